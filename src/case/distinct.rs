@@ -1,0 +1,116 @@
+//! Whether keys all differ, at a cost that follows their number rather than their range.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use crate::cpu::Vectors;
+
+/// Sorting beats clearing and counting a table when it has this many slots a key, or more.
+const SPARSE_SLOTS_PER_KEY: usize = 256;
+/// A byte a slot needs no read before the write, and up to here it stays in the nearest cache.
+const MOST_BYTE_SLOTS: usize = 1 << 15;
+/// Fewer keys do not repay waking a thread.
+const LEAST_KEYS_PER_WORKER: usize = 1 << 16;
+
+/// The indices of the first key that repeats an earlier one, the earlier first.
+///
+/// `keys` gives any run of the `count` keys, each below `bound`.
+pub fn first_repeat<Keys: Iterator<Item = u32>>(
+    count: usize,
+    bound: u32,
+    keys: impl Fn(Range<usize>) -> Keys + Sync,
+    vectors: Vectors,
+) -> Option<(usize, usize)> {
+    let slots = bound as usize;
+    let different = if count * SPARSE_SLOTS_PER_KEY <= slots {
+        count_by_sorting(keys(0..count))
+    } else if slots <= MOST_BYTE_SLOTS {
+        vectors.run(
+            #[inline(always)]
+            || count_in_bytes(slots, keys(0..count)),
+        )
+    } else {
+        count_in_bits(count, slots, &keys, vectors)
+    };
+    if different == count {
+        return None;
+    }
+    let mut seen = HashMap::new();
+    keys(0..count).enumerate().find_map(|(index, key)| Some((seen.insert(key, index)?, index)))
+}
+
+fn count_by_sorting(keys: impl Iterator<Item = u32>) -> usize {
+    let mut keys: Vec<u32> = keys.collect();
+    keys.sort_unstable();
+    keys.dedup();
+    keys.len()
+}
+
+#[inline(always)]
+fn count_in_bytes(slots: usize, keys: impl Iterator<Item = u32>) -> usize {
+    let mut seen = vec![0_u8; slots];
+    for key in keys {
+        seen[key as usize] = 1;
+    }
+    seen.iter().map(|&mark| u16::from(mark)).sum::<u16>().into()
+}
+
+fn count_in_bits<Keys: Iterator<Item = u32>>(
+    count: usize,
+    slots: usize,
+    keys: &(impl Fn(Range<usize>) -> Keys + Sync),
+    vectors: Vectors,
+) -> usize {
+    let words = slots.div_ceil(64);
+    // A worker marks at least as many keys as its bitmap has words to clear and merge.
+    let share = count.div_ceil(rayon::current_num_threads()).max(words).max(LEAST_KEYS_PER_WORKER);
+    let mark = |first: usize| {
+        let mut seen = vec![0_u64; words];
+        vectors.run(
+            #[inline(always)]
+            || {
+                for key in keys(first..count.min(first + share)) {
+                    seen[key as usize / 64] |= 1 << (key % 64);
+                }
+            },
+        );
+        seen
+    };
+    let merge = |mut all: Vec<u64>, more: Vec<u64>| {
+        all.iter_mut().zip(more).for_each(|(word, bits)| *word |= bits);
+        all
+    };
+    let seen =
+        (0..count).into_par_iter().step_by(share).map(mark).reduce_with(merge).unwrap_or_default();
+    vectors.run(
+        #[inline(always)]
+        || seen.iter().map(|word| word.count_ones() as usize).sum(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_method_names_the_first_repeat() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        for (count, bound) in
+            [(3, 1 << 20), (3, 3), (32_768, 32_768), (32_769, 32_769), (300_000, 300_000)]
+        {
+            for vectors in Vectors::available() {
+                let mut keys: Vec<u32> = (0..count as u32).map(|key| bound - 1 - key).collect();
+                let find = |keys: &[u32]| {
+                    pool.install(|| {
+                        first_repeat(count, bound, |ids| keys[ids].iter().copied(), vectors)
+                    })
+                };
+                assert_eq!(find(&keys), None);
+                keys[count - 1] = keys[1];
+                assert_eq!(find(&keys), Some((1, count - 1)));
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The statement's limits and the solver's wider ones.
+
+use std::fmt;
+
+use super::Board;
+use crate::error::{Error, Kind, Result};
+
+/// Whole numbers from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub low: u32,
+    pub high: u32,
+}
+
+impl Span {
+    pub const fn new(low: u32, high: u32) -> Self {
+        Span { low, high }
+    }
+
+    #[inline(always)]
+    pub fn holds(self, value: u32) -> bool {
+        (self.low <= value) & (value <= self.high)
+    }
+
+    /// Has no early exit, so that it vectorises.
+    #[inline(always)]
+    pub fn holds_all<T: Copy + Ord + Into<u32>>(self, values: &[T]) -> bool {
+        let Some(&first) = values.first() else { return true };
+        let (least, most) = values
+            .iter()
+            .fold((first, first), |(least, most), &value| (least.min(value), most.max(value)));
+        self.holds(least.into()) && self.holds(most.into())
+    }
+}
+
+impl fmt::Display for Span {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} to {}", self.low, self.high)
+    }
+}
+
+/// The meaning of a number in the input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Rows,
+    Cols,
+    Count,
+    Row,
+    Col,
+    Speed,
+    Direction,
+    Size,
+}
+
+impl Field {
+    pub const HEADER: [Field; 3] = [Field::Rows, Field::Cols, Field::Count];
+    pub const SHARK: [Field; 5] =
+        [Field::Row, Field::Col, Field::Speed, Field::Direction, Field::Size];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Field::Rows => "the number of rows R",
+            Field::Cols => "the number of columns C",
+            Field::Count => "the number of sharks M",
+            Field::Row => "the row r",
+            Field::Col => "the column c",
+            Field::Speed => "the speed s",
+            Field::Direction => "the direction d",
+            Field::Size => "the size z",
+        }
+    }
+}
+
+pub struct Limits {
+    owner: &'static str,
+    pub side: Span,
+    pub speed: Span,
+    pub size: Span,
+}
+
+/// What the problem promises contestants. It also promises that all sizes differ.
+pub const STATEMENT: Limits = Limits {
+    owner: "the statement's limit",
+    side: Span::new(2, 100),
+    speed: Span::new(0, 1_000),
+    size: Span::new(1, 10_000),
+};
+
+/// What fishking solves.
+pub const SOLVER: Limits = Limits {
+    owner: "the solver's limit",
+    side: Span::new(1, 5_000),
+    speed: Span::new(0, 1_000_000_000),
+    size: Span::new(0, 1_000_000_000),
+};
+
+impl Limits {
+    /// The values allowed for a field. `board` counts for the fields that follow R and C.
+    #[inline(always)]
+    pub fn span(&self, field: Field, board: Board) -> Span {
+        match field {
+            Field::Rows | Field::Cols => self.side,
+            Field::Count => Span::new(0, board.cells()),
+            Field::Row => Span::new(1, board.rows),
+            Field::Col => Span::new(1, board.cols),
+            Field::Speed => self.speed,
+            Field::Direction => Span::new(1, 4),
+            Field::Size => self.size,
+        }
+    }
+
+    #[inline(always)]
+    pub fn admit(&self, field: Field, value: u64, board: Board) -> Option<u32> {
+        u32::try_from(value).ok().filter(|&value| self.span(field, board).holds(value))
+    }
+
+    pub fn check(&self, field: Field, value: u64, board: Board) -> Result<u32> {
+        self.admit(field, value, board).ok_or_else(|| self.refusal(field, value, board))
+    }
+
+    #[cold]
+    pub fn refusal(&self, field: Field, found: impl fmt::Display, board: Board) -> Error {
+        let reason = match field {
+            Field::Count => "one shark a cell",
+            Field::Row | Field::Col => "on the board",
+            Field::Direction => "up, down, right, left",
+            Field::Rows | Field::Cols | Field::Speed | Field::Size => self.owner,
+        };
+        let (name, span) = (field.name(), self.span(field, board));
+        Error::new(Kind::OutOfRange, format!("{name} is {found}, but must be {span} ({reason})"))
+    }
+}

@@ -1,0 +1,149 @@
+//! A board and its sharks, as given. A `Case` is always within the solver's limits.
+
+mod distinct;
+pub mod limits;
+pub mod samples;
+mod sharks;
+mod text;
+
+pub use sharks::{Direction, Shark, Sharks, SharksMut};
+
+use crate::cpu::Vectors;
+use crate::error::{Error, Kind, Result};
+use limits::{Field, Limits, SOLVER, STATEMENT};
+
+/// One instance of the problem: a board and the sharks on it.
+///
+/// It displays as the canonical input text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Case {
+    board: Board,
+    sharks: Sharks,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Board {
+    pub rows: u32,
+    pub cols: u32,
+}
+
+impl Board {
+    pub fn cells(self) -> u32 {
+        self.rows * self.cols
+    }
+}
+
+impl Case {
+    /// Builds a case. Of two sharks of equal size, the later one eats the earlier.
+    ///
+    /// # Errors
+    ///
+    /// If a side is not 1 to 5,000, a shark is off the board, a speed or size is over
+    /// 1,000,000,000, or two sharks start in one cell.
+    pub fn new(rows: u32, cols: u32, sharks: impl IntoIterator<Item = Shark>) -> Result<Case> {
+        let board = Board { rows, cols };
+        SOLVER.check(Field::Rows, rows.into(), board)?;
+        SOLVER.check(Field::Cols, cols.into(), board)?;
+        let mut store = Sharks::default();
+        for shark in sharks {
+            SOLVER.check(Field::Count, store.len() as u64 + 1, board)?;
+            for (field, value) in Field::SHARK.into_iter().zip(shark.numbers()) {
+                SOLVER.check(field, value.into(), board).map_err(|error| {
+                    Error::new(error.kind(), format!("shark {}: {error}", store.len() + 1))
+                })?;
+            }
+            store.push(shark.numbers());
+        }
+        Case::from_checked(board, store, Vectors::chosen()).map_err(|shared| {
+            let SharedCell { first, second, row, col } = shared;
+            let (first, second) = (first + 1, second + 1);
+            let cause =
+                format!("sharks {first} and {second} both start at row {row}, column {col}");
+            Error::new(Kind::SharedCell, cause)
+        })
+    }
+
+    /// The number of rows, R.
+    pub fn rows(&self) -> u32 {
+        self.board.rows
+    }
+
+    /// The number of columns, C.
+    pub fn cols(&self) -> u32 {
+        self.board.cols
+    }
+
+    /// The sharks, in the order given.
+    pub fn sharks(&self) -> impl ExactSizeIterator<Item = Shark> + '_ {
+        (0..self.sharks.len()).map(|id| self.sharks.get(id))
+    }
+
+    /// Completes the checks on a board and sharks whose every value is known to be in range.
+    pub(crate) fn from_checked(
+        board: Board,
+        sharks: Sharks,
+        vectors: Vectors,
+    ) -> std::result::Result<Case, SharedCell> {
+        let cell =
+            |(&row, &col): (&u16, &u16)| (u32::from(col) - 1) * board.rows + u32::from(row) - 1;
+        let cells = |ids: std::ops::Range<usize>| {
+            sharks.row[ids.clone()].iter().zip(&sharks.col[ids]).map(cell)
+        };
+        match distinct::first_repeat(sharks.len(), board.cells(), cells, vectors) {
+            None => Ok(Case { board, sharks }),
+            Some((first, second)) => {
+                Err(SharedCell { first, second, row: sharks.row[first], col: sharks.col[first] })
+            }
+        }
+    }
+
+    pub(crate) fn board(&self) -> Board {
+        self.board
+    }
+
+    pub(crate) fn store(&self) -> &Sharks {
+        &self.sharks
+    }
+
+    /// The first of the statement's limits that this case breaks.
+    pub(crate) fn beyond_statement(&self) -> Option<Error> {
+        let vectors = Vectors::chosen();
+        self.value_beyond(&STATEMENT, vectors).err().or_else(|| {
+            let sizes = |ids: std::ops::Range<usize>| self.sharks.size[ids].iter().copied();
+            let bound = STATEMENT.size.high + 1;
+            let (first, second) = distinct::first_repeat(self.sharks.len(), bound, sizes, vectors)?;
+            let (size, first, second) = (self.sharks.size[first], first + 1, second + 1);
+            let cause =
+                format!("sharks {first} and {second} both have size {size}, but sizes must differ");
+            Some(Error::new(Kind::EqualSizes, cause))
+        })
+    }
+
+    fn value_beyond(&self, limits: &Limits, vectors: Vectors) -> Result<()> {
+        limits.check(Field::Rows, self.board.rows.into(), self.board)?;
+        limits.check(Field::Cols, self.board.cols.into(), self.board)?;
+        for (field, values) in
+            [(Field::Speed, &self.sharks.speed), (Field::Size, &self.sharks.size)]
+        {
+            let span = limits.span(field, self.board);
+            if !vectors.run(
+                #[inline(always)]
+                || span.holds_all(values),
+            ) {
+                values.iter().try_for_each(|&value| {
+                    limits.check(field, value.into(), self.board).map(drop)
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Two sharks, counted from 0, that start in one cell.
+#[derive(Debug)]
+pub struct SharedCell {
+    pub first: usize,
+    pub second: usize,
+    pub row: u16,
+    pub col: u16,
+}

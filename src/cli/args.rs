@@ -1,0 +1,149 @@
+//! Flags that several commands share.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use crate::engine::Engine;
+use crate::error::{Error, Result};
+use crate::files::plan::Destination;
+use crate::files::shard::Shard;
+use crate::solver::Solver;
+
+/// More threads than any machine has cores, and few enough to start.
+const MOST_THREADS: u64 = 4096;
+
+#[derive(Args, Clone, Copy)]
+pub struct Reporting {
+    /// Print results as text, or as one JSON object a line
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 900)]
+    pub format: Format,
+    /// Hide the progress bar and the summary
+    #[arg(short, long, global = true, display_order = 901)]
+    pub quiet: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Args, Default)]
+pub struct Threads {
+    /// How many threads to use [default: every core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = thread_count())]
+    threads: Option<usize>,
+}
+
+pub fn thread_count() -> impl TypedValueParser<Value = usize> {
+    clap::value_parser!(u64).range(1..=MOST_THREADS).map(|count| count as usize)
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        self.threads.unwrap_or_else(cores)
+    }
+
+    /// Makes the calling thread one of a pool of this size, which all parallel work then uses.
+    pub fn start(&self) -> Result<()> {
+        let count = self.count();
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(count)
+            .use_current_thread()
+            .build_global()
+            .map_err(|cause| Error::usage(format!("cannot start {count} threads: {cause}")))
+    }
+}
+
+/// A parser for one of `values`, each known by its name.
+pub fn one_of<T>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(values.iter().copied().map(name)).try_map(move |chosen| {
+        values.iter().copied().find(|&value| name(value) == chosen).ok_or("unknown name")
+    })
+}
+
+#[derive(Args, Default)]
+pub struct EngineChoice {
+    /// How to solve each case; all engines give the same answer
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = one_of(&Engine::ALL, Engine::name))]
+    engine: Engine,
+    #[command(flatten)]
+    mapping: Mapping,
+}
+
+impl EngineChoice {
+    pub fn solver(&self) -> Solver {
+        Solver { engine: self.engine, ..self.mapping.solver() }
+    }
+}
+
+#[derive(Args, Default)]
+pub struct Mapping {
+    /// Read every file rather than memory-map the large ones
+    #[arg(long)]
+    no_mmap: bool,
+}
+
+impl Mapping {
+    pub fn solver(&self) -> Solver {
+        Solver { may_map: !self.no_mmap, ..Solver::default() }
+    }
+}
+
+/// What `solve` and `check` have in common.
+#[derive(Args, Default)]
+pub struct Solving {
+    /// Keep the answer files in DIR, in a mirror of each given directory's tree
+    #[arg(long, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
+    /// The answer files' extension in place of `out`, such as `ans`
+    #[arg(long, value_name = "EXT", value_parser = extension)]
+    pub ext: Option<String>,
+    /// Refuse any input that `validate` would refuse
+    #[arg(long)]
+    strict: bool,
+    /// Solve each case again with the lenient reader and another engine, and fail if they differ
+    #[arg(long)]
+    verify: bool,
+    #[command(flatten)]
+    engine: EngineChoice,
+    /// Take only the Kth of N shares of the files, to split a run among machines
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+impl Solving {
+    pub fn solver(&self) -> Solver {
+        Solver { strict: self.strict, verify: self.verify, ..self.engine.solver() }
+    }
+
+    pub fn destination(&self) -> Destination {
+        Destination { out_dir: self.out_dir.clone(), extension: self.ext.clone() }
+    }
+}
+
+fn extension(text: &str) -> std::result::Result<String, &'static str> {
+    let text = text.strip_prefix('.').unwrap_or(text);
+    if text.is_empty() || !text.chars().all(char::is_alphanumeric) {
+        Err("expected letters and digits, such as `ans`")
+    } else if text.eq_ignore_ascii_case("in") {
+        Err("that is the inputs' extension")
+    } else {
+        Ok(text.to_owned())
+    }
+}

@@ -1,0 +1,200 @@
+//! Results to stdout, everything else to stderr, and the exit code that the failures add up to.
+
+use std::fmt::Arguments;
+use std::io::{self, ErrorKind, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use ::console::style;
+use serde_json::{Value, json};
+
+use super::args::{Format, Reporting};
+use super::progress::Progress;
+use crate::error::Error;
+use crate::escape::counted;
+
+const DATA_AT_FAULT: u8 = 1;
+pub const CANNOT_RUN: u8 = 2;
+
+/// Results are written in blocks, since a write for each would cost more than a small case does,
+const BLOCK_BYTES: usize = 1 << 16;
+/// but none waits longer than this.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
+pub struct Console {
+    reporting: Reporting,
+    pub progress: Progress,
+    stdout: Mutex<Stdout>,
+    exit_code: AtomicU8,
+    failures: AtomicUsize,
+    started: Instant,
+}
+
+#[derive(Default)]
+struct Stdout {
+    waiting: Vec<u8>,
+    closed: bool,
+}
+
+impl Console {
+    pub fn start(reporting: Reporting) -> Arc<Console> {
+        let console = Arc::new(Console {
+            reporting,
+            progress: Progress::new(!reporting.quiet),
+            stdout: Mutex::default(),
+            exit_code: AtomicU8::new(0),
+            failures: AtomicUsize::new(0),
+            started: Instant::now(),
+        });
+        let ticking = Arc::clone(&console);
+        // Without this thread, results only come later.
+        let _ = std::thread::Builder::new().spawn(move || {
+            loop {
+                std::thread::sleep(LONGEST_WAIT);
+                ticking.flush();
+                ticking.progress.tick();
+            }
+        });
+        console
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.reporting.format == Format::Json
+    }
+
+    /// A line of results.
+    pub fn print(&self, line: Arguments) {
+        self.fill(|waiting| _ = writeln!(waiting, "{line}"));
+    }
+
+    pub fn print_json(&self, object: &Value) {
+        self.print(format_args!("{object}"));
+    }
+
+    /// Results that bring their own line ends.
+    pub fn print_bytes(&self, bytes: &[u8]) {
+        bytes.chunks(BLOCK_BYTES).for_each(|block| self.fill(|waiting| waiting.extend(block)));
+    }
+
+    /// Breaks once nobody reads the results any more.
+    pub fn while_read(&self) -> ControlFlow<()> {
+        if self.stdout().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Reports an error, and goes on.
+    pub fn fail(&self, error: &Error) {
+        if !self.is_json() {
+            return self.fail_aside(error);
+        }
+        self.count_failure(error.kind().blames_data());
+        self.print_json(&json!({
+            "type": "error",
+            "path": error.path().map(json_path),
+            "kind": error.kind().name(),
+            "line": error.line(),
+            "column": error.column(),
+            "message": error.message(),
+        }));
+    }
+
+    /// Reports an error on stderr in either format, where the JSON results already show it.
+    pub fn fail_aside(&self, error: &Error) {
+        self.count_failure(error.kind().blames_data());
+        match error.path() {
+            Some(_) => self.say(format_args!("{error}")),
+            None => self.say(format_args!("{} {error}", style("error:").for_stderr().red().bold())),
+        }
+    }
+
+    /// Counts a failure that the results show.
+    pub fn count_failure(&self, blames_data: bool) {
+        self.failures.fetch_add(1, Relaxed);
+        self.exit_code.fetch_max(if blames_data { DATA_AT_FAULT } else { CANNOT_RUN }, Relaxed);
+    }
+
+    pub fn warn(&self, warning: &str) {
+        self.say(format_args!("{} {warning}", style("warning:").for_stderr().yellow().bold()));
+    }
+
+    /// A remark that `--quiet` hides.
+    pub fn remark(&self, remark: Arguments) {
+        if !self.reporting.quiet {
+            self.say(remark);
+        }
+    }
+
+    /// The closing line: how many things, how many failed, any `details`, the time and the rate.
+    pub fn summary(&self, count: usize, noun: &str, details: &[(usize, &str)]) {
+        self.progress.clear();
+        let (failures, seconds) =
+            (self.failures.load(Relaxed), self.started.elapsed().as_secs_f64());
+        let details: String = details
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!(", {count} {what}"))
+            .collect();
+        let (things, rate) = (counted(count, noun), count as f64 / seconds);
+        let digits = usize::from(rate < 100.0);
+        self.remark(format_args!(
+            "{things}, {failures} failed{details}, in {seconds:.3} s ({rate:.digits$} {noun}s/s)"
+        ));
+    }
+
+    /// Writes what is left, and gives the exit code.
+    pub fn finish(&self) -> u8 {
+        self.progress.clear();
+        self.flush();
+        self.exit_code.load(Relaxed)
+    }
+
+    pub fn flush(&self) {
+        self.write_out(&mut self.stdout());
+    }
+
+    /// Results come first, so that the two streams read in order on one screen.
+    fn say(&self, line: Arguments) {
+        self.flush();
+        self.say_now(line);
+    }
+
+    fn say_now(&self, line: Arguments) {
+        // With stderr closed there is nowhere to complain.
+        self.progress.suspend(|| _ = io::stderr().write_all(format!("{line}\n").as_bytes()));
+    }
+
+    fn stdout(&self) -> MutexGuard<'_, Stdout> {
+        self.stdout.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn fill(&self, add: impl FnOnce(&mut Vec<u8>)) {
+        let mut stdout = self.stdout();
+        add(&mut stdout.waiting);
+        if stdout.waiting.len() >= BLOCK_BYTES {
+            self.write_out(&mut stdout);
+        }
+    }
+
+    fn write_out(&self, stdout: &mut Stdout) {
+        if !stdout.closed && !stdout.waiting.is_empty() {
+            let write =
+                || io::stdout().write_all(&stdout.waiting).and_then(|()| io::stdout().flush());
+            if let Err(cause) = self.progress.suspend(write) {
+                stdout.closed = true;
+                if cause.kind() != ErrorKind::BrokenPipe {
+                    self.count_failure(false);
+                    self.say_now(format_args!("error: cannot write to standard output: {cause}"));
+                }
+            }
+        }
+        stdout.waiting.clear();
+    }
+}
+
+/// JSON has no form for bytes that are not UTF-8, so they become U+FFFD.
+pub fn json_path(path: &Path) -> Value {
+    path.to_string_lossy().into()
+}

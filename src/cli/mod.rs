@@ -1,0 +1,70 @@
+//! Arguments, progress and printing, a file for each command. Nothing else prints or exits.
+
+mod args;
+mod console;
+mod inputs;
+mod jobs;
+mod progress;
+mod signals;
+mod solve;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::Result;
+use args::Reporting;
+use console::Console;
+
+/// Solve Baekjoon 17143 (낚시왕, Fishing King) in bulk, benchmark a machine, and make a judge's files
+///
+/// With no command, it solves the case on standard input, as a submission would.
+#[derive(Parser)]
+#[command(name = "fishking", version, max_term_width = 100, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+const EXAMPLES: &str = "\
+Exit codes: 0 all is well; 1 the data or the judged program is at fault; 2 wrong usage, or a file
+could not be read or written; 130 interrupted.
+
+Examples:
+  fishking < case.in
+  fishking solve tests --write";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+}
+
+/// The whole program. It is public only so that `main.rs` can call it.
+pub fn run_command_line() -> ExitCode {
+    let CommandLine { command, reporting } = CommandLine::parse();
+    let console = Console::start(reporting);
+    signals::install(Arc::clone(&console));
+    crate::memory::keep_freed_memory();
+    if let Err(error) = run(command, &console) {
+        console.fail(&error);
+    }
+    ExitCode::from(console.finish())
+}
+
+fn run(command: Option<Command>, console: &Console) -> Result<()> {
+    match command {
+        None if std::io::stdin().is_terminal() => {
+            console.print(format_args!(
+                "{}",
+                CommandLine::command().render_help().to_string().trim_end()
+            ));
+            Ok(())
+        }
+        None => solve::Solve::default().run(console),
+        Some(Command::Solve(solve)) => solve.run(console),
+    }
+}

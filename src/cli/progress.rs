@@ -1,0 +1,95 @@
+//! The progress bar, which shows only on a terminal.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+
+pub struct Progress {
+    /// `None` where nothing is shown, so that progress then costs nothing.
+    bar: Option<ProgressBar>,
+    showing: AtomicBool,
+    /// Whether the bar counts the seconds of one case rather than many things.
+    by_second: AtomicBool,
+}
+
+impl Progress {
+    pub fn new(wanted: bool) -> Self {
+        let bar = (wanted && !ProgressDrawTarget::stderr().is_hidden()).then(ProgressBar::hidden);
+        Progress { bar, showing: AtomicBool::new(false), by_second: AtomicBool::new(false) }
+    }
+
+    /// Starts counting `total` things, whose plural is `units`.
+    pub fn begin(&self, total: usize, units: &str) {
+        let Some(bar) = &self.bar else { return };
+        let template =
+            format!("{{wide_bar:.cyan}} {{pos}}/{{len}} {units}, {{rate}}/s, {{eta}} left{{msg}}");
+        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            _ = write!(out, "{:.0}", state.per_sec())
+        };
+        if let Ok(style) = ProgressStyle::with_template(&template) {
+            bar.set_style(style.with_key("rate", rate));
+        }
+        bar.reset();
+        bar.set_message("");
+        bar.set_length(total as u64);
+        if !self.showing.swap(true, Relaxed) {
+            bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        bar.tick();
+    }
+
+    /// One file shows a bar only if it turns out to hold a long case.
+    pub fn begin_files(&self, total: usize) {
+        self.by_second.store(total == 1, Relaxed);
+        if total > 1 {
+            self.begin(total, "files");
+        }
+    }
+
+    pub fn advance(&self, count: usize) {
+        if let Some(bar) = self.bar.as_ref().filter(|_| !self.by_second.load(Relaxed)) {
+            bar.inc(count as u64);
+        }
+    }
+
+    /// Shows how far a long case has come.
+    pub fn second(&self, second: u32, of: u32) {
+        // The statement's cases pass too quickly to watch.
+        const LONG: u32 = 100;
+        let Some(bar) = self.bar.as_ref().filter(|_| of > LONG) else { return };
+        if !self.by_second.load(Relaxed) {
+            return bar.set_message(if second < of {
+                format!(", second {second}/{of}")
+            } else {
+                String::new()
+            });
+        }
+        if bar.length() != Some(of.into()) {
+            self.begin(of as usize, "seconds");
+        }
+        bar.set_position(second.into());
+    }
+
+    /// Keeps the rate and the time left moving while nothing finishes.
+    pub fn tick(&self) {
+        if let Some(bar) = self.bar.as_ref().filter(|_| self.showing.load(Relaxed)) {
+            bar.tick();
+        }
+    }
+
+    /// Takes the bar off the screen while something is printed.
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
+    pub fn clear(&self) {
+        if let Some(bar) = self.bar.as_ref().filter(|_| self.showing.swap(false, Relaxed)) {
+            bar.finish_and_clear();
+            bar.set_draw_target(ProgressDrawTarget::hidden());
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The struct-of-arrays store moved with rayon, and collisions resolved by a per-cell atomic max
+//! over (size, id).
+//!
+//! The seconds pass in rounds, each ending with a compaction of the store. While sharks die fast,
+//! a round is one second, and every shark claims its cell. Once they die slowly, a round is many
+//! seconds: a shark's path does not depend on the others, so each thread moves the whole store to
+//! a different second and lists the few sharks that share a cell then. Only those claim their
+//! cells, second by second. Threads then meet once a round, however few sharks are left.
+
+mod claims;
+mod scout;
+mod store;
+
+use std::sync::atomic::AtomicBool;
+
+use rayon::prelude::*;
+
+use super::OnSecond;
+use super::motion::Motion;
+use crate::case::Case;
+use crate::cpu::Vectors;
+use crate::memory::zeros;
+use claims::{Claims, Contender};
+use scout::Scouts;
+use store::Store;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The sharks that a thread takes at a time.
+    pub chunk: usize,
+    /// The share of the sharks that may die within a round. Scouting the dead is wasted work, but
+    /// so is compacting often. At 0 every shark claims its cell every second.
+    pub round_loss: f64,
+}
+
+impl Tuning {
+    pub const MEASURED: Tuning = Tuning { chunk: 4096, round_loss: 0.2 };
+}
+
+/// Keeps progress moving, and bounds the lists of a round.
+const LONGEST_ROUND_PER_THREAD: u32 = 64;
+
+pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond) -> u64 {
+    let motion = Motion::new(case.board());
+    let mut store = Store::launch(case, tuning.chunk, vectors);
+    let claims = Claims::new(case, tuning.chunk);
+    let scouts = Scouts::new(motion, vectors);
+    let mut gone: Vec<AtomicBool> = zeros(store.len());
+    let mut cells: Vec<u32> = Vec::new();
+
+    // Among sharks placed at random, half the density is the share that is eaten in a second.
+    let mut loss = store.len() as f64 / f64::from(case.board().cells()) / 2.0;
+    let (mut moves, mut total) = (0, 0);
+    while moves < case.cols() && store.len() > 0 {
+        let before = store.len();
+        let first = moves;
+        if let Some(span) = scouting_span(loss, moves, tuning) {
+            moves = case.cols().min(moves + span);
+            let lists: Vec<Vec<Contender>> = (first..moves)
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|moves| scouts.contenders(&store, moves))
+                .collect();
+            for (mut list, moves) in lists.into_iter().zip(first..) {
+                list.retain(|c| !*gone[c.index as usize].get_mut());
+                total += claims.settle(
+                    list.len(),
+                    |at| list[at],
+                    store.sizes(),
+                    &gone,
+                    motion.column(moves),
+                );
+            }
+        } else {
+            if cells.len() < before {
+                cells = zeros(before);
+            }
+            store.move_all(moves, &mut cells[..before]);
+            let everyone = |at: usize| Contender { cell: cells[at], index: at as u32 };
+            total += claims.settle(before, everyone, store.sizes(), &gone, motion.column(moves));
+            moves += 1;
+        }
+        store.compact(&mut gone);
+        loss = (before - store.len()) as f64 / before as f64 / f64::from(moves - first);
+        on_second(moves);
+    }
+    total
+}
+
+/// How many seconds to scout at once, given the share of sharks lost in each; `None` if too many
+/// would be dead before every thread had a second to itself.
+fn scouting_span(loss: f64, moves_so_far: u32, tuning: Tuning) -> Option<u32> {
+    let threads = rayon::current_num_threads() as u32;
+    let affordable = tuning.round_loss / loss.max(f64::MIN_POSITIVE);
+    let per_thread = affordable / f64::from(threads);
+    // A quiet start says little about later seconds, so rounds at most double the time so far.
+    let most = (moves_so_far / threads).clamp(1, LONGEST_ROUND_PER_THREAD);
+    (per_thread >= 0.5).then(|| threads * (per_thread.round() as u32).min(most))
+}

@@ -1,0 +1,41 @@
+//! The (size, id) rule on one thread, without atomics.
+//!
+//! The store is ranked largest first, so the first shark to reach a cell wins it and a collision
+//! is a test-and-set. `narrow` does this in byte lanes for boards up to 128×128, which covers the
+//! statement; `wide` takes any board.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod narrow;
+mod portable;
+mod rank;
+mod shoal;
+mod wide;
+
+use super::OnSecond;
+use crate::case::{Board, Case};
+use crate::cpu::Vectors;
+
+/// The longest side whose period, 254, fits a byte.
+const LONGEST_NARROW_SIDE: u32 = 128;
+
+pub fn fits_byte_lanes(board: Board) -> bool {
+    board.rows.max(board.cols) <= LONGEST_NARROW_SIDE
+}
+
+pub fn solve(case: &Case, vectors: Vectors, on_second: OnSecond) -> u64 {
+    if !fits_byte_lanes(case.board()) {
+        return vectors.run(
+            #[inline(always)]
+            || wide::solve(case, on_second),
+        );
+    }
+    match vectors {
+        Vectors::Portable => narrow::solve(case, portable::Portable),
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx2(proof) => vectors.run(
+            #[inline(always)]
+            || narrow::solve(case, proof),
+        ),
+    }
+}

@@ -1,0 +1,43 @@
+//! Temporary files and directories that an interrupt must not leave behind.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{fs, io};
+
+static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn live() -> MutexGuard<'static, Vec<PathBuf>> {
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// While this lives, `remove_all` removes its path.
+pub struct Tracked(PathBuf);
+
+impl Drop for Tracked {
+    fn drop(&mut self) {
+        live().retain(|path| *path != self.0);
+    }
+}
+
+pub fn track<T: AsRef<Path>>(create: impl FnOnce() -> io::Result<T>) -> io::Result<(T, Tracked)> {
+    let mut live = live();
+    let created = create()?;
+    let path = created.as_ref().to_owned();
+    live.push(path.clone());
+    Ok((created, Tracked(path)))
+}
+
+/// For a process about to exit: nothing can be tracked afterwards.
+pub fn remove_all() {
+    // Other threads may still be adding files to a directory, so emptying it can take a few tries.
+    const TRIES: usize = 100;
+    let live = live();
+    for path in live.iter() {
+        if path.is_dir() {
+            (0..TRIES).any(|_| fs::remove_dir_all(path).is_ok());
+        } else {
+            let _ = fs::remove_file(path);
+        }
+    }
+    std::mem::forget(live);
+}

@@ -1,0 +1,5 @@
+//! The `fishking` command.
+
+fn main() -> std::process::ExitCode {
+    fishking::run_command_line()
+}

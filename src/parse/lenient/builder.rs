@@ -1,0 +1,66 @@
+//! Checks a case's numbers as they arrive, and remembers each shark's line for the errors.
+
+use super::line::{Line, Word};
+use crate::case::limits::Field;
+use crate::case::{Board, Case, SharedCell, Sharks};
+use crate::cpu::Vectors;
+use crate::error::{Error, Kind, Place, Result};
+
+/// A number and the line it stands in.
+pub type Number<'a> = (Line<'a>, Word<'a>);
+
+pub struct Builder {
+    board: Board,
+    pub promised: usize,
+    /// Where M stands.
+    pub promised_at: Place,
+    sharks: Sharks,
+    lines: Vec<u32>,
+}
+
+impl Builder {
+    pub fn new([rows, cols, count]: [Number; 3]) -> Result<Self> {
+        let side = |(line, word): Number, field: Field| line.value(word, field, Board::default());
+        let board = Board { rows: side(rows, Field::Rows)?, cols: side(cols, Field::Cols)? };
+        let (line, word) = count;
+        Ok(Builder {
+            board,
+            promised: line.value(word, Field::Count, board)? as usize,
+            promised_at: line.place(word),
+            sharks: Sharks::default(),
+            lines: Vec::new(),
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.sharks.len()
+    }
+
+    pub fn push(&mut self, numbers: [Number; 5]) -> Result<()> {
+        let mut values = [0; 5];
+        for ((value, (line, word)), field) in values.iter_mut().zip(numbers).zip(Field::SHARK) {
+            *value = line.value(word, field, self.board)?;
+        }
+        self.sharks.push(values);
+        self.lines.push(numbers[0].0.number as u32);
+        Ok(())
+    }
+
+    pub fn too_few(&self) -> Error {
+        let (promised, found) = (self.promised, self.len());
+        let cause = format!("too few sharks: M is {promised}, but the case ends after {found}");
+        Error::new(Kind::TooFewSharks, cause).at(self.promised_at)
+    }
+
+    pub fn finish(self) -> Result<Case> {
+        let Builder { board, sharks, lines, .. } = self;
+        Case::from_checked(board, sharks, Vectors::chosen()).map_err(|shared| {
+            let SharedCell { first, second, row, col } = shared;
+            let (earlier, later) = (lines[first], lines[second]);
+            let cause = format!(
+                "two sharks start in one cell (row {row}, column {col}): on line {earlier} and on line {later}"
+            );
+            Error::new(Kind::SharedCell, cause).at(Place { line: later as usize, column: 1 })
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! The validator: only canonical text within the statement's limits, and the rule that was broken.
+
+use std::collections::HashMap;
+
+use super::{fast, saturating_value};
+use crate::case::limits::{Field, STATEMENT};
+use crate::case::{Board, Case};
+use crate::cpu::Vectors;
+use crate::error::{Error, Kind, Place, Result};
+use crate::escape::excerpt;
+
+pub fn read(text: &[u8]) -> Result<Case> {
+    let valid =
+        fast::read(text, Vectors::chosen()).filter(|case| case.beyond_statement().is_none());
+    valid.ok_or_else(|| {
+        // The two looks can differ only if a mapped file is being rewritten.
+        check(text)
+            .err()
+            .unwrap_or_else(|| Error::new(Kind::Read, "the input changed while it was read"))
+    })
+}
+
+pub fn check(text: &[u8]) -> Result<()> {
+    let mut cursor = Cursor { rest: text, place: Place { line: 1, column: 1 } };
+    if text.is_empty() {
+        return Err(Error::new(Kind::NoCase, "no case: the input is empty").at(cursor.place));
+    }
+    let rows = cursor.number(Field::Rows, Board::default())?;
+    let cols = cursor.number(Field::Cols, Board::default())?;
+    let board = Board { rows, cols };
+    let count = cursor.number(Field::Count, board)?;
+    let (mut cell_lines, mut size_lines) = (HashMap::new(), HashMap::new());
+    for found in 0..count {
+        let start = cursor.place;
+        if cursor.rest.is_empty() {
+            let cause = format!("too few sharks: M is {count}, but the case ends after {found}");
+            return Err(Error::new(Kind::TooFewSharks, cause).at(start));
+        }
+        let (row, col) = (cursor.number(Field::Row, board)?, cursor.number(Field::Col, board)?);
+        if let Some(earlier) = cell_lines.insert((row, col), start.line) {
+            let cause = format!(
+                "two sharks start in one cell (row {row}, column {col}): on line {earlier} and on line {}",
+                start.line
+            );
+            return Err(Error::new(Kind::SharedCell, cause).at(start));
+        }
+        cursor.number(Field::Speed, board)?;
+        cursor.number(Field::Direction, board)?;
+        let size_at = cursor.place;
+        let size = cursor.number(Field::Size, board)?;
+        if let Some(earlier) = size_lines.insert(size, start.line) {
+            let cause = format!(
+                "sizes must all differ, but the shark on line {earlier} also has size {size}"
+            );
+            return Err(Error::new(Kind::EqualSizes, cause).at(size_at));
+        }
+    }
+    match cursor.rest {
+        [] => Ok(()),
+        _ => Err(cursor.expected(&format!("the end of the file, as M is {count}"))),
+    }
+}
+
+struct Cursor<'a> {
+    rest: &'a [u8],
+    place: Place,
+}
+
+impl Cursor<'_> {
+    /// Takes a number and the one space or line feed after it.
+    fn number(&mut self, field: Field, board: Board) -> Result<u32> {
+        let length = self.rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let (digits, after) = self.rest.split_at(length);
+        match digits {
+            [] => return Err(self.expected(field.name())),
+            [b'0', _, ..] => {
+                let cause = format!("{} has a leading zero: `{}`", field.name(), excerpt(digits));
+                return Err(Error::new(Kind::NotCanonical, cause).at(self.place));
+            }
+            _ => {}
+        }
+        let value = STATEMENT
+            .admit(field, saturating_value(digits), board)
+            .ok_or_else(|| STATEMENT.refusal(field, excerpt(digits), board).at(self.place))?;
+        self.rest = after;
+        self.place.column += length;
+
+        let Place { line, column } = self.place;
+        (self.rest, self.place) = match (after, matches!(field, Field::Count | Field::Size)) {
+            ([b'\n', rest @ ..], true) => (rest, Place { line: line + 1, column: 1 }),
+            ([b' ', rest @ ..], false) => (rest, Place { line, column: column + 1 }),
+            (_, true) => {
+                return Err(self.expected(&format!("a newline (LF) after {}", field.name())));
+            }
+            (_, false) => return Err(self.expected(&format!("one space after {}", field.name()))),
+        };
+        Ok(value)
+    }
+
+    fn expected(&self, wanted: &str) -> Error {
+        let found = match self.rest {
+            [] => "the end of the file".into(),
+            [b'\r', b'\n', ..] => "a Windows line end (CRLF)".into(),
+            [b'\r', ..] => "a carriage return (CR)".into(),
+            [b'\n', ..] if self.place.column == 1 => "a blank line".into(),
+            [b'\n', ..] => "the end of the line".into(),
+            [b' ', ..] => "an extra space".into(),
+            [b'\t', ..] => "a tab".into(),
+            [0xef, 0xbb, 0xbf, ..] => "a byte-order mark (BOM)".into(),
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "a UTF-16 byte-order mark (BOM)".into(),
+            rest => {
+                format!("`{}`", excerpt(rest.split(|&byte| byte == b'\n').next().unwrap_or(rest)))
+            }
+        };
+        Error::new(Kind::NotCanonical, format!("expected {wanted}, found {found}")).at(self.place)
+    }
+}
