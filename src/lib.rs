@@ -30,6 +30,8 @@ mod files;
 mod memory;
 mod parse;
 mod solver;
+#[cfg(test)]
+mod testing;
 
 pub use case::{Case, Direction, Shark};
 #[doc(hidden)]

@@ -8,6 +8,13 @@ pub fn keep_freed_memory() {
 
 /// `len` zeros that will all be written, on huge pages where they fill some.
 pub fn zeros<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
+    // glibc's per-thread cache serves small blocks to `malloc`, but not to `calloc`.
+    const CACHED_BYTES: usize = 1024;
+    if len * size_of::<T>() <= CACHED_BYTES {
+        let mut zeros = std::hint::black_box(Vec::with_capacity(len));
+        zeros.resize_with(len, T::zeroed);
+        return zeros;
+    }
     let mut zeros = bytemuck::zeroed_vec(len);
     prefer_huge_pages(&mut zeros);
     zeros

@@ -7,6 +7,9 @@ use rayon::prelude::*;
 
 use crate::cpu::Vectors;
 
+/// For a few keys within the statement's range, a bitmap on the stack costs the least to set up.
+const MOST_STACK_SLOTS: usize = 10_240;
+const FEW_KEYS: usize = 512;
 /// Sorting beats clearing and counting a table when it has this many slots a key, or more.
 const SPARSE_SLOTS_PER_KEY: usize = 256;
 /// A byte a slot needs no read before the write, and up to here it stays in the nearest cache.
@@ -24,7 +27,9 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
     vectors: Vectors,
 ) -> Option<(usize, usize)> {
     let slots = bound as usize;
-    let different = if count * SPARSE_SLOTS_PER_KEY <= slots {
+    let different = if slots <= MOST_STACK_SLOTS && count <= FEW_KEYS {
+        count_on_stack(keys(0..count))
+    } else if count * SPARSE_SLOTS_PER_KEY <= slots {
         count_by_sorting(keys(0..count))
     } else if slots <= MOST_BYTE_SLOTS {
         vectors.run(
@@ -39,6 +44,15 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
     }
     let mut seen = HashMap::new();
     keys(0..count).enumerate().find_map(|(index, key)| Some((seen.insert(key, index)?, index)))
+}
+
+fn count_on_stack(keys: impl Iterator<Item = u32>) -> usize {
+    let mut seen = [0_u32; MOST_STACK_SLOTS / 32];
+    let is_new = |&key: &u32| {
+        let (word, bit) = (&mut seen[key as usize / 32], 1 << (key % 32));
+        std::mem::replace(word, *word | bit) & bit == 0
+    };
+    keys.filter(is_new).count()
 }
 
 fn count_by_sorting(keys: impl Iterator<Item = u32>) -> usize {
@@ -97,9 +111,15 @@ mod tests {
     #[test]
     fn every_method_names_the_first_repeat() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-        for (count, bound) in
-            [(3, 1 << 20), (3, 3), (32_768, 32_768), (32_769, 32_769), (300_000, 300_000)]
-        {
+        for (count, bound) in [
+            (3, 1 << 20),
+            (3, 3),
+            (512, 10_240),
+            (513, 10_240),
+            (32_768, 32_768),
+            (32_769, 32_769),
+            (300_000, 300_000),
+        ] {
             for vectors in Vectors::available() {
                 let mut keys: Vec<u32> = (0..count as u32).map(|key| bound - 1 - key).collect();
                 let find = |keys: &[u32]| {

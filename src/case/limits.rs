@@ -53,7 +53,6 @@ pub enum Field {
 }
 
 impl Field {
-    pub const HEADER: [Field; 3] = [Field::Rows, Field::Cols, Field::Count];
     pub const SHARK: [Field; 5] =
         [Field::Row, Field::Col, Field::Speed, Field::Direction, Field::Size];
 

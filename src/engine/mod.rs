@@ -1,5 +1,6 @@
 //! A case to its answer. Three engines that always agree, and the choice among them.
 
+mod bits;
 mod motion;
 mod parallel;
 pub mod reference;

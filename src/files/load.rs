@@ -1,21 +1,27 @@
 //! An input's bytes: mapped if it is large enough to repay that, and otherwise read.
 
+use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek};
 use std::ops::Deref;
 use std::path::Path;
 
 use memmap2::{Mmap, MmapOptions};
 
-use super::Entry;
+use super::{Entry, open};
 use crate::error::{Error, Kind, Result};
 use crate::parse::{MOST_BYTES, check_length};
 
 /// Below this, reading is faster: see `docs/performance.md`.
-const MAP_FROM_BYTES: u64 = 1 << 16;
+const MAP_FROM_BYTES: u64 = 1 << 20;
 
 pub const TRUNCATED: &str = "an input file was truncated, or its disk failed, while it was memory-mapped; \
     run again once the files are complete, or with --no-mmap";
+
+thread_local! {
+    /// The buffer of the last small file, for the next.
+    static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
 
 pub struct Opened<'a> {
     path: &'a Path,
@@ -26,7 +32,8 @@ pub struct Opened<'a> {
 }
 
 pub enum Bytes {
-    Read(Vec<u8>),
+    /// A buffer, and how much of it the input fills.
+    Read(Vec<u8>, usize),
     Mapped(Mmap, File),
 }
 
@@ -35,10 +42,7 @@ pub fn open(entry: &Entry) -> Result<Opened<'_>> {
     if entry.is_stdin() {
         return Ok(Opened { path, file: None, length: None });
     }
-    let failed = |cause: io::Error| Error::reading(path, &cause);
-    let file = File::open(path).map_err(failed)?;
-    let metadata = file.metadata().map_err(failed)?;
-    let length = metadata.is_file().then_some(metadata.len());
+    let (file, length) = open::open(entry).map_err(|cause| Error::reading(path, &cause))?;
     check_length(length.unwrap_or(0)).map_err(|error| error.in_file(path))?;
     Ok(Opened { path, file: Some(file), length })
 }
@@ -52,33 +56,46 @@ impl Opened<'_> {
                 // command line turns the SIGBUS of a truncation into a message.
                 match unsafe { MmapOptions::new().len(length as usize).populate().map(&file) } {
                     Ok(map) => return Ok(Bytes::Mapped(map, file)),
-                    Err(_) => read_file(file, length),
+                    Err(_) => read_file(file, length as usize),
                 }
             }
-            (Some(file), Some(length)) => read_file(file, length),
-            (Some(stream), None) => read_on(stream, Vec::new()),
-            (None, _) => read_on(io::stdin().lock(), Vec::new()),
+            (Some(file), Some(length)) => read_file(file, length as usize),
+            (Some(stream), None) => read_stream(stream),
+            (None, _) => read_stream(io::stdin().lock()),
         };
         let bytes = read.map_err(|cause| Error::reading(self.path, &cause))?;
         check_length(bytes.len() as u64).map_err(|error| error.in_file(self.path))?;
-        Ok(Bytes::Read(bytes))
+        Ok(bytes)
     }
 }
 
 /// One system call, usually: asking for a byte more than `length` shows that the file ends there.
-fn read_file(mut file: File, length: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = crate::memory::zeros(length as usize + 1);
-    let count = match file.read(&mut bytes) {
-        Err(cause) if cause.kind() == io::ErrorKind::Interrupted => 0,
-        other => other?,
-    };
-    bytes.truncate(count);
-    if count > 0 && count as u64 == length { Ok(bytes) } else { read_on(file, bytes) }
+fn read_file(mut file: File, length: usize) -> io::Result<Bytes> {
+    let mut buffer = SPARE.take();
+    if buffer.len() <= length {
+        buffer = crate::memory::zeros(length + 1);
+    }
+    if open::read_start(&file, &mut buffer[..=length]).is_ok_and(|count| count == length) {
+        return Ok(Bytes::Read(buffer, length));
+    }
+    file.rewind()?;
+    read_stream(file)
 }
 
-fn read_on(source: impl Read, mut bytes: Vec<u8>) -> io::Result<Vec<u8>> {
-    source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+fn read_stream(source: impl Read) -> io::Result<Bytes> {
+    let mut bytes = Vec::new();
+    let length = source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    Ok(Bytes::Read(bytes, length))
+}
+
+impl Drop for Bytes {
+    fn drop(&mut self) {
+        if let Bytes::Read(buffer, _) = self
+            && buffer.len() as u64 <= MAP_FROM_BYTES
+        {
+            SPARE.set(std::mem::take(buffer));
+        }
+    }
 }
 
 impl Bytes {
@@ -95,7 +112,7 @@ impl Deref for Bytes {
 
     fn deref(&self) -> &[u8] {
         match self {
-            Bytes::Read(bytes) => bytes,
+            Bytes::Read(buffer, length) => &buffer[..*length],
             Bytes::Mapped(map, _) => map,
         }
     }

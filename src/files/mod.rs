@@ -4,6 +4,7 @@ pub mod answer;
 pub mod find;
 pub mod load;
 mod names;
+mod open;
 mod order;
 pub mod plan;
 pub mod scratch;
@@ -20,11 +21,13 @@ pub struct Entry {
     pub path: PathBuf,
     /// How many of the path's last components lie below the given directory; 1 for a named file.
     depth: usize,
+    /// Whether a walk saw it to be a regular file.
+    regular: bool,
 }
 
 impl Entry {
     pub fn named(path: PathBuf) -> Self {
-        Entry { path, depth: 1 }
+        Entry { path, depth: 1, regular: false }
     }
 
     pub fn is_stdin(&self) -> bool {

@@ -16,9 +16,12 @@ pub fn compare_names(a: &OsStr, b: &OsStr) -> Ordering {
 
 /// The start of a name's key as one number, which settles most comparisons.
 pub fn key_prefix(name: &OsStr) -> u128 {
-    let mut prefix = [0; 16];
-    prefix.iter_mut().zip(key(name)).for_each(|(slot, byte)| *slot = byte);
-    u128::from_be_bytes(prefix)
+    let (prefix, _) =
+        key(name).fold((0, u128::BITS), |(prefix, free), byte| match free.checked_sub(8) {
+            Some(free) => (prefix | u128::from(byte) << free, free),
+            None => (prefix, 0),
+        });
+    prefix
 }
 
 /// Bytes that sort as the name should: a number becomes `0`, its length, and its digits.

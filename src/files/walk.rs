@@ -48,7 +48,7 @@ impl Walker<'_> {
         };
         let beside_inputs = has_input_folder(&children);
         for Child { name, file_type, .. } in children {
-            let entry = Entry { path: join(path, &name), depth };
+            let entry = Entry { path: join(path, &name), depth, regular: file_type.is_file() };
             let linked = file_type.is_symlink();
             // A broken link stays a link, and fails when it is read.
             let target = linked.then(|| fs::metadata(&entry.path).ok()).flatten();

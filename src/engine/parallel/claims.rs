@@ -11,22 +11,35 @@ use rayon::prelude::*;
 use crate::case::Case;
 use crate::memory::zeros;
 
-/// A shark, by its index in the store, and the cell that it has moved to.
+/// A shark's size and its index in the store. The greater key wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key(u64);
+
+impl Key {
+    pub fn new(size: u32, index: usize) -> Self {
+        Key(u64::from(size) << 32 | index as u64)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as u32 as usize
+    }
+
+    fn size(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+}
+
+/// A shark, and the cell that it has moved to.
 #[derive(Clone, Copy)]
 pub struct Contender {
     pub cell: u32,
-    pub index: u32,
+    pub key: Key,
 }
 
 pub struct Claims {
-    /// The greatest key that claims each cell; 0 between seconds.
+    /// The key that holds each cell; stale in a cell that nobody contends for this second.
     cells: Vec<AtomicU64>,
     chunk: usize,
-}
-
-/// Greater for the shark that wins: by size, then by id. Never 0.
-fn key(size: u32, index: u32) -> u64 {
-    u64::from(size) << 32 | u64::from(index + 1)
 }
 
 impl Claims {
@@ -39,13 +52,12 @@ impl Claims {
 
     /// Marks the eaten and the caught as `gone`, and returns the size caught.
     ///
-    /// The `count` contenders must include, once each, every living shark that shares its cell or
-    /// is in the angler's `column`.
+    /// The `count` contenders must be alive, and include once each every shark that shares its
+    /// cell or is in the angler's `column`.
     pub fn settle(
         &self,
         count: usize,
         contender: impl Fn(usize) -> Contender + Sync,
-        sizes: &[u32],
         gone: &[AtomicBool],
         column: Range<u32>,
     ) -> u64 {
@@ -55,45 +67,55 @@ impl Claims {
                 .step_by(self.chunk)
                 .map(|first| first..count.min(first + self.chunk))
         };
-        let key_of = |index: u32| key(sizes[index as usize], index);
-        let claim_of = |cell: u32| &self.cells[cell as usize];
-        chunks().for_each(|chunk| {
-            for Contender { cell, index } in chunk.map(&contender) {
-                claim_of(cell).store(key_of(index), Relaxed);
-            }
-        });
-        chunks().for_each(|chunk| {
-            let mut outbid = vec![0; chunk.len()];
-            let mut count = 0;
-            for at in chunk {
-                let Contender { cell, index } = contender(at);
-                outbid[count] = at as u32;
-                count += usize::from(claim_of(cell).load(Relaxed) < key_of(index));
-            }
-            for &at in &outbid[..count] {
-                let Contender { cell, index } = contender(at as usize);
-                claim_of(cell).fetch_max(key_of(index), Relaxed);
-            }
-        });
-        let nearest = chunks()
-            .filter_map(|chunk| {
-                let mut nearest = None::<(u32, u32)>;
-                for Contender { cell, index } in chunk.map(&contender) {
-                    let won = claim_of(cell).load(Relaxed) as u32 == index + 1;
-                    gone[index as usize].store(!won, Relaxed);
-                    if cell.wrapping_sub(column.start) < column.end - column.start
-                        && won
-                        && nearest.is_none_or(|(other, _)| cell < other)
-                    {
-                        nearest = Some((cell, index));
-                    }
-                }
-                nearest
-            })
-            .min();
-        nearest.map_or(0, |(_, index)| {
-            gone[index as usize].store(true, Relaxed);
-            sizes[index as usize].into()
+        let nearest = chunks().map(|chunk| self.stake(chunk.map(&contender), column.start)).min();
+        chunks().for_each(|chunk| self.raise(chunk, &contender, gone));
+        nearest.filter(|&depth| depth < column.end - column.start).map_or(0, |depth| {
+            let caught = Key(self.cells[(column.start + depth) as usize].load(Relaxed));
+            gone[caught.index()].store(true, Relaxed);
+            caught.size().into()
         })
+    }
+
+    /// Every contender writes its key, and one of them stays in each cell. That wipes out earlier
+    /// seconds, so the table is never cleared, and it spares lone sharks the locked instruction.
+    ///
+    /// Returns the least distance of a cell past `shore`.
+    #[inline(never)]
+    fn stake(&self, contenders: impl Iterator<Item = Contender>, shore: u32) -> u32 {
+        let cells = self.cells.as_slice();
+        contenders.fold(u32::MAX, |nearest, Contender { cell, key }| {
+            cells[cell as usize].store(key.0, Relaxed);
+            nearest.min(cell.wrapping_sub(shore))
+        })
+    }
+
+    /// Those whose key did not stay are eaten, or take the atomic max. Each max leaves one loser:
+    /// the key that it displaced, or its own.
+    #[inline(never)]
+    fn raise(
+        &self,
+        chunk: Range<usize>,
+        contender: impl Fn(usize) -> Contender,
+        gone: &[AtomicBool],
+    ) {
+        let cells = self.cells.as_slice();
+        // On its own, this loop has many loads from memory under way at once.
+        let held: Vec<u64> =
+            chunk.clone().map(|at| cells[contender(at).cell as usize].load(Relaxed)).collect();
+        let (mut stronger, mut weaker) = (vec![0; chunk.len()], vec![0; chunk.len()]);
+        let (mut strong, mut weak) = (0, 0);
+        for (at, held) in chunk.zip(held) {
+            let key = contender(at).key;
+            (stronger[strong], weaker[weak]) = (at as u32, key.index() as u32);
+            strong += usize::from(key.0 > held);
+            weak += usize::from(key.0 < held);
+        }
+        for slot in &mut stronger[..strong] {
+            let Contender { cell, key } = contender(*slot as usize);
+            *slot = key.min(Key(cells[cell as usize].fetch_max(key.0, Relaxed))).index() as u32;
+        }
+        for &loser in weaker[..weak].iter().chain(&stronger[..strong]) {
+            gone[loser as usize].store(true, Relaxed);
+        }
     }
 }

@@ -17,10 +17,10 @@ use rayon::prelude::*;
 
 use super::OnSecond;
 use super::motion::Motion;
-use crate::case::Case;
+use crate::case::{Case, Sharks};
 use crate::cpu::Vectors;
 use crate::memory::zeros;
-use claims::{Claims, Contender};
+use claims::{Claims, Contender, Key};
 use scout::Scouts;
 use store::Store;
 
@@ -42,7 +42,9 @@ const LONGEST_ROUND_PER_THREAD: u32 = 64;
 
 pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond) -> u64 {
     let motion = Motion::new(case.board());
-    let mut store = Store::launch(case, tuning.chunk, vectors);
+    let first_catch = first_catch(case.store(), tuning.chunk);
+    let mut total = first_catch.map_or(0, |id| case.store().size[id].into());
+    let mut store = Store::launch(case, first_catch, tuning.chunk, vectors);
     let claims = Claims::new(case, tuning.chunk);
     let scouts = Scouts::new(motion, vectors);
     let mut gone: Vec<AtomicBool> = zeros(store.len());
@@ -50,41 +52,53 @@ pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond)
 
     // Among sharks placed at random, half the density is the share that is eaten in a second.
     let mut loss = store.len() as f64 / f64::from(case.board().cells()) / 2.0;
-    let (mut moves, mut total) = (0, 0);
+    let mut moves = 1;
     while moves < case.cols() && store.len() > 0 {
-        let before = store.len();
-        let first = moves;
+        let (first, alive) = (moves, store.len());
         if let Some(span) = scouting_span(loss, moves, tuning) {
             moves = case.cols().min(moves + span);
-            let lists: Vec<Vec<Contender>> = (first..moves)
-                .into_par_iter()
-                .with_max_len(1)
-                .map(|moves| scouts.contenders(&store, moves))
-                .collect();
+            let seconds = (first..moves).into_par_iter().with_max_len(1);
+            let lists: Vec<Vec<Contender>> =
+                seconds.map(|moves| scouts.contenders(&store, moves)).collect();
             for (mut list, moves) in lists.into_iter().zip(first..) {
-                list.retain(|c| !*gone[c.index as usize].get_mut());
-                total += claims.settle(
-                    list.len(),
-                    |at| list[at],
-                    store.sizes(),
-                    &gone,
-                    motion.column(moves),
-                );
+                drop_the_gone(&mut list, &mut gone);
+                total += claims.settle(list.len(), |at| list[at], &gone, motion.column(moves));
             }
         } else {
-            if cells.len() < before {
-                cells = zeros(before);
+            if cells.is_empty() {
+                cells = zeros(alive);
             }
-            store.move_all(moves, &mut cells[..before]);
-            let everyone = |at: usize| Contender { cell: cells[at], index: at as u32 };
-            total += claims.settle(before, everyone, store.sizes(), &gone, motion.column(moves));
+            store.move_all(moves, &mut cells[..alive]);
+            let (cells, sizes) = (&cells[..alive], store.sizes());
+            let everyone = move |index: usize| Contender {
+                cell: cells[index],
+                key: Key::new(sizes[index], index),
+            };
+            total += claims.settle(alive, everyone, &gone, motion.column(moves));
             moves += 1;
         }
         store.compact(&mut gone);
-        loss = (before - store.len()) as f64 / before as f64 / f64::from(moves - first);
+        loss = (alive - store.len()) as f64 / alive as f64 / f64::from(moves - first);
         on_second(moves);
     }
     total
+}
+
+/// No two sharks start in one cell, so the first second needs no claims.
+fn first_catch(sharks: &Sharks, chunk: usize) -> Option<usize> {
+    let at_the_angler = sharks.col.par_iter().with_min_len(chunk).positions(|&col| col == 1);
+    at_the_angler.min_by_key(|&id| sharks.row[id])
+}
+
+/// Scouts also list sharks that were eaten earlier in the round.
+fn drop_the_gone(list: &mut Vec<Contender>, gone: &mut [AtomicBool]) {
+    let mut kept = 0;
+    for at in 0..list.len() {
+        let contender = list[at];
+        list[kept] = contender;
+        kept += usize::from(!*gone[contender.key.index()].get_mut());
+    }
+    list.truncate(kept);
 }
 
 /// How many seconds to scout at once, given the share of sharks lost in each; `None` if too many

@@ -2,9 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::claims::Contender;
+use super::claims::{Contender, Key};
 use super::store::Store;
 use crate::cpu::Vectors;
+use crate::engine::bits::{all_outcomes, for_each_passed};
 use crate::engine::motion::Motion;
 
 /// Scratch for as many threads as are scouting at once.
@@ -34,7 +35,7 @@ impl Scouts {
         let mut scout = spare.unwrap_or_else(|| Scout {
             taken: vec![0; (self.motion.board.cells() as usize).div_ceil(32)],
             cells: crate::memory::zeros(store.len()),
-            noted: vec![0; store.len()],
+            noted: vec![0; store.len().div_ceil(32)],
         });
         let contenders = self.vectors.run(
             #[inline(always)]
@@ -48,8 +49,11 @@ impl Scouts {
 impl Scout {
     #[inline(always)]
     fn look(&mut self, store: &Store, motion: Motion, moves: u32) -> Vec<Contender> {
-        let (cells, taken, noted) =
-            (&mut self.cells[..store.len()], &mut self.taken[..], &mut self.noted[..]);
+        let (cells, taken, noted) = (
+            &mut self.cells[..store.len()],
+            &mut self.taken[..],
+            &mut self.noted[..store.len().div_ceil(32)],
+        );
         motion.advance(store.courses(0..cells.len()), moves, cells);
         let place = |cell: u32| (cell as usize / 32, 1 << (cell % 32));
 
@@ -58,24 +62,35 @@ impl Scout {
         for word in column.start / 32..column.end.div_ceil(32) {
             taken[word as usize] = u32::MAX;
         }
-        let mut count = 0;
-        for (&cell, index) in cells.iter().zip(0..) {
-            let (word, bit) = place(cell);
-            noted[count] = index;
-            count += usize::from(taken[word] & bit != 0);
-            taken[word] |= bit;
-        }
+        all_outcomes(
+            cells,
+            noted,
+            #[inline(always)]
+            |cell| {
+                let (word, bit) = place(cell);
+                let before = taken[word];
+                taken[word] = before | bit;
+                before & bit != 0
+            },
+        );
 
         // Now the cells that matter are the clear ones, which finds the first shark in each too.
-        for &index in &noted[..count] {
-            let (word, bit) = place(cells[index as usize]);
+        for_each_passed(noted, |index| {
+            let (word, bit) = place(cells[index]);
             taken[word] &= !bit;
-        }
-        count = 0;
-        for (&cell, index) in cells.iter().zip(0..) {
-            let (word, bit) = place(cell);
-            noted[count] = index;
-            count += usize::from(taken[word] & bit == 0);
+        });
+        all_outcomes(
+            cells,
+            noted,
+            #[inline(always)]
+            |cell| {
+                let (word, bit) = place(cell);
+                taken[word] & bit != 0
+            },
+        );
+        noted.iter_mut().for_each(|mask| *mask = !*mask);
+        if let Some(last) = noted.last_mut() {
+            *last &= u32::MAX << (cells.len().wrapping_neg() % 32);
         }
 
         // A vector store clears eight words for the price of one scattered store.
@@ -85,9 +100,12 @@ impl Scout {
             cells.iter().for_each(|&cell| taken[place(cell).0] = 0);
             taken[column.start as usize / 32..column.end.div_ceil(32) as usize].fill(0);
         }
-        noted[..count]
-            .iter()
-            .map(|&index| Contender { cell: cells[index as usize], index })
-            .collect()
+        let sizes = store.sizes();
+        let mut contenders =
+            Vec::with_capacity(noted.iter().map(|mask| mask.count_ones() as usize).sum());
+        for_each_passed(noted, |index| {
+            contenders.push(Contender { cell: cells[index], key: Key::new(sizes[index], index) });
+        });
+        contenders
     }
 }

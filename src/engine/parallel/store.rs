@@ -20,9 +20,21 @@ struct Arrays {
     size: Vec<u32>,
 }
 
+type Run<'a> = (&'a mut [u16], &'a mut [u16], &'a mut [u16], &'a mut [u32]);
+
 impl Arrays {
     fn zeroed(len: usize) -> Self {
         Arrays { phase: zeros(len), step: zeros(len), line: zeros(len), size: zeros(len) }
+    }
+
+    /// Cuts the front of the arrays into runs of these lengths, for threads to fill.
+    fn runs(&mut self, lengths: &[usize]) -> impl IndexedParallelIterator<Item = Run<'_>> {
+        fn cut<'a, T>(mut array: &'a mut [T], lengths: &[usize]) -> Vec<&'a mut [T]> {
+            lengths.iter().filter_map(|&length| array.split_off_mut(..length)).collect()
+        }
+        let Arrays { phase, step, line, size } = self;
+        (cut(phase, lengths), cut(step, lengths), cut(line, lengths), cut(size, lengths))
+            .into_par_iter()
     }
 }
 
@@ -36,27 +48,27 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn launch(case: &Case, chunk: usize, vectors: Vectors) -> Self {
+    /// Every shark of the case but the one already `caught`.
+    pub fn launch(case: &Case, caught: Option<usize>, chunk: usize, vectors: Vectors) -> Self {
         let (motion, sharks) = (Motion::new(case.board()), case.store());
-        let mut living = Arrays::zeroed(sharks.len());
-        let Arrays { phase, step, line, size } = &mut living;
-        (
-            phase.par_chunks_mut(chunk),
-            step.par_chunks_mut(chunk),
-            line.par_chunks_mut(chunk),
-            size.par_chunks_mut(chunk),
-        )
-            .into_par_iter()
-            .enumerate()
-            .for_each(|(number, (phase, step, line, size))| {
-                let first = number * chunk;
-                size.copy_from_slice(&sharks.size[first..][..size.len()]);
-                vectors.run(
-                    #[inline(always)]
-                    || motion.launch(sharks, first, [phase, step, line]),
-                );
-            });
-        Store { len: sharks.len(), living, spare: Arrays::default(), motion, chunk, vectors }
+        let gap = caught.unwrap_or(sharks.len());
+        let ids: Vec<Range<usize>> = [0..gap, gap + 1..sharks.len()]
+            .into_iter()
+            .flat_map(|ids| {
+                ids.clone().step_by(chunk).map(move |first| first..ids.end.min(first + chunk))
+            })
+            .collect();
+        let counts: Vec<usize> = ids.iter().map(Range::len).collect();
+        let len = counts.iter().sum();
+        let mut living = Arrays::zeroed(len);
+        living.runs(&counts).zip(ids).for_each(|((phase, step, line, size), ids)| {
+            size.copy_from_slice(&sharks.size[ids.clone()]);
+            vectors.run(
+                #[inline(always)]
+                || motion.launch(sharks, ids.start, [phase, step, line]),
+            );
+        });
+        Store { len, living, spare: Arrays::default(), motion, chunk, vectors }
     }
 
     pub fn len(&self) -> usize {
@@ -99,13 +111,7 @@ impl Store {
         if self.spare.size.len() < self.len {
             self.spare = Arrays::zeroed(self.len);
         }
-        let (from, to) = (&self.living, &mut self.spare);
-        let targets = (
-            runs(&mut to.phase, &counts),
-            runs(&mut to.step, &counts),
-            runs(&mut to.line, &counts),
-            runs(&mut to.size, &counts),
-        );
+        let (from, targets) = (&self.living, self.spare.runs(&counts));
         gone.par_chunks_mut(self.chunk).zip(targets).enumerate().for_each(
             |(number, (gone, (phase, step, line, size)))| {
                 let first = number * self.chunk;
@@ -118,11 +124,6 @@ impl Store {
         );
         std::mem::swap(&mut self.living, &mut self.spare);
     }
-}
-
-/// Cuts the front of `array` into runs of these lengths.
-fn runs<'a, T>(mut array: &'a mut [T], lengths: &[usize]) -> Vec<&'a mut [T]> {
-    lengths.iter().filter_map(|&length| array.split_off_mut(..length)).collect()
 }
 
 /// The indices that are not marked, then junk. The marks are cleared.

@@ -6,6 +6,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod narrow;
 mod portable;
 mod rank;
@@ -33,7 +35,12 @@ pub fn solve(case: &Case, vectors: Vectors, on_second: OnSecond) -> u64 {
     match vectors {
         Vectors::Portable => narrow::solve(case, portable::Portable),
         #[cfg(target_arch = "x86_64")]
-        Vectors::Avx2(proof) => vectors.run(
+        Vectors::Avx2(proof) => proof.run(
+            #[inline(always)]
+            || narrow::solve(case, proof),
+        ),
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx512(proof) => proof.run(
             #[inline(always)]
             || narrow::solve(case, proof),
         ),

@@ -1,13 +1,13 @@
 //! The byte-lane kernels in plain Rust.
 
-use super::shoal::{Kernels, LANES, Pair, Shoal, Survivors};
+use super::shoal::{Group, Kernels, LANES, Pair, Shoal, Survivors, untouched_groups};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
 
 impl Kernels for Portable {
     fn advance(self, shoal: &mut Shoal, periods: Pair, rows: u8) {
-        let sharks = shoal.phase[..shoal.len].iter_mut().zip(&shoal.lag).zip(&mut shoal.cell);
+        let sharks = shoal.phase[..shoal.len].iter_mut().zip(&*shoal.lag).zip(&mut *shoal.cell);
         let [down, across] = periods.map(u16::from);
         let back = |phase: u16, lag: u16, period: u16| {
             let phase = phase.wrapping_sub(lag);
@@ -26,12 +26,9 @@ impl Kernels for Portable {
         mut arrays: [&mut [u16]; N],
         survivors: &[Survivors],
     ) -> usize {
-        let mut kept = 0;
-        for (group, &(mut staying)) in survivors.iter().enumerate() {
-            if staying == Survivors::MAX && kept == group * LANES {
-                kept += LANES;
-                continue;
-            }
+        let untouched = untouched_groups(survivors);
+        let mut kept = untouched * LANES;
+        for (group, &(mut staying)) in survivors.iter().enumerate().skip(untouched) {
             while staying != 0 {
                 let index = group * LANES + staying.trailing_zeros() as usize;
                 arrays.iter_mut().for_each(|array| array[kept] = array[index]);
@@ -42,10 +39,15 @@ impl Kernels for Portable {
         kept
     }
 
-    fn matches(self, values: &[u16; LANES], wanted: u16) -> u16 {
-        values
+    fn matches(self, group: &Group, wanted: u16) -> u32 {
+        group
+            .0
             .iter()
             .zip(0..)
-            .fold(0, |bits, (&value, lane)| bits | u16::from(value == wanted) << lane)
+            .fold(0, |bits, (&value, lane)| bits | u32::from(value == wanted) << lane)
+    }
+
+    fn position(self, bytes: &[u8; 128], wanted: u8) -> u32 {
+        bytes.iter().take_while(|&&byte| byte != wanted).count() as u32
     }
 }

@@ -1,23 +1,79 @@
-//! The byte-lane store, and the two operations on it that each instruction set supplies.
+//! The byte-lane store, and the operations on it that each instruction set supplies.
 
-/// Sharks are handled this many at a time, and arrays are padded to match.
-pub const LANES: usize = 16;
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::{Pod, Zeroable};
+
+/// Sharks are handled this many at a time.
+pub const LANES: usize = 32;
 
 /// A value for each axis: down the board, then across it.
 pub type Pair = [u8; 2];
 
-/// A bit for each of `LANES` sharks, the first lowest, set for those that stay.
-pub type Survivors = u16;
+/// A bit for each shark of a group, the first lowest, set for those that stay.
+pub type Survivors = u32;
+
+/// A cache line of values.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Group(pub [u16; LANES]);
+
+/// A value for each shark, in whole groups.
+#[derive(Default)]
+pub struct Array(Vec<Group>);
+
+impl Array {
+    /// The groups that cover `len` sharks, whatever they hold.
+    #[inline(always)]
+    pub fn groups(&mut self, len: usize) -> &mut [Group] {
+        room(&mut self.0, len.div_ceil(LANES))
+    }
+}
+
+impl Deref for Array {
+    type Target = [u16];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u16] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl DerefMut for Array {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u16] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+}
+
+/// The first `len` entries of a reused vector, whatever they hold.
+#[inline(always)]
+pub fn room<T: Copy + Default>(vector: &mut Vec<T>, len: usize) -> &mut [T] {
+    if vector.len() < len {
+        vector.resize(len, T::default());
+    }
+    &mut vector[..len]
+}
 
 /// The living sharks, largest first. A shark has a phase on both axes and a step of 0 on one, so
 /// all move alike. `phase` and `lag` each hold a `Pair`, low byte first. Entries past `len` are junk.
+#[derive(Default)]
 pub struct Shoal {
     pub len: usize,
-    pub phase: Vec<u16>,
+    pub phase: Array,
     /// The period less the step. Going back by this much cannot overflow a byte.
-    pub lag: Vec<u16>,
-    pub id: Vec<u16>,
-    pub cell: Vec<u16>,
+    pub lag: Array,
+    pub id: Array,
+    pub cell: Array,
+}
+
+impl Shoal {
+    /// The phases, lags and cells of each group.
+    #[inline(always)]
+    pub fn moving_parts(&mut self) -> impl Iterator<Item = ((&mut Group, &mut Group), &mut Group)> {
+        let Shoal { len, phase, lag, cell, .. } = self;
+        phase.groups(*len).iter_mut().zip(lag.groups(*len)).zip(cell.groups(*len))
+    }
 }
 
 pub trait Kernels: Copy {
@@ -27,6 +83,15 @@ pub trait Kernels: Copy {
     /// Packs the survivors to the front of each array, in order, and counts them.
     fn compact<const N: usize>(self, arrays: [&mut [u16]; N], survivors: &[Survivors]) -> usize;
 
-    /// A bit for each of the `values` that equals `wanted`.
-    fn matches(self, values: &[u16; LANES], wanted: u16) -> u16;
+    /// A bit for each value of the group that equals `wanted`.
+    fn matches(self, group: &Group, wanted: u16) -> u32;
+
+    /// The place of the first byte that equals `wanted`, or 128.
+    fn position(self, bytes: &[u8; 128], wanted: u8) -> u32;
+}
+
+/// How many groups at the front stay whole, and so stay where they are.
+#[inline(always)]
+pub fn untouched_groups(survivors: &[Survivors]) -> usize {
+    survivors.iter().take_while(|&&staying| staying == Survivors::MAX).count()
 }

@@ -1,51 +1,54 @@
 //! Canonical lines with AVX2: find the line ends in a window, then convert a line in one vector.
-//!
-//! A line's bytes are checked and converted from the same load, and no address depends on a
-//! second look at them, so a mapped file that changes meanwhile cannot lead it astray.
 
 use std::arch::x86_64::*;
+use std::cell::Cell;
 
 use bytemuck::{cast, pod_read_unaligned};
 
-use super::{SHORTEST_LINE, portable, shapes};
-use crate::case::limits::{Field, SOLVER};
-use crate::case::{Board, SharksMut};
+use super::windows::{GROUP, Kernels, WINDOW, groups};
+use super::{SHORTEST_LINE, shapes};
+use crate::case::SharksMut;
 use crate::cpu::Avx2;
 
 const VECTOR: usize = 32;
 const BLOCK: usize = 64;
-const WINDOW: usize = 64 * BLOCK;
 const LINES_PER_BLOCK: usize = BLOCK.div_ceil(SHORTEST_LINE);
-/// Lines are converted eight at a time, which fills a vector of each field.
-const GROUP: usize = 8;
 
 /// Where lines start within a window. Each start but the first is the end of the line before.
 type Starts = [u16; 1 + (WINDOW / BLOCK + 1) * LINES_PER_BLOCK];
 
-/// Takes whole lines off `text` into the front of `sharks`, and leaves the last few.
-pub fn fill_most(_: Avx2, text: &mut &[u8], sharks: &mut SharksMut, board: Board) -> Option<()> {
-    // SAFETY: an `Avx2` exists only where these features were detected.
-    unsafe { fill_windows(text, sharks, board) }
+thread_local! {
+    /// A window's lines between `convert` and `transpose`.
+    static PAIRS: Cell<Vec<__m256>> = const { Cell::new(Vec::new()) };
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-fn fill_windows(text: &mut &[u8], sharks: &mut SharksMut, board: Board) -> Option<()> {
-    let mut starts: Starts = [0; _];
-    let mut pairs = Vec::new();
-    loop {
-        let lines = find_lines(text, &mut starts)? / GROUP * GROUP;
-        if lines == 0 {
-            return Some(());
-        }
-        let mut run = sharks.take(lines)?;
-        if convert(text, &starts[..=lines], &mut pairs) {
-            transpose(&pairs, &mut run);
-            within_limits(&run, board).then_some(())?;
-            *text = &text[starts[lines].into()..];
-        } else {
-            // Either a value has nine or ten digits, or the text is bad.
-            portable::fill(text, &mut run, board)?;
-        }
+pub struct Reader {
+    _proof: Avx2,
+    starts: Starts,
+}
+
+impl Reader {
+    pub fn new(proof: Avx2) -> Self {
+        Reader { _proof: proof, starts: [0; _] }
+    }
+}
+
+impl Kernels for Reader {
+    #[inline(always)]
+    fn find_lines(&mut self, text: &[u8]) -> Option<usize> {
+        // SAFETY: an `Avx2` proves that the processor has the kernel's features.
+        Some(unsafe { find_lines(text, &mut self.starts) }? / GROUP * GROUP)
+    }
+
+    #[inline(always)]
+    fn convert(&mut self, text: &[u8], sharks: &mut SharksMut) -> Option<usize> {
+        let starts = &self.starts[..=sharks.len()];
+        let mut pairs = PAIRS.take();
+        // SAFETY: an `Avx2` proves that the processor has the kernels' features.
+        let converted =
+            unsafe { convert(text, starts, &mut pairs).then(|| transpose(&pairs, sharks)) };
+        PAIRS.set(pairs);
+        converted.and(starts.last()).map(|&end| end.into())
     }
 }
 
@@ -113,14 +116,8 @@ fn convert(text: &[u8], starts: &[u16], pairs: &mut Vec<__m256>) -> bool {
 /// From pairs of lines to an array for each field.
 #[target_feature(enable = "avx2")]
 fn transpose(pairs: &[__m256], sharks: &mut SharksMut) {
-    fn groups<T>(field: &mut [T]) -> impl Iterator<Item = &mut [T; GROUP]> {
-        field.as_chunks_mut().0.iter_mut()
-    }
-    let SharksMut { row, col, speed, direction, size } = sharks;
-    let fields =
-        groups(row).zip(groups(col)).zip(groups(speed)).zip(groups(direction)).zip(groups(size));
-    for (&[a, b, c, d], ((((row, col), speed), direction), size)) in
-        pairs.as_chunks().0.iter().zip(fields)
+    for (&[a, b, c, d], (row, col, speed, direction, size)) in
+        pairs.as_chunks().0.iter().zip(groups(sharks))
     {
         let (cells, directions) =
             halves(_mm256_shuffle_ps::<0x88>(a, b), _mm256_shuffle_ps::<0x88>(c, d));
@@ -170,14 +167,4 @@ fn halves(first: __m256, second: __m256) -> ([u32; GROUP], [u32; GROUP]) {
         cast(_mm256_permute2f128_ps::<0x20>(first, second)),
         cast(_mm256_permute2f128_ps::<0x31>(first, second)),
     )
-}
-
-#[target_feature(enable = "avx2")]
-fn within_limits(sharks: &SharksMut, board: Board) -> bool {
-    let span = |field: Field| SOLVER.span(field, board);
-    span(Field::Row).holds_all(sharks.row)
-        && span(Field::Col).holds_all(sharks.col)
-        && span(Field::Speed).holds_all(sharks.speed)
-        && span(Field::Direction).holds_all(sharks.direction)
-        && span(Field::Size).holds_all(sharks.size)
 }

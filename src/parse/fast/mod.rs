@@ -5,9 +5,13 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod shapes;
+#[cfg(target_arch = "x86_64")]
+mod windows;
 
 use rayon::prelude::*;
 
@@ -94,7 +98,15 @@ fn fill(mut text: &[u8], mut sharks: SharksMut, board: Board, vectors: Vectors) 
     match vectors {
         Vectors::Portable => {}
         #[cfg(target_arch = "x86_64")]
-        Vectors::Avx2(proof) => avx2::fill_most(proof, &mut text, &mut sharks, board)?,
+        Vectors::Avx2(proof) => proof.run(
+            #[inline(always)]
+            || windows::fill_most(avx2::Reader::new(proof), &mut text, &mut sharks, board),
+        )?,
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx512(proof) => proof.run(
+            #[inline(always)]
+            || windows::fill_most(avx512::Reader::new(proof), &mut text, &mut sharks, board),
+        )?,
     }
     portable::fill(&mut text, &mut sharks, board)?;
     text.is_empty().then_some(())

@@ -4,9 +4,8 @@
 //! give a key, and a perfect hash of the key finds the shape. The tables are built, and the hash
 //! is proved perfect, at compile time.
 
-/// The slots that the shuffles right-align `r c s d z` into, as (end, most digits):
-/// `rrrr cccc ssssssss` in the low half of a vector and `.......d zzzzzzzz` in the high half.
-const SLOTS: [(usize, usize); 5] = [(4, 4), (8, 4), (16, 8), (24, 1), (32, 8)];
+use super::windows::SLOTS;
+
 const COUNT: usize = 4 * 4 * 8 * 8;
 const HASH_BITS: u32 = 14;
 /// Found by trying random odd numbers until no two keys collided.

@@ -43,7 +43,7 @@ pub fn numbers_by_line(bytes: &[u8]) -> Option<Vec<Vec<String>>> {
             Content::Note => return None,
             Content::Numbers(..) => {
                 let plain = |word: line::Word| match word.whole() {
-                    Some(value @ ..u64::MAX) => value.to_string(),
+                    Some(value) if value < u64::MAX => value.to_string(),
                     _ => word.excerpt(),
                 };
                 found.push(line.words().map(plain).collect());

@@ -1,0 +1,136 @@
+//! Which files are inputs, and where their answers go.
+
+use crate::support::{SAMPLE, SMALL, Sandbox};
+
+/// The files that a command adds to a tree of inputs.
+fn written(inputs: &[&str], line: &str) -> Vec<String> {
+    let sandbox = Sandbox::new();
+    inputs.iter().for_each(|name| sandbox.write(name, SAMPLE));
+    sandbox.run(line).exits(0);
+    let mut files = sandbox.files("");
+    files.retain(|name| !inputs.contains(&name.as_str()));
+    assert!(files.iter().all(|name| sandbox.read(name) == "22\n"));
+    files
+}
+
+#[test]
+fn each_layout_names_its_answer() {
+    for (input, answer) in [
+        ("t/in/a.in", "t/out/a.out"),
+        ("t/in/a.txt", "t/out/a.txt"),
+        ("t/input/input07.txt", "t/output/output07.txt"),
+        ("t/input/a.in", "t/input/a.out"),
+        ("t/deep/er/a.b.in", "t/deep/er/a.b.out"),
+        ("t/input3.txt", "t/output3.txt"),
+        ("t/Input.TXT", "t/output.txt"),
+        ("t/A.IN", "t/A.out"),
+        ("t/01", "t/01.a"),
+    ] {
+        assert_eq!(written(&[input], "solve t --write"), [answer]);
+        assert_eq!(written(&[input], &format!("solve {input} --write")), [answer]);
+    }
+    assert_eq!(written(&["case.txt"], "solve case.txt --write"), ["case.out"]);
+    assert_eq!(written(&["a.in"], "solve . --write --ext ans"), ["a.ans"]);
+}
+
+#[test]
+fn an_answer_in_another_letter_case_is_the_one_used() {
+    let sandbox = Sandbox::with(&[
+        ("IN/1.IN", SAMPLE),
+        ("OUT/1.OUT", "22\n"),
+        ("INPUT1.TXT", SAMPLE),
+        ("OUTPUT1.TXT", "22\n"),
+    ]);
+    assert_eq!(
+        sandbox.run("solve . --write --format json").exits(0).column("status"),
+        "unchanged unchanged"
+    );
+}
+
+#[test]
+fn an_existing_ans_is_used_and_both_are_kept_right() {
+    let sandbox = Sandbox::with(&[
+        ("a.in", SAMPLE),
+        ("a.ans", ""),
+        ("b.in", SMALL),
+        ("b.ans", "4\n"),
+        ("b.out", "5\n"),
+    ]);
+    sandbox.run("solve . --write").exits(1).says("b.out: kept");
+    sandbox.run("solve . --write --force").exits(0);
+    assert_eq!(["a.ans", "b.ans", "b.out"].map(|name| sandbox.read(name)), ["22\n", "4\n", "4\n"]);
+    assert!(!sandbox.has("a.out"));
+}
+
+#[test]
+fn a_walk_passes_over_answers_hidden_entries_and_the_rest() {
+    let others = [
+        ".h.in",
+        ".git/1.in",
+        "__MACOSX/1.in",
+        "1.out",
+        "1.ans",
+        "1.a",
+        "output1.txt",
+        "out/2",
+        "out/x/3.in",
+        "notes.txt",
+    ];
+    let sandbox = Sandbox::with(&[("t/in/2", SAMPLE), ("t/x/out/5.in", SMALL)]);
+    others.iter().for_each(|name| sandbox.write(&format!("t/{name}"), SAMPLE));
+    sandbox.run("solve t").exits(0).prints("22\tt/in/2\n4\tt/x/out/5.in\n");
+    sandbox.run("solve t --glob *.TXT").exits(0).prints("22\tt/notes.txt\n");
+    sandbox.run("solve t --glob x/**/*").exits(0).prints("4\tt/x/out/5.in\n");
+    sandbox.run("solve t/out").exits(2);
+}
+
+#[test]
+fn a_directory_without_inputs_is_wrong_usage() {
+    Sandbox::with(&[("t/case.dat", SAMPLE)])
+        .run("solve t")
+        .exits(2)
+        .says("case.dat")
+        .says("--glob '*.dat'");
+}
+
+#[test]
+fn out_dir_mirrors_the_tree_and_holds_every_answer() {
+    let inputs = ["t/a/1.in", "t/in/2.in", "named/in/3.in", "u/in/4"];
+    let answers = written(&inputs, "solve t named/in/3.in u/in --out-dir o/p");
+    assert_eq!(answers, ["o/p/3.out", "o/p/4", "o/p/a/1.out", "o/p/out/2.out"]);
+    assert_eq!(written(&["a/1.in"], "solve . --out-dir o"), ["o/a/1.out"]);
+}
+
+#[test]
+fn a_folder_named_in_is_known_from_inside_it() {
+    let sandbox = Sandbox::with(&[("in/x", SAMPLE)]);
+    assert!(
+        sandbox
+            .command("solve . --write")
+            .current_dir(sandbox.path("in"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert_eq!(sandbox.read("out/x"), "22\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_but_never_round_or_out_of_out_dir() {
+    let sandbox = Sandbox::with(&[("t/a/1.in", SAMPLE), ("elsewhere/2.in", SMALL)]);
+    sandbox.shell("ln -s .. t/a/up && ln -s ../.. t/a/top && ln -s ../elsewhere t/b && mkdir o && ln -s ../elsewhere o/a").exits(0);
+    sandbox.run("solve t").exits(0).prints("22\tt/a/1.in\n4\tt/b/2.in\n");
+    sandbox.run("solve t --out-dir o").exits(2).says("outside --out-dir");
+    assert_eq!(sandbox.files("elsewhere"), ["2.in"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_is_read_and_control_characters_in_paths_are_escaped() {
+    let sandbox = Sandbox::with(&[("a", SAMPLE), ("t/x\n\x1b.in", SMALL)]);
+    sandbox.shell("mkfifo p; cat a > p & fishking solve p").exits(0).prints("22\n");
+    sandbox.run("solve t").prints("4\tt/x\\n\\u{1b}.in\n");
+    assert_eq!(sandbox.run("solve t --format json").column("path"), "t/x\n\x1b.in");
+}

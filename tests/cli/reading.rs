@@ -1,0 +1,150 @@
+//! Each form of input, and each error.
+
+use crate::support::{SAMPLE, SMALL, Sandbox};
+
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(unit).collect()
+}
+
+fn each_line(change: impl Fn(&str) -> String) -> String {
+    SAMPLE.lines().map(|line| change(line) + "\n").collect()
+}
+
+#[test]
+fn every_saved_form_gives_the_same_answer() {
+    let crlf = SAMPLE.replace('\n', "\r\n");
+    let texts = [
+        crlf.clone(),
+        SAMPLE.replace('\n', "\r"),
+        SAMPLE.trim_end().into(),
+        format!("{crlf}\x1a"),
+        format!("{}\x1a", SAMPLE.trim_end()),
+        format!("\u{feff}{crlf}"),
+        SAMPLE.replace('\n', "\u{200b}\n\u{feff}").replace("4 6", "0\u{200b}4 6"),
+        format!("\n \n{}", SAMPLE.replace('\n', "\n\n\t\n")),
+        SAMPLE.replace(' ', "\t"),
+        SAMPLE.replace(' ', "\u{a0}"),
+        SAMPLE.replace(' ', "\u{3000}"),
+        SAMPLE.replace(' ', ";"),
+        SAMPLE.replace(' ', ",").replacen('\n', ",,\n", 1) + ",,,,\n",
+        each_line(|line| format!("\"{}\"", line.replace(' ', "\",\""))),
+        each_line(|line| format!("   {}  ", line.replace(' ', "    "))),
+        SAMPLE.replace(' ', " +00000000000000000000000"),
+        each_line(|line| format!("{line} # 1 2 3")),
+        each_line(|line| format!("{line}// 9")),
+        format!("# 2 2 0\n// 1 1 1 1 1\n{SAMPLE}"),
+        each_line(|line| format!("// {line}")),
+        each_line(|line| format!("  ## {line} # a shark")),
+        format!("예제 입력 1\n```text\n{SAMPLE}```\n예제 출력 1\n99\nans: 10\n"),
+        format!("[Input]\nR C M\n{}", SAMPLE.replacen('\n', "\nr c s d z\n", 1)),
+        format!("1\n{SAMPLE}"),
+        SAMPLE.replace('\n', " "),
+        SAMPLE.replace(' ', "\n"),
+        format!("# 5\n{}", SAMPLE.replace(' ', "\n")),
+        SAMPLE.replace('\n', " ").replacen("8 ", "8\n", 1),
+    ];
+    let cp949_note = [b"\xbf\xb9\xc1\xa6 1\r\n", crlf.as_bytes()].concat();
+    let encoded = [
+        utf16(&crlf, u16::to_le_bytes),
+        utf16(&format!("예제\n{SAMPLE}"), u16::to_be_bytes),
+        cp949_note,
+    ];
+    let sandbox = Sandbox::new();
+    for form in texts.map(String::into_bytes).into_iter().chain(encoded) {
+        let ran = sandbox.pipe("solve --verify", &form);
+        assert_eq!(
+            (ran.code, &*ran.stdout),
+            (Some(0), "22\n"),
+            "{}\n{ran:?}",
+            String::from_utf8_lossy(&form)
+        );
+    }
+}
+
+#[test]
+fn several_cases_get_an_answer_each() {
+    let sandbox = Sandbox::new();
+    for text in
+        [format!("{SAMPLE}{SMALL}"), format!("2\nCase 1:\n{SAMPLE}\n7\n\nCase 2:\n{SMALL}-1\n")]
+    {
+        sandbox.pipe("solve", text).exits(0).prints("22\n4\n");
+    }
+}
+
+#[test]
+fn each_error_has_its_place_kind_and_cause() {
+    let errors = [
+        ("", "1:1", "no_case", "empty"),
+        ("just words\n", "1:1", "no_case", "R C M"),
+        ("2 2 2\n1 1 0 1 1\n", "1:5", "too_few_sharks", "M is 2, but the case ends after 1"),
+        ("5000 5000 25000000\n", "1:11", "too_few_sharks", "25000000"),
+        ("2 2 1 1 1 0 1", "1:5", "too_few_sharks", "takes 8 numbers, but the input holds 7"),
+        ("2 2 1\n1 1 0 1 1\n2 2 0 1 2\n", "3:1", "stray_numbers", "more sharks than M, which is 1"),
+        ("2 2 0\n7 7\n", "2:1", "stray_numbers", "2 numbers outside a case"),
+        ("2 2\n", "1:1", "field_count", "found 2"),
+        ("2 2 1\n  1 1 0 1\n", "2:3", "field_count", "shark 1 of 1, found 4"),
+        ("2 2 2\n1 1 0 1\n1 2 2 0 1 2\n", "2:1", "field_count", "found 4"),
+        ("3\n2 2 0\n2 2 0\n", "1:1", "case_count", "is 3, but the input holds 2 cases"),
+        ("100 1OO 0\n2 2 0\n", "1:5", "not_a_number", "`1OO`"),
+        ("2 2 0\n1 1 0 1 99 <- new\n", "2:12", "not_a_number", "`<-`"),
+        ("2 2 1\nshark 1:\n1 1 0 1 1\n", "2:1", "not_a_number", "`shark 1:`"),
+        ("2 2 0\n\0\0\n", "2:1", "encoding", "NUL"),
+        (
+            "5001 2 0\n",
+            "1:1",
+            "out_of_range",
+            "is 5001, but must be 1 to 5000 (the solver's limit)",
+        ),
+        ("2 0 0\n", "1:3", "out_of_range", "columns C is 0"),
+        ("2 2 5\n", "1:5", "out_of_range", "is 5, but must be 0 to 4"),
+        ("2 3 1\r\n3 1 0 1 1\r\n", "2:1", "out_of_range", "row r is 3, but must be 1 to 2"),
+        ("2 3 1\n1\u{3000}4 0 1 1\n", "2:3", "out_of_range", "column c is 4, but must be 1 to 3"),
+        ("2 2 1\n1 1 -1 1 1\n", "2:5", "out_of_range", "-1, a negative number"),
+        ("2 2 1\n1 1 1.5 1 1\n", "2:5", "out_of_range", "1.5, not written as a whole number"),
+        ("2 2 1\n1 1 1000000001 1 1\n", "2:5", "out_of_range", "0 to 1000000000"),
+        ("2 2 1\n1 1 0 5 1\n", "2:7", "out_of_range", "direction d is 5, but must be 1 to 4"),
+        ("2 2 1\n1 1 0 1 18446744073709551617\n", "2:9", "out_of_range", "18446744073709551617"),
+        ("2 2 2\n1 2 0 1 1\n\n1 2 0 1 2\n", "4:1", "shared_cell", "on line 2 and on line 4"),
+    ];
+    let sandbox = Sandbox::new();
+    for (text, place, kind, cause) in errors {
+        sandbox.write("bad.in", text);
+        sandbox
+            .run("solve bad.in")
+            .exits(1)
+            .prints("")
+            .says(&format!("bad.in:{place}: "))
+            .says(cause);
+        let ran = sandbox.run("solve bad.in --format json").exits(1);
+        assert_eq!(ran.column("type") + " " + &ran.column("kind"), format!("error {kind}"));
+        assert_eq!(ran.column("line") + ":" + &ran.column("column"), place);
+    }
+}
+
+#[test]
+fn a_later_error_leaves_the_whole_file_without_answers() {
+    Sandbox::new().pipe("solve", format!("{SAMPLE}2 2 1\n")).exits(1).prints("");
+}
+
+#[test]
+fn cut_utf16_is_an_error() {
+    let text = utf16(SAMPLE, u16::to_le_bytes);
+    Sandbox::new().pipe("solve", &text[..text.len() - 3]).exits(1).says("cut off");
+}
+
+#[test]
+fn quoted_input_is_short_and_escaped() {
+    let ran = Sandbox::new().pipe("solve", format!("2 2 \x1b[2J{}\n", "x".repeat(10_000))).exits(1);
+    assert!(
+        ran.stderr.contains("\\u{1b}[2Jxxx")
+            && !ran.stderr.contains('\x1b')
+            && ran.stderr.len() < 200
+    );
+}
+
+#[test]
+fn a_file_past_two_gibibytes_is_refused_unread() {
+    let sandbox = Sandbox::new();
+    std::fs::File::create(sandbox.path("huge.in")).unwrap().set_len((2 << 30) + 1).unwrap();
+    sandbox.run("solve huge.in").exits(1).says("larger than 2 GiB");
+}
