@@ -20,6 +20,7 @@
 //! ```
 
 mod batch;
+mod bench;
 mod case;
 mod cli;
 mod cpu;
@@ -27,6 +28,7 @@ mod engine;
 mod error;
 mod escape;
 mod files;
+mod generate;
 mod memory;
 mod parse;
 mod solver;

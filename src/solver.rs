@@ -29,7 +29,10 @@ impl Default for Solver {
     }
 }
 
+#[derive(PartialEq, Eq)]
 pub struct Solved {
+    /// The one that solved the last case.
+    pub engine: Engine,
     pub answers: Vec<u64>,
     pub canonical: bool,
     /// How many of the cases break the statement's limits.
@@ -46,6 +49,7 @@ impl Solver {
         let Parsed { cases, canonical } = self.read(input, allowance)?;
         let answers = cases.iter().map(|case| self.solve(case, watcher)).collect::<Result<_>>();
         Ok(Solved {
+            engine: cases.last().map_or(self.engine, |case| self.engine.for_case(case)),
             answers: answers.map_err(|error| error.in_file(&input.path))?,
             canonical,
             beyond_statement: cases.iter().filter(|case| case.beyond_statement().is_some()).count(),

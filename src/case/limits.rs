@@ -17,6 +17,25 @@ impl Span {
         Span { low, high }
     }
 
+    pub const fn only(value: u32) -> Self {
+        Span::new(value, value)
+    }
+
+    pub fn values(self) -> std::ops::RangeInclusive<u32> {
+        self.low..=self.high
+    }
+
+    pub fn overlap(self, other: Span) -> Option<Span> {
+        Some(Span::new(self.low.max(other.low), self.high.min(other.high)))
+            .filter(|span| span.low <= span.high)
+    }
+
+    /// The k for which this holds k × `unit`.
+    pub fn multiples_of(self, unit: u32) -> Option<Span> {
+        Some(Span::new(self.low.div_ceil(unit), self.high / unit))
+            .filter(|span| span.low <= span.high)
+    }
+
     #[inline(always)]
     pub fn holds(self, value: u32) -> bool {
         (self.low <= value) & (value <= self.high)
@@ -35,7 +54,8 @@ impl Span {
 
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} to {}", self.low, self.high)
+        let Span { low, high } = self;
+        if low == high { write!(f, "{low}") } else { write!(f, "{low} to {high}") }
     }
 }
 

@@ -31,6 +31,12 @@ impl Board {
     pub fn cells(self) -> u32 {
         self.rows * self.cols
     }
+
+    /// The distance after which a shark is back as it was; 1 where it cannot move.
+    pub fn round_trip(self, direction: Direction) -> u32 {
+        let side = if direction.is_vertical() { self.rows } else { self.cols };
+        (2 * (side - 1)).max(1)
+    }
 }
 
 impl Case {

@@ -4,27 +4,61 @@ use std::fmt;
 
 use super::Case;
 
+/// "5000 5000 1000000000 1 1000000000\n", and the three bytes that a short number writes past itself.
+const LINE_ROOM: usize = 37;
+
+/// Every number below 10,000 as four digits.
+static QUADS: [[u8; 4]; 10_000] = {
+    let (mut quads, mut value) = ([[0; 4]; 10_000], 0);
+    while value < 10_000 {
+        let [a, b, c, d] = [value / 1000, value / 100 % 10, value / 10 % 10, value % 10];
+        quads[value] = [b'0' + a as u8, b'0' + b as u8, b'0' + c as u8, b'0' + d as u8];
+        value += 1;
+    }
+    quads
+};
+
 impl Case {
-    pub(crate) fn to_text(&self) -> String {
-        // A line of a full board within the statement's limits averages 17 bytes.
-        let mut text = String::with_capacity(18 * (self.sharks.len() + 1));
-        push_line(&mut text, [self.rows(), self.cols(), self.sharks.len() as u32]);
-        for shark in self.sharks() {
-            push_line(&mut text, shark.numbers());
-        }
+    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+        let mut text = vec![0; LINE_ROOM * (self.sharks.len() + 1)];
+        let header = put_line(&mut text, 0, [self.rows(), self.cols(), self.sharks.len() as u32]);
+        let end = self.sharks().fold(header, |at, shark| put_line(&mut text, at, shark.numbers()));
+        text.truncate(end);
         text
     }
 }
 
-fn push_line<const N: usize>(text: &mut String, numbers: [u32; N]) {
-    for (index, number) in numbers.into_iter().enumerate() {
-        text.push_str(itoa::Buffer::new().format(number));
-        text.push(if index + 1 == N { '\n' } else { ' ' });
+#[inline(always)]
+fn put_line<const N: usize>(text: &mut [u8], mut at: usize, numbers: [u32; N]) -> usize {
+    for number in numbers {
+        at = put_number(text, at, number as usize);
+        text[at] = b' ';
+        at += 1;
     }
+    text[at - 1] = b'\n';
+    at
+}
+
+/// Returns where the number ends. Its length costs no branch below 10,000.
+#[inline(always)]
+fn put_number(text: &mut [u8], at: usize, number: usize) -> usize {
+    if number >= QUADS.len() {
+        return put_long_number(text, at, number);
+    }
+    let zeros = usize::from(number < 10) + usize::from(number < 100) + usize::from(number < 1000);
+    text[at..at + 4]
+        .copy_from_slice(&(u32::from_le_bytes(QUADS[number]) >> (8 * zeros)).to_le_bytes());
+    at + 4 - zeros
+}
+
+fn put_long_number(text: &mut [u8], at: usize, number: usize) -> usize {
+    let at = put_number(text, at, number / QUADS.len());
+    text[at..at + 4].copy_from_slice(&QUADS[number % QUADS.len()]);
+    at + 4
 }
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.to_text())
+        f.write_str(&String::from_utf8_lossy(&self.to_bytes()))
     }
 }

@@ -1,11 +1,12 @@
 //! Flags that several commands share.
 
-use std::num::NonZero;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
+use crate::bench::machine::cores;
+use crate::case::limits::Span;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::files::plan::Destination;
@@ -42,8 +43,8 @@ pub fn thread_count() -> impl TypedValueParser<Value = usize> {
     clap::value_parser!(u64).range(1..=MOST_THREADS).map(|count| count as usize)
 }
 
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
+pub fn cannot_start(threads: usize, cause: &rayon::ThreadPoolBuildError) -> Error {
+    Error::usage(format!("cannot start {threads} threads: {cause}"))
 }
 
 impl Threads {
@@ -58,7 +59,7 @@ impl Threads {
             .num_threads(count)
             .use_current_thread()
             .build_global()
-            .map_err(|cause| Error::usage(format!("cannot start {count} threads: {cause}")))
+            .map_err(|cause| cannot_start(count, &cause))
     }
 }
 
@@ -73,6 +74,23 @@ where
     PossibleValuesParser::new(values.iter().copied().map(name)).try_map(move |chosen| {
         values.iter().copied().find(|&value| name(value) == chosen).ok_or("unknown name")
     })
+}
+
+/// A parser for `A..B` or `A`, within `limits`.
+pub fn span_within(limits: Span) -> impl Fn(&str) -> std::result::Result<Span, String> + Clone {
+    move |text| {
+        let (low, high) = text.split_once("..").unwrap_or((text, text));
+        let (Ok(low), Ok(high)) = (low.parse(), high.parse()) else {
+            return Err(format!("expected a number, or a range such as 2..10, within {limits}"));
+        };
+        if low > high {
+            return Err("the range ends before it starts".into());
+        }
+        if !(limits.holds(low) && limits.holds(high)) {
+            return Err(format!("the limit is {limits}"));
+        }
+        Ok(Span::new(low, high))
+    }
 }
 
 #[derive(Args, Default)]

@@ -127,20 +127,29 @@ impl Console {
         }
     }
 
-    /// The closing line: how many things, how many failed, any `details`, the time and the rate.
+    /// The closing line of a batch: its `details` that are not 0, and its rate.
     pub fn summary(&self, count: usize, noun: &str, details: &[(usize, &str)]) {
+        let details = details
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!(", {count} {what}"));
+        let rate = count as f64 / self.started.elapsed().as_secs_f64();
+        let digits = usize::from(rate < 100.0);
+        self.closing_line(
+            count,
+            noun,
+            &format!("{}, {rate:.digits$} {noun}s/s", details.collect::<String>()),
+        );
+    }
+
+    /// How many things there were, how many failed, any `more`, and the time.
+    pub fn closing_line(&self, count: usize, noun: &str, more: &str) {
         self.progress.clear();
         let (failures, seconds) =
             (self.failures.load(Relaxed), self.started.elapsed().as_secs_f64());
-        let details: String = details
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, what)| format!(", {count} {what}"))
-            .collect();
-        let (things, rate) = (counted(count, noun), count as f64 / seconds);
-        let digits = usize::from(rate < 100.0);
         self.remark(format_args!(
-            "{things}, {failures} failed{details}, in {seconds:.3} s ({rate:.digits$} {noun}s/s)"
+            "{}, {failures} failed{more}, in {seconds:.3} s",
+            counted(count, noun)
         ));
     }
 

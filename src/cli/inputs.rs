@@ -18,7 +18,7 @@ pub struct Inputs {
     paths: Vec<PathBuf>,
     /// In a directory, take the files that match this in place of the usual names; may be repeated
     #[arg(long, value_name = "PATTERN")]
-    glob: Vec<String>,
+    pub glob: Vec<String>,
     /// Also take the paths listed in FILE, one a line; `-` for standard input
     #[arg(long, value_name = "FILE")]
     files_from: Option<PathBuf>,
@@ -34,8 +34,8 @@ impl Inputs {
         self.paths.len() <= 1 && self.files_from.is_none() && !found.walked_a_directory
     }
 
-    /// Standard input if nothing is given. What cannot be walked is reported, and the rest goes on.
-    pub fn find(&self, console: &Console) -> Result<Found> {
+    /// Standard input if nothing is given.
+    pub fn paths(&self) -> Result<Vec<PathBuf>> {
         let mut paths = if self.is_empty() { vec!["-".into()] } else { self.paths.clone() };
         if let Some(list) = &self.files_from {
             paths.extend(find::listed_in(list)?);
@@ -43,7 +43,16 @@ impl Inputs {
                 return Err(Error::usage("the list given to --files-from is empty").in_file(list));
             }
         }
-        let mut found = find::find(&paths, &self.glob)?;
+        Ok(paths)
+    }
+
+    pub fn find(&self, console: &Console) -> Result<Found> {
+        self.find_in(&self.paths()?, console)
+    }
+
+    /// What cannot be walked is reported, and the rest goes on.
+    pub fn find_in(&self, paths: &[PathBuf], console: &Console) -> Result<Found> {
+        let mut found = find::find(paths, &self.glob)?;
         // With nothing to run, the command ends here and has nothing to sum up.
         let fatal = if found.inputs.is_empty() { found.errors.pop() } else { None };
         found.errors.iter().for_each(|error| console.fail(error));

@@ -1,12 +1,15 @@
 //! Arguments, progress and printing, a file for each command. Nothing else prints or exits.
 
 mod args;
+mod bench;
 mod console;
+mod generate;
 mod inputs;
 mod jobs;
 mod progress;
 mod signals;
 mod solve;
+mod timings;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -41,6 +44,9 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Solve),
+    #[command(name = "gen")]
+    Generate(generate::Generate),
+    Bench(bench::BenchCommand),
 }
 
 /// The whole program. It is public only so that `main.rs` can call it.
@@ -66,5 +72,7 @@ fn run(command: Option<Command>, console: &Console) -> Result<()> {
         }
         None => solve::Solve::default().run(console),
         Some(Command::Solve(solve)) => solve.run(console),
+        Some(Command::Generate(generate)) => generate.run(console),
+        Some(Command::Bench(bench)) => bench.run(console),
     }
 }

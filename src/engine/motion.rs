@@ -20,9 +20,7 @@ pub struct Loop {
 }
 
 impl Loop {
-    pub fn along(side: u32) -> Self {
-        // With one phase, a shark on a side of one cell stays put.
-        let period = (2 * (side - 1)).max(1);
+    fn new(period: u32) -> Self {
         Loop { period, reciprocal: u32::MAX / period }
     }
 
@@ -44,7 +42,9 @@ pub struct Motion {
 
 impl Motion {
     pub fn new(board: Board) -> Self {
-        Motion { board, down: Loop::along(board.rows), across: Loop::along(board.cols) }
+        let [down, across] =
+            [Direction::Down, Direction::Right].map(|way| Loop::new(board.round_trip(way)));
+        Motion { board, down, across }
     }
 
     /// The cells of the column that the angler fishes after this many moves.

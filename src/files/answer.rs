@@ -85,23 +85,20 @@ pub fn text(answers: &[u64]) -> String {
 
 /// Makes `path` hold `answers`. A file that must be kept is an error of kind `Differs`.
 pub fn write(path: &Path, answers: &[u64], force: bool) -> Result<Status> {
-    let text = text(answers);
-    let mut standing = whole::compare(path, text.as_bytes())?;
-    if standing == Standing::Absent {
-        if whole::create(path, text.as_bytes())? {
-            return Ok(Status::Written);
+    let mut was_empty = false;
+    // What the file holds decides whether it needs `force`.
+    let status = whole::put(path, text(answers).as_bytes(), true, |standing| {
+        if standing == Standing::Absent {
+            return Ok(());
         }
-        standing = whole::compare(path, text.as_bytes())?;
-    }
-    match standing {
-        Standing::Same => return Ok(Status::Unchanged),
-        Standing::Link => return Err(whole::kept_link(path)),
-        Standing::Absent | Standing::Different => {}
-    }
-    let contents = read(path)?;
-    if let Some(reason) = contents.protection(force).filter(|_| !contents.is_right(answers)) {
-        return Err(whole::kept(path, &format!("the answer is {}, but {reason}", list(answers))));
-    }
-    whole::replace(path, text.as_bytes())?;
-    Ok(if contents == Contents::Missing { Status::Written } else { Status::Replaced })
+        let contents = read(path)?;
+        was_empty = contents == Contents::Missing;
+        match contents.protection(force).filter(|_| !contents.is_right(answers)) {
+            Some(reason) => {
+                Err(whole::kept(path, &format!("the answer is {}, but {reason}", list(answers))))
+            }
+            None => Ok(()),
+        }
+    })?;
+    Ok(if was_empty { Status::Written } else { status })
 }

@@ -34,6 +34,12 @@ impl Entry {
         self.path.as_os_str() == "-"
     }
 
+    /// Whether it can be read only once.
+    pub fn is_stream(&self) -> bool {
+        self.is_stdin()
+            || !self.regular && self.path.metadata().is_ok_and(|metadata| !metadata.is_file())
+    }
+
     fn name(&self) -> &OsStr {
         self.path.file_name().unwrap_or_default()
     }

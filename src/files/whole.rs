@@ -40,7 +40,7 @@ pub enum Standing {
     Link,
 }
 
-pub fn compare(path: &Path, bytes: &[u8]) -> Result<Standing> {
+fn compare(path: &Path, bytes: &[u8]) -> Result<Standing> {
     let linked = match fs::symlink_metadata(path) {
         Ok(metadata) if metadata.is_symlink() => true,
         Ok(metadata) if metadata.is_file() => false,
@@ -77,20 +77,44 @@ fn holds(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     Ok(true)
 }
 
+/// Makes `path` hold `bytes`. A different file is kept unless `force` is given, and
+/// `before_change` has the last word on any change.
+pub fn put(
+    path: &Path,
+    bytes: &[u8],
+    force: bool,
+    mut before_change: impl FnMut(Standing) -> Result<()>,
+) -> Result<Status> {
+    let mut standing = compare(path, bytes)?;
+    if standing == Standing::Absent {
+        before_change(standing)?;
+        if create(path, bytes)? {
+            return Ok(Status::Written);
+        }
+        standing = compare(path, bytes)?;
+    }
+    match standing {
+        Standing::Same => Ok(Status::Unchanged),
+        Standing::Link => Err(kept(
+            path,
+            "it is a symbolic link to something else, and even --force replaces only regular files",
+        )),
+        _ if !force => {
+            Err(kept(path, "it differs from what would be written; --force replaces it"))
+        }
+        _ => before_change(Standing::Different)
+            .and_then(|()| replace(path, bytes))
+            .map(|()| Status::Replaced),
+    }
+}
+
 /// The error for a file that was left as it was.
 pub fn kept(path: &Path, reason: &str) -> Error {
     Error::new(Kind::Differs, format!("kept: {reason}")).in_file(path)
 }
 
-pub fn kept_link(path: &Path) -> Error {
-    kept(
-        path,
-        "it is a symbolic link to something else, and even --force replaces only regular files",
-    )
-}
-
 /// Makes a new file, and its folders. `false` if another process got there first.
-pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
+fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     let attempt = || match link_unnamed(path, bytes) {
         Some(outcome) => outcome,
         None => through_temporary(path, bytes, false),

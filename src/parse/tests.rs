@@ -15,7 +15,7 @@ fn check_against_lenient(
     piece_bytes: usize,
 ) -> std::result::Result<(), TestCaseError> {
     let expected = match lenient::read(text).as_deref() {
-        Ok([case]) if case.to_text().as_bytes() == text => Some(case.clone()),
+        Ok([case]) if case.to_bytes() == text => Some(case.clone()),
         _ => None,
     };
     for vectors in Vectors::available() {
@@ -38,7 +38,7 @@ proptest! {
     #[test]
     fn canonical_text_reads_back(draw in draws(sides(), shark_counts()), piece_bytes in 1..30_000_usize) {
         let case = draw.case();
-        let text = case.to_text();
+        let text = case.to_string();
         prop_assert!(lenient::read(text.as_bytes()).unwrap() == [case]);
         check_against_lenient(text.as_bytes(), piece_bytes)?;
     }
@@ -49,7 +49,7 @@ proptest! {
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, prop::sample::select(DAMAGE), 0..40_usize), 1..=2),
         piece_bytes in 1..30_000_usize,
     ) {
-        let mut text = draw.case().to_text().into_bytes();
+        let mut text = draw.case().to_bytes();
         for (place, removed, byte, repeats) in edits {
             let at = place.index(text.len());
             let added = if repeats < 30 { repeats % 2 } else { repeats };
@@ -74,7 +74,7 @@ fn every_single_edit_reads_alike() {
         sizes: Sizes::Distinct(300),
         seed: 5,
     };
-    let text = draw.case().to_text().into_bytes();
+    let text = draw.case().to_bytes();
     for at in 0..text.len() {
         let (before, after) = (&text[..at], &text[at + 1..]);
         check_against_lenient(before, usize::MAX).unwrap();

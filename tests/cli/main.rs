@@ -1,7 +1,9 @@
 //! Tests of the real binary.
 
 mod answers;
+mod bench;
 mod finding;
+mod generate;
 #[cfg(unix)]
 mod hazards;
 mod reading;

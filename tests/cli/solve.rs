@@ -114,3 +114,30 @@ fn wrong_usage_exits_2() {
     }
     assert_eq!(sandbox.files(""), ["a.in"]);
 }
+
+#[test]
+fn shards_follow_the_promised_hash_and_cover_every_file_once() {
+    let sandbox = Sandbox::new();
+    let names: Vec<String> =
+        (1..=40).map(|number| format!("{}{number}.in", ["", "a/b/"][number % 2])).collect();
+    names.iter().for_each(|name| sandbox.write(&format!("t/{name}"), SMALL));
+    let shard_of = |name: &str| {
+        let hash = name.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+        });
+        ((hash >> 32) as u32 ^ hash as u32) % 3 + 1
+    };
+    let mut taken = 0;
+    for shard in 1..=3 {
+        let ran = sandbox.run(&format!("solve ./t/ --shard {shard}/3")).exits(0);
+        assert!(
+            ran.stdout.lines().all(|line| shard_of(line.strip_prefix("4\t./t/").unwrap()) == shard)
+        );
+        taken += ran.stdout.lines().count();
+    }
+    assert_eq!(taken, 40);
+    sandbox.run("solve t --shard 1/4000000000 --write").exits(0).says("0 files");
+    for bad in ["0/3", "4/3", "1/0", "3"] {
+        sandbox.run(&format!("solve t --shard {bad}")).exits(2).says("K/N");
+    }
+}

@@ -1,0 +1,89 @@
+//! What a set of timed runs says, and how far to trust it.
+
+/// Runs that stray further than this from their median are noisy.
+const NOISY_SPREAD: f64 = 0.1;
+/// Below this, waking threads and reading the clock are a visible part of a run.
+const SHORT_SECONDS: f64 = 0.02;
+
+/// The seconds of at least one run, sorted.
+pub struct Runs(Vec<f64>);
+
+impl Runs {
+    pub fn new(mut seconds: Vec<f64>) -> Self {
+        seconds.sort_by(f64::total_cmp);
+        Runs(seconds)
+    }
+
+    pub fn seconds(&self) -> &[f64] {
+        &self.0
+    }
+
+    pub fn median(&self) -> f64 {
+        f64::midpoint(self.0[(self.0.len() - 1) / 2], self.0[self.0.len() / 2])
+    }
+
+    /// Half the range, as a share of the median.
+    pub fn spread(&self) -> f64 {
+        (self.0[self.0.len() - 1] - self.0[0]) / 2.0 / self.median()
+    }
+
+    pub fn is_noisy(&self) -> bool {
+        self.spread() > NOISY_SPREAD
+    }
+
+    pub fn is_too_short(&self) -> bool {
+        self.median() < SHORT_SECONDS
+    }
+}
+
+/// A time on some threads against the time on the fewest that were tried.
+#[derive(Clone, Copy)]
+pub struct Scaling {
+    pub speedup: f64,
+    /// The speed-up that the added threads could give at best.
+    pub ideal: f64,
+}
+
+impl Scaling {
+    pub fn new(
+        (base_threads, base_seconds): (usize, f64),
+        (threads, seconds): (usize, f64),
+    ) -> Self {
+        Scaling { speedup: base_seconds / seconds, ideal: threads as f64 / base_threads as f64 }
+    }
+
+    pub fn efficiency(self) -> f64 {
+        self.speedup / self.ideal
+    }
+
+    /// The share of the work that would have to be serial for Amdahl's law to give this speed-up
+    /// (the Karp–Flatt metric).
+    pub fn serial_share(self) -> Option<f64> {
+        (self.ideal > 1.0)
+            .then(|| ((self.ideal / self.speedup - 1.0) / (self.ideal - 1.0)).clamp(0.0, 1.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runs_are_summed_up_and_doubted() {
+        let noisy = Runs::new(vec![4.0, 1.0, 2.5, 1.5]);
+        assert_eq!(
+            (noisy.median(), noisy.spread(), noisy.is_noisy(), noisy.is_too_short()),
+            (2.0, 0.75, true, false)
+        );
+        let short = Runs::new(vec![0.0101, 0.01, 0.0099]);
+        assert_eq!((short.median(), short.is_noisy(), short.is_too_short()), (0.01, false, true));
+    }
+
+    #[test]
+    fn the_serial_share_inverts_amdahls_law() {
+        let scaling = Scaling::new((1, 16.0), (4, 4.0 + 12.0 / 4.0));
+        assert!((scaling.serial_share().unwrap() - 0.25).abs() < 1e-12);
+        assert_eq!(Scaling::new((2, 8.0), (8, 4.0)).efficiency(), 0.5);
+        assert_eq!(Scaling::new((1, 1.0), (1, 1.0)).serial_share(), None);
+    }
+}

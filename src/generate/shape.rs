@@ -1,0 +1,168 @@
+//! The shapes: what boards each can use, and how it stocks them.
+
+use super::{Dice, pileup, survivors};
+use crate::case::limits::{STATEMENT, Span};
+use crate::case::{Board, Direction, Shark};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Random,
+    Full,
+    Tiny,
+    Sparse,
+    Tall,
+    Wide,
+    Walls,
+    Periods,
+    Pileup,
+    Survivors,
+}
+
+/// A sparse board has at least this many cells a shark.
+pub const SPARSE_CELLS: u32 = 20;
+
+impl Shape {
+    pub const ALL: [Shape; 10] = {
+        use Shape::*;
+        [Random, Full, Tiny, Sparse, Tall, Wide, Walls, Periods, Pileup, Survivors]
+    };
+
+    pub fn name(self) -> &'static str {
+        self.words().0
+    }
+
+    pub fn needs(self) -> &'static str {
+        self.words().1
+    }
+
+    fn words(self) -> (&'static str, &'static str) {
+        match self {
+            Shape::Random => ("random", "a cell for each shark"),
+            Shape::Full => ("full", "as many sharks as cells"),
+            Shape::Tiny => ("tiny", "a cell for each shark"),
+            Shape::Sparse => ("sparse", "20 cells for each shark"),
+            Shape::Tall => ("tall", "more rows than columns, and a cell for each shark"),
+            Shape::Wide => ("wide", "more columns than rows, and a cell for each shark"),
+            Shape::Walls => ("walls", "a shark, and a cell on the edge for each"),
+            Shape::Periods => (
+                "periods",
+                "a shark, a cell for each, and a speed within 1 of a multiple of a round trip",
+            ),
+            Shape::Pileup => (
+                "pileup",
+                "three sharks past column 1 that can reach one cell, and a cell for each shark",
+            ),
+            Shape::Survivors => (
+                "survivors",
+                "as many sharks as cells, and a speed of 950 or more that is a multiple of R − 1 or C − 1",
+            ),
+        }
+    }
+
+    /// Rows, then columns.
+    pub fn usual_sides(self) -> [Span; 2] {
+        let (short, long) = (Span::new(2, 10), Span::new(20, 100));
+        match self {
+            Shape::Full | Shape::Survivors => [Span::only(100); 2],
+            Shape::Tiny => [Span::new(2, 5); 2],
+            Shape::Sparse => [long; 2],
+            Shape::Tall => [long, short],
+            Shape::Wide => [short, long],
+            Shape::Random | Shape::Walls | Shape::Periods | Shape::Pileup => [STATEMENT.side; 2],
+        }
+    }
+
+    pub fn usual_speed(self, longest_side: u32) -> Span {
+        match self {
+            Shape::Survivors if longest_side > STATEMENT.side.high => {
+                Span::new(survivors::SLOWEST, survivors::SLOWEST + longest_side)
+            }
+            Shape::Survivors => Span::new(survivors::SLOWEST, STATEMENT.speed.high),
+            _ => STATEMENT.speed,
+        }
+    }
+
+    /// How many sharks a case of this shape can have on `board`, if there is such a case.
+    pub fn counts(self, board: Board, speed: Span) -> Option<Span> {
+        let cells = board.cells();
+        let (possible, least, most) = match self {
+            Shape::Random | Shape::Tiny => (true, 0, cells),
+            Shape::Full => (true, cells, cells),
+            Shape::Sparse => (true, 0, cells / SPARSE_CELLS),
+            Shape::Tall => (board.rows > board.cols, 0, cells),
+            Shape::Wide => (board.cols > board.rows, 0, cells),
+            Shape::Walls => (true, 1, edge_cells(board)),
+            Shape::Periods => {
+                (Direction::ALL.iter().any(|&way| near_laps(board, way, speed).is_some()), 1, cells)
+            }
+            Shape::Pileup => (pileup::meeting_place(board, speed).is_some(), pileup::LEAST, cells),
+            Shape::Survivors => (survivors::is_possible(board, speed), cells, cells),
+        };
+        (possible && least <= most).then_some(Span::new(least, most))
+    }
+
+    /// Sharks that have yet to be given sizes.
+    pub fn sharks(self, board: Board, count: u32, speed: Span, dice: &mut Dice) -> Vec<Shark> {
+        match self {
+            Shape::Walls => on_the_walls(board, count, speed, dice),
+            Shape::Periods => around_periods(board, count, speed, dice),
+            Shape::Pileup => pileup::sharks(board, count, speed, dice),
+            Shape::Survivors => survivors::sharks(board, speed, dice),
+            _ => scattered(board, count, speed, dice),
+        }
+    }
+}
+
+pub fn scattered(board: Board, count: u32, speed: Span, dice: &mut Dice) -> Vec<Shark> {
+    let cells = dice.distinct(count, board.cells());
+    cells
+        .into_iter()
+        .map(|cell| any_shark(cell / board.cols + 1, cell % board.cols + 1, speed, dice))
+        .collect()
+}
+
+fn any_shark(row: u32, col: u32, speed: Span, dice: &mut Dice) -> Shark {
+    Shark { row, col, speed: dice.within(speed), direction: dice.pick(&Direction::ALL), size: 0 }
+}
+
+fn edge_cells(board: Board) -> u32 {
+    board.cells() - board.rows.saturating_sub(2) * board.cols.saturating_sub(2)
+}
+
+/// Each faces straight at its wall or straight away from it.
+fn on_the_walls(board: Board, count: u32, speed: Span, dice: &mut Dice) -> Vec<Shark> {
+    let Board { rows, cols } = board;
+    let ends = (1..=cols).flat_map(|col| [(1, col), (rows, col)]);
+    let mut edge: Vec<(u32, u32)> =
+        ends.chain((1..=rows).flat_map(|row| [(row, 1), (row, cols)])).collect();
+    edge.sort_unstable();
+    edge.dedup();
+    dice.shuffle(&mut edge);
+    let facing = |&(row, col): &(u32, u32)| {
+        let across_a_wall = |way: &Direction| {
+            if way.is_vertical() { row == 1 || row == rows } else { col == 1 || col == cols }
+        };
+        let ways: Vec<Direction> = Direction::ALL.into_iter().filter(across_a_wall).collect();
+        Shark { row, col, speed: dice.within(speed), direction: dice.pick(&ways), size: 0 }
+    };
+    edge.iter().take(count as usize).map(facing).collect()
+}
+
+/// The numbers of round trips that some allowed speed is within 1 of.
+fn near_laps(board: Board, way: Direction, speed: Span) -> Option<Span> {
+    Span::new(speed.low.saturating_sub(1), speed.high + 1).multiples_of(board.round_trip(way))
+}
+
+fn around_periods(board: Board, count: u32, speed: Span, dice: &mut Dice) -> Vec<Shark> {
+    let ways: Vec<(Direction, Span)> = Direction::ALL
+        .into_iter()
+        .filter_map(|way| Some((way, near_laps(board, way, speed)?)))
+        .collect();
+    let mut sharks = scattered(board, count, speed, dice);
+    for shark in &mut sharks {
+        let (way, laps) = dice.pick(&ways);
+        let near = (dice.within(laps) * board.round_trip(way) + dice.below(3)).saturating_sub(1);
+        (shark.direction, shark.speed) = (way, near.clamp(speed.low, speed.high));
+    }
+    sharks
+}

@@ -1,0 +1,62 @@
+//! `bench`. No test here depends on how long anything takes.
+
+use crate::support::{SAMPLE, SMALL, Sandbox};
+
+#[test]
+fn each_thread_count_gets_a_timing() {
+    let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), ("t/2.in", SMALL)]);
+    let ran = sandbox.run("bench t --threads 3,1 --runs 4 --format json").exits(0);
+    assert_eq!(
+        (ran.column("type"), ran.column("threads")),
+        ("machine timing timing".into(), "1 3".into())
+    );
+    assert_eq!(
+        (ran.column("workload"), ran.column("engine")),
+        ("t t".into(), "serial serial".into())
+    );
+    let objects = ran.json();
+    let number = |row: usize, key: &str| objects[row][key].as_f64().unwrap();
+    assert_eq!(objects[2]["seconds"].as_array().unwrap().len(), 4);
+    assert!(
+        (number(2, "speedup") * number(2, "median_seconds") / number(1, "median_seconds") - 1.0)
+            .abs()
+            < 1e-9
+    );
+    assert!((number(2, "files_per_second") * number(2, "median_seconds") - 2.0).abs() < 1e-9);
+    assert!(number(2, "read_seconds") > 0.0);
+    assert_eq!(ran.stderr.contains("too short"), ran.column("too_short").contains("true"));
+}
+
+#[test]
+fn the_standard_workloads_are_removed_afterwards() {
+    let sandbox = Sandbox::new();
+    let output = sandbox
+        .command("bench --threads 2 --runs 1")
+        .env("TMPDIR", sandbox.path(""))
+        .output()
+        .unwrap();
+    let table = crate::support::Ran::from(output).exits(0).stdout;
+    assert!(
+        table.contains("batch-v1: 1000 files")
+            && table.contains("large-v1: 1 file")
+            && table.contains("engine parallel")
+    );
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_workloads_name_stays_text_in_the_plot() {
+    let sandbox = Sandbox::with(&[("<b>&/1.in", SAMPLE), ("p.svg", "old")]);
+    sandbox.run("bench <b>& --threads 1,2 --runs 1 --plot p.svg").exits(0);
+    let svg = sandbox.read("p.svg");
+    assert!(svg.contains("&lt;b&gt;&amp;") && svg.contains("ideal") && !svg.contains("<b>"));
+}
+
+#[test]
+fn bad_inputs_and_streams_are_refused() {
+    let sandbox = Sandbox::with(&[("t/1.in", "2 2 1\n")]);
+    sandbox.run("bench t --runs 1").exits(1).says("too few sharks");
+    sandbox.pipe("bench -", SAMPLE).exits(2).says("stream");
+    sandbox.run("bench t --scale 2").exits(2);
+}
