@@ -34,6 +34,12 @@ pub fn show_path(path: &Path) -> Cow<'_, str> {
     }
 }
 
+/// A file, and which of its cases if it has several.
+pub fn show_case(path: &Path, number: usize, count: usize) -> String {
+    let path = show_path(path);
+    if count > 1 { format!("{path} (case {number})") } else { path.into_owned() }
+}
+
 /// The start of `bytes`, escaped.
 pub fn excerpt(bytes: &[u8]) -> String {
     let longest = bytes.len().min(4 * (QUOTED_CHARS + 1));

@@ -27,6 +27,7 @@ mod cpu;
 mod engine;
 mod error;
 mod escape;
+mod export;
 mod files;
 mod generate;
 mod memory;

@@ -105,6 +105,9 @@ pub const STATEMENT: Limits = Limits {
     size: Span::new(1, 10_000),
 };
 
+/// The statement's limit on a solution's time.
+pub const TIME_LIMIT: std::time::Duration = std::time::Duration::from_secs(1);
+
 /// What fishking solves.
 pub const SOLVER: Limits = Limits {
     owner: "the solver's limit",

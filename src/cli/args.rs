@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
@@ -9,7 +10,8 @@ use crate::bench::machine::cores;
 use crate::case::limits::Span;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::files::plan::Destination;
+use crate::files::Entry;
+use crate::files::plan::{Destination, Planner, Targets};
 use crate::files::shard::Shard;
 use crate::solver::Solver;
 
@@ -76,6 +78,13 @@ where
     })
 }
 
+/// A time from a millisecond to about eleven days, to the nearest millisecond.
+pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    let milliseconds = seconds.ok_or("expected seconds from 0.001 to 1000000, such as 1.5")? * 1e3;
+    Ok(Duration::from_millis(milliseconds.round() as u64))
+}
+
 /// A parser for `A..B` or `A`, within `limits`.
 pub fn span_within(limits: Span) -> impl Fn(&str) -> std::result::Result<Span, String> + Clone {
     move |text| {
@@ -140,7 +149,7 @@ pub struct Solving {
     engine: EngineChoice,
     /// Take only the Kth of N shares of the files, to split a run among machines
     #[arg(long, value_name = "K/N")]
-    pub shard: Option<Shard>,
+    shard: Option<Shard>,
     #[command(flatten)]
     pub threads: Threads,
 }
@@ -148,6 +157,16 @@ pub struct Solving {
 impl Solving {
     pub fn solver(&self) -> Solver {
         Solver { strict: self.strict, verify: self.verify, ..self.engine.solver() }
+    }
+
+    pub fn in_shard(&self, entry: &Entry) -> bool {
+        self.shard.is_none_or(|shard| shard.holds(entry))
+    }
+
+    /// This shard's inputs, with their answer files. All are planned, so that shards agree on clashes.
+    pub fn planned(&self, inputs: Vec<Entry>, planner: &mut Planner) -> Vec<(Entry, Targets)> {
+        let plan = planner.plan(&inputs);
+        inputs.into_iter().zip(plan).filter(|(input, _)| self.in_shard(input)).collect()
     }
 
     pub fn destination(&self) -> Destination {

@@ -48,7 +48,7 @@ pub struct BenchCommand {
 }
 
 impl BenchCommand {
-    pub fn run(self, console: &Console) -> Result<()> {
+    pub fn run(&self, console: &Console) -> Result<()> {
         Threads::default().start()?;
         let pools = self.pools(console)?;
         if !self.inputs.is_empty() {

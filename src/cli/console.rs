@@ -116,6 +116,10 @@ impl Console {
         self.exit_code.fetch_max(if blames_data { DATA_AT_FAULT } else { CANNOT_RUN }, Relaxed);
     }
 
+    pub fn has_failed(&self) -> bool {
+        self.failures.load(Relaxed) > 0
+    }
+
     pub fn warn(&self, warning: &str) {
         self.say(format_args!("{} {warning}", style("warning:").for_stderr().yellow().bold()));
     }

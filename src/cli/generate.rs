@@ -14,7 +14,7 @@ use crate::case::Case;
 use crate::case::limits::{SOLVER, Span};
 use crate::error::{Error, Result};
 use crate::generate::store::Storing;
-use crate::generate::{Ranges, Recipe, Shape};
+use crate::generate::{Ranges, Recipe, Shape, suite};
 use crate::solver::Solver;
 
 /// Generate test files from a seed
@@ -27,7 +27,8 @@ use crate::solver::Solver;
 Examples:
   fishking gen --shape tiny --seed 7
   fishking gen big --shape full --rows 1000 --cols 1000
-  fishking gen tests --count 5000 --answers")]
+  fishking gen tests --count 5000 --answers
+  fishking gen tests --suite")]
 pub struct Generate {
     /// Where to write the files
     dir: Option<PathBuf>,
@@ -55,6 +56,9 @@ pub struct Generate {
     /// Write each case's answer file too
     #[arg(long, requires = "dir")]
     answers: bool,
+    /// Write the judge-ready set, with verified answers: 40 cases that fail wrong solutions
+    #[arg(long, requires = "dir", conflicts_with_all = ["count", "seed", "shape", "rows", "cols", "sharks", "speed"])]
+    suite: bool,
     /// Replace files that differ
     #[arg(long)]
     force: bool,
@@ -63,9 +67,19 @@ pub struct Generate {
 }
 
 impl Generate {
-    pub fn run(self, console: &Console) -> Result<()> {
+    pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
-        let Generate { rows, cols, sharks, speed, .. } = self;
+        if let Some(dir) = self.dir.as_ref().filter(|_| self.suite) {
+            let storing = Storing {
+                answers: true,
+                force: self.force,
+                solver: Solver { verify: true, ..Solver::default() },
+            };
+            return write_cases(console, dir, suite::COUNT, storing, |index, _| {
+                Ok((suite::name(index), suite::case(index)?))
+            });
+        }
+        let Generate { rows, cols, sharks, speed, .. } = *self;
         let recipe = Recipe::new(self.shape, Ranges { rows, cols, sharks, speed })?;
         let Some(dir) = &self.dir else { return self.print(console, &recipe) };
         let storing =

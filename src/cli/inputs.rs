@@ -31,7 +31,7 @@ impl Inputs {
 
     /// Whether the user asked about one file or stream, rather than a set that may hold only one.
     pub fn is_single(&self, found: &Found) -> bool {
-        self.paths.len() <= 1 && self.files_from.is_none() && !found.walked_a_directory
+        self.paths.len() <= 1 && self.files_from.is_none() && found.directories.is_empty()
     }
 
     /// Standard input if nothing is given.

@@ -2,7 +2,9 @@
 
 mod args;
 mod bench;
+mod check;
 mod console;
+mod export;
 mod generate;
 mod inputs;
 mod jobs;
@@ -10,6 +12,7 @@ mod progress;
 mod signals;
 mod solve;
 mod timings;
+mod validate;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -44,8 +47,11 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Solve),
+    Check(check::Check),
+    Validate(validate::Validate),
     #[command(name = "gen")]
     Generate(generate::Generate),
+    Export(export::Export),
     Bench(bench::BenchCommand),
 }
 
@@ -55,13 +61,16 @@ pub fn run_command_line() -> ExitCode {
     let console = Console::start(reporting);
     signals::install(Arc::clone(&console));
     crate::memory::keep_freed_memory();
-    if let Err(error) = run(command, &console) {
+    if let Err(error) = run(command.as_ref(), &console) {
         console.fail(&error);
     }
-    ExitCode::from(console.finish())
+    ExitCode::from(match command {
+        Some(Command::Validate(validate)) => validate.exit_code(console.finish()),
+        _ => console.finish(),
+    })
 }
 
-fn run(command: Option<Command>, console: &Console) -> Result<()> {
+fn run(command: Option<&Command>, console: &Console) -> Result<()> {
     match command {
         None if std::io::stdin().is_terminal() => {
             console.print(format_args!(
@@ -73,6 +82,9 @@ fn run(command: Option<Command>, console: &Console) -> Result<()> {
         None => solve::Solve::default().run(console),
         Some(Command::Solve(solve)) => solve.run(console),
         Some(Command::Generate(generate)) => generate.run(console),
+        Some(Command::Check(check)) => check.run(console),
+        Some(Command::Validate(validate)) => validate.run(console),
+        Some(Command::Export(export)) => export.run(console),
         Some(Command::Bench(bench)) => bench.run(console),
     }
 }

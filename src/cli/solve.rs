@@ -12,7 +12,7 @@ use super::inputs::{Inputs, Oddities};
 use super::jobs::{Writes, run_on_files};
 use crate::error::Result;
 use crate::escape::show_path;
-use crate::files::plan::{Planner, Targets};
+use crate::files::plan::Planner;
 use crate::files::whole::Status;
 use crate::files::{Entry, answer};
 use crate::solver::Solved;
@@ -43,7 +43,7 @@ pub struct Solve {
 }
 
 impl Solve {
-    pub fn run(self, console: &Console) -> Result<()> {
+    pub fn run(&self, console: &Console) -> Result<()> {
         self.solving.threads.start()?;
         if self.write || self.solving.out_dir.is_some() {
             self.write_answers(console)
@@ -52,15 +52,11 @@ impl Solve {
         }
     }
 
-    fn in_shard(&self, input: &Entry) -> bool {
-        self.solving.shard.is_none_or(|shard| shard.holds(input))
-    }
-
     fn print_answers(&self, console: &Console) -> Result<()> {
         let found = self.inputs.find(console)?;
         let bare = self.inputs.is_single(&found) && !self.with_path;
         let mut inputs = found.inputs;
-        inputs.retain(|input| self.in_shard(input));
+        inputs.retain(|input| self.solving.in_shard(input));
         let (solver, mut oddities) = (self.solving.solver(), Oddities::default());
         run_on_files(
             console,
@@ -94,9 +90,7 @@ impl Solve {
 
     fn write_answers(&self, console: &Console) -> Result<()> {
         let inputs = self.inputs.find_files(console, "--write")?.inputs;
-        let plan = Planner::new(&self.solving.destination()).plan(&inputs);
-        let work: Vec<(Entry, Targets)> =
-            inputs.into_iter().zip(plan).filter(|(input, _)| self.in_shard(input)).collect();
+        let work = self.solving.planned(inputs, &mut Planner::new(&self.solving.destination()));
         let (solver, mut oddities, mut writes) =
             (self.solving.solver(), Oddities::default(), Writes::default());
         run_on_files(

@@ -17,7 +17,8 @@ pub struct Found {
     pub passed_over: Vec<Entry>,
     /// What could not be walked, and directories with no input.
     pub errors: Vec<Error>,
-    pub walked_a_directory: bool,
+    /// The given paths that were walked.
+    pub directories: Vec<PathBuf>,
 }
 
 pub fn find(paths: &[PathBuf], patterns: &[String]) -> Result<Found> {
@@ -33,7 +34,7 @@ pub fn find(paths: &[PathBuf], patterns: &[String]) -> Result<Found> {
         if walked.inputs.is_empty() && walked.errors.is_empty() {
             found.errors.push(no_input(&walked, patterns).in_file(path));
         }
-        found.walked_a_directory = true;
+        found.directories.push(path.clone());
         append(&mut found.inputs, walked.inputs);
         append(&mut found.answers, walked.answers);
         append(&mut found.passed_over, walked.passed_over);

@@ -6,6 +6,7 @@ pub mod load;
 mod names;
 mod open;
 mod order;
+pub mod orphans;
 pub mod plan;
 pub mod scratch;
 pub mod shard;

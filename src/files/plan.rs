@@ -135,7 +135,7 @@ impl<'a> Planner<'a> {
         Ok(folder)
     }
 
-    fn beside(&mut self, folder: &Path, sibling: Option<Folder>) -> PathBuf {
+    pub fn beside(&mut self, folder: &Path, sibling: Option<Folder>) -> PathBuf {
         let Some(sibling) = sibling else { return folder.to_owned() };
         let parent = match folder.file_name() {
             Some(_) => folder.with_file_name(""),

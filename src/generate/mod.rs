@@ -7,6 +7,7 @@ mod dice;
 mod pileup;
 mod shape;
 pub mod store;
+pub mod suite;
 mod survivors;
 #[cfg(test)]
 mod tests;

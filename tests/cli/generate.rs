@@ -71,3 +71,18 @@ fn options_that_no_case_satisfies_are_wrong_usage() {
     }
     assert!(!sandbox.has("t"));
 }
+
+#[test]
+fn the_suite_is_valid_right_and_starts_with_the_committed_cases() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen t --suite").exits(0).says("80 written");
+    sandbox.run("check t --strict").exits(0).says("40 right");
+    let committed = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("data/suite");
+    let names = &sandbox.files("t")[..40];
+    assert_eq!(std::fs::read_dir(&committed).unwrap().count(), names.len());
+    for name in names {
+        let expected = std::fs::read_to_string(committed.join(name)).unwrap();
+        assert_eq!(sandbox.read(&format!("t/{name}")), expected, "{name}");
+    }
+    sandbox.run("gen t --suite --rows 5").exits(2);
+}

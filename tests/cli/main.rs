@@ -2,6 +2,8 @@
 
 mod answers;
 mod bench;
+mod check;
+mod export;
 mod finding;
 mod generate;
 #[cfg(unix)]
@@ -9,3 +11,4 @@ mod hazards;
 mod reading;
 mod solve;
 mod support;
+mod validate;

@@ -1,0 +1,163 @@
+//! Every judge's layout, as one table.
+
+/// In a path, `#` stands for a test's number.
+pub struct Layout {
+    pub name: &'static str,
+    /// Whether everything lies in one folder, named as the zip is.
+    pub wrapped: bool,
+    pub numbering: Numbering,
+    /// The input and the answer of a test.
+    pub tests: [&'static str; 2],
+    /// Where the official samples go, if the judge has samples.
+    pub samples: Option<[&'static str; 2]>,
+    /// Other files, as paths and templates. `Package::fill` lists the placeholders.
+    pub files: &'static [(&'static str, &'static str)],
+    pub caps: Option<Caps>,
+    /// What is left for the user to do.
+    pub advice: Option<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Numbering {
+    /// From 1, all as wide as the last, so that they sort as text.
+    Aligned,
+    /// From `first`, padded to at least `digits`.
+    Padded { first: usize, digits: usize },
+}
+
+/// What a judge accepts as it is first set up.
+#[derive(Clone, Copy)]
+pub struct Caps {
+    pub tests: usize,
+    pub summed_seconds: f64,
+    pub files: usize,
+}
+
+const STATEMENT: &str = include_str!("package/problem.en.tex");
+const VALIDATOR: (&str, &str) =
+    ("input_validators/validate.cpp", include_str!("package/validate.cpp"));
+const SOLUTION: (&str, &str) =
+    ("submissions/accepted/solution.cpp", include_str!("package/solution.cpp"));
+const LEGACY_STATEMENT: (&str, &str) = ("problem_statement/problem.en.tex", STATEMENT);
+const LEGACY_YAML: (&str, &str) =
+    ("problem.yaml", "name: Fishing King\nuuid: @UUID@\nlimits:\n  memory: 512\n");
+
+const KATTIS_YAML: &str = "\
+problem_format_version: 2025-09
+name: Fishing King
+uuid: @UUID@
+limits:
+  time_limit: @SECONDS@
+  time_resolution: @SECONDS@
+  memory: 512
+";
+
+const CMS_YAML: &str = "\
+name: \"@NAME@\"
+title: Fishing King
+n_input: @COUNT@
+score_mode: max
+token_mode: disabled
+time_limit: @SECONDS@
+memory_limit: 512
+infile: \"\"
+outfile: \"\"
+primary_language: en
+";
+
+const PLAIN: Layout = Layout {
+    name: "plain",
+    wrapped: false,
+    numbering: Numbering::Aligned,
+    tests: ["#.in", "#.out"],
+    samples: None,
+    files: &[],
+    caps: None,
+    advice: None,
+};
+
+const KATTIS_LEGACY: Layout = Layout {
+    name: "kattis-legacy",
+    wrapped: true,
+    tests: ["data/secret/#.in", "data/secret/#.ans"],
+    samples: Some(["data/sample/#.in", "data/sample/#.ans"]),
+    files: &[LEGACY_YAML, LEGACY_STATEMENT, VALIDATOR, SOLUTION],
+    ..PLAIN
+};
+
+const UNPADDED: Numbering = Numbering::Padded { first: 1, digits: 1 };
+const IN_FOLDERS: [&str; 2] = ["input/input#.txt", "output/output#.txt"];
+
+pub const LAYOUTS: [&Layout; 10] = [
+    &PLAIN,
+    &Layout {
+        name: "kattis",
+        files: &[
+            ("problem.yaml", KATTIS_YAML),
+            ("statement/problem.en.tex", STATEMENT),
+            VALIDATOR,
+            ("answer_validators/validate_answer.cpp", include_str!("package/validate_answer.cpp")),
+            SOLUTION,
+        ],
+        ..KATTIS_LEGACY
+    },
+    &KATTIS_LEGACY,
+    &Layout {
+        name: "domjudge",
+        wrapped: false,
+        files: &[
+            LEGACY_YAML,
+            ("domjudge-problem.ini", "timelimit=@SECONDS@\n"),
+            LEGACY_STATEMENT,
+            VALIDATOR,
+            SOLUTION,
+        ],
+        ..KATTIS_LEGACY
+    },
+    &Layout { name: "dmoj", files: &[("init.yml", "test_cases:\n@TESTS@")], ..PLAIN },
+    &Layout {
+        name: "polygon",
+        numbering: Numbering::Padded { first: 1, digits: 2 },
+        tests: ["tests/#", "tests/#.a"],
+        ..PLAIN
+    },
+    &Layout {
+        name: "hydro",
+        numbering: UNPADDED,
+        files: &[("config.yaml", "type: default\ntime: @MILLISECONDS@ms\nmemory: 512m\n")],
+        caps: Some(Caps { tests: 100, summed_seconds: 60.0, files: 99 }),
+        ..PLAIN
+    },
+    &Layout { name: "qduoj", numbering: UNPADDED, ..PLAIN },
+    &Layout {
+        name: "cms",
+        numbering: Numbering::Padded { first: 0, digits: 1 },
+        tests: IN_FOLDERS,
+        files: &[("task.yaml", CMS_YAML)],
+        advice: Some("unpack it into a folder named `@NAME@`, and add statement/statement.pdf"),
+        ..PLAIN
+    },
+    &Layout {
+        name: "hackerrank",
+        numbering: Numbering::Padded { first: 0, digits: 2 },
+        tests: IN_FOLDERS,
+        ..PLAIN
+    },
+];
+
+impl Layout {
+    pub fn holds_time_limit(&self) -> bool {
+        self.files.iter().any(|(_, template)| template.contains("SECONDS@"))
+    }
+}
+
+impl Numbering {
+    /// The paths of test `index`, from 0, of `count`.
+    pub fn paths(self, patterns: [&str; 2], index: usize, count: usize) -> [String; 2] {
+        let (first, digits) = match self {
+            Numbering::Aligned => (1, count.to_string().len().max(2)),
+            Numbering::Padded { first, digits } => (first, digits),
+        };
+        patterns.map(|pattern| pattern.replace('#', &format!("{:0digits$}", first + index)))
+    }
+}

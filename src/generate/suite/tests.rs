@@ -1,0 +1,50 @@
+use rayon::prelude::*;
+
+use super::*;
+use crate::engine::{Engine, solve};
+
+fn solved() -> Vec<(Case, i64)> {
+    let with_answer = |case: Case| {
+        let answer = solve(&case, Engine::Serial) as i64;
+        (case, answer)
+    };
+    (0..COUNT).map(|index| with_answer(case(index).unwrap())).collect()
+}
+
+#[test]
+fn the_suite_passes_a_right_solution() {
+    for (index, (case, answer)) in solved().iter().enumerate() {
+        assert_eq!(mistakes::solve(case, None), Some(*answer), "{}", name(index));
+    }
+}
+
+#[test]
+fn the_suite_fails_every_wrong_solution() {
+    let suite = solved();
+    let passes = |mistake| {
+        suite.iter().all(|(case, answer)| mistakes::solve(case, Some(mistake)) == Some(*answer))
+    };
+    let missed: Vec<_> = mistakes::ALL.par_iter().filter(|&&mistake| passes(mistake)).collect();
+    assert!(missed.is_empty(), "{missed:?}");
+}
+
+#[test]
+fn the_cases_obey_the_statement_differ_and_grow() {
+    let suite = solved();
+    for (index, (case, _)) in suite.iter().enumerate() {
+        assert_eq!(case.beyond_statement(), None, "{}", name(index));
+        assert!(suite[..index].iter().all(|(earlier, _)| earlier != case));
+        assert!((case.sharks().len() <= 400) == (index < 25), "{}", name(index));
+    }
+}
+
+#[test]
+fn designed_cases_have_the_answers_that_they_were_built_for() {
+    let answer = |wanted: &str| {
+        let index = CASES.iter().position(|(name, _)| *name == wanted).unwrap();
+        solve(&case(index).unwrap(), Engine::Reference)
+    };
+    assert_eq!(answer("nothing-caught"), 0);
+    assert_eq!(answer("largest-total"), (9901..=10_000).sum::<u64>());
+    assert_eq!(answer("every-shark-caught"), (1..=100).map(|col| 101 * col - 100).sum::<u64>());
+}
