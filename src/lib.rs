@@ -30,11 +30,14 @@ mod escape;
 mod export;
 mod files;
 mod generate;
+mod judge;
 mod memory;
 mod parse;
+mod runner;
 mod solver;
 #[cfg(test)]
 mod testing;
+mod trace;
 
 pub use case::{Case, Direction, Shark};
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -13,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::files::Entry;
 use crate::files::plan::{Destination, Planner, Targets};
 use crate::files::shard::Shard;
+use crate::runner::Program;
 use crate::solver::Solver;
 
 /// More threads than any machine has cores, and few enough to start.
@@ -83,6 +85,13 @@ pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text.parse::<f64>().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
     let milliseconds = seconds.ok_or("expected seconds from 0.001 to 1000000, such as 1.5")? * 1e3;
     Ok(Duration::from_millis(milliseconds.round() as u64))
+}
+
+/// The program that follows `--`.
+pub fn program(command: &[OsString], time_limit: Duration) -> Result<Program> {
+    let (executable, arguments) =
+        command.split_first().ok_or(Error::usage("no COMMAND follows `--`"))?;
+    Ok(Program { executable: executable.clone(), arguments: arguments.to_vec(), time_limit })
 }
 
 /// A parser for `A..B` or `A`, within `limits`.

@@ -1,22 +1,26 @@
 //! `fishking bench`
 
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::Args;
 use rayon::ThreadPool;
 use serde_json::json;
 
-use super::args::{EngineChoice, Threads, cannot_start, thread_count};
+use super::args::{EngineChoice, Threads, cannot_start, program, seconds, thread_count};
 use super::console::Console;
 use super::inputs::Inputs;
 use super::timings::Report;
 use crate::bench::plot::{self, Curve};
 use crate::bench::workload::{Standard, Workload};
-use crate::bench::{Bench, machine};
+use crate::bench::{Bench, machine, timed};
 use crate::cpu::Vectors;
 use crate::error::{Error, Result};
 use crate::escape::{counted, escape};
 use crate::files::{scratch, whole};
+use crate::judge::Judge;
+use crate::judge::race::race;
 
 /// Time the solver at several thread counts
 ///
@@ -26,7 +30,8 @@ use crate::files::{scratch, whole};
 #[command(after_help = "\
 Examples:
   fishking bench --plot speedup.svg
-  fishking bench tests --threads 1,2,4 --runs 9")]
+  fishking bench tests --threads 1,2,4 --runs 9
+  fishking bench tests -- ./a.out")]
 pub struct BenchCommand {
     #[command(flatten)]
     inputs: Inputs,
@@ -45,6 +50,12 @@ pub struct BenchCommand {
     /// Draw the speed-up against the ideal line
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+    /// Wall-clock time allowed to COMMAND for each case
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    time_limit: Duration,
+    /// A solution to race over the same files, once at each thread count
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
 }
 
 impl BenchCommand {
@@ -123,16 +134,40 @@ impl BenchCommand {
             let report =
                 Report { workload: &workload.name, baseline: &baseline, timings: &timings };
             report.print(console);
+            self.race(console, &report, pools).unwrap_or_else(|error| console.fail(&error));
             curves.push(Curve { workload: workload.name.clone(), points: report.scalings() });
         }
         if let Some(path) = self.plot.as_ref().filter(|_| !curves.is_empty()) {
-            whole::replace(path, plot::svg(&machine, &curves)?.as_bytes())?;
+            whole::overwrite(path, plot::svg(&machine, &curves)?.as_bytes())?;
         }
         console.closing_line(
             files,
             "file",
             &format!(", {} at each thread count", counted(self.runs.into(), "timed run")),
         );
+        Ok(())
+    }
+
+    fn race(&self, console: &Console, report: &Report, pools: &[ThreadPool]) -> Result<()> {
+        if self.command.is_empty() {
+            return Ok(());
+        }
+        let files: Vec<_> = report.baseline.solved().collect();
+        if self.inputs.is_empty() && files.iter().any(|(_, solved)| solved.beyond_statement > 0) {
+            console.remark(format_args!(
+                "{} is outside the statement's limits, so the command is not run on it",
+                report.workload
+            ));
+            return Ok(());
+        }
+        for (pool, timing) in pools.iter().zip(report.timings) {
+            let judge = Judge::new(program(&self.command, self.time_limit)?, timing.threads);
+            console.progress.begin(files.len(), "files raced");
+            let (outcome, seconds) = pool
+                .install(|| timed(|| race(&judge, &files, |done| console.progress.advance(done))));
+            outcome?;
+            report.print_race(console, timing, seconds);
+        }
         Ok(())
     }
 }

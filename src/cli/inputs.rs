@@ -110,8 +110,12 @@ impl Tally {
 
 impl Oddities {
     pub fn add(&mut self, input: &Entry, solved: &Solved) {
-        self.beyond_statement.add(solved.beyond_statement, input);
+        self.add_beyond_statement(input, solved.beyond_statement);
         self.not_canonical.add(usize::from(!solved.canonical), input);
+    }
+
+    pub fn add_beyond_statement(&mut self, input: &Entry, cases: usize) {
+        self.beyond_statement.add(cases, input);
     }
 
     /// The form of an input matters only where contestants' programs will read it.

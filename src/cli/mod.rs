@@ -8,11 +8,15 @@ mod export;
 mod generate;
 mod inputs;
 mod jobs;
+mod judge;
+mod manual;
 mod progress;
 mod signals;
 mod solve;
 mod timings;
+mod trace;
 mod validate;
+mod verdicts;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -42,7 +46,9 @@ could not be read or written; 130 interrupted.
 
 Examples:
   fishking < case.in
-  fishking solve tests --write";
+  fishking solve tests --write
+  fishking gen tests --suite
+  fishking judge -- ./a.out";
 
 #[derive(Subcommand)]
 enum Command {
@@ -52,7 +58,11 @@ enum Command {
     #[command(name = "gen")]
     Generate(generate::Generate),
     Export(export::Export),
+    Judge(judge::JudgeCommand),
+    Trace(trace::Trace),
     Bench(bench::BenchCommand),
+    Completions(manual::Completions),
+    Man(manual::Manual),
 }
 
 /// The whole program. It is public only so that `main.rs` can call it.
@@ -85,6 +95,13 @@ fn run(command: Option<&Command>, console: &Console) -> Result<()> {
         Some(Command::Check(check)) => check.run(console),
         Some(Command::Validate(validate)) => validate.run(console),
         Some(Command::Export(export)) => export.run(console),
+        Some(Command::Judge(judge)) => judge.run(console),
+        Some(Command::Trace(trace)) => trace.run(console),
+        Some(Command::Completions(completions)) => {
+            completions.run(console, CommandLine::command());
+            Ok(())
+        }
+        Some(Command::Man(manual)) => manual.run(console, CommandLine::command()),
         Some(Command::Bench(bench)) => bench.run(console),
     }
 }

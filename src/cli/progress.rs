@@ -2,6 +2,7 @@
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
@@ -21,9 +22,30 @@ impl Progress {
 
     /// Starts counting `total` things, whose plural is `units`.
     pub fn begin(&self, total: usize, units: &str) {
+        self.show(
+            total as u64,
+            &format!("{{pos}}/{{len}} {units}, {{rate}}/s, {{eta}} left{{msg}}"),
+        );
+    }
+
+    /// Starts an activity that ends after `time` at the latest.
+    pub fn begin_timed(&self, time: Duration, activity: &str) {
+        self.show(
+            time.as_millis() as u64,
+            &format!("{activity}: {{msg}}, {{elapsed}} of {}s", time.as_secs_f64()),
+        );
+    }
+
+    pub fn runs_so_far(&self, elapsed: Duration, runs: usize) {
+        if let Some(bar) = &self.bar {
+            bar.set_position(elapsed.as_millis() as u64);
+            bar.set_message(crate::escape::counted(runs, "run"));
+        }
+    }
+
+    fn show(&self, length: u64, caption: &str) {
         let Some(bar) = &self.bar else { return };
-        let template =
-            format!("{{wide_bar:.cyan}} {{pos}}/{{len}} {units}, {{rate}}/s, {{eta}} left{{msg}}");
+        let template = format!("{{wide_bar:.cyan}} {caption}");
         let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
             _ = write!(out, "{:.0}", state.per_sec())
         };
@@ -32,7 +54,7 @@ impl Progress {
         }
         bar.reset();
         bar.set_message("");
-        bar.set_length(total as u64);
+        bar.set_length(length);
         if !self.showing.swap(true, Relaxed) {
             bar.set_draw_target(ProgressDrawTarget::stderr());
         }

@@ -12,6 +12,7 @@ const DRAIN: Duration = Duration::from_millis(200);
 
 pub fn install(console: Arc<Console>) {
     let on_interrupt = move || {
+        crate::runner::stop_all();
         scratch::remove_all();
         let (console, (done, drained)) = (Arc::clone(&console), std::sync::mpsc::channel());
         let _ = std::thread::Builder::new().spawn(move || done.send(console.finish()));

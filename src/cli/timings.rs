@@ -69,6 +69,19 @@ impl Report<'_> {
         self.warn(console);
     }
 
+    /// A user's command took `seconds` over the files that fishking took `timing` for.
+    pub fn print_race(&self, console: &Console, timing: &Timing, seconds: f64) {
+        let (threads, ratio) = (timing.threads, seconds / timing.solving.median());
+        if console.is_json() {
+            console.print_json(&json!({"type": "race", "workload": self.workload, "threads": threads, "seconds": seconds, "ratio": ratio}));
+        } else {
+            console.print(format_args!(
+                "the command, {threads} at a time: {:.1} ms, {ratio:.1}× fishking's time",
+                seconds * 1e3
+            ));
+        }
+    }
+
     fn warn(&self, console: &Console) {
         let name = escape(self.workload);
         if self.timings.iter().any(|timing| timing.solving.is_too_short()) {

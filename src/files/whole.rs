@@ -130,8 +130,17 @@ fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     }
 }
 
-/// Puts a file in place of whatever has its name.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+/// For a picture or a saved case. A link is followed, and a device such as `/dev/stdout` is
+/// written to rather than replaced.
+pub fn overwrite(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+        return fs::write(path, bytes).map_err(|cause| Error::writing(path, &cause));
+    }
+    replace(&path.canonicalize().unwrap_or(path.to_owned()), bytes)
+        .map_err(|error| error.in_file(path))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     in_new_folders(path, || through_temporary(path, bytes, true))
         .map_err(|cause| Error::writing(path, &cause))
 }

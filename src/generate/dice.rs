@@ -30,10 +30,6 @@ impl Dice {
         span.low + self.below(span.high - span.low + 1)
     }
 
-    pub fn one_in(&mut self, odds: u32) -> bool {
-        self.below(odds) == 0
-    }
-
     /// One of `choices`, of which there must be some.
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len() as u32) as usize]

@@ -60,3 +60,17 @@ fn bad_inputs_and_streams_are_refused() {
     sandbox.pipe("bench -", SAMPLE).exits(2).says("stream");
     sandbox.run("bench t --scale 2").exits(2);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_command_is_raced_on_every_case_and_must_be_right() {
+    let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), ("t/2.in", &format!("{SAMPLE}{SMALL}"))]);
+    let ran =
+        sandbox.shell("fishking bench t --threads 1,2 --runs 1 --format json -- fishking").exits(0);
+    assert_eq!(ran.column("type"), "machine timing timing race race");
+    sandbox
+        .run("bench t --runs 1 -- echo 22")
+        .exits(1)
+        .says("t/2.in: the command got WA: the answer is 4");
+    sandbox.run("bench t --runs 1 -- ./absent").exits(2).says("cannot start");
+}

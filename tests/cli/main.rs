@@ -8,7 +8,11 @@ mod finding;
 mod generate;
 #[cfg(unix)]
 mod hazards;
+mod help;
+#[cfg(unix)]
+mod judge;
 mod reading;
 mod solve;
 mod support;
+mod trace;
 mod validate;

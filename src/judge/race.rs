@@ -1,0 +1,54 @@
+//! Times someone's program over a workload's files, a process for each case.
+
+use std::fs::File;
+use std::ops::ControlFlow;
+
+use super::{Judge, Outcome, Verdict};
+use crate::batch::{self, Allowance, Attempt};
+use crate::error::{Error, Kind, Result};
+use crate::files::Entry;
+use crate::solver::{Solved, Solver};
+
+/// Runs the files side by side in the current pool, and stops at the first case that fails.
+pub fn race(
+    judge: &Judge,
+    files: &[(&Entry, &Solved)],
+    on_progress: impl Fn(usize) + Sync,
+) -> Result<()> {
+    let mut result = Ok(());
+    let keep_failure = |_, outcome: Result<()>| {
+        result = outcome;
+        if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    batch::run(
+        files.len(),
+        |index, allowance| run_file(judge, files[index], allowance),
+        on_progress,
+        keep_failure,
+    );
+    result
+}
+
+fn run_file(
+    judge: &Judge,
+    (input, solved): (&Entry, &Solved),
+    allowance: Allowance,
+) -> Attempt<()> {
+    let accept = |outcome: Outcome| match outcome.verdict {
+        Verdict::Accepted => Ok(()),
+        verdict => {
+            let cause = format!("the command got {}: {}", verdict.name(), outcome.cause);
+            Err(Error::new(Kind::WrongAnswer, cause).in_file(&input.path))
+        }
+    };
+    // A canonical file is handed over as it is, so that the program is not charged for our reading.
+    if let (true, &[answer]) = (solved.canonical, solved.answers.as_slice()) {
+        let open = || File::open(&input.path).map_err(|cause| Error::reading(&input.path, &cause));
+        return Ok(accept(judge.try_input(open, answer)?)?);
+    }
+    let cases = Solver::default().read(input, allowance)?.cases;
+    Ok(cases
+        .iter()
+        .zip(&solved.answers)
+        .try_for_each(|(case, &answer)| accept(judge.try_case(case, answer)?))?)
+}

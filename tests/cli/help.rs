@@ -1,0 +1,45 @@
+//! Help, completions and the man page.
+
+use crate::support::Sandbox;
+
+const COMMANDS: [&str; 10] = [
+    "solve",
+    "check",
+    "validate",
+    "gen",
+    "export",
+    "judge",
+    "trace",
+    "bench",
+    "completions",
+    "man",
+];
+
+#[test]
+fn every_help_ends_with_an_example() {
+    for command in COMMANDS.into_iter().chain([""]) {
+        let help = Sandbox::new().run(&format!("{command} --help")).exits(0).stdout;
+        assert!(
+            help.lines().last().unwrap().starts_with(&format!("  fishking {command}")),
+            "{help}"
+        );
+    }
+}
+
+#[test]
+fn the_man_page_the_reference_and_the_completions_cover_every_command_and_flag() {
+    let sandbox = Sandbox::new();
+    let man = sandbox.run("man").exits(0).stdout.replace("\\-", "-");
+    let completions = sandbox.run("completions bash").exits(0).stdout;
+    let reference = include_str!("../../docs/commands.md");
+    for command in COMMANDS {
+        assert!(man.contains(&format!("FISHKING {}", command.to_uppercase())));
+        let help = sandbox.run(&format!("{command} -h")).stdout;
+        for flag in help.split([' ', '\n', ',', ';']).filter(|word| word.starts_with("--")) {
+            assert!(
+                man.contains(flag) && completions.contains(flag) && reference.contains(flag),
+                "{command} {flag}"
+            );
+        }
+    }
+}
