@@ -13,6 +13,7 @@ mod survivors;
 mod tests;
 
 pub use dice::Dice;
+pub use pileup::arriving;
 pub use shape::Shape;
 
 use crate::case::limits::{STATEMENT, Span};

@@ -9,14 +9,14 @@ use std::time::Instant;
 
 use crate::case::limits::{STATEMENT, Span};
 use crate::case::{Board, Case, Direction, Shark};
-use crate::generate::Dice;
+use crate::generate::{Dice, arriving};
 
 /// The most candidates that are tried, however quick the program.
 pub const MOST_RUNS: usize = 4000;
 /// Passes that try something for each shark wait until no more than this many are left.
 const FEW: usize = 24;
 /// Random tries at moving the failure onto a small board.
-const REPLANTINGS: u32 = 600;
+const REPLANTINGS: u32 = 900;
 
 pub struct Shrunk {
     pub case: Case,
@@ -199,24 +199,24 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
     }
 
     /// Cropping changes every bounce, so it seldom keeps a meeting, and some sharks are left only
-    /// to keep the angler busy. This sets a few of the sharks down afresh on small boards.
+    /// to keep the angler busy. This sets a few of the sharks down afresh on small boards: with
+    /// their own speeds or low ones, and anywhere or bound for one cell.
     fn replant(&mut self) {
         let mut dice = Dice::new(0, 0);
         for attempt in 0..REPLANTINGS {
-            let (mut sharks, sides) = (self.sharks(), Span::new(2, 3 + 4 * attempt / REPLANTINGS));
+            let (mut sharks, sides) = (self.sharks(), Span::new(2, 4 + 4 * attempt / REPLANTINGS));
             if sharks.len() <= 2 && self.best.board().cells() <= 12 || self.is_spent() {
                 return;
             }
             let board = Board { rows: dice.within(sides), cols: dice.within(sides) };
             dice.shuffle(&mut sharks);
-            sharks.truncate(dice.within(Span::new(2, 6)).min(board.cells()) as usize);
-            let cells = dice.distinct(sharks.len() as u32, board.cells());
-            for (shark, cell) in sharks.iter_mut().zip(cells) {
-                (shark.row, shark.col) = (cell / board.cols + 1, cell % board.cols + 1);
-                shark.direction = dice.pick(&Direction::ALL);
-                if attempt % 2 == 1 {
-                    shark.speed = dice.below(2 * sides.high);
-                }
+            sharks.truncate(dice.within(Span::new(2, 6)) as usize);
+            let any_cell = |dice: &mut Dice| (1 + dice.below(board.rows), 1 + dice.below(board.cols));
+            let meeting_place = any_cell(&mut dice);
+            for shark in &mut sharks {
+                let speed = if attempt % 2 == 0 { shark.speed } else { dice.below(2 * sides.high) };
+                let cell = if attempt % 3 == 0 { any_cell(&mut dice) } else { meeting_place };
+                *shark = Shark { size: shark.size, ..arriving(board, cell, speed, dice.pick(&Direction::ALL)) };
             }
             if self.offer(board, sharks) {
                 self.drop_sharks();
