@@ -31,7 +31,9 @@ fn parsing(criterion: &mut Criterion) {
         let crlf = case.to_string().replace('\n', "\r\n").into_bytes();
         for (form, text) in [("canonical", canonical), ("crlf", crlf)] {
             group.throughput(Throughput::Bytes(text.len() as u64));
-            group.bench_function(BenchmarkId::new(form, name), |timer| timer.iter(|| fishking::parse(black_box(&text))));
+            group.bench_function(BenchmarkId::new(form, name), |timer| {
+                timer.iter(|| fishking::parse(black_box(&text)))
+            });
         }
     }
 }
@@ -55,15 +57,31 @@ fn engines(criterion: &mut Criterion) {
 /// Where `auto` should change engines: full boards, and thinly stocked ones.
 fn crossover(criterion: &mut Criterion) {
     let full = [129, 200, 300, 500, 700].map(|side| (side, side * side));
-    for (side, sharks) in full.into_iter().chain([(1000, 300), (1000, 1000), (1000, 10_000), (5000, 100), (5000, 1000)]) {
+    for (side, sharks) in full.into_iter().chain([
+        (1000, 300),
+        (1000, 1000),
+        (1000, 10_000),
+        (5000, 100),
+        (5000, 1000),
+    ]) {
         let (_, case) = generate(&format!("--rows {side} --cols {side} --sharks {sharks}"));
-        compare(criterion, "crossover", &format!("{side}-{sharks}"), &case, &[Engine::Serial, Engine::Parallel]);
+        compare(
+            criterion,
+            "crossover",
+            &format!("{side}-{sharks}"),
+            &case,
+            &[Engine::Serial, Engine::Parallel],
+        );
     }
 }
 
 fn main() {
     let second = Duration::from_secs(1);
-    let mut criterion = Criterion::default().sample_size(10).warm_up_time(second / 4).measurement_time(second).configure_from_args();
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(second / 4)
+        .measurement_time(second)
+        .configure_from_args();
     parsing(&mut criterion);
     engines(&mut criterion);
     crossover(&mut criterion);

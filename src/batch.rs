@@ -47,17 +47,17 @@ impl Allowance {
 }
 
 /// Runs `job` on the items `0..count` in the current rayon pool, until `deliver` breaks.
-/// `on_progress` is told how many more are finished, in any order.
+/// `on_finished` is called as each item finishes, in any order.
 pub fn run<T: Send>(
     count: usize,
     job: impl Fn(usize, Allowance) -> Attempt<T> + Sync,
-    on_progress: impl Fn(usize) + Sync,
+    on_finished: impl Fn() + Sync,
     deliver: impl FnMut(usize, Result<T>) -> ControlFlow<()> + Send,
 ) {
     let threads = rayon::current_num_threads();
     let batch = Batch {
         job,
-        on_progress,
+        on_finished,
         stopped: AtomicBool::new(false),
         outbox: Mutex::new(Outbox { next: 0, early: BTreeMap::new(), deliver }),
     };
@@ -71,7 +71,7 @@ pub fn run<T: Send>(
 
 struct Batch<T, Job, Progress, Deliver> {
     job: Job,
-    on_progress: Progress,
+    on_finished: Progress,
     stopped: AtomicBool,
     outbox: Mutex<Outbox<T, Deliver>>,
 }
@@ -87,7 +87,7 @@ impl<T, Job, Progress, Deliver> Batch<T, Job, Progress, Deliver>
 where
     T: Send,
     Job: Fn(usize, Allowance) -> Attempt<T> + Sync,
-    Progress: Fn(usize) + Sync,
+    Progress: Fn() + Sync,
     Deliver: FnMut(usize, Result<T>) -> ControlFlow<()> + Send,
 {
     /// Runs `count` items, `lanes` at a time, and returns those that need more, with their weight.
@@ -111,19 +111,22 @@ where
                 if first >= count {
                     break;
                 }
-                for item in (first..count.min(first + length)).map(&item_at) {
-                    match (self.job)(item, allowance) {
-                        Ok(value) => finished.push((item, Ok(value))),
-                        Err(Halt::Failed(error)) => finished.push((item, Err(error))),
+                let items = (first..count.min(first + length)).map(&item_at);
+                for item in items.take_while(|_| !self.stopped.load(Relaxed)) {
+                    let result = match (self.job)(item, allowance) {
+                        Ok(value) => Ok(value),
+                        Err(Halt::Failed(error)) => Err(error),
                         Err(Halt::Heavy(bytes)) => {
                             heavy
                                 .lock()
                                 .unwrap_or_else(PoisonError::into_inner)
                                 .push((item, bytes));
+                            continue;
                         }
-                    }
+                    };
+                    finished.push((item, result));
+                    (self.on_finished)();
                 }
-                (self.on_progress)(finished.len());
                 self.post(&mut finished);
             }
         };
@@ -170,7 +173,7 @@ mod tests {
             assert!(!heavy || beside == 0);
             Ok(item * 2)
         };
-        let count_up = |more| _ = progress.fetch_add(more, Relaxed);
+        let count_up = || _ = progress.fetch_add(1, Relaxed);
         let deliver = |item, result: Result<usize>| {
             delivered.push((item, result.unwrap()));
             ControlFlow::Continue(())

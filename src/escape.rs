@@ -28,9 +28,9 @@ pub fn escape(text: &str) -> Cow<'_, str> {
 }
 
 pub fn show_path(path: &Path) -> Cow<'_, str> {
-    match path.to_string_lossy() {
-        Cow::Borrowed(text) => escape(text),
-        Cow::Owned(text) => Cow::Owned(escape(&text).into_owned()),
+    match path.to_str() {
+        Some(text) => escape(text),
+        None => Cow::Owned(escape(&path.to_string_lossy()).into_owned()),
     }
 }
 

@@ -59,8 +59,8 @@ impl Solver {
     pub fn read(self, input: &Entry, allowance: Allowance) -> Attempt<Parsed> {
         let opened = load::open(input)?;
         // A stream cannot be put off and read again.
-        let allowance = if opened.length.is_some() { allowance } else { Allowance::ANY };
-        let memory = MEMORY_PER_BYTE * opened.length.unwrap_or(0);
+        let allowance = if opened.length().is_some() { allowance } else { Allowance::ANY };
+        let memory = MEMORY_PER_BYTE * opened.length().unwrap_or(0);
         allowance.ask(memory)?;
         let bytes = opened.bytes(self.may_map)?;
         let parsed = self.parse(&bytes).map_err(|error| bytes.blame(error, &input.path))?;

@@ -82,7 +82,7 @@ impl Bench<'_> {
         const PIECE: usize = 1 << 20;
         self.on_every_file(|input, allowance| {
             let opened = load::open(input)?;
-            allowance.ask(opened.length.unwrap_or(0))?;
+            allowance.ask(opened.length().unwrap_or(0))?;
             let bytes = opened.bytes(self.solver.may_map)?;
             let look =
                 |piece: &[u8]| piece.iter().step_by(CACHE_LINE).fold(0, |seen, byte| seen ^ byte);
@@ -101,7 +101,7 @@ impl Bench<'_> {
             results.push(result);
             ControlFlow::Continue(())
         };
-        batch::run(inputs.len(), |index, allowance| job(&inputs[index], allowance), |_| (), keep);
+        batch::run(inputs.len(), |index, allowance| job(&inputs[index], allowance), || (), keep);
         Ok(inputs.into_iter().zip(results).collect())
     }
 }

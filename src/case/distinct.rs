@@ -34,7 +34,7 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
     } else if slots <= MOST_BYTE_SLOTS {
         vectors.run(
             #[inline(always)]
-            || count_in_bytes(slots, keys(0..count)),
+            || count_in_bytes(count, slots, &keys),
         )
     } else {
         count_in_bits(count, slots, &keys, vectors)
@@ -63,10 +63,21 @@ fn count_by_sorting(keys: impl Iterator<Item = u32>) -> usize {
 }
 
 #[inline(always)]
-fn count_in_bytes(slots: usize, keys: impl Iterator<Item = u32>) -> usize {
-    let mut seen = vec![0_u8; slots];
-    for key in keys {
-        seen[key as usize] = 1;
+fn count_in_bytes<Keys: Iterator<Item = u32>>(
+    count: usize,
+    slots: usize,
+    keys: &impl Fn(Range<usize>) -> Keys,
+) -> usize {
+    const BLOCK: usize = 256;
+    let (mut seen, mut block) = (vec![0_u8; slots], [0; BLOCK]);
+    for first in (0..count).step_by(BLOCK) {
+        // Apart from the scattered stores, working the keys out vectorises.
+        let block = &mut block[..BLOCK.min(count - first)];
+        block
+            .iter_mut()
+            .zip(keys(first..count.min(first + BLOCK)))
+            .for_each(|(slot, key)| *slot = key);
+        block.iter().for_each(|&key| seen[key as usize] = 1);
     }
     seen.iter().map(|&mark| u16::from(mark)).sum::<u16>().into()
 }

@@ -90,8 +90,9 @@ impl Case {
         sharks: Sharks,
         vectors: Vectors,
     ) -> std::result::Result<Case, SharedCell> {
-        let cell =
-            |(&row, &col): (&u16, &u16)| (u32::from(col) - 1) * board.rows + u32::from(row) - 1;
+        let cell = move |(&row, &col): (&u16, &u16)| {
+            (u32::from(col) - 1) * board.rows + u32::from(row) - 1
+        };
         let cells = |ids: std::ops::Range<usize>| {
             sharks.row[ids.clone()].iter().zip(&sharks.col[ids]).map(cell)
         };

@@ -73,7 +73,7 @@ impl BenchCommand {
             .progress
             .begin(standards.iter().map(|standard| standard.files).sum(), "files generated");
         let write =
-            |standard: &Standard| standard.write(folder.path(), || console.progress.advance(1));
+            |standard: &Standard| standard.write(folder.path(), || console.progress.advance());
         self.time(console, &standards.iter().map(write).collect::<Result<Vec<_>>>()?, &pools)
     }
 
@@ -130,7 +130,7 @@ impl BenchCommand {
                 continue;
             }
             let timings =
-                bench.sweep(&baseline, pools, self.runs.into(), || console.progress.advance(1))?;
+                bench.sweep(&baseline, pools, self.runs.into(), || console.progress.advance())?;
             let report =
                 Report { workload: &workload.name, baseline: &baseline, timings: &timings };
             report.print(console);
@@ -163,8 +163,8 @@ impl BenchCommand {
         for (pool, timing) in pools.iter().zip(report.timings) {
             let judge = Judge::new(program(&self.command, self.time_limit)?, timing.threads);
             console.progress.begin(files.len(), "files raced");
-            let (outcome, seconds) = pool
-                .install(|| timed(|| race(&judge, &files, |done| console.progress.advance(done))));
+            let (outcome, seconds) =
+                pool.install(|| timed(|| race(&judge, &files, || console.progress.advance())));
             outcome?;
             report.print_race(console, timing, seconds);
         }

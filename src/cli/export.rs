@@ -76,7 +76,7 @@ impl Export {
         let package = Package::new(self.judge, &self.output, self.time_limit, tests)?;
         package.warnings.iter().for_each(|warning| console.warn(warning));
         console.progress.begin(package.tests.len(), "tests packed");
-        let outcome = package.write(&self.output, self.force, || console.progress.advance(1));
+        let outcome = package.write(&self.output, self.force, || console.progress.advance());
         let Some(status) = Writes::default().record(console, &outcome) else { return Ok(()) };
         let (tests, samples) = (package.tests.len(), package.samples.len());
         if console.is_json() {

@@ -19,7 +19,7 @@ pub fn run_on_files<T: Send>(
     batch::run(
         count,
         |index, allowance| job(index, allowance, &|second, of| progress.second(second, of)),
-        |finished| progress.advance(finished),
+        || progress.advance(),
         |index, result| match result {
             Ok(value) => deliver(index, value),
             Err(error) => {

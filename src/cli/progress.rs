@@ -69,9 +69,9 @@ impl Progress {
         }
     }
 
-    pub fn advance(&self, count: usize) {
+    pub fn advance(&self) {
         if let Some(bar) = self.bar.as_ref().filter(|_| !self.by_second.load(Relaxed)) {
-            bar.inc(count as u64);
+            bar.inc(1);
         }
     }
 

@@ -1,14 +1,17 @@
-//! Outcomes gathered as bits in a register.
+//! Searches over many items without a branch for each.
 //!
-//! In a loop of scattered loads or stores, a second store for each outcome would halve the speed,
-//! and one whose address depends on an outcome would keep the loads from overlapping.
+//! Outcomes are gathered as bits in a register. In a loop of scattered loads or stores, a second
+//! store for each outcome would halve the speed, and one whose address depends on an outcome would
+//! keep the loads from overlapping.
+
+use std::ops::Range;
 
 /// A bit for each of up to 32 `items` that passes `test`, which sees them in order. The first
 /// item has the highest bit.
 #[inline(always)]
-pub fn outcomes<T: Copy>(items: &[T], mut test: impl FnMut(T) -> bool) -> u32 {
+fn outcomes<T>(items: &[T], mut test: impl FnMut(&T) -> bool) -> u32 {
     let mut bits = 0;
-    for &item in items {
+    for item in items {
         bits = shift_in(bits, test(item));
     }
     bits.unbounded_shl(32 - items.len() as u32)
@@ -16,7 +19,7 @@ pub fn outcomes<T: Copy>(items: &[T], mut test: impl FnMut(T) -> bool) -> u32 {
 
 /// Fills `masks` with the `outcomes` of every 32 items.
 #[inline(always)]
-pub fn all_outcomes<T: Copy>(items: &[T], masks: &mut [u32], mut test: impl FnMut(T) -> bool) {
+pub fn all_outcomes<T>(items: &[T], masks: &mut [u32], mut test: impl FnMut(&T) -> bool) {
     let (groups, rest) = items.as_chunks::<32>();
     for (group, mask) in groups.iter().zip(&mut *masks) {
         *mask = outcomes(group, &mut test);
@@ -48,4 +51,23 @@ fn shift_in(bits: u32, bit: bool) -> u32 {
     };
     #[cfg(not(target_arch = "x86_64"))]
     return bits << 1 | u32::from(bit);
+}
+
+/// The index of the first of the least values, if that is below `bound`. `values` gives any run of
+/// them. Neither search can stop within a block, so both vectorise.
+#[inline(always)]
+pub fn position_of_least<T: Copy + Ord, Values: Iterator<Item = T>>(
+    indices: Range<usize>,
+    bound: T,
+    values: impl Fn(Range<usize>) -> Values,
+) -> Option<usize> {
+    const BLOCK: usize = 128;
+    let least = Some(values(indices.clone()).fold(bound, T::min)).filter(|&least| least < bound)?;
+    for first in indices.clone().step_by(BLOCK) {
+        let block = first..indices.end.min(first + BLOCK);
+        if values(block.clone()).fold(false, |found, value| found | (value == least)) {
+            return Some(first + values(block).position(|value| value == least)?);
+        }
+    }
+    None
 }

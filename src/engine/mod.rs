@@ -1,6 +1,8 @@
 //! A case to its answer. Three engines that always agree, and the choice among them.
 
 mod bits;
+mod cell_set;
+mod lanes;
 mod motion;
 mod parallel;
 pub mod reference;
@@ -16,7 +18,7 @@ use crate::cpu::Vectors;
 pub type OnSecond<'a> = &'a (dyn Fn(u32) + Sync);
 
 /// From this many moves, `parallel` on two threads beats `serial`: see `docs/performance.md`.
-const PARALLEL_FROM_MOVES: f64 = 1e6;
+const PARALLEL_FROM_MOVES: f64 = 5e6;
 
 /// How a case is solved. Every engine takes every case, and gives the same answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

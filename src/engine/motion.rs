@@ -7,6 +7,7 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use super::bits::position_of_least;
 use crate::case::{Board, Direction, Sharks};
 
 /// Set in a `line` that is a column.
@@ -51,6 +52,17 @@ impl Motion {
     pub fn column(self, moves: u32) -> Range<u32> {
         moves * self.board.rows..(moves + 1) * self.board.rows
     }
+}
+
+/// The id of the shark caught in the first second. No two sharks start in one cell, so the engines
+/// begin with this and then with the first move.
+#[inline(always)]
+pub fn first_catch(sharks: &Sharks, ids: Range<usize>) -> Option<usize> {
+    let depths = |ids: Range<usize>| {
+        let cells = sharks.row[ids.clone()].iter().zip(&sharks.col[ids]);
+        cells.map(|(&row, &col)| if col == 1 { row } else { u16::MAX })
+    };
+    position_of_least(ids, u16::MAX, depths)
 }
 
 /// The whole future of many sharks, an array for each part.

@@ -60,40 +60,34 @@ impl Sea {
             .swimmers()
             .map(|Swimmer { id, shark }| Swimmer { id, shark: self.swim(shark) })
             .collect();
-        moved.sort_by_key(|swimmer| (cell_of(swimmer), swimmer.shark.size, swimmer.id));
-        let mut meals = Vec::new();
-        self.cells.clear();
+        moved.sort_unstable_by_key(|swimmer| (cell_of(swimmer), swimmer.shark.size, swimmer.id));
+        let (mut survivors, mut meals) = (Vec::new(), Vec::new());
         for together in moved.chunk_by(|a, b| cell_of(a) == cell_of(b)) {
             if let [smaller @ .., largest] = together {
-                self.cells.insert(cell_of(largest), *largest);
+                survivors.push((cell_of(largest), *largest));
                 if !smaller.is_empty() {
                     meals.push(Meal { eater: *largest, eaten: smaller.to_vec() });
                 }
             }
         }
+        self.cells = survivors.into_iter().collect();
         meals
     }
 
     /// Moves a cell at a time. A shark that would leave the board turns round and goes on.
     fn swim(&self, mut shark: Shark) -> Shark {
-        let side = if shark.direction.is_vertical() { self.rows } else { self.cols };
+        let vertical = shark.direction.is_vertical();
+        let (place, side) =
+            if vertical { (&mut shark.row, self.rows) } else { (&mut shark.col, self.cols) };
+        let mut step =
+            if matches!(shark.direction, Direction::Down | Direction::Right) { 1 } else { -1 };
         let round_trip = 2 * (side - 1);
         for _ in 0..shark.speed.checked_rem(round_trip).unwrap_or(0) {
-            let would_leave = match shark.direction {
-                Direction::Up => shark.row == 1,
-                Direction::Down => shark.row == self.rows,
-                Direction::Right => shark.col == self.cols,
-                Direction::Left => shark.col == 1,
-            };
-            if would_leave {
+            if *place == if step > 0 { side } else { 1 } {
+                step = -step;
                 shark.direction = shark.direction.reversed();
             }
-            match shark.direction {
-                Direction::Up => shark.row -= 1,
-                Direction::Down => shark.row += 1,
-                Direction::Right => shark.col += 1,
-                Direction::Left => shark.col -= 1,
-            }
+            *place = place.wrapping_add_signed(step);
         }
         shark
     }

@@ -21,7 +21,7 @@ fn in_parallel(case: &Case, threads: usize, tuning: Tuning, vectors: Vectors) ->
 
 /// The smallest sides, and those around the switch from byte lanes.
 fn sides() -> BoxedStrategy<u32> {
-    prop_oneof![3 => 1..=6_u32, 3 => 1..=40_u32, 1 => 99..=101_u32, 2 => 126..=131_u32, 1 => 255..=258_u32].boxed()
+    prop_oneof![3 => 1..=6_u32, 3 => 1..=40_u32, 1 => 99..=101_u32, 2 => 126..=131_u32, 1 => 255..=258_u32, 1 => 520..=600_u32].boxed()
 }
 
 proptest! {

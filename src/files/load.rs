@@ -8,7 +8,8 @@ use std::path::Path;
 
 use memmap2::{Mmap, MmapOptions};
 
-use super::{Entry, open};
+use super::Entry;
+use super::open::{self, Opening};
 use crate::error::{Error, Kind, Result};
 use crate::parse::{MOST_BYTES, check_length};
 
@@ -26,9 +27,8 @@ thread_local! {
 pub struct Opened<'a> {
     path: &'a Path,
     /// `None` for stdin.
-    file: Option<File>,
-    /// `None` for a stream, which can be read only once.
-    pub length: Option<u64>,
+    opening: Option<Opening>,
+    buffer: Vec<u8>,
 }
 
 pub enum Bytes {
@@ -38,30 +38,40 @@ pub enum Bytes {
 }
 
 pub fn open(entry: &Entry) -> Result<Opened<'_>> {
-    let path = entry.path.as_path();
-    if entry.is_stdin() {
-        return Ok(Opened { path, file: None, length: None });
-    }
-    let (file, length) = open::open(entry).map_err(|cause| Error::reading(path, &cause))?;
-    check_length(length.unwrap_or(0)).map_err(|error| error.in_file(path))?;
-    Ok(Opened { path, file: Some(file), length })
+    let (path, mut buffer) = (entry.path.as_path(), SPARE.take());
+    buffer.resize(buffer.len().max(open::PAGE), 0);
+    let opening = (!entry.is_stdin()).then(|| open::open(entry, &mut buffer)).transpose();
+    let opened =
+        Opened { path, opening: opening.map_err(|cause| Error::reading(path, &cause))?, buffer };
+    check_length(opened.length().unwrap_or(0)).map_err(|error| error.in_file(path))?;
+    Ok(opened)
 }
 
 impl Opened<'_> {
+    /// `None` for a stream, which can be read only once.
+    pub fn length(&self) -> Option<u64> {
+        match self.opening.as_ref()? {
+            Opening::Read(length) => Some(*length as u64),
+            Opening::File(_, length) => Some(*length),
+            Opening::Stream(_) => None,
+        }
+    }
+
     pub fn bytes(self, may_map: bool) -> Result<Bytes> {
-        let read = match (self.file, self.length) {
-            (Some(file), Some(length)) if may_map && length >= MAP_FROM_BYTES => {
+        let read = match self.opening {
+            Some(Opening::Read(length)) => Ok(Bytes::Read(self.buffer, length)),
+            Some(Opening::File(file, length)) if may_map && length >= MAP_FROM_BYTES => {
                 // SAFETY: another process may change the file while it is mapped. The readers copy
                 // and check each value and trust no second look, so they stay memory-safe; and the
                 // command line turns the SIGBUS of a truncation into a message.
                 match unsafe { MmapOptions::new().len(length as usize).populate().map(&file) } {
                     Ok(map) => return Ok(Bytes::Mapped(map, file)),
-                    Err(_) => read_file(file, length as usize),
+                    Err(_) => read_file(file, length as usize, self.buffer),
                 }
             }
-            (Some(file), Some(length)) => read_file(file, length as usize),
-            (Some(stream), None) => read_stream(stream),
-            (None, _) => read_stream(io::stdin().lock()),
+            Some(Opening::File(file, length)) => read_file(file, length as usize, self.buffer),
+            Some(Opening::Stream(stream)) => read_stream(stream),
+            None => read_stream(io::stdin().lock()),
         };
         let bytes = read.map_err(|cause| Error::reading(self.path, &cause))?;
         check_length(bytes.len() as u64).map_err(|error| error.in_file(self.path))?;
@@ -70,8 +80,7 @@ impl Opened<'_> {
 }
 
 /// One system call, usually: asking for a byte more than `length` shows that the file ends there.
-fn read_file(mut file: File, length: usize) -> io::Result<Bytes> {
-    let mut buffer = SPARE.take();
+fn read_file(mut file: File, length: usize, mut buffer: Vec<u8>) -> io::Result<Bytes> {
     if buffer.len() <= length {
         buffer = crate::memory::zeros(length + 1);
     }

@@ -5,17 +5,34 @@ use std::io::{self, Seek, SeekFrom};
 
 use super::Entry;
 
-/// The file, and its length unless it is a stream.
-pub fn open(entry: &Entry) -> io::Result<(File, Option<u64>)> {
-    if entry.regular {
-        // A seek costs a third of a `stat`.
-        let mut file = open_in_folder(entry)?;
-        let length = file.seek(SeekFrom::End(0))?;
-        return Ok((file, Some(length)));
+pub enum Opening {
+    /// The file was short, and this much of the buffer holds it all.
+    Read(usize),
+    File(File, u64),
+    Stream(File),
+}
+
+/// A read within a file's first page is never cut short by a failing disk: it fails whole.
+pub const PAGE: usize = 4096;
+
+pub fn open(entry: &Entry, buffer: &mut [u8]) -> io::Result<Opening> {
+    if !entry.regular {
+        let file = File::open(&entry.path)?;
+        let metadata = file.metadata()?;
+        return Ok(if metadata.is_file() {
+            Opening::File(file, metadata.len())
+        } else {
+            Opening::Stream(file)
+        });
     }
-    let file = File::open(&entry.path)?;
-    let metadata = file.metadata()?;
-    Ok((file, metadata.is_file().then_some(metadata.len())))
+    let mut file = open_in_folder(entry)?;
+    match read_start(&file, &mut buffer[..PAGE]) {
+        // A regular file's read comes up short only at its end. Unless that is also a line's end,
+        // the length is asked for all the same.
+        Ok(count @ 1..PAGE) if buffer[count - 1] == b'\n' => Ok(Opening::Read(count)),
+        // A seek costs a third of a `stat`.
+        _ => file.seek(SeekFrom::End(0)).map(|length| Opening::File(file, length)),
+    }
 }
 
 /// Each thread keeps its last folder open, so that the kernel looks up one name, not a whole path.

@@ -13,7 +13,7 @@ use crate::solver::{Solved, Solver};
 pub fn race(
     judge: &Judge,
     files: &[(&Entry, &Solved)],
-    on_progress: impl Fn(usize) + Sync,
+    on_progress: impl Fn() + Sync,
 ) -> Result<()> {
     let mut result = Ok(());
     let keep_failure = |_, outcome: Result<()>| {

@@ -211,12 +211,16 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
             let board = Board { rows: dice.within(sides), cols: dice.within(sides) };
             dice.shuffle(&mut sharks);
             sharks.truncate(dice.within(Span::new(2, 6)) as usize);
-            let any_cell = |dice: &mut Dice| (1 + dice.below(board.rows), 1 + dice.below(board.cols));
+            let any_cell =
+                |dice: &mut Dice| (1 + dice.below(board.rows), 1 + dice.below(board.cols));
             let meeting_place = any_cell(&mut dice);
             for shark in &mut sharks {
                 let speed = if attempt % 2 == 0 { shark.speed } else { dice.below(2 * sides.high) };
                 let cell = if attempt % 3 == 0 { any_cell(&mut dice) } else { meeting_place };
-                *shark = Shark { size: shark.size, ..arriving(board, cell, speed, dice.pick(&Direction::ALL)) };
+                *shark = Shark {
+                    size: shark.size,
+                    ..arriving(board, cell, speed, dice.pick(&Direction::ALL))
+                };
             }
             if self.offer(board, sharks) {
                 self.drop_sharks();

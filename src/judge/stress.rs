@@ -77,7 +77,7 @@ pub fn stress(
                 ControlFlow::Continue(())
             }
         };
-        batch::run(round, |offset, allowance| job(first + offset, allowance), |_| (), deliver);
+        batch::run(round, |offset, allowance| job(first + offset, allowance), || (), deliver);
         error.map_or(Ok(()), Err)?;
         first += round;
     }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use rayon::prelude::*;
 
 use crate::case::Case;
-use crate::memory::zeros;
+use crate::memory::{prefetch_to_write, zeros};
 
 /// A shark's size and its index in the store. The greater key wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,7 +80,6 @@ impl Claims {
     /// seconds, so the table is never cleared, and it spares lone sharks the locked instruction.
     ///
     /// Returns the least distance of a cell past `shore`.
-    #[inline(never)]
     fn stake(&self, contenders: impl Iterator<Item = Contender>, shore: u32) -> u32 {
         let cells = self.cells.as_slice();
         contenders.fold(u32::MAX, |nearest, Contender { cell, key }| {
@@ -91,7 +90,6 @@ impl Claims {
 
     /// Those whose key did not stay are eaten, or take the atomic max. Each max leaves one loser:
     /// the key that it displaced, or its own.
-    #[inline(never)]
     fn raise(
         &self,
         chunk: Range<usize>,
@@ -109,6 +107,9 @@ impl Claims {
             (stronger[strong], weaker[weak]) = (at as u32, key.index() as u32);
             strong += usize::from(key.0 > held);
             weak += usize::from(key.0 < held);
+        }
+        for &at in &stronger[..strong] {
+            prefetch_to_write(&cells[contender(at as usize).cell as usize]);
         }
         for slot in &mut stronger[..strong] {
             let Contender { cell, key } = contender(*slot as usize);

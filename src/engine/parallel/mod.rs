@@ -16,11 +16,11 @@ use std::sync::atomic::AtomicBool;
 use rayon::prelude::*;
 
 use super::OnSecond;
-use super::motion::Motion;
-use crate::case::{Case, Sharks};
+use super::motion::{Motion, first_catch};
+use crate::case::Case;
 use crate::cpu::Vectors;
 use crate::memory::zeros;
-use claims::{Claims, Contender, Key};
+use claims::{Claims, Contender};
 use scout::Scouts;
 use store::Store;
 
@@ -34,7 +34,7 @@ pub struct Tuning {
 }
 
 impl Tuning {
-    pub const MEASURED: Tuning = Tuning { chunk: 4096, round_loss: 0.2 };
+    pub const MEASURED: Tuning = Tuning { chunk: 2048, round_loss: 0.15 };
 }
 
 /// Keeps progress moving, and bounds the lists of a round.
@@ -42,8 +42,18 @@ const LONGEST_ROUND_PER_THREAD: u32 = 64;
 
 pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond) -> u64 {
     let motion = Motion::new(case.board());
-    let first_catch = first_catch(case.store(), tuning.chunk);
-    let mut total = first_catch.map_or(0, |id| case.store().size[id].into());
+    let (sharks, count) = (case.store(), case.sharks().len());
+    let first_catch = (0..count)
+        .into_par_iter()
+        .step_by(tuning.chunk)
+        .filter_map(|first| {
+            vectors.run(
+                #[inline(always)]
+                || first_catch(sharks, first..count.min(first + tuning.chunk)),
+            )
+        })
+        .min_by_key(|&id| sharks.row[id]);
+    let mut total = first_catch.map_or(0, |id| sharks.size[id].into());
     let mut store = Store::launch(case, first_catch, tuning.chunk, vectors);
     let claims = Claims::new(case, tuning.chunk);
     let scouts = Scouts::new(motion, vectors);
@@ -69,11 +79,8 @@ pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond)
                 cells = zeros(alive);
             }
             store.move_all(moves, &mut cells[..alive]);
-            let (cells, sizes) = (&cells[..alive], store.sizes());
-            let everyone = move |index: usize| Contender {
-                cell: cells[index],
-                key: Key::new(sizes[index], index),
-            };
+            let (cells, key_of) = (&cells[..alive], store.keys());
+            let everyone = move |index: usize| Contender { cell: cells[index], key: key_of(index) };
             total += claims.settle(alive, everyone, &gone, motion.column(moves));
             moves += 1;
         }
@@ -82,12 +89,6 @@ pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond)
         on_second(moves);
     }
     total
-}
-
-/// No two sharks start in one cell, so the first second needs no claims.
-fn first_catch(sharks: &Sharks, chunk: usize) -> Option<usize> {
-    let at_the_angler = sharks.col.par_iter().with_min_len(chunk).positions(|&col| col == 1);
-    at_the_angler.min_by_key(|&id| sharks.row[id])
 }
 
 /// Scouts also list sharks that were eaten earlier in the round.

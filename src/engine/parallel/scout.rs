@@ -1,11 +1,13 @@
 //! Finds the sharks that matter in one future second, touching nothing that another thread writes.
 
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::claims::{Contender, Key};
+use super::claims::Contender;
 use super::store::Store;
 use crate::cpu::Vectors;
 use crate::engine::bits::{all_outcomes, for_each_passed};
+use crate::engine::cell_set::CellSet;
 use crate::engine::motion::Motion;
 
 /// Scratch for as many threads as are scouting at once.
@@ -18,7 +20,7 @@ pub struct Scouts {
 struct Scout {
     /// A bit a cell, all clear between seconds. It is never swept or merged: clearing it costs
     /// no more than the sharks that touched it.
-    taken: Vec<u32>,
+    taken: CellSet,
     cells: Vec<u32>,
     noted: Vec<u32>,
 }
@@ -33,7 +35,7 @@ impl Scouts {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
         let mut scout = spare.unwrap_or_else(|| Scout {
-            taken: vec![0; (self.motion.board.cells() as usize).div_ceil(32)],
+            taken: CellSet::for_few(self.motion.board, store.len()),
             cells: crate::memory::zeros(store.len()),
             noted: vec![0; store.len().div_ceil(32)],
         });
@@ -49,63 +51,51 @@ impl Scouts {
 impl Scout {
     #[inline(always)]
     fn look(&mut self, store: &Store, motion: Motion, moves: u32) -> Vec<Contender> {
-        let (cells, taken, noted) = (
-            &mut self.cells[..store.len()],
-            &mut self.taken[..],
-            &mut self.noted[..store.len().div_ceil(32)],
-        );
+        // As a local, the set keeps its address in a register through the loops.
+        let mut taken = std::mem::take(&mut self.taken);
+        let Scout { cells, noted, .. } = self;
+        let (cells, noted) = (&mut cells[..store.len()], &mut noted[..store.len().div_ceil(32)]);
         motion.advance(store.courses(0..cells.len()), moves, cells);
-        let place = |cell: u32| (cell as usize / 32, 1 << (cell % 32));
-
-        // The angler's column counts as taken already, so whoever is in it is noted too.
-        let column = motion.column(moves);
-        for word in column.start / 32..column.end.div_ceil(32) {
-            taken[word as usize] = u32::MAX;
-        }
         all_outcomes(
             cells,
             noted,
             #[inline(always)]
-            |cell| {
-                let (word, bit) = place(cell);
-                let before = taken[word];
-                taken[word] = before | bit;
-                before & bit != 0
-            },
+            |&cell| taken.test_and_set(cell),
         );
 
-        // Now the cells that matter are the clear ones, which finds the first shark in each too.
-        for_each_passed(noted, |index| {
-            let (word, bit) = place(cells[index]);
-            taken[word] &= !bit;
-        });
+        // Taking out the cells that matter lets a second look find the first shark in each too.
+        for_each_passed(noted, |index| taken.remove(cells[index]));
+        taken.remove_around(motion.column(moves));
         all_outcomes(
             cells,
             noted,
             #[inline(always)]
-            |cell| {
-                let (word, bit) = place(cell);
-                taken[word] & bit != 0
-            },
+            |&cell| !taken.contains(cell),
         );
-        noted.iter_mut().for_each(|mask| *mask = !*mask);
-        if let Some(last) = noted.last_mut() {
-            *last &= u32::MAX << (cells.len().wrapping_neg() % 32);
-        }
+        taken.clear(cells);
+        self.taken = taken;
 
-        // A vector store clears eight words for the price of one scattered store.
-        if taken.len() < 8 * cells.len() {
-            taken.fill(0);
-        } else {
-            cells.iter().for_each(|&cell| taken[place(cell).0] = 0);
-            taken[column.start as usize / 32..column.end.div_ceil(32) as usize].fill(0);
-        }
-        let sizes = store.sizes();
+        let key_of = store.keys();
         let mut contenders =
             Vec::with_capacity(noted.iter().map(|mask| mask.count_ones() as usize).sum());
         for_each_passed(noted, |index| {
-            contenders.push(Contender { cell: cells[index], key: Key::new(sizes[index], index) });
+            contenders.push(Contender { cell: cells[index], key: key_of(index) });
         });
-        contenders
+        if self.taken.is_exact() {
+            contenders
+        } else {
+            without_mistakes(contenders, motion.column(moves))
+        }
     }
+}
+
+/// A lone shark's claim would change nothing, but would touch a page of a vast table.
+fn without_mistakes(mut contenders: Vec<Contender>, column: Range<u32>) -> Vec<Contender> {
+    contenders.sort_unstable_by_key(|contender| contender.cell);
+    let in_one_cell = contenders.chunk_by(|a, b| a.cell == b.cell);
+    in_one_cell
+        .filter(|sharks| sharks.len() > 1 || column.contains(&sharks[0].cell))
+        .flatten()
+        .copied()
+        .collect()
 }

@@ -3,44 +3,27 @@
 
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
+use super::claims::Key;
 use crate::case::Case;
 use crate::cpu::Vectors;
+use crate::engine::bits::all_outcomes;
+use crate::engine::lanes::{self, Array, LANES, Survivors};
 use crate::engine::motion::{Courses, Motion};
 use crate::memory::zeros;
 
-/// Room for sharks. Two of these take turns, so that compaction touches no fresh memory.
-#[derive(Default)]
-struct Arrays {
-    phase: Vec<u16>,
-    step: Vec<u16>,
-    line: Vec<u16>,
-    size: Vec<u32>,
-}
+/// A phase, a step, a line, and a size in two halves, so that one kernel compacts them all.
+const PARTS: usize = 5;
 
-type Run<'a> = (&'a mut [u16], &'a mut [u16], &'a mut [u16], &'a mut [u32]);
-
-impl Arrays {
-    fn zeroed(len: usize) -> Self {
-        Arrays { phase: zeros(len), step: zeros(len), line: zeros(len), size: zeros(len) }
-    }
-
-    /// Cuts the front of the arrays into runs of these lengths, for threads to fill.
-    fn runs(&mut self, lengths: &[usize]) -> impl IndexedParallelIterator<Item = Run<'_>> {
-        fn cut<'a, T>(mut array: &'a mut [T], lengths: &[usize]) -> Vec<&'a mut [T]> {
-            lengths.iter().filter_map(|&length| array.split_off_mut(..length)).collect()
-        }
-        let Arrays { phase, step, line, size } = self;
-        (cut(phase, lengths), cut(step, lengths), cut(line, lengths), cut(size, lengths))
-            .into_par_iter()
-    }
-}
+type Arrays = [Vec<u16>; PARTS];
 
 pub struct Store {
     len: usize,
     living: Arrays,
+    /// The two take turns, so that compaction touches no fresh memory.
     spare: Arrays,
     motion: Motion,
     chunk: usize,
@@ -52,40 +35,41 @@ impl Store {
     pub fn launch(case: &Case, caught: Option<usize>, chunk: usize, vectors: Vectors) -> Self {
         let (motion, sharks) = (Motion::new(case.board()), case.store());
         let gap = caught.unwrap_or(sharks.len());
-        let ids: Vec<Range<usize>> = [0..gap, gap + 1..sharks.len()]
-            .into_iter()
-            .flat_map(|ids| {
-                ids.clone().step_by(chunk).map(move |first| first..ids.end.min(first + chunk))
-            })
-            .collect();
+        let in_chunks = |ids: Range<usize>| {
+            ids.clone().step_by(chunk).map(move |first| first..ids.end.min(first + chunk))
+        };
+        let ids: Vec<Range<usize>> =
+            [0..gap, gap + 1..sharks.len()].into_iter().flat_map(in_chunks).collect();
         let counts: Vec<usize> = ids.iter().map(Range::len).collect();
-        let len = counts.iter().sum();
-        let mut living = Arrays::zeroed(len);
-        living.runs(&counts).zip(ids).for_each(|((phase, step, line, size), ids)| {
-            size.copy_from_slice(&sharks.size[ids.clone()]);
+        let mut living = Arrays::default();
+        runs(&mut living, &counts).zip(ids).for_each(|([phase, step, line, high, low], ids)| {
             vectors.run(
                 #[inline(always)]
-                || motion.launch(sharks, ids.start, [phase, step, line]),
+                || {
+                    motion.launch(sharks, ids.start, [phase, step, line]);
+                    for ((high, low), &size) in high.iter_mut().zip(low).zip(&sharks.size[ids]) {
+                        (*high, *low) = ((size >> 16) as u16, size as u16);
+                    }
+                },
             );
         });
-        Store { len, living, spare: Arrays::default(), motion, chunk, vectors }
+        Store { len: counts.iter().sum(), living, spare: Arrays::default(), motion, chunk, vectors }
     }
 
     pub fn len(&self) -> usize {
         self.len
     }
 
-    pub fn sizes(&self) -> &[u32] {
-        &self.living.size[..self.len]
+    /// Gives the key of the shark at an index.
+    #[inline(always)]
+    pub fn keys(&self) -> impl Fn(usize) -> Key + Copy {
+        let [.., high, low] = self.living.each_ref().map(|array| &array[..self.len]);
+        move |index| Key::new(u32::from(high[index]) << 16 | u32::from(low[index]), index)
     }
 
     pub fn courses(&self, indices: Range<usize>) -> Courses<'_> {
-        let Arrays { phase, step, line, .. } = &self.living;
-        Courses {
-            phase: &phase[indices.clone()],
-            step: &step[indices.clone()],
-            line: &line[indices],
-        }
+        let [phase, step, line, ..] = self.living.each_ref().map(|array| &array[indices.clone()]);
+        Courses { phase, step, line }
     }
 
     /// Moves every shark to its cell after this many moves, a chunk to a thread.
@@ -102,43 +86,55 @@ impl Store {
 
     /// Drops the sharks that are `gone`, and clears the marks.
     pub fn compact(&mut self, gone: &mut [AtomicBool]) {
-        let gone = &mut gone[..self.len];
-        let count = |marks: &mut [AtomicBool]| {
-            marks.iter_mut().map(|gone| u32::from(!*gone.get_mut())).sum::<u32>() as usize
+        let survey = |gone: &mut [AtomicBool]| {
+            self.vectors.run(
+                #[inline(always)]
+                || take_survivors(gone),
+            )
         };
-        let counts: Vec<usize> = gone.par_chunks_mut(self.chunk).map(count).collect();
+        let (survivors, counts): (Vec<_>, Vec<_>) =
+            gone[..self.len].par_chunks_mut(self.chunk).map(survey).unzip();
+        let targets = runs(&mut self.spare, &counts).zip(survivors).enumerate();
+        targets.for_each_init(Array::default, |scratch, (number, (targets, survivors))| {
+            let indices = number * self.chunk..self.len.min((number + 1) * self.chunk);
+            // The kernel writes whole groups, which would spill into another thread's run.
+            scratch.groups(indices.len());
+            for (source, target) in self.living.iter().zip(targets) {
+                scratch[..indices.len()].copy_from_slice(&source[indices.clone()]);
+                lanes::compact(self.vectors, scratch, &survivors);
+                target.copy_from_slice(&scratch[..target.len()]);
+            }
+        });
         self.len = counts.iter().sum();
-        if self.spare.size.len() < self.len {
-            self.spare = Arrays::zeroed(self.len);
-        }
-        let (from, targets) = (&self.living, self.spare.runs(&counts));
-        gone.par_chunks_mut(self.chunk).zip(targets).enumerate().for_each(
-            |(number, (gone, (phase, step, line, size)))| {
-                let first = number * self.chunk;
-                let survivors = take_survivors(gone);
-                gather(&from.phase[first..], &survivors, phase);
-                gather(&from.step[first..], &survivors, step);
-                gather(&from.line[first..], &survivors, line);
-                gather(&from.size[first..], &survivors, size);
-            },
-        );
         std::mem::swap(&mut self.living, &mut self.spare);
     }
 }
 
-/// The indices that are not marked, then junk. The marks are cleared.
-fn take_survivors(gone: &mut [AtomicBool]) -> Vec<u32> {
-    let mut survivors = vec![0; gone.len()];
-    let mut kept = 0;
-    for (gone, index) in gone.iter_mut().zip(0..) {
-        survivors[kept] = index;
-        kept += usize::from(!std::mem::take(gone.get_mut()));
-    }
-    survivors
+/// Makes room, and cuts it into runs of these lengths for threads to fill.
+fn runs<'a>(
+    arrays: &'a mut Arrays,
+    lengths: &[usize],
+) -> rayon::vec::IntoIter<[&'a mut [u16]; PARTS]> {
+    let len = lengths.iter().sum();
+    let mut rests = arrays.each_mut().map(|array| {
+        if array.len() < len {
+            *array = zeros(len);
+        }
+        array.as_mut_slice()
+    });
+    let cut = |&length: &usize| {
+        rests.each_mut().map(|rest| rest.split_off_mut(..length).unwrap_or_default())
+    };
+    lengths.iter().map(cut).collect::<Vec<_>>().into_par_iter()
 }
 
-fn gather<T: Copy>(from: &[T], indices: &[u32], to: &mut [T]) {
-    for (slot, &index) in to.iter_mut().zip(indices) {
-        *slot = from[index as usize];
-    }
+/// The sharks that are not marked, and how many they are. The marks are cleared.
+#[inline(always)]
+fn take_survivors(gone: &mut [AtomicBool]) -> (Vec<Survivors>, usize) {
+    let mut survivors = vec![0; gone.len().div_ceil(LANES)];
+    all_outcomes(gone, &mut survivors, |gone| !gone.load(Relaxed));
+    survivors.iter_mut().for_each(|survivors| *survivors = survivors.reverse_bits());
+    gone.iter_mut().for_each(|gone| *gone.get_mut() = false);
+    let count = survivors.iter().map(|survivors| survivors.count_ones() as usize).sum();
+    (survivors, count)
 }

@@ -4,17 +4,12 @@
 //! is a test-and-set. `narrow` does this in byte lanes for boards up to 128×128, which covers the
 //! statement; `wide` takes any board.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
 mod narrow;
-mod portable;
 mod rank;
-mod shoal;
 mod wide;
 
 use super::OnSecond;
+use super::lanes::{Kernels, Portable};
 use crate::case::{Board, Case};
 use crate::cpu::Vectors;
 
@@ -26,23 +21,26 @@ pub fn fits_byte_lanes(board: Board) -> bool {
 }
 
 pub fn solve(case: &Case, vectors: Vectors, on_second: OnSecond) -> u64 {
-    if !fits_byte_lanes(case.board()) {
-        return vectors.run(
-            #[inline(always)]
-            || wide::solve(case, on_second),
-        );
-    }
     match vectors {
-        Vectors::Portable => narrow::solve(case, portable::Portable),
+        Vectors::Portable => solve_with(case, Portable, on_second),
         #[cfg(target_arch = "x86_64")]
         Vectors::Avx2(proof) => proof.run(
             #[inline(always)]
-            || narrow::solve(case, proof),
+            || solve_with(case, proof, on_second),
         ),
         #[cfg(target_arch = "x86_64")]
         Vectors::Avx512(proof) => proof.run(
             #[inline(always)]
-            || narrow::solve(case, proof),
+            || solve_with(case, proof, on_second),
         ),
+    }
+}
+
+#[inline(always)]
+fn solve_with(case: &Case, kernels: impl Kernels, on_second: OnSecond) -> u64 {
+    if fits_byte_lanes(case.board()) {
+        narrow::solve(case, kernels)
+    } else {
+        wide::solve(case, kernels, on_second)
     }
 }

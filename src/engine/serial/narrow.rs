@@ -3,10 +3,10 @@
 use std::cell::Cell;
 
 use super::rank::Ranker;
-use super::shoal::{Kernels, LANES, Pair, Shoal, Survivors, room};
 use crate::case::Case;
 use crate::engine::bits::all_outcomes;
-use crate::engine::motion::{Motion, VERTICAL};
+use crate::engine::lanes::{Group, Kernels, LANES, Pair, Shoal, Survivors, room};
+use crate::engine::motion::{Motion, VERTICAL, first_catch};
 
 /// Any `u16` indexes it, so the hot loop needs no bounds check. A case clears only its own cells.
 type Stamps = [u8; 1 << 16];
@@ -31,12 +31,13 @@ pub fn solve(case: &Case, kernels: impl Kernels) -> u64 {
     let mut workspace = WORKSPACE.take().unwrap_or_else(Workspace::new);
     let motion = Motion::new(case.board());
     let periods: Pair = [motion.down.period as u8, motion.across.period as u8];
-    workspace.launch(case, motion, periods, kernels);
+    let first_catch = first_catch(case.store(), 0..case.sharks().len());
+    workspace.launch(case, motion, periods, first_catch, kernels);
     let Workspace { stamps, shoal, survivors, .. } = &mut *workspace;
     stamps[..case.board().cells() as usize].fill(0);
-    let mut total = 0;
-    for moves in 0..case.cols() {
-        let stamp = moves as u8 + 1;
+    let mut total = first_catch.map_or(0, |id| case.store().size[id].into());
+    for moves in 1..case.cols() {
+        let stamp = moves as u8;
         let survivors = room(survivors, shoal.len.div_ceil(LANES));
         kernels.advance(shoal, periods, case.rows() as u8);
         claim(shoal, stamps, stamp, survivors);
@@ -62,9 +63,16 @@ impl Workspace {
         })
     }
 
-    /// Ranks the sharks, and sets each a move before its start, so that every second begins alike.
+    /// Fills the shoal with every shark but the one already `caught`, largest first.
     #[inline(always)]
-    fn launch(&mut self, case: &Case, motion: Motion, periods: Pair, kernels: impl Kernels) {
+    fn launch(
+        &mut self,
+        case: &Case,
+        motion: Motion,
+        periods: Pair,
+        caught: Option<usize>,
+        kernels: impl Kernels,
+    ) {
         let (shoal, len) = (&mut self.shoal, case.sharks().len());
         shoal.len = len;
         // These arrays first hold the sharks' courses, in the order given.
@@ -80,16 +88,20 @@ impl Workspace {
             given.iter_mut().zip(phase.iter().zip(&*lag).zip(&*cell))
         {
             let vertical = line & VERTICAL != 0;
-            let period = if vertical { down } else { across };
-            let lag = period - step;
-            let before = (phase + lag).min((phase + lag).wrapping_sub(period));
-            let phases = if vertical { line << 8 | before } else { before << 8 | line };
-            let lags = if vertical { across << 8 | lag } else { lag << 8 | down };
+            let phases = if vertical { line << 8 | phase } else { phase << 8 | line };
+            let lags =
+                if vertical { across << 8 | (down - step) } else { (across - step) << 8 | down };
             *packed = u32::from(lags) << 16 | u32::from(phases);
         }
 
         self.ranker.rank(&case.store().size, &mut shoal.id, kernels);
-        let ranked = room(&mut self.ranked, len);
+        if let Some(rank) =
+            caught.and_then(|id| first_with(id as u16, shoal.id.groups(len), kernels))
+        {
+            shoal.id.copy_within(rank + 1..len, rank);
+            shoal.len -= 1;
+        }
+        let ranked = room(&mut self.ranked, shoal.len);
         for (packed, &id) in ranked.iter_mut().zip(&*shoal.id) {
             *packed = given[usize::from(id)];
         }
@@ -106,7 +118,7 @@ fn claim(shoal: &Shoal, stamps: &mut Stamps, stamp: u8, survivors: &mut [Survivo
         &shoal.cell[..shoal.len],
         survivors,
         #[inline(always)]
-        |cell| std::mem::replace(&mut stamps[usize::from(cell)], stamp) < stamp,
+        |&cell| std::mem::replace(&mut stamps[usize::from(cell)], stamp) < stamp,
     );
     survivors.iter_mut().for_each(|survivors| *survivors = survivors.reverse_bits());
 }
@@ -123,8 +135,14 @@ fn nearest(
     let cell =
         column.start + kernels.position(stamps[column.start as usize..].first_chunk()?, stamp);
     (cell < column.end).then_some(())?;
-    for (number, group) in shoal.cell.groups(shoal.len).iter().enumerate() {
-        let found = kernels.matches(group, cell as u16);
+    first_with(cell as u16, shoal.cell.groups(shoal.len), kernels)
+}
+
+/// Where a value that is known to be there first stands.
+#[inline(always)]
+fn first_with(value: u16, groups: &[Group], kernels: impl Kernels) -> Option<usize> {
+    for (number, group) in groups.iter().enumerate() {
+        let found = kernels.matches(group, value);
         if found != 0 {
             return Some(number * LANES + found.trailing_zeros() as usize);
         }

@@ -1,6 +1,6 @@
 //! Sharks in the order in which they win collisions: by size, then by id, both descending.
 
-use super::shoal::{Array, Group, Kernels, LANES, Survivors, room};
+use crate::engine::lanes::{Array, Group, Kernels, LANES, Survivors, room};
 
 /// Placing sizes in slots beats sorting them while there are at most this many slots a shark.
 const MOST_SLOTS_PER_SHARK: usize = 128;

@@ -3,7 +3,7 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{cast, pod_read_unaligned};
 
 use super::SHORTEST_LINE;
 use super::windows::{GROUP, Kernels, SLOTS, WINDOW, groups};
@@ -83,6 +83,14 @@ impl Kernels for Reader {
     }
 }
 
+/// The places of the set bits, in order. Each later byte holds its own place, which no field can
+/// end at. Zeroing those instead makes AMD's processors wait for the register's last use.
+#[inline]
+#[target_feature(enable = "avx512vbmi2")]
+fn places_of(bits: u64) -> __m512i {
+    _mm512_mask_compress_epi8(cast(PLACES), bits, cast(PLACES))
+}
+
 /// Counts the lines that end in the first window of `text`, and at least a vector before its end.
 #[target_feature(enable = "avx512bw,avx512vl,avx512vbmi2,popcnt")]
 fn find_lines(text: &[u8], starts: &mut [u16]) -> Option<usize> {
@@ -90,7 +98,7 @@ fn find_lines(text: &[u8], starts: &mut [u16]) -> Option<usize> {
     let (mut lines, mut offset) = (0, _mm_set1_epi16(1));
     for block in window.as_chunks::<VECTOR>().0 {
         let ends = _mm512_cmpeq_epi8_mask(cast(*block), _mm512_set1_epi8(b'\n' as i8));
-        let places = _mm512_castsi512_si128(_mm512_maskz_compress_epi8(ends, cast(PLACES)));
+        let places = _mm512_castsi512_si128(places_of(ends));
         *starts.get_mut(lines + 1..)?.first_chunk_mut::<ENDS_PER_STORE>()? =
             cast(_mm_add_epi16(_mm_cvtepu8_epi16(places), offset));
         (ends.count_ones() as usize <= ENDS_PER_STORE).then_some(())?;
@@ -124,11 +132,11 @@ fn convert(text: &[u8], starts: &[u16], sharks: &mut SharksMut) -> bool {
                 text.as_ptr().wrapping_add(usize::from(starts[line]) + WINDOW).cast(),
             );
         }
-        let mut pair =
-            |line: usize| Some(quads(text.get(starts[line].into()..)?.first_chunk()?, &mut faults));
-        let (Some(a), Some(b), Some(c), Some(d)) = (pair(0), pair(2), pair(4), pair(6)) else {
-            return false;
+        let mut pair = |line: usize| {
+            let start = usize::from(starts[line]);
+            quads(pod_read_unaligned(&text[start..start + VECTOR]), &mut faults)
         };
+        let (a, b, c, d) = (pair(0), pair(2), pair(4), pair(6));
         let (front, back) = (_mm512_packus_epi32(a, b), _mm512_packus_epi32(c, d));
         let short = _mm512_permutex2var_epi16(front, cast(SHORT_FIELDS), back);
         let long = _mm512_permutex2var_epi16(front, cast(LONG_FIELDS), back);
@@ -147,10 +155,10 @@ fn convert(text: &[u8], starts: &[u16], sharks: &mut SharksMut) -> bool {
 /// `r c s s 0 d z z`.
 #[inline]
 #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2")]
-fn quads(text: &[u8; VECTOR], faults: &mut Faults) -> __m512i {
+fn quads(text: __m512i, faults: &mut Faults) -> __m512i {
     let splat = _mm512_set1_epi8;
-    let digits = _mm512_sub_epi8(cast(*text), splat(b'0' as i8));
-    let ends = _mm512_maskz_compress_epi8(_mm512_cmpgt_epu8_mask(digits, splat(9)), cast(PLACES));
+    let digits = _mm512_sub_epi8(text, splat(b'0' as i8));
+    let ends = places_of(_mm512_cmpgt_epu8_mask(digits, splat(9)));
     let starts = _mm512_maskz_add_epi8(!1, _mm512_bslli_epi128::<1>(ends), splat(1));
 
     let unexpected = _mm512_xor_si512(_mm512_permutexvar_epi8(ends, digits), cast(SEPARATORS));

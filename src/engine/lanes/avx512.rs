@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::shoal::{Group, Kernels, LANES, Pair, Shoal, Survivors, untouched_groups};
+use super::{Group, Kernels, LANES, Pair, Shoal, Survivors, untouched_groups};
 use crate::cpu::Avx512;
 
 impl Kernels for Avx512 {
@@ -35,10 +35,8 @@ impl Kernels for Avx512 {
                 // SAFETY: an `Avx512` proves that the processor has these instructions. `kept` is
                 // at most `next`, and every array holds the group from `next` on.
                 unsafe {
-                    let packed = _mm512_maskz_compress_epi16(
-                        staying,
-                        _mm512_loadu_si512(start.add(next).cast()),
-                    );
+                    let group = _mm512_loadu_si512(start.add(next).cast());
+                    let packed = _mm512_mask_compress_epi16(group, staying, group);
                     _mm512_storeu_si512(start.add(kept).cast(), packed);
                 }
             }

@@ -4,7 +4,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_mut};
 
-use super::shoal::{Group, Kernels, LANES, Pair, Shoal, Survivors, untouched_groups};
+use super::{Group, Kernels, LANES, Pair, Shoal, Survivors, untouched_groups};
 use crate::cpu::Avx2;
 
 /// For each set of survivors among eight sharks, the shuffle that packs their 16-bit lanes.

@@ -1,6 +1,6 @@
 //! The byte-lane kernels in plain Rust.
 
-use super::shoal::{Group, Kernels, LANES, Pair, Shoal, Survivors, untouched_groups};
+use super::{Group, Kernels, LANES, Pair, Shoal, Survivors, untouched_groups};
 
 #[derive(Clone, Copy)]
 pub struct Portable;

@@ -1,8 +1,18 @@
-//! The byte-lane store, and the operations on it that each instruction set supplies.
+//! Arrays of 16-bit lanes, and the operations on them that each instruction set supplies.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod portable;
 
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
+
+pub use portable::Portable;
+
+use crate::cpu::Vectors;
 
 /// Sharks are handled this many at a time.
 pub const LANES: usize = 32;
@@ -94,4 +104,21 @@ pub trait Kernels: Copy {
 #[inline(always)]
 pub fn untouched_groups(survivors: &[Survivors]) -> usize {
     survivors.iter().take_while(|&&staying| staying == Survivors::MAX).count()
+}
+
+/// `Kernels::compact` on one array, for code that is not itself compiled for each instruction set.
+pub fn compact(vectors: Vectors, array: &mut [u16], survivors: &[Survivors]) -> usize {
+    match vectors {
+        Vectors::Portable => Portable.compact([array], survivors),
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx2(proof) => proof.run(
+            #[inline(always)]
+            || proof.compact([array], survivors),
+        ),
+        #[cfg(target_arch = "x86_64")]
+        Vectors::Avx512(proof) => proof.run(
+            #[inline(always)]
+            || proof.compact([array], survivors),
+        ),
+    }
 }
