@@ -66,7 +66,7 @@ impl BenchCommand {
             return self.time(console, &[self.given_workload(console)?], &pools);
         }
         let create = || tempfile::Builder::new().prefix(".fishking-bench-").tempdir();
-        let (folder, _tracked) = scratch::track(create)
+        let (_tracked, folder) = scratch::track(create)
             .map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))?;
         let standards = Standard::all(self.scale.into());
         console

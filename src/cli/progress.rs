@@ -22,6 +22,11 @@ impl Progress {
 
     /// Starts counting `total` things, whose plural is `units`.
     pub fn begin(&self, total: usize, units: &str) {
+        self.by_second.store(false, Relaxed);
+        self.count(total, units);
+    }
+
+    fn count(&self, total: usize, units: &str) {
         self.show(
             total as u64,
             &format!("{{pos}}/{{len}} {units}, {{rate}}/s, {{eta}} left{{msg}}"),
@@ -77,18 +82,25 @@ impl Progress {
 
     /// Shows how far a long case has come.
     pub fn second(&self, second: u32, of: u32) {
-        // The statement's cases pass too quickly to watch.
-        const LONG: u32 = 100;
-        let Some(bar) = self.bar.as_ref().filter(|_| of > LONG) else { return };
+        // Small cases pass too quickly to watch, and would only make the bar flicker.
+        const MANY_SECONDS: u32 = 100;
+        const NOTICEABLE: Duration = Duration::from_millis(100);
+        let Some(bar) = &self.bar else { return };
         if !self.by_second.load(Relaxed) {
-            return bar.set_message(if second < of {
-                format!(", second {second}/{of}")
-            } else {
-                String::new()
-            });
+            if of > MANY_SECONDS {
+                bar.set_message(if second < of {
+                    format!(", second {second}/{of}")
+                } else {
+                    String::new()
+                });
+            }
+            return;
         }
         if bar.length() != Some(of.into()) {
-            self.begin(of as usize, "seconds");
+            if bar.length().is_none() && bar.elapsed() < NOTICEABLE {
+                return;
+            }
+            self.count(of as usize, "seconds");
         }
         bar.set_position(second.into());
     }

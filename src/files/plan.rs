@@ -182,16 +182,15 @@ fn notable_in(folder: &Path) -> HashMap<OsString, OsString> {
 
 /// The real path of a folder, of which only the start need exist.
 fn resolve(folder: &Path) -> PathBuf {
-    if let Ok(real) = openable(folder).canonicalize() {
-        return real;
-    }
-    let mut parts = folder.components();
-    let Some(last) = parts.next_back() else { return folder.to_owned() };
-    let mut real = resolve(parts.as_path());
-    if last == Component::ParentDir {
-        real.pop();
-    } else {
-        real.push(last);
+    let existing =
+        folder.ancestors().find_map(|start| Some((start, openable(start).canonicalize().ok()?)));
+    let Some((start, mut real)) = existing else { return folder.to_owned() };
+    for part in folder.components().skip(start.components().count()) {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+        }
     }
     real
 }

@@ -19,12 +19,13 @@ impl Drop for Tracked {
     }
 }
 
-pub fn track<T: AsRef<Path>>(create: impl FnOnce() -> io::Result<T>) -> io::Result<(T, Tracked)> {
+/// The guard comes first, so that a `let` drops it only after the file has removed itself.
+pub fn track<T: AsRef<Path>>(create: impl FnOnce() -> io::Result<T>) -> io::Result<(Tracked, T)> {
     let mut live = live();
     let created = create()?;
     let path = created.as_ref().to_owned();
     live.push(path.clone());
-    Ok((created, Tracked(path)))
+    Ok((Tracked(path), created))
 }
 
 /// For a process about to exit: nothing can be tracked afterwards.

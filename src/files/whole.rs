@@ -1,7 +1,7 @@
 //! Writes a file whole or not at all: it gets its name only once every byte is in it.
 //!
-//! A new file on a local Linux disk is not synced, which would cost five times the write. `check`
-//! finds what a power cut lost.
+//! A new file on a local disk is not synced, which would cost five times the write. `check` finds
+//! what a power cut lost.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
@@ -164,10 +164,13 @@ fn through_temporary(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result
     let create = || {
         tempfile::Builder::new().prefix(".fishking-").suffix(".tmp").make_in(folder_of(path), open)
     };
-    let (mut temporary, _tracked) = scratch::track(create)?;
+    let (_tracked, mut temporary) = scratch::track(create)?;
     temporary.as_file_mut().write_all(bytes)?;
-    // This is the path that network file systems take, and they report a full disk only now.
-    temporary.as_file().sync_data()?;
+    // Linux's network file systems come this way, and report a full disk only now.
+    // Elsewhere every file comes this way, and a sync can take tens of milliseconds.
+    if cfg!(target_os = "linux") {
+        temporary.as_file().sync_data()?;
+    }
     let placed =
         if may_replace { temporary.persist(path) } else { temporary.persist_noclobber(path) };
     placed.map(drop).map_err(|failure| failure.error)

@@ -12,6 +12,8 @@ mod help;
 #[cfg(unix)]
 mod judge;
 mod reading;
+#[cfg(unix)]
+mod readme;
 mod solve;
 mod support;
 mod trace;

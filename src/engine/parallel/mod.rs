@@ -39,6 +39,10 @@ impl Tuning {
 
 /// Keeps progress moving, and bounds the lists of a round.
 const LONGEST_ROUND_PER_THREAD: u32 = 64;
+/// Each scout holds a cell for every shark. A few cost no more memory than the store; with many
+/// threads, a store past this bound has chunks enough to keep them all busy without scouting.
+const FEW_SCOUTS: u32 = 4;
+const MOST_SCOUTED_AT_ONCE: usize = 1 << 23;
 
 pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond) -> u64 {
     let motion = Motion::new(case.board());
@@ -65,7 +69,7 @@ pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond)
     let mut moves = 1;
     while moves < case.cols() && store.len() > 0 {
         let (first, alive) = (moves, store.len());
-        if let Some(span) = scouting_span(loss, moves, tuning) {
+        if let Some(span) = scouting_span(alive, loss, moves, tuning) {
             moves = case.cols().min(moves + span);
             let seconds = (first..moves).into_par_iter().with_max_len(1);
             let lists: Vec<Vec<Contender>> =
@@ -104,8 +108,11 @@ fn drop_the_gone(list: &mut Vec<Contender>, gone: &mut [AtomicBool]) {
 
 /// How many seconds to scout at once, given the share of sharks lost in each; `None` if too many
 /// would be dead before every thread had a second to itself.
-fn scouting_span(loss: f64, moves_so_far: u32, tuning: Tuning) -> Option<u32> {
+fn scouting_span(alive: usize, loss: f64, moves_so_far: u32, tuning: Tuning) -> Option<u32> {
     let threads = rayon::current_num_threads() as u32;
+    if threads > FEW_SCOUTS && alive * threads as usize > MOST_SCOUTED_AT_ONCE {
+        return None;
+    }
     let affordable = tuning.round_loss / loss.max(f64::MIN_POSITIVE);
     let per_thread = affordable / f64::from(threads);
     // A quiet start says little about later seconds, so rounds at most double the time so far.

@@ -34,6 +34,8 @@ pub fn read_in_pieces(text: &[u8], piece_bytes: usize, vectors: Vectors) -> Opti
     let side = |field: Field, value: u64| SOLVER.admit(field, value, Board::default());
     let board = Board { rows: side(Field::Rows, rows)?, cols: side(Field::Cols, cols)? };
     let count = SOLVER.admit(Field::Count, count, board)? as usize;
+    // The header alone never decides how much is allocated.
+    (count * SHORTEST_LINE <= body.len()).then_some(())?;
     let sharks = if body.len() <= piece_bytes {
         read_whole(body, count, board, vectors)?
     } else {
@@ -43,8 +45,7 @@ pub fn read_in_pieces(text: &[u8], piece_bytes: usize, vectors: Vectors) -> Opti
 }
 
 fn read_whole(body: &[u8], count: usize, board: Board, vectors: Vectors) -> Option<Sharks> {
-    // The header alone never decides how much is allocated.
-    let mut sharks = (count * SHORTEST_LINE <= body.len()).then(|| Sharks::zeroed(count))?;
+    let mut sharks = Sharks::zeroed(count);
     fill(body, sharks.as_mut(), board, vectors)?;
     Some(sharks)
 }

@@ -171,9 +171,8 @@ impl Word<'_> {
     /// Negative and fractional numbers count, so that they are refused rather than skipped as notes.
     pub fn is_number(self) -> bool {
         are_digits(self.text)
-            || str::from_utf8(&self.text.to_ascii_lowercase()).is_ok_and(|text| {
-                text.ends_with(|c: char| c.is_ascii_digit()) && text.parse::<f64>().is_ok()
-            })
+            || self.text.last().is_some_and(u8::is_ascii_digit)
+                && str::from_utf8(self.text).is_ok_and(|text| text.parse::<f64>().is_ok())
     }
 
     pub fn excerpt(self) -> String {
