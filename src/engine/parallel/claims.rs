@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use rayon::prelude::*;
 
 use crate::case::Case;
+use crate::engine::bits::{all_outcomes, for_each_passed};
 use crate::memory::{prefetch_to_write, zeros};
 
 /// A shark's size and its index in the store. The greater key wins.
@@ -52,71 +53,82 @@ impl Claims {
 
     /// Marks the eaten and the caught as `gone`, and returns the size caught.
     ///
-    /// The `count` contenders must be alive, and include once each every shark that shares its
-    /// cell or is in the angler's `column`.
-    pub fn settle(
+    /// `contender` turns each of `entries`, with its place, into a living shark. They must include
+    /// once each every shark that shares its cell or is in the angler's `column`.
+    pub fn settle<T: Sync>(
         &self,
-        count: usize,
-        contender: impl Fn(usize) -> Contender + Sync,
+        entries: &[T],
+        contender: impl Fn(usize, &T) -> Contender + Copy + Send + Sync,
         gone: &[AtomicBool],
         column: Range<u32>,
     ) -> u64 {
         let chunks = || {
-            (0..count)
-                .into_par_iter()
-                .step_by(self.chunk)
-                .map(|first| first..count.min(first + self.chunk))
+            entries.par_chunks(self.chunk).enumerate().map(|(number, entries)| {
+                let first = number * self.chunk;
+                (entries, move |at: usize, entry: &T| contender(first + at, entry))
+            })
         };
-        let nearest = chunks().map(|chunk| self.stake(chunk.map(&contender), column.start)).min();
-        chunks().for_each(|chunk| self.raise(chunk, &contender, gone));
+        let nearest = chunks()
+            .map(|(entries, contender)| stake(&self.cells, entries, contender, column.start))
+            .min();
+        chunks().for_each(|(entries, contender)| raise(&self.cells, entries, contender, gone));
         nearest.filter(|&depth| depth < column.end - column.start).map_or(0, |depth| {
             let caught = Key(self.cells[(column.start + depth) as usize].load(Relaxed));
             gone[caught.index()].store(true, Relaxed);
             caught.size().into()
         })
     }
+}
 
-    /// Every contender writes its key, and one of them stays in each cell. That wipes out earlier
-    /// seconds, so the table is never cleared, and it spares lone sharks the locked instruction.
-    ///
-    /// Returns the least distance of a cell past `shore`.
-    fn stake(&self, contenders: impl Iterator<Item = Contender>, shore: u32) -> u32 {
-        let cells = self.cells.as_slice();
-        contenders.fold(u32::MAX, |nearest, Contender { cell, key }| {
-            cells[cell as usize].store(key.0, Relaxed);
-            nearest.min(cell.wrapping_sub(shore))
-        })
-    }
+/// Every contender writes its key, and one of them stays in each cell. That wipes out earlier
+/// seconds, so the table is never cleared, and it spares lone sharks the locked instruction.
+///
+/// Returns the least distance of a cell past `shore`.
+fn stake<T>(
+    cells: &[AtomicU64],
+    entries: &[T],
+    contender: impl Fn(usize, &T) -> Contender,
+    shore: u32,
+) -> u32 {
+    entries.iter().enumerate().fold(u32::MAX, |nearest, (at, entry)| {
+        let Contender { cell, key } = contender(at, entry);
+        cells[cell as usize].store(key.0, Relaxed);
+        nearest.min(cell.wrapping_sub(shore))
+    })
+}
 
-    /// Those whose key did not stay are eaten, or take the atomic max. Each max leaves one loser:
-    /// the key that it displaced, or its own.
-    fn raise(
-        &self,
-        chunk: Range<usize>,
-        contender: impl Fn(usize) -> Contender,
-        gone: &[AtomicBool],
-    ) {
-        let cells = self.cells.as_slice();
-        // On its own, this loop has many loads from memory under way at once.
-        let held: Vec<u64> =
-            chunk.clone().map(|at| cells[contender(at).cell as usize].load(Relaxed)).collect();
-        let (mut stronger, mut weaker) = (vec![0; chunk.len()], vec![0; chunk.len()]);
-        let (mut strong, mut weak) = (0, 0);
-        for (at, held) in chunk.zip(held) {
-            let key = contender(at).key;
-            (stronger[strong], weaker[weak]) = (at as u32, key.index() as u32);
-            strong += usize::from(key.0 > held);
-            weak += usize::from(key.0 < held);
-        }
-        for &at in &stronger[..strong] {
-            prefetch_to_write(&cells[contender(at as usize).cell as usize]);
-        }
-        for slot in &mut stronger[..strong] {
-            let Contender { cell, key } = contender(*slot as usize);
-            *slot = key.min(Key(cells[cell as usize].fetch_max(key.0, Relaxed))).index() as u32;
-        }
-        for &loser in weaker[..weak].iter().chain(&stronger[..strong]) {
-            gone[loser as usize].store(true, Relaxed);
-        }
-    }
+/// Those whose key did not stay are eaten, or take the atomic max. Each max leaves one loser: the
+/// key that it displaced, or its own.
+fn raise<T>(
+    cells: &[AtomicU64],
+    entries: &[T],
+    contender: impl Fn(usize, &T) -> Contender,
+    gone: &[AtomicBool],
+) {
+    let holder = |cell: u32| Key(cells[cell as usize].load(Relaxed));
+    let eat = |a: Key, b: Key| gone[a.min(b).index()].store(true, Relaxed);
+
+    // With no branch or lock in it, this loop has many loads from memory under way at once.
+    let (mut displaced, mut at) = (vec![0; entries.len().div_ceil(32)], 0);
+    all_outcomes(entries, &mut displaced, |entry| {
+        let Contender { cell, key } = contender(at, entry);
+        at += 1;
+        holder(cell).index() != key.index()
+    });
+
+    let mut stronger = vec![0_u32; displaced.iter().map(|mask| mask.count_ones() as usize).sum()];
+    let mut count = 0;
+    for_each_passed(&displaced, |at| {
+        let Contender { cell, key } = contender(at, &entries[at]);
+        let held = holder(cell);
+        eat(key, held);
+        stronger[count] = at as u32;
+        count += usize::from(key > held);
+    });
+    let stronger =
+        || stronger[..count].iter().map(|&at| contender(at as usize, &entries[at as usize]));
+    stronger().for_each(|Contender { cell, .. }| prefetch_to_write(&cells[cell as usize]));
+    stronger().for_each(|Contender { cell, key }| {
+        eat(key, Key(cells[cell as usize].fetch_max(key.0, Relaxed)))
+    });
 }

@@ -76,7 +76,8 @@ pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond)
                 seconds.map(|moves| scouts.contenders(&store, moves)).collect();
             for (mut list, moves) in lists.into_iter().zip(first..) {
                 drop_the_gone(&mut list, &mut gone);
-                total += claims.settle(list.len(), |at| list[at], &gone, motion.column(moves));
+                total +=
+                    claims.settle(&list, |_, &contender| contender, &gone, motion.column(moves));
             }
         } else {
             if cells.is_empty() {
@@ -84,8 +85,8 @@ pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond)
             }
             store.move_all(moves, &mut cells[..alive]);
             let (cells, key_of) = (&cells[..alive], store.keys());
-            let everyone = move |index: usize| Contender { cell: cells[index], key: key_of(index) };
-            total += claims.settle(alive, everyone, &gone, motion.column(moves));
+            let everyone = move |index: usize, &cell: &u32| Contender { cell, key: key_of(index) };
+            total += claims.settle(cells, everyone, &gone, motion.column(moves));
             moves += 1;
         }
         store.compact(&mut gone);

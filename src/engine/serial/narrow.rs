@@ -118,7 +118,12 @@ fn claim(shoal: &Shoal, stamps: &mut Stamps, stamp: u8, survivors: &mut [Survivo
         &shoal.cell[..shoal.len],
         survivors,
         #[inline(always)]
-        |&cell| std::mem::replace(&mut stamps[usize::from(cell)], stamp) < stamp,
+        |&cell| {
+            let slot = &mut stamps[usize::from(cell)];
+            let free = *slot < stamp;
+            *slot = stamp;
+            free
+        },
     );
     survivors.iter_mut().for_each(|survivors| *survivors = survivors.reverse_bits());
 }
