@@ -28,8 +28,10 @@ fn parsing(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("parse");
     for (name, options) in BOARDS {
         let (canonical, case) = generate(options);
-        let crlf = case.to_string().replace('\n', "\r\n").into_bytes();
-        for (form, text) in [("canonical", canonical), ("crlf", crlf)] {
+        let with = |from: char, to: &str| case.to_string().replace(from, to).into_bytes();
+        for (form, text) in
+            [("canonical", canonical), ("crlf", with('\n', "\r\n")), ("commas", with(' ', ","))]
+        {
             group.throughput(Throughput::Bytes(text.len() as u64));
             group.bench_function(BenchmarkId::new(form, name), |timer| {
                 timer.iter(|| fishking::parse(black_box(&text)))

@@ -74,7 +74,7 @@ impl Solver {
         } else {
             parse::read(text)?
         };
-        if self.verify && parsed.canonical && lenient::read(text)? != parsed.cases {
+        if self.verify && lenient::read(text)? != parsed.cases {
             return Err(Error::new(Kind::Disagreement, "the fast and the lenient reader disagree"));
         }
         Ok(parsed)

@@ -17,7 +17,7 @@ use crate::cpu::Vectors;
 /// Told how many seconds have been simulated, every so often.
 pub type OnSecond<'a> = &'a (dyn Fn(u32) + Sync);
 
-/// From this many moves, `parallel` on two threads beats `serial`: see `docs/performance.md`.
+/// From this many moves, `parallel` on two threads has caught up with `serial`: see `docs/performance.md`.
 const PARALLEL_FROM_MOVES: f64 = 5e6;
 
 /// How a case is solved. Every engine takes every case, and gives the same answer.

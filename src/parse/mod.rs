@@ -35,10 +35,30 @@ pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Case>> {
 
 pub fn read(text: &[u8]) -> Result<Parsed> {
     check_length(text.len() as u64)?;
-    Ok(match fast::read(text, Vectors::chosen()) {
-        Some(case) => Parsed { cases: vec![case], canonical: true },
-        None => Parsed { cases: lenient::read(text)?, canonical: false },
-    })
+    let fast = |text: &[u8]| fast::read(text, Vectors::chosen()).map(|case| vec![case]);
+    if let Some(cases) = fast(text) {
+        return Ok(Parsed { cases, canonical: true });
+    }
+    let cases = as_saved_on_unix(text).and_then(|text| fast(&text));
+    Ok(Parsed { cases: cases.map_or_else(|| lenient::read(text), Ok)?, canonical: false })
+}
+
+/// The text without a BOM, with LF for CRLF, and with a final newline, if that changes its first
+/// line or its end. Whole directories are saved this way, and need not wait for the lenient reader.
+fn as_saved_on_unix(text: &[u8]) -> Option<Vec<u8>> {
+    let body = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let first_line = &body[..memchr::memchr(b'\n', body)?];
+    (body.len() < text.len() || first_line.ends_with(b"\r") || !body.ends_with(b"\n"))
+        .then_some(())?;
+    let body = body.strip_suffix(b"\n").unwrap_or(body);
+    let (mut unix, mut start) = (Vec::with_capacity(body.len() + 1), 0);
+    for end in memchr::memchr_iter(b'\n', body).chain([body.len()]) {
+        let line = body.get(start..end)?;
+        unix.extend_from_slice(line.strip_suffix(b"\r").unwrap_or(line));
+        unix.push(b'\n');
+        start = end + 1;
+    }
+    Some(unix)
 }
 
 pub fn check_length(bytes: u64) -> Result<()> {

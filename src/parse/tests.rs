@@ -25,6 +25,7 @@ fn check_against_lenient(
             vectors.name()
         );
     }
+    prop_assert!(read(text).map(|parsed| parsed.cases) == lenient::read(text));
     let valid = expected.is_some_and(|case| case.beyond_statement().is_none());
     prop_assert_eq!(strict::check(text).is_ok(), valid);
     Ok(())
@@ -48,8 +49,9 @@ proptest! {
         draw in draws(sides(), 0..=400_u32),
         edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, prop::sample::select(DAMAGE), 0..40_usize), 1..=2),
         piece_bytes in 1..30_000_usize,
+        line_end in prop::sample::select(vec!["\n", "\n", "\r\n"]),
     ) {
-        let mut text = draw.case().to_bytes();
+        let mut text = draw.case().to_string().replace('\n', line_end).into_bytes();
         for (place, removed, byte, repeats) in edits {
             let at = place.index(text.len());
             let added = if repeats < 30 { repeats % 2 } else { repeats };
