@@ -34,6 +34,17 @@ impl Loop {
     }
 }
 
+/// The whole future of many sharks, an array for each part.
+#[derive(Clone, Copy)]
+pub struct Courses<'a> {
+    /// At the start.
+    pub phase: &'a [u16],
+    /// Phases a second, below the period.
+    pub step: &'a [u16],
+    /// The row or column that a shark never leaves, from 0, with the `VERTICAL` flag.
+    pub line: &'a [u16],
+}
+
 #[derive(Clone, Copy)]
 pub struct Motion {
     pub board: Board,
@@ -52,31 +63,7 @@ impl Motion {
     pub fn column(self, moves: u32) -> Range<u32> {
         moves * self.board.rows..(moves + 1) * self.board.rows
     }
-}
 
-/// The id of the shark caught in the first second. No two sharks start in one cell, so the engines
-/// begin with this and then with the first move.
-#[inline(always)]
-pub fn first_catch(sharks: &Sharks, ids: Range<usize>) -> Option<usize> {
-    let depths = |ids: Range<usize>| {
-        let cells = sharks.row[ids.clone()].iter().zip(&sharks.col[ids]);
-        cells.map(|(&row, &col)| if col == 1 { row } else { u16::MAX })
-    };
-    position_of_least(ids, u16::MAX, depths)
-}
-
-/// The whole future of many sharks, an array for each part.
-#[derive(Clone, Copy)]
-pub struct Courses<'a> {
-    /// At the start.
-    pub phase: &'a [u16],
-    /// Phases a second, below the period.
-    pub step: &'a [u16],
-    /// The row or column that a shark never leaves, from 0, with the `VERTICAL` flag.
-    pub line: &'a [u16],
-}
-
-impl Motion {
     /// Fills the arrays of a `Courses` with the sharks from `first` on.
     #[inline(always)]
     pub fn launch(self, sharks: &Sharks, first: usize, [phase, step, line]: [&mut [u16]; 3]) {
@@ -125,4 +112,15 @@ impl Motion {
             *cell = u32::from(col) * u32::from(rows) + u32::from(row);
         }
     }
+}
+
+/// The id of the shark caught in the first second. No two sharks start in one cell, so the engines
+/// begin with this and then with the first move.
+#[inline(always)]
+pub fn first_catch(sharks: &Sharks, ids: Range<usize>) -> Option<usize> {
+    let depths = |ids: Range<usize>| {
+        let cells = sharks.row[ids.clone()].iter().zip(&sharks.col[ids]);
+        cells.map(|(&row, &col)| if col == 1 { row } else { u16::MAX })
+    };
+    position_of_least(ids, u16::MAX, depths)
 }

@@ -5,20 +5,19 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod portable;
+mod shoal;
 
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
 
 pub use portable::Portable;
+pub use shoal::{Pair, Shoal};
 
 use crate::cpu::Vectors;
 
 /// Sharks are handled this many at a time.
 pub const LANES: usize = 32;
-
-/// A value for each axis: down the board, then across it.
-pub type Pair = [u8; 2];
 
 /// A bit for each shark of a group, the first lowest, set for those that stay.
 pub type Survivors = u32;
@@ -63,27 +62,6 @@ pub fn room<T: Copy + Default>(vector: &mut Vec<T>, len: usize) -> &mut [T] {
         vector.resize(len, T::default());
     }
     &mut vector[..len]
-}
-
-/// The living sharks, largest first. A shark has a phase on both axes and a step of 0 on one, so
-/// all move alike. `phase` and `lag` each hold a `Pair`, low byte first. Entries past `len` are junk.
-#[derive(Default)]
-pub struct Shoal {
-    pub len: usize,
-    pub phase: Array,
-    /// The period less the step. Going back by this much cannot overflow a byte.
-    pub lag: Array,
-    pub id: Array,
-    pub cell: Array,
-}
-
-impl Shoal {
-    /// The phases, lags and cells of each group.
-    #[inline(always)]
-    pub fn moving_parts(&mut self) -> impl Iterator<Item = ((&mut Group, &mut Group), &mut Group)> {
-        let Shoal { len, phase, lag, cell, .. } = self;
-        phase.groups(*len).iter_mut().zip(lag.groups(*len)).zip(cell.groups(*len))
-    }
 }
 
 pub trait Kernels: Copy {

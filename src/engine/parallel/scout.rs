@@ -18,8 +18,8 @@ pub struct Scouts {
 }
 
 struct Scout {
-    /// A bit a cell, all clear between seconds. It is never swept or merged: clearing it costs
-    /// no more than the sharks that touched it.
+    /// Empty between seconds. It is never merged, and clearing it costs no more than the sharks
+    /// that touched it.
     taken: CellSet,
     cells: Vec<u32>,
     noted: Vec<u32>,
