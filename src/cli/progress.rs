@@ -23,10 +23,6 @@ impl Progress {
     /// Starts counting `total` things, whose plural is `units`.
     pub fn begin(&self, total: usize, units: &str) {
         self.by_second.store(false, Relaxed);
-        self.count(total, units);
-    }
-
-    fn count(&self, total: usize, units: &str) {
         self.show(
             total as u64,
             &format!("{{pos}}/{{len}} {units}, {{rate}}/s, {{eta}} left{{msg}}"),
@@ -100,7 +96,8 @@ impl Progress {
             if bar.length().is_none() && bar.elapsed() < NOTICEABLE {
                 return;
             }
-            self.count(of as usize, "seconds");
+            // Early seconds hold most of the sharks, so a time left would be far too long.
+            self.show(of.into(), "second {pos}/{len}, {elapsed} so far");
         }
         bar.set_position(second.into());
     }

@@ -1,6 +1,8 @@
 //! The store of the `serial` engine for boards whose phases fit a byte.
 
-use super::{Array, Group};
+use super::Array;
+#[cfg(target_arch = "x86_64")]
+use super::Group;
 
 /// A value for each axis: down the board, then across it.
 pub type Pair = [u8; 2];
@@ -19,6 +21,7 @@ pub struct Shoal {
 
 impl Shoal {
     /// The phases, lags and cells of each group.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
     pub fn moving_parts(&mut self) -> impl Iterator<Item = ((&mut Group, &mut Group), &mut Group)> {
         let Shoal { len, phase, lag, cell, .. } = self;
