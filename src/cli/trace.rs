@@ -78,26 +78,20 @@ pub fn print_trace(
     wanted: Span,
     every_second: bool,
 ) {
+    let seconds = |with_boards: bool| {
+        trace::seconds(case, wanted, with_boards).take_while(|_| console.while_read().is_continue())
+    };
+    if console.is_json() {
+        return seconds(false).for_each(|second| print_json(console, number, &second));
+    }
     let terminal_width =
         ::console::Term::stdout().size_checked().map(|(_, columns)| columns.into());
-    let grid =
-        Grid::fit(case, terminal_width.unwrap_or(USUAL_WIDTH)).filter(|_| !console.is_json());
+    let grid = Grid::fit(case, terminal_width.unwrap_or(USUAL_WIDTH));
     match grid {
-        _ if console.is_json() => {}
         Some(_) => console.print(format_args!("{}", Grid::LEGEND)),
-        None => console.print(format_args!(
-            "The {}×{} board is too large to draw, so these are its events alone.",
-            case.rows(),
-            case.cols()
-        )),
+        None => console.print(format_args!("{}", trace::events_alone(case))),
     }
-    for second in trace::seconds(case, wanted, grid.is_some())
-        .take_while(|_| console.while_read().is_continue())
-    {
-        if console.is_json() {
-            print_json(console, number, &second);
-            continue;
-        }
+    for second in seconds(grid.is_some()) {
         if let Some(grid) = &grid {
             console.print(format_args!("\n{}", grid.draw(&second).join("\n")));
         } else if !every_second && second.caught.is_none() && second.meals.is_empty() {

@@ -29,6 +29,18 @@ pub fn all_outcomes<T>(items: &[T], masks: &mut [u32], mut test: impl FnMut(&T) 
     }
 }
 
+/// As `all_outcomes`, but with the first item in the lowest bit, as compaction takes them.
+#[inline(always)]
+pub fn mark_survivors<T>(items: &[T], masks: &mut [u32], stays: impl FnMut(&T) -> bool) {
+    all_outcomes(items, masks, stays);
+    masks.iter_mut().for_each(|mask| *mask = mask.reverse_bits());
+}
+
+#[inline(always)]
+pub fn count_passed(masks: &[u32]) -> usize {
+    masks.iter().map(|mask| mask.count_ones() as usize).sum()
+}
+
 /// Visits the index of each item that passed.
 #[inline(always)]
 pub fn for_each_passed(masks: &[u32], mut visit: impl FnMut(usize)) {

@@ -38,6 +38,12 @@ impl Second {
     }
 }
 
+/// What stands in place of a board that is not drawn.
+pub fn events_alone(case: &Case) -> String {
+    let (rows, cols) = (case.rows(), case.cols());
+    format!("The {rows}×{cols} board is too large to draw, so these are its events alone.")
+}
+
 fn arrow(direction: Direction) -> char {
     match direction {
         Direction::Up => '↑',

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Second, seconds};
+use super::{Second, events_alone, seconds};
 use crate::case::limits::Span;
 use crate::case::{Board, Case, Direction};
 
@@ -62,11 +62,7 @@ impl Page {
     fn add_case(&mut self, case: &Case, wanted: Span) {
         let board = Some(case.board()).filter(|&board| fits(board));
         if board.is_none() {
-            self.note(&format!(
-                "The {}×{} board is too large to draw, so these are its events alone.",
-                case.rows(),
-                case.cols()
-            ));
+            self.note(&events_alone(case));
         }
         let top = board.map_or(LINE, |board| HEAD + board.rows * CELL) + LINE;
         let frame = |second: Second| (frame(&second, board), events(&second));

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use rayon::prelude::*;
 
 use crate::case::Case;
-use crate::engine::bits::{all_outcomes, for_each_passed};
+use crate::engine::bits::{all_outcomes, count_passed, for_each_passed};
 use crate::memory::{prefetch_to_write, zeros};
 
 /// A shark's size and its index in the store. The greater key wins.
@@ -116,7 +116,7 @@ fn raise<T>(
         holder(cell).index() != key.index()
     });
 
-    let mut stronger = vec![0_u32; displaced.iter().map(|mask| mask.count_ones() as usize).sum()];
+    let mut stronger = vec![0_u32; count_passed(&displaced)];
     let mut count = 0;
     for_each_passed(&displaced, |at| {
         let Contender { cell, key } = contender(at, &entries[at]);

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use super::claims::Contender;
 use super::store::Store;
 use crate::cpu::Vectors;
-use crate::engine::bits::{all_outcomes, for_each_passed};
+use crate::engine::bits::{all_outcomes, count_passed, for_each_passed};
 use crate::engine::cell_set::CellSet;
 use crate::engine::motion::Motion;
 
@@ -76,8 +76,7 @@ impl Scout {
         self.taken = taken;
 
         let key_of = store.keys();
-        let mut contenders =
-            Vec::with_capacity(noted.iter().map(|mask| mask.count_ones() as usize).sum());
+        let mut contenders = Vec::with_capacity(count_passed(noted));
         for_each_passed(noted, |index| {
             contenders.push(Contender { cell: cells[index], key: key_of(index) });
         });

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::claims::Key;
 use crate::case::Case;
 use crate::cpu::Vectors;
-use crate::engine::bits::all_outcomes;
+use crate::engine::bits::{count_passed, mark_survivors};
 use crate::engine::lanes::{self, Array, LANES, Survivors};
 use crate::engine::motion::{Courses, Motion};
 use crate::memory::zeros;
@@ -132,9 +132,8 @@ fn runs<'a>(
 #[inline(always)]
 fn take_survivors(gone: &mut [AtomicBool]) -> (Vec<Survivors>, usize) {
     let mut survivors = vec![0; gone.len().div_ceil(LANES)];
-    all_outcomes(gone, &mut survivors, |gone| !gone.load(Relaxed));
-    survivors.iter_mut().for_each(|survivors| *survivors = survivors.reverse_bits());
+    mark_survivors(gone, &mut survivors, |gone| !gone.load(Relaxed));
     gone.iter_mut().for_each(|gone| *gone.get_mut() = false);
-    let count = survivors.iter().map(|survivors| survivors.count_ones() as usize).sum();
+    let count = count_passed(&survivors);
     (survivors, count)
 }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::rank::Ranker;
 use crate::case::Case;
-use crate::engine::bits::all_outcomes;
+use crate::engine::bits::mark_survivors;
 use crate::engine::lanes::{Group, Kernels, LANES, Pair, Shoal, Survivors, room};
 use crate::engine::motion::{Motion, VERTICAL, first_catch};
 
@@ -114,7 +114,7 @@ impl Workspace {
 /// Each shark stamps its cell, and survives if the stamp there was an older one.
 #[inline(always)]
 fn claim(shoal: &Shoal, stamps: &mut Stamps, stamp: u8, survivors: &mut [Survivors]) {
-    all_outcomes(
+    mark_survivors(
         &shoal.cell[..shoal.len],
         survivors,
         #[inline(always)]
@@ -125,7 +125,6 @@ fn claim(shoal: &Shoal, stamps: &mut Stamps, stamp: u8, survivors: &mut [Survivo
             free
         },
     );
-    survivors.iter_mut().for_each(|survivors| *survivors = survivors.reverse_bits());
 }
 
 /// The largest shark of the first cell in `column` that is taken.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::rank;
 use crate::case::{Case, Sharks};
 use crate::engine::OnSecond;
-use crate::engine::bits::{all_outcomes, position_of_least};
+use crate::engine::bits::{mark_survivors, position_of_least};
 use crate::engine::cell_set::CellSet;
 use crate::engine::lanes::{Kernels, LANES, Survivors};
 use crate::engine::motion::{Courses, Motion};
@@ -23,13 +23,12 @@ pub fn solve(case: &Case, kernels: impl Kernels, on_second: OnSecond) -> u64 {
         let (cells, survivors) = (&mut cells[..len], &mut survivors[..len.div_ceil(LANES)]);
         let [phase, step, line, high, low] = &store;
         motion.advance(Courses { phase, step, line }, moves, cells);
-        all_outcomes(
+        mark_survivors(
             cells,
             survivors,
             #[inline(always)]
             |&cell| !taken.test_and_set(cell),
         );
-        survivors.iter_mut().for_each(|survivors| *survivors = survivors.reverse_bits());
         taken.clear(cells);
         if let Some(caught) = nearest(motion.column(moves), cells) {
             total += u64::from(high[caught]) << 16 | u64::from(low[caught]);
