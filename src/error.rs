@@ -7,61 +7,86 @@ use crate::escape::show_path;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Usage,
-    Read,
-    Write,
-    Start,
-    SharedAnswer,
-    TooLarge,
-    Encoding,
+/// What went wrong. Each is a `kind` of the command's JSON errors, spelled there in snake case.
+///
+/// ```
+/// use fishking::ErrorKind;
+///
+/// let advice = match fishking::parse("2 2 1\n").unwrap_err().kind() {
+///     ErrorKind::TooFewSharks => "the file may be cut short",
+///     _ => "see the message",
+/// };
+/// assert_eq!(advice, "the file may be cut short");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The text holds no case.
     NoCase,
+    /// The text holds another number of cases than its count says.
     CaseCount,
+    /// There are fewer sharks than M.
     TooFewSharks,
+    /// There are more sharks than M, or other numbers outside a case.
     StrayNumbers,
+    /// A line has the wrong fields.
     FieldCount,
+    /// A line of numbers is damaged.
     NotANumber,
+    /// A value is negative, fractional or past a limit.
     OutOfRange,
+    /// Two sharks start in one cell.
     SharedCell,
-    EqualSizes,
+    /// The text has a NUL, or is UTF-16 that was cut off.
+    Encoding,
+    /// The text is longer than 2 GiB.
+    TooLarge,
+    /// The text is not in the canonical form. Only validation refuses this.
     NotCanonical,
-    Differs,
+    /// Two sharks have the same size. Only validation refuses this.
+    EqualSizes,
+    /// A program that was being timed failed a case.
     WrongAnswer,
+    /// Two readers, engines or runs differ.
     Disagreement,
+    /// The command was used wrongly.
+    Usage,
+    /// A file could not be read.
+    Read,
+    /// A file could not be written.
+    Write,
+    /// A program could not be started.
+    Start,
+    /// An answer file would be shared, or is an input.
+    SharedAnswer,
+    #[doc(hidden)]
+    Differs,
+    /// There is not enough memory for the input.
+    OutOfMemory,
 }
 
-impl Kind {
-    /// The `kind` of a JSON error. These names are promised.
-    pub fn name(self) -> &'static str {
-        match self {
-            Kind::Usage => "usage",
-            Kind::Read => "read",
-            Kind::Write => "write",
-            Kind::Start => "start",
-            Kind::SharedAnswer => "shared_answer",
-            Kind::TooLarge => "too_large",
-            Kind::Encoding => "encoding",
-            Kind::NoCase => "no_case",
-            Kind::CaseCount => "case_count",
-            Kind::TooFewSharks => "too_few_sharks",
-            Kind::StrayNumbers => "stray_numbers",
-            Kind::FieldCount => "field_count",
-            Kind::NotANumber => "not_a_number",
-            Kind::OutOfRange => "out_of_range",
-            Kind::SharedCell => "shared_cell",
-            Kind::EqualSizes => "equal_sizes",
-            Kind::NotCanonical => "not_canonical",
-            Kind::Differs => "differs",
-            Kind::WrongAnswer => "wrong_answer",
-            Kind::Disagreement => "disagreement",
-        }
-    }
-
+impl ErrorKind {
     /// Whether the data or the judged program is at fault, rather than the usage or the system.
-    pub fn blames_data(self) -> bool {
-        !matches!(self, Kind::Usage | Kind::Read | Kind::Write | Kind::Start | Kind::SharedAnswer)
+    pub(crate) fn blames_data(self) -> bool {
+        use ErrorKind::*;
+        !matches!(self, Usage | Read | Write | Start | SharedAnswer | OutOfMemory)
     }
+}
+
+/// What the user could do about an error or a warning. The command line words it, with its flags.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    Force,
+    ReadWithoutMapping,
+    /// Pick inputs by a pattern, such as this one.
+    Glob(String),
+    /// Give new answer files this extension.
+    Extension(&'static str),
+    OutDir,
+    OtherRanges,
+    Validate,
+    ShorterTimeLimit,
 }
 
 /// A line and a column in characters, both from 1.
@@ -79,13 +104,24 @@ pub struct Error(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
-    kind: Kind,
+    kind: ErrorKind,
     path: Option<PathBuf>,
     place: Option<Place>,
     message: String,
+    remedy: Option<Remedy>,
 }
 
 impl Error {
+    /// What went wrong, for a program to act on.
+    ///
+    /// ```
+    /// let error = fishking::parse("2 3 1\n1 4 1 4 7\n").unwrap_err();
+    /// assert_eq!(error.kind(), fishking::ErrorKind::OutOfRange);
+    /// ```
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
     /// The line of the text at fault, from 1.
     pub fn line(&self) -> Option<usize> {
         self.0.place.map(|place| place.line)
@@ -96,20 +132,28 @@ impl Error {
         self.0.place.map(|place| place.column)
     }
 
-    pub(crate) fn new(kind: Kind, message: impl Into<String>) -> Self {
-        Error(Box::new(Details { kind, path: None, place: None, message: message.into() }))
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Error(Box::new(Details { kind, path: None, place: None, message, remedy: None }))
     }
 
     pub(crate) fn usage(message: impl Into<String>) -> Self {
-        Error::new(Kind::Usage, message)
+        Error::new(ErrorKind::Usage, message)
+    }
+
+    pub(crate) fn out_of_memory() -> Self {
+        Error::new(ErrorKind::OutOfMemory, "out of memory")
     }
 
     pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
-        Error::new(Kind::Read, format!("cannot read: {cause}")).in_file(path)
+        if cause.kind() == io::ErrorKind::OutOfMemory {
+            return Error::out_of_memory().in_file(path);
+        }
+        Error::new(ErrorKind::Read, format!("cannot read: {cause}")).in_file(path)
     }
 
     pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
-        Error::new(Kind::Write, format!("cannot write: {cause}")).in_file(path)
+        Error::new(ErrorKind::Write, format!("cannot write: {cause}")).in_file(path)
     }
 
     pub(crate) fn at(mut self, place: Place) -> Self {
@@ -122,8 +166,9 @@ impl Error {
         self
     }
 
-    pub(crate) fn kind(&self) -> Kind {
-        self.0.kind
+    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
+        self
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -132,6 +177,10 @@ impl Error {
 
     pub(crate) fn message(&self) -> &str {
         &self.0.message
+    }
+
+    pub(crate) fn remedy(&self) -> Option<&Remedy> {
+        self.0.remedy.as_ref()
     }
 }
 

@@ -19,29 +19,44 @@
 //! # Ok::<(), fishking::Error>(())
 //! ```
 
-mod batch;
-mod bench;
+// The library's own modules also hold a few helpers that only the command uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod case;
-mod cli;
-mod cpu;
 mod engine;
 mod error;
 mod escape;
-mod export;
-mod files;
-mod generate;
-mod judge;
 mod memory;
 mod parse;
-mod runner;
-mod solver;
+mod simd;
 #[cfg(test)]
 mod testing;
+
+#[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod export;
+#[cfg(feature = "cli")]
+mod files;
+#[cfg(feature = "cli")]
+mod generate;
+#[cfg(feature = "cli")]
+mod judge;
+#[cfg(feature = "cli")]
+mod runner;
+#[cfg(feature = "cli")]
+mod solver;
+#[cfg(feature = "cli")]
 mod trace;
 
 pub use case::{Case, Direction, Shark};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run_command_line;
 pub use engine::{Engine, solve};
-pub use error::Error;
-pub use parse::parse;
+pub use error::{Error, ErrorKind};
+pub use parse::{parse, validate};

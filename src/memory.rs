@@ -1,50 +1,175 @@
-//! Allocation for large arrays, whose first touch costs more than the work done on them.
+//! Large arrays: allocating them quickly, and failing cleanly when there is no memory for them.
+//!
+//! `docs/performance.md` has the measurement behind each trick here.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+use std::panic::{self, AssertUnwindSafe};
+
+use crate::error::{Error, Result};
+
+pub fn knob(n: u32) -> bool {
+    static K: std::sync::LazyLock<u32> =
+        std::sync::LazyLock::new(|| std::env::var("KNOB").map_or(0, |v| v.parse().unwrap()));
+    *K == n
+}
 
 /// Stops glibc from handing memory back to the system after every file, only to fault it in again
 /// for the next. Its threshold for that rises to twice the largest block freed so far.
 pub fn keep_freed_memory() {
+    if knob(1) {
+        return;
+    }
     drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
 }
 
-/// `len` zeros that will all be written, on huge pages where they fill some.
-pub fn zeros<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
+/// What `zeros` unwinds with. Passing a `Result` up through every engine and rayon job would bury
+/// them in plumbing, and would make the library's `solve` fallible.
+struct OutOfMemory;
+
+/// Runs `work`, and turns a failure to allocate one of this module's arrays into an error.
+pub fn catch_exhaustion<T>(work: impl FnOnce() -> T) -> Result<T> {
+    match panic::catch_unwind(AssertUnwindSafe(work)) {
+        Ok(value) => Ok(value),
+        Err(payload) if payload.is::<OutOfMemory>() => Err(Error::out_of_memory()),
+        Err(payload) => panic::resume_unwind(payload),
+    }
+}
+
+/// Unlike `panic!`, this prints nothing.
+fn exhausted() -> ! {
+    panic::resume_unwind(Box::new(OutOfMemory))
+}
+
+/// `Vec::reserve`, for `catch_exhaustion`.
+#[inline]
+pub fn reserve<T>(vector: &mut Vec<T>, more: usize) {
+    if vector.try_reserve(more).is_err() {
+        exhausted();
+    }
+}
+
+/// `len` zeros. The system supplies a page at its first use, so those never touched cost nothing.
+pub fn zeroed_vec<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
+    bytemuck::try_zeroed_vec(len).unwrap_or_else(|()| exhausted())
+}
+
+/// A `Vec` whose start may be skipped, so that its values begin on a huge page.
+#[derive(Default)]
+pub struct Array<T> {
+    values: Vec<T>,
+    skipped: usize,
+}
+
+/// `len` zeros that will all be written. Many get huge pages, because faulting small ones in costs
+/// more than the work done on them.
+pub fn zeros<T: bytemuck::Zeroable>(len: usize) -> Array<T> {
     // glibc's per-thread cache serves small blocks to `malloc`, but not to `calloc`.
     const CACHED_BYTES: usize = 1024;
-    if len * size_of::<T>() <= CACHED_BYTES {
-        let mut zeros = std::hint::black_box(Vec::with_capacity(len));
-        zeros.resize_with(len, T::zeroed);
-        return zeros;
+    const HUGE_PAGE: usize = 2 << 20;
+    let bytes = len * size_of::<T>();
+    if bytes <= CACHED_BYTES && !knob(2) {
+        let mut values = std::hint::black_box(Vec::with_capacity(len));
+        values.resize_with(len, T::zeroed);
+        return Array { values, skipped: 0 };
     }
-    let mut zeros = bytemuck::zeroed_vec(len);
-    prefer_huge_pages(&mut zeros);
-    zeros
+    if bytes < HUGE_PAGE * 3 / 8 || !cfg!(target_os = "linux") || knob(3) {
+        return Array { values: zeroed_vec(len), skipped: 0 };
+    }
+    let per_page = HUGE_PAGE / size_of::<T>();
+    let padded = len.next_multiple_of(per_page);
+    let mut values: Vec<T> = zeroed_vec(padded + per_page);
+    let skipped = values.as_ptr().align_offset(HUGE_PAGE).min(per_page);
+    prefer_huge_pages(&mut values[skipped..skipped + padded]);
+    values.truncate(skipped + len);
+    Array { values, skipped }
+}
+
+impl<T> From<Vec<T>> for Array<T> {
+    fn from(values: Vec<T>) -> Self {
+        Array { values, skipped: 0 }
+    }
+}
+
+impl<T> Array<T> {
+    #[inline]
+    pub fn push(&mut self, value: T) {
+        reserve(&mut self.values, 1);
+        self.values.push(value);
+    }
+}
+
+impl<T> Deref for Array<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.values[self.skipped..]
+    }
+}
+
+impl<T> DerefMut for Array<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.values[self.skipped..]
+    }
+}
+
+impl<T: Clone> Clone for Array<T> {
+    fn clone(&self) -> Self {
+        Array { values: self.to_vec(), skipped: 0 }
+    }
+}
+
+impl<T: PartialEq> PartialEq for Array<T> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl<T: Eq> Eq for Array<T> {}
+
+impl<T: fmt::Debug> fmt::Debug for Array<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
 }
 
 #[cfg(target_os = "linux")]
 fn prefer_huge_pages<T>(memory: &mut [T]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = memory.as_mut_ptr().cast::<u8>();
-    let skipped = start.align_offset(HUGE_PAGE);
-    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if length > 0 {
-        // SAFETY: the range lies within `memory`, and this advice changes how pages are mapped,
-        // never what they hold. A refusal only leaves the pages small.
-        unsafe { libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
-    }
+    // SAFETY: the range is `memory`, and this advice changes how pages are mapped, never what they
+    // hold. A refusal only leaves the pages small.
+    unsafe { libc::madvise(memory.as_mut_ptr().cast(), size_of_val(memory), libc::MADV_HUGEPAGE) };
 }
 
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut [T]) {}
 
-/// Starts taking a cache line from other cores. A locked instruction would wait for each in turn.
+/// Starts fetching a cache line for writing. A locked instruction would wait for each in turn.
 #[inline(always)]
 pub fn prefetch_to_write<T>(place: &T) {
-    #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch changes nothing that a program can see, and x86-64 processors without
     // this one treat it as a no-op.
+    #[cfg(target_arch = "x86_64")]
     unsafe {
         std::arch::asm!("prefetchw [{}]", in(reg) place, options(nostack, preserves_flags, readonly));
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    // SAFETY: a prefetch changes nothing that a program can see, and every AArch64 processor has it.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pstl1keep, [{}]", in(reg) place, options(nostack, preserves_flags, readonly));
+    }
+    let _ = place;
+}
+
+/// Starts fetching a byte for reading. `index` may lie past the end.
+#[inline(always)]
+pub fn prefetch(bytes: &[u8], index: usize) {
+    let place = bytes.as_ptr().wrapping_add(index);
+    // SAFETY: a prefetch never faults, whatever its address, and every x86-64 processor has this one.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(place.cast());
+    }
     let _ = place;
 }

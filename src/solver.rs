@@ -3,9 +3,9 @@
 use crate::batch::{Allowance, Attempt};
 use crate::case::Case;
 use crate::engine::{self, Engine};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::files::{Entry, load};
-use crate::parse::{self, Parsed, lenient, strict};
+use crate::parse::{self, Collect, Visitor, lenient, strict};
 
 /// A file's text, its sharks and an engine's store take about this many times its length.
 const MEMORY_PER_BYTE: u64 = 3;
@@ -29,7 +29,7 @@ impl Default for Solver {
     }
 }
 
-#[derive(PartialEq, Eq)]
+#[derive(Default, PartialEq, Eq)]
 pub struct Solved {
     /// The one that solved the last case.
     pub engine: Engine,
@@ -46,6 +46,15 @@ impl Solver {
         allowance: Allowance,
         watcher: Watcher,
     ) -> Attempt<Solved> {
+        if !self.strict && !self.verify {
+            let opened = load::open(input)?;
+            let allowance = if opened.length().is_some() { allowance } else { Allowance::ANY };
+            allowance.ask(MEMORY_PER_BYTE * opened.length().unwrap_or(0))?;
+            let bytes = opened.bytes(self.may_map)?;
+            let parsed = parse::read(&bytes, &Solving(self, watcher))
+                .map_err(|error| bytes.blame(error, &input.path))?;
+            return Ok(Solved { canonical: parsed.canonical, ..parsed.output });
+        }
         let Parsed { cases, canonical } = self.read(input, allowance)?;
         let answers = cases.iter().map(|case| self.solve(case, watcher)).collect::<Result<_>>();
         Ok(Solved {
@@ -72,17 +81,23 @@ impl Solver {
         let parsed = if self.strict {
             Parsed { cases: vec![strict::read(text)?], canonical: true }
         } else {
-            parse::read(text)?
+            {
+                let parsed = parse::read(text, &Collect)?;
+                Parsed { cases: parsed.output, canonical: parsed.canonical }
+            }
         };
-        if self.verify && lenient::read(text)? != parsed.cases {
-            return Err(Error::new(Kind::Disagreement, "the fast and the lenient reader disagree"));
+        if self.verify && lenient::read(text, &Collect)?.output != parsed.cases {
+            return Err(Error::new(
+                ErrorKind::Disagreement,
+                "the fast and the lenient reader disagree",
+            ));
         }
         Ok(parsed)
     }
 
     pub fn solve(self, case: &Case, watcher: Watcher) -> Result<u64> {
         let run = |engine: Engine| {
-            engine::solve_watched(case, engine, &|second| watcher(second, case.cols()))
+            engine::solve_with_progress(case, engine, &|second| watcher(second, case.cols()))
         };
         let answer = run(self.engine);
         if self.verify {
@@ -93,9 +108,31 @@ impl Solver {
                 let cause = format!(
                     "the engines disagree: {first} gives {answer}, and {second} gives {other}"
                 );
-                return Err(Error::new(Kind::Disagreement, cause));
+                return Err(Error::new(ErrorKind::Disagreement, cause));
             }
         }
         Ok(answer)
+    }
+}
+
+pub struct Parsed {
+    pub cases: Vec<Case>,
+    pub canonical: bool,
+}
+
+struct Solving<'a>(Solver, Watcher<'a>);
+
+impl Visitor for Solving<'_> {
+    type Output = Solved;
+
+    fn visit(&self, solved: &mut Solved, case: Case) {
+        solved.answers.extend(self.0.solve(&case, self.1));
+        solved.engine = self.0.engine.for_case(&case);
+        solved.beyond_statement += usize::from(case.beyond_statement().is_some());
+    }
+
+    fn append(solved: &mut Solved, later: Solved) {
+        solved.answers.extend(later.answers);
+        solved.beyond_statement += later.beyond_statement;
     }
 }

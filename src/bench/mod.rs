@@ -12,7 +12,7 @@ use rayon::ThreadPool;
 use rayon::prelude::*;
 
 use crate::batch::{self, Allowance, Attempt};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::files::{Entry, find, load};
 use crate::solver::{Solved, Solver};
 use statistics::Runs;
@@ -121,7 +121,7 @@ impl Baseline {
     fn confirm(&self, results: &[(Entry, Result<Solved>)], threads: usize) -> Result<()> {
         let refuse = |what: &str| {
             Error::new(
-                Kind::Disagreement,
+                ErrorKind::Disagreement,
                 format!("a run on {threads} threads {what} than the first run"),
             )
         };
@@ -158,7 +158,7 @@ mod tests {
         assert!(bench.sweep(&baseline, &pools, 2, || ()).is_ok());
         assert_eq!(
             bench.sweep(&baseline, &pools, 2, || write(2)).err().unwrap().kind(),
-            Kind::Disagreement
+            ErrorKind::Disagreement
         );
     }
 }

@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::statistics::Scaling;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::escape::{escape, excerpt};
 
 /// Blue and vermilion, which stay apart for colour-blind readers.
@@ -21,7 +21,7 @@ pub struct Curve {
 pub fn svg(machine: &str, curves: &[Curve]) -> Result<String> {
     let mut text = String::new();
     draw(&mut text, machine, curves)
-        .map_err(|cause| Error::new(Kind::Write, format!("cannot draw the plot: {cause}")))?;
+        .map_err(|cause| Error::new(ErrorKind::Write, format!("cannot draw the plot: {cause}")))?;
     Ok(text)
 }
 

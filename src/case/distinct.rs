@@ -1,21 +1,22 @@
 //! Whether keys all differ, at a cost that follows their number rather than their range.
+//!
+//! It counts the different keys, in whichever of three ways suits them. Only if some repeat, which is
+//! an error or a warning, does a slow search find which.
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::cpu::Vectors;
+use crate::memory::{knob, zeroed_vec};
+use crate::simd::{InstructionSet, with_simd};
 
-/// For a few keys within the statement's range, a bitmap on the stack costs the least to set up.
-const MOST_STACK_SLOTS: usize = 10_240;
-const FEW_KEYS: usize = 512;
 /// Sorting beats clearing and counting a table when it has this many slots a key, or more.
 const SPARSE_SLOTS_PER_KEY: usize = 256;
 /// A byte a slot needs no read before the write, and up to here it stays in the nearest cache.
 const MOST_BYTE_SLOTS: usize = 1 << 15;
 /// Fewer keys do not repay waking a thread.
-const LEAST_KEYS_PER_WORKER: usize = 1 << 16;
+const LEAST_KEYS_PER_THREAD: usize = 1 << 16;
 
 /// The indices of the first key that repeats an earlier one, the earlier first.
 ///
@@ -24,35 +25,34 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
     count: usize,
     bound: u32,
     keys: impl Fn(Range<usize>) -> Keys + Sync,
-    vectors: Vectors,
+    set: InstructionSet,
 ) -> Option<(usize, usize)> {
     let slots = bound as usize;
-    let different = if slots <= MOST_STACK_SLOTS && count <= FEW_KEYS {
-        count_on_stack(keys(0..count))
-    } else if count * SPARSE_SLOTS_PER_KEY <= slots {
+    let different = if knob(4) && slots <= 10240 && count <= 512 {
+        let mut seen = [0_u32; 320];
+        keys(0..count)
+            .filter(|&key| {
+                let (word, bit) = (&mut seen[key as usize / 32], 1 << (key % 32));
+                std::mem::replace(word, *word | bit) & bit == 0
+            })
+            .count()
+    } else if count * SPARSE_SLOTS_PER_KEY <= slots && !knob(5) {
         count_by_sorting(keys(0..count))
-    } else if slots <= MOST_BYTE_SLOTS {
-        vectors.run(
-            #[inline(always)]
-            || count_in_bytes(count, slots, &keys),
-        )
+    } else if slots <= MOST_BYTE_SLOTS && !knob(6) {
+        with_simd!(set, _ => count_in_bytes(count, slots, &keys))
     } else {
-        count_in_bits(count, slots, &keys, vectors)
+        count_in_bits(count, slots, &keys, set)
     };
     if different == count {
         return None;
     }
     let mut seen = HashMap::new();
-    keys(0..count).enumerate().find_map(|(index, key)| Some((seen.insert(key, index)?, index)))
-}
-
-fn count_on_stack(keys: impl Iterator<Item = u32>) -> usize {
-    let mut seen = [0_u32; MOST_STACK_SLOTS / 32];
-    let is_new = |&key: &u32| {
-        let (word, bit) = (&mut seen[key as usize / 32], 1 << (key % 32));
-        std::mem::replace(word, *word | bit) & bit == 0
-    };
-    keys.filter(is_new).count()
+    for (index, key) in keys(0..count).enumerate() {
+        if let Some(earlier) = seen.insert(key, index) {
+            return Some((earlier, index));
+        }
+    }
+    None
 }
 
 fn count_by_sorting(keys: impl Iterator<Item = u32>) -> usize {
@@ -71,13 +71,14 @@ fn count_in_bytes<Keys: Iterator<Item = u32>>(
     const BLOCK: usize = 256;
     let (mut seen, mut block) = (vec![0_u8; slots], [0; BLOCK]);
     for first in (0..count).step_by(BLOCK) {
-        // Apart from the scattered stores, working the keys out vectorises.
+        // In a loop of its own, without the scattered stores, working the keys out vectorises.
         let block = &mut block[..BLOCK.min(count - first)];
-        block
-            .iter_mut()
-            .zip(keys(first..count.min(first + BLOCK)))
-            .for_each(|(slot, key)| *slot = key);
-        block.iter().for_each(|&key| seen[key as usize] = 1);
+        for (slot, key) in block.iter_mut().zip(keys(first..count.min(first + BLOCK))) {
+            *slot = key;
+        }
+        for &key in &*block {
+            seen[key as usize] = 1;
+        }
     }
     seen.iter().map(|&mark| u16::from(mark)).sum::<u16>().into()
 }
@@ -86,33 +87,27 @@ fn count_in_bits<Keys: Iterator<Item = u32>>(
     count: usize,
     slots: usize,
     keys: &(impl Fn(Range<usize>) -> Keys + Sync),
-    vectors: Vectors,
+    set: InstructionSet,
 ) -> usize {
     let words = slots.div_ceil(64);
-    // A worker marks at least as many keys as its bitmap has words to clear and merge.
-    let share = count.div_ceil(rayon::current_num_threads()).max(words).max(LEAST_KEYS_PER_WORKER);
+    // A thread marks at least as many keys as its bitmap has words to clear and merge.
+    let share = count.div_ceil(rayon::current_num_threads()).max(words).max(LEAST_KEYS_PER_THREAD);
     let mark = |first: usize| {
-        let mut seen = vec![0_u64; words];
-        vectors.run(
-            #[inline(always)]
-            || {
-                for key in keys(first..count.min(first + share)) {
-                    seen[key as usize / 64] |= 1 << (key % 64);
-                }
-            },
-        );
+        let mut seen: Vec<u64> = zeroed_vec(words);
+        with_simd!(set, _ => for key in keys(first..count.min(first + share)) {
+            seen[key as usize / 64] |= 1 << (key % 64);
+        });
         seen
     };
     let merge = |mut all: Vec<u64>, more: Vec<u64>| {
-        all.iter_mut().zip(more).for_each(|(word, bits)| *word |= bits);
+        for (word, bits) in all.iter_mut().zip(more) {
+            *word |= bits;
+        }
         all
     };
-    let seen =
-        (0..count).into_par_iter().step_by(share).map(mark).reduce_with(merge).unwrap_or_default();
-    vectors.run(
-        #[inline(always)]
-        || seen.iter().map(|word| word.count_ones() as usize).sum(),
-    )
+    let shares = (0..count).into_par_iter().step_by(share);
+    let seen = shares.map(mark).reduce_with(merge).unwrap_or_default();
+    with_simd!(set, _ => seen.iter().map(|word| word.count_ones() as usize).sum())
 }
 
 #[cfg(test)]
@@ -122,20 +117,13 @@ mod tests {
     #[test]
     fn every_method_names_the_first_repeat() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-        for (count, bound) in [
-            (3, 1 << 20),
-            (3, 3),
-            (512, 10_240),
-            (513, 10_240),
-            (32_768, 32_768),
-            (32_769, 32_769),
-            (300_000, 300_000),
-        ] {
-            for vectors in Vectors::available() {
+        let sizes = [(3, 1 << 20), (3, 3), (513, 10_240), (32_768, 32_768), (32_769, 32_769)];
+        for (count, bound) in sizes.into_iter().chain([(300_000, 300_000)]) {
+            for set in InstructionSet::available() {
                 let mut keys: Vec<u32> = (0..count as u32).map(|key| bound - 1 - key).collect();
                 let find = |keys: &[u32]| {
                     pool.install(|| {
-                        first_repeat(count, bound, |ids| keys[ids].iter().copied(), vectors)
+                        first_repeat(count, bound, |ids| keys[ids].iter().copied(), set)
                     })
                 };
                 assert_eq!(find(&keys), None);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Board;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Whole numbers from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,19 +21,21 @@ impl Span {
         Span::new(value, value)
     }
 
+    fn non_empty(low: u32, high: u32) -> Option<Span> {
+        (low <= high).then_some(Span { low, high })
+    }
+
     pub fn values(self) -> std::ops::RangeInclusive<u32> {
         self.low..=self.high
     }
 
     pub fn overlap(self, other: Span) -> Option<Span> {
-        Some(Span::new(self.low.max(other.low), self.high.min(other.high)))
-            .filter(|span| span.low <= span.high)
+        Span::non_empty(self.low.max(other.low), self.high.min(other.high))
     }
 
     /// The k for which this holds k × `unit`.
     pub fn multiples_of(self, unit: u32) -> Option<Span> {
-        Some(Span::new(self.low.div_ceil(unit), self.high / unit))
-            .filter(|span| span.low <= span.high)
+        Span::non_empty(self.low.div_ceil(unit), self.high / unit)
     }
 
     #[inline(always)]
@@ -108,6 +110,9 @@ pub const STATEMENT: Limits = Limits {
 /// The statement's limit on a solution's time.
 pub const TIME_LIMIT: std::time::Duration = std::time::Duration::from_secs(1);
 
+/// The statement's limit on a solution's memory.
+pub const MEMORY_LIMIT_MB: u64 = 512;
+
 /// What fishking solves.
 pub const SOLVER: Limits = Limits {
     owner: "the solver's limit",
@@ -149,6 +154,9 @@ impl Limits {
             Field::Rows | Field::Cols | Field::Speed | Field::Size => self.owner,
         };
         let (name, span) = (field.name(), self.span(field, board));
-        Error::new(Kind::OutOfRange, format!("{name} is {found}, but must be {span} ({reason})"))
+        Error::new(
+            ErrorKind::OutOfRange,
+            format!("{name} is {found}, but must be {span} ({reason})"),
+        )
     }
 }

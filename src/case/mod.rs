@@ -8,9 +8,9 @@ mod text;
 
 pub use sharks::{Direction, Shark, Sharks, SharksMut};
 
-use crate::cpu::Vectors;
-use crate::error::{Error, Kind, Result};
-use limits::{Field, Limits, SOLVER, STATEMENT};
+use crate::error::{Error, ErrorKind, Result};
+use crate::simd::{InstructionSet, with_simd};
+use limits::{Field, SOLVER, STATEMENT};
 
 /// One instance of the problem: a board and the sharks on it.
 ///
@@ -60,12 +60,12 @@ impl Case {
             }
             store.push(shark.numbers());
         }
-        Case::from_checked(board, store, Vectors::chosen()).map_err(|shared| {
+        Case::from_checked(board, store, InstructionSet::chosen()).map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
             let (first, second) = (first + 1, second + 1);
             let cause =
                 format!("sharks {first} and {second} both start at row {row}, column {col}");
-            Error::new(Kind::SharedCell, cause)
+            Error::new(ErrorKind::SharedCell, cause)
         })
     }
 
@@ -88,7 +88,7 @@ impl Case {
     pub(crate) fn from_checked(
         board: Board,
         sharks: Sharks,
-        vectors: Vectors,
+        set: InstructionSet,
     ) -> std::result::Result<Case, SharedCell> {
         let cell = move |(&row, &col): (&u16, &u16)| {
             (u32::from(col) - 1) * board.rows + u32::from(row) - 1
@@ -96,7 +96,7 @@ impl Case {
         let cells = |ids: std::ops::Range<usize>| {
             sharks.row[ids.clone()].iter().zip(&sharks.col[ids]).map(cell)
         };
-        match distinct::first_repeat(sharks.len(), board.cells(), cells, vectors) {
+        match distinct::first_repeat(sharks.len(), board.cells(), cells, set) {
             None => Ok(Case { board, sharks }),
             Some((first, second)) => {
                 Err(SharedCell { first, second, row: sharks.row[first], col: sharks.col[first] })
@@ -114,32 +114,29 @@ impl Case {
 
     /// The first of the statement's limits that this case breaks.
     pub(crate) fn beyond_statement(&self) -> Option<Error> {
-        let vectors = Vectors::chosen();
-        self.value_beyond(&STATEMENT, vectors).err().or_else(|| {
-            let sizes = |ids: std::ops::Range<usize>| self.sharks.size[ids].iter().copied();
-            let bound = STATEMENT.size.high + 1;
-            let (first, second) = distinct::first_repeat(self.sharks.len(), bound, sizes, vectors)?;
-            let (size, first, second) = (self.sharks.size[first], first + 1, second + 1);
-            let cause =
-                format!("sharks {first} and {second} both have size {size}, but sizes must differ");
-            Some(Error::new(Kind::EqualSizes, cause))
-        })
+        let set = InstructionSet::chosen();
+        if let Err(error) = self.check_statement_ranges(set) {
+            return Some(error);
+        }
+        let sizes = |ids: std::ops::Range<usize>| self.sharks.size[ids].iter().copied();
+        let bound = STATEMENT.size.high + 1;
+        let (first, second) = distinct::first_repeat(self.sharks.len(), bound, sizes, set)?;
+        let (size, first, second) = (self.sharks.size[first], first + 1, second + 1);
+        let cause =
+            format!("sharks {first} and {second} both have size {size}, but sizes must differ");
+        Some(Error::new(ErrorKind::EqualSizes, cause))
     }
 
-    fn value_beyond(&self, limits: &Limits, vectors: Vectors) -> Result<()> {
-        limits.check(Field::Rows, self.board.rows.into(), self.board)?;
-        limits.check(Field::Cols, self.board.cols.into(), self.board)?;
+    fn check_statement_ranges(&self, set: InstructionSet) -> Result<()> {
+        STATEMENT.check(Field::Rows, self.board.rows.into(), self.board)?;
+        STATEMENT.check(Field::Cols, self.board.cols.into(), self.board)?;
         for (field, values) in
             [(Field::Speed, &self.sharks.speed), (Field::Size, &self.sharks.size)]
         {
-            let span = limits.span(field, self.board);
-            if !vectors.run(
-                #[inline(always)]
-                || span.holds_all(values),
-            ) {
-                values.iter().try_for_each(|&value| {
-                    limits.check(field, value.into(), self.board).map(drop)
-                })?;
+            if !with_simd!(set, _ => STATEMENT.span(field, self.board).holds_all(values)) {
+                for &value in values.iter() {
+                    STATEMENT.check(field, value.into(), self.board)?;
+                }
             }
         }
         Ok(())

@@ -1,6 +1,9 @@
 //! One shark, and many of them as a struct of arrays.
 
-use crate::memory::zeros;
+use super::Board;
+use super::limits::{Field, SOLVER};
+use crate::error::Error;
+use crate::memory::{Array, zeros};
 
 /// Where a shark is heading. The input writes these as 1 to 4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,6 +36,23 @@ impl Direction {
     }
 }
 
+/// From the input's number.
+///
+/// ```
+/// use fishking::{Direction, ErrorKind};
+///
+/// assert_eq!(Direction::try_from(3), Ok(Direction::Right));
+/// assert_eq!(Direction::try_from(5).unwrap_err().kind(), ErrorKind::OutOfRange);
+/// ```
+impl TryFrom<u8> for Direction {
+    type Error = Error;
+
+    fn try_from(number: u8) -> Result<Direction, Error> {
+        let number = SOLVER.check(Field::Direction, number.into(), Board::default())?;
+        Ok(Direction::ALL[number as usize - 1])
+    }
+}
+
 /// One line of the input: `r c s d z`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shark {
@@ -57,11 +77,11 @@ impl Shark {
 /// The sharks of a case, an array for each of `r c s d z`. A shark's id is its index.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sharks {
-    pub row: Vec<u16>,
-    pub col: Vec<u16>,
-    pub speed: Vec<u32>,
-    pub direction: Vec<u8>,
-    pub size: Vec<u32>,
+    pub row: Array<u16>,
+    pub col: Array<u16>,
+    pub speed: Array<u32>,
+    pub direction: Array<u8>,
+    pub size: Array<u32>,
 }
 
 impl Sharks {
@@ -119,8 +139,10 @@ impl<'a> SharksMut<'a> {
     }
 
     /// Splits off the first `count` sharks, if there are that many.
-    pub fn take(&mut self, count: usize) -> Option<SharksMut<'a>> {
-        (count <= self.len()).then_some(())?;
+    pub fn split_off_front(&mut self, count: usize) -> Option<SharksMut<'a>> {
+        if count > self.len() {
+            return None;
+        }
         Some(SharksMut {
             row: self.row.split_off_mut(..count)?,
             col: self.col.split_off_mut(..count)?,

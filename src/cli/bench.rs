@@ -15,12 +15,12 @@ use super::timings::Report;
 use crate::bench::plot::{self, Curve};
 use crate::bench::workload::{Standard, Workload};
 use crate::bench::{Bench, machine, timed};
-use crate::cpu::Vectors;
 use crate::error::{Error, Result};
 use crate::escape::{counted, escape};
 use crate::files::{scratch, whole};
 use crate::judge::Judge;
 use crate::judge::race::race;
+use crate::simd::InstructionSet;
 
 /// Time the solver at several thread counts
 ///
@@ -174,7 +174,7 @@ impl BenchCommand {
 
 fn print_machine(console: &Console) -> String {
     let (processor, cores, vectors) =
-        (machine::processor(), machine::cores(), Vectors::chosen().name());
+        (machine::processor(), machine::cores(), InstructionSet::chosen().name());
     let (os, version) = (std::env::consts::OS, env!("CARGO_PKG_VERSION"));
     let description =
         format!("{}, {}, {vectors}, {os}", escape(&processor), counted(cores, "core"));

@@ -94,7 +94,7 @@ impl Console {
         self.print_json(&json!({
             "type": "error",
             "path": error.path().map(json_path),
-            "kind": error.kind().name(),
+            "kind": error.kind(),
             "line": error.line(),
             "column": error.column(),
             "message": error.message(),

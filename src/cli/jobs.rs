@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::console::Console;
 use crate::batch::{self, Allowance, Attempt};
-use crate::error::{Kind, Result};
+use crate::error::{ErrorKind, Result};
 use crate::files::whole::Status;
 use crate::solver::Watcher;
 
@@ -40,7 +40,7 @@ impl Writes {
     pub fn record(&mut self, console: &Console, outcome: &Result<Status>) -> Option<Status> {
         let status = match outcome {
             Ok(status) => *status,
-            Err(error) if error.kind() == Kind::Differs => {
+            Err(error) if error.kind() == ErrorKind::Differs => {
                 console.fail_aside(error);
                 Status::Kept
             }

@@ -1,83 +1,88 @@
-//! A bit for each cell of a board, or for each class of cells that are equal modulo a power of two.
+//! A set of cells, as a bit for each.
+//!
+//! On a vast board with few sharks the bits would not stay in the cache. A *folded* set then gives
+//! one bit to all cells that are equal modulo a power of two, and so has false positives.
 
 use std::ops::Range;
 
 use crate::case::Board;
+use crate::memory::zeroed_vec;
 
-#[derive(Default)]
 pub struct CellSet {
+    /// A power of two of them, so that a mask folds a cell.
     words: Vec<u32>,
-    /// The bits of a cell's number that choose its place.
-    mask: u32,
+    /// How many words can be in use.
+    used: usize,
+    folded: bool,
 }
 
 impl CellSet {
-    pub fn new(board: Board) -> Self {
-        CellSet { words: vec![0; (board.cells() as usize).div_ceil(32)], mask: u32::MAX }
+    pub fn exact(board: Board) -> Self {
+        let used = (board.cells() as usize).div_ceil(32);
+        CellSet { words: zeroed_vec(used.next_power_of_two()), used, folded: false }
     }
 
-    /// A set that stays in the cache where `sharks` are few. Under one in a hundred of them is then
-    /// mistaken for another.
-    pub fn for_few(board: Board, sharks: usize) -> Self {
+    /// A set that is folded if `sharks` are few. Under one in a hundred is then a false positive.
+    pub fn for_sharks(board: Board, sharks: usize) -> Self {
         const BITS_PER_SHARK: usize = 128;
         // A column must be a small part of the set too.
         let bits = (BITS_PER_SHARK * sharks.max(board.rows as usize)).next_power_of_two();
         if 2 * bits > board.cells() as usize {
-            return CellSet::new(board);
+            return CellSet::exact(board);
         }
-        CellSet { words: vec![0; bits / 32], mask: bits as u32 - 1 }
+        CellSet { words: zeroed_vec(bits / 32), used: bits / 32, folded: true }
     }
 
-    pub fn is_exact(&self) -> bool {
-        self.mask == u32::MAX
+    pub fn is_folded(&self) -> bool {
+        self.folded
     }
 
     #[inline(always)]
-    fn place(&self, cell: u32) -> (usize, u32) {
-        ((cell & self.mask) as usize / 32, 1 << (cell % 32))
+    fn word(&mut self, cell: u32) -> &mut u32 {
+        debug_assert!(self.words.len().is_power_of_two());
+        let index = (cell as usize / 32) & (self.words.len() - 1);
+        // SAFETY: both constructors make a power of two of words, and nothing resizes them. So the
+        // masked index is below their number. With the check, the callers' loops are not unrolled.
+        unsafe { self.words.get_unchecked_mut(index) }
     }
 
     /// Whether the cell was there already.
     #[inline(always)]
     pub fn test_and_set(&mut self, cell: u32) -> bool {
-        let (word, bit) = self.place(cell);
-        let before = self.words[word];
-        self.words[word] = before | bit;
+        let (word, bit) = (self.word(cell), 1 << (cell % 32));
+        let before = *word;
+        *word = before | bit;
         before & bit != 0
     }
 
     #[inline(always)]
     pub fn remove(&mut self, cell: u32) {
-        let (word, bit) = self.place(cell);
-        self.words[word] &= !bit;
+        *self.word(cell) &= !(1 << (cell % 32));
     }
 
     #[inline(always)]
-    pub fn contains(&self, cell: u32) -> bool {
-        let (word, bit) = self.place(cell);
-        self.words[word] & bit != 0
+    pub fn contains(&mut self, cell: u32) -> bool {
+        *self.word(cell) >> (cell % 32) & 1 != 0
     }
 
     /// Removes a run of cells, and perhaps a few on either side of it.
     #[inline(always)]
     pub fn remove_around(&mut self, cells: Range<u32>) {
-        (cells.start / 32..cells.end.div_ceil(32)).for_each(|word| self.clear_word_of(32 * word));
+        for word in cells.start / 32..cells.end.div_ceil(32) {
+            *self.word(32 * word) = 0;
+        }
     }
 
     /// Empties a set that holds only some of `inserted`, at a cost that follows their number.
     #[inline(always)]
     pub fn clear(&mut self, inserted: &[u32]) {
-        // A vector store clears sixteen words for the price of one scattered store.
-        if self.words.len() < 16 * inserted.len() {
-            self.words.fill(0);
+        // Vector stores clear sixteen words for the price of one scattered store.
+        if self.used < 16 * inserted.len() {
+            self.words[..self.used].fill(0);
         } else {
-            inserted.iter().for_each(|&cell| self.clear_word_of(cell));
+            for &cell in inserted {
+                *self.word(cell) = 0;
+            }
         }
-    }
-
-    #[inline(always)]
-    fn clear_word_of(&mut self, cell: u32) {
-        let (word, _) = self.place(cell);
-        self.words[word] = 0;
     }
 }

@@ -1,10 +1,15 @@
 //! A case to its answer. Three engines that always agree, and the choice among them.
+//!
+//! Time is counted in `moves`: how many times the sharks have moved. After `moves` moves the angler
+//! fishes column `moves`, counted from 0. No two sharks start in one cell, so the fast engines take
+//! the first catch straight from the input, and then repeat: move, collide, catch.
 
-mod bits;
 mod cell_set;
-mod lanes;
+mod lazy;
+mod masks;
 mod motion;
 mod parallel;
+mod rank;
 pub mod reference;
 mod serial;
 #[cfg(test)]
@@ -12,19 +17,21 @@ mod tests;
 
 use crate::case::Case;
 use crate::case::limits::STATEMENT;
-use crate::cpu::Vectors;
+use crate::simd::InstructionSet;
+use lazy::Policy;
 
 /// Told how many seconds have been simulated, every so often.
 pub type OnSecond<'a> = &'a (dyn Fn(u32) + Sync);
 
 /// From this many moves, `parallel` on two threads has caught up with `serial`: see `docs/performance.md`.
-const PARALLEL_FROM_MOVES: f64 = 5e6;
+const PARALLEL_FROM_MOVES: f64 = 2e6;
 
 /// How a case is solved. Every engine takes every case, and gives the same answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// `Parallel` for a case large enough to repay it, else `Serial`.
+    /// `Parallel` for a case large enough to repay it, else `Serial`. If the sharks turn out to die
+    /// slowly, it stops moving them all, and works out only what the catches depend on.
     #[default]
     Auto,
     /// All threads of the current rayon pool, with a per-cell atomic max over (size, id).
@@ -35,17 +42,28 @@ pub enum Engine {
     Reference,
 }
 
-/// The sum of the sizes of the sharks that the angler catches.
-pub fn solve(case: &Case, engine: Engine) -> u64 {
-    solve_watched(case, engine, &|_| ())
+/// How a fast engine is run. Only tests vary all of it.
+#[derive(Clone, Copy)]
+struct Settings<'a> {
+    set: InstructionSet,
+    lazy: Policy,
+    on_second: OnSecond<'a>,
 }
 
-pub fn solve_watched(case: &Case, engine: Engine, on_second: OnSecond) -> u64 {
+/// The sum of the sizes of the sharks that the angler catches.
+pub fn solve(case: &Case, engine: Engine) -> u64 {
+    solve_with_progress(case, engine, &|_| ())
+}
+
+pub fn solve_with_progress(case: &Case, engine: Engine, on_second: OnSecond) -> u64 {
+    let lazy = if engine == Engine::Auto { Policy::WhenCheaper } else { Policy::Never };
+    let settings = Settings { set: InstructionSet::chosen(), lazy, on_second };
     match engine.for_case(case) {
+        // From outside the pool, every parallel loop would be a hand-over to it and back.
         Engine::Parallel => {
-            parallel::solve(case, parallel::Tuning::MEASURED, Vectors::chosen(), on_second)
+            rayon::scope(|_| parallel::solve(case, parallel::Tuning::MEASURED, settings))
         }
-        Engine::Auto | Engine::Serial => serial::solve(case, Vectors::chosen(), on_second),
+        Engine::Auto | Engine::Serial => serial::solve(case, settings),
         Engine::Reference => reference::solve(case, on_second),
     }
 }
@@ -63,7 +81,7 @@ impl Engine {
         }
     }
 
-    /// The engine that runs: never `Auto`.
+    /// The engine that moves the sharks: never `Auto`.
     pub(crate) fn for_case(self, case: &Case) -> Engine {
         match self {
             Engine::Auto if repays_threads(case) => Engine::Parallel,
@@ -84,17 +102,26 @@ impl Engine {
 }
 
 fn repays_threads(case: &Case) -> bool {
-    !serial::fits_byte_lanes(case.board()) && expected_moves(case) >= PARALLEL_FROM_MOVES
+    if serial::is_small(case.board()) {
+        return false;
+    }
+    let alive = case.sharks().len();
+    moves_ahead(alive, loss_at_random(case), case.cols()) >= PARALLEL_FROM_MOVES
 }
 
-/// Sharks placed at random thin out as M / (1 + t·M / 2RC); this is the sum over the C seconds.
-fn expected_moves(case: &Case) -> f64 {
-    let (sharks, rows) = (case.sharks().len() as f64, f64::from(case.rows()));
-    2.0 * f64::from(case.board().cells()) * (sharks / (2.0 * rows)).ln_1p()
+/// The share of the sharks that is eaten in a second if they swim at random: half their density.
+fn loss_at_random(case: &Case) -> f64 {
+    case.sharks().len() as f64 / f64::from(case.board().cells()) / 2.0
+}
+
+/// How many single moves it will take to simulate `seconds` more, if the share `loss` of the sharks
+/// is eaten in the next. It takes two to meet, so they thin out as alive / (1 + loss × t).
+fn moves_ahead(alive: usize, loss: f64, seconds: u32) -> f64 {
+    let loss = loss.max(1e-9);
+    alive as f64 * (loss * f64::from(seconds)).ln_1p() / loss
 }
 
 /// The most memory that solving takes for the board, beside what it takes for each shark.
 pub fn table_bytes(case: &Case) -> u64 {
-    const PAGE: u64 = 4096;
-    (8 * u64::from(case.board().cells())).min(PAGE * case.sharks().len() as u64)
+    8 * u64::from(case.board().cells()).min(256 * case.sharks().len() as u64)
 }

@@ -1,62 +1,57 @@
-//! Motion without division or branches, for the `serial` and `parallel` engines.
+//! Motion without division or branches, for the fast engines.
 //!
-//! A shark on a side of n cells walks a loop of 2(n − 1) phases, the second half of which is the
-//! way back, so its place is min(phase, period − phase). Cells are numbered down each column in
-//! turn: the angler's column is then a run of cells, and the catch is the lowest that is taken.
+//! A shark on a side of n cells goes round a loop of 2(n − 1) *phases*, the second half of which is
+//! the way back. That number is the *period*. On a side of four cells:
+//!
+//! ```text
+//! phase   0 1 2 3 4 5
+//! place   0 1 2 3 2 1      place = min(phase, period − phase)
+//! ```
+//!
+//! A move adds the shark's *step*, which is its speed modulo the period, to its phase. So its place
+//! after any number of moves is known at once, and no shark ever has to turn round.
+//!
+//! Cells are numbered down each column in turn. The angler's column is then a run of cells, and the
+//! catch is in the lowest of them that is taken.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::bits::position_of_least;
 use crate::case::{Board, Direction, Sharks};
+use crate::memory::Array;
 
 /// Set in a `line` that is a column.
 pub const VERTICAL: u16 = 1 << 15;
 
-/// The loop along one side of the board.
+/// The whole future of many sharks, as an array for each field.
 #[derive(Clone, Copy)]
-pub struct Loop {
-    pub period: u32,
-    reciprocal: u32,
-}
-
-impl Loop {
-    fn new(period: u32) -> Self {
-        Loop { period, reciprocal: u32::MAX / period }
-    }
-
-    /// `value % period`, for a value below 2³¹, in operations that vectorise.
-    #[inline(always)]
-    fn wrap(self, value: u32) -> u32 {
-        let nearly_quotient = ((u64::from(value) * u64::from(self.reciprocal)) >> 32) as u32;
-        let rest = value - nearly_quotient * self.period;
-        rest.min(rest.wrapping_sub(self.period))
-    }
-}
-
-/// The whole future of many sharks, an array for each part.
-#[derive(Clone, Copy)]
-pub struct Courses<'a> {
+pub struct Paths<'a> {
     /// At the start.
     pub phase: &'a [u16],
-    /// Phases a second, below the period.
     pub step: &'a [u16],
     /// The row or column that a shark never leaves, from 0, with the `VERTICAL` flag.
     pub line: &'a [u16],
 }
 
+impl<'a> Paths<'a> {
+    pub fn of([phase, step, line]: &'a [Array<u16>; 3]) -> Self {
+        Paths { phase, step, line }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Motion {
     pub board: Board,
-    pub down: Loop,
-    pub across: Loop,
+    /// The period of a shark that swims up and down.
+    pub down: u16,
+    /// The period of one that swims left and right.
+    pub across: u16,
 }
 
 impl Motion {
     pub fn new(board: Board) -> Self {
-        let [down, across] =
-            [Direction::Down, Direction::Right].map(|way| Loop::new(board.round_trip(way)));
-        Motion { board, down, across }
+        let [down, across] = [Direction::Down, Direction::Right].map(|way| board.round_trip(way));
+        Motion { board, down: down as u16, across: across as u16 }
     }
 
     /// The cells of the column that the angler fishes after this many moves.
@@ -64,9 +59,9 @@ impl Motion {
         moves * self.board.rows..(moves + 1) * self.board.rows
     }
 
-    /// Fills the arrays of a `Courses` with the sharks from `first` on.
+    /// Fills the arrays of a `Paths` with the sharks from `first` on.
     #[inline(always)]
-    pub fn launch(self, sharks: &Sharks, first: usize, [phase, step, line]: [&mut [u16]; 3]) {
+    pub fn write_paths(self, sharks: &Sharks, first: usize, [phase, step, line]: [&mut [u16]; 3]) {
         let len = phase.len();
         let (rows, cols) = (&sharks.row[first..][..len], &sharks.col[first..][..len]);
         let (speeds, directions) =
@@ -77,50 +72,116 @@ impl Motion {
             let vertical = direction <= Direction::Down as u8;
             let backward =
                 (direction == Direction::Up as u8) | (direction == Direction::Left as u8);
-            let period = if vertical { self.down.period } else { self.across.period } as u16;
-            let place = if vertical { row } else { col };
-            let speed = speeds[index];
+            let (period, place) = if vertical { (self.down, row) } else { (self.across, col) };
             phase[index] = if backward & (place > 0) { period - place } else { place };
-            step[index] =
-                select_unpredictable(vertical, self.down.wrap(speed), self.across.wrap(speed))
-                    as u16;
             line[index] = if vertical { col | VERTICAL } else { row };
+        }
+        // Multiplying by 2ᵏ / period gives the quotient or one less. Speeds that fit 16 bits, as
+        // the statement's do, can be multiplied four times as many at once.
+        if speeds.iter().fold(0, |all, speed| all | speed) <= u16::MAX.into() {
+            let [down, across] = [self.down, self.across].map(|period| (period, u16::MAX / period));
+            for index in 0..len {
+                let (period, inverse) = if line[index] >= VERTICAL { down } else { across };
+                let speed = speeds[index] as u16;
+                step[index] = reduce_once(speed - high_product(speed, inverse) * period, period);
+            }
+        } else {
+            let [down, across] =
+                [self.down, self.across].map(|period| u32::MAX / u32::from(period));
+            for index in 0..len {
+                let vertical = line[index] >= VERTICAL;
+                let period = if vertical { self.down } else { self.across };
+                let inverse = select_unpredictable(vertical, down, across);
+                let laps = ((u64::from(speeds[index]) * u64::from(inverse)) >> 32) as u16;
+                let rest = (speeds[index] as u16).wrapping_sub(laps.wrapping_mul(period));
+                step[index] = reduce_once(rest, period);
+            }
         }
     }
 
-    /// Moves every shark to its cell after this many moves from the start.
+    /// Writes the cell of every shark after this many moves from the start.
     ///
-    /// `step × moves % period` is worked out in 16-bit lanes: with `moves / period` known as a
-    /// fraction of 2¹⁶, one high multiply gives the quotient or one less (Shoup's method).
+    /// `step × moves % period` is worked out in 16-bit lanes. With `moves / period` known as a
+    /// fraction of 2¹⁶, one high multiply gives the whole laps, or one less (Shoup's method).
     #[inline(always)]
-    pub fn advance(self, courses: Courses, moves: u32, cells: &mut [u32]) {
-        let [down, across] = [self.down, self.across].map(|Loop { period, .. }| {
-            let moves = moves % period;
-            (period as u16, moves as u16, ((moves << 16) / period) as u16)
+    pub fn write_cells(self, paths: Paths, moves: u32, cells: &mut [u32]) {
+        let [down, across] = [self.down, self.across].map(|period| {
+            let moves = moves % u32::from(period);
+            (period, moves as u16, ((moves << 16) / u32::from(period)) as u16)
         });
-        let rows = self.board.rows as u16;
-        let courses = courses.phase.iter().zip(courses.step).zip(courses.line);
-        for (cell, ((&phase, &step), &line)) in cells.iter_mut().zip(courses) {
-            let vertical = line & VERTICAL != 0;
-            let (period, moves, fraction) = if vertical { down } else { across };
-            let once_less = |value: u16| value.min(value.wrapping_sub(period));
-            let laps = ((u32::from(step) * u32::from(fraction)) >> 16) as u16;
-            let gained = step.wrapping_mul(moves).wrapping_sub(laps.wrapping_mul(period));
-            let phase = once_less(phase + once_less(gained));
-            let place = phase.min(period - phase);
-            let (row, col) = if vertical { (place, line & !VERTICAL) } else { (line, place) };
-            *cell = u32::from(col) * u32::from(rows) + u32::from(row);
+        let rows = self.board.rows as i16;
+        // Rows and columns get a loop of their own, so that it runs on 16-bit lanes throughout.
+        const BLOCK: usize = 256;
+        let (mut in_rows, mut in_cols) = ([0; BLOCK], [0; BLOCK]);
+        for (block, cells) in cells.chunks_mut(BLOCK).enumerate() {
+            let [phases, steps, lines] = [paths.phase, paths.step, paths.line]
+                .map(|field| &field[block * BLOCK..][..cells.len()]);
+            for index in 0..cells.len() {
+                let (step, line) = (steps[index], lines[index]);
+                let vertical = line & VERTICAL != 0;
+                let (period, moves, _) = if vertical { down } else { across };
+                // As an `if`, this choice is made on 32-bit lanes, and takes the multiply with it.
+                let fraction = across
+                    .2
+                    .wrapping_add((line / VERTICAL).wrapping_mul(down.2.wrapping_sub(across.2)));
+                let laps = high_product(step, fraction);
+                let gained = step.wrapping_mul(moves).wrapping_sub(laps.wrapping_mul(period));
+                let phase = reduce_once(phases[index] + reduce_once(gained, period), period);
+                let place = phase.min(period - phase);
+                (in_rows[index], in_cols[index]) =
+                    if vertical { (place, line & !VERTICAL) } else { (line, place) };
+            }
+            for (cell, (&row, &col)) in cells.iter_mut().zip(in_rows.iter().zip(&in_cols)) {
+                *cell = (i32::from(col as i16) * i32::from(rows) + i32::from(row)) as u32;
+            }
         }
     }
 }
 
-/// The id of the shark caught in the first second. No two sharks start in one cell, so the engines
-/// begin with this and then with the first move.
+#[inline(always)]
+fn high_product(a: u16, b: u16) -> u16 {
+    ((u32::from(a) * u32::from(b)) >> 16) as u16
+}
+
+/// `value % period`, for a value below two periods. If the subtraction wraps, it loses the `min`.
+#[inline(always)]
+fn reduce_once(value: u16, period: u16) -> u16 {
+    value.min(value.wrapping_sub(period))
+}
+
+/// Which of `ids` is nearest the shore in the first column, if any is in it.
 #[inline(always)]
 pub fn first_catch(sharks: &Sharks, ids: Range<usize>) -> Option<usize> {
-    let depths = |ids: Range<usize>| {
+    let rows_in_first_column = |ids: Range<usize>| {
         let cells = sharks.row[ids.clone()].iter().zip(&sharks.col[ids]);
         cells.map(|(&row, &col)| if col == 1 { row } else { u16::MAX })
     };
-    position_of_least(ids, u16::MAX, depths)
+    last_position_of_least(ids, u16::MAX, rows_in_first_column)
+}
+
+/// The last index that has the least value, if that is below `bound`. `values` gives any run of them.
+///
+/// A loop that can stop early does not vectorise. So this finds the least value, then the block that
+/// holds it, and only then its place in that block.
+#[inline(always)]
+pub fn last_position_of_least<T: Copy + Ord, Values>(
+    indices: Range<usize>,
+    bound: T,
+    values: impl Fn(Range<usize>) -> Values,
+) -> Option<usize>
+where
+    Values: DoubleEndedIterator<Item = T> + ExactSizeIterator,
+{
+    const BLOCK: usize = 128;
+    let least = values(indices.clone()).fold(bound, T::min);
+    if least == bound {
+        return None;
+    }
+    for first in indices.clone().step_by(BLOCK).rev() {
+        let block = first..indices.end.min(first + BLOCK);
+        if values(block.clone()).fold(false, |found, value| found | (value == least)) {
+            return Some(first + values(block).rposition(|value| value == least)?);
+        }
+    }
+    None
 }

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::masks::GROUP;
 use super::parallel::Tuning;
 use super::*;
 use crate::case::samples::SAMPLES;
@@ -15,8 +16,12 @@ static POOLS: LazyLock<Vec<ThreadPool>> = LazyLock::new(|| {
     (1..=8).map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap()).collect()
 });
 
-fn in_parallel(case: &Case, threads: usize, tuning: Tuning, vectors: Vectors) -> u64 {
-    POOLS[threads - 1].install(|| parallel::solve(case, tuning, vectors, &|_| ()))
+fn settings(set: InstructionSet, lazy: Policy) -> Settings<'static> {
+    Settings { set, lazy, on_second: &|_| () }
+}
+
+fn in_parallel(case: &Case, threads: usize, tuning: Tuning, set: InstructionSet) -> u64 {
+    POOLS[threads - 1].install(|| parallel::solve(case, tuning, settings(set, Policy::Never)))
 }
 
 /// The smallest sides, and those around the switch from byte lanes.
@@ -31,8 +36,8 @@ proptest! {
     fn serial_equals_reference(draw in draws(sides(), shark_counts())) {
         let case = draw.case();
         let expected = solve(&case, Engine::Reference);
-        for vectors in Vectors::available() {
-            prop_assert_eq!(serial::solve(&case, vectors, &|_| ()), expected, "{}", vectors.name());
+        for set in InstructionSet::available() {
+            prop_assert_eq!(serial::solve(&case, settings(set, Policy::Never)), expected, "{}", set.name());
         }
     }
 }
@@ -40,18 +45,21 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(200))]
 
-    /// Chunks of a few sharks make threads contend. A loss of 0 never scouts; one of 100 always does.
+    /// Chunks of a few sharks make threads contend. A loss of 0 never looks ahead, and one of
+    /// 100 does as soon as it can. Two bits of stamp make the table be cleared every third second.
     #[test]
     fn parallel_equals_reference(
         draw in draws(sides(), shark_counts()),
         threads in 1..=8_usize,
-        chunk in prop_oneof![1..=5_usize, Just(Tuning::MEASURED.chunk)],
+        chunk in prop_oneof![Just(GROUP), Just(Tuning::MEASURED.chunk)],
         round_loss in proptest::sample::select(vec![0.0, Tuning::MEASURED.round_loss, 100.0]),
+        lookahead_loss in proptest::sample::select(vec![0.0, 100.0]),
+        stamp_bits in proptest::sample::select(vec![2, Tuning::MEASURED.stamp_bits]),
     ) {
         let case = draw.case();
         let expected = solve(&case, Engine::Reference);
-        for vectors in Vectors::available() {
-            prop_assert_eq!(in_parallel(&case, threads, Tuning { chunk, round_loss }, vectors), expected);
+        for set in InstructionSet::available() {
+            prop_assert_eq!(in_parallel(&case, threads, Tuning { chunk, round_loss, lookahead_loss, stamp_bits }, set), expected);
         }
     }
 }
@@ -68,7 +76,9 @@ proptest! {
         let case = Draw { top_speed: 1_000_000_000, sharks: draw.sharks / 4, ..draw }.case();
         let expected = solve(&case, Engine::Reference);
         prop_assert_eq!(solve(&case, Engine::Serial), expected);
-        prop_assert_eq!(in_parallel(&case, threads, Tuning::MEASURED, Vectors::chosen()), expected);
+        let lazy = settings(InstructionSet::chosen(), Policy::Forced { from: 1, allowance: u64::MAX });
+        prop_assert_eq!(serial::solve(&case, lazy), expected);
+        prop_assert_eq!(in_parallel(&case, threads, Tuning::MEASURED, InstructionSet::chosen()), expected);
     }
 
     #[test]
@@ -77,8 +87,8 @@ proptest! {
         threads in 1..=8_usize,
     ) {
         let case = Draw { cols: draw.cols.min(700), ..draw }.case();
-        let vectors = Vectors::available().cycle().nth(threads).unwrap();
-        prop_assert_eq!(in_parallel(&case, threads, Tuning::MEASURED, vectors), serial::solve(&case, vectors, &|_| ()));
+        let set = InstructionSet::available().into_iter().cycle().nth(threads).unwrap();
+        prop_assert_eq!(in_parallel(&case, threads, Tuning::MEASURED, set), serial::solve(&case, settings(set, Policy::Never)));
     }
 }
 
@@ -133,5 +143,140 @@ fn auto_is_parallel_only_for_large_cases_and_is_checked_by_another_engine() {
     assert_eq!(chosen, [Engine::Serial, Engine::Serial, Engine::Parallel]);
     for (case, engine) in cases.iter().flat_map(|case| Engine::ALL.map(|engine| (case, engine))) {
         assert_ne!(engine.second_opinion(case), engine.for_case(case));
+    }
+}
+
+/// Both engines, made to turn to the lazy search at move `from`.
+fn switched(case: &Case, set: InstructionSet, from: u32, allowance: u64) -> [u64; 2] {
+    let settings = settings(set, Policy::Forced { from, allowance });
+    let a_round_a_second = Tuning { round_loss: 0.0, lookahead_loss: 0.0, ..Tuning::MEASURED };
+    [serial::solve(case, settings), parallel::solve(case, a_round_a_second, settings)]
+}
+
+/// Most of the sharks mirror themselves or lie still, and one in `rovers` keeps its own course.
+fn calmed(case: &Case, rovers: usize) -> Case {
+    let calm = |(id, shark): (usize, Shark)| {
+        let half_trip = case.board().round_trip(Direction::Right) / 2;
+        let speed = if shark.row % 3 == 0 { 0 } else { half_trip };
+        if id % rovers == 0 { shark } else { Shark { speed, direction: Direction::Right, ..shark } }
+    };
+    Case::new(case.rows(), case.cols(), case.sharks().enumerate().map(calm)).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    /// The draws include equal sizes. A small allowance makes the search give up part-way.
+    #[test]
+    fn the_lazy_search_equals_reference_from_every_second(
+        draw in draws(prop_oneof![4 => 1..=24_u32, 1 => Just(129)].boxed(), 0..=400_u32),
+        rovers in 1..=12_usize,
+        allowance in proptest::sample::select(vec![u64::MAX, u64::MAX, 300]),
+    ) {
+        let case = calmed(&draw.case(), rovers);
+        let (expected, sets) = (solve(&case, Engine::Reference), InstructionSet::available());
+        for from in 1..case.cols() {
+            let set = sets[from as usize % sets.len()];
+            prop_assert_eq!(switched(&case, set, from, allowance), [expected; 2], "from {}", from);
+        }
+    }
+}
+
+#[test]
+fn auto_equals_serial_on_calm_boards_and_makes_its_own_switch() {
+    for (side, rovers) in [(100, 1000), (100, 16), (100, 3), (200, 50), (400, 100), (400, 4)] {
+        let sizes = Sizes::UpTo(10_000);
+        let draw = Draw {
+            rows: side,
+            cols: side,
+            sharks: side * side * 9 / 10,
+            top_speed: 999,
+            sizes,
+            seed: 3,
+        };
+        let case = calmed(&draw.case(), rovers);
+        assert_eq!(solve(&case, Engine::Auto), solve(&case, Engine::Serial), "{side} {rovers}");
+    }
+    let would_try = |alive_after: usize| {
+        let mut switch = lazy::Switch::new(
+            Policy::WhenCheaper,
+            crate::case::Board { rows: 100, cols: 100 },
+            lazy::RANKED_SETUP,
+        );
+        assert!(switch.attempt(1, 10_000).is_none());
+        switch.attempt(2, alive_after).is_some()
+    };
+    assert_eq!([9_999, 6_300].map(would_try), [true, false]);
+}
+
+#[test]
+fn a_caught_shark_eats_nobody_later() {
+    // The 9 would eat the 5 in column 3 after two moves, but is caught in column 2 after one.
+    let eater = Shark { row: 1, col: 1, speed: 1, direction: Direction::Right, size: 9 };
+    let prey = Shark { col: 3, speed: 0, size: 5, ..eater };
+    let bait = |col| Shark { row: 1, col, speed: 0, size: 0, ..eater };
+    let sunk = |shark| Shark { row: 2, ..shark };
+    let caught = Case::new(2, 4, [sunk(eater), sunk(prey), bait(1)]).unwrap();
+    let spared = Case::new(2, 4, [sunk(eater), sunk(prey), bait(1), bait(2)]).unwrap();
+    for from in 1..4 {
+        let answers =
+            [&caught, &spared].map(|case| switched(case, InstructionSet::chosen(), from, u64::MAX));
+        assert_eq!(answers, [[14; 2], [9; 2]]);
+    }
+}
+
+/// A chain of sharks, each of which meets the next larger one a second before it meets the next
+/// smaller, and meets no other. The smallest lies still in the last column. Bait fills the first row.
+fn chain_of_eaters(length: u32) -> (crate::case::Board, Vec<Shark>, Vec<Shark>) {
+    let board = crate::case::Board { rows: 3000, cols: length + 2 };
+    let still = |row, col, size| Shark { row, col, speed: 0, direction: Direction::Up, size };
+    let bait = (1..board.cols).map(|col| still(1, col, 0)).collect();
+    let mut cell = [1500, board.cols - 1];
+    let mut chain = vec![still(cell[0] + 1, cell[1] + 1, 1)];
+    let mut visited: std::collections::HashSet<_> =
+        (0..=length).map(|moves| (moves, cell)).collect();
+    let mut guess = 1_u32;
+    for link in 1..length {
+        // It is in `cell` after this many moves, and meets the next link one move earlier.
+        let (meets_at, axis) = (length + 1 - link, link as usize % 2);
+        let forward = [Direction::Down, Direction::Right][axis];
+        let period = board.round_trip(forward);
+        let (shark, track) = loop {
+            guess = guess.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            let speed = (guess >> 8) % period;
+            let phase = |moves: u32| (cell[axis] + (period - speed) * (meets_at - moves)) % period;
+            let cell_at = |moves: u32| {
+                let mut at = cell;
+                at[axis] = phase(moves).min(period - phase(moves));
+                (moves, at)
+            };
+            let track: Vec<_> = (0..meets_at).map(cell_at).collect();
+            if track.iter().all(|step| step.1[0] > 0 && !visited.contains(step)) {
+                let direction = if 2 * phase(0) < period { forward } else { forward.reversed() };
+                let [row, col] = track[0].1.map(|place| place + 1);
+                break (Shark { row, col, speed, direction, size: link + 1 }, track);
+            }
+        };
+        cell = track[track.len() - 1].1;
+        visited.extend(track);
+        chain.push(shark);
+    }
+    (board, bait, chain)
+}
+
+#[test]
+fn a_long_chain_of_eaters_needs_no_call_stack() {
+    let (board, bait, chain) = chain_of_eaters(2000);
+    // The largest lives and eats the next, which so spares the next, and so on down to the catch.
+    for (length, caught) in [(2000, 0), (1999, 1)] {
+        let sharks = bait.iter().chain(&chain[..length]).copied();
+        let case = Case::new(board.rows, board.cols, sharks).unwrap();
+        let lazy =
+            settings(InstructionSet::chosen(), Policy::Forced { from: 1, allowance: u64::MAX });
+        let small_stack = std::thread::Builder::new().stack_size(128 << 10);
+        let answer = std::thread::scope(|scope| {
+            small_stack.spawn_scoped(scope, || serial::solve(&case, lazy)).unwrap().join().unwrap()
+        });
+        assert_eq!((answer, solve(&case, Engine::Parallel)), (caught, caught));
     }
 }

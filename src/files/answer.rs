@@ -65,14 +65,14 @@ pub fn read(path: &Path) -> Result<Contents> {
         Ok(_) => {}
     }
     let bytes = fs::read(path).map_err(failed)?;
-    Ok(match lenient::numbers_by_line(&bytes) {
+    Ok(match lenient::numbers_only(&bytes) {
         None => Contents::Foreign(crate::escape::excerpt(bytes.trim_ascii())),
         Some(lines) if lines.is_empty() => Contents::Missing,
         // Three answers, a line each, can spell a case too.
-        Some(lines) if lines.iter().any(|line| line.len() > 1) && parse::read(&bytes).is_ok() => {
-            Contents::Input(lines.concat())
+        Some(lines) if lines.lines().count() > 3 && parse::parse(&bytes).is_ok() => {
+            Contents::Input(lines.lines().map(String::from).collect())
         }
-        Some(lines) => Contents::Numbers(lines.concat()),
+        Some(lines) => Contents::Numbers(lines.lines().map(String::from).collect()),
     })
 }
 

@@ -60,7 +60,7 @@ fn append<T>(all: &mut Vec<T>, more: Vec<T>) {
 /// The paths in a list, one a line, or parted by NULs as `find -print0` writes them.
 pub fn listed_in(list: &Path) -> Result<Vec<PathBuf>> {
     let bytes = load::open(&Entry::named(list.to_owned()))?.bytes(false)?;
-    let text = crate::parse::lenient::decode(&bytes).map_err(|error| error.in_file(list))?;
+    let text = crate::parse::lenient::to_utf8(&bytes).map_err(|error| error.in_file(list))?;
     let separators: &[u8] = if text.contains(&0) { b"\0" } else { b"\r\n" };
     Ok(text
         .split(|byte| separators.contains(byte))

@@ -10,7 +10,7 @@ use memmap2::{Mmap, MmapOptions};
 
 use super::Entry;
 use super::open::{self, Opening};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::parse::{MOST_BYTES, check_length};
 
 /// Below this, reading is faster: see `docs/performance.md`.
@@ -82,7 +82,7 @@ impl Opened<'_> {
 /// One system call, usually: asking for a byte more than `length` shows that the file ends there.
 fn read_file(mut file: File, length: usize, mut buffer: Vec<u8>) -> io::Result<Bytes> {
     if buffer.len() <= length {
-        buffer = crate::memory::zeros(length + 1);
+        buffer = crate::memory::zeroed_vec(length + 1);
     }
     if open::read_start(&file, &mut buffer[..=length]).is_ok_and(|count| count == length) {
         return Ok(Bytes::Read(buffer, length));
@@ -112,7 +112,7 @@ impl Bytes {
     /// raises no signal but reads as zeros, and the cut is then the real cause.
     pub fn blame(&self, error: Error, path: &Path) -> Error {
         let cut = matches!(self, Bytes::Mapped(map, file) if file.metadata().is_ok_and(|now| now.len() < map.len() as u64));
-        if cut { Error::new(Kind::Read, TRUNCATED) } else { error }.in_file(path)
+        if cut { Error::new(ErrorKind::Read, TRUNCATED) } else { error }.in_file(path)
     }
 }
 

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use super::names::{self, AnswerName, Extension, Folder};
 use super::{Entry, openable};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::escape::show_path;
 
 #[derive(Clone, Default)]
@@ -80,7 +80,8 @@ impl<'a> Planner<'a> {
             }
         }
         for (index, cause) in clashes {
-            plan[index] = Err(Error::new(Kind::SharedAnswer, cause).in_file(&inputs[index].path));
+            plan[index] =
+                Err(Error::new(ErrorKind::SharedAnswer, cause).in_file(&inputs[index].path));
         }
         plan
     }
@@ -130,7 +131,7 @@ impl<'a> Planner<'a> {
                 "cannot write its answer: {} is a link that leads outside --out-dir",
                 show_path(&folder)
             );
-            return Err(Error::new(Kind::Write, cause).in_file(&input.path));
+            return Err(Error::new(ErrorKind::Write, cause).in_file(&input.path));
         }
         Ok(folder)
     }

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::names::{self, Folder};
 use super::{Entry, openable, order};
-use crate::error::{Error, Kind};
+use crate::error::{Error, ErrorKind};
 
 #[derive(Default)]
 pub struct Walked {
@@ -67,7 +67,7 @@ impl Walker<'_> {
                 self.walked.inputs.push(entry);
             } else {
                 let cause = "not a regular file: a pipe or device is read only if it is named";
-                self.walked.errors.push(Error::new(Kind::Read, cause).in_file(&entry.path));
+                self.walked.errors.push(Error::new(ErrorKind::Read, cause).in_file(&entry.path));
             }
         }
     }

@@ -4,11 +4,11 @@
 //! what a power cut lost.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::{openable, scratch};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// What happened to a file, the most noteworthy last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,7 +50,7 @@ fn compare(path: &Path, bytes: &[u8]) -> Result<Standing> {
                 &io::Error::other("a directory or special file has this name"),
             ));
         }
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Standing::Absent),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Standing::Absent),
         Err(cause) => return Err(Error::writing(path, &cause)),
     };
     let same_length = fs::metadata(path)
@@ -110,7 +110,7 @@ pub fn put(
 
 /// The error for a file that was left as it was.
 pub fn kept(path: &Path, reason: &str) -> Error {
-    Error::new(Kind::Differs, format!("kept: {reason}")).in_file(path)
+    Error::new(ErrorKind::Differs, format!("kept: {reason}")).in_file(path)
 }
 
 /// Makes a new file, and its folders. `false` if another process got there first.
@@ -122,7 +122,7 @@ fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     match in_new_folders(path, attempt) {
         Ok(()) => Ok(true),
         Err(cause)
-            if cause.kind() == ErrorKind::AlreadyExists && path.symlink_metadata().is_ok() =>
+            if cause.kind() == io::ErrorKind::AlreadyExists && path.symlink_metadata().is_ok() =>
         {
             Ok(false)
         }
@@ -151,7 +151,7 @@ fn folder_of(path: &Path) -> &Path {
 
 fn in_new_folders(path: &Path, attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
     match attempt() {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
             fs::create_dir_all(folder_of(path)).and_then(|()| attempt())
         }
         outcome => outcome,

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use super::{Judge, Outcome, Verdict};
 use crate::batch::{self, Allowance, Attempt};
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::files::Entry;
 use crate::solver::{Solved, Solver};
 
@@ -38,7 +38,7 @@ fn run_file(
         Verdict::Accepted => Ok(()),
         verdict => {
             let cause = format!("the command got {}: {}", verdict.name(), outcome.cause);
-            Err(Error::new(Kind::WrongAnswer, cause).in_file(&input.path))
+            Err(Error::new(ErrorKind::WrongAnswer, cause).in_file(&input.path))
         }
     };
     // A canonical file is handed over as it is, so that the program is not charged for our reading.

@@ -1,72 +1,131 @@
 //! Bytes to cases.
 //!
-//! `fast` takes canonical text and gives up on anything else. `lenient` takes every form that
-//! people save, and words the errors. `strict` says why a text is not what the statement promises.
+//! `fast` takes plain text and gives up on anything else. `lenient` takes every form that people
+//! save, and words the errors. `strict` says why a text is not what the statement promises.
+//!
+//! The text may be a mapped file, which another process can change. `fast` checks each value after it
+//! has copied it out, and the other two readers work on a copy.
 
+#[cfg(any(test, fuzzing))]
+pub mod agreement;
 pub mod fast;
 pub mod lenient;
 pub mod strict;
 #[cfg(test)]
 mod tests;
 
+use std::str::FromStr;
+
 use crate::case::Case;
-use crate::cpu::Vectors;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::memory::reserve;
+pub use lenient::Skipped;
 
 /// The solver's limit on a file: 2 GiB.
 pub const MOST_BYTES: u64 = 2 << 30;
 
-pub struct Parsed {
-    pub cases: Vec<Case>,
+/// What to do with each case as it is read, so that a file's cases need not all be held at once.
+///
+/// Threads visit different runs of the cases, and their outputs are appended in order. A reader that
+/// gives up drops its output, and the next starts again from the first case.
+pub trait Visitor: Sync {
+    type Output: Default + Send;
+
+    fn visit(&self, output: &mut Self::Output, case: Case);
+    fn append(output: &mut Self::Output, later: Self::Output);
+}
+
+/// The visitor that keeps every case.
+pub struct Collect;
+
+impl Visitor for Collect {
+    type Output = Vec<Case>;
+
+    fn visit(&self, cases: &mut Vec<Case>, case: Case) {
+        reserve(cases, 1);
+        cases.push(case);
+    }
+
+    fn append(cases: &mut Vec<Case>, later: Vec<Case>) {
+        reserve(cases, later.len());
+        cases.extend(later);
+    }
+}
+
+pub struct Parsed<Output> {
+    pub output: Output,
+    /// Whether the text was one case in the canonical form.
     pub canonical: bool,
+    pub skipped: Skipped,
 }
 
 /// Reads every case in `text`, in order.
 ///
 /// It takes the canonical form and what editors, shells and spreadsheets make of it: other line
-/// ends and separators, UTF-16 with a BOM, comments, notes, and several cases.
+/// ends and separators, UTF-16 with a BOM, comments, notes, and several cases. Lines that are not part
+/// of a case are passed over. Use [`validate`] where none may be.
 ///
 /// # Errors
 ///
 /// If the text holds no case, or anything that is damaged or past the solver's limits.
 pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Case>> {
-    read(text.as_ref()).map(|parsed| parsed.cases)
+    read(text.as_ref(), &Collect).map(|parsed| parsed.output)
 }
 
-pub fn read(text: &[u8]) -> Result<Parsed> {
+/// Reads `text` as a judge's validator does, and gives its case.
+///
+/// ```
+/// use fishking::ErrorKind;
+///
+/// assert_eq!(fishking::validate("2 2 1\n1 1 0 1 5\n")?.sharks().len(), 1);
+/// assert_eq!(fishking::validate("2 2 0\r\n").unwrap_err().kind(), ErrorKind::NotCanonical);
+/// # Ok::<(), fishking::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Unless the text is exactly one case in the canonical form, within the statement's limits.
+pub fn validate(text: impl AsRef<[u8]>) -> Result<Case> {
+    strict::read(text.as_ref())
+}
+
+/// Reads a text that holds exactly one case, in any form that [`parse`] takes.
+///
+/// ```
+/// use fishking::{Case, ErrorKind};
+///
+/// let case: Case = "2, 3, 0".parse()?;
+/// assert_eq!(case.cols(), 3);
+/// assert_eq!("2 2 0\n2 2 0\n".parse::<Case>().unwrap_err().kind(), ErrorKind::CaseCount);
+/// # Ok::<(), fishking::Error>(())
+/// ```
+impl FromStr for Case {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Case> {
+        let mut cases = parse(text)?;
+        if cases.len() > 1 {
+            let cause = format!("expected one case, but the input holds {}", cases.len());
+            return Err(Error::new(ErrorKind::CaseCount, cause));
+        }
+        Ok(cases.remove(0))
+    }
+}
+
+pub fn read<V: Visitor>(text: &[u8], visitor: &V) -> Result<Parsed<V::Output>> {
     check_length(text.len() as u64)?;
-    let fast = |text: &[u8]| fast::read(text, Vectors::chosen()).map(|case| vec![case]);
-    if let Some(cases) = fast(text) {
-        return Ok(Parsed { cases, canonical: true });
+    match fast::Reader::new().read(text, visitor) {
+        Some(fast::Visited { output, canonical, .. }) => {
+            Ok(Parsed { output, canonical, skipped: Skipped::default() })
+        }
+        None => lenient::read(text, visitor),
     }
-    let cases = as_saved_on_unix(text).and_then(|text| fast(&text));
-    Ok(Parsed { cases: cases.map_or_else(|| lenient::read(text), Ok)?, canonical: false })
-}
-
-/// The text without a BOM, with LF for CRLF, and with a final newline, if that changes its first
-/// line or its end. Whole directories are saved this way, and need not wait for the lenient reader.
-fn as_saved_on_unix(text: &[u8]) -> Option<Vec<u8>> {
-    let body = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
-    let first_line = &body[..memchr::memchr(b'\n', body)?];
-    (body.len() < text.len() || first_line.ends_with(b"\r") || !body.ends_with(b"\n"))
-        .then_some(())?;
-    let body = body.strip_suffix(b"\n").unwrap_or(body);
-    let (mut unix, mut start) = (Vec::with_capacity(body.len() + 1), 0);
-    for end in memchr::memchr_iter(b'\n', body).chain([body.len()]) {
-        let line = body.get(start..end)?;
-        unix.extend_from_slice(line.strip_suffix(b"\r").unwrap_or(line));
-        unix.push(b'\n');
-        start = end + 1;
-    }
-    Some(unix)
 }
 
 pub fn check_length(bytes: u64) -> Result<()> {
     if bytes > MOST_BYTES {
-        return Err(Error::new(
-            Kind::TooLarge,
-            "the input is larger than 2 GiB, the solver's limit",
-        ));
+        let cause = "the input is larger than 2 GiB, the solver's limit";
+        return Err(Error::new(ErrorKind::TooLarge, cause));
     }
     Ok(())
 }

@@ -5,25 +5,28 @@ use std::collections::HashMap;
 use super::{fast, saturating_value};
 use crate::case::limits::{Field, STATEMENT};
 use crate::case::{Board, Case};
-use crate::cpu::Vectors;
-use crate::error::{Error, Kind, Place, Result};
+use crate::error::{Error, ErrorKind, Place, Result};
 use crate::escape::excerpt;
 
 pub fn read(text: &[u8]) -> Result<Case> {
-    let valid =
-        fast::read(text, Vectors::chosen()).filter(|case| case.beyond_statement().is_none());
-    valid.ok_or_else(|| {
-        // The two looks can differ only if a mapped file is being rewritten.
-        check(text)
-            .err()
-            .unwrap_or_else(|| Error::new(Kind::Read, "the input changed while it was read"))
-    })
+    // No valid case is this long. Past it lies nothing that could change the first fault.
+    const LONGEST: usize = 1 << 20;
+    let text = &text[..text.len().min(LONGEST)];
+    if let Some(case) = fast::Reader::new().canonical_case(text)
+        && case.beyond_statement().is_none()
+    {
+        return Ok(case);
+    }
+    // `text` may be a mapped file that is being rewritten. Only then can the two looks differ.
+    let copy = text.to_vec();
+    check(&copy)?;
+    Err(Error::new(ErrorKind::Read, "the input changed while it was read"))
 }
 
 pub fn check(text: &[u8]) -> Result<()> {
     let mut cursor = Cursor { rest: text, place: Place { line: 1, column: 1 } };
     if text.is_empty() {
-        return Err(Error::new(Kind::NoCase, "no case: the input is empty").at(cursor.place));
+        return Err(Error::new(ErrorKind::NoCase, "no case: the input is empty").at(cursor.place));
     }
     let rows = cursor.number(Field::Rows, Board::default())?;
     let cols = cursor.number(Field::Cols, Board::default())?;
@@ -34,7 +37,7 @@ pub fn check(text: &[u8]) -> Result<()> {
         let start = cursor.place;
         if cursor.rest.is_empty() {
             let cause = format!("too few sharks: M is {count}, but the case ends after {found}");
-            return Err(Error::new(Kind::TooFewSharks, cause).at(start));
+            return Err(Error::new(ErrorKind::TooFewSharks, cause).at(start));
         }
         let (row, col) = (cursor.number(Field::Row, board)?, cursor.number(Field::Col, board)?);
         if let Some(earlier) = cell_lines.insert((row, col), start.line) {
@@ -42,7 +45,7 @@ pub fn check(text: &[u8]) -> Result<()> {
                 "two sharks start in one cell (row {row}, column {col}): on line {earlier} and on line {}",
                 start.line
             );
-            return Err(Error::new(Kind::SharedCell, cause).at(start));
+            return Err(Error::new(ErrorKind::SharedCell, cause).at(start));
         }
         cursor.number(Field::Speed, board)?;
         cursor.number(Field::Direction, board)?;
@@ -52,7 +55,7 @@ pub fn check(text: &[u8]) -> Result<()> {
             let cause = format!(
                 "sizes must all differ, but the shark on line {earlier} also has size {size}"
             );
-            return Err(Error::new(Kind::EqualSizes, cause).at(size_at));
+            return Err(Error::new(ErrorKind::EqualSizes, cause).at(size_at));
         }
     }
     match cursor.rest {
@@ -75,7 +78,7 @@ impl Cursor<'_> {
             [] => return Err(self.expected(field.name())),
             [b'0', _, ..] => {
                 let cause = format!("{} has a leading zero: `{}`", field.name(), excerpt(digits));
-                return Err(Error::new(Kind::NotCanonical, cause).at(self.place));
+                return Err(Error::new(ErrorKind::NotCanonical, cause).at(self.place));
             }
             _ => {}
         }
@@ -112,6 +115,7 @@ impl Cursor<'_> {
                 format!("`{}`", excerpt(rest.split(|&byte| byte == b'\n').next().unwrap_or(rest)))
             }
         };
-        Error::new(Kind::NotCanonical, format!("expected {wanted}, found {found}")).at(self.place)
+        Error::new(ErrorKind::NotCanonical, format!("expected {wanted}, found {found}"))
+            .at(self.place)
     }
 }

@@ -2,33 +2,12 @@
 
 use proptest::prelude::*;
 
+use super::agreement::assert_readers_agree;
 use super::*;
 use crate::testing::{Draw, Sizes, draws, seeded, shark_counts};
 
 fn sides() -> BoxedStrategy<u32> {
     prop_oneof![1..=12_u32, 90..=100_u32, 1..=5000_u32].boxed()
-}
-
-/// What the fast readers must give: the one case, exactly if the text is its canonical form.
-fn check_against_lenient(
-    text: &[u8],
-    piece_bytes: usize,
-) -> std::result::Result<(), TestCaseError> {
-    let expected = match lenient::read(text).as_deref() {
-        Ok([case]) if case.to_bytes() == text => Some(case.clone()),
-        _ => None,
-    };
-    for vectors in Vectors::available() {
-        prop_assert!(
-            fast::read_in_pieces(text, piece_bytes, vectors) == expected,
-            "{}",
-            vectors.name()
-        );
-    }
-    prop_assert!(read(text).map(|parsed| parsed.cases) == lenient::read(text));
-    let valid = expected.is_some_and(|case| case.beyond_statement().is_none());
-    prop_assert_eq!(strict::check(text).is_ok(), valid);
-    Ok(())
 }
 
 const DAMAGE: &[u8] = b"0001459  \n\n\r\t/:-+.,x\0\xb0\xff";
@@ -40,8 +19,8 @@ proptest! {
     fn canonical_text_reads_back(draw in draws(sides(), shark_counts()), piece_bytes in 1..30_000_usize) {
         let case = draw.case();
         let text = case.to_string();
-        prop_assert!(lenient::read(text.as_bytes()).unwrap() == [case]);
-        check_against_lenient(text.as_bytes(), piece_bytes)?;
+        prop_assert!(lenient::read(text.as_bytes(), &Collect).unwrap().output == [case]);
+        assert_readers_agree(text.as_bytes(), piece_bytes);
     }
 
     #[test]
@@ -57,12 +36,30 @@ proptest! {
             let added = if repeats < 30 { repeats % 2 } else { repeats };
             text.splice(at..text.len().min(at + removed), std::iter::repeat_n(byte, added));
         }
-        check_against_lenient(&text, piece_bytes)?;
+        assert_readers_agree(&text, piece_bytes);
+    }
+
+    /// Falling back on the lenient reader would hide a fast one that takes none of these.
+    #[test]
+    fn plain_text_of_many_cases_is_read_by_the_fast_reader(
+        draws in prop::collection::vec(draws(sides(), 0..=200_u32), 1..12),
+        piece_bytes in 1..3000_usize,
+        (bom, count, blank, crlf, last_newline) in any::<(bool, bool, bool, bool, bool)>(),
+    ) {
+        let cases: Vec<Case> = draws.into_iter().map(Draw::case).collect();
+        let mut text = cases.iter().map(Case::to_string).collect::<Vec<_>>().join(if blank { "\n" } else { "" });
+        text.truncate(text.len() - usize::from(!last_newline));
+        text.insert_str(0, &if count { format!("{}\n", cases.len()) } else { String::new() });
+        text.insert_str(0, if bom { "\u{feff}" } else { "" });
+        let text = text.replace('\n', if crlf { "\r\n" } else { "\n" });
+        let reader = fast::Reader { piece_bytes, ..fast::Reader::new() };
+        prop_assert!(reader.read(text.as_bytes(), &Collect).is_some_and(|read| read.output == cases));
+        assert_readers_agree(text.as_bytes(), piece_bytes);
     }
 
     #[test]
     fn no_bytes_cause_a_panic(start in prop::sample::select(vec![&b""[..], b"\xff\xfe", b"2 2 1\n", b"# "]), rest in prop::collection::vec(prop::sample::select(DAMAGE), 0..60)) {
-        check_against_lenient(&[start, &rest].concat(), 7)?;
+        assert_readers_agree(&[start, &rest].concat(), 7);
     }
 }
 
@@ -76,14 +73,16 @@ fn every_single_edit_reads_alike() {
         sizes: Sizes::Distinct(300),
         seed: 5,
     };
-    let text = draw.case().to_bytes();
-    for at in 0..text.len() {
-        let (before, after) = (&text[..at], &text[at + 1..]);
-        check_against_lenient(before, usize::MAX).unwrap();
-        check_against_lenient(&[before, after].concat(), usize::MAX).unwrap();
-        for &byte in DAMAGE {
-            check_against_lenient(&[before, &[byte], after].concat(), usize::MAX).unwrap();
-            check_against_lenient(&[before, &[byte], &text[at..]].concat(), usize::MAX).unwrap();
+    let unix = draw.case().to_string();
+    for text in [unix.replace('\n', "\r\n").into_bytes(), unix.into_bytes()] {
+        for at in 0..text.len() {
+            let (before, after) = (&text[..at], &text[at + 1..]);
+            assert_readers_agree(before, 1 << 20);
+            assert_readers_agree(&[before, after].concat(), 1 << 20);
+            for &byte in DAMAGE {
+                assert_readers_agree(&[before, &[byte], after].concat(), 1 << 20);
+                assert_readers_agree(&[before, &[byte], &text[at..]].concat(), 1 << 20);
+            }
         }
     }
 }

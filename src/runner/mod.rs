@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::escape::show_path;
 use family::Family;
 pub use family::stop_all;
@@ -48,7 +48,7 @@ impl Program {
     pub fn run(&self, input: File) -> Result<Run> {
         self.try_run(input).map_err(|cause| {
             Error::new(
-                Kind::Start,
+                ErrorKind::Start,
                 format!("cannot start `{}`: {cause}", show_path(self.executable.as_ref())),
             )
         })

@@ -1,134 +1,151 @@
 //! One second's collisions and catch, through a per-cell atomic max over (size, id).
 //!
-//! Relaxed ordering is enough: each pass ends in a rayon join, which orders it before the next.
+//! Every shark claims its cell with one `fetch_max` of its key, which is
+//!
+//! ```text
+//! | stamp of the second | size (30 bits) | index in the store |
+//! ```
+//!
+//! Of the key that was there and the new one, the lesser has lost. If it has this second's stamp,
+//! its shark is eaten. So if sizes 5, 9 and 7 claim a cell in that order, 5 displaces an old key, 9
+//! displaces 5, and 7 loses to 9. Any other order eats the same two. An old key always loses, so the
+//! table needs clearing only when the stamps run out.
+//!
+//! Relaxed ordering is enough: each second ends in a rayon join, which orders it before the next.
 
 use std::ops::Range;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use rayon::prelude::*;
 
+use super::store::Store;
 use crate::case::Case;
-use crate::engine::bits::{all_outcomes, count_passed, for_each_passed};
-use crate::memory::{prefetch_to_write, zeros};
+use crate::case::limits::SOLVER;
+use crate::engine::motion::Motion;
+use crate::memory::{Array, prefetch_to_write, zeroed_vec, zeros};
+use crate::simd::{InstructionSet, with_simd};
 
-/// A shark's size and its index in the store. The greater key wins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key(u64);
-
-impl Key {
-    pub fn new(size: u32, index: usize) -> Self {
-        Key(u64::from(size) << 32 | index as u64)
-    }
-
-    pub fn index(self) -> usize {
-        self.0 as u32 as usize
-    }
-
-    fn size(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-}
+const SIZE_BITS: u32 = SOLVER.size.high.ilog2() + 1;
+/// The sharks whose cells are fetched from memory together.
+const BATCH: usize = 256;
 
 /// A shark, and the cell that it has moved to.
 #[derive(Clone, Copy)]
 pub struct Contender {
     pub cell: u32,
-    pub key: Key,
+    pub index: u32,
+    pub size: u32,
+}
+
+/// Every shark that shares its cell or is in the angler's column, and the cells of that column.
+pub struct Contenders {
+    pub list: Vec<Contender>,
+    pub column: Range<u32>,
 }
 
 pub struct Claims {
-    /// The key that holds each cell; stale in a cell that nobody contends for this second.
-    cells: Vec<AtomicU64>,
-    chunk: usize,
+    keys: Array<AtomicU64>,
+    motion: Motion,
+    index_bits: u32,
+    stamp: u64,
+    last_stamp: u64,
 }
 
 impl Claims {
-    pub fn new(case: &Case, chunk: usize) -> Self {
-        let cells = case.board().cells() as usize;
+    pub fn new(case: &Case, most_stamp_bits: u32) -> Self {
+        let (cells, sharks) = (case.board().cells() as usize, case.sharks().len());
         // On a thinly stocked board few pages are ever touched, and small ones keep that cheap.
-        let crowded = case.sharks().len() * 256 >= cells;
-        Claims { cells: if crowded { zeros(cells) } else { bytemuck::zeroed_vec(cells) }, chunk }
+        let keys = if sharks * 256 >= cells { zeros(cells) } else { zeroed_vec(cells).into() };
+        let index_bits = sharks.next_power_of_two().ilog2();
+        let last_stamp = (1 << most_stamp_bits.min(u64::BITS - SIZE_BITS - index_bits)) - 1;
+        Claims { keys, motion: Motion::new(case.board()), index_bits, stamp: 0, last_stamp }
     }
 
-    /// Marks the eaten and the caught as `gone`, and returns the size caught.
-    ///
-    /// `contender` turns each of `entries`, with its place, into a living shark. They must include
-    /// once each every shark that shares its cell or is in the angler's `column`.
-    pub fn settle<T: Sync>(
-        &self,
-        entries: &[T],
-        contender: impl Fn(usize, &T) -> Contender + Copy + Send + Sync,
-        gone: &[AtomicBool],
-        column: Range<u32>,
+    /// Moves every shark, marks the eaten and the caught as gone, and returns the size caught.
+    pub fn settle_all(
+        &mut self,
+        store: &Store,
+        moves: u32,
+        chunk: usize,
+        set: InstructionSet,
     ) -> u64 {
-        let chunks = || {
-            entries.par_chunks(self.chunk).enumerate().map(|(number, entries)| {
-                let first = number * self.chunk;
-                (entries, move |at: usize, entry: &T| contender(first + at, entry))
-            })
+        self.next_stamp();
+        let column = self.motion.column(moves);
+        let claim_chunk = |start: usize| {
+            let (end, mut cells, mut nearest) =
+                (store.len().min(start + chunk), [0; BATCH], u32::MAX);
+            for first in (start..end).step_by(BATCH) {
+                let indices = first..end.min(first + BATCH);
+                let cells = &mut cells[..indices.len()];
+                with_simd!(set, _ => self.motion.write_cells(store.paths(indices.clone()), moves, cells));
+                let contenders =
+                    indices.zip(cells).map(|(index, cell)| store.contender(index, *cell));
+                nearest = nearest.min(self.claim(store, column.start, contenders));
+            }
+            nearest
         };
-        let nearest = chunks()
-            .map(|(entries, contender)| stake(&self.cells, entries, contender, column.start))
-            .min();
-        chunks().for_each(|(entries, contender)| raise(&self.cells, entries, contender, gone));
-        nearest.filter(|&depth| depth < column.end - column.start).map_or(0, |depth| {
-            let caught = Key(self.cells[(column.start + depth) as usize].load(Relaxed));
-            gone[caught.index()].store(true, Relaxed);
-            caught.size().into()
-        })
+        let nearest = (0..store.len()).into_par_iter().step_by(chunk).map(claim_chunk).min();
+        self.catch(store, column, nearest)
     }
-}
 
-/// Every contender writes its key, and one of them stays in each cell. That wipes out earlier
-/// seconds, so the table is never cleared, and it spares lone sharks the locked instruction.
-///
-/// Returns the least distance of a cell past `shore`.
-fn stake<T>(
-    cells: &[AtomicU64],
-    entries: &[T],
-    contender: impl Fn(usize, &T) -> Contender,
-    shore: u32,
-) -> u32 {
-    entries.iter().enumerate().fold(u32::MAX, |nearest, (at, entry)| {
-        let Contender { cell, key } = contender(at, entry);
-        cells[cell as usize].store(key.0, Relaxed);
-        nearest.min(cell.wrapping_sub(shore))
-    })
-}
+    /// As `settle_all`, for sharks that have been moved already.
+    pub fn settle_listed(&mut self, store: &Store, contenders: Contenders, chunk: usize) -> u64 {
+        let Contenders { list, column } = contenders;
+        self.next_stamp();
+        let batches = list.par_chunks(BATCH.min(chunk)).with_min_len(chunk.div_ceil(2 * BATCH));
+        let nearest =
+            batches.map(|batch| self.claim(store, column.start, batch.iter().copied())).min();
+        self.catch(store, column, nearest)
+    }
 
-/// Those whose key did not stay are eaten, or take the atomic max. Each max leaves one loser: the
-/// key that it displaced, or its own.
-fn raise<T>(
-    cells: &[AtomicU64],
-    entries: &[T],
-    contender: impl Fn(usize, &T) -> Contender,
-    gone: &[AtomicBool],
-) {
-    let holder = |cell: u32| Key(cells[cell as usize].load(Relaxed));
-    let eat = |a: Key, b: Key| gone[a.min(b).index()].store(true, Relaxed);
+    fn next_stamp(&mut self) {
+        if self.stamp == self.last_stamp {
+            self.keys.par_iter_mut().for_each(|key| *key.get_mut() = 0);
+            self.stamp = 0;
+        }
+        self.stamp += 1;
+    }
 
-    // With no branch or lock in it, this loop has many loads from memory under way at once.
-    let (mut displaced, mut at) = (vec![0; entries.len().div_ceil(32)], 0);
-    all_outcomes(entries, &mut displaced, |entry| {
-        let Contender { cell, key } = contender(at, entry);
-        at += 1;
-        holder(cell).index() != key.index()
-    });
+    /// Claims the cells of a batch, and returns the least distance of one past `shore`.
+    ///
+    /// A locked instruction waits for all memory traffic before it. So there are three loops: one
+    /// that fetches the cells, one of nothing but claims, and one that marks the eaten.
+    #[inline(always)]
+    fn claim(&self, store: &Store, shore: u32, batch: impl Iterator<Item = Contender>) -> u32 {
+        let stamp = self.stamp << (SIZE_BITS + self.index_bits);
+        let (mut cells, mut keys, mut count) = ([0; BATCH], [0; BATCH], 0);
+        for Contender { cell, index, size } in batch {
+            prefetch_to_write(&self.keys[cell as usize]);
+            cells[count % BATCH] = cell;
+            keys[count % BATCH] = stamp | u64::from(size) << self.index_bits | u64::from(index);
+            // The store still holds the sharks that died earlier in the round.
+            count += usize::from(!store.is_gone(index as usize));
+        }
+        let (mut losers, mut eaten, mut nearest) = ([0; BATCH], 0, u32::MAX);
+        for (&cell, &key) in cells[..count].iter().zip(&keys) {
+            let loser = key.min(self.keys[cell as usize].fetch_max(key, Relaxed));
+            losers[eaten % BATCH] = loser;
+            eaten += usize::from(loser >= stamp);
+            nearest = nearest.min(cell.wrapping_sub(shore));
+        }
+        for &loser in &losers[..eaten] {
+            store.mark_gone(self.index_of(loser));
+        }
+        nearest
+    }
 
-    let mut stronger = vec![0_u32; count_passed(&displaced)];
-    let mut count = 0;
-    for_each_passed(&displaced, |at| {
-        let Contender { cell, key } = contender(at, &entries[at]);
-        let held = holder(cell);
-        eat(key, held);
-        stronger[count] = at as u32;
-        count += usize::from(key > held);
-    });
-    let stronger =
-        || stronger[..count].iter().map(|&at| contender(at as usize, &entries[at as usize]));
-    stronger().for_each(|Contender { cell, .. }| prefetch_to_write(&cells[cell as usize]));
-    stronger().for_each(|Contender { cell, key }| {
-        eat(key, Key(cells[cell as usize].fetch_max(key.0, Relaxed)))
-    });
+    fn catch(&self, store: &Store, mut column: Range<u32>, nearest: Option<u32>) -> u64 {
+        let Some(cell) = nearest.and_then(|depth| column.nth(depth as usize)) else {
+            return 0;
+        };
+        let caught = self.index_of(self.keys[cell as usize].load(Relaxed));
+        store.mark_gone(caught);
+        store.size(caught).into()
+    }
+
+    #[inline(always)]
+    fn index_of(&self, key: u64) -> usize {
+        (key & ((1 << self.index_bits) - 1)) as usize
+    }
 }

@@ -1,122 +1,131 @@
 //! The struct-of-arrays store moved with rayon, and collisions resolved by a per-cell atomic max
 //! over (size, id).
 //!
-//! The seconds pass in rounds, each ending with a compaction of the store. While sharks die fast,
-//! a round is one second, and every shark claims its cell. Once they die slowly, a round is many
-//! seconds: a shark's path does not depend on the others, so each thread moves the whole store to
-//! a different second and lists the few sharks that share a cell then. Only those claim their
-//! cells, second by second. Threads then meet once a round, however few sharks are left.
+//! The seconds pass in *rounds*. A round lasts until about a sixth of the sharks have died, and ends
+//! with a compaction of the store. Within it, threads share the work in one of two ways:
+//!
+//! - **By shark**, while sharks die fast. Each second, every thread moves chunks of the store, and
+//!   each shark claims its cell (`claims`).
+//! - **By second**, once they die slowly. A shark's path does not depend on the others, so each
+//!   thread moves the whole store to a different future second, and lists the few sharks that share a
+//!   cell then (`lookahead`). Only those claim their cells, second by second.
+//!
+//! ```text
+//! thread 1   second 40 → [A B]     second 42 → [B D]    then the claims, in order: A eats B at 40,
+//! thread 2   second 41 → []        second 43 → [E F]    so D is alone at 42, and E eats F at 43
+//! ```
 
 mod claims;
-mod scout;
+mod lookahead;
 mod store;
-
-use std::sync::atomic::AtomicBool;
 
 use rayon::prelude::*;
 
-use super::OnSecond;
-use super::motion::{Motion, first_catch};
+use super::lazy::{self, Switch};
+use super::motion::{Motion, Paths, first_catch};
+use super::{Settings, loss_at_random};
 use crate::case::Case;
-use crate::cpu::Vectors;
-use crate::memory::zeros;
-use claims::{Claims, Contender};
-use scout::Scouts;
+use crate::simd::with_simd;
+use claims::{Claims, Contenders};
+use lookahead::Lookahead;
 use store::Store;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
-    /// The sharks that a thread takes at a time.
+    /// The sharks that a thread takes at a time: a multiple of `masks::GROUP`.
     pub chunk: usize,
-    /// The share of the sharks that may die within a round. Scouting the dead is wasted work, but
-    /// so is compacting often. At 0 every shark claims its cell every second.
+    /// The share of the sharks that may die within a round. Moving the dead is wasted work, but so
+    /// is compacting often.
     pub round_loss: f64,
+    /// Threads look ahead only while less than this share of the sharks dies in a second.
+    pub lookahead_loss: f64,
+    /// The most bits of a claim that may count the seconds.
+    pub stamp_bits: u32,
 }
 
 impl Tuning {
-    pub const MEASURED: Tuning = Tuning { chunk: 2048, round_loss: 0.15 };
+    pub const MEASURED: Tuning =
+        Tuning { chunk: 2048, round_loss: 0.15, lookahead_loss: 0.15, stamp_bits: 13 };
 }
 
 /// Keeps progress moving, and bounds the lists of a round.
 const LONGEST_ROUND_PER_THREAD: u32 = 64;
-/// Each scout holds a cell for every shark. A few cost no more memory than the store; with many
-/// threads, a store past this bound has chunks enough to keep them all busy without scouting.
-const FEW_SCOUTS: u32 = 4;
-const MOST_SCOUTED_AT_ONCE: usize = 1 << 23;
+/// A thread that looks ahead holds a cell for every shark. A few such threads cost no more memory
+/// than the store. With many, a store past this bound has chunks enough to keep them all busy.
+const FEW_THREADS: u32 = 4;
+const MOST_CELLS_HELD: usize = 1 << 23;
 
-pub fn solve(case: &Case, tuning: Tuning, vectors: Vectors, on_second: OnSecond) -> u64 {
-    let motion = Motion::new(case.board());
-    let (sharks, count) = (case.store(), case.sharks().len());
-    let first_catch = (0..count)
-        .into_par_iter()
-        .step_by(tuning.chunk)
-        .filter_map(|first| {
-            vectors.run(
-                #[inline(always)]
-                || first_catch(sharks, first..count.min(first + tuning.chunk)),
-            )
-        })
-        .min_by_key(|&id| sharks.row[id]);
-    let mut total = first_catch.map_or(0, |id| sharks.size[id].into());
-    let mut store = Store::launch(case, first_catch, tuning.chunk, vectors);
-    let claims = Claims::new(case, tuning.chunk);
-    let scouts = Scouts::new(motion, vectors);
-    let mut gone: Vec<AtomicBool> = zeros(store.len());
-    let mut cells: Vec<u32> = Vec::new();
+pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
+    let (motion, set) = (Motion::new(case.board()), settings.set);
+    let mut store = Store::new(case, tuning.chunk, set);
+    let mut claims = Claims::new(case, tuning.stamp_bits);
+    let lookahead = Lookahead::new(motion, set);
+    let mut switch = Switch::new(settings.lazy, case.board(), lazy::UNRANKED_SETUP);
 
-    // Among sharks placed at random, half the density is the share that is eaten in a second.
-    let mut loss = store.len() as f64 / f64::from(case.board().cells()) / 2.0;
-    let mut moves = 1;
+    let (sharks, mut total) = (case.store(), 0);
+    let chunks = (0..sharks.len()).into_par_iter().step_by(tuning.chunk);
+    let catches = chunks.filter_map(|first| {
+        with_simd!(set, _ => first_catch(sharks, first..sharks.len().min(first + tuning.chunk)))
+    });
+    if let Some(id) = catches.min_by_key(|&id| sharks.row[id]) {
+        total += u64::from(sharks.size[id]);
+        store.mark_gone(id);
+    }
+
+    let (mut moves, mut loss) = (1, loss_at_random(case));
     while moves < case.cols() && store.len() > 0 {
-        let (first, alive) = (moves, store.len());
-        if let Some(span) = scouting_span(alive, loss, moves, tuning) {
-            moves = case.cols().min(moves + span);
-            let seconds = (first..moves).into_par_iter().with_max_len(1);
-            let lists: Vec<Vec<Contender>> =
-                seconds.map(|moves| scouts.contenders(&store, moves)).collect();
-            for (mut list, moves) in lists.into_iter().zip(first..) {
-                drop_the_gone(&mut list, &mut gone);
-                total +=
-                    claims.settle(&list, |_, &contender| contender, &gone, motion.column(moves));
+        let alive = store.len();
+        // Until the first compaction, the store still holds the first catch.
+        if let Some(attempt) = switch.attempt(moves, alive).filter(|_| moves > 1) {
+            let (order, paths) = store.ranked();
+            if let Some(ranks) = attempt.run(settings, Paths::of(&paths), 0) {
+                let sizes =
+                    ranks.into_iter().map(|rank| u64::from(store.size(order[rank] as usize)));
+                return total + sizes.sum::<u64>();
+            }
+        }
+
+        let round = Round::plan(alive, loss, moves, tuning);
+        let seconds = moves..case.cols().min(moves + round.seconds);
+        if round.looks_ahead {
+            let ahead = seconds.clone().into_par_iter().with_max_len(1);
+            let lists: Vec<Contenders> =
+                ahead.map(|moves| lookahead.contenders(&store, moves)).collect();
+            for list in lists {
+                total += claims.settle_listed(&store, list, tuning.chunk);
             }
         } else {
-            if cells.is_empty() {
-                cells = zeros(alive);
+            for moves in seconds.clone() {
+                total += claims.settle_all(&store, moves, tuning.chunk, set);
             }
-            store.move_all(moves, &mut cells[..alive]);
-            let (cells, key_of) = (&cells[..alive], store.keys());
-            let everyone = move |index: usize, &cell: &u32| Contender { cell, key: key_of(index) };
-            total += claims.settle(cells, everyone, &gone, motion.column(moves));
-            moves += 1;
         }
-        store.compact(&mut gone);
-        loss = (alive - store.len()) as f64 / alive as f64 / f64::from(moves - first);
-        on_second(moves);
+        store.compact();
+        loss = (alive - store.len()) as f64 / alive as f64 / seconds.len() as f64;
+        moves = seconds.end;
+        (settings.on_second)(moves);
     }
     total
 }
 
-/// Scouts also list sharks that were eaten earlier in the round.
-fn drop_the_gone(list: &mut Vec<Contender>, gone: &mut [AtomicBool]) {
-    let mut kept = 0;
-    for at in 0..list.len() {
-        let contender = list[at];
-        list[kept] = contender;
-        kept += usize::from(!*gone[contender.key.index()].get_mut());
-    }
-    list.truncate(kept);
+struct Round {
+    seconds: u32,
+    looks_ahead: bool,
 }
 
-/// How many seconds to scout at once, given the share of sharks lost in each; `None` if too many
-/// would be dead before every thread had a second to itself.
-fn scouting_span(alive: usize, loss: f64, moves_so_far: u32, tuning: Tuning) -> Option<u32> {
-    let threads = rayon::current_num_threads() as u32;
-    if threads > FEW_SCOUTS && alive * threads as usize > MOST_SCOUTED_AT_ONCE {
-        return None;
+impl Round {
+    /// `loss` is the share of the sharks that is expected to die in each second.
+    fn plan(alive: usize, loss: f64, moves_so_far: u32, tuning: Tuning) -> Round {
+        let threads = rayon::current_num_threads() as u32;
+        // A quiet start says little about later seconds, so a round at most doubles the time so far.
+        let wanted = ((tuning.round_loss / loss.max(1e-9)) as u32).min(moves_so_far);
+        let fits_memory = threads <= FEW_THREADS || alive * threads as usize <= MOST_CELLS_HELD;
+        // Every thread needs a second of its own, before most of the sharks are dead.
+        let looks_ahead =
+            fits_memory && loss < tuning.lookahead_loss && loss * f64::from(threads) < 1.0;
+        let unit = if looks_ahead { threads } else { 1 };
+        Round {
+            seconds: unit * wanted.div_ceil(unit).clamp(1, LONGEST_ROUND_PER_THREAD),
+            looks_ahead,
+        }
     }
-    let affordable = tuning.round_loss / loss.max(f64::MIN_POSITIVE);
-    let per_thread = affordable / f64::from(threads);
-    // A quiet start says little about later seconds, so rounds at most double the time so far.
-    let most = (moves_so_far / threads).clamp(1, LONGEST_ROUND_PER_THREAD);
-    (per_thread >= 0.5).then(|| threads * (per_thread.round() as u32).min(most))
 }

@@ -1,139 +1,173 @@
-//! The living sharks as a struct of arrays. Compaction keeps their order, so that a shark's index
-//! ranks it among the others exactly as its id does.
+//! The sharks as a struct of arrays. Compaction keeps their order, so that a shark's index ranks it
+//! among the others exactly as its id does.
 
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
+use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
 use rayon::prelude::*;
 
-use super::claims::Key;
+use super::claims::Contender;
 use crate::case::Case;
-use crate::cpu::Vectors;
-use crate::engine::bits::{count_passed, mark_survivors};
-use crate::engine::lanes::{self, Array, LANES, Survivors};
-use crate::engine::motion::{Courses, Motion};
-use crate::memory::zeros;
+use crate::engine::masks::{self, GROUP, Mask};
+use crate::engine::motion::{Motion, Paths};
+use crate::engine::rank::ranked;
+use crate::memory::{Array, zeros};
+use crate::simd::{InstructionSet, with_simd};
 
 /// A phase, a step, a line, and a size in two halves, so that one kernel compacts them all.
-const PARTS: usize = 5;
+const FIELDS: usize = 5;
 
-type Arrays = [Vec<u16>; PARTS];
+/// An array for each field, end to end, so that together they fill huge pages.
+#[derive(Default)]
+struct Arrays {
+    values: Array<u16>,
+    capacity: usize,
+}
+
+impl Arrays {
+    fn new(len: usize) -> Self {
+        let capacity = len.next_multiple_of(GROUP);
+        Arrays { values: zeros(FIELDS * capacity), capacity }
+    }
+
+    #[inline(always)]
+    fn field(&self, field: usize) -> &[u16] {
+        &self.values[field * self.capacity..][..self.capacity]
+    }
+
+    /// Cuts every field into runs of these lengths, for threads to work on.
+    fn runs(&mut self, lengths: impl Iterator<Item = usize>) -> Vec<[&mut [u16]; FIELDS]> {
+        let mut fields = self.values.chunks_mut(self.capacity.max(1));
+        let mut rests: [&mut [u16]; FIELDS] =
+            std::array::from_fn(|_| fields.next().unwrap_or_default());
+        let cut = |length: usize| {
+            rests.each_mut().map(|rest| rest.split_off_mut(..length).unwrap_or_default())
+        };
+        lengths.map(cut).collect()
+    }
+}
 
 pub struct Store {
     len: usize,
-    living: Arrays,
+    sharks: Arrays,
     /// The two take turns, so that compaction touches no fresh memory.
     spare: Arrays,
-    motion: Motion,
+    /// The sharks that were eaten or caught since the last compaction.
+    gone: Array<AtomicBool>,
     chunk: usize,
-    vectors: Vectors,
+    set: InstructionSet,
+}
+
+/// The lengths of the chunks that cover `len` sharks.
+fn chunk_lengths(len: usize, chunk: usize) -> impl Iterator<Item = usize> {
+    (0..len).step_by(chunk).map(move |first| chunk.min(len - first))
 }
 
 impl Store {
-    /// Every shark of the case but the one already `caught`.
-    pub fn launch(case: &Case, caught: Option<usize>, chunk: usize, vectors: Vectors) -> Self {
-        let (motion, sharks) = (Motion::new(case.board()), case.store());
-        let gap = caught.unwrap_or(sharks.len());
-        let in_chunks = |ids: Range<usize>| {
-            ids.clone().step_by(chunk).map(move |first| first..ids.end.min(first + chunk))
-        };
-        let ids: Vec<Range<usize>> =
-            [0..gap, gap + 1..sharks.len()].into_iter().flat_map(in_chunks).collect();
-        let counts: Vec<usize> = ids.iter().map(Range::len).collect();
-        let mut living = Arrays::default();
-        runs(&mut living, &counts).zip(ids).for_each(|([phase, step, line, high, low], ids)| {
-            vectors.run(
-                #[inline(always)]
-                || {
-                    motion.launch(sharks, ids.start, [phase, step, line]);
-                    for ((high, low), &size) in high.iter_mut().zip(low).zip(&sharks.size[ids]) {
-                        (*high, *low) = ((size >> 16) as u16, size as u16);
-                    }
-                },
-            );
+    pub fn new(case: &Case, chunk: usize, set: InstructionSet) -> Self {
+        let (motion, given) = (Motion::new(case.board()), case.store());
+        let mut sharks = Arrays::new(given.len());
+        let runs = sharks.runs(chunk_lengths(given.len(), chunk));
+        runs.into_par_iter().enumerate().for_each(|(number, [phase, step, line, high, low])| {
+            with_simd!(set, _ => {
+                motion.write_paths(given, number * chunk, [phase, step, line]);
+                for ((high, low), &size) in high.iter_mut().zip(low).zip(&given.size[number * chunk..]) {
+                    (*high, *low) = ((size >> 16) as u16, size as u16);
+                }
+            });
         });
-        Store { len: counts.iter().sum(), living, spare: Arrays::default(), motion, chunk, vectors }
+        let gone = zeros(sharks.capacity);
+        Store { len: given.len(), sharks, spare: Arrays::default(), gone, chunk, set }
     }
 
     pub fn len(&self) -> usize {
         self.len
     }
 
-    /// Gives the key of the shark at an index.
     #[inline(always)]
-    pub fn keys(&self) -> impl Fn(usize) -> Key + Copy {
-        let [.., high, low] = self.living.each_ref().map(|array| &array[..self.len]);
-        move |index| Key::new(u32::from(high[index]) << 16 | u32::from(low[index]), index)
+    pub fn paths(&self, indices: Range<usize>) -> Paths<'_> {
+        let [phase, step, line] = [0, 1, 2].map(|field| &self.sharks.field(field)[indices.clone()]);
+        Paths { phase, step, line }
     }
 
-    pub fn courses(&self, indices: Range<usize>) -> Courses<'_> {
-        let [phase, step, line, ..] = self.living.each_ref().map(|array| &array[indices.clone()]);
-        Courses { phase, step, line }
+    #[inline(always)]
+    pub fn size(&self, index: usize) -> u32 {
+        u32::from(self.sharks.field(3)[index]) << 16 | u32::from(self.sharks.field(4)[index])
     }
 
-    /// Moves every shark to its cell after this many moves, a chunk to a thread.
-    pub fn move_all(&self, moves: u32, cells: &mut [u32]) {
-        cells.par_chunks_mut(self.chunk).enumerate().for_each(|(number, cells)| {
-            let first = number * self.chunk;
-            let courses = self.courses(first..first + cells.len());
-            self.vectors.run(
-                #[inline(always)]
-                || self.motion.advance(courses, moves, cells),
-            );
-        });
+    #[inline(always)]
+    pub fn contender(&self, index: usize, cell: u32) -> Contender {
+        Contender { cell, index: index as u32, size: self.size(index) }
     }
 
-    /// Drops the sharks that are `gone`, and clears the marks.
-    pub fn compact(&mut self, gone: &mut [AtomicBool]) {
-        let survey = |gone: &mut [AtomicBool]| {
-            self.vectors.run(
-                #[inline(always)]
-                || take_survivors(gone),
-            )
-        };
-        let (survivors, counts): (Vec<_>, Vec<_>) =
-            gone[..self.len].par_chunks_mut(self.chunk).map(survey).unzip();
-        let targets = runs(&mut self.spare, &counts).zip(survivors).enumerate();
-        targets.for_each_init(Array::default, |scratch, (number, (targets, survivors))| {
-            let indices = number * self.chunk..self.len.min((number + 1) * self.chunk);
-            // The kernel writes whole groups, which would spill into another thread's run.
-            scratch.groups(indices.len());
-            for (source, target) in self.living.iter().zip(targets) {
-                scratch[..indices.len()].copy_from_slice(&source[indices.clone()]);
-                lanes::compact(self.vectors, scratch, &survivors);
-                target.copy_from_slice(&scratch[..target.len()]);
+    #[inline(always)]
+    pub fn is_gone(&self, index: usize) -> bool {
+        self.gone[index].load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub fn mark_gone(&self, index: usize) {
+        self.gone[index].store(true, Relaxed);
+    }
+
+    /// The sharks' indices, weakest first, and the arrays of their `Paths` in that order.
+    pub fn ranked(&self) -> (Array<u32>, [Array<u16>; 3]) {
+        let mut order = zeros(self.len);
+        for (slot, index) in order.iter_mut().zip(ranked(self.len, |index| self.size(index))) {
+            *slot = index as u32;
+        }
+        let mut paths = [(); 3].map(|()| zeros(self.len));
+        paths.par_iter_mut().enumerate().for_each(|(field, sorted)| {
+            let values = self.sharks.field(field);
+            for (slot, &index) in sorted.iter_mut().zip(&*order) {
+                *slot = values[index as usize];
             }
         });
-        self.len = counts.iter().sum();
-        std::mem::swap(&mut self.living, &mut self.spare);
+        (order, paths)
+    }
+
+    /// Drops the sharks that are gone. Each chunk is compacted where it lies, and then, with all
+    /// their lengths known, the chunks are copied end to end.
+    pub fn compact(&mut self) {
+        let (padded, set) = (self.len.next_multiple_of(GROUP), self.set);
+        for index in self.len..padded {
+            self.mark_gone(index);
+        }
+        let mut chunks = self.sharks.runs(chunk_lengths(padded, self.chunk));
+        let with_marks = chunks.par_iter_mut().zip(self.gone[..padded].par_chunks_mut(self.chunk));
+        let compact_chunk = |(fields, gone): (&mut [&mut [u16]; FIELDS], &mut [AtomicBool])| {
+            let fields = fields.each_mut().map(|field| &mut **field);
+            with_simd!(set, simd => masks::compact(simd, fields, &take_marks(simd, gone)))
+        };
+        let lengths: Vec<usize> = with_marks.map(compact_chunk).collect();
+
+        self.len = lengths.iter().sum();
+        if self.spare.capacity < self.len {
+            self.spare = Arrays::new(self.len);
+        }
+        let targets = self.spare.runs(lengths.into_iter());
+        targets.into_par_iter().zip(chunks).for_each(|(targets, sources)| {
+            for (target, source) in targets.into_iter().zip(sources) {
+                target.copy_from_slice(&source[..target.len()]);
+            }
+        });
+        std::mem::swap(&mut self.sharks, &mut self.spare);
     }
 }
 
-/// Makes room, and cuts it into runs of these lengths for threads to fill.
-fn runs<'a>(
-    arrays: &'a mut Arrays,
-    lengths: &[usize],
-) -> rayon::vec::IntoIter<[&'a mut [u16]; PARTS]> {
-    let len = lengths.iter().sum();
-    let mut rests = arrays.each_mut().map(|array| {
-        if array.len() < len {
-            *array = zeros(len);
-        }
-        array.as_mut_slice()
-    });
-    let cut = |&length: &usize| {
-        rests.each_mut().map(|rest| rest.split_off_mut(..length).unwrap_or_default())
-    };
-    lengths.iter().map(cut).collect::<Vec<_>>().into_par_iter()
-}
-
-/// The sharks that are not marked, and how many they are. The marks are cleared.
+/// The masks of the sharks that are not marked. The marks are cleared.
 #[inline(always)]
-fn take_survivors(gone: &mut [AtomicBool]) -> (Vec<Survivors>, usize) {
-    let mut survivors = vec![0; gone.len().div_ceil(LANES)];
-    mark_survivors(gone, &mut survivors, |gone| !gone.load(Relaxed));
-    gone.iter_mut().for_each(|gone| *gone.get_mut() = false);
-    let count = count_passed(&survivors);
-    (survivors, count)
+fn take_marks<S: Simd>(simd: S, gone: &mut [AtomicBool]) -> Vec<Mask> {
+    let mut stays = Vec::with_capacity(gone.len() / GROUP);
+    for group in gone.as_chunks_mut::<GROUP>().0 {
+        let mut marks = [0; GROUP];
+        for (mark, gone) in marks.iter_mut().zip(group) {
+            *mark = std::mem::take(gone.get_mut()).into();
+        }
+        stays.push(u8x32::from_slice(simd, &marks).simd_eq(0).to_bitmask() as Mask);
+    }
+    stays
 }

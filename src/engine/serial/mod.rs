@@ -1,46 +1,35 @@
 //! The (size, id) rule on one thread, without atomics.
 //!
-//! The store is ranked largest first, so the first shark to reach a cell wins it and a collision
-//! is a test-and-set. `narrow` does this in byte lanes for boards up to 128×128, which covers the
-//! statement; `wide` takes any board.
+//! The store is ranked once, weakest first. Each second:
+//!
+//! 1. Every shark's new cell is worked out, many at a time.
+//! 2. From the strongest down, each shark marks its cell. One that finds it marked is eaten.
+//! 3. The strongest shark of the first marked cell in the angler's column is caught.
+//! 4. The store is compacted, which keeps its order.
+//!
+//! ```text
+//! size      2   5   7   9
+//! cell     14   3  14   8     9 marks 8, 7 marks 14, 5 marks 3, and 2 finds 14 marked
+//! stays     0   1   1   1
+//! ```
+//!
+//! `small` does this in bytes for boards up to 128×128, which covers the statement. `large` takes any.
 
-mod narrow;
-mod rank;
-mod wide;
+mod large;
+mod small;
 
-use super::OnSecond;
-use super::lanes::{Kernels, Portable};
+use super::Settings;
 use crate::case::{Board, Case};
-use crate::cpu::Vectors;
+use crate::simd::with_simd;
 
-/// The longest side whose period, 254, fits a byte.
-const LONGEST_NARROW_SIDE: u32 = 128;
-
-pub fn fits_byte_lanes(board: Board) -> bool {
-    board.rows.max(board.cols) <= LONGEST_NARROW_SIDE
+pub fn is_small(board: Board) -> bool {
+    board.rows.max(board.cols) <= small::LONGEST_SIDE
 }
 
-pub fn solve(case: &Case, vectors: Vectors, on_second: OnSecond) -> u64 {
-    match vectors {
-        Vectors::Portable => solve_with(case, Portable, on_second),
-        #[cfg(target_arch = "x86_64")]
-        Vectors::Avx2(proof) => proof.run(
-            #[inline(always)]
-            || solve_with(case, proof, on_second),
-        ),
-        #[cfg(target_arch = "x86_64")]
-        Vectors::Avx512(proof) => proof.run(
-            #[inline(always)]
-            || solve_with(case, proof, on_second),
-        ),
-    }
-}
-
-#[inline(always)]
-fn solve_with(case: &Case, kernels: impl Kernels, on_second: OnSecond) -> u64 {
-    if fits_byte_lanes(case.board()) {
-        narrow::solve(case, kernels)
+pub fn solve(case: &Case, settings: Settings) -> u64 {
+    if is_small(case.board()) {
+        with_simd!(settings.set, simd => small::solve(simd, case, settings))
     } else {
-        wide::solve(case, kernels, on_second)
+        with_simd!(settings.set, simd => large::solve(simd, case, settings))
     }
 }

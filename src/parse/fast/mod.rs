@@ -1,114 +1,154 @@
-//! The reader for canonical text. It checks every byte and value, and gives up without a reason.
+//! The reader for plain text. It checks every byte and value, and gives up without a reason.
 //!
-//! It accepts exactly the canonical cases within the solver's limits, so giving up also tells
-//! the caller that a text is not canonical.
+//! *Plain* text is canonical cases, one after another, as a program or an editor saves them: perhaps
+//! with a BOM, CRLF, no final newline, their count on the first line, and blank lines between them.
+//! A header has three numbers and a shark five, so a long text can be cut at headers, and its cases
+//! read side by side.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
-mod portable;
-#[cfg(target_arch = "x86_64")]
-mod shapes;
-#[cfg(target_arch = "x86_64")]
-mod windows;
+mod case;
+mod layouts;
+mod scalar;
+mod vector;
 
 use rayon::prelude::*;
 
-use crate::case::limits::{Field, SOLVER};
-use crate::case::{Board, Case, Sharks, SharksMut};
-use crate::cpu::Vectors;
+use super::Visitor;
+use crate::case::Case;
+use crate::simd::InstructionSet;
+use case::{Header, next_line};
+use scalar::LineEnd;
 
-/// The text that one thread takes at a time. A full 100×100 board fits in one piece.
-const PIECE_BYTES: usize = 1 << 18;
 /// "1 1 0 1 1\n"
 const SHORTEST_LINE: usize = 10;
+/// Enough sections that threads finish together, and few enough that finding their starts is cheap.
+const SECTIONS_PER_THREAD: usize = 32;
 
-pub fn read(text: &[u8], vectors: Vectors) -> Option<Case> {
-    read_in_pieces(text, PIECE_BYTES, vectors)
+#[derive(Clone, Copy)]
+pub struct Reader {
+    pub set: InstructionSet,
+    /// The least text that is worth handing to another thread.
+    pub piece_bytes: usize,
 }
 
-pub fn read_in_pieces(text: &[u8], piece_bytes: usize, vectors: Vectors) -> Option<Case> {
-    let mut body = text;
-    let [rows, cols, count] = portable::line(&mut body)?;
-    let side = |field: Field, value: u64| SOLVER.admit(field, value, Board::default());
-    let board = Board { rows: side(Field::Rows, rows)?, cols: side(Field::Cols, cols)? };
-    let count = SOLVER.admit(Field::Count, count, board)? as usize;
-    // The header alone never decides how much is allocated.
-    (count * SHORTEST_LINE <= body.len()).then_some(())?;
-    let sharks = if body.len() <= piece_bytes {
-        read_whole(body, count, board, vectors)?
-    } else {
-        read_side_by_side(&split(body, piece_bytes), count, board, vectors)?
-    };
-    Case::from_checked(board, sharks, vectors).ok()
+/// What the visitor made of the cases.
+pub struct Visited<Output> {
+    pub output: Output,
+    cases: u64,
+    /// Whether the text was one case in the canonical form.
+    pub canonical: bool,
 }
 
-fn read_whole(body: &[u8], count: usize, board: Board, vectors: Vectors) -> Option<Sharks> {
-    let mut sharks = Sharks::zeroed(count);
-    fill(body, sharks.as_mut(), board, vectors)?;
-    Some(sharks)
-}
-
-fn read_side_by_side(
-    pieces: &[&[u8]],
-    count: usize,
-    board: Board,
-    vectors: Vectors,
-) -> Option<Sharks> {
-    let lines: Vec<usize> = pieces
-        .par_iter()
-        .map(|piece| {
-            vectors.run(
-                #[inline(always)]
-                || count_lines(piece),
-            )
-        })
-        .collect();
-    let mut sharks = (lines.iter().sum::<usize>() == count).then(|| Sharks::zeroed(count))?;
-    let mut rest = sharks.as_mut();
-    let runs: Vec<SharksMut> =
-        lines.iter().map(|&lines| rest.take(lines)).collect::<Option<_>>()?;
-    pieces.par_iter().zip(runs).try_for_each(|(piece, run)| fill(piece, run, board, vectors))?;
-    Some(sharks)
-}
-
-/// Cuts `body` after the first line end past every `piece_bytes`.
-fn split(mut body: &[u8], piece_bytes: usize) -> Vec<&[u8]> {
-    let mut pieces = Vec::new();
-    while !body.is_empty() {
-        let beyond = body.iter().skip(piece_bytes).position(|&byte| byte == b'\n');
-        let (piece, rest) = body.split_at(beyond.map_or(body.len(), |end| piece_bytes + end + 1));
-        pieces.push(piece);
-        body = rest;
+impl Reader {
+    pub fn new() -> Self {
+        // A full 100×100 board fits in one piece.
+        Reader { set: InstructionSet::chosen(), piece_bytes: 1 << 18 }
     }
-    pieces
-}
 
-#[inline(always)]
-fn count_lines(text: &[u8]) -> usize {
-    // Counting in bytes, as long as none can overflow, fills the vector lanes.
-    let (blocks, tail) = text.as_chunks::<128>();
-    let count =
-        |block: &[u8]| block.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>() as usize;
-    blocks.iter().map(|block| count(block)).sum::<usize>() + count(tail)
-}
-
-/// Reads `text`, which must be exactly one line for each of `sharks`.
-fn fill(mut text: &[u8], mut sharks: SharksMut, board: Board, vectors: Vectors) -> Option<()> {
-    match vectors {
-        Vectors::Portable => {}
-        #[cfg(target_arch = "x86_64")]
-        Vectors::Avx2(proof) => proof.run(
-            #[inline(always)]
-            || windows::fill_most(avx2::Reader::new(proof), &mut text, &mut sharks, board),
-        )?,
-        #[cfg(target_arch = "x86_64")]
-        Vectors::Avx512(proof) => proof.run(
-            #[inline(always)]
-            || windows::fill_most(avx512::Reader::new(proof), &mut text, &mut sharks, board),
-        )?,
+    /// The one case of a canonical text.
+    pub fn canonical_case(self, text: &[u8]) -> Option<Case> {
+        let mut rest = text;
+        let header = Header::take(&mut rest)?;
+        let case = case::take(&mut rest, header, self)?;
+        (rest.is_empty() && header.line_end == LineEnd::Lf && text.ends_with(b"\n")).then_some(case)
     }
-    portable::fill(&mut text, &mut sharks, board)?;
-    text.is_empty().then_some(())
+
+    /// `None` if the text is not plain. The visitor may have seen some of its cases by then.
+    pub fn read<V: Visitor>(self, text: &[u8], visitor: &V) -> Option<Visited<V::Output>> {
+        let mut rest = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+        let count = take_count(&mut rest);
+        let starts_with_header = rest.len() == text.len();
+        let mut visited = Visited { output: V::Output::default(), cases: 0, canonical: false };
+        // The first case is usually the only one. Large ones follow it in turn, on every thread.
+        while !rest.is_empty() {
+            let header = Header::take(&mut &*rest)?;
+            if visited.cases > 0 && !header.is_large(self) {
+                break;
+            }
+            let is_last_byte = self.visit_next(&mut rest, visitor, &mut visited)?;
+            visited.canonical = visited.cases == 1
+                && starts_with_header
+                && is_last_byte
+                && header.line_end == LineEnd::Lf
+                && text.ends_with(b"\n");
+        }
+        if !rest.is_empty() {
+            let sections = self.sections(rest).into_par_iter().with_max_len(1);
+            let read = sections.map(|section| self.read_section(section, visitor));
+            for section in read.collect::<Option<Vec<_>>>()? {
+                V::append(&mut visited.output, section.output);
+                visited.cases += section.cases;
+            }
+        }
+        (visited.cases > 0 && count.is_none_or(|count| count == visited.cases)).then_some(visited)
+    }
+
+    /// Takes a case and the blank lines after it, and says whether the case itself ended the text.
+    fn visit_next<V: Visitor>(
+        self,
+        text: &mut &[u8],
+        visitor: &V,
+        visited: &mut Visited<V::Output>,
+    ) -> Option<bool> {
+        let header = Header::take(text)?;
+        let case = case::take(text, header, self)?;
+        let ends_text = text.is_empty();
+        skip_blank_lines(text);
+        // A note after a large case must not cost the time to solve it twice.
+        if header.is_large(self) && !text.is_empty() {
+            Header::take(&mut &**text)?;
+        }
+        visitor.visit(&mut visited.output, case);
+        visited.cases += 1;
+        Some(ends_text)
+    }
+
+    fn read_section<V: Visitor>(
+        self,
+        mut section: &[u8],
+        visitor: &V,
+    ) -> Option<Visited<V::Output>> {
+        let mut visited = Visited { output: V::Output::default(), cases: 0, canonical: false };
+        while !section.is_empty() {
+            self.visit_next(&mut section, visitor, &mut visited)?;
+        }
+        Some(visited)
+    }
+
+    /// Cuts `text` into runs of whole cases: each starts at the first header of an equal share.
+    fn sections(self, text: &[u8]) -> Vec<&[u8]> {
+        let share =
+            self.piece_bytes.max(text.len() / SECTIONS_PER_THREAD / rayon::current_num_threads());
+        let first_header = |number: usize| {
+            let mut line = next_line(text, number * share);
+            while line < text.len() && line <= (number + 1) * share {
+                let next = next_line(text, line);
+                // The spaces rule out a shark's line more cheaply than reading it would.
+                if text[line..next].iter().filter(|&&byte| byte == b' ').count() == 2 {
+                    return Some(line);
+                }
+                line = next;
+            }
+            None
+        };
+        let mut starts = vec![0];
+        starts.par_extend((1..text.len().div_ceil(share)).into_par_iter().filter_map(first_header));
+        starts.push(text.len());
+        starts.array_windows().map(|&[start, end]| &text[start..end]).collect()
+    }
+}
+
+/// Takes a first line that holds one number, and the blank lines after it.
+fn take_count(text: &mut &[u8]) -> Option<u64> {
+    let mut rest = *text;
+    let [count] = scalar::numbers(&mut rest)?;
+    LineEnd::take(&mut rest)?;
+    skip_blank_lines(&mut rest);
+    *text = rest;
+    Some(count)
+}
+
+fn skip_blank_lines(text: &mut &[u8]) {
+    while let [b'\n', rest @ ..] | [b'\r', b'\n', rest @ ..] = *text {
+        *text = rest;
+    }
 }

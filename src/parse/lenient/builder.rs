@@ -3,33 +3,38 @@
 use super::line::{Line, Word};
 use crate::case::limits::Field;
 use crate::case::{Board, Case, SharedCell, Sharks};
-use crate::cpu::Vectors;
-use crate::error::{Error, Kind, Place, Result};
+use crate::error::{Error, ErrorKind, Place, Result};
+use crate::memory::reserve;
+use crate::simd::InstructionSet;
 
 /// A number and the line it stands in.
 pub type Number<'a> = (Line<'a>, Word<'a>);
 
-pub struct Builder {
+pub struct Builder<'a> {
     board: Board,
     pub promised: usize,
-    /// Where M stands.
-    pub promised_at: Place,
+    count: Number<'a>,
     sharks: Sharks,
     lines: Vec<u32>,
 }
 
-impl Builder {
-    pub fn new([rows, cols, count]: [Number; 3]) -> Result<Self> {
+impl<'a> Builder<'a> {
+    pub fn new([rows, cols, count]: [Number<'a>; 3]) -> Result<Self> {
         let side = |(line, word): Number, field: Field| line.value(word, field, Board::default());
         let board = Board { rows: side(rows, Field::Rows)?, cols: side(cols, Field::Cols)? };
         let (line, word) = count;
         Ok(Builder {
             board,
             promised: line.value(word, Field::Count, board)? as usize,
-            promised_at: line.place(word),
+            count,
             sharks: Sharks::default(),
             lines: Vec::new(),
         })
+    }
+
+    /// Where M stands.
+    pub fn promised_at(&self) -> Place {
+        self.count.0.place(self.count.1)
     }
 
     pub fn len(&self) -> usize {
@@ -42,6 +47,7 @@ impl Builder {
             *value = line.value(word, field, self.board)?;
         }
         self.sharks.push(values);
+        reserve(&mut self.lines, 1);
         self.lines.push(numbers[0].0.number as u32);
         Ok(())
     }
@@ -49,18 +55,18 @@ impl Builder {
     pub fn too_few(&self) -> Error {
         let (promised, found) = (self.promised, self.len());
         let cause = format!("too few sharks: M is {promised}, but the case ends after {found}");
-        Error::new(Kind::TooFewSharks, cause).at(self.promised_at)
+        Error::new(ErrorKind::TooFewSharks, cause).at(self.promised_at())
     }
 
     pub fn finish(self) -> Result<Case> {
         let Builder { board, sharks, lines, .. } = self;
-        Case::from_checked(board, sharks, Vectors::chosen()).map_err(|shared| {
+        Case::from_checked(board, sharks, InstructionSet::chosen()).map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
             let (earlier, later) = (lines[first], lines[second]);
             let cause = format!(
                 "two sharks start in one cell (row {row}, column {col}): on line {earlier} and on line {later}"
             );
-            Error::new(Kind::SharedCell, cause).at(Place { line: later as usize, column: 1 })
+            Error::new(ErrorKind::SharedCell, cause).at(Place { line: later as usize, column: 1 })
         })
     }
 }

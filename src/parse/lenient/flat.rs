@@ -1,50 +1,66 @@
 //! One case whose line breaks are not the usual ones: a number a line, or several sharks a line.
 
+use super::Skipped;
 use super::builder::{Builder, Number};
-use super::line::{Content, LeadingMarks, lines};
+use super::line::Content;
+use super::view::Lines;
 use crate::case::Case;
-use crate::error::{Error, Kind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// `None` if the text is not laid out this way.
-pub fn read(text: &[u8], marks: LeadingMarks) -> Option<Result<Case>> {
-    let total = count_numbers(text, marks)?;
-    let mut numbers =
-        lines(text, marks).flat_map(|line| line.words().map(move |word| (line, word)));
+pub fn read(lines: Lines) -> Option<Result<(Case, Skipped)>> {
+    let (total, skipped) = count_numbers(lines.clone())?;
+    let mut numbers = lines.flat_map(|line| line.words().map(move |word| (line, word)));
     let header = take(&mut numbers)?;
-    Some(Builder::new(header).and_then(|mut builder| {
-        let (promised, needed) = (builder.promised, 3 + 5 * builder.promised);
-        if total != needed {
-            let kind = if total < needed { Kind::TooFewSharks } else { Kind::StrayNumbers };
-            let cause = format!(
-                "M is {promised}, so the case takes {needed} numbers, but the input holds {total}"
-            );
-            return Err(Error::new(kind, cause).at(builder.promised_at));
-        }
-        while let Some(shark) = take(&mut numbers) {
-            builder.push(shark)?;
-        }
-        builder.finish()
-    }))
+    Some(build(header, numbers, total).map(|case| (case, skipped)))
+}
+
+pub fn may_be_flat(lines: Lines) -> bool {
+    count_numbers(lines).is_some()
+}
+
+fn build<'a>(
+    header: [Number<'a>; 3],
+    mut numbers: impl Iterator<Item = Number<'a>>,
+    total: usize,
+) -> Result<Case> {
+    let mut builder = Builder::new(header)?;
+    let (promised, needed) = (builder.promised, 3 + 5 * builder.promised);
+    if total != needed {
+        let kind = if total < needed { ErrorKind::TooFewSharks } else { ErrorKind::StrayNumbers };
+        let cause = format!(
+            "M is {promised}, so the case takes {needed} numbers, but the input holds {total}"
+        );
+        return Err(Error::new(kind, cause).at(builder.promised_at()));
+    }
+    while let Some(shark) = take(&mut numbers) {
+        builder.push(shark)?;
+    }
+    builder.finish()
 }
 
 /// How many numbers the text holds, if it holds nothing else and is flat.
-fn count_numbers(text: &[u8], marks: LeadingMarks) -> Option<usize> {
-    let (mut total, mut one_a_line, mut unbroken, mut joined) = (0, true, true, false);
-    for line in lines(text, marks) {
+fn count_numbers(lines: Lines) -> Option<(usize, Skipped)> {
+    let (mut total, mut skipped) = (0, Skipped::default());
+    let (mut one_a_line, mut unbroken, mut joined) = (true, true, false);
+    for line in lines {
         match line.content().ok()? {
             Content::Blank => {}
-            Content::Note => return None,
+            Content::Comment => skipped.add_if_numeric(line),
+            Content::Note | Content::Damaged(_) => return None,
             Content::Numbers(fields, _) => {
                 // A lone line is flat whatever its length, and its count is what to report.
                 unbroken &= total == 0 || (total % 5 == 3 && fields % 5 == 0);
                 one_a_line &= fields == 1;
                 joined |= fields > 5;
                 total += fields;
-                (one_a_line || unbroken).then_some(())?;
+                if !one_a_line && !unbroken {
+                    return None;
+                }
             }
         }
     }
-    (one_a_line || joined).then_some(total)
+    (one_a_line || joined).then_some((total, skipped))
 }
 
 fn take<'a, const N: usize>(

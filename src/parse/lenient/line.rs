@@ -1,74 +1,40 @@
-//! Lines, their fields, and what each line is: blank, numbers, a note or damaged data.
+//! A line, its fields, and what it is: blank, a comment, a note, numbers, or damaged numbers.
 
 use crate::case::Board;
 use crate::case::limits::{Field, SOLVER};
-use crate::error::{Error, Kind, Place, Result};
+use crate::error::{Error, ErrorKind, Place, Result};
 use crate::escape::excerpt;
 use crate::parse::saturating_value;
 
-/// What `#` and `//` mean at the start of a line.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum LeadingMarks {
-    Comment,
-    /// The case was kept in a source comment.
-    Dropped,
-}
-
+/// A line of the text, or the part of one that lies between quotes or comment marks.
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     pub number: usize,
-    text: &'a [u8],
-    /// Where the fields start, past any dropped marks.
-    start: usize,
+    /// From the start of the line, so that columns can be counted, to the end of the part.
+    pub text: &'a [u8],
+    /// Where the part starts.
+    pub start: usize,
 }
 
 #[derive(Clone, Copy, Default)]
 pub struct Word<'a> {
     offset: usize,
-    text: &'a [u8],
+    pub text: &'a [u8],
 }
 
 pub enum Content<'a> {
     Blank,
+    Comment,
     Note,
     /// Nothing but numbers: how many, and the first five.
     Numbers(usize, [Word<'a>; 5]),
+    /// A header or a shark, by the look of it, with this word among its numbers.
+    Damaged(Word<'a>),
 }
 
-pub fn lines(text: &[u8], marks: LeadingMarks) -> impl Iterator<Item = Line<'_>> {
-    let mut rest = text;
-    (1..).map_while(move |number| {
-        (!rest.is_empty()).then_some(())?;
-        let end = rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(rest.len());
-        let (text, after) = rest.split_at(end);
-        rest = after.strip_prefix(b"\r\n").or(after.get(1..)).unwrap_or_default();
-        let start = if marks == LeadingMarks::Dropped { past_marks(text) } else { 0 };
-        Some(Line { number, text, start })
-    })
-}
-
-fn past_marks(text: &[u8]) -> usize {
-    let mut at = 0;
-    loop {
-        at += match &text[at..] {
-            rest @ [b'/', b'/', ..] => rest.iter().take_while(|&&byte| byte == b'/').count(),
-            [b'#', ..] => 1,
-            rest if separator_length(rest) > 0 => separator_length(rest),
-            _ => return at,
-        };
-    }
-}
-
-/// The length of the separator that `text` starts with, or 0.
 #[inline(always)]
-fn separator_length(text: &[u8]) -> usize {
-    match text {
-        [b' ' | b'\t' | b',' | b';' | b'"', ..] => 1,
-        // The no-break space; its narrow and figure forms; the ideographic space.
-        [0xc2, 0xa0, ..] => 2,
-        [0xe2, 0x80, 0xaf | 0x87, ..] | [0xe3, 0x80, 0x80, ..] => 3,
-        _ => 0,
-    }
+pub fn is_separator(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\x0b' | b'\x0c' | b',' | b';' | b'"')
 }
 
 #[inline(always)]
@@ -77,60 +43,73 @@ fn ends_fields(text: &[u8]) -> bool {
 }
 
 impl<'a> Line<'a> {
+    pub fn part(self) -> &'a [u8] {
+        &self.text[self.start..]
+    }
+
     /// The fields before any comment.
     pub fn words(self) -> impl Iterator<Item = Word<'a>> {
         let (text, mut at) = (self.text, self.start);
         std::iter::from_fn(move || {
-            while let length @ 1.. = separator_length(&text[at..]) {
-                at += length;
+            while text.get(at).is_some_and(|&byte| is_separator(byte)) {
+                at += 1;
             }
             let offset = at;
-            while text.get(at).is_some_and(u8::is_ascii_digit)
-                || !ends_fields(&text[at..]) && separator_length(&text[at..]) == 0
-            {
+            while !ends_fields(&text[at..]) && !is_separator(text[at]) {
                 at += 1;
             }
             (at > offset).then(|| Word { offset, text: &text[offset..at] })
         })
     }
 
-    /// Fails on damaged data, which must never pass for a note.
+    /// Fails on a NUL, which must never pass for part of a note.
     pub fn content(self) -> Result<Content<'a>> {
-        if let Some(offset) = self.text.iter().position(|&byte| byte == 0) {
+        if let Some(offset) = memchr::memchr(0, self.part()) {
             let cause =
                 "a NUL byte: the file is damaged, binary, or UTF-16 without a byte-order mark";
-            return Err(Error::new(Kind::Encoding, cause).at(self.place_of(offset)));
+            return Err(
+                Error::new(ErrorKind::Encoding, cause).at(self.place_of(self.start + offset))
+            );
         }
-        let (mut first_five, mut fields, mut numbers, mut stranger) =
-            ([Word::default(); 5], 0, 0, None);
+        let (mut first_five, mut fields, mut numbers) = ([Word::default(); 5], 0, 0);
+        let mut first_other: Option<(usize, Word)> = None;
         for word in self.words() {
             if let Some(slot) = first_five.get_mut(fields) {
                 *slot = word;
             }
-            fields += 1;
             if word.is_number() {
                 numbers += 1;
-            } else {
-                stranger.get_or_insert(word);
+            } else if first_other.is_none() {
+                first_other = Some((fields, word));
             }
+            fields += 1;
         }
-        match stranger {
-            None if fields == 0 => Ok(Content::Blank),
-            None => Ok(Content::Numbers(fields, first_five)),
-            Some(word) if numbers >= 2 && 2 * numbers > fields => {
-                let cause = format!("`{}` is not a number, in a line of numbers", word.excerpt());
-                Err(Error::new(Kind::NotANumber, cause).at(self.place(word)))
+        let mostly_numbers = numbers >= 2 && 2 * numbers > fields;
+        Ok(match first_other {
+            None if fields > 0 => Content::Numbers(fields, first_five),
+            None if self.part().iter().all(|&byte| is_separator(byte)) => Content::Blank,
+            None => Content::Comment,
+            Some((index, word)) if mostly_numbers && (fields <= 5 || index >= 3) => {
+                Content::Damaged(word)
             }
-            Some(_) => Ok(Content::Note),
-        }
+            Some(_) => Content::Note,
+        })
     }
 
-    pub fn holds_digit(self) -> bool {
-        self.words().any(|word| String::from_utf8_lossy(word.text).chars().any(char::is_numeric))
+    /// How many numbers stand anywhere in it. A date, a time or a version counts as one.
+    pub fn numbers_within(self) -> usize {
+        let text = String::from_utf8_lossy(self.part());
+        let runs = text.split(|c: char| !c.is_numeric() && !"-:./".contains(c));
+        runs.filter(|run| run.chars().any(char::is_numeric)).count()
+    }
+
+    pub fn not_a_number(self, word: Word) -> Error {
+        let cause = format!("`{}` is not a number, in a line of numbers", word.excerpt());
+        Error::new(ErrorKind::NotANumber, cause).at(self.place(word))
     }
 
     pub fn excerpt(self) -> String {
-        excerpt(self.text.trim_ascii())
+        excerpt(self.part().trim_ascii())
     }
 
     pub fn place(self, word: Word) -> Place {
@@ -143,10 +122,8 @@ impl<'a> Line<'a> {
     }
 
     fn place_of(self, offset: usize) -> Place {
-        Place {
-            line: self.number,
-            column: String::from_utf8_lossy(&self.text[..offset]).chars().count() + 1,
-        }
+        let column = String::from_utf8_lossy(&self.text[..offset]).chars().count() + 1;
+        Place { line: self.number, column }
     }
 
     /// The value of one of this line's numbers, which must be within the solver's limits.
@@ -155,6 +132,7 @@ impl<'a> Line<'a> {
             let note = match word.text {
                 _ if word.whole().is_some() => "",
                 [b'-', ..] => ", a negative number",
+                [.., b'.', b'0', b'0', b'0'] => ", whose point may or may not mark thousands",
                 _ => ", not written as a whole number",
             };
             SOLVER.refusal(field, word.excerpt() + note, board).at(self.place(word))
@@ -163,14 +141,24 @@ impl<'a> Line<'a> {
 }
 
 impl Word<'_> {
+    /// Spreadsheets write 7 as `7.0`. But `7.000` is seven thousand in much of the world.
     pub fn whole(self) -> Option<u64> {
-        let digits = self.text.strip_prefix(b"+").unwrap_or(self.text);
-        are_digits(digits).then(|| saturating_value(digits))
+        let text = self.text.strip_prefix(b"+").unwrap_or(self.text);
+        let (digits, rest) =
+            text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        let is_whole = match rest {
+            [] => true,
+            [b'.', zeros @ ..] => {
+                !matches!(zeros.len(), 0 | 3) && zeros.iter().all(|&byte| byte == b'0')
+            }
+            _ => false,
+        };
+        (is_whole && !digits.is_empty()).then(|| saturating_value(digits))
     }
 
     /// Negative and fractional numbers count, so that they are refused rather than skipped as notes.
     pub fn is_number(self) -> bool {
-        are_digits(self.text)
+        self.text.iter().all(u8::is_ascii_digit)
             || self.text.last().is_some_and(u8::is_ascii_digit)
                 && str::from_utf8(self.text).is_ok_and(|text| text.parse::<f64>().is_ok())
     }
@@ -178,8 +166,4 @@ impl Word<'_> {
     pub fn excerpt(self) -> String {
         excerpt(self.text)
     }
-}
-
-fn are_digits(text: &[u8]) -> bool {
-    !text.is_empty() && text.iter().all(u8::is_ascii_digit)
 }

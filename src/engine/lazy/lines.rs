@@ -1,0 +1,207 @@
+//! The sharks filed by row or column, and the scan that finds who is at a place at a given second.
+//!
+//! Here a phase is an *angle*: a fraction of the period, scaled to 2³². Wrapping arithmetic then takes
+//! the remainder for free, and the way back is the negative half, so a place is an absolute value.
+//! With a period of 8 one phase is 2²⁹, and a shark at phase 1 with step 3 is, after 2 moves, at
+//!
+//! ```text
+//! 1 × 2²⁹ + 2 × 3 × 2²⁹ = 7 × 2²⁹, which wraps to −1 × 2²⁹: place 1
+//! ```
+//!
+//! Other periods round, by under 2 for each move. `TOLERANCE` absorbs that, so the result is exact.
+
+use std::ops::Range;
+
+use fearless_simd::i32x16;
+use fearless_simd::prelude::*;
+
+use crate::case::Board;
+use crate::engine::motion::{Motion, Paths, VERTICAL};
+use crate::memory::{Array, zeros};
+
+/// Above the 10,000 by which an angle can be off, and below half of the finest phase, 2³² / 9,998.
+const TOLERANCE: i32 = 1 << 16;
+/// The sharks that a scan tests at once.
+pub const WIDTH: usize = 16;
+
+/// Converts between the phases and the angles of one axis.
+#[derive(Clone, Copy)]
+struct Axis {
+    period: u32,
+    /// The angle of one phase, 2³² / period: its whole part, and 16 bits of its fraction.
+    whole: u32,
+    fraction: u32,
+}
+
+impl Axis {
+    fn new(period: u16) -> Self {
+        let scaled = (1 << 48) / u64::from(period);
+        Axis {
+            period: period.into(),
+            whole: (scaled >> 16) as u32,
+            fraction: scaled as u32 & 0xffff,
+        }
+    }
+
+    #[inline(always)]
+    fn angle(self, phase: u32) -> i32 {
+        phase.wrapping_mul(self.whole).wrapping_add((phase * self.fraction) >> 16) as i32
+    }
+
+    #[inline(always)]
+    fn place(self, angle: i32) -> u32 {
+        (((u64::from(angle.unsigned_abs()) + TOLERANCE as u64) * u64::from(self.period)) >> 32)
+            as u32
+    }
+}
+
+/// A shark is known by its *slot* in these arrays. The rows come first and then the columns, each
+/// with its strongest shark first.
+pub struct Lines {
+    pub board: Board,
+    across: Axis,
+    down: Axis,
+    /// The first slot of each line, and one more for the end of the last.
+    starts: Vec<u32>,
+    /// At move 0. Like the other arrays, it is padded so that a scan may read past the last shark.
+    angles: Array<i32>,
+    steps: Array<i32>,
+    /// A shark's index in the engine's store. The higher is the stronger.
+    pub ranks: Array<u32>,
+}
+
+impl Lines {
+    /// A counting sort by line. The phases of `paths` are those after `origin` moves.
+    #[inline(always)]
+    pub fn new(motion: Motion, paths: Paths, origin: u32) -> Self {
+        let (board, across, down) =
+            (motion.board, Axis::new(motion.across), Axis::new(motion.down));
+        let count = paths.line.len();
+        let (mut numbers, mut phases) = (zeros::<u16>(count), zeros::<u16>(count));
+        let given = paths.phase.iter().zip(paths.step).zip(paths.line);
+        for (((&phase, &step), &line), filed) in given.zip(numbers.iter_mut().zip(&mut *phases)) {
+            // A shark at rest could be filed either way. The angler scans only one column a second
+            // but may scan every row, so it goes under its column.
+            let column = phase.min(motion.across.wrapping_sub(phase)) | VERTICAL;
+            let (phase, line) =
+                if step == 0 && line < VERTICAL { (line, column) } else { (phase, line) };
+            *filed.0 = if line >= VERTICAL { line - VERTICAL + board.rows as u16 } else { line };
+            *filed.1 = phase;
+        }
+
+        let mut starts = vec![0_u32; (board.rows + board.cols) as usize + 1];
+        for &number in &*numbers {
+            starts[usize::from(number)] += 1;
+        }
+        let mut end = 0;
+        for start in &mut starts {
+            end += *start;
+            *start = end;
+        }
+        // Each line is filled from its end, which leaves its start behind.
+        let mut filed = zeros::<[u32; 2]>(count);
+        for (rank, ((&number, &phase), &step)) in
+            numbers.iter().zip(&*phases).zip(paths.step).enumerate()
+        {
+            let start = &mut starts[usize::from(number)];
+            *start -= 1;
+            filed[*start as usize] = [rank as u32, u32::from(step) << 16 | u32::from(phase)];
+        }
+
+        let (mut angles, mut steps, mut ranks) =
+            (zeros(count + WIDTH), zeros(count + WIDTH), zeros(count + WIDTH));
+        let first_column = starts[board.rows as usize] as usize;
+        for (axis, slots) in [(across, 0..first_column), (down, first_column..count)] {
+            let arrays = angles[slots.clone()]
+                .iter_mut()
+                .zip(&mut steps[slots.clone()])
+                .zip(&mut ranks[slots.clone()]);
+            for (((angle, step), rank), &[index, packed]) in arrays.zip(&filed[slots]) {
+                *step = axis.angle(packed >> 16);
+                *angle = axis
+                    .angle(packed & 0xffff)
+                    .wrapping_sub(i32::wrapping_mul(*step, origin as i32));
+                *rank = index;
+            }
+        }
+        Lines { board, across, down, starts, angles, steps, ranks }
+    }
+
+    #[inline(always)]
+    pub fn slots(&self, line: Line) -> Range<usize> {
+        let number = (if line.vertical { self.board.rows } else { 0 } + line.number) as usize;
+        self.starts[number] as usize..self.starts[number + 1] as usize
+    }
+
+    #[inline(always)]
+    fn axis(&self, line: Line) -> Axis {
+        if line.vertical { self.down } else { self.across }
+    }
+
+    /// Where along `line`, which must be its own, a shark is after this many moves.
+    #[inline(always)]
+    pub fn place(&self, line: Line, slot: usize, moves: u32) -> u32 {
+        let angle = self.angles[slot].wrapping_add(self.steps[slot].wrapping_mul(moves as i32));
+        self.axis(line).place(angle)
+    }
+
+    /// The first of `slots`, all in `line`, whose shark's path is at `place` after this many moves.
+    /// It may stop early, with `None`, once the sharks rank below `least_rank`. It counts its vectors.
+    #[inline(always)]
+    pub fn find<S: Simd>(
+        &self,
+        simd: S,
+        query: Query,
+        slots: Range<usize>,
+        vectors: &mut u64,
+    ) -> Option<usize> {
+        let Query { line, place, moves, least_rank } = query;
+        // Offset so that one signed comparison says whether an angle is within the tolerance.
+        let offset = (i32::MIN + TOLERANCE).wrapping_sub(self.axis(line).angle(place));
+        let padded = slots.start..slots.end + WIDTH - 1;
+        let angles = self.angles[padded.clone()].as_chunks::<WIDTH>().0;
+        let steps = self.steps[padded.clone()].as_chunks::<WIDTH>().0;
+        let ranks = self.ranks[padded].as_chunks::<WIDTH>().0;
+        let mut first = slots.start;
+        for ((angles, steps), ranks) in angles.iter().zip(steps).zip(ranks) {
+            if ranks[0] < least_rank {
+                break;
+            }
+            *vectors += 1;
+            let now =
+                i32x16::from_slice(simd, angles) + i32x16::from_slice(simd, steps) * moves as i32;
+            let here = (now.abs() + offset).simd_lt(i32::MIN + 2 * TOLERANCE);
+            if here.any_true() {
+                let slot = first + here.to_bitmask().trailing_zeros() as usize;
+                return (slot < slots.end && self.ranks[slot] >= least_rank).then_some(slot);
+            }
+            first += WIDTH;
+        }
+        None
+    }
+}
+
+/// A row, or a column.
+#[derive(Clone, Copy)]
+pub struct Line {
+    pub vertical: bool,
+    pub number: u32,
+}
+
+/// Who, of at least this rank, is at this place of this line after this many moves?
+#[derive(Clone, Copy)]
+pub struct Query {
+    pub line: Line,
+    pub place: u32,
+    pub moves: u32,
+    pub least_rank: u32,
+}
+
+impl Query {
+    /// The same question of the line that crosses this one there.
+    #[inline(always)]
+    pub fn crossing(self) -> Query {
+        let line = Line { vertical: !self.line.vertical, number: self.place };
+        Query { line, place: self.line.number, ..self }
+    }
+}

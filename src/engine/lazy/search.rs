@@ -1,0 +1,197 @@
+//! Finds the catches in order, and follows only the sharks that they depend on.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::lines::{Line, Lines, Query, WIDTH};
+use crate::case::Board;
+use crate::engine::OnSecond;
+use crate::memory::zeroed_vec;
+
+/// The cost, in simulated moves, of checking one shark for one second, and of each vector scanned.
+pub const PROBE_COST: u64 = 8;
+const VECTOR_COST: u64 = 2;
+
+/// Each catch is followed for half of the time on average. The more often sharks meet, the more
+/// rivals must be followed too, and their rivals in turn.
+pub fn expected_cost(board: Board, alive: usize, loss: f64, seconds: u32) -> f64 {
+    let (alive, seconds) = (alive as f64, f64::from(seconds));
+    // Half of the sharks are on each axis, and half of those on a line are stronger.
+    let scanned = (alive / f64::from(board.rows) + alive / f64::from(board.cols)) / 4.0;
+    let probe = PROBE_COST as f64 + VECTOR_COST as f64 * scanned / WIDTH as f64;
+    seconds * seconds / 2.0 * (1.0 + loss * seconds / 2.0).powi(2) * probe
+}
+
+/// What is known of a shark, as the bits of a `u16`: the last move that it is known to have made,
+/// less the search's first, and whether that was the end of it. Zero is true of every shark.
+const GONE: u16 = 1 << 15;
+
+/// A shark that is being followed, to learn whether it lives to make move number `until`.
+#[derive(Clone, Copy)]
+struct Question {
+    line: Line,
+    slot: usize,
+    until: u32,
+}
+
+enum Rivals {
+    None,
+    Alive,
+    /// This one was on its way to the cell, and has yet to be followed that far.
+    Unknown(Question),
+}
+
+/// The search has spent all that it may.
+struct Overspent;
+
+pub struct Search<'a> {
+    lines: &'a Lines,
+    first_move: u32,
+    known: Vec<u16>,
+    /// Each question waits for the one above it, which is about a stronger shark. A chain of them
+    /// can be thousands long, which a thread's call stack might not hold.
+    stack: Vec<Question>,
+    /// The rows of the sharks that swim in the angler's column.
+    rows_in_column: Vec<u32>,
+    probes: u64,
+    vectors: u64,
+    budget: u64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(lines: &'a Lines, first_move: u32) -> Self {
+        let known = zeroed_vec(lines.ranks.len());
+        let (stack, rows_in_column) = (Vec::new(), Vec::new());
+        Search { lines, first_move, known, stack, rows_in_column, probes: 0, vectors: 0, budget: 0 }
+    }
+
+    /// The ranks of the sharks that are caught, or how many seconds were answered within the budget.
+    #[inline(always)]
+    pub fn catches<S: Simd>(
+        &mut self,
+        simd: S,
+        allowance: u64,
+        on_second: OnSecond,
+    ) -> Result<Vec<usize>, u32> {
+        let mut caught = Vec::new();
+        for moves in self.first_move..self.lines.board.cols {
+            self.budget = self.budget.saturating_add(allowance);
+            let catch = self.catch(simd, moves).map_err(|Overspent| moves - self.first_move)?;
+            if let Some(slot) = catch {
+                self.known[slot] |= GONE;
+                caught.push(self.lines.ranks[slot] as usize);
+            }
+            on_second(moves + 1);
+        }
+        Ok(caught)
+    }
+
+    /// Goes down the angler's column to the first cell that a living shark has moved to.
+    #[inline(always)]
+    fn catch<S: Simd>(&mut self, simd: S, moves: u32) -> Result<Option<usize>, Overspent> {
+        let (lines, column) = (self.lines, Line { vertical: true, number: moves });
+        self.rows_in_column.clear();
+        self.rows_in_column
+            .extend(lines.slots(column).map(|slot| lines.place(column, slot, moves)));
+        let mut next_in_column = self.first_row_from(0);
+        for row in 0..lines.board.rows {
+            let in_column = Query { line: column, place: row, moves, least_rank: 0 };
+            let mut strongest = self.strongest_alive(simd, in_column.crossing())?;
+            if row == next_in_column {
+                let least_rank = strongest.map_or(0, |slot| lines.ranks[slot]);
+                strongest =
+                    self.strongest_alive(simd, Query { least_rank, ..in_column })?.or(strongest);
+                next_in_column = self.first_row_from(row + 1);
+            }
+            if strongest.is_some() {
+                return Ok(strongest);
+            }
+            // Passing a row takes time even if it is empty.
+            self.vectors += 1;
+        }
+        self.check_budget()?;
+        Ok(None)
+    }
+
+    /// The first of `rows_in_column` at or below `row`, or a row past the board.
+    #[inline(always)]
+    fn first_row_from(&mut self, row: u32) -> u32 {
+        self.vectors += (self.rows_in_column.len() / WIDTH) as u64;
+        let depths = self.rows_in_column.iter().map(|other| other.wrapping_sub(row));
+        row + depths.fold(self.lines.board.rows, u32::min)
+    }
+
+    #[inline(always)]
+    fn strongest_alive<S: Simd>(
+        &mut self,
+        simd: S,
+        query: Query,
+    ) -> Result<Option<usize>, Overspent> {
+        let mut slots = self.lines.slots(query.line);
+        while let Some(slot) = self.lines.find(simd, query, slots.clone(), &mut self.vectors) {
+            self.follow(simd, Question { line: query.line, slot, until: query.moves })?;
+            if self.last_move(slot) >= query.moves {
+                return Ok(Some(slot));
+            }
+            slots.start = slot + 1;
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn last_move(&self, slot: usize) -> u32 {
+        self.first_move + u32::from(self.known[slot] & !GONE)
+    }
+
+    /// Follows a shark until it has made the move in question, or is gone.
+    #[inline(always)]
+    fn follow<S: Simd>(&mut self, simd: S, question: Question) -> Result<(), Overspent> {
+        self.stack.push(question);
+        while let Some(&Question { line, slot, until }) = self.stack.last() {
+            self.probes += 1;
+            self.check_budget()?;
+            let moves = self.last_move(slot);
+            if moves >= until || self.known[slot] & GONE != 0 {
+                self.stack.pop();
+                continue;
+            }
+            let (place, least_rank) =
+                (self.lines.place(line, slot, moves), self.lines.ranks[slot] + 1);
+            let own = Query { line, place, moves, least_rank };
+            let mut rivals = self.rivals(simd, own, self.lines.slots(line).start..slot);
+            if let Rivals::None = rivals {
+                rivals = self.rivals(simd, own.crossing(), self.lines.slots(own.crossing().line));
+            }
+            match rivals {
+                Rivals::None => self.known[slot] += 1,
+                Rivals::Alive => self.known[slot] |= GONE,
+                // Once that is answered, this second is looked at again.
+                Rivals::Unknown(question) => self.stack.push(question),
+            }
+        }
+        Ok(())
+    }
+
+    /// What is known of the first shark among `slots` that fits the query and may be alive.
+    #[inline(always)]
+    fn rivals<S: Simd>(&mut self, simd: S, query: Query, mut slots: Range<usize>) -> Rivals {
+        while let Some(slot) = self.lines.find(simd, query, slots.clone(), &mut self.vectors) {
+            if self.last_move(slot) >= query.moves {
+                return Rivals::Alive;
+            }
+            if self.known[slot] & GONE == 0 {
+                return Rivals::Unknown(Question { line: query.line, slot, until: query.moves });
+            }
+            self.probes += 1;
+            slots.start = slot + 1;
+        }
+        Rivals::None
+    }
+
+    #[inline(always)]
+    fn check_budget(&self) -> Result<(), Overspent> {
+        let spent = PROBE_COST * self.probes + VECTOR_COST * self.vectors;
+        if spent > self.budget { Err(Overspent) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,32 @@
+//! The readers held against each other. The property tests and the fuzz target both call this.
+
+use super::fast::Reader;
+use super::{Collect, lenient, strict};
+use crate::simd::InstructionSet;
+
+/// Panics unless the fast, lenient and strict readers agree about `text`.
+pub fn assert_readers_agree(text: &[u8], piece_bytes: usize) {
+    let lenient = lenient::read(text, &Collect).ok();
+    let canonical = match lenient.as_ref().map(|parsed| parsed.output.as_slice()) {
+        Some([case]) if case.to_bytes() == text => Some(case),
+        _ => None,
+    };
+    let mut verdicts = Vec::new();
+    for set in InstructionSet::available() {
+        let reader = Reader { set, piece_bytes };
+        assert!(reader.canonical_case(text).as_ref() == canonical, "{}", set.name());
+        let fast = reader.read(text, &Collect);
+        assert_eq!(fast.as_ref().is_some_and(|fast| fast.canonical), canonical.is_some());
+        verdicts.push(fast.is_some());
+        if let Some(fast) = fast {
+            let lenient = lenient.as_ref().expect("the lenient reader takes all plain text");
+            assert!(fast.output == lenient.output && lenient.skipped.is_empty(), "{}", set.name());
+        }
+    }
+    assert!(verdicts.iter().all(|&taken| taken == verdicts[0]));
+    let is_valid = canonical.is_some_and(|case| case.beyond_statement().is_none());
+    assert_eq!(strict::check(text).is_ok(), is_valid);
+    assert_eq!(strict::read(text).is_ok(), is_valid);
+    // A stream is refused on its start alone only if the whole of it would be.
+    assert!(lenient::refuse_start(&text[..text.len() / 2]).is_ok() || lenient.is_none());
+}

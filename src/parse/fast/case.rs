@@ -1,0 +1,108 @@
+//! One case off the front of a text. A large one is cut at line ends, and read by all threads.
+
+use rayon::prelude::*;
+
+use super::scalar::{self, LineEnd};
+use super::{Reader, SHORTEST_LINE, vector};
+use crate::case::limits::{Field, SOLVER};
+use crate::case::{Board, Case, Sharks, SharksMut};
+use crate::simd::{InstructionSet, with_simd};
+
+/// "5000 5000 1000000000 1 1000000000\r\n"
+const LONGEST_LINE: usize = 35;
+/// For fewer sharks, setting the vector reader up costs more than it saves.
+const VECTORS_FROM_SHARKS: usize = 12;
+
+#[derive(Clone, Copy)]
+pub struct Header {
+    board: Board,
+    pub count: usize,
+    pub line_end: LineEnd,
+}
+
+impl Header {
+    pub fn take(text: &mut &[u8]) -> Option<Header> {
+        let [rows, cols, count] = scalar::numbers(text)?;
+        let line_end = LineEnd::take(text)?;
+        let side = |field: Field, value: u64| SOLVER.admit(field, value, Board::default());
+        let board = Board { rows: side(Field::Rows, rows)?, cols: side(Field::Cols, cols)? };
+        Some(Header { board, count: SOLVER.admit(Field::Count, count, board)? as usize, line_end })
+    }
+
+    /// Whether the case is worth sharing among threads.
+    pub fn is_large(self, reader: Reader) -> bool {
+        self.count * SHORTEST_LINE > reader.piece_bytes
+    }
+}
+
+/// Takes the sharks that follow `header`.
+pub fn take(text: &mut &[u8], header: Header, reader: Reader) -> Option<Case> {
+    // The header alone never decides how much is allocated.
+    if header.count * SHORTEST_LINE > text.len() + 1 {
+        return None;
+    }
+    let mut sharks = Sharks::zeroed(header.count);
+    if header.is_large(reader) {
+        fill_in_pieces(text, sharks.as_mut(), header, reader)?;
+    } else {
+        fill(text, sharks.as_mut(), header, reader.set)?;
+    }
+    Case::from_checked(header.board, sharks, reader.set).ok()
+}
+
+/// Counts the lines of each piece first, which tells every piece where its sharks belong.
+fn fill_in_pieces(
+    text: &mut &[u8],
+    mut sharks: SharksMut,
+    header: Header,
+    reader: Reader,
+) -> Option<()> {
+    let (mut starts, mut end) = (Vec::new(), 0);
+    while end < text.len().min(header.count * LONGEST_LINE) {
+        starts.push(end);
+        end = next_line(text, end + reader.piece_bytes);
+    }
+    let piece = |number: usize| &text[starts[number]..*starts.get(number + 1).unwrap_or(&end)];
+    let lines: Vec<usize> =
+        (0..starts.len()).into_par_iter().map(|number| count_lines(piece(number))).collect();
+    let mut runs = Vec::new();
+    for lines in lines {
+        if sharks.len() > 0 {
+            runs.push(sharks.split_off_front(lines.min(sharks.len()))?);
+        }
+    }
+    let read = |(number, run): (usize, SharksMut)| {
+        let mut rest = piece(number);
+        fill(&mut rest, run, header, reader.set)?;
+        Some(starts[number] + piece(number).len() - rest.len())
+    };
+    let ends: Vec<usize> = runs.into_par_iter().enumerate().map(read).collect::<Option<_>>()?;
+    if sharks.len() > 0 {
+        return None;
+    }
+    *text = &text[*ends.last()?..];
+    Some(())
+}
+
+/// Where the first line that starts after `offset` does, or the end of the text.
+pub fn next_line(text: &[u8], offset: usize) -> usize {
+    let feed = text.get(offset..).and_then(|rest| memchr::memchr(b'\n', rest));
+    feed.map_or(text.len(), |feed| offset + feed + 1)
+}
+
+fn count_lines(piece: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', piece).count() + usize::from(!piece.ends_with(b"\n"))
+}
+
+fn fill(
+    text: &mut &[u8],
+    mut sharks: SharksMut,
+    header: Header,
+    set: InstructionSet,
+) -> Option<()> {
+    let Header { board, line_end, .. } = header;
+    if sharks.len() >= VECTORS_FROM_SHARKS && !matches!(set, InstructionSet::Portable(_)) {
+        with_simd!(set, simd => vector::fill_most(simd, text, &mut sharks, board, line_end))?;
+    }
+    scalar::fill(text, &mut sharks, board, line_end)
+}

@@ -1,0 +1,103 @@
+//! Every layout that a shark's line can have, and the byte shuffle that lines its digits up.
+//!
+//! A *layout* is the number of digits in each field. The places of a line's spaces and its length
+//! give a key, and a perfect hash of the key finds the layout. The tables are built, and the hash is
+//! proved perfect, at compile time.
+
+/// The most digits that `r c s d z` may have here. A longer field goes to the scalar reader.
+const MOST_DIGITS: [usize; 5] = [4, 4, 8, 1, 8];
+/// Where each field's digits end among the 32 aligned bytes, as `vector` draws them.
+const ENDS: [usize; 5] = [4, 8, 20, 24, 32];
+
+const COUNT: usize = 4 * 4 * 8 * 8;
+const HASH_BITS: u32 = 14;
+/// Found by trying random odd numbers until no two keys collided.
+const MULTIPLIER: u64 = 0xd759_6e26_d333_388d;
+/// This shuffle index gives a zero, on x86 and on Arm.
+const ZERO: u8 = 0x80;
+
+/// Where the byte after the size goes. It ends the line, and is checked with the digits.
+pub const LINE_END: usize = 22;
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+pub struct Layout {
+    /// The first half picks from the line's first 16 bytes. The second picks from the 16 that end
+    /// with the byte after the size.
+    pub shuffle: [u8; 32],
+    /// The least value of each aligned digit: 1 where a 0 would be a leading zero.
+    pub least: [u8; 32],
+}
+
+/// The layouts, and the key of each.
+static TABLES: ([Layout; COUNT], [u32; COUNT]) = tables();
+static INDEX: [u16; 1 << HASH_BITS] = index();
+
+/// `spaces` has a bit for each space in the 32 bytes from the line's start. Those past its `length`
+/// are shifted out. The result is meaningless for a length over 31.
+#[inline(always)]
+pub const fn key(spaces: u32, length: u32) -> u32 {
+    (spaces << 1 | 1).wrapping_shl(!length)
+}
+
+/// The only layout that can have this key, and its own key. The caller compares the two.
+#[inline(always)]
+pub fn candidate(key: u32) -> (&'static Layout, u32) {
+    let number = usize::from(INDEX[hash(key)]) % COUNT;
+    (&TABLES.0[number], TABLES.1[number])
+}
+
+#[inline(always)]
+const fn hash(key: u32) -> usize {
+    ((key as u64).wrapping_mul(MULTIPLIER) >> (64 - HASH_BITS)) as usize
+}
+
+/// `number` holds the fields' lengths, as digits in the bases `MOST_DIGITS`.
+const fn layout(mut number: usize) -> (Layout, u32) {
+    let (mut digits, mut length, mut field) = ([0; 5], 4, 0);
+    while field < 5 {
+        digits[field] = number % MOST_DIGITS[field] + 1;
+        number /= MOST_DIGITS[field];
+        length += digits[field];
+        field += 1;
+    }
+    let mut layout = Layout { shuffle: [ZERO; 32], least: [0; 32] };
+    layout.shuffle[LINE_END] = 15;
+    let (mut field, mut source, mut spaces) = (0, 0, 0_u32);
+    while field < 5 {
+        let mut target = ENDS[field] - digits[field];
+        layout.least[target] = (digits[field] > 1) as u8;
+        while target < ENDS[field] {
+            let index = if target < 16 { source } else { source + 15 - length };
+            assert!(index < 16, "a digit is out of its shuffle's reach");
+            layout.shuffle[target] = index as u8;
+            (source, target) = (source + 1, target + 1);
+        }
+        if source < length {
+            spaces |= 1 << source;
+        }
+        (source, field) = (source + 1, field + 1);
+    }
+    (layout, key(spaces, length as u32))
+}
+
+const fn tables() -> ([Layout; COUNT], [u32; COUNT]) {
+    let (mut layouts, mut keys, mut number) = ([layout(0).0; COUNT], [0; COUNT], 0);
+    while number < COUNT {
+        (layouts[number], keys[number]) = layout(number);
+        number += 1;
+    }
+    (layouts, keys)
+}
+
+const fn index() -> [u16; 1 << HASH_BITS] {
+    let mut index = [u16::MAX; 1 << HASH_BITS];
+    let mut number = 0;
+    while number < COUNT {
+        let slot = hash(TABLES.1[number]);
+        assert!(index[slot] == u16::MAX, "two layouts collide: find another multiplier");
+        index[slot] = number as u16;
+        number += 1;
+    }
+    index
+}

@@ -1,0 +1,67 @@
+//! The lines that a reader passed over although they could be part of a case.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::line::Line;
+
+/// More would make the warning a list to scroll through.
+const MOST_RUNS_NAMED: usize = 12;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Skipped(Option<Box<Details>>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    runs: Vec<RangeInclusive<usize>>,
+    unnamed: usize,
+    first_text: String,
+}
+
+impl Skipped {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn first_line(&self) -> Option<usize> {
+        Some(*self.0.as_ref()?.runs.first()?.start())
+    }
+
+    /// A note or a comment could be a header or a shark if it holds three numbers.
+    pub(super) fn add_if_numeric(&mut self, line: Line) {
+        if line.numbers_within() >= 3 {
+            self.add(line);
+        }
+    }
+
+    pub(super) fn add(&mut self, line: Line) {
+        let new = || Box::new(Details { runs: Vec::new(), unnamed: 0, first_text: line.excerpt() });
+        let Details { runs, unnamed, .. } = &mut **self.0.get_or_insert_with(new);
+        let is_full = runs.len() == MOST_RUNS_NAMED;
+        match runs.last_mut() {
+            Some(last) if last.contains(&line.number) => {}
+            Some(last) if *last.end() + 1 == line.number => *last = *last.start()..=line.number,
+            _ if is_full => *unnamed += 1,
+            _ => runs.push(line.number..=line.number),
+        }
+    }
+}
+
+impl fmt::Display for Skipped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(details) = &self.0 else { return Ok(()) };
+        for (index, run) in details.runs.iter().enumerate() {
+            write!(f, "{}line {}", if index == 0 { "passed over " } else { ", " }, run.start())?;
+            if index == 0 {
+                write!(f, " (`{}`)", details.first_text)?;
+            }
+            if run.end() > run.start() {
+                write!(f, " to line {}", run.end())?;
+            }
+        }
+        if details.unnamed > 0 {
+            write!(f, " and {} more", details.unnamed)?;
+        }
+        f.write_str(", which could be part of a case")
+    }
+}
