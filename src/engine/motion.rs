@@ -14,8 +14,10 @@
 //! Cells are numbered down each column in turn. The angler's column is then a run of cells, and the
 //! catch is in the lowest of them that is taken.
 
-use std::hint::select_unpredictable;
 use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16, u16x16, u32x16};
 
 use crate::case::{Board, Direction, Sharks};
 use crate::memory::Array;
@@ -61,7 +63,13 @@ impl Motion {
 
     /// Fills the arrays of a `Paths` with the sharks from `first` on.
     #[inline(always)]
-    pub fn write_paths(self, sharks: &Sharks, first: usize, [phase, step, line]: [&mut [u16]; 3]) {
+    pub fn write_paths<S: Simd>(
+        self,
+        simd: S,
+        sharks: &Sharks,
+        first: usize,
+        [phase, step, line]: [&mut [u16]; 3],
+    ) {
         let len = phase.len();
         let (rows, cols) = (&sharks.row[first..][..len], &sharks.col[first..][..len]);
         let (speeds, directions) =
@@ -76,27 +84,37 @@ impl Motion {
             phase[index] = if backward & (place > 0) { period - place } else { place };
             line[index] = if vertical { col | VERTICAL } else { row };
         }
-        // Multiplying by 2ᵏ / period gives the quotient or one less. Speeds that fit 16 bits, as
-        // the statement's do, can be multiplied four times as many at once.
-        if speeds.iter().fold(0, |all, speed| all | speed) <= u16::MAX.into() {
-            let [down, across] = [self.down, self.across].map(|period| (period, u16::MAX / period));
-            for index in 0..len {
-                let (period, inverse) = if line[index] >= VERTICAL { down } else { across };
-                let speed = speeds[index] as u16;
-                step[index] = reduce_once(speed - high_product(speed, inverse) * period, period);
-            }
-        } else {
-            let [down, across] =
-                [self.down, self.across].map(|period| u32::MAX / u32::from(period));
-            for index in 0..len {
-                let vertical = line[index] >= VERTICAL;
-                let period = if vertical { self.down } else { self.across };
-                let inverse = select_unpredictable(vertical, down, across);
-                let laps = ((u64::from(speeds[index]) * u64::from(inverse)) >> 32) as u16;
-                let rest = (speeds[index] as u16).wrapping_sub(laps.wrapping_mul(period));
-                step[index] = reduce_once(rest, period);
-            }
+        let (in_vectors, _) = speeds.as_chunks::<16>();
+        for ((speeds, lines), steps) in
+            in_vectors.iter().zip(line.as_chunks::<16>().0).zip(step.as_chunks_mut::<16>().0)
+        {
+            self.steps(u32x16::from_slice(simd, speeds), u16x16::from_slice(simd, lines))
+                .store_slice(steps);
         }
+        for index in 16 * in_vectors.len()..len {
+            let period = if line[index] >= VERTICAL { self.down } else { self.across };
+            step[index] = (speeds[index] % u32::from(period)) as u16;
+        }
+    }
+
+    /// Each speed modulo its period. No vector instruction divides integers, so this takes whole
+    /// periods away twice, in floating point. The first quotient is made a little small, as a large
+    /// speed is rounded. What it leaves is below 12,000, for which the second is exact.
+    #[inline(always)]
+    fn steps<S: Simd>(self, speeds: u32x16<S>, lines: u16x16<S>) -> u16x16<S> {
+        let (simd, (low, high)) = (speeds.simd, lines.widen());
+        let vertical = low.combine(high).bitcast::<i32x16<S>>().simd_ge(i32::from(VERTICAL));
+        let [down, across] = [self.down, self.across].map(f32::from);
+        let period =
+            vertical.select(i32x16::splat(simd, down as i32), i32x16::splat(simd, across as i32));
+        let inverse =
+            vertical.select(f32x16::splat(simd, 1.0 / down), f32x16::splat(simd, 1.0 / across));
+        let speed: i32x16<S> = speeds.bitcast();
+        let laps: i32x16<S> = (speed.to_float::<f32x16<S>>() * inverse * 0.999_999_5).to_int();
+        let rest = speed - laps * period;
+        let laps: i32x16<S> = ((rest.to_float::<f32x16<S>>() + 0.5) * inverse).to_int();
+        let (low, high) = (rest - laps * period).bitcast::<u32x16<S>>().split();
+        low.relaxed_narrow(high)
     }
 
     /// Writes the cell of every shark after this many moves from the start.
@@ -120,10 +138,7 @@ impl Motion {
                 let (step, line) = (steps[index], lines[index]);
                 let vertical = line & VERTICAL != 0;
                 let (period, moves, _) = if vertical { down } else { across };
-                // As an `if`, this choice is made on 32-bit lanes, and takes the multiply with it.
-                let fraction = across
-                    .2
-                    .wrapping_add((line / VERTICAL).wrapping_mul(down.2.wrapping_sub(across.2)));
+                let fraction = by_axis(line, down.2, across.2);
                 let laps = high_product(step, fraction);
                 let gained = step.wrapping_mul(moves).wrapping_sub(laps.wrapping_mul(period));
                 let phase = reduce_once(phases[index] + reduce_once(gained, period), period);
@@ -136,6 +151,12 @@ impl Motion {
             }
         }
     }
+}
+
+/// `if vertical { down } else { across }`, in arithmetic. Given the `if`, the compiler widens the lanes.
+#[inline(always)]
+fn by_axis(line: u16, down: u16, across: u16) -> u16 {
+    across.wrapping_add((line / VERTICAL).wrapping_mul(down.wrapping_sub(across)))
 }
 
 #[inline(always)]
@@ -184,4 +205,28 @@ where
         }
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{InstructionSet, with_simd};
+
+    #[test]
+    fn steps_are_exact_around_multiples_of_every_period() {
+        for (side, set) in (1..=5000).zip(InstructionSet::available().into_iter().cycle()) {
+            let motion = Motion::new(Board { rows: side, cols: 1 });
+            let period = u32::from(motion.down);
+            for top in [3 * period, 12_000, 1 << 24, 536_870_912, 1_000_000_000] {
+                let near = |index: usize| {
+                    (top / period).saturating_sub(index as u32 / 4) * period + index as u32 % 4
+                };
+                let speeds: [u32; 16] = std::array::from_fn(|index| near(index).saturating_sub(2));
+                let steps = with_simd!(set, simd => {
+                    motion.steps(u32x16::from_slice(simd, &speeds), u16x16::splat(simd, VERTICAL)).to_array()
+                });
+                assert_eq!(steps.map(u32::from), speeds.map(|speed| speed % period));
+            }
+        }
+    }
 }

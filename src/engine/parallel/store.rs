@@ -72,8 +72,8 @@ impl Store {
         let mut sharks = Arrays::new(given.len());
         let runs = sharks.runs(chunk_lengths(given.len(), chunk));
         runs.into_par_iter().enumerate().for_each(|(number, [phase, step, line, high, low])| {
-            with_simd!(set, _ => {
-                motion.write_paths(given, number * chunk, [phase, step, line]);
+            with_simd!(set, simd => {
+                motion.write_paths(simd, given, number * chunk, [phase, step, line]);
                 for ((high, low), &size) in high.iter_mut().zip(low).zip(&given.size[number * chunk..]) {
                     (*high, *low) = ((size >> 16) as u16, size as u16);
                 }

@@ -16,7 +16,7 @@ use crate::memory::{Array, zeros};
 #[inline(always)]
 pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
     let (motion, mut len) = (Motion::new(case.board()), case.sharks().len());
-    let mut store = ranked_store(case.store(), motion);
+    let mut store = ranked_store(simd, case.store(), motion);
     let mut cells: Array<u32> = zeros(len);
     let mut stays: Array<Mask> = zeros(len.div_ceil(GROUP));
     let mut taken = CellSet::exact(case.board());
@@ -53,10 +53,10 @@ pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
 
 /// Each shark's phase, step and line, and the two halves of its size, padded to whole groups.
 #[inline(always)]
-fn ranked_store(sharks: &Sharks, motion: Motion) -> [Array<u16>; 5] {
+fn ranked_store<S: Simd>(simd: S, sharks: &Sharks, motion: Motion) -> [Array<u16>; 5] {
     let ids = ranked(sharks.len(), |id| sharks.size[id]);
     let mut given: [Array<u16>; 3] = std::array::from_fn(|_| zeros(sharks.len()));
-    motion.write_paths(sharks, 0, given.each_mut().map(|array| &mut **array));
+    motion.write_paths(simd, sharks, 0, given.each_mut().map(|array| &mut **array));
     let mut store: [Array<u16>; 5] =
         std::array::from_fn(|_| zeros(sharks.len().next_multiple_of(GROUP)));
     for (rank, id) in ids.enumerate() {

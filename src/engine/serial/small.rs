@@ -71,7 +71,7 @@ impl ByteLaneStore {
     fn solve<S: Simd>(&mut self, simd: S, case: &Case, settings: Settings) -> u64 {
         let (motion, sizes) = (Motion::new(case.board()), &*case.store().size);
         let mut total = 0;
-        self.pack(case, motion);
+        self.pack(simd, case, motion);
         if let Some(id) = first_catch(case.store(), 0..sizes.len()) {
             total += u64::from(sizes[id]);
             self.by_id[id] = 0;
@@ -105,11 +105,11 @@ impl ByteLaneStore {
 
     /// Fills `by_id`. The other arrays serve as scratch.
     #[inline(always)]
-    fn pack(&mut self, case: &Case, motion: Motion) {
+    fn pack<S: Simd>(&mut self, simd: S, case: &Case, motion: Motion) {
         let len = case.sharks().len();
         let (phases, steps, lines) =
             (&mut self.phases[..len], &mut self.reverse_steps[..len], &mut self.cells[..len]);
-        motion.write_paths(case.store(), 0, [phases, steps, lines]);
+        motion.write_paths(simd, case.store(), 0, [phases, steps, lines]);
         let Motion { down, across, .. } = motion;
         for (index, packed) in self.by_id[..len].iter_mut().enumerate() {
             let (phase, step, line) = (phases[index], steps[index], lines[index]);
