@@ -11,13 +11,22 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
 use crate::error::{Error, Result};
+use crate::report::Sink;
+use crate::system;
 
 /// The memory that every thread may use at once.
 const LIGHT_BYTES: u64 = 12 << 20;
 /// The memory that heavy items share, unless one alone needs more.
 const HEAVY_BUDGET: u64 = 96 << 20;
-/// The most items that a thread takes at once, so that tiny ones do not queue for the lock.
-const LONGEST_RUN: usize = 32;
+
+/// The most items that a thread takes, and delivers, at once.
+#[derive(Clone, Copy)]
+pub enum Stride {
+    /// For items so quick that they would otherwise queue for the lock.
+    Many = 32,
+    /// For items that someone waits to see.
+    One = 1,
+}
 
 /// Why a job gave no result.
 pub enum Halt {
@@ -50,33 +59,55 @@ impl Allowance {
 /// `on_finished` is called as each item finishes, in any order.
 pub fn run<T: Send>(
     count: usize,
+    stride: Stride,
     job: impl Fn(usize, Allowance) -> Attempt<T> + Sync,
     on_finished: impl Fn() + Sync,
     deliver: impl FnMut(usize, Result<T>) -> ControlFlow<()> + Send,
 ) {
-    let threads = rayon::current_num_threads();
+    let threads = rayon::current_num_threads().min(system::most_open_jobs());
     let batch = Batch {
         job,
+        stride,
         on_finished,
         stopped: AtomicBool::new(false),
-        outbox: Mutex::new(Outbox { next: 0, early: BTreeMap::new(), deliver }),
+        reorder: Mutex::new(Reorder { next: 0, early: BTreeMap::new(), deliver }),
     };
     let mut heavy = batch.pass(count, |position| position, threads, Allowance(LIGHT_BYTES));
     while let Some(heaviest) = heavy.iter().map(|&(_, bytes)| bytes).max() {
         heavy.sort_unstable();
-        let lanes = threads.min((HEAVY_BUDGET / heaviest) as usize);
-        heavy = batch.pass(heavy.len(), |position| heavy[position].0, lanes, Allowance(heaviest));
+        let workers = threads.min((HEAVY_BUDGET / heaviest) as usize);
+        heavy = batch.pass(heavy.len(), |position| heavy[position].0, workers, Allowance(heaviest));
     }
+}
+
+/// `run` over files, under the sink's progress bar. A job's error goes to the sink in its turn.
+pub fn run_on_files<T: Send>(
+    count: usize,
+    sink: &dyn Sink,
+    job: impl Fn(usize, Allowance) -> Attempt<T> + Sync,
+    mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
+) {
+    sink.begin_files(count);
+    let deliver = |index: usize, result: Result<T>| match result {
+        Ok(value) => deliver(index, value),
+        Err(error) => {
+            sink.error(&error);
+            ControlFlow::Continue(())
+        }
+    };
+    run(count, Stride::Many, job, || sink.advance(), deliver);
+    sink.end();
 }
 
 struct Batch<T, Job, Progress, Deliver> {
     job: Job,
+    stride: Stride,
     on_finished: Progress,
     stopped: AtomicBool,
-    outbox: Mutex<Outbox<T, Deliver>>,
+    reorder: Mutex<Reorder<T, Deliver>>,
 }
 
-struct Outbox<T, Deliver> {
+struct Reorder<T, Deliver> {
     next: usize,
     /// Results that wait for an earlier item.
     early: BTreeMap<usize, Result<T>>,
@@ -90,29 +121,31 @@ where
     Progress: Fn() + Sync,
     Deliver: FnMut(usize, Result<T>) -> ControlFlow<()> + Send,
 {
-    /// Runs `count` items, `lanes` at a time, and returns those that need more, with their weight.
+    /// Runs `count` items, `workers` at a time, and returns those that need more, with their weight.
     fn pass(
         &self,
         count: usize,
         item_at: impl Fn(usize) -> usize + Sync,
-        lanes: usize,
+        workers: usize,
         allowance: Allowance,
     ) -> Vec<(usize, u64)> {
-        let lanes = lanes.min(count).max(1);
-        let allowance = if lanes == 1 { Allowance::ANY } else { allowance };
+        let workers = workers.min(count).max(1);
+        let allowance = if workers == 1 { Allowance::ANY } else { allowance };
         let (next, heavy) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-        let lane = || {
+        let work = || {
             let mut finished = Vec::new();
             while !self.stopped.load(Relaxed) {
-                // Runs shorten toward the end, so that the lanes finish together.
+                // Runs shorten toward the end, so that the workers finish together.
                 let left = count.saturating_sub(next.load(Relaxed));
-                let length = (left / (16 * lanes)).clamp(1, LONGEST_RUN);
+                let length = (left / (16 * workers)).clamp(1, self.stride as usize);
                 let first = next.fetch_add(length, Relaxed);
                 if first >= count {
                     break;
                 }
-                let items = (first..count.min(first + length)).map(&item_at);
-                for item in items.take_while(|_| !self.stopped.load(Relaxed)) {
+                for item in (first..count.min(first + length)).map(&item_at) {
+                    if self.stopped.load(Relaxed) {
+                        break;
+                    }
                     let result = match (self.job)(item, allowance) {
                         Ok(value) => Ok(value),
                         Err(Halt::Failed(error)) => Err(error),
@@ -127,30 +160,34 @@ where
                     finished.push((item, result));
                     (self.on_finished)();
                 }
-                self.post(&mut finished);
+                self.deliver_in_order(&mut finished);
             }
         };
         rayon::scope(|scope| {
-            (1..lanes).for_each(|_| scope.spawn(|_| lane()));
-            lane();
+            for _ in 1..workers {
+                scope.spawn(|_| work());
+            }
+            work();
         });
         heavy.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn post(&self, finished: &mut Vec<(usize, Result<T>)>) {
-        let outbox = &mut *self.outbox.lock().unwrap_or_else(PoisonError::into_inner);
+    fn deliver_in_order(&self, finished: &mut Vec<(usize, Result<T>)>) {
+        let reorder = &mut *self.reorder.lock().unwrap_or_else(PoisonError::into_inner);
         for (item, result) in finished.drain(..) {
-            if item != outbox.next {
-                outbox.early.insert(item, result);
+            if item != reorder.next {
+                reorder.early.insert(item, result);
                 continue;
             }
             let mut due = Some(result);
-            while let Some(result) = due.filter(|_| !self.stopped.load(Relaxed)) {
-                if (outbox.deliver)(outbox.next, result).is_break() {
+            while let Some(result) = due
+                && !self.stopped.load(Relaxed)
+            {
+                if (reorder.deliver)(reorder.next, result).is_break() {
                     self.stopped.store(true, Relaxed);
                 }
-                outbox.next += 1;
-                due = outbox.early.remove(&outbox.next);
+                reorder.next += 1;
+                due = reorder.early.remove(&reorder.next);
             }
         }
     }
@@ -179,7 +216,7 @@ mod tests {
             ControlFlow::Continue(())
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
-        pool.install(|| run(2000, job, count_up, deliver));
+        pool.install(|| run(2000, Stride::Many, job, count_up, deliver));
         assert_eq!(delivered, (0..2000).map(|item| (item, item * 2)).collect::<Vec<_>>());
         assert_eq!(progress.into_inner(), 2000);
     }

@@ -60,8 +60,6 @@ pub enum ErrorKind {
     Start,
     /// An answer file would be shared, or is an input.
     SharedAnswer,
-    #[doc(hidden)]
-    Differs,
     /// There is not enough memory for the input.
     OutOfMemory,
 }

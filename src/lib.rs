@@ -33,9 +33,15 @@ mod simd;
 mod testing;
 
 #[cfg(feature = "cli")]
+mod answers;
+#[cfg(feature = "cli")]
+mod audit;
+#[cfg(feature = "cli")]
 mod batch;
 #[cfg(feature = "cli")]
 mod bench;
+#[cfg(feature = "cli")]
+mod bulk;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
@@ -45,11 +51,19 @@ mod files;
 #[cfg(feature = "cli")]
 mod generate;
 #[cfg(feature = "cli")]
+mod grade;
+#[cfg(feature = "cli")]
+mod json;
+#[cfg(feature = "cli")]
 mod judge;
+#[cfg(feature = "cli")]
+mod report;
 #[cfg(feature = "cli")]
 mod runner;
 #[cfg(feature = "cli")]
 mod solver;
+#[cfg(feature = "cli")]
+mod system;
 #[cfg(feature = "cli")]
 mod trace;
 

@@ -1,16 +1,42 @@
 //! What a result was measured on.
 
-use std::num::NonZero;
+use std::time::SystemTime;
 
-pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, NonZero::get)
-}
+use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-/// The processor's own name where the system tells it, and otherwise its architecture.
-pub fn processor() -> String {
-    let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
-    model.map_or(std::env::consts::ARCH, |(_, name)| name.trim()).to_owned()
+use crate::escape::{counted, escape};
+use crate::json::Machine;
+use crate::simd::InstructionSet;
+use crate::system::cores;
+
+impl Machine {
+    pub fn here(label: Option<String>) -> Machine {
+        let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing());
+        let system =
+            System::new_with_specifics(wanted.with_memory(MemoryRefreshKind::nothing().with_ram()));
+        let cpus = system.as_ref().map_or(&[][..], System::cpus);
+        let brand = cpus.first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
+        Machine {
+            processor: brand.unwrap_or(std::env::consts::ARCH).into(),
+            cores: cores(),
+            vectors: InstructionSet::chosen().name().into(),
+            os: std::env::consts::OS.into(),
+            version: env!("CARGO_PKG_VERSION").into(),
+            label,
+            date: Some(
+                humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH))
+                    .to_string(),
+            ),
+            memory_bytes: system.as_ref().ok().map(System::total_memory).filter(|&bytes| bytes > 0),
+            physical_cores: System::physical_core_count().ok(),
+            logical_cores: Some(cpus.len().max(cores())),
+        }
+    }
+
+    pub fn description(&self) -> String {
+        let Machine { processor, cores, vectors, os, .. } = self;
+        escape(&format!("{processor}, {}, {vectors}, {os}", counted(*cores, "core"))).into_owned()
+    }
 }
 
 /// The powers of two below `cores`, and `cores`.

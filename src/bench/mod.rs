@@ -1,7 +1,10 @@
 //! Times the real batch path at several thread counts.
 
+pub mod compare;
 pub mod machine;
 pub mod plot;
+pub mod race;
+pub mod session;
 pub mod statistics;
 pub mod workload;
 
@@ -11,11 +14,12 @@ use std::time::Instant;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use crate::batch::{self, Allowance, Attempt};
+use crate::batch::{self, Allowance, Attempt, Stride};
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::{Entry, find, load};
+use crate::files::{Entry, load};
+use crate::report::Silent;
 use crate::solver::{Solved, Solver};
-use statistics::Runs;
+use statistics::{Runs, repeats_for};
 use workload::Workload;
 
 /// What the first, untimed run found. Every later run must find the same.
@@ -35,6 +39,27 @@ pub struct Bench<'a> {
     pub solver: Solver,
 }
 
+/// The runs so far of one thing on one pool.
+struct Series {
+    repeats: usize,
+    seconds: Vec<f64>,
+}
+
+impl Series {
+    fn after_warm_up(seconds: f64) -> Self {
+        Series { repeats: repeats_for(seconds), seconds: Vec::new() }
+    }
+
+    fn add_run(&mut self, time_one_pass: impl Fn() -> Result<f64>) -> Result<()> {
+        let mut total = 0.0;
+        for _ in 0..self.repeats {
+            total += time_one_pass()?;
+        }
+        self.seconds.push(total / self.repeats as f64);
+        Ok(())
+    }
+}
+
 impl Bench<'_> {
     pub fn baseline(&self) -> Result<Baseline> {
         let lengths = self.read()?.into_iter().filter_map(|(_, length)| length.ok());
@@ -50,30 +75,40 @@ impl Bench<'_> {
         runs: usize,
         on_run: impl Fn(),
     ) -> Result<Vec<Timing>> {
-        let mut seconds = vec![(Vec::new(), Vec::new()); pools.len()];
-        for run in 0..=runs {
-            for (pool, (solving, reading)) in pools.iter().zip(&mut seconds) {
-                let (results, to_solve) = pool.install(|| timed(|| self.solve()));
-                baseline.confirm(&results?, pool.current_num_threads())?;
-                let (lengths, to_read) = pool.install(|| timed(|| self.read()));
-                lengths?;
-                if run > 0 {
-                    solving.push(to_solve);
-                    reading.push(to_read);
-                }
+        let solve = |pool: &ThreadPool| {
+            let (results, seconds) = pool.install(|| timed(|| self.solve()));
+            baseline.confirm(&results?, pool.current_num_threads()).map(|()| seconds)
+        };
+        let read = |pool: &ThreadPool| {
+            let (lengths, seconds) = pool.install(|| timed(|| self.read()));
+            lengths.map(|_| seconds)
+        };
+        let mut series = Vec::new();
+        for pool in pools {
+            // Reading is only a point of comparison, so it gets a quarter of the time.
+            series.push((
+                Series::after_warm_up(solve(pool)?),
+                Series::after_warm_up(4.0 * read(pool)?),
+            ));
+            on_run();
+        }
+        for _ in 0..runs {
+            for (pool, (solving, reading)) in pools.iter().zip(&mut series) {
+                solving.add_run(|| solve(pool))?;
+                reading.add_run(|| read(pool))?;
                 on_run();
             }
         }
-        let timing = |(pool, (solving, reading)): (&ThreadPool, (Vec<f64>, Vec<f64>))| Timing {
+        let timing = |(pool, (solving, reading)): (&ThreadPool, (Series, Series))| Timing {
             threads: pool.current_num_threads(),
-            solving: Runs::new(solving),
-            reading: Runs::new(reading),
+            solving: Runs::new(solving.seconds, solving.repeats),
+            reading: Runs::new(reading.seconds, reading.repeats),
         };
-        Ok(pools.iter().zip(seconds).map(timing).collect())
+        Ok(pools.iter().zip(series).map(timing).collect())
     }
 
     fn solve(&self) -> Result<Vec<(Entry, Result<Solved>)>> {
-        self.on_every_file(|input, allowance| self.solver.solve_file(input, allowance, &|_, _| ()))
+        self.on_every_file(|input, allowance| self.solver.solve(input, allowance, &Silent))
     }
 
     /// The limit for any solver: find the files and look at each cache line of them once.
@@ -83,7 +118,7 @@ impl Bench<'_> {
         self.on_every_file(|input, allowance| {
             let opened = load::open(input)?;
             allowance.ask(opened.length().unwrap_or(0))?;
-            let bytes = opened.bytes(self.solver.may_map)?;
+            let bytes = crate::memory::catch_exhaustion(|| opened.bytes(self.solver.may_map))??;
             let look =
                 |piece: &[u8]| piece.iter().step_by(CACHE_LINE).fold(0, |seen, byte| seen ^ byte);
             bytes.par_chunks(PIECE).for_each(|piece| _ = std::hint::black_box(look(piece)));
@@ -95,13 +130,19 @@ impl Bench<'_> {
         &self,
         job: impl Fn(&Entry, Allowance) -> Attempt<T> + Sync,
     ) -> Result<Vec<(Entry, Result<T>)>> {
-        let inputs = find::find(&self.workload.paths, &self.workload.globs)?.inputs;
+        let inputs = self.workload.selection.find(&Silent)?.inputs;
         let mut results = Vec::with_capacity(inputs.len());
         let keep = |_, result: Result<T>| {
             results.push(result);
             ControlFlow::Continue(())
         };
-        batch::run(inputs.len(), |index, allowance| job(&inputs[index], allowance), || (), keep);
+        batch::run(
+            inputs.len(),
+            Stride::Many,
+            |index, allowance| job(&inputs[index], allowance),
+            || (),
+            keep,
+        );
         Ok(inputs.into_iter().zip(results).collect())
     }
 }
@@ -150,7 +191,10 @@ mod tests {
         let write = |size: u32| {
             std::fs::write(folder.path().join("1.in"), format!("2 2 1\n1 1 0 1 {size}\n")).unwrap()
         };
-        let workload = Workload::given(vec![folder.path().to_owned()], Vec::new());
+        let workload = Workload::given(crate::files::find::Selection {
+            paths: vec![folder.path().to_owned()],
+            ..Default::default()
+        });
         let bench = Bench { workload: &workload, solver: Solver::default() };
         let pools = [rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap()];
         write(1);

@@ -5,26 +5,42 @@ const NOISY_SPREAD: f64 = 0.1;
 /// Below this, waking threads and reading the clock are a visible part of a run.
 const SHORT_SECONDS: f64 = 0.02;
 
-/// The seconds of at least one run, sorted.
-pub struct Runs(Vec<f64>);
+/// A timing repeats its workload until it lasts about this long, however many cores share it.
+const TRUSTED_SECONDS: f64 = 0.2;
+const MOST_REPEATS: f64 = 1000.0;
+
+/// How many passes over a workload make one timing, given how long one pass took.
+pub fn repeats_for(seconds: f64) -> usize {
+    (TRUSTED_SECONDS / seconds).ceil().clamp(1.0, MOST_REPEATS) as usize
+}
+
+/// At least one run, each the mean of `repeats` passes, so that any two machines' figures compare.
+pub struct Runs {
+    /// Sorted.
+    seconds: Vec<f64>,
+    pub repeats: usize,
+}
 
 impl Runs {
-    pub fn new(mut seconds: Vec<f64>) -> Self {
+    pub fn new(mut seconds: Vec<f64>, repeats: usize) -> Self {
         seconds.sort_by(f64::total_cmp);
-        Runs(seconds)
+        Runs { seconds, repeats }
     }
 
     pub fn seconds(&self) -> &[f64] {
-        &self.0
+        &self.seconds
     }
 
     pub fn median(&self) -> f64 {
-        f64::midpoint(self.0[(self.0.len() - 1) / 2], self.0[self.0.len() / 2])
+        f64::midpoint(
+            self.seconds[(self.seconds.len() - 1) / 2],
+            self.seconds[self.seconds.len() / 2],
+        )
     }
 
     /// Half the range, as a share of the median.
     pub fn spread(&self) -> f64 {
-        (self.0[self.0.len() - 1] - self.0[0]) / 2.0 / self.median()
+        (self.seconds[self.seconds.len() - 1] - self.seconds[0]) / 2.0 / self.median()
     }
 
     pub fn is_noisy(&self) -> bool {
@@ -32,7 +48,7 @@ impl Runs {
     }
 
     pub fn is_too_short(&self) -> bool {
-        self.median() < SHORT_SECONDS
+        self.median() * (self.repeats as f64) < SHORT_SECONDS
     }
 }
 
@@ -70,12 +86,14 @@ mod tests {
 
     #[test]
     fn runs_are_summed_up_and_doubted() {
-        let noisy = Runs::new(vec![4.0, 1.0, 2.5, 1.5]);
+        let noisy = Runs::new(vec![4.0, 1.0, 2.5, 1.5], 1);
         assert_eq!(
             (noisy.median(), noisy.spread(), noisy.is_noisy(), noisy.is_too_short()),
             (2.0, 0.75, true, false)
         );
-        let short = Runs::new(vec![0.0101, 0.01, 0.0099]);
+        let short = Runs::new(vec![0.0101, 0.01, 0.0099], 1);
+        assert!(!Runs::new(vec![0.003], repeats_for(0.003)).is_too_short());
+        assert_eq!([0.0, 0.003, 5.0].map(repeats_for), [1000, 67, 1]);
         assert_eq!((short.median(), short.is_noisy(), short.is_too_short()), (0.01, false, true));
     }
 

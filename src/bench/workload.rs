@@ -1,27 +1,27 @@
 //! What to time: a user's files, or standard ones by which machines can be compared.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rayon::prelude::*;
 
 use crate::case::limits::{SOLVER, Span};
 use crate::error::{Error, Result};
+use crate::files::find::Selection;
 use crate::generate::{Ranges, Recipe, Shape};
 
 pub struct Workload {
     pub name: String,
-    pub paths: Vec<PathBuf>,
-    pub globs: Vec<String>,
+    pub selection: Selection,
 }
 
 impl Workload {
-    pub fn given(paths: Vec<PathBuf>, globs: Vec<String>) -> Self {
-        let name = match paths.as_slice() {
+    pub fn given(selection: Selection) -> Self {
+        let name = match selection.paths.as_slice() {
             [only] => only.to_string_lossy().into_owned(),
             several => format!("{} paths", several.len()),
         };
-        Workload { name, paths, globs }
+        Workload { name, selection }
     }
 }
 
@@ -60,6 +60,9 @@ impl Standard {
             on_file();
             Ok(())
         })?;
-        Ok(Workload { name: self.name.clone(), paths: vec![folder], globs: Vec::new() })
+        Ok(Workload {
+            name: self.name.clone(),
+            selection: Selection { paths: vec![folder], ..Selection::default() },
+        })
     }
 }

@@ -151,3 +151,34 @@ pub struct SharedCell {
     pub row: u16,
     pub col: u16,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn new_names_what_is_wrong() {
+        use ErrorKind::*;
+        let shark = Shark { row: 1, col: 2, speed: 0, direction: Direction::Up, size: 0 };
+        for (rows, cols, sharks, kind, cause) in [
+            (0, 2, vec![], OutOfRange, "rows R is 0"),
+            (2, 5001, vec![], OutOfRange, "columns C is 5001"),
+            (1, 2, vec![shark; 3], OutOfRange, "sharks M is 3"),
+            (2, 2, vec![shark, Shark { row: 3, ..shark }], OutOfRange, "shark 2: the row r is 3"),
+            (2, 2, vec![Shark { col: 0, ..shark }], OutOfRange, "shark 1: the column c is 0"),
+            (
+                2,
+                2,
+                vec![Shark { speed: 1_000_000_001, ..shark }],
+                OutOfRange,
+                "speed s is 1000000001",
+            ),
+            (2, 2, vec![Shark { size: u32::MAX, ..shark }], OutOfRange, "size z is 4294967295"),
+            (2, 2, vec![shark, shark], SharedCell, "sharks 1 and 2 both start at row 1, column 2"),
+        ] {
+            let error = Case::new(rows, cols, sharks).unwrap_err();
+            assert_eq!((error.kind(), error.line()), (kind, None));
+            assert!(error.to_string().contains(cause), "{error}");
+        }
+    }
+}

@@ -7,15 +7,17 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use crate::bench::machine::cores;
+use crate::bulk::Bulk;
 use crate::case::limits::Span;
 use crate::engine::Engine;
-use crate::error::{Error, Result};
-use crate::files::Entry;
-use crate::files::plan::{Destination, Planner, Targets};
+use crate::error::Result;
+use crate::files::plan::Destination;
 use crate::files::shard::Shard;
+use crate::judge::build::AskedLimits;
+use crate::report::Sink;
 use crate::runner::Program;
 use crate::solver::Solver;
+use crate::system;
 
 /// More threads than any machine has cores, and few enough to start.
 const MOST_THREADS: u64 = 4096;
@@ -47,23 +49,13 @@ pub fn thread_count() -> impl TypedValueParser<Value = usize> {
     clap::value_parser!(u64).range(1..=MOST_THREADS).map(|count| count as usize)
 }
 
-pub fn cannot_start(threads: usize, cause: &rayon::ThreadPoolBuildError) -> Error {
-    Error::usage(format!("cannot start {threads} threads: {cause}"))
-}
-
 impl Threads {
     pub fn count(&self) -> usize {
-        self.threads.unwrap_or_else(cores)
+        self.threads.unwrap_or_else(system::cores)
     }
 
-    /// Makes the calling thread one of a pool of this size, which all parallel work then uses.
     pub fn start(&self) -> Result<()> {
-        let count = self.count();
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(count)
-            .use_current_thread()
-            .build_global()
-            .map_err(|cause| cannot_start(count, &cause))
+        system::start_global_pool(self.count())
     }
 }
 
@@ -87,11 +79,34 @@ pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     Ok(Duration::from_millis(milliseconds.round() as u64))
 }
 
-/// The program that follows `--`.
-pub fn program(command: &[OsString], time_limit: Duration) -> Result<Program> {
-    let (executable, arguments) =
-        command.split_first().ok_or(Error::usage("no COMMAND follows `--`"))?;
-    Ok(Program { executable: executable.clone(), arguments: arguments.to_vec(), time_limit })
+/// The program that follows `--`, if one does.
+pub fn program(command: &[OsString]) -> Option<Program> {
+    let (executable, arguments) = command.split_first()?;
+    Some(Program {
+        executable: executable.clone(),
+        arguments: arguments.to_vec(),
+        ..Program::default()
+    })
+}
+
+/// What `judge` and `grade` allow a solution.
+#[derive(Args)]
+pub struct Allowed {
+    /// The time allowed for each case [default: the language's, or 1]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// The memory allowed [default: the language's, or no limit]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..=1 << 24))]
+    memory_limit: Option<u64>,
+    /// The longest that shrinking a failure may take; it also stops after 4000 runs
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
+    pub shrink_limit: Duration,
+}
+
+impl Allowed {
+    pub fn limits(&self) -> AskedLimits {
+        AskedLimits { time: self.time_limit, megabytes: self.memory_limit }
+    }
 }
 
 /// A parser for `A..B` or `A`, within `limits`.
@@ -164,22 +179,11 @@ pub struct Solving {
 }
 
 impl Solving {
-    pub fn solver(&self) -> Solver {
-        Solver { strict: self.strict, verify: self.verify, ..self.engine.solver() }
-    }
-
-    pub fn in_shard(&self, entry: &Entry) -> bool {
-        self.shard.is_none_or(|shard| shard.holds(entry))
-    }
-
-    /// This shard's inputs, with their answer files. All are planned, so that shards agree on clashes.
-    pub fn planned(&self, inputs: Vec<Entry>, planner: &mut Planner) -> Vec<(Entry, Targets)> {
-        let plan = planner.plan(&inputs);
-        inputs.into_iter().zip(plan).filter(|(input, _)| self.in_shard(input)).collect()
-    }
-
-    pub fn destination(&self) -> Destination {
-        Destination { out_dir: self.out_dir.clone(), extension: self.ext.clone() }
+    pub fn bulk<'a>(&self, sink: &'a dyn Sink) -> Bulk<'a> {
+        let solver = Solver { strict: self.strict, verify: self.verify, ..self.engine.solver() };
+        let destination =
+            Destination { out_dir: self.out_dir.clone(), extension: self.ext.clone() };
+        Bulk { solver, destination, shard: self.shard, sink }
     }
 }
 

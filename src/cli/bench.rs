@@ -6,21 +6,21 @@ use std::time::Duration;
 
 use clap::Args;
 use rayon::ThreadPool;
-use serde_json::json;
 
-use super::args::{EngineChoice, Threads, cannot_start, program, seconds, thread_count};
+use super::args::{EngineChoice, Threads, program, seconds, thread_count};
 use super::console::Console;
-use super::inputs::Inputs;
-use super::timings::Report;
-use crate::bench::plot::{self, Curve};
-use crate::bench::workload::{Standard, Workload};
-use crate::bench::{Bench, machine, timed};
-use crate::error::{Error, Result};
+use super::inputs::{Inputs, expanded};
+use crate::bench::session::{Event, Session, Workloads};
+use crate::bench::{machine, plot};
+use crate::error::Result;
 use crate::escape::{counted, escape};
-use crate::files::{scratch, whole};
-use crate::judge::Judge;
-use crate::judge::race::race;
-use crate::simd::InstructionSet;
+use crate::files::Entry;
+use crate::files::output::{Format, Output};
+use crate::json::{Machine, Object, Race, Timing};
+use crate::runner::Limits;
+use crate::system;
+
+const SAVED: Format = Format::StartsWith("{\"type\":\"machine\"", "a benchmark's saved results");
 
 /// Time the solver at several thread counts
 ///
@@ -30,6 +30,8 @@ use crate::simd::InstructionSet;
 #[command(after_help = "\
 Examples:
   fishking bench --plot speedup.svg
+  fishking bench --label laptop --save laptop.json
+  fishking bench --compare laptop.json server.json --plot machines.svg
   fishking bench tests --threads 1,2,4 --runs 9
   fishking bench tests -- ./a.out")]
 pub struct BenchCommand {
@@ -47,10 +49,19 @@ pub struct BenchCommand {
     scale: u16,
     #[command(flatten)]
     engine: EngineChoice,
-    /// Draw the speed-up against the ideal line
+    /// What to call this machine in a comparison
+    #[arg(long, value_name = "TEXT")]
+    label: Option<String>,
+    /// Also save the results, as `--format json` prints them
+    #[arg(long, value_name = "FILE.json")]
+    save: Option<PathBuf>,
+    /// Run nothing, and set saved results side by side as Markdown tables
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["paths", "files_from", "glob", "threads", "runs", "scale", "engine", "label", "save", "command"])]
+    compare: Vec<PathBuf>,
+    /// Draw the speed-up against the ideal line, or each compared machine's throughput
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
-    /// Wall-clock time allowed to COMMAND for each case
+    /// The time allowed to COMMAND for each case
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     time_limit: Duration,
     /// A solution to race over the same files, once at each thread count
@@ -60,25 +71,62 @@ pub struct BenchCommand {
 
 impl BenchCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
-        Threads::default().start()?;
-        let pools = self.pools(console)?;
-        if !self.inputs.is_empty() {
-            return self.time(console, &[self.given_workload(console)?], &pools);
+        if !self.compare.is_empty() {
+            return super::compare::run(console, &expanded(&self.compare), self.plot.as_deref());
         }
-        let create = || tempfile::Builder::new().prefix(".fishking-bench-").tempdir();
-        let (_tracked, folder) = scratch::track(create)
-            .map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))?;
-        let standards = Standard::all(self.scale.into());
-        console
-            .progress
-            .begin(standards.iter().map(|standard| standard.files).sum(), "files generated");
-        let write =
-            |standard: &Standard| standard.write(folder.path(), || console.progress.advance());
-        self.time(console, &standards.iter().map(write).collect::<Result<Vec<_>>>()?, &pools)
+        Threads::default().start()?;
+        let selection =
+            if self.inputs.is_empty() { None } else { Some(self.inputs.selection(None)?) };
+        let inputs = selection
+            .as_ref()
+            .map(|selection| selection.find(console))
+            .transpose()?
+            .unwrap_or_default()
+            .inputs;
+        let output = |path: &Option<PathBuf>, format: Format| {
+            path.as_ref()
+                .map(|path| Output::new(path, format, inputs.iter().map(Entry::file)))
+                .transpose()
+        };
+        let (plot, save) = (output(&self.plot, Format::Svg)?, output(&self.save, SAVED)?);
+        let rival = program(&self.command)
+            .map(|program| (program, Limits { time: self.time_limit, memory_bytes: None }));
+        let session = Session {
+            pools: self.pools(console)?,
+            runs: self.runs.into(),
+            solver: self.engine.solver(),
+            rival,
+            sink: console,
+        };
+        let workloads = match selection {
+            Some(selection) => Workloads::given(selection, &inputs)?,
+            None => Workloads::standard(self.scale.into(), console)?,
+        };
+
+        let machine = Machine::here(self.label.clone());
+        let mut printer = Printer { console, saved: Vec::new(), timings: Vec::new() };
+        printer.machine(&machine);
+        let files = session.run(&workloads, |event| match event {
+            Event::Timings(timings) => printer.timings(timings),
+            Event::Race(race) => printer.race(&race),
+        })?;
+        console.flush();
+        if let Some(save) = save.filter(|_| !printer.timings.is_empty()) {
+            save.write(&printer.saved)?;
+        }
+        if let Some(output) = plot.filter(|_| !printer.timings.is_empty()) {
+            output.write(plot::speedup(&machine.description(), &printer.timings)?.as_bytes())?;
+        }
+        console.closing_line(
+            files,
+            "file",
+            &format!(", {} at each thread count", counted(self.runs.into(), "timed run")),
+        );
+        Ok(())
     }
 
     fn pools(&self, console: &Console) -> Result<Vec<ThreadPool>> {
-        let cores = machine::cores();
+        let cores = system::cores();
         let mut counts = if self.threads.is_empty() {
             machine::usual_thread_counts(cores)
         } else {
@@ -92,98 +140,90 @@ impl BenchCommand {
                 counted(cores, "core")
             ));
         }
-        let pool = |count: usize| {
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(count)
-                .build()
-                .map_err(|cause| cannot_start(count, &cause))
-        };
-        counts.into_iter().map(pool).collect()
-    }
-
-    fn given_workload(&self, console: &Console) -> Result<Workload> {
-        let paths = self.inputs.paths()?;
-        let found = self.inputs.find_in(&paths, console)?;
-        match found.inputs.iter().find(|input| input.is_stream()) {
-            Some(stream) => {
-                Err(Error::usage("bench reads its files many times, which a stream does not allow")
-                    .in_file(&stream.path))
-            }
-            None => Ok(Workload::given(paths, self.inputs.glob.clone())),
-        }
-    }
-
-    fn time(&self, console: &Console, workloads: &[Workload], pools: &[ThreadPool]) -> Result<()> {
-        let machine = print_machine(console);
-        let (mut curves, mut files) = (Vec::new(), 0);
-        for workload in workloads {
-            let bench = Bench { workload, solver: self.engine.solver() };
-            console.progress.begin(pools.len() * (usize::from(self.runs) + 1), "runs");
-            let baseline = bench.baseline()?;
-            files += baseline.results.len();
-            baseline
-                .results
-                .iter()
-                .filter_map(|(_, result)| result.as_ref().err())
-                .for_each(|error| console.fail(error));
-            if baseline.solved().next().is_none() {
-                continue;
-            }
-            let timings =
-                bench.sweep(&baseline, pools, self.runs.into(), || console.progress.advance())?;
-            let report =
-                Report { workload: &workload.name, baseline: &baseline, timings: &timings };
-            report.print(console);
-            self.race(console, &report, pools).unwrap_or_else(|error| console.fail(&error));
-            curves.push(Curve { workload: workload.name.clone(), points: report.scalings() });
-        }
-        if let Some(path) = self.plot.as_ref().filter(|_| !curves.is_empty()) {
-            whole::overwrite(path, plot::svg(&machine, &curves)?.as_bytes())?;
-        }
-        console.closing_line(
-            files,
-            "file",
-            &format!(", {} at each thread count", counted(self.runs.into(), "timed run")),
-        );
-        Ok(())
-    }
-
-    fn race(&self, console: &Console, report: &Report, pools: &[ThreadPool]) -> Result<()> {
-        if self.command.is_empty() {
-            return Ok(());
-        }
-        let files: Vec<_> = report.baseline.solved().collect();
-        if self.inputs.is_empty() && files.iter().any(|(_, solved)| solved.beyond_statement > 0) {
-            console.remark(format_args!(
-                "{} is outside the statement's limits, so the command is not run on it",
-                report.workload
-            ));
-            return Ok(());
-        }
-        for (pool, timing) in pools.iter().zip(report.timings) {
-            let judge = Judge::new(program(&self.command, self.time_limit)?, timing.threads);
-            console.progress.begin(files.len(), "files raced");
-            let (outcome, seconds) =
-                pool.install(|| timed(|| race(&judge, &files, || console.progress.advance())));
-            outcome?;
-            report.print_race(console, timing, seconds);
-        }
-        Ok(())
+        counts.into_iter().map(system::new_pool).collect()
     }
 }
 
-fn print_machine(console: &Console) -> String {
-    let (processor, cores, vectors) =
-        (machine::processor(), machine::cores(), InstructionSet::chosen().name());
-    let (os, version) = (std::env::consts::OS, env!("CARGO_PKG_VERSION"));
-    let description =
-        format!("{}, {}, {vectors}, {os}", escape(&processor), counted(cores, "core"));
-    if console.is_json() {
-        console.print_json(&json!({
-            "type": "machine", "processor": processor, "cores": cores, "vectors": vectors, "os": os, "version": version,
-        }));
-    } else {
-        console.print(format_args!("fishking {version} on {description}"));
+/// Prints the results as they come, and keeps them for the files.
+struct Printer<'a> {
+    console: &'a Console,
+    saved: Vec<u8>,
+    timings: Vec<Vec<Timing>>,
+}
+
+impl Printer<'_> {
+    fn print(&mut self, object: &Object, line: String) {
+        object.write_line(&mut self.saved);
+        if self.console.is_json() {
+            self.console.print_json(object)
+        } else {
+            self.console.print_lines([line])
+        }
     }
-    description
+
+    fn text_only(&self, line: String) {
+        if !self.console.is_json() {
+            self.console.print_lines([line]);
+        }
+    }
+
+    fn machine(&mut self, machine: &Machine) {
+        let label =
+            machine.label.as_ref().map_or(String::new(), |label| format!("{}: ", escape(label)));
+        self.print(
+            &Object::Machine(machine),
+            format!("fishking {} on {label}{}", machine.version, machine.description()),
+        );
+    }
+
+    fn timings(&mut self, timings: &[Timing]) {
+        let (Some(first), Some(last)) = (timings.first(), timings.last()) else { return };
+        let (name, files, megabytes) =
+            (escape(&first.workload), counted(first.files, "file"), first.bytes as f64 / 1e6);
+        self.text_only(format!("\n{name}: {files}, {megabytes:.1} MB, engine {}", first.engine));
+        self.text_only(
+            "threads     median  spread   files/s    MB/s  speed-up  efficiency  read only".into(),
+        );
+        for timing in timings {
+            let line = format!(
+                "{:>7} {:>7.1} ms {:>7} {:>9.digits$} {:>7.0} {:>8.2}× {:>10.0}% {:>7.1} ms",
+                timing.threads,
+                timing.median_seconds * 1e3,
+                format!("±{:.0}%", timing.spread * 100.0),
+                timing.files_per_second,
+                timing.megabytes_per_second,
+                timing.speedup,
+                timing.efficiency * 100.0,
+                timing.read_seconds * 1e3,
+                digits = usize::from(timing.files_per_second < 100.0),
+            );
+            self.print(&Object::Timing(timing), line);
+        }
+        if let (1, Some(share)) = (first.threads, last.serial_share) {
+            self.text_only(format!(
+                "serial share, from {} threads: {:.0}%",
+                last.threads,
+                share * 100.0
+            ));
+        }
+        if timings.iter().any(|timing| timing.too_short) {
+            self.console.warn(&format!(
+                "{name}: even repeated, its runs are too short to trust; use more files"
+            ));
+        } else if timings.iter().any(|timing| timing.noisy) {
+            self.console.warn(&format!("{name}: the runs are noisy, with a spread over ±10%; stop other work, or raise --runs"));
+        }
+        self.timings.push(timings.to_vec());
+    }
+
+    fn race(&mut self, race: &Race) {
+        let Race { threads, seconds, ratio, .. } = race;
+        self.print(
+            &Object::Race(race),
+            format!(
+                "the command, {threads} at a time: {:.1} ms, {ratio:.1}× fishking's time",
+                seconds * 1e3
+            ),
+        );
+    }
 }

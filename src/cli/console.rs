@@ -3,19 +3,20 @@
 use std::fmt::Arguments;
 use std::io::{self, ErrorKind, Write};
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use ::console::style;
-use serde_json::{Value, json};
 
 use super::args::{Format, Reporting};
 use super::progress::Progress;
-use crate::error::Error;
-use crate::escape::counted;
+use crate::error::{Error, Remedy};
+use crate::escape::{counted, path_text};
+use crate::files::atomic::Written;
+use crate::json::Object;
+use crate::report::{Notice, Sink};
 
 const DATA_AT_FAULT: u8 = 1;
 pub const CANNOT_RUN: u8 = 2;
@@ -27,7 +28,7 @@ const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
 pub struct Console {
     reporting: Reporting,
-    pub progress: Progress,
+    progress: Progress,
     stdout: Mutex<Stdout>,
     exit_code: AtomicU8,
     failures: AtomicUsize,
@@ -71,13 +72,31 @@ impl Console {
         self.fill(|waiting| _ = writeln!(waiting, "{line}"));
     }
 
-    pub fn print_json(&self, object: &Value) {
-        self.print(format_args!("{object}"));
+    pub fn print_json(&self, object: &Object) {
+        self.fill(|waiting| object.write_line(waiting));
+    }
+
+    pub fn print_lines(&self, lines: impl IntoIterator<Item = String>) {
+        for line in lines {
+            self.print(format_args!("{line}"));
+            if self.while_read().is_break() {
+                break;
+            }
+        }
+    }
+
+    /// The characters that fit a line of results.
+    pub fn width(&self) -> usize {
+        /// Where there is no terminal to measure.
+        const USUAL: usize = 120;
+        ::console::Term::stdout().size_checked().map_or(USUAL, |(_, columns)| columns.into())
     }
 
     /// Results that bring their own line ends.
     pub fn print_bytes(&self, bytes: &[u8]) {
-        bytes.chunks(BLOCK_BYTES).for_each(|block| self.fill(|waiting| waiting.extend(block)));
+        for block in bytes.chunks(BLOCK_BYTES) {
+            self.fill(|waiting| waiting.extend_from_slice(block));
+        }
     }
 
     /// Breaks once nobody reads the results any more.
@@ -85,28 +104,13 @@ impl Console {
         if self.stdout().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    /// Reports an error, and goes on.
-    pub fn fail(&self, error: &Error) {
-        if !self.is_json() {
-            return self.fail_aside(error);
-        }
-        self.count_failure(error.kind().blames_data());
-        self.print_json(&json!({
-            "type": "error",
-            "path": error.path().map(json_path),
-            "kind": error.kind(),
-            "line": error.line(),
-            "column": error.column(),
-            "message": error.message(),
-        }));
-    }
-
-    /// Reports an error on stderr in either format, where the JSON results already show it.
-    pub fn fail_aside(&self, error: &Error) {
-        self.count_failure(error.kind().blames_data());
-        match error.path() {
-            Some(_) => self.say(format_args!("{error}")),
-            None => self.say(format_args!("{} {error}", style("error:").for_stderr().red().bold())),
+    /// Counts what became of a file. Why one was kept goes to stderr in either format, since the JSON
+    /// results have only its status.
+    pub fn count_written(&self, written: &Written, counts: &mut [usize; 4]) {
+        counts[written.rank()] += 1;
+        if let Written::Kept(reason) = written {
+            self.count_failure(true);
+            self.say(format_args!("{reason}{}", advice(reason.remedy.as_ref())));
         }
     }
 
@@ -207,7 +211,83 @@ impl Console {
     }
 }
 
-/// JSON has no form for bytes that are not UTF-8, so they become U+FFFD.
-pub fn json_path(path: &Path) -> Value {
-    path.to_string_lossy().into()
+impl Sink for Console {
+    fn error(&self, error: &Error) {
+        self.count_failure(error.kind().blames_data());
+        let advice = advice(error.remedy());
+        if self.is_json() {
+            let (path, message) =
+                (error.path().map(path_text), format!("{}{advice}", error.message()));
+            self.print_json(&Object::Error {
+                path,
+                kind: error.kind(),
+                line: error.line(),
+                column: error.column(),
+                message,
+            });
+        } else if error.path().is_some() {
+            self.say(format_args!("{error}{advice}"));
+        } else {
+            self.say(format_args!("{} {error}{advice}", style("error:").for_stderr().red().bold()));
+        }
+    }
+
+    fn warning(&self, notice: &Notice) {
+        self.warn(&format!("{notice}{}", advice(notice.remedy.as_ref())));
+    }
+
+    fn begin(&self, total: usize, units: &str) {
+        self.progress.begin(total, units);
+    }
+
+    fn begin_files(&self, total: usize) {
+        self.progress.begin_files(total);
+    }
+
+    fn advance(&self) {
+        self.progress.advance();
+    }
+
+    fn second(&self, second: u32, of: u32) {
+        self.progress.second(second, of);
+    }
+
+    fn begin_timed(&self, time: Duration, activity: &str) {
+        self.progress.begin_timed(time, activity);
+    }
+
+    fn runs_so_far(&self, elapsed: Duration, runs: usize) {
+        self.progress.runs_so_far(elapsed, runs);
+    }
+
+    fn end(&self) {
+        self.progress.clear();
+    }
+}
+
+pub const READ_WITHOUT_MAPPING: &str = "run again once the files are complete, or with --no-mmap";
+
+/// The end of a message, which names the flag that would help.
+fn advice(remedy: Option<&Remedy>) -> String {
+    let Some(remedy) = remedy else { return String::new() };
+    let words = match remedy {
+        Remedy::Force => "--force replaces it",
+        Remedy::ReadWithoutMapping => READ_WITHOUT_MAPPING,
+        Remedy::Glob(pattern) => {
+            &format!("pick other files with --glob '{}'", pattern.replace('\'', "?"))
+        }
+        Remedy::Extension(extension) => &format!("--ext {extension} names new ones like them"),
+        Remedy::OutDir => "say where they go with --out-dir DIR",
+        Remedy::OtherRanges => "change --rows, --cols, --sharks or --speed",
+        Remedy::Validate => "`fishking validate` says why",
+        Remedy::ShorterTimeLimit => {
+            "lower --time-limit, or choose fewer tests with `fishking audit --pick`"
+        }
+    };
+    format!("; {words}")
+}
+
+/// Each count with its name, for `Console::summary`.
+pub fn named<const N: usize>(counts: [usize; N], names: [&str; N]) -> Vec<(usize, &str)> {
+    counts.into_iter().zip(names).collect()
 }

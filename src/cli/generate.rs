@@ -1,20 +1,19 @@
 //! `fishking gen`
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
 
 use super::args::{Threads, one_of, span_within};
-use super::console::{Console, json_path};
-use super::jobs::{Writes, run_on_files};
-use crate::batch::{Allowance, Attempt};
+use super::console::{Console, named};
 use crate::case::Case;
 use crate::case::limits::{SOLVER, Span};
 use crate::error::{Error, Result};
-use crate::generate::store::Storing;
+use crate::escape::path_text;
+use crate::files::atomic::Written;
+use crate::generate::store::{Cases, Store};
 use crate::generate::{Ranges, Recipe, Shape, suite};
+use crate::json::Object;
 use crate::solver::Solver;
 
 /// Generate test files from a seed
@@ -70,24 +69,22 @@ impl Generate {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
         if let Some(dir) = self.dir.as_ref().filter(|_| self.suite) {
-            let storing = Storing {
-                answers: true,
-                force: self.force,
-                solver: Solver { verify: true, ..Solver::default() },
-            };
-            return write_cases(console, dir, suite::COUNT, storing, |index, _| {
-                Ok((suite::name(index), suite::case(index)?))
-            });
+            return self.write(
+                console,
+                dir,
+                &Cases { count: suite::COUNT, name: suite::name, make: suite::case, most_bytes: 0 },
+            );
         }
         let Generate { rows, cols, sharks, speed, .. } = *self;
         let recipe = Recipe::new(self.shape, Ranges { rows, cols, sharks, speed })?;
         let Some(dir) = &self.dir else { return self.print(console, &recipe) };
-        let storing =
-            Storing { answers: self.answers, force: self.force, solver: Solver::default() };
-        write_cases(console, dir, self.count as usize, storing, |index, allowance| {
-            allowance.ask(recipe.most_bytes())?;
-            Ok((format!("{:06}", index + 1), recipe.case(self.seed, index as u64 + 1)?))
-        })
+        let name = |index: usize| format!("{:06}", index + 1);
+        let make = |index: usize| recipe.case(self.seed, index as u64 + 1);
+        self.write(
+            console,
+            dir,
+            &Cases { count: self.count as usize, name, make, most_bytes: recipe.most_bytes() },
+        )
     }
 
     fn print(&self, console: &Console, recipe: &Recipe) -> Result<()> {
@@ -96,44 +93,43 @@ impl Generate {
         }
         let case = recipe.case(self.seed, 1)?;
         if console.is_json() {
-            console.print_json(&json!({"type": "case", "input": case.to_string()}));
+            console.print_json(&Object::Case { input: case.to_string() });
         } else {
             console.print_bytes(&case.to_bytes());
         }
         Ok(())
     }
-}
 
-fn write_cases(
-    console: &Console,
-    dir: &Path,
-    count: usize,
-    storing: Storing,
-    named_case: impl Fn(usize, Allowance) -> Attempt<(String, Case)> + Sync,
-) -> Result<()> {
-    std::fs::create_dir_all(dir).map_err(|cause| Error::writing(dir, &cause))?;
-    let mut writes = Writes::default();
-    run_on_files(
-        console,
-        count,
-        |index, allowance, watcher| {
-            let (name, case) = named_case(index, allowance)?;
-            Ok(storing.store(&dir.join(name + ".in"), &case, watcher))
-        },
-        |_, outcomes| {
-            for (path, outcome) in outcomes {
-                if let Some(status) = writes.record(console, &outcome).filter(|_| console.is_json())
-                {
-                    // A kept answer can hold back its input, and is then the file to name.
-                    let path = outcome.as_ref().err().and_then(Error::path).unwrap_or(&path);
-                    console.print_json(
-                        &json!({"type": "file", "path": json_path(path), "status": status.name()}),
-                    );
+    fn write<Name, Make>(
+        &self,
+        console: &Console,
+        dir: &Path,
+        cases: &Cases<Name, Make>,
+    ) -> Result<()>
+    where
+        Name: Fn(usize) -> String + Sync,
+        Make: Fn(usize) -> Result<Case> + Sync,
+    {
+        let (with_answers, solver) =
+            (self.answers || self.suite, Solver { verify: self.suite, ..Solver::default() });
+        let mut counts = [0; 4];
+        Store { dir, with_answers, force: self.force, solver, sink: console }.write(
+            cases,
+            |path, written| {
+                console.count_written(written, &mut counts);
+                if console.is_json() {
+                    console.print_json(&Object::File {
+                        path: path_text(path),
+                        status: written.name(),
+                    });
                 }
-            }
-            ControlFlow::Continue(())
-        },
-    );
-    console.summary(if storing.answers { 2 * count } else { count }, "file", &writes.details());
-    Ok(())
+            },
+        )?;
+        console.summary(
+            cases.count * if with_answers { 2 } else { 1 },
+            "file",
+            &named(counts, Written::NAMES),
+        );
+        Ok(())
+    }
 }

@@ -1,181 +1,204 @@
 //! `fishking judge`
 
 use std::ffi::OsString;
-use std::ops::ControlFlow;
-use std::path::PathBuf;
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 
-use super::args::{Mapping, Threads, program, seconds};
-use super::console::Console;
-use super::inputs::{Inputs, Oddities};
-use super::jobs::run_on_files;
-use super::verdicts::{Table, Tried, print_failure};
-use crate::batch::{Allowance, Attempt};
-use crate::case::Case;
-use crate::engine::{Engine, solve};
-use crate::error::Result;
-use crate::files::{Entry, whole};
-use crate::generate::suite;
-use crate::judge::shrink::{MOST_RUNS, shrink};
-use crate::judge::stress::stress;
-use crate::judge::{Judge, Verdict};
-use crate::solver::{Solver, Watcher};
+use super::args::{Allowed, Threads, program, seconds};
+use super::console::{Console, named};
+use super::inputs::{Inputs, expanded};
+use super::verdicts;
+use crate::case::limits::TIME_LIMIT;
+use crate::error::{Error, Result};
+use crate::escape::show_path;
+use crate::files::Entry;
+use crate::files::find::Selection;
+use crate::files::output::{Format, Output};
+use crate::judge::build::build;
+use crate::judge::explain::explain;
+use crate::judge::languages::{self, Language};
+use crate::judge::session::{Session, Tally};
+use crate::judge::{Judge, Verdict, account};
+use crate::runner::{Limits, Program};
 
 /// Run a solution on test cases, and shrink the first that it gets wrong
 ///
-/// Runs COMMAND, without a shell, on each case, or on the suite if no path is given. The verdict
-/// is AC, WA, TLE, RE or OLE. The first WA or RE is shrunk to a small case, and shown with its
-/// trace. This is no sandbox: the program runs with your rights.
+/// Among the paths, the one source file (C, C++, Java, Python, JavaScript or Rust) is built and run
+/// as Baekjoon would. Any other program goes after `--`, and is started without a shell. The other
+/// paths are the tests; without any, it uses the suite.
+///
+/// The verdict is AC, WA, TLE, MLE, RE, OLE or CE. The first WA or RE is shrunk to a small case, and
+/// shown with its trace. This is no sandbox: the program runs with your rights.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  fishking judge tests --time-limit 5 -- python3 solution.py
-  fishking judge --stress 30 --save failing.in -- java Main
-  fishking judge -- ./a.out")]
+  fishking judge solution.cpp
+  fishking judge tests Main.java --fail-fast
+  fishking judge --stress 30 --save failing.in -- ./a.out")]
 pub struct JudgeCommand {
     #[command(flatten)]
     inputs: Inputs,
-    /// Wall-clock time allowed for each case
-    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
-    time_limit: Duration,
+    #[command(flatten)]
+    allowed: Allowed,
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
     /// If all cases pass, go on with generated ones for this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     stress: Option<Duration>,
     /// The seed of the generated cases
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// The longest that shrinking may take; it also stops after 4000 runs
-    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
-    shrink_limit: Duration,
     /// Write the failing input here, shrunk if it can be
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    #[command(flatten)]
-    mapping: Mapping,
+    /// Accepted as `solve` accepts it; tests are never mapped
+    #[arg(long, hide = true)]
+    no_mmap: bool,
     #[command(flatten)]
     threads: Threads,
-    /// The solution, and its arguments
-    #[arg(last = true, required = true, value_name = "COMMAND")]
+    /// A program and its arguments, in place of a source file
+    #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
+}
+
+/// The tests to use, where they are not the suite, and where a failing case goes.
+struct Files {
+    tests: Option<Vec<Entry>>,
+    save: Option<Output>,
 }
 
 impl JudgeCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
-        let judge = Judge::new(program(&self.command, self.time_limit)?, self.threads.count());
-        let inputs =
-            if self.inputs.is_empty() { None } else { Some(self.inputs.find(console)?.inputs) };
-        let mut table = self.try_cases(console, &judge, inputs.as_deref())?;
-        if let Some(time) = self.stress.filter(|_| table.failure.is_none()) {
-            self.stress(console, &judge, time, &mut table)?;
+        let asked = self.allowed.limits();
+        if let Some(program) = program(&self.command) {
+            let limits = Limits {
+                time: asked.time.unwrap_or(TIME_LIMIT),
+                memory_bytes: asked.megabytes.map(|megabytes| megabytes << 20),
+            };
+            check_command(console, &program)?;
+            return self.judge(console, program, limits, self.files(console, &self.inputs)?);
         }
-        let (cases, counts) = (
-            table.counts.iter().sum(),
-            table.counts.into_iter().zip(Verdict::NAMES).collect::<Vec<_>>(),
-        );
-        let explained =
-            table.failure.map_or(Ok(()), |failure| self.explain(console, &judge, failure));
-        console.summary(cases, "case", &counts);
-        explained
-    }
-
-    /// Runs the suite if there are no `inputs`.
-    fn try_cases(
-        &self,
-        console: &Console,
-        judge: &Judge,
-        inputs: Option<&[Entry]>,
-    ) -> Result<Table> {
-        let solver = Solver { verify: inputs.is_some(), ..self.mapping.solver() };
-        let job = |index: usize,
-                   allowance: Allowance,
-                   watcher: Watcher|
-         -> Attempt<Result<Vec<Tried>>> {
-            let (path, cases) = match inputs {
-                Some(inputs) => {
-                    (inputs[index].path.clone(), solver.read(&inputs[index], allowance)?.cases)
-                }
-                None => (suite::name(index).into(), vec![suite::case(index)?]),
-            };
-            let answers =
-                cases.iter().map(|case| solver.solve(case, watcher)).collect::<Result<Vec<_>>>()?;
-            let of = cases.len();
-            let try_case = |((case, answer), number): ((Case, u64), usize)| {
-                Ok(Tried {
-                    path: path.clone(),
-                    number,
-                    of,
-                    outcome: judge.try_case(&case, answer)?,
-                    case,
-                })
-            };
-            // A program that cannot be run ends the command, where a bad file does not.
-            Ok(cases.into_iter().zip(answers).zip(1..).map(try_case).collect())
-        };
-        let (mut table, mut oddities, mut fatal) = (Table::default(), Oddities::default(), None);
-        run_on_files(console, inputs.map_or(suite::COUNT, <[Entry]>::len), job, |index, tried| {
-            let Ok(tried) = tried.map_err(|error| fatal = Some(error)) else {
-                return ControlFlow::Break(());
-            };
-            if let Some(inputs) = inputs {
-                oddities.add_beyond_statement(
-                    &inputs[index],
-                    tried.iter().filter(|tried| tried.case.beyond_statement().is_some()).count(),
-                );
+        let mut tests = self.inputs.clone();
+        let (source, language) = take_source(console, &mut tests.paths)?;
+        let files = self.files(console, &tests)?;
+        let build = build(&source, language, asked)?;
+        verdicts::print_build(console, &build);
+        match &build.result {
+            Ok(program) => self.judge(console, program.clone(), build.limits, files),
+            Err(error) => {
+                verdicts::print_compile_error(console, &source.path, error);
+                Ok(())
             }
-            tried.into_iter().for_each(|tried| table.add(console, tried));
-            ControlFlow::Continue(())
-        });
-        oddities.warn(console, false);
-        fatal.map_or(Ok(table), Err)
+        }
     }
 
-    fn stress(
+    fn files(&self, console: &Console, inputs: &Inputs) -> Result<Files> {
+        let tests = if inputs.is_empty() { None } else { Some(inputs.find(console)?) };
+        let read = || tests.iter().flatten().map(Entry::file);
+        let save =
+            self.save.as_ref().map(|path| Output::new(path, Format::Case, read())).transpose()?;
+        Ok(Files { tests, save })
+    }
+
+    fn judge(
         &self,
         console: &Console,
-        judge: &Judge,
-        time: Duration,
-        table: &mut Table,
+        program: Program,
+        limits: Limits,
+        files: Files,
     ) -> Result<()> {
-        let (started, cases) = (Instant::now(), AtomicUsize::new(0));
-        console.progress.begin_timed(time, "stress");
-        let on_case =
-            || console.progress.runs_so_far(started.elapsed(), cases.fetch_add(1, Relaxed) + 1);
-        let stressed = stress(judge, self.seed, started + time, on_case)?;
-        table.add_stress(console, stressed.passed, self.seed);
-        if let Some((case, outcome)) = stressed.failure {
-            let number = stressed.passed + 1;
-            table.add(
-                console,
-                Tried { path: "stress".into(), number, of: usize::MAX, case, outcome },
-            );
+        let judge = Judge::new(program, limits, self.threads.count());
+        let on_event = &|event: crate::judge::session::Event| verdicts::print_event(console, event);
+        let mut session = Session {
+            judge: &judge,
+            fail_fast: self.fail_fast,
+            sink: console,
+            on_event,
+            tally: Tally::default(),
+        };
+        match &files.tests {
+            Some(tests) => session.run_files(tests)?,
+            None => session.run_suite()?,
         }
+        if let Some(time) = self.stress {
+            session.stress(self.seed, time)?;
+        }
+        let Tally { counts, to_explain } = session.tally;
+        if let Some(failure) = &to_explain {
+            let explanation = explain(&judge, failure, self.allowed.shrink_limit, console);
+            verdicts::print_explanation(console, failure, &explanation);
+            let case = explanation.case(failure);
+            console.flush();
+            match &files.save {
+                Some(save) => save.write_case(case, console)?,
+                None if !account::is_small(case)
+                    && failure.outcome.verdict.is_worth_shrinking() =>
+                {
+                    console.remark(format_args!("--save FILE writes the failing case"));
+                }
+                None => {}
+            }
+        }
+        console.summary(counts.iter().sum(), "case", &named(counts, Verdict::NAMES));
         Ok(())
     }
+}
 
-    fn explain(&self, console: &Console, judge: &Judge, mut failure: Tried) -> Result<()> {
-        if failure.outcome.verdict.is_worth_shrinking() {
-            let (started, mut runs) = (Instant::now(), 0);
-            console
-                .progress
-                .begin_timed(self.shrink_limit, &format!("shrinking, at most {MOST_RUNS} runs"));
-            let shrunk = shrink(failure.case.clone(), started + self.shrink_limit, |case| {
-                runs += 1;
-                console.progress.runs_so_far(started.elapsed(), runs);
-                let outcome = judge.try_case(case, solve(case, Engine::Auto)).ok();
-                outcome
-                    .filter(|outcome| outcome.verdict == failure.outcome.verdict)
-                    .map(|outcome| failure.outcome = outcome)
-                    .is_some()
-            });
-            console.progress.clear();
-            print_failure(console, &failure, &shrunk);
-            failure.case = shrunk.case;
-        }
-        self.save.as_ref().map_or(Ok(()), |path| whole::overwrite(path, &failure.case.to_bytes()))
+/// Takes the one source file out of the paths.
+fn take_source(console: &Console, paths: &mut Vec<PathBuf>) -> Result<(Entry, &'static Language)> {
+    let sources: Vec<PathBuf>;
+    (sources, *paths) =
+        expanded(paths).into_iter().partition(|path| languages::is_source(path) && !path.is_dir());
+    if sources.len() > 1 {
+        return Err(Error::usage(format!(
+            "{} source files were given, but `judge` takes one; `fishking grade` takes many",
+            sources.len()
+        )));
     }
+    let Some((language, path)) =
+        sources.into_iter().find_map(|path| Some((Language::of(&path)?, path)))
+    else {
+        return Err(Error::usage(format!(
+            "name a source file ({}), or give a COMMAND after `--`",
+            languages::extensions()
+        )));
+    };
+    let found = Selection { paths: vec![path], ..Selection::default() }
+        .find_named(languages::is_source, console)?;
+    Ok((found.inputs.into_iter().next().ok_or(Error::usage("no source file was found"))?, language))
+}
+
+/// Catches the usual slips after `--`.
+fn check_command(console: &Console, program: &Program) -> Result<()> {
+    let path = Path::new(&program.executable);
+    let (name, refuse) =
+        (show_path(path), |cause: String| Err(Error::new(crate::error::ErrorKind::Start, cause)));
+    let is_program = |path: &Path| which::which(path).is_ok();
+    if !is_program(path) && path.is_dir() {
+        return refuse(format!(
+            "cannot start `{name}`: it is a directory; `fishking grade {name}` judges the source files in it"
+        ));
+    } else if !is_program(path) && languages::is_source(path) {
+        return refuse(format!(
+            "cannot start `{name}`: it is a source file; leave out the `--` to build and judge it"
+        ));
+    } else if !is_program(path) && is_program(&Path::new(".").join(path)) {
+        return refuse(format!(
+            "cannot start `{name}`: it is not on the PATH; write `./{name}` for the one here"
+        ));
+    }
+    let is_sibling = |argument: &OsString| {
+        Path::new(argument).parent() == path.parent() && is_program(argument.as_ref())
+    };
+    if path.components().count() > 1
+        && !program.arguments.is_empty()
+        && program.arguments.iter().all(is_sibling)
+    {
+        console.warn(&format!("only `{name}` is judged, and the other programs are its arguments; `fishking grade` judges many source files"));
+    }
+    Ok(())
 }

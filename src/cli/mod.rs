@@ -1,19 +1,20 @@
 //! Arguments, progress and printing, a file for each command. Nothing else prints or exits.
 
 mod args;
+mod audit;
 mod bench;
 mod check;
+mod compare;
 mod console;
 mod export;
 mod generate;
+mod grade;
 mod inputs;
-mod jobs;
 mod judge;
 mod manual;
 mod progress;
 mod signals;
 mod solve;
-mod timings;
 mod trace;
 mod validate;
 mod verdicts;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Result;
+use crate::report::Sink;
 use args::Reporting;
 use console::Console;
 
@@ -48,7 +50,7 @@ Examples:
   fishking < case.in
   fishking solve tests --write
   fishking gen tests --suite
-  fishking judge -- ./a.out";
+  fishking judge solution.cpp";
 
 #[derive(Subcommand)]
 enum Command {
@@ -59,6 +61,8 @@ enum Command {
     Generate(generate::Generate),
     Export(export::Export),
     Judge(judge::JudgeCommand),
+    Grade(grade::GradeCommand),
+    Audit(audit::AuditCommand),
     Trace(trace::Trace),
     Bench(bench::BenchCommand),
     Completions(manual::Completions),
@@ -71,8 +75,10 @@ pub fn run_command_line() -> ExitCode {
     let console = Console::start(reporting);
     signals::install(Arc::clone(&console));
     crate::memory::keep_freed_memory();
-    if let Err(error) = run(command.as_ref(), &console) {
-        console.fail(&error);
+    if let Err(error) =
+        crate::memory::catch_exhaustion(|| run(command.as_ref(), &console)).flatten()
+    {
+        console.error(&error);
     }
     ExitCode::from(match command {
         Some(Command::Validate(validate)) => validate.exit_code(console.finish()),
@@ -96,6 +102,8 @@ fn run(command: Option<&Command>, console: &Console) -> Result<()> {
         Some(Command::Validate(validate)) => validate.run(console),
         Some(Command::Export(export)) => export.run(console),
         Some(Command::Judge(judge)) => judge.run(console),
+        Some(Command::Grade(grade)) => grade.run(console),
+        Some(Command::Audit(audit)) => audit.run(console),
         Some(Command::Trace(trace)) => trace.run(console),
         Some(Command::Completions(completions)) => {
             completions.run(console, CommandLine::command());

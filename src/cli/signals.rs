@@ -1,4 +1,4 @@
-//! Ctrl-C, a mapped file that is truncated, and a limit on file size.
+//! Ctrl-C and its kin, a mapped file that is truncated, and running out of memory or of file size.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +10,7 @@ const INTERRUPTED: i32 = 130;
 /// How long results may take to drain on Ctrl-C, since their reader may have stopped reading.
 const DRAIN: Duration = Duration::from_millis(200);
 
+/// Should a handler not be installed, the signal still ends the run, and every file is still whole.
 pub fn install(console: Arc<Console>) {
     let on_interrupt = move || {
         crate::runner::stop_all();
@@ -19,35 +20,57 @@ pub fn install(console: Arc<Console>) {
         let _ = drained.recv_timeout(DRAIN);
         std::process::exit(INTERRUPTED);
     };
-    // Without a handler Ctrl-C still ends the run, and every file is still whole.
-    let catch_interrupts = || _ = ctrlc::set_handler(on_interrupt);
     #[cfg(unix)]
-    unix::install(catch_interrupts);
-    #[cfg(not(unix))]
-    catch_interrupts();
+    unix::install(on_interrupt);
+    #[cfg(windows)]
+    let _ = ctrlc::set_handler(on_interrupt);
 }
 
 #[cfg(unix)]
 mod unix {
-    use std::sync::atomic::{AtomicBool, Ordering};
+    use std::io::IsTerminal;
+    use std::sync::atomic::AtomicBool;
+    use std::sync::atomic::Ordering::Relaxed;
 
-    use libc::{SIG_IGN, SIGBUS, SIGHUP, SIGXFSZ, c_int, sighandler_t};
+    use libc::{
+        SIG_DFL, SIG_IGN, SIGABRT, SIGBUS, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ,
+        c_int, sighandler_t,
+    };
 
-    use crate::cli::console::CANNOT_RUN;
+    use crate::cli::console::{CANNOT_RUN, READ_WITHOUT_MAPPING};
     use crate::files::load::TRUNCATED;
+    use crate::solver::LAST_LARGE_INPUT;
 
-    pub fn install(catch_interrupts: impl FnOnce()) {
+    /// Asked beforehand, since a handler may not ask.
+    static MAY_SHOW_A_BAR: AtomicBool = AtomicBool::new(false);
+
+    pub fn install(on_interrupt: impl FnOnce() + Send + 'static) {
+        MAY_SHOW_A_BAR.store(std::io::stderr().is_terminal(), Relaxed);
         let handler = |function: extern "C" fn(c_int)| function as sighandler_t;
-        // SAFETY: both handlers make only async-signal-safe calls.
+        // SAFETY: the handlers call only `pause`, `write` and `_exit`, which are async-signal-safe,
+        // and touch only atomics and a lock that they never wait for.
         unsafe {
             libc::signal(SIGBUS, handler(on_truncation));
+            libc::signal(SIGABRT, handler(on_abort));
             libc::signal(SIGXFSZ, handler(let_the_write_fail));
-            // A run under `nohup` must go on ignoring a hang-up.
-            let under_nohup = libc::signal(SIGHUP, SIG_IGN) == SIG_IGN;
-            catch_interrupts();
-            if under_nohup {
-                libc::signal(SIGHUP, SIG_IGN);
-            }
+            // If this is ignored, children are reaped before we can learn how they ended.
+            libc::signal(SIGCHLD, SIG_DFL);
+        }
+        // A run under `nohup`, or after `&` in a script, must go on ignoring what it was told to.
+        let wanted =
+            [SIGINT, SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal));
+        if let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) {
+            let _ = std::thread::Builder::new()
+                .spawn(move || signals.forever().next().map(|_| on_interrupt()));
+        }
+    }
+
+    fn is_ignored(signal: c_int) -> bool {
+        // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+                && action.sa_sigaction == SIG_IGN
         }
     }
 
@@ -55,19 +78,32 @@ mod unix {
     extern "C" fn let_the_write_fail(_: c_int) {}
 
     extern "C" fn on_truncation(_: c_int) {
+        die(&["error: ", TRUNCATED, "; ", READ_WITHOUT_MAPPING]);
+    }
+
+    /// Large arrays fail with an error of their own. Rust aborts if any other allocation fails.
+    extern "C" fn on_abort(_: c_int) {
+        if std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
+            let path = LAST_LARGE_INPUT.try_lock();
+            let path = path.as_ref().map_or("", |path| path.as_str());
+            die(&[if path.is_empty() { "error" } else { path }, ": out of memory"]);
+        }
+    }
+
+    fn die(message: &[&str]) -> ! {
         static REPORTED: AtomicBool = AtomicBool::new(false);
-        // SAFETY: `pause`, `isatty`, `write` and `_exit` are async-signal-safe, and each pointer
-        // is to a static string of the length given.
+        let below_the_bar = if MAY_SHOW_A_BAR.load(Relaxed) { "\n" } else { "" };
+        // SAFETY: these three calls are async-signal-safe, and each pointer is to a string of the
+        // length given.
         unsafe {
-            // Several threads may be reading the same file.
-            while REPORTED.swap(true, Ordering::Relaxed) {
+            // Several threads may fail at once.
+            while REPORTED.swap(true, Relaxed) {
                 libc::pause();
             }
-            let below_the_bar = if libc::isatty(libc::STDERR_FILENO) == 1 { "\n" } else { "" };
-            for part in [below_the_bar, "error: ", TRUNCATED, "\n"] {
+            for part in [below_the_bar].iter().chain(message).chain(&["\n"]) {
                 libc::write(libc::STDERR_FILENO, part.as_ptr().cast(), part.len());
             }
-            libc::_exit(CANNOT_RUN.into());
+            libc::_exit(CANNOT_RUN.into())
         }
     }
 }

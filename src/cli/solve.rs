@@ -1,23 +1,18 @@
 //! `fishking solve`
 
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-
 use clap::Args;
-use serde_json::json;
 
 use super::args::Solving;
-use super::console::{Console, json_path};
-use super::inputs::{Inputs, Oddities};
-use super::jobs::{Writes, run_on_files};
+use super::console::{Console, named};
+use super::inputs::Inputs;
+use crate::bulk::solve::Stored;
 use crate::error::Result;
-use crate::escape::show_path;
-use crate::files::plan::Planner;
-use crate::files::whole::Status;
-use crate::files::{Entry, answer};
-use crate::solver::Solved;
+use crate::escape::{path_text, show_path};
+use crate::files::atomic::Written;
+use crate::files::find::Found;
+use crate::json::Object;
 
-/// Solve files or directories of them, and print or write the answers
+/// Solve files, directories or zips, and print or write the answers
 ///
 /// One file, or standard input, gets just its answer. Several get `answer<TAB>path`, a line a
 /// case. A bad file gets an error and no answer, and the others go on.
@@ -45,94 +40,75 @@ pub struct Solve {
 impl Solve {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.solving.threads.start()?;
+        let found = self.inputs.selection(self.solving.out_dir.clone())?.find(console)?;
         if self.write || self.solving.out_dir.is_some() {
-            self.write_answers(console)
-        } else {
-            self.print_answers(console)
+            return self.write_answers(console, found);
         }
-    }
-
-    fn print_answers(&self, console: &Console) -> Result<()> {
-        let found = self.inputs.find(console)?;
-        let bare = self.inputs.is_single(&found) && !self.with_path;
-        let mut inputs = found.inputs;
-        inputs.retain(|input| self.solving.in_shard(input));
-        let (solver, mut oddities) = (self.solving.solver(), Oddities::default());
-        run_on_files(
-            console,
-            inputs.len(),
-            |index, allowance, watcher| solver.solve_file(&inputs[index], allowance, watcher),
-            |index, solved| {
-                let input = &inputs[index];
-                oddities.add(input, &solved);
-                for (answer, case) in solved.answers.iter().zip(1..) {
-                    if console.is_json() {
-                        console.print_json(&answer_object(input, case, *answer));
-                    } else if bare {
-                        console.print(format_args!("{answer}"));
-                    } else {
-                        console.print(format_args!("{answer}\t{}", show_path(&input.path)));
-                    }
-                }
-                console.while_read()
-            },
-        );
-        if console.while_read().is_continue() {
-            oddities.warn(console, false);
-            if !bare {
-                console.summary(inputs.len(), "file", &[]);
+        for (flag, is_given) in [("--force", self.force), ("--ext", self.solving.ext.is_some())] {
+            if is_given {
+                console.warn(&format!("{flag} does nothing without --write"));
             }
         }
-        // Freeing the paths one by one would add a twentieth to a run on tiny files.
-        std::mem::forget(inputs);
+        self.print_answers(console, found);
         Ok(())
     }
 
-    fn write_answers(&self, console: &Console) -> Result<()> {
-        let inputs = self.inputs.find_files(console, "--write")?.inputs;
-        let work = self.solving.planned(inputs, &mut Planner::new(&self.solving.destination()));
-        let (solver, mut oddities, mut writes) =
-            (self.solving.solver(), Oddities::default(), Writes::default());
-        run_on_files(
-            console,
-            work.len(),
-            |index, allowance, watcher| {
-                let (input, targets) = &work[index];
-                let targets = targets.as_deref().map_err(Clone::clone)?;
-                let solved = solver.solve_file(input, allowance, watcher)?;
-                let write = |target: &PathBuf| answer::write(target, &solved.answers, self.force);
-                Ok((targets, targets.iter().map(write).collect::<Vec<_>>(), solved))
-            },
-            |index, (targets, outcomes, solved)| {
-                let input = &work[index].0;
-                oddities.add(input, &solved);
-                let recorded = outcomes.iter().zip(targets).filter_map(|(outcome, target)| {
-                    Some((writes.record(console, outcome)?, target))
-                });
-                let notable = recorded
-                    .reduce(|first, second| if second.0 > first.0 { second } else { first });
-                if let Some((status, target)) = notable.filter(|_| console.is_json()) {
-                    print_written(console, input, &solved, target, status);
+    fn print_answers(&self, console: &Console, found: Found) {
+        let is_bare = self.inputs.is_single(&found) && !self.with_path;
+        let count = self.solving.bulk(console).solve(found, |input, answers| {
+            if console.is_json() {
+                for (answer, case) in answers.iter().zip(1..) {
+                    let path = path_text(&input.path);
+                    console.print_json(&Object::Answer {
+                        path,
+                        case,
+                        answer,
+                        answer_path: None,
+                        status: None,
+                    });
                 }
-                // A closed pipe never cuts the writing of files short.
-                ControlFlow::Continue(())
-            },
-        );
-        oddities.warn(console, true);
-        console.summary(work.len(), "file", &writes.details());
-        Ok(())
+            } else if is_bare {
+                console.print_bytes(answers.text().as_bytes());
+            } else {
+                let path = show_path(&input.path);
+                for answer in answers.text().lines() {
+                    console.print(format_args!("{answer}\t{path}"));
+                }
+            }
+            console.while_read()
+        });
+        if let Some(count) = count.filter(|_| !is_bare) {
+            console.summary(count, "file", &[]);
+        }
     }
-}
 
-fn answer_object(input: &Entry, case: usize, answer: u64) -> serde_json::Value {
-    json!({"type": "answer", "path": json_path(&input.path), "case": case, "answer": answer})
-}
-
-fn print_written(console: &Console, input: &Entry, solved: &Solved, target: &Path, status: Status) {
-    for (&answer, case) in solved.answers.iter().zip(1..) {
-        let mut object = answer_object(input, case, answer);
-        object["answer_path"] = json_path(target);
-        object["status"] = status.name().into();
-        console.print_json(&object);
+    /// A closed pipe never cuts the writing of files short.
+    fn write_answers(&self, console: &Console, found: Found) -> Result<()> {
+        let mut counts = [0; 4];
+        let count = self.solving.bulk(console).write(
+            found,
+            self.force,
+            |Stored { input, answers, files }| {
+                for (_, written) in &files {
+                    console.count_written(written, &mut counts);
+                }
+                // Of several answer files, JSON names the first that is most noteworthy.
+                let notable = files.iter().rev().max_by_key(|(_, written)| written.rank());
+                if let Some((target, written)) = notable.filter(|_| console.is_json()) {
+                    for (answer, case) in answers.iter().zip(1..) {
+                        let (answer_path, status) = (Some(path_text(target)), Some(written.name()));
+                        console.print_json(&Object::Answer {
+                            path: path_text(&input.path),
+                            case,
+                            answer,
+                            answer_path,
+                            status,
+                        });
+                    }
+                }
+            },
+        )?;
+        console.summary(count, "file", &named(counts, Written::NAMES));
+        Ok(())
     }
 }

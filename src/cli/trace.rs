@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use serde_json::json;
 
 use super::args::span_within;
 use super::console::Console;
@@ -11,13 +10,10 @@ use crate::case::Case;
 use crate::case::limits::Span;
 use crate::error::{Error, Result};
 use crate::escape::counted;
-use crate::files::{Entry, load, whole};
-use crate::trace::text::{self, Grid};
-use crate::trace::{self, Second, svg};
-
-pub const EVERY_SECOND: Span = Span::new(1, u32::MAX);
-/// Where there is no terminal to measure.
-const USUAL_WIDTH: usize = 120;
+use crate::files::output::{Format, Output};
+use crate::json::{Meal, Object};
+use crate::trace::text::{self, Style};
+use crate::trace::{self, EVERY_SECOND, source, svg};
 
 /// Show what happens in each second of a case
 ///
@@ -29,7 +25,7 @@ Examples:
   fishking trace case.in --svg case.svg
   fishking trace case.in --seconds 2..3")]
 pub struct Trace {
-    /// The input, or `-` for standard input
+    /// The input, the name of a suite case, or `-` for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
     /// Show only these seconds
@@ -42,79 +38,64 @@ pub struct Trace {
 
 impl Trace {
     pub fn run(&self, console: &Console) -> Result<()> {
-        let bytes = load::open(&Entry::named(self.file.clone()))?.bytes(false)?;
-        let cases = crate::parse(&*bytes).map_err(|error| error.in_file(&self.file))?;
+        let (cases, file) = source::cases(&self.file, console)?;
         let wanted = self.seconds.unwrap_or(EVERY_SECOND);
         let longest = cases.iter().map(Case::cols).max().unwrap_or(0);
         if wanted.low > longest {
+            let length = counted(longest as usize, "second");
             return Err(Error::usage(format!(
-                "--seconds starts at {}, but the case ends after {}",
-                wanted.low,
-                counted(longest as usize, "second")
+                "--seconds starts at {}, but the case ends after {length}",
+                wanted.low
             )));
         }
         let numbered: Vec<(usize, &Case)> = (1..).zip(&cases).collect();
         if let Some(path) = &self.svg {
-            whole::overwrite(path, svg::draw(&numbered, wanted).as_bytes())?;
+            Output::new(path, Format::Svg, [file.as_path()])?
+                .write(svg::draw(&numbered, wanted).as_bytes())?;
             if !cases.iter().all(|case| svg::fits(case.board())) {
                 console.warn(&format!("a board with a side over {} is too large to draw, so the picture has its events alone", svg::LONGEST_SIDE));
             }
         }
         for (number, case) in numbered {
-            if cases.len() > 1 && !console.is_json() {
+            if console.is_json() {
+                print_seconds(console, case, number, wanted);
+                continue;
+            }
+            if cases.len() > 1 {
                 console.print(format_args!("{}Case {number}", if number > 1 { "\n" } else { "" }));
             }
-            print_trace(console, case, number, wanted, true);
+            console.print_lines(text::lines(
+                case,
+                wanted,
+                Style { width: console.width(), skips_quiet_seconds: false },
+            ));
         }
         Ok(())
     }
 }
 
-/// Without a board to draw, seconds in which nothing happens are shown only if `every_second`.
-pub fn print_trace(
-    console: &Console,
-    case: &Case,
-    number: usize,
-    wanted: Span,
-    every_second: bool,
-) {
-    let seconds = |with_boards: bool| {
-        trace::seconds(case, wanted, with_boards).take_while(|_| console.while_read().is_continue())
-    };
-    if console.is_json() {
-        return seconds(false).for_each(|second| print_json(console, number, &second));
-    }
-    let terminal_width =
-        ::console::Term::stdout().size_checked().map(|(_, columns)| columns.into());
-    let grid = Grid::fit(case, terminal_width.unwrap_or(USUAL_WIDTH));
-    match grid {
-        Some(_) => console.print(format_args!("{}", Grid::LEGEND)),
-        None => console.print(format_args!("{}", trace::events_alone(case))),
-    }
-    for second in seconds(grid.is_some()) {
-        if let Some(grid) = &grid {
-            console.print(format_args!("\n{}", grid.draw(&second).join("\n")));
-        } else if !every_second && second.caught.is_none() && second.meals.is_empty() {
-            continue;
+/// As JSON.
+pub fn print_seconds(console: &Console, case: &Case, number: usize, wanted: Span) {
+    for second in trace::seconds(case, wanted, false) {
+        let meals = second.meals.iter().map(|meal| Meal {
+            row: meal.eater.shark.row,
+            column: meal.eater.shark.col,
+            eater: meal.eater.id,
+            eaten: meal.eaten.iter().map(|eaten| eaten.id).collect(),
+        });
+        let mut eaten: Vec<usize> = second.eaten().collect();
+        eaten.sort_unstable();
+        let caught = second.caught.map(|caught| caught.id);
+        console.print_json(&Object::Second {
+            case: number,
+            second: second.number,
+            caught,
+            eaten,
+            total: second.total,
+            meals: meals.collect(),
+        });
+        if console.while_read().is_break() {
+            break;
         }
-        console.print(format_args!(
-            "second {}: the angler {}",
-            second.number,
-            text::catch(&second)
-        ));
-        text::meals(&second).for_each(|meal| console.print(format_args!("  {meal}")));
     }
-}
-
-fn print_json(console: &Console, case: usize, second: &Second) {
-    let meals = second.meals.iter().map(|meal| {
-        let eaten: Vec<usize> = meal.eaten.iter().map(|eaten| eaten.id).collect();
-        json!({"row": meal.eater.shark.row, "column": meal.eater.shark.col, "eater": meal.eater.id, "eaten": eaten})
-    });
-    let mut eaten: Vec<usize> = second.eaten().collect();
-    eaten.sort_unstable();
-    console.print_json(&json!({
-        "type": "second", "case": case, "second": second.number, "caught": second.caught.map(|caught| caught.id),
-        "eaten": eaten, "total": second.total, "meals": meals.collect::<Vec<_>>(),
-    }));
 }

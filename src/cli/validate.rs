@@ -1,15 +1,14 @@
 //! `fishking validate`
 
-use std::ops::ControlFlow;
-
 use clap::Args;
-use serde_json::json;
 
 use super::args::{Mapping, Threads};
-use super::console::{Console, json_path};
+use super::console::Console;
 use super::inputs::Inputs;
-use super::jobs::run_on_files;
+use crate::bulk;
 use crate::error::Result;
+use crate::escape::path_text;
+use crate::json::Object;
 use crate::solver::Solver;
 
 /// Accept only canonical inputs within the statement's limits
@@ -36,23 +35,15 @@ pub struct Validate {
 impl Validate {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
-        let inputs = self.inputs.find(console)?.inputs;
+        let inputs = self.inputs.find(console)?;
         let reader = Solver { strict: true, ..self.mapping.solver() };
         let mut valid = 0;
-        run_on_files(
-            console,
-            inputs.len(),
-            |index, allowance, _| reader.read(&inputs[index], allowance).map(drop),
-            |index, ()| {
-                valid += 1;
-                if console.is_json() {
-                    console.print_json(
-                        &json!({"type": "valid", "path": json_path(&inputs[index].path)}),
-                    );
-                }
-                ControlFlow::Continue(())
-            },
-        );
+        bulk::validate(&inputs, reader, console, |input| {
+            valid += 1;
+            if console.is_json() {
+                console.print_json(&Object::Valid { path: path_text(&input.path) });
+            }
+        });
         console.summary(inputs.len(), "file", &[(valid, "valid")]);
         Ok(())
     }

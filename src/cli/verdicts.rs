@@ -1,134 +1,147 @@
-//! The table of verdicts, and the account of a failure.
+//! What `judge` prints: the build, a row for each verdict, and the account of a failure.
 
-use std::path::PathBuf;
+use std::path::Path;
 
-use ::console::style;
-use serde_json::json;
+use ::console::{StyledObject, style};
 
-use super::console::{Console, json_path};
-use super::trace::{EVERY_SECOND, print_trace};
-use crate::case::Case;
-use crate::escape::{counted, escape, show_case};
+use super::console::Console;
+use super::trace::print_seconds;
+use crate::escape::{counted, path_text};
+use crate::json::{Object, Run};
+use crate::judge::build::{Build, CompileError};
+use crate::judge::explain::Explanation;
+use crate::judge::session::{Event, Failure};
 use crate::judge::shrink::Shrunk;
-use crate::judge::{Outcome, Verdict};
+use crate::judge::test_set::Test;
+use crate::judge::{Outcome, Verdict, account};
+use crate::trace::EVERY_SECOND;
 
-/// A case with more sharks would scroll the verdicts away, and teach nothing.
-const MOST_SHARKS_SHOWN: usize = 60;
-const STDERR_LINES: usize = 8;
-const STDERR_WIDTH: usize = 200;
-
-pub struct Tried {
-    pub path: PathBuf,
-    /// The case's place in its file, from 1, and how many the file has.
-    pub number: usize,
-    pub of: usize,
-    pub case: Case,
-    pub outcome: Outcome,
+pub fn styled(verdict: Verdict) -> StyledObject<String> {
+    let name = style(format!("{:<3}", verdict.name()));
+    if verdict == Verdict::Accepted { name.green() } else { name.red().bold() }
 }
 
-#[derive(Default)]
-pub struct Table {
-    /// By verdict.
-    pub counts: [usize; 5],
-    /// The first that is worth shrinking, or else the first.
-    pub failure: Option<Tried>,
+pub fn megabytes(bytes: u64) -> u64 {
+    bytes.div_ceil(1 << 20)
 }
 
-impl Table {
-    pub fn add(&mut self, console: &Console, tried: Tried) {
-        let Outcome { verdict, seconds, answer, printed, cause, stderr } = &tried.outcome;
-        let accepted = *verdict == Verdict::Accepted;
-        self.counts[*verdict as usize] += 1;
-        if console.is_json() {
-            console.print_json(&json!({
-                "type": "verdict", "path": json_path(&tried.path), "case": tried.number, "verdict": verdict.name(),
-                "seconds": seconds, "answer": answer, "printed": printed, "cause": cause, "stderr": stderr,
-            }));
-        } else {
-            let name = style(format!("{:<3}", verdict.name()));
-            let name = if accepted { name.green() } else { name.red().bold() };
-            let row = format!(
-                "{seconds:>6.3} s  {:<26}  {cause}",
-                show_case(&tried.path, tried.number, tried.of)
-            );
-            console.print(format_args!("{name} {}", row.trim_end()));
-        }
-        if !accepted {
-            console.count_failure(true);
-            let outranks = |first: &Tried| {
-                verdict.is_worth_shrinking() && !first.outcome.verdict.is_worth_shrinking()
-            };
-            if self.failure.as_ref().is_none_or(outranks) {
-                self.failure = Some(tried);
-            } else if *verdict == Verdict::RuntimeError
-                && self.counts[*verdict as usize] == 1
-                && !console.is_json()
-            {
-                // Another failure is the one to be explained, and would hide why this crashed.
-                print_stderr(console, stderr);
-            }
-        }
+pub fn print_build(console: &Console, Build { language, command, limits, .. }: &Build) {
+    let (seconds, memory) =
+        (limits.time.as_secs_f64(), megabytes(limits.memory_bytes.unwrap_or(0)));
+    console.remark(format_args!(
+        "{}, allowed {seconds} s and {memory} MB:\n  {command}",
+        language.title
+    ));
+}
+
+pub fn print_compile_error(console: &Console, source: &Path, error: &CompileError) {
+    console.count_failure(true);
+    if !console.is_json() {
+        return console.print_lines(account::of_compile_error(error));
     }
+    let (verdict, CompileError { cause, output }) = (Verdict::CompileError.name(), error);
+    let run = Run {
+        path: path_text(source),
+        case: None,
+        verdict,
+        answer: None,
+        printed: "",
+        stdout: "",
+        cause,
+        stderr: output,
+    };
+    console.print_json(&Object::Verdict {
+        run,
+        seconds: 0.0,
+        cpu_seconds: 0.0,
+        peak_bytes: 0,
+        near_limit: false,
+    });
+}
 
-    pub fn add_stress(&mut self, console: &Console, passed: usize, seed: u64) {
-        self.counts[Verdict::Accepted as usize] += passed;
-        if console.is_json() {
-            console.print_json(&json!({"type": "stress", "passed": passed, "seed": seed}));
-        } else {
-            console.print(format_args!(
+fn run_of<'a>(test: &'a Test, outcome: &'a Outcome) -> Run<'a> {
+    let Outcome { verdict, answer, printed, stdout, cause, stderr, .. } = outcome;
+    Run {
+        path: path_text(&test.path),
+        case: Some(test.number),
+        verdict: verdict.name(),
+        answer: Some(*answer),
+        printed,
+        stdout,
+        cause,
+        stderr,
+    }
+}
+
+pub fn print_event(console: &Console, event: Event) {
+    let (test, outcome, is_unexplained_crash) = match event {
+        Event::Verdict { test, outcome, is_unexplained_crash } => {
+            (test, outcome, is_unexplained_crash)
+        }
+        Event::StressPassed { cases, seed } if console.is_json() => {
+            return console.print_json(&Object::Stress { passed: cases, seed });
+        }
+        Event::StressPassed { cases, seed } => {
+            return console.print(format_args!(
                 "stress, seed {seed}: {} passed",
-                counted(passed, "generated case")
+                counted(cases, "generated case")
             ));
         }
+    };
+    let &Outcome { verdict, seconds, cpu_seconds, peak_bytes, is_near_limit, .. } = outcome;
+    if verdict != Verdict::Accepted {
+        console.count_failure(true);
+    }
+    if console.is_json() {
+        return console.print_json(&Object::Verdict {
+            run: run_of(test, outcome),
+            seconds,
+            cpu_seconds,
+            peak_bytes,
+            near_limit: is_near_limit,
+        });
+    }
+    let row = format!("{seconds:>6.3} s {:>4} MB  {:<24}", megabytes(peak_bytes), test.name());
+    let note = if is_near_limit { "close to the limit" } else { &outcome.cause };
+    // A note that does not fit gets a line of its own, so that the terminal does not break a word.
+    let gap = if 6 + ::console::measure_text_width(&row) + note.chars().count() > console.width() {
+        "\n      "
+    } else {
+        "  "
+    };
+    console.print(format_args!("{} {}", styled(verdict), format!("{row}{gap}{note}").trim_end()));
+    if is_unexplained_crash {
+        console.print_lines(account::of_stderr(&outcome.stderr));
     }
 }
 
-/// `failure` holds the case as it first failed, and the outcome of the shrunk one.
-pub fn print_failure(console: &Console, failure: &Tried, shrunk: &Shrunk) {
-    let (Shrunk { case, runs, cut_short }, Outcome { verdict, answer, printed, cause, stderr, .. }) =
-        (shrunk, &failure.outcome);
-    let is_small = case.sharks().len() <= MOST_SHARKS_SHOWN;
-    if console.is_json() {
-        console.print_json(&json!({
-            "type": "shrunk", "path": json_path(&failure.path), "case": failure.number, "verdict": verdict.name(),
-            "input": case.to_string(), "answer": answer, "printed": printed, "cause": cause, "stderr": stderr,
-            "runs": runs, "cut_short": cut_short,
-        }));
-    } else {
-        let (origin, runs) =
-            (show_case(&failure.path, failure.number, failure.of), counted(*runs, "run"));
-        let (before, after) = (counted(failure.case.sharks().len(), "shark"), case.sharks().len());
-        let end = if *cut_short { ", when the budget ran out" } else { "" };
-        console
-            .print(format_args!("\n{origin}, shrunk from {before} to {after} in {runs}{end}:\n"));
-        if is_small {
-            console.print(format_args!("{case}"));
-        } else {
-            console.print(format_args!("It is too large to show; --save FILE writes it.\n"));
+pub fn print_explanation(console: &Console, failure: &Failure, explanation: &Explanation) {
+    match explanation {
+        _ if !console.is_json() => {
+            console.print_lines(account::of_failure(failure, explanation, console.width()))
         }
-        let expected = if *verdict == Verdict::RuntimeError {
-            format!("; the answer is {answer}")
-        } else {
-            String::new()
-        };
-        console.print(format_args!("{}: {cause}{expected}", style(verdict.name()).red().bold()));
-        print_stderr(console, stderr);
-        console.print(format_args!("{}", if is_small { "\nWhat ought to happen:" } else { "" }));
+        Explanation::Hint(hint) => {
+            console.print_json(&Object::Hint { kind: hint.kind(), message: hint.message() })
+        }
+        Explanation::Shrunk(shrunk) => {
+            let (Shrunk { case, runs, cut_short }, outcome) = &**shrunk;
+            console.print_json(&Object::Shrunk {
+                run: run_of(&failure.test, outcome),
+                input: case.to_string(),
+                runs: *runs,
+                cut_short: *cut_short,
+            });
+            if account::is_small(case) {
+                print_seconds(console, case, 1, EVERY_SECOND);
+            }
+        }
+        Explanation::Heavy(_) | Explanation::None => {}
     }
-    if is_small {
-        print_trace(console, case, 1, EVERY_SECOND, false);
-    }
-    if let Some(breach) = case.beyond_statement() {
+    if let (Explanation::Shrunk(_), Some(breach)) =
+        (explanation, explanation.case(failure).beyond_statement())
+    {
         console.warn(&format!(
             "no failing case was found within the statement's limits; here {breach}"
         ));
-    }
-}
-
-fn print_stderr(console: &Console, stderr: &str) {
-    let lines: Vec<&str> = stderr.trim_end().lines().collect();
-    for line in &lines[lines.len().saturating_sub(STDERR_LINES)..] {
-        let start = line.char_indices().rev().nth(STDERR_WIDTH).map_or(0, |(start, _)| start);
-        console.print(format_args!("    stderr| {}", escape(&line[start..].replace('\t', "    "))));
     }
 }

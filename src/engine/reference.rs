@@ -17,7 +17,7 @@ pub struct Meal {
     pub eaten: Vec<Swimmer>,
 }
 
-pub struct Sea {
+pub struct Simulation {
     rows: u32,
     cols: u32,
     /// Keyed by column, then row, so that a column's sharks lie together, shore first.
@@ -25,23 +25,23 @@ pub struct Sea {
 }
 
 pub fn solve(case: &Case, on_second: super::OnSecond) -> u64 {
-    let mut sea = Sea::new(case);
+    let mut simulation = Simulation::new(case);
     let mut total = 0;
     for col in 1..=case.cols() {
-        if let Some(caught) = sea.catch(col) {
+        if let Some(caught) = simulation.catch(col) {
             total += u64::from(caught.shark.size);
         }
-        sea.move_all();
+        simulation.move_all();
         on_second(col);
     }
     total
 }
 
-impl Sea {
+impl Simulation {
     pub fn new(case: &Case) -> Self {
         let swimmers = case.sharks().zip(1..).map(|(shark, id)| Swimmer { id, shark });
         let cells = swimmers.map(|swimmer| (cell_of(&swimmer), swimmer)).collect();
-        Sea { rows: case.rows(), cols: case.cols(), cells }
+        Simulation { rows: case.rows(), cols: case.cols(), cells }
     }
 
     pub fn swimmers(&self) -> impl Iterator<Item = Swimmer> {

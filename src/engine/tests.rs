@@ -244,14 +244,18 @@ fn chain_of_eaters(length: u32) -> (crate::case::Board, Vec<Shark>, Vec<Shark>) 
         let (shark, track) = loop {
             guess = guess.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             let speed = (guess >> 8) % period;
-            let phase = |moves: u32| (cell[axis] + (period - speed) * (meets_at - moves)) % period;
+            let phase =
+                |moves: u32| (cell[axis] + (period - speed) * meets_at + speed * moves) % period;
             let cell_at = |moves: u32| {
                 let mut at = cell;
                 at[axis] = phase(moves).min(period - phase(moves));
                 (moves, at)
             };
             let track: Vec<_> = (0..meets_at).map(cell_at).collect();
-            if track.iter().all(|step| step.1[0] > 0 && !visited.contains(step)) {
+            let is_clear = |step: (u32, [u32; 2])| step.1[0] > 0 && !visited.contains(&step);
+            let keeps_clear =
+                (0..board.cols).all(|moves| moves == meets_at || is_clear(cell_at(moves)));
+            if keeps_clear && cell_at(board.cols - 1).1[1] != board.cols - 1 {
                 let direction = if 2 * phase(0) < period { forward } else { forward.reversed() };
                 let [row, col] = track[0].1.map(|place| place + 1);
                 break (Shark { row, col, speed, direction, size: link + 1 }, track);
@@ -266,14 +270,14 @@ fn chain_of_eaters(length: u32) -> (crate::case::Board, Vec<Shark>, Vec<Shark>) 
 
 #[test]
 fn a_long_chain_of_eaters_needs_no_call_stack() {
-    let (board, bait, chain) = chain_of_eaters(2000);
+    let (board, bait, chain) = chain_of_eaters(1200);
     // The largest lives and eats the next, which so spares the next, and so on down to the catch.
-    for (length, caught) in [(2000, 0), (1999, 1)] {
+    for (length, caught) in [(1200, 0), (1199, 1)] {
         let sharks = bait.iter().chain(&chain[..length]).copied();
         let case = Case::new(board.rows, board.cols, sharks).unwrap();
         let lazy =
             settings(InstructionSet::chosen(), Policy::Forced { from: 1, allowance: u64::MAX });
-        let small_stack = std::thread::Builder::new().stack_size(128 << 10);
+        let small_stack = std::thread::Builder::new().stack_size(64 << 10);
         let answer = std::thread::scope(|scope| {
             small_stack.spawn_scoped(scope, || serial::solve(&case, lazy)).unwrap().join().unwrap()
         });

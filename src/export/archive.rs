@@ -5,9 +5,6 @@ use std::io::{self, Cursor, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-/// How every zip file with an entry starts.
-pub const SIGNATURE: &[u8] = b"PK";
-
 pub fn zip(files: impl Iterator<Item = (String, Vec<u8>)>) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)

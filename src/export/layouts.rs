@@ -31,6 +31,8 @@ pub struct Caps {
     pub tests: usize,
     pub summed_seconds: f64,
     pub files: usize,
+    /// What it multiplies the time limit by for Java and Kotlin.
+    pub slow_rate: f64,
 }
 
 const STATEMENT: &str = include_str!("package/problem.en.tex");
@@ -63,6 +65,7 @@ memory_limit: 512
 infile: \"\"
 outfile: \"\"
 primary_language: en
+public_testcases: all
 ";
 
 const PLAIN: Layout = Layout {
@@ -88,7 +91,7 @@ const KATTIS_LEGACY: Layout = Layout {
 const UNPADDED: Numbering = Numbering::Padded { first: 1, digits: 1 };
 const IN_FOLDERS: [&str; 2] = ["input/input#.txt", "output/output#.txt"];
 
-pub const LAYOUTS: [&Layout; 10] = [
+pub const LAYOUTS: [&Layout; 11] = [
     &PLAIN,
     &Layout {
         name: "kattis",
@@ -114,18 +117,26 @@ pub const LAYOUTS: [&Layout; 10] = [
         ],
         ..KATTIS_LEGACY
     },
-    &Layout { name: "dmoj", files: &[("init.yml", "test_cases:\n@TESTS@")], ..PLAIN },
+    &Layout {
+        name: "dmoj",
+        files: &[("init.yml", "test_cases:\n@TESTS@")],
+        advice: Some(
+            "unpack it into the problem's folder on the judge; the site ignores an init.yml inside an uploaded zip",
+        ),
+        ..PLAIN
+    },
     &Layout {
         name: "polygon",
         numbering: Numbering::Padded { first: 1, digits: 2 },
         tests: ["tests/#", "tests/#.a"],
+        advice: Some("add its files as tests; with no problem.xml, it is not a Polygon package"),
         ..PLAIN
     },
     &Layout {
         name: "hydro",
         numbering: UNPADDED,
-        files: &[("config.yaml", "type: default\ntime: @MILLISECONDS@ms\nmemory: 512m\n")],
-        caps: Some(Caps { tests: 100, summed_seconds: 60.0, files: 99 }),
+        files: &[("config.yaml", "type: default\ntime: @MILLISECONDS@ms\nmemory: 512m\n@RATES@")],
+        caps: Some(Caps { tests: 100, summed_seconds: 60.0, files: 99, slow_rate: 2.0 }),
         ..PLAIN
     },
     &Layout { name: "qduoj", numbering: UNPADDED, ..PLAIN },
@@ -141,6 +152,12 @@ pub const LAYOUTS: [&Layout; 10] = [
         name: "hackerrank",
         numbering: Numbering::Padded { first: 0, digits: 2 },
         tests: IN_FOLDERS,
+        ..PLAIN
+    },
+    &Layout {
+        name: "hackerrank-flat",
+        numbering: Numbering::Padded { first: 0, digits: 3 },
+        tests: ["input#.txt", "output#.txt"],
         ..PLAIN
     },
 ];

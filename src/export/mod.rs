@@ -4,21 +4,26 @@ mod archive;
 pub mod layouts;
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
 use uuid::Uuid;
 
+use crate::answers::Answers;
+use crate::batch::{self, Allowance, Attempt};
+use crate::bulk::oddities::warn_of_skipped;
 use crate::case::Case;
 use crate::case::samples::SAMPLES;
 use crate::engine::{Engine, solve};
-use crate::error::{Error, Result};
-use crate::escape::counted;
-use crate::files::answer;
-use crate::files::whole::{self, Standing, Status};
-use layouts::Layout;
+use crate::error::{Error, Remedy, Result};
+use crate::escape::{counted, show_case};
+use crate::files::Entry;
+use crate::files::atomic::{self, Decision, Written};
+use crate::files::output::{Format, is_same_file};
+use crate::report::{Notice, Sink};
+use crate::solver::Solver;
+use layouts::{Caps, Layout};
 
 pub struct Test {
     /// Where it came from, as a warning should show it.
@@ -29,10 +34,43 @@ pub struct Test {
 }
 
 impl Test {
-    pub fn new(origin: String, case: Case, answer: u64) -> Self {
+    fn new(origin: String, case: Case, answer: u64) -> Self {
         let digest = Uuid::new_v5(&Uuid::NAMESPACE_OID, &case.to_bytes());
         Test { origin, case, answer, digest }
     }
+}
+
+/// Solves and verifies every case. An input that is bad, or outside the statement's limits, goes to
+/// the sink as an error.
+pub fn read_tests(inputs: &[Entry], solver: Solver, sink: &dyn Sink) -> Vec<Test> {
+    let job = |index: usize, allowance: Allowance| -> Attempt<_> {
+        let path = &inputs[index].path;
+        let solved = Solver { verify: true, keep_cases: true, ..solver }.solve(
+            &inputs[index],
+            allowance,
+            sink,
+        )?;
+        let (count, mut tests) = (solved.cases.len(), Vec::new());
+        for ((case, answer), number) in solved.cases.into_iter().zip(solved.answers.iter()).zip(1..)
+        {
+            if let Some(breach) = case.beyond_statement() {
+                let cause = format!(
+                    "case {number} is outside the statement's limits: {}",
+                    breach.message()
+                );
+                return Err(Error::new(breach.kind(), cause).in_file(path).into());
+            }
+            tests.push(Test::new(show_case(path, number, count), case, answer));
+        }
+        Ok((tests, solved.skipped))
+    };
+    let mut all = Vec::new();
+    batch::run_on_files(inputs.len(), sink, job, |index, (tests, skipped)| {
+        warn_of_skipped(&inputs[index], &skipped, sink);
+        all.extend(tests);
+        ControlFlow::Continue(())
+    });
+    all
 }
 
 pub struct Package {
@@ -42,7 +80,6 @@ pub struct Package {
     time_limit: Duration,
     pub samples: Vec<Test>,
     pub tests: Vec<Test>,
-    pub warnings: Vec<String>,
 }
 
 impl Package {
@@ -51,6 +88,7 @@ impl Package {
         zip: &Path,
         time_limit: Option<Duration>,
         mut tests: Vec<Test>,
+        sink: &dyn Sink,
     ) -> Result<Self> {
         let samples = if layout.samples.is_some() { official_samples()? } else { Vec::new() };
         // The format's tools refuse a secret case that repeats a sample, and a package with none.
@@ -59,55 +97,78 @@ impl Package {
             tests.retain(is_secret);
         }
         let stem = zip.file_stem().unwrap_or_default().to_string_lossy();
-        let name = Some(stem.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), ""))
-            .filter(|name| !name.is_empty());
-        let name = name.unwrap_or("fishingking".into());
+        let name = stem.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
+        let name = if name.is_empty() { "fishingking".into() } else { name };
 
-        let mut warnings = Vec::from_iter(duplicates(samples.iter().chain(&tests)));
+        let warn = |message: String| sink.warning(&Notice::new(message));
+        if let Some(message) = duplicates(samples.iter().chain(&tests)) {
+            warn(message);
+        }
+        if !zip.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+            sink.warning(&Notice::about(zip, "this will be a zip archive, whatever its name; a judge will expect it to end in .zip"));
+        }
         if layout.wrapped && name != stem {
-            warnings.push(format!("the package's folder is `{name}`, as it may hold only a-z and 0-9; name the zip {name}.zip to match"));
+            warn(format!(
+                "the package's folder is `{name}`, as it may hold only a-z and 0-9; name the zip {name}.zip to match"
+            ));
         }
         if time_limit.is_some() && !layout.holds_time_limit() {
-            warnings.push(format!(
+            warn(format!(
                 "a {} archive has no place for a time limit; set it on the judge",
                 layout.name
             ));
         }
         let time_limit = time_limit.unwrap_or(crate::case::limits::TIME_LIMIT);
-        let mut package = Package { layout, name, time_limit, samples, tests, warnings };
-        package.warnings.extend(package.past_caps());
+        let package = Package { layout, name, time_limit, samples, tests };
+        if let Some(caps) = layout.caps {
+            package.warn_of_caps(caps, sink);
+        }
         Ok(package)
     }
 
+    /// What is left for the user to do or to know.
     pub fn advice(&self) -> Option<String> {
-        self.layout.advice.map(|advice| self.fill(advice))
+        if let (Some(caps), Some(rate)) = (self.layout.caps, self.lowered_rate()) {
+            let Caps { slow_rate, summed_seconds, .. } = caps;
+            return Some(format!(
+                "Java and Kotlin get {rate} times the time limit, since the usual {slow_rate} would pass the cap of {summed_seconds} s on all tests together"
+            ));
+        }
+        self.layout.advice.map(|advice| format!("to use it, {}", self.fill(advice)))
     }
 
-    /// Builds the archive, and puts it in place whole.
-    pub fn write(&self, path: &Path, force: bool, on_test: impl Fn()) -> Result<Status> {
+    /// Builds the archive, and puts it in place whole. `inputs` are what it was made from.
+    pub fn write(
+        &self,
+        path: &Path,
+        force: bool,
+        inputs: &[Entry],
+        sink: &dyn Sink,
+    ) -> Result<Written> {
         let Layout { wrapped, tests, samples, files, .. } = *self.layout;
+        sink.begin(self.tests.len(), "tests packed");
         let others = files
             .iter()
             .map(|&(path, template)| (path.to_owned(), self.fill(template).into_bytes()));
         let samples = self.files_of(&self.samples, samples.unwrap_or(tests)).flatten();
-        let tests = self.files_of(&self.tests, tests).inspect(|_| on_test()).flatten();
+        let tests = self.files_of(&self.tests, tests).inspect(|_| sink.advance()).flatten();
         let folder = if wrapped { format!("{}/", self.name) } else { String::new() };
         let all = others
             .chain(samples)
             .chain(tests)
             .map(|(path, bytes)| (format!("{folder}{path}"), bytes));
         let bytes = archive::zip(all).map_err(|cause| Error::writing(path, &cause))?;
-        whole::put(path, &bytes, force, |standing| {
-            let mut start = [0; archive::SIGNATURE.len()];
-            let has_start =
-                File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-            if standing == Standing::Different && has_start && start != archive::SIGNATURE {
-                return Err(whole::kept(
+        atomic::write(path, &bytes, || {
+            Ok(if !Format::TestArchive.fits(path) {
+                Decision::Keep(atomic::kept(
                     path,
-                    "it is not a zip archive, so even --force does not replace it",
-                ));
-            }
-            Ok(())
+                    "it is not a zip archive of tests, so it is never replaced",
+                ))
+            } else if inputs.iter().any(|input| is_same_file(path, input.file())) {
+                Decision::Keep(atomic::kept(path, "this run reads it, so it is never replaced"))
+            } else {
+                Decision::if_forced(path, force)
+            })
         })
     }
 
@@ -118,7 +179,7 @@ impl Package {
     ) -> impl Iterator<Item = [(String, Vec<u8>); 2]> {
         tests.iter().enumerate().map(move |(index, test)| {
             let [input, answer] = self.layout.numbering.paths(patterns, index, tests.len());
-            [(input, test.case.to_bytes()), (answer, answer::text(&[test.answer]).into_bytes())]
+            [(input, test.case.to_bytes()), (answer, Answers::one(test.answer).text().into())]
         })
     }
 
@@ -135,34 +196,47 @@ impl Package {
             .replace("@UUID@", &Uuid::new_v5(&Uuid::NAMESPACE_OID, &digests).to_string())
             .replace("@SECONDS@", &format!("{:?}", self.time_limit.as_secs_f64()))
             .replace("@MILLISECONDS@", &self.time_limit.as_millis().to_string())
+            .replace("@RATES@", &self.lowered_rates())
             .replace("@COUNT@", &self.tests.len().to_string())
             .replace("@TESTS@", &listed.collect::<String>())
     }
 
-    fn past_caps(&self) -> Vec<String> {
-        let Some(caps) = self.layout.caps else { return Vec::new() };
-        let tests = self.tests.len();
-        let amounts = [
-            (tests as f64, caps.tests as f64, "tests"),
-            (
-                tests as f64 * self.time_limit.as_secs_f64(),
-                caps.summed_seconds,
-                "seconds of summed time limits",
-            ),
-            (
-                (2 * tests + self.layout.files.len()) as f64,
-                caps.files as f64,
-                "files from a user who is not an admin",
-            ),
+    fn summed_seconds(&self) -> f64 {
+        self.tests.len() as f64 * self.time_limit.as_secs_f64()
+    }
+
+    /// The judge multiplies the slow languages' time limits before it applies its cap on their sum.
+    /// Where only that passes the cap, this is the greatest factor that does not.
+    fn lowered_rate(&self) -> Option<f64> {
+        let caps = self.layout.caps?;
+        // The judge adds the products up in floating point, so only eighths may reach the cap exactly.
+        let rate = (8.0 * caps.summed_seconds / self.summed_seconds()).floor() / 8.0;
+        (1.0..caps.slow_rate).contains(&rate).then_some(rate)
+    }
+
+    fn lowered_rates(&self) -> String {
+        let rates = |rate: f64| {
+            format!("time_limit_rate:\n  java: {rate}\n  kt: {rate}\n  kt.jvm: {rate}\n")
+        };
+        self.lowered_rate().map(rates).unwrap_or_default()
+    }
+
+    fn warn_of_caps(&self, caps: Caps, sink: &dyn Sink) {
+        let past = |amount: f64, cap: f64, what: &str| {
+            let judge = self.layout.name;
+            (amount > cap).then(|| Notice::new(format!("by default {judge} takes at most {cap} {what}, and this archive has {amount:.0}")))
+        };
+        let (tests, files) = (self.tests.len(), 2 * self.tests.len() + self.layout.files.len());
+        let too_long =
+            past(self.summed_seconds(), caps.summed_seconds, "seconds of summed time limits");
+        let notices = [
+            past(tests as f64, caps.tests as f64, "tests"),
+            too_long.map(|notice| notice.with_remedy(Remedy::ShorterTimeLimit)),
+            past(files as f64, caps.files as f64, "files from a user who is not an admin"),
         ];
-        let past = amounts.into_iter().filter(|(amount, cap, _)| amount > cap);
-        past.map(|(amount, cap, what)| {
-            format!(
-                "by default {} takes at most {cap} {what}, and this archive has {amount:.0}",
-                self.layout.name
-            )
-        })
-        .collect()
+        for notice in notices.iter().flatten() {
+            sink.warning(notice);
+        }
     }
 }
 

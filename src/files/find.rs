@@ -1,13 +1,31 @@
 //! From the paths that a user gave to the inputs, in natural order.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobSet};
+use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
 
-use super::walk::{Walked, walk};
+use super::archive::Archive;
+use super::volume::Volume;
+use super::walk::{Picker, Walked, begins_like_a_case, walk};
 use super::{Entry, load, order};
-use crate::error::{Error, Result};
-use crate::escape::{counted, escape, show_path};
+use crate::error::{Error, Remedy, Result};
+use crate::escape::{counted, escape, listed, show_path};
+use crate::parse::lenient;
+use crate::report::{Notice, Sink};
+
+/// What to look for, and where.
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub paths: Vec<PathBuf>,
+    /// In a directory, these pick the inputs in place of the usual names.
+    pub globs: Vec<String>,
+    /// Where this run keeps its answers, which a walk leaves out.
+    pub out_dir: Option<PathBuf>,
+}
 
 #[derive(Default)]
 pub struct Found {
@@ -15,35 +33,95 @@ pub struct Found {
     /// Files with an answer's name or place.
     pub answers: Vec<Entry>,
     pub passed_over: Vec<Entry>,
-    /// What could not be walked, and directories with no input.
-    pub errors: Vec<Error>,
-    /// The given paths that were walked.
-    pub directories: Vec<PathBuf>,
+    /// The given directories and zips.
+    pub roots: Vec<Entry>,
 }
 
-pub fn find(paths: &[PathBuf], patterns: &[String]) -> Result<Found> {
-    let globs = compile(patterns)?;
-    let mut found = Found::default();
-    for path in paths {
-        let named = Entry::named(path.clone());
-        if named.is_stdin() || !path.is_dir() {
-            found.inputs.push(named);
-            continue;
+const NAMES_SHOWN: usize = 8;
+
+impl Selection {
+    /// What cannot be walked goes to the sink, and the rest goes on. It is an error if nothing is left.
+    pub fn find(&self, sink: &dyn Sink) -> Result<Found> {
+        let globs = compile(&self.globs)?;
+        let found = self.find_with(globs.as_ref().map_or(Picker::Usual, Picker::Globs), sink)?;
+        if globs.is_none() {
+            let missed: Vec<&Entry> =
+                found.passed_over.par_iter().filter(|entry| begins_like_a_case(entry)).collect();
+            if let Some(first) = missed.first() {
+                let names = listed(missed.iter().map(|entry| show_path(&entry.path)), NAMES_SHOWN);
+                let verb = if missed.len() == 1 { "begins" } else { "begin" };
+                let notice = Notice::new(format!(
+                    "passed over {} that {verb} like a case: {names}",
+                    counted(missed.len(), "file")
+                ));
+                sink.warning(&notice.with_remedy(glob_for(Some(first))));
+            }
         }
-        let walked = walk(path, globs.as_ref());
-        if walked.inputs.is_empty() && walked.errors.is_empty() {
-            found.errors.push(no_input(&walked, patterns).in_file(path));
+        Ok(found)
+    }
+
+    /// As `find`, for files other than tests.
+    pub fn find_named(&self, picks: fn(&Path) -> bool, sink: &dyn Sink) -> Result<Found> {
+        self.find_with(Picker::Names(picks), sink)
+    }
+
+    fn find_with(&self, picker: Picker, sink: &dyn Sink) -> Result<Found> {
+        let (mut found, mut errors, mut archives) = (Found::default(), Vec::new(), HashMap::new());
+        for path in &self.paths {
+            let (root, is_folder) = match locate(path, &mut archives) {
+                Ok(located) => located,
+                Err(error) => {
+                    errors.push(error);
+                    continue;
+                }
+            };
+            if !is_folder {
+                found.inputs.push(root);
+                continue;
+            }
+            let walked = walk(&root.volume, path, picker, self.out_dir.as_deref());
+            if walked.inputs.is_empty() && walked.errors.is_empty() {
+                errors.push(no_input(&walked, picker).in_file(path));
+            }
+            for folder in &walked.invalid_folders {
+                sink.warning(&Notice::about(
+                    folder,
+                    "passed over, since a Kattis package keeps its invalid tests here",
+                ));
+            }
+            found.roots.push(root);
+            append(&mut found.inputs, walked.inputs);
+            append(&mut found.answers, walked.answers);
+            append(&mut found.passed_over, walked.passed_over);
+            errors.extend(walked.errors);
         }
-        found.directories.push(path.clone());
-        append(&mut found.inputs, walked.inputs);
-        append(&mut found.answers, walked.answers);
-        append(&mut found.passed_over, walked.passed_over);
-        append(&mut found.errors, walked.errors);
+        if self.paths.len() > 1 {
+            sort(&mut found.inputs);
+        }
+        let fatal = if found.inputs.is_empty() { errors.pop() } else { None };
+        for error in &errors {
+            sink.error(error);
+        }
+        fatal.map_or(Ok(found), Err)
     }
-    if paths.len() > 1 {
-        sort(&mut found.inputs);
+}
+
+/// A given path, and whether it is to be walked. It may be a zip, or go on into one.
+fn locate(path: &Path, archives: &mut HashMap<PathBuf, Arc<Archive>>) -> Result<(Entry, bool)> {
+    let named = Entry::named(path.to_owned());
+    if named.is_stdin() {
+        return Ok((named, false));
     }
-    Ok(found)
+    let Some(zip) =
+        path.ancestors().find(|start| archives.contains_key(*start) || Archive::is_at(start))
+    else {
+        return Ok((named, path.is_dir()));
+    };
+    if !archives.contains_key(zip) {
+        archives.insert(zip.to_owned(), Arc::new(Archive::open(zip)?));
+    }
+    let archive = &archives[zip];
+    Ok((Entry::on(Volume::Archive(archive.clone()), path.to_owned()), archive.has_folder(path)))
 }
 
 /// Puts entries in natural order, each path once.
@@ -59,57 +137,68 @@ fn append<T>(all: &mut Vec<T>, more: Vec<T>) {
 
 /// The paths in a list, one a line, or parted by NULs as `find -print0` writes them.
 pub fn listed_in(list: &Path) -> Result<Vec<PathBuf>> {
-    let bytes = load::open(&Entry::named(list.to_owned()))?.bytes(false)?;
-    let text = crate::parse::lenient::to_utf8(&bytes).map_err(|error| error.in_file(list))?;
+    let bytes = load::read_any(&Entry::named(list.to_owned()))?;
+    let text = lenient::to_utf8(&bytes).map_err(|error| error.in_file(list))?;
     let separators: &[u8] = if text.contains(&0) { b"\0" } else { b"\r\n" };
-    Ok(text
-        .split(|byte| separators.contains(byte))
-        .filter(|line| !line.is_empty())
-        .map(path_from)
-        .collect())
+    let lines = text.split(|byte| separators.contains(byte));
+    Ok(lines.filter(|line| !matches!(line, [] | [0x1a])).map(path_from).collect())
 }
 
 fn path_from(bytes: &[u8]) -> PathBuf {
     #[cfg(unix)]
     return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    // `dir /b` writes in the console's code page.
     #[cfg(not(unix))]
-    return String::from_utf8_lossy(bytes).into_owned().into();
+    return str::from_utf8(bytes)
+        .map_or_else(|_| encoding_rs::EUC_KR.decode(bytes).0, Into::into)
+        .into_owned()
+        .into();
 }
 
 fn compile(patterns: &[String]) -> Result<Option<GlobSet>> {
     if patterns.is_empty() {
         return Ok(None);
     }
-    let refuse =
-        |cause: globset::Error| Error::usage(format!("--glob: {}", escape(&cause.to_string())));
-    let glob = |pattern: &String| {
-        GlobBuilder::new(pattern).case_insensitive(true).literal_separator(true).build()
-    };
-    let globs =
-        patterns.iter().map(glob).collect::<std::result::Result<Vec<_>, _>>().map_err(refuse)?;
-    GlobSet::new(globs).map(Some).map_err(refuse)
+    let refuse = |cause: globset::Error| Error::usage(escape(&cause.to_string()));
+    let mut globs = GlobSet::builder();
+    for pattern in patterns {
+        let pattern: String = pattern.nfc().collect();
+        globs.add(
+            GlobBuilder::new(&pattern)
+                .case_insensitive(true)
+                .literal_separator(true)
+                .build()
+                .map_err(refuse)?,
+        );
+    }
+    globs.build().map(Some).map_err(refuse)
 }
 
-fn no_input(walked: &Walked, patterns: &[String]) -> Error {
-    const EXAMPLES: usize = 3;
-    let others = || walked.passed_over.iter().chain(&walked.answers);
-    let examples: Vec<_> =
-        others().take(EXAMPLES).map(|entry| show_path(Path::new(entry.name()))).collect();
-    let passed_over = match others().count() {
+fn glob_for(example: Option<&Entry>) -> Remedy {
+    let extension = example.map_or(Some("txt".as_ref()), |entry| entry.path.extension());
+    Remedy::Glob(
+        extension.map_or("*".into(), |extension| format!("*.{}", show_path(extension.as_ref()))),
+    )
+}
+
+fn no_input(walked: &Walked, picker: Picker) -> Error {
+    let others: Vec<&Entry> = walked.passed_over.iter().chain(&walked.answers).collect();
+    let examples = listed(others.iter().map(|entry| show_path(entry.name().as_ref())), 3);
+    let passed_over = match others.len() {
         0 => "it holds no visible file".to_owned(),
-        count => {
-            let more = if count > EXAMPLES { ", …" } else { "" };
-            format!("passed over {} ({}{more})", counted(count, "file"), examples.join(", "))
+        count => format!("passed over {} ({examples})", counted(count, "file")),
+    };
+    match picker {
+        Picker::Usual => {
+            let example = walked.passed_over.iter().find(|entry| entry.path.extension().is_some());
+            let cause = format!(
+                "no input here: {passed_over}. Inputs are named X.in, inputN.txt or 01, lie in in/, or pair with an answer"
+            );
+            Error::usage(cause).with_remedy(glob_for(example))
         }
-    };
-    let advice = if patterns.is_empty() {
-        let extension = walked.passed_over.iter().find_map(|entry| entry.path.extension());
-        let extension = show_path(extension.map_or(Path::new("txt"), Path::new));
-        format!(
-            "Inputs are named X.in, inputN.txt or 01, or lie in in/; pick others with --glob '*.{extension}'"
-        )
-    } else {
-        "--glob matched none of them, and never picks an answer file".to_owned()
-    };
-    Error::usage(format!("no input in this directory: {passed_over}. {advice}"))
+        Picker::Globs(_) => Error::usage(format!(
+            "no input here: {passed_over}. No pattern matched, and none ever picks an answer file"
+        )),
+        Picker::Names(_) => Error::usage(format!("no source file here: {passed_over}")),
+    }
 }

@@ -1,44 +1,82 @@
-//! Finding inputs, naming their answer files, mapping or reading them, and writing files whole.
+//! Finding inputs, naming their answer files, reading them, and writing files whole.
 
 pub mod answer;
+mod archive;
+pub mod atomic;
 pub mod find;
+mod folders;
 pub mod load;
 mod names;
 mod open;
 mod order;
 pub mod orphans;
+pub mod output;
+mod pairs;
 pub mod plan;
 pub mod scratch;
 pub mod shard;
+mod stream;
+mod volume;
 mod walk;
-pub mod whole;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-/// A file that was named, or found in a walk.
-#[derive(Clone, Debug)]
+use volume::Volume;
+
+/// A file that was named, or found in a walk. It may be a member of a zip, whose path then goes on
+/// through the zip's own: `tests.zip/data/1.in`.
+#[derive(Clone)]
 pub struct Entry {
     pub path: PathBuf,
+    volume: Volume,
     /// How many of the path's last components lie below the given directory; 1 for a named file.
-    depth: usize,
+    depth: u32,
     /// Whether a walk saw it to be a regular file.
-    regular: bool,
+    is_regular: bool,
+    /// Whether a walk took it for an input only because it has an answer.
+    is_paired: bool,
 }
 
 impl Entry {
     pub fn named(path: PathBuf) -> Self {
-        Entry { path, depth: 1, regular: false }
+        Entry::on(Volume::Disk, path)
+    }
+
+    fn on(volume: Volume, path: PathBuf) -> Self {
+        Entry { path, volume, depth: 1, is_regular: false, is_paired: false }
     }
 
     pub fn is_stdin(&self) -> bool {
         self.path.as_os_str() == "-"
     }
 
+    pub fn is_in_archive(&self) -> bool {
+        matches!(self.volume, Volume::Archive(_))
+    }
+
+    /// Whether another program could read it as it is.
+    pub fn is_plain_file(&self) -> bool {
+        !self.is_in_archive() && !names::is_gz(self.name())
+    }
+
     /// Whether it can be read only once.
     pub fn is_stream(&self) -> bool {
         self.is_stdin()
-            || !self.regular && self.path.metadata().is_ok_and(|metadata| !metadata.is_file())
+            || !self.is_regular && self.path.metadata().is_ok_and(|metadata| !metadata.is_file())
+    }
+
+    /// The file on disk that is read for it.
+    pub fn file(&self) -> &Path {
+        match &self.volume {
+            Volume::Disk => &self.path,
+            Volume::Archive(archive) => &archive.path,
+        }
+    }
+
+    /// The path below the given directory.
+    pub fn below_root(&self) -> &Path {
+        last_components(&self.path, self.depth)
     }
 
     fn name(&self) -> &OsStr {
@@ -49,13 +87,16 @@ impl Entry {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// The path below the given directory, with `/` between its components on every system.
+    /// `below_root`, with `/` between its components on every system.
     fn relative(&self) -> Vec<u8> {
-        let mut parts: Vec<&[u8]> =
-            self.path.iter().rev().take(self.depth).map(OsStr::as_encoded_bytes).collect();
-        parts.reverse();
+        let parts: Vec<&[u8]> = self.below_root().iter().map(OsStr::as_encoded_bytes).collect();
         parts.join(&b'/')
     }
+}
+
+fn last_components(path: &Path, count: u32) -> &Path {
+    let above = path.ancestors().nth(count as usize).unwrap_or(Path::new(""));
+    path.strip_prefix(above).unwrap_or(path)
 }
 
 /// The empty path, which is the folder of a bare name, cannot be opened as it stands.

@@ -7,7 +7,7 @@ use super::openable;
 
 /// A folder whose name says what it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Folder {
+pub enum FolderRole {
     In,
     Input,
     Out,
@@ -15,43 +15,43 @@ pub enum Folder {
     Other,
 }
 
-impl Folder {
-    pub fn from_name(name: &OsStr) -> Folder {
-        let named = [Folder::In, Folder::Input, Folder::Out, Folder::Output];
+impl FolderRole {
+    pub fn from_name(name: &OsStr) -> FolderRole {
+        let named = [FolderRole::In, FolderRole::Input, FolderRole::Out, FolderRole::Output];
         named
             .into_iter()
             .find(|folder| name.eq_ignore_ascii_case(folder.name()))
-            .unwrap_or(Folder::Other)
+            .unwrap_or(FolderRole::Other)
     }
 
     /// Also for `.` and `..`, which do not show their names.
-    pub fn at(path: &Path) -> Folder {
+    pub fn at(path: &Path) -> FolderRole {
         match path.file_name() {
-            Some(name) => Folder::from_name(name),
+            Some(name) => FolderRole::from_name(name),
             None => openable(path)
                 .canonicalize()
                 .ok()
-                .and_then(|real| real.file_name().map(Folder::from_name))
-                .unwrap_or(Folder::Other),
+                .and_then(|real| real.file_name().map(FolderRole::from_name))
+                .unwrap_or(FolderRole::Other),
         }
     }
 
     pub fn name(self) -> &'static str {
         match self {
-            Folder::In => "in",
-            Folder::Input => "input",
-            Folder::Out => "out",
-            Folder::Output => "output",
-            Folder::Other => "",
+            FolderRole::In => "in",
+            FolderRole::Input => "input",
+            FolderRole::Out => "out",
+            FolderRole::Output => "output",
+            FolderRole::Other => "",
         }
     }
 
     pub fn holds_inputs(self) -> bool {
-        matches!(self, Folder::In | Folder::Input)
+        matches!(self, FolderRole::In | FolderRole::Input)
     }
 
     pub fn may_hold_answers(self) -> bool {
-        matches!(self, Folder::Out | Folder::Output)
+        matches!(self, FolderRole::Out | FolderRole::Output)
     }
 }
 
@@ -85,13 +85,38 @@ pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("__MACOSX")
 }
 
+pub fn is_gz(name: &OsStr) -> bool {
+    ends_with(name, ".gz")
+}
+
+/// `X.in.gz` goes by the name `X.in`.
+pub fn without_gz(name: &OsStr) -> &OsStr {
+    if is_gz(name) { Path::new(name).file_stem().unwrap_or(name) } else { name }
+}
+
+/// Such a file is an input wherever it lies, and whatever it could be paired with.
+pub fn has_input_extension(name: &OsStr) -> bool {
+    ends_with(without_gz(name), ".in")
+}
+
+/// A Kattis package keeps what its validators must refuse in `data/invalid_input` and the like.
+pub fn holds_invalid_tests(folder: &Path) -> bool {
+    folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"invalid_"))
+        && folder.parent().is_some_and(|parent| match parent.file_name() {
+            Some(name) => name == "data",
+            None => openable(parent).canonicalize().is_ok_and(|real| real.ends_with("data")),
+        })
+}
+
 pub fn is_answer(name: &OsStr) -> bool {
+    let name = without_gz(name);
     [".out", ".ans", ".a"].iter().any(|suffix| ends_with(name, suffix))
         || inside_txt(name, "output").is_some()
 }
 
-pub fn is_input(name: &OsStr, folder: Folder) -> bool {
-    folder == Folder::In
+pub fn is_input(name: &OsStr, folder: FolderRole) -> bool {
+    let name = without_gz(name);
+    folder == FolderRole::In
         || ends_with(name, ".in")
         || number_in_txt(name, "input").is_some()
         || is_digits(name)
@@ -99,47 +124,27 @@ pub fn is_input(name: &OsStr, folder: Folder) -> bool {
 
 pub struct AnswerName {
     /// The folder beside the input's that it goes in, if not the input's own.
-    pub sibling: Option<Folder>,
+    pub sibling: Option<FolderRole>,
     pub name: OsString,
-    pub extension: Extension,
+    /// Whether it ends in `.out`, for which the user may ask for something else.
+    pub has_free_extension: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Extension {
-    /// The layout leaves no choice.
-    Fixed,
-    /// `.out`, unless another is asked for.
-    Out,
-    /// As `Out`, and an `.ans` or `.out` that exists is kept right too.
-    OutOrAns,
-}
-
-/// The first layout that fits decides.
-pub fn answer_to(input: &OsStr, folder: Folder) -> AnswerName {
+/// The usual name of a new answer file. The first layout that fits decides.
+pub fn answer_to(input: &OsStr, folder: FolderRole) -> AnswerName {
+    let input = without_gz(input);
     let with_out = || Path::new(input).with_extension("out").into_os_string();
-    let (sibling, name, extension) = match (folder, number_in_txt(input, "input")) {
-        (Folder::In, _) if ends_with(input, ".in") => {
-            (Some(Folder::Out), with_out(), Extension::Out)
-        }
-        (Folder::In, _) => (Some(Folder::Out), input.to_owned(), Extension::Fixed),
+    let (sibling, name, has_free_extension) = match (folder, number_in_txt(input, "input")) {
+        (FolderRole::In, _) if ends_with(input, ".in") => (Some(FolderRole::Out), with_out(), true),
+        (FolderRole::In, _) => (Some(FolderRole::Out), input.to_owned(), false),
         (_, Some(number)) => {
-            let sibling = (folder == Folder::Input && !number.is_empty()).then_some(Folder::Output);
-            (sibling, format!("output{number}.txt").into(), Extension::Fixed)
+            let sibling =
+                (folder == FolderRole::Input && !number.is_empty()).then_some(FolderRole::Output);
+            (sibling, format!("output{number}.txt").into(), false)
         }
-        _ if ends_with(input, ".in") => (None, with_out(), Extension::OutOrAns),
-        _ if is_digits(input) => {
-            (None, Path::new(input).with_extension("a").into(), Extension::Fixed)
-        }
-        _ => (None, with_out(), Extension::Out),
+        _ if ends_with(input, ".in") => (None, with_out(), true),
+        _ if is_digits(input) => (None, Path::new(input).with_extension("a").into(), false),
+        _ => (None, with_out(), true),
     };
-    AnswerName { sibling, name, extension }
-}
-
-/// An existing answer file or folder's name, with its fixed parts as `answer_to` spells them.
-pub fn usual_spelling(name: &OsStr) -> Option<OsString> {
-    if Folder::from_name(name).may_hold_answers() || number_in_txt(name, "output").is_some() {
-        return Some(name.to_ascii_lowercase());
-    }
-    let extension = Path::new(name).extension().filter(|_| is_answer(name))?;
-    Some(Path::new(name).with_extension(extension.to_ascii_lowercase()).into())
+    AnswerName { sibling, name, has_free_extension }
 }

@@ -16,7 +16,7 @@ pub enum Opening {
 pub const PAGE: usize = 4096;
 
 pub fn open(entry: &Entry, buffer: &mut [u8]) -> io::Result<Opening> {
-    if !entry.regular {
+    if !entry.is_regular {
         let file = File::open(&entry.path)?;
         let metadata = file.metadata()?;
         return Ok(if metadata.is_file() {
@@ -26,7 +26,7 @@ pub fn open(entry: &Entry, buffer: &mut [u8]) -> io::Result<Opening> {
         });
     }
     let mut file = open_in_folder(entry)?;
-    match read_start(&file, &mut buffer[..PAGE]) {
+    match read_at(&file, &mut buffer[..PAGE], 0) {
         // A regular file's read comes up short only at its end. Unless that is also a line's end,
         // the length is asked for all the same.
         Ok(count @ 1..PAGE) if buffer[count - 1] == b'\n' => Ok(Opening::Read(count)),
@@ -50,6 +50,9 @@ fn open_in_folder(entry: &Entry) -> io::Result<File> {
     let Some(slash) = path.iter().rposition(|&byte| byte == b'/') else {
         return File::open(&entry.path);
     };
+    if rayon::current_thread_index().unwrap_or(0) >= crate::system::most_open_jobs() {
+        return File::open(&entry.path);
+    }
     let (folder, name) = path.split_at(slash + 1);
     FOLDER.with_borrow_mut(|last| {
         let (_, opened) = match last {
@@ -65,10 +68,10 @@ fn open_in_folder(entry: &Entry) -> io::Result<File> {
     File::open(&entry.path)
 }
 
-/// One read from the start of the file, wherever its cursor is.
-pub fn read_start(file: &File, buffer: &mut [u8]) -> io::Result<usize> {
+/// One read from `offset`, wherever the file's cursor is.
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     #[cfg(unix)]
-    return Ok(rustix::io::pread(file, buffer, 0)?);
+    return Ok(rustix::io::pread(file, buffer, offset)?);
     #[cfg(windows)]
-    return std::os::windows::fs::FileExt::seek_read(file, buffer, 0);
+    return std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
 }

@@ -11,30 +11,46 @@ pub fn compare_paths(a: &Path, b: &Path) -> Ordering {
 
 /// Names that differ only in leading zeros fall back on their bytes.
 pub fn compare_names(a: &OsStr, b: &OsStr) -> Ordering {
-    key(a).cmp(key(b)).then_with(|| a.cmp(b))
+    if a == b {
+        return Ordering::Equal;
+    }
+    key(a).cmp(&key(b)).then_with(|| a.cmp(b))
 }
 
 /// The start of a name's key as one number, which settles most comparisons.
 pub fn key_prefix(name: &OsStr) -> u128 {
-    let (prefix, _) =
-        key(name).fold((0, u128::BITS), |(prefix, free), byte| match free.checked_sub(8) {
-            Some(free) => (prefix | u128::from(byte) << free, free),
-            None => (prefix, 0),
-        });
-    prefix
+    let (mut prefix, mut length) = ([0; 16], 0);
+    for_each_key_byte(name, |byte| {
+        if let Some(slot) = prefix.get_mut(length) {
+            *slot = byte;
+        }
+        length += 1;
+    });
+    u128::from_be_bytes(prefix)
 }
 
-/// Bytes that sort as the name should: a number becomes `0`, its length, and its digits.
-fn key(name: &OsStr) -> impl Iterator<Item = u8> {
-    let runs = name.as_encoded_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.flat_map(|run| {
-        let digits = &run[run.iter().take_while(|&&byte| byte == b'0').count()..];
-        let header = [b'0', u8::try_from(digits.len()).unwrap_or(u8::MAX)];
-        header
-            .into_iter()
-            .take(if run[0].is_ascii_digit() { 2 } else { 0 })
-            .chain(digits.iter().copied())
-    })
+fn key(name: &OsStr) -> Vec<u8> {
+    let mut key = Vec::with_capacity(name.len() + 8);
+    for_each_key_byte(name, |byte| key.push(byte));
+    key
+}
+
+/// Bytes that sort as the name should. A number becomes `0`, its length, and its digits, so `a12`
+/// is `a`, `0`, 2, `1`, `2`.
+fn for_each_key_byte(name: &OsStr, mut push: impl FnMut(u8)) {
+    for mut run in name.as_encoded_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
+    {
+        if run[0].is_ascii_digit() {
+            while let [b'0', rest @ ..] = run {
+                run = rest;
+            }
+            push(b'0');
+            push(u8::try_from(run.len()).unwrap_or(u8::MAX));
+        }
+        for &byte in run {
+            push(byte);
+        }
+    }
 }
 
 #[cfg(test)]

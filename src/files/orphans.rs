@@ -5,66 +5,105 @@ use std::collections::HashSet;
 use super::Entry;
 use super::answer::{self, Contents};
 use super::find::{self, Found};
-use super::names::{self, Folder};
-use super::plan::{Destination, Planner};
-use super::walk::{Walked, walk};
+use super::names::{self, FolderRole};
+use super::plan::{Destination, Planner, Targets};
+use super::volume::Volume;
+use super::walk::{Picker, Walked, walk};
 
-/// Each with its numbers, in natural order. Only a file of nothing but numbers counts.
+pub struct Orphan {
+    pub file: Entry,
+    pub first_number: String,
+}
+
+/// In natural order. Only a file of nothing but numbers counts. `plan` is that of `found.inputs`.
 pub fn orphans(
+    found: &Found,
+    plan: &[Targets],
+    destination: &Destination,
+    planner: &mut Planner,
+) -> Vec<Orphan> {
+    let mut owned = HashSet::new();
+    for target in plan.iter().flatten().flatten() {
+        owned.insert(planner.identity(target));
+    }
+    // An input that a pattern left out, or whose plan failed, still has its answer.
+    let unplanned = found
+        .inputs
+        .iter()
+        .zip(plan)
+        .filter(|(_, targets)| targets.is_err())
+        .map(|(input, _)| input);
+    let is_left_out = |entry: &&Entry| {
+        names::is_input(entry.name(), FolderRole::at(entry.folder()))
+            || super::pairs::has_word(entry.below_root().as_os_str(), super::pairs::Side::Input)
+    };
+    for input in unplanned.chain(found.passed_over.iter().filter(is_left_out)) {
+        for target in planner.targets(input).iter().flatten() {
+            owned.insert(planner.identity(target));
+        }
+    }
+    let mut unowned = Vec::new();
+    for_each_candidate(found, destination, planner, |planner, entry| {
+        if owned.insert(planner.identity(entry)) {
+            unowned.push(entry.clone());
+        }
+    });
+    find::sort(&mut unowned);
+    let mut orphans = Vec::new();
+    for file in unowned {
+        if let Ok(Contents::Numbers { lines, .. }) = answer::read(&file, 1) {
+            orphans.push(Orphan {
+                file,
+                first_number: lines.lines().next().unwrap_or_default().into(),
+            });
+        }
+    }
+    orphans
+}
+
+/// Visits the files that lie where this run keeps answers.
+fn for_each_candidate(
     found: &Found,
     destination: &Destination,
     planner: &mut Planner,
-) -> Vec<(Entry, Vec<String>)> {
-    // An input that `--glob` left out still has its answer.
-    let left_out = found
-        .passed_over
-        .iter()
-        .filter(|entry| names::is_input(entry.name(), Folder::at(entry.folder())));
-    let mut owned = HashSet::new();
-    for input in found.inputs.iter().chain(left_out) {
-        owned
-            .extend(planner.targets(input).iter().flatten().map(|target| planner.identity(target)));
-    }
-    let mut candidates = candidates(found, destination, planner);
-    candidates.retain(|entry| owned.insert(planner.identity(&entry.path)));
-    find::sort(&mut candidates);
-    let with_numbers = |entry: Entry| match answer::read(&entry.path) {
-        Ok(Contents::Numbers(numbers)) => Some((entry, numbers)),
-        _ => None,
-    };
-    candidates.into_iter().filter_map(with_numbers).collect()
-}
-
-/// The files that lie where this run keeps answers.
-fn candidates(found: &Found, destination: &Destination, planner: &mut Planner) -> Vec<Entry> {
+    mut visit: impl FnMut(&mut Planner, &Entry),
+) {
     let has_asked_extension = |entry: &&Entry| {
         let extensions = entry.path.extension().zip(destination.extension.as_ref());
         extensions.is_some_and(|(found, asked)| found.eq_ignore_ascii_case(asked))
     };
-    let by_name = |answers: &[Entry], others: &[Entry]| -> Vec<Entry> {
-        answers.iter().chain(others.iter().filter(has_asked_extension)).cloned().collect()
+    let in_out_dir = match &destination.out_dir {
+        Some(_) if found.roots.is_empty() => Some(Walked::default()),
+        Some(out_dir) => Some(walk(&Volume::Disk, out_dir, Picker::Usual, None)),
+        None => None,
     };
-    let mut candidates = match &destination.out_dir {
-        Some(_) if found.directories.is_empty() => Vec::new(),
-        Some(out_dir) => {
-            let walked = walk(out_dir, None);
-            by_name(&walked.answers, &walked.passed_over)
-        }
-        None => by_name(&found.answers, &found.passed_over),
-    };
+    let (answers, others) =
+        in_out_dir.as_ref().map_or((&found.answers, &found.passed_over), |walked| {
+            (&walked.answers, &walked.passed_over)
+        });
+    for entry in answers.iter().chain(others.iter().filter(has_asked_extension)) {
+        visit(planner, entry);
+    }
     // The answers to a given `in/` lie outside it, under any name.
-    for directory in &found.directories {
-        let sibling = match Folder::at(directory) {
-            Folder::In => Folder::Out,
-            Folder::Input => Folder::Output,
+    for root in &found.roots {
+        let sibling = match FolderRole::at(&root.path) {
+            FolderRole::In => FolderRole::Out,
+            FolderRole::Input => FolderRole::Output,
             _ => continue,
         };
-        let folder =
-            destination.out_dir.clone().unwrap_or_else(|| planner.beside(directory, Some(sibling)));
-        let Walked { inputs, answers, passed_over, .. } = walk(&folder, None);
-        candidates.extend(
-            [inputs, answers, passed_over].into_iter().flatten().filter(|entry| entry.depth == 1),
-        );
+        let Walked { inputs, answers, passed_over, .. } = match &destination.out_dir {
+            Some(out_dir) => walk(&Volume::Disk, out_dir, Picker::Usual, None),
+            None => walk(
+                &root.volume,
+                &planner.beside(&root.volume, &root.path, Some(sibling)),
+                Picker::Usual,
+                None,
+            ),
+        };
+        for entry in
+            inputs.iter().chain(&answers).chain(&passed_over).filter(|entry| entry.depth == 1)
+        {
+            visit(planner, entry);
+        }
     }
-    candidates
 }

@@ -1,15 +1,20 @@
-//! Where each input's answer goes, settled for all inputs before any is written.
+//! The one rule that names answer files, applied to all inputs before any answer is written.
+//!
+//! An input's answer files are all those that exist and pair with it. If there is none, it has the
+//! one with the usual name. An extension that the user asked for adds a file of its own.
 
-use std::collections::HashMap;
-use std::ffi::{OsStr, OsString};
-use std::fs;
-use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
+use std::ffi::OsStr;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
 
-use super::names::{self, AnswerName, Extension, Folder};
-use super::{Entry, openable};
-use crate::error::{Error, ErrorKind, Result};
+use super::folders::{Folders, Identity};
+use super::names::{self, AnswerName, FolderRole};
+use super::pairs::Side;
+use super::volume::{Volume, join};
+use super::{Entry, last_components, load};
+use crate::error::{Error, ErrorKind, Remedy, Result};
 use crate::escape::show_path;
+use crate::report::Notice;
 
 #[derive(Clone, Default)]
 pub struct Destination {
@@ -17,66 +22,76 @@ pub struct Destination {
     pub extension: Option<String>,
 }
 
-/// An input's answer files: one, or an `.ans` and an `.out` that both exist.
-pub type Targets = Result<Box<[PathBuf]>>;
-
-/// The same for every spelling of a path, short of a link in its last component.
-pub type Identity = (usize, Box<OsStr>);
+/// An input's answer files, of which there is at least one.
+pub type Targets = Result<Box<[Entry]>>;
 
 pub struct Planner<'a> {
     destination: &'a Destination,
-    folders: HashMap<OsString, Rc<Listing>>,
-    real_folders: HashMap<PathBuf, usize>,
-}
-
-/// What is worth knowing of a folder, read once.
-struct Listing {
-    id: usize,
-    real: PathBuf,
-    kind: Folder,
-    /// From usual spellings to actual ones, for `.ans` files and for answers in unusual letter case.
-    notable: HashMap<OsString, OsString>,
+    folders: Folders,
+    /// The first new `.out` file that would lie among `.ans` files.
+    odd_one_out: Option<PathBuf>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(destination: &'a Destination) -> Self {
-        Planner { destination, folders: HashMap::new(), real_folders: HashMap::new() }
+        Planner { destination, folders: Folders::default(), odd_one_out: None }
     }
 
     /// The targets of each input. Those that would share a file, or overwrite an input, get errors.
     pub fn plan(&mut self, inputs: &[Entry]) -> Vec<Targets> {
+        /// A file that is an input, or else is that input's answer file with this index.
+        #[derive(PartialEq, Eq, PartialOrd, Ord)]
+        struct Use {
+            identity_hash: u64,
+            input: u32,
+            target: Option<u32>,
+        }
         let mut plan: Vec<Targets> = inputs.iter().map(|input| self.targets(input)).collect();
-        // Sorted by identity, the uses of each file lie together.
-        let mut uses: Vec<(usize, &OsStr, Option<&Path>, usize)> = Vec::new();
-        for (index, (input, targets)) in inputs.iter().zip(&plan).enumerate() {
-            uses.push((self.listing(input.folder()).id, input.name(), None, index));
-            for target in targets.iter().flatten() {
-                let folder = self.listing(target.parent().unwrap_or(target)).id;
-                uses.push((folder, target.file_name().unwrap_or_default(), Some(target), index));
+        let (mut uses, hasher) = (Vec::with_capacity(2 * inputs.len()), RandomState::new());
+        for ((entry, targets), input) in inputs.iter().zip(&plan).zip(0..) {
+            uses.push(Use {
+                identity_hash: hasher.hash_one(self.identity(entry)),
+                input,
+                target: None,
+            });
+            for (entry, target) in targets.iter().flatten().zip(0..) {
+                uses.push(Use {
+                    identity_hash: hasher.hash_one(self.identity(entry)),
+                    input,
+                    target: Some(target),
+                });
             }
         }
-        uses.sort_unstable_by_key(|&(folder, name, _, index)| (folder, name, index));
+        // Sorted, the uses of each file lie together.
+        uses.sort_unstable();
         let mut clashes = Vec::new();
-        for sharers in
-            uses.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).filter(|sharers| sharers.len() > 1)
+        for sharers in uses
+            .chunk_by(|a, b| a.identity_hash == b.identity_hash)
+            .filter(|sharers| sharers.len() > 1)
         {
-            for &(_, _, target, index) in sharers {
-                let Some(target) = target.map(show_path) else { continue };
-                let own = self.identity(&inputs[index].path);
-                let cause = sharers.iter().find_map(|&(_, _, as_answer, other)| {
-                    let other = &inputs[other].path;
-                    if as_answer.is_none() {
-                        Some(format!("its answer file {target} is itself an input"))
-                    } else {
-                        (self.identity(other) != own).then(|| {
-                            format!(
-                                "it would share the answer file {target} with {}",
-                                show_path(other)
-                            )
-                        })
-                    }
-                });
-                clashes.extend(cause.map(|cause| (index, cause)));
+            let first = &inputs[sharers[0].input as usize];
+            let is_an_input = sharers.iter().any(|sharer| sharer.target.is_none());
+            // One case under two names, such as `1.in` and `1.in.gz`, has one answer.
+            let stranger = sharers[1..]
+                .iter()
+                .map(|sharer| &inputs[sharer.input as usize])
+                .find(|other| !is_an_input && !self.is_same_input(first, other));
+            for sharer in sharers {
+                let index = sharer.input as usize;
+                let (Some(target), Ok(targets)) = (sharer.target, &plan[index]) else { continue };
+                let target = show_path(&targets[target as usize].path);
+                if is_an_input {
+                    clashes.push((index, format!("its answer file {target} is itself an input")));
+                } else if let Some(stranger) = stranger {
+                    let other = if stranger.path == inputs[index].path { first } else { stranger };
+                    clashes.push((
+                        index,
+                        format!(
+                            "it would share the answer file {target} with {}",
+                            show_path(&other.path)
+                        ),
+                    ));
+                }
             }
         }
         for (index, cause) in clashes {
@@ -86,112 +101,106 @@ impl<'a> Planner<'a> {
         plan
     }
 
-    pub fn identity(&mut self, path: &Path) -> Identity {
-        (
-            self.listing(path.parent().unwrap_or(path)).id,
-            path.file_name().unwrap_or_default().into(),
-        )
+    fn is_same_input(&mut self, a: &Entry, b: &Entry) -> bool {
+        let text =
+            |entry: &Entry| if entry.is_stream() { None } else { load::read_any(entry).ok() };
+        let are_twins = names::is_gz(a.name()) || names::is_gz(b.name());
+        self.identity(a) == self.identity(b)
+            || are_twins && text(a).zip(text(b)).is_some_and(|(a, b)| *a == *b)
+    }
+
+    pub fn identity(&mut self, entry: &Entry) -> Identity {
+        self.folders.identity(entry)
+    }
+
+    /// A warning, if new answer files get another extension than their neighbours have.
+    pub fn mixed_extensions(&self) -> Option<Notice> {
+        let notice = Notice::about(
+            self.odd_one_out.as_ref()?,
+            "this new answer file ends in .out, among others that end in .ans",
+        );
+        Some(notice.with_remedy(Remedy::Extension("ans")))
     }
 
     pub fn targets(&mut self, input: &Entry) -> Targets {
-        let AnswerName { sibling, name, extension } =
-            names::answer_to(input.name(), self.listing(input.folder()).kind);
-        let folder = self.answer_folder(input, sibling)?;
-        let listing = self.listing(&folder);
-        let place =
-            |name: &OsStr| folder.join(listing.notable.get(name).map_or(name, OsString::as_os_str));
-        let with = |extension: &str| Path::new(&name).with_extension(extension).into_os_string();
-        let asked = self.destination.extension.as_deref().filter(|_| extension != Extension::Fixed);
-        let has_ans =
-            extension == Extension::OutOrAns && listing.notable.contains_key(&with("ans"));
+        let role = self.folders.listing(&input.volume, input.folder()).role;
+        let AnswerName { mut sibling, name, has_free_extension } =
+            names::answer_to(input.name(), role);
+        // With an out-dir, the answers go as if the input lay in the mirror of its folder.
+        let (mut stand_in, mut depth) = (input.clone(), usize::MAX);
+        if let Some(out_dir) = &self.destination.out_dir {
+            (stand_in, depth) =
+                (Entry::named(out_dir.join(input.below_root())), input.depth as usize);
+            sibling = sibling.filter(|_| depth > 1);
+        }
+        let volume = stand_in.volume.clone();
+        let folder = self.beside(&volume, stand_in.folder(), sibling);
+        let listing = self.folders.listing(&volume, &folder);
+        let in_folder = |name: &OsStr| {
+            Entry::on(volume.clone(), join(&folder, listing.spelling(name).unwrap_or(name)))
+        };
 
-        let mut targets: Vec<PathBuf> =
-            asked.map(|asked| place(&with(asked))).into_iter().collect();
-        if has_ans && asked != Some("ans") {
-            targets.push(place(&with("ans")));
+        let mut targets = Vec::new();
+        if let Some(asked) = self.destination.extension.as_ref().filter(|_| has_free_extension) {
+            targets.push(in_folder(Path::new(&name).with_extension(asked).as_os_str()));
         }
-        let usual = place(&name);
-        if targets.is_empty()
-            || extension == Extension::OutOrAns && !targets.contains(&usual) && usual.exists()
-        {
-            targets.push(usual);
+        let mut existing = self.folders.partners(&stand_in, Side::Input, depth);
+        if listing.spelling(&name).is_some() && targets.is_empty() {
+            existing.push(in_folder(&name));
         }
+        for entry in existing {
+            if targets.iter().all(|target: &Entry| {
+                self.folders.identity(target) != self.folders.identity(&entry)
+            }) {
+                targets.push(entry);
+            }
+        }
+        if targets.is_empty() {
+            targets.push(self.mirrored_partner(input).unwrap_or_else(|| in_folder(&name)));
+            if listing.has_ans_files && has_free_extension {
+                self.odd_one_out.get_or_insert_with(|| targets[0].path.clone());
+            }
+        }
+        self.check_within_out_dir(input, &targets)?;
         Ok(targets.into())
     }
 
-    fn answer_folder(&mut self, input: &Entry, sibling: Option<Folder>) -> Result<PathBuf> {
-        let Some(out_dir) = &self.destination.out_dir else {
-            return Ok(self.beside(input.folder(), sibling));
-        };
-        let below = input.folder().iter().count().saturating_sub(input.depth - 1);
-        let mirrored: PathBuf = out_dir.iter().chain(input.folder().iter().skip(below)).collect();
-        let folder = self.beside(&mirrored, sibling.filter(|_| input.depth > 1));
-        if !self.listing(&folder).real.starts_with(&self.listing(out_dir).real) {
-            let cause = format!(
-                "cannot write its answer: {} is a link that leads outside --out-dir",
-                show_path(&folder)
-            );
-            return Err(Error::new(ErrorKind::Write, cause).in_file(&input.path));
-        }
-        Ok(folder)
+    /// An input that is one only by its pair has no usual name for an answer, so it keeps the pair's.
+    fn mirrored_partner(&mut self, input: &Entry) -> Option<Entry> {
+        let out_dir = self.destination.out_dir.as_ref().filter(|_| input.is_paired)?;
+        let partner = self.folders.partners(input, Side::Input, usize::MAX).into_iter().next()?;
+        let path = out_dir.join(last_components(&partner.path, input.depth));
+        Some(Entry::named(path.with_file_name(names::without_gz(partner.name()))))
     }
 
-    pub fn beside(&mut self, folder: &Path, sibling: Option<Folder>) -> PathBuf {
+    fn check_within_out_dir(&mut self, input: &Entry, targets: &[Entry]) -> Result<()> {
+        let Some(out_dir) = &self.destination.out_dir else { return Ok(()) };
+        let root = self.folders.real_path(out_dir);
+        for target in targets {
+            if !self.folders.real_path(target.folder()).starts_with(&root) {
+                let folder = show_path(target.folder());
+                let cause = format!(
+                    "cannot write its answer: {folder} is a link that leads outside the answers' directory"
+                );
+                return Err(Error::new(ErrorKind::Write, cause).in_file(&input.path));
+            }
+        }
+        Ok(())
+    }
+
+    /// The folder with this role beside `folder`, or `folder` itself if there is no role.
+    pub(super) fn beside(
+        &mut self,
+        volume: &Volume,
+        folder: &Path,
+        sibling: Option<FolderRole>,
+    ) -> PathBuf {
         let Some(sibling) = sibling else { return folder.to_owned() };
         let parent = match folder.file_name() {
-            Some(_) => folder.with_file_name(""),
+            Some(_) => folder.parent().unwrap_or(folder).to_owned(),
             None => folder.join(".."),
         };
         let name = OsStr::new(sibling.name());
-        parent.join(self.listing(&parent).notable.get(name).map_or(name, OsString::as_os_str))
+        parent.join(self.folders.listing(volume, &parent).spelling(name).unwrap_or(name))
     }
-
-    fn listing(&mut self, folder: &Path) -> Rc<Listing> {
-        if let Some(listing) = self.folders.get(folder.as_os_str()) {
-            return listing.clone();
-        }
-        let real = resolve(folder);
-        let next_id = self.real_folders.len();
-        let id = *self.real_folders.entry(real.clone()).or_insert(next_id);
-        let listing =
-            Rc::new(Listing { id, real, kind: Folder::at(folder), notable: notable_in(folder) });
-        self.folders.insert(folder.into(), listing.clone());
-        listing
-    }
-}
-
-fn notable_in(folder: &Path) -> HashMap<OsString, OsString> {
-    let mut notable = HashMap::new();
-    for name in fs::read_dir(openable(folder))
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|child| child.file_name())
-    {
-        let Some(usual) = names::usual_spelling(&name) else { continue };
-        let wanted = if usual == name {
-            Path::new(&name).extension() == Some("ans".as_ref())
-        } else {
-            !folder.join(&usual).exists()
-        };
-        if wanted {
-            notable.insert(usual, name);
-        }
-    }
-    notable
-}
-
-/// The real path of a folder, of which only the start need exist.
-fn resolve(folder: &Path) -> PathBuf {
-    let existing =
-        folder.ancestors().find_map(|start| Some((start, openable(start).canonicalize().ok()?)));
-    let Some((start, mut real)) = existing else { return folder.to_owned() };
-    for part in folder.components().skip(start.components().count()) {
-        if part == Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(part);
-        }
-    }
-    real
 }

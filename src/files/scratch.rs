@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
+use crate::error::{Error, Result};
+
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn live() -> MutexGuard<'static, Vec<PathBuf>> {
@@ -35,10 +37,33 @@ pub fn remove_all() {
     let live = live();
     for path in live.iter() {
         if path.is_dir() {
-            (0..TRIES).any(|_| fs::remove_dir_all(path).is_ok());
+            for _ in 0..TRIES {
+                if fs::remove_dir_all(path).is_ok() {
+                    break;
+                }
+            }
         } else {
             let _ = fs::remove_file(path);
         }
     }
     std::mem::forget(live);
+}
+
+/// A temporary directory, which goes when this does or on an interrupt.
+pub struct Directory {
+    directory: tempfile::TempDir,
+    _tracked: Tracked,
+}
+
+impl Directory {
+    pub fn new() -> Result<Self> {
+        let create = || tempfile::Builder::new().prefix(".fishking-").tempdir();
+        let (_tracked, directory) =
+            track(create).map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))?;
+        Ok(Directory { directory, _tracked })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.directory.path()
+    }
 }

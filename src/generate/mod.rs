@@ -3,8 +3,9 @@
 //! A case depends only on the seed, its number and the options, for good. Every random choice
 //! here, and their order, is therefore fixed; the tests pin the results.
 
-mod dice;
 mod pileup;
+mod placing;
+mod rng;
 mod shape;
 pub mod store;
 pub mod suite;
@@ -12,13 +13,13 @@ mod survivors;
 #[cfg(test)]
 mod tests;
 
-pub use dice::Dice;
-pub use pileup::arriving;
+pub use placing::arriving;
+pub use rng::Rng;
 pub use shape::Shape;
 
 use crate::case::limits::{STATEMENT, Span};
 use crate::case::{Board, Case};
-use crate::error::{Error, Result};
+use crate::error::{Error, Remedy, Result};
 
 /// The ranges that a user asked for. They must lie within the solver's limits.
 #[derive(Clone, Copy, Default)]
@@ -58,11 +59,10 @@ impl Recipe {
         recipes.find(|recipe| !recipe.rows.is_empty()).ok_or_else(|| {
             let sharks = asked.sharks.map_or("any number of".into(), |sharks| sharks.to_string());
             Error::usage(format!(
-                "no `{}` case has {rows} rows, {cols} columns, {sharks} sharks and speeds of {speed}: it needs {}. \
-                 Change --rows, --cols, --sharks or --speed",
+                "no `{}` case has {rows} rows, {cols} columns, {sharks} sharks and speeds of {speed}: it needs {}",
                 shape.name(),
                 shape.needs(),
-            ))
+)).with_remedy(Remedy::OtherRanges)
         })
     }
 
@@ -70,20 +70,22 @@ impl Recipe {
     fn boards_with(&self, rows: u32) -> impl Iterator<Item = (Board, Span)> {
         self.cols.values().filter_map(move |cols| {
             let board = Board { rows, cols };
-            let counts = self.shape.counts(board, self.speed)?;
-            Some((board, self.sharks.map_or(Some(counts), |asked| asked.overlap(counts))?))
+            let counts = self.shape.counts(board);
+            let counts = self.sharks.unwrap_or(counts).overlap(counts)?;
+            // This can be slow, and so comes last.
+            self.shape.is_possible(board, self.speed).then_some((board, counts))
         })
     }
 
     /// Case `number`, from 1.
     pub fn case(&self, seed: u64, number: u64) -> Result<Case> {
-        let mut dice = Dice::new(seed, number);
-        let boards: Vec<_> = self.boards_with(dice.pick(&self.rows)).collect();
-        let (board, counts) = dice.pick(&boards);
-        let count = dice.within(counts);
-        let mut sharks = self.shape.sharks(board, count, self.speed, &mut dice);
+        let mut rng = Rng::new(seed, number);
+        let boards: Vec<_> = self.boards_with(rng.pick(&self.rows)).collect();
+        let (board, counts) = rng.pick(&boards);
+        let count = rng.within(counts);
+        let mut sharks = self.shape.sharks(board, count, self.speed, &mut rng);
         for (shark, size) in
-            sharks.iter_mut().zip(dice.distinct(count, count.max(STATEMENT.size.high)))
+            sharks.iter_mut().zip(rng.distinct(count, count.max(STATEMENT.size.high)))
         {
             shark.size = size + 1;
         }

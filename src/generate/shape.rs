@@ -1,6 +1,7 @@
 //! The shapes: what boards each can use, and how it stocks them.
 
-use super::{Dice, pileup, survivors};
+use super::placing::scattered;
+use super::{Rng, pileup, survivors};
 use crate::case::limits::{STATEMENT, Span};
 use crate::case::{Board, Direction, Shark};
 
@@ -82,47 +83,43 @@ impl Shape {
         }
     }
 
-    /// How many sharks a case of this shape can have on `board`, if there is such a case.
-    pub fn counts(self, board: Board, speed: Span) -> Option<Span> {
+    /// How many sharks a case of this shape can have on `board`. The span may be empty.
+    pub fn counts(self, board: Board) -> Span {
         let cells = board.cells();
-        let (possible, least, most) = match self {
-            Shape::Random | Shape::Tiny => (true, 0, cells),
-            Shape::Full => (true, cells, cells),
-            Shape::Sparse => (true, 0, cells / SPARSE_CELLS),
-            Shape::Tall => (board.rows > board.cols, 0, cells),
-            Shape::Wide => (board.cols > board.rows, 0, cells),
-            Shape::Walls => (true, 1, edge_cells(board)),
+        match self {
+            Shape::Random | Shape::Tiny | Shape::Tall | Shape::Wide => Span::new(0, cells),
+            Shape::Full | Shape::Survivors => Span::only(cells),
+            Shape::Sparse => Span::new(0, cells / SPARSE_CELLS),
+            Shape::Walls => Span::new(1, edge_cells(board)),
+            Shape::Periods => Span::new(1, cells),
+            Shape::Pileup => Span::new(pileup::LEAST, cells),
+        }
+    }
+
+    /// Whether the board and the speeds allow a case of this shape.
+    pub fn is_possible(self, board: Board, speed: Span) -> bool {
+        match self {
+            Shape::Tall => board.rows > board.cols,
+            Shape::Wide => board.cols > board.rows,
             Shape::Periods => {
-                (Direction::ALL.iter().any(|&way| near_laps(board, way, speed).is_some()), 1, cells)
+                Direction::ALL.iter().any(|&way| near_laps(board, way, speed).is_some())
             }
-            Shape::Pileup => (pileup::meeting_place(board, speed).is_some(), pileup::LEAST, cells),
-            Shape::Survivors => (survivors::is_possible(board, speed), cells, cells),
-        };
-        (possible && least <= most).then_some(Span::new(least, most))
+            Shape::Pileup => pileup::meeting_place(board, speed).is_some(),
+            Shape::Survivors => survivors::is_possible(board, speed),
+            Shape::Random | Shape::Full | Shape::Tiny | Shape::Sparse | Shape::Walls => true,
+        }
     }
 
     /// Sharks that have yet to be given sizes.
-    pub fn sharks(self, board: Board, count: u32, speed: Span, dice: &mut Dice) -> Vec<Shark> {
+    pub fn sharks(self, board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark> {
         match self {
-            Shape::Walls => on_the_walls(board, count, speed, dice),
-            Shape::Periods => around_periods(board, count, speed, dice),
-            Shape::Pileup => pileup::sharks(board, count, speed, dice),
-            Shape::Survivors => survivors::sharks(board, speed, dice),
-            _ => scattered(board, count, speed, dice),
+            Shape::Walls => on_the_walls(board, count, speed, rng),
+            Shape::Periods => around_periods(board, count, speed, rng),
+            Shape::Pileup => pileup::sharks(board, count, speed, rng),
+            Shape::Survivors => survivors::sharks(board, speed, rng),
+            _ => scattered(board, count, speed, rng),
         }
     }
-}
-
-pub fn scattered(board: Board, count: u32, speed: Span, dice: &mut Dice) -> Vec<Shark> {
-    let cells = dice.distinct(count, board.cells());
-    cells
-        .into_iter()
-        .map(|cell| any_shark(cell / board.cols + 1, cell % board.cols + 1, speed, dice))
-        .collect()
-}
-
-fn any_shark(row: u32, col: u32, speed: Span, dice: &mut Dice) -> Shark {
-    Shark { row, col, speed: dice.within(speed), direction: dice.pick(&Direction::ALL), size: 0 }
 }
 
 fn edge_cells(board: Board) -> u32 {
@@ -130,20 +127,20 @@ fn edge_cells(board: Board) -> u32 {
 }
 
 /// Each faces straight at its wall or straight away from it.
-fn on_the_walls(board: Board, count: u32, speed: Span, dice: &mut Dice) -> Vec<Shark> {
+fn on_the_walls(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark> {
     let Board { rows, cols } = board;
     let ends = (1..=cols).flat_map(|col| [(1, col), (rows, col)]);
     let mut edge: Vec<(u32, u32)> =
         ends.chain((1..=rows).flat_map(|row| [(row, 1), (row, cols)])).collect();
     edge.sort_unstable();
     edge.dedup();
-    dice.shuffle(&mut edge);
+    rng.shuffle(&mut edge);
     let facing = |&(row, col): &(u32, u32)| {
         let across_a_wall = |way: &Direction| {
             if way.is_vertical() { row == 1 || row == rows } else { col == 1 || col == cols }
         };
         let ways: Vec<Direction> = Direction::ALL.into_iter().filter(across_a_wall).collect();
-        Shark { row, col, speed: dice.within(speed), direction: dice.pick(&ways), size: 0 }
+        Shark { row, col, speed: rng.within(speed), direction: rng.pick(&ways), size: 0 }
     };
     edge.iter().take(count as usize).map(facing).collect()
 }
@@ -153,15 +150,15 @@ fn near_laps(board: Board, way: Direction, speed: Span) -> Option<Span> {
     Span::new(speed.low.saturating_sub(1), speed.high + 1).multiples_of(board.round_trip(way))
 }
 
-fn around_periods(board: Board, count: u32, speed: Span, dice: &mut Dice) -> Vec<Shark> {
+fn around_periods(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark> {
     let ways: Vec<(Direction, Span)> = Direction::ALL
         .into_iter()
         .filter_map(|way| Some((way, near_laps(board, way, speed)?)))
         .collect();
-    let mut sharks = scattered(board, count, speed, dice);
+    let mut sharks = scattered(board, count, speed, rng);
     for shark in &mut sharks {
-        let (way, laps) = dice.pick(&ways);
-        let near = (dice.within(laps) * board.round_trip(way) + dice.below(3)).saturating_sub(1);
+        let (way, laps) = rng.pick(&ways);
+        let near = (rng.within(laps) * board.round_trip(way) + rng.below(3)).saturating_sub(1);
         (shark.direction, shark.speed) = (way, near.clamp(speed.low, speed.high));
     }
     sharks

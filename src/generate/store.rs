@@ -1,73 +1,179 @@
-//! Puts a generated input and its answer in place, so that the two never mismatch.
+//! Puts generated inputs and their answers in place, so that the two never mismatch.
 
-use std::fs;
+use std::fs::{self, File};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use crate::answers::Answers;
+use crate::batch::{self, Allowance, Attempt};
 use crate::case::Case;
 use crate::error::{Error, Result};
+use crate::files::Entry;
 use crate::files::answer::{self, Contents};
-use crate::files::whole::{self, Standing, Status};
-use crate::solver::{Solver, Watcher};
+use crate::files::atomic::{self, Decision, Existing, Written};
+use crate::files::output::Format;
+use crate::files::plan::{Destination, Planner, Targets};
+use crate::memory::catch_exhaustion;
+use crate::report::{Notice, Sink};
+use crate::solver::{self, Solver};
 
-#[derive(Clone, Copy)]
-pub struct Storing {
-    pub answers: bool,
+/// Planning a share at a time keeps the memory of a vast count bounded.
+const PLANNED_AT_ONCE: usize = 1 << 14;
+
+pub struct Store<'a> {
+    pub dir: &'a Path,
+    pub with_answers: bool,
     pub force: bool,
     pub solver: Solver,
+    pub sink: &'a dyn Sink,
 }
 
-/// What became of each file, the input first.
-pub type Outcomes = Vec<(PathBuf, Result<Status>)>;
+/// The cases to write, by their index.
+pub struct Cases<Name, Make> {
+    pub count: usize,
+    /// The file's stem.
+    pub name: Name,
+    pub make: Make,
+    /// About the most memory that one takes.
+    pub most_bytes: u64,
+}
 
-impl Storing {
-    /// `path` ends in `.in`.
-    pub fn store(self, path: &Path, case: &Case, watcher: Watcher) -> Outcomes {
-        let solve = || self.solver.solve(case, watcher).map_err(|error| error.in_file(path));
-        let mut old_answers = vec![path.with_extension("ans"), path.with_extension("out")];
-        old_answers.retain(|answer| answer.symlink_metadata().is_ok());
-        let input = self.store_input(path, &case.to_bytes(), &old_answers, solve);
-        let answer = (self.answers && input.is_ok()).then(solve);
+impl Store<'_> {
+    /// `on_file` hears what became of each file, an input before its answers.
+    pub fn write<Name, Make>(
+        &self,
+        cases: &Cases<Name, Make>,
+        mut on_file: impl FnMut(&Path, &Written) + Send,
+    ) -> Result<()>
+    where
+        Name: Fn(usize) -> String + Sync,
+        Make: Fn(usize) -> Result<Case> + Sync,
+    {
+        fs::create_dir_all(self.dir).map_err(|cause| Error::writing(self.dir, &cause))?;
+        // Two runs at once could each pair its answer with the other's input, so they take turns.
+        // Where a directory cannot be locked, as on Windows, they must not overlap.
+        let _lock = File::open(self.dir).and_then(|dir| dir.lock().map(|()| dir));
+        let destination = Destination::default();
+        let mut planner = Planner::new(&destination);
+        self.sink.begin_files(cases.count);
+        for first in (0..cases.count).step_by(PLANNED_AT_ONCE) {
+            let plan = |index: usize| {
+                let input = Entry::named(self.dir.join((cases.name)(index) + ".in"));
+                (planner.targets(&input), input.path)
+            };
+            let plan: Vec<(Targets, PathBuf)> =
+                (first..cases.count.min(first + PLANNED_AT_ONCE)).map(plan).collect();
+            let job = |offset: usize, allowance: Allowance| -> Attempt<_> {
+                allowance.ask(cases.most_bytes)?;
+                let (targets, path) = &plan[offset];
+                solver::note_large_input(path);
+                let store = || {
+                    Ok(self.store(
+                        path,
+                        targets.as_deref().map_err(Clone::clone)?,
+                        &(cases.make)(first + offset)?,
+                    ))
+                };
+                Ok(catch_exhaustion(store).flatten().map_err(|error: Error| error.in_file(path))?)
+            };
+            let deliver = |_, outcomes: Result<Vec<(PathBuf, Result<Written>)>>| {
+                for (path, outcome) in
+                    outcomes.unwrap_or_else(|error| vec![(PathBuf::new(), Err(error))])
+                {
+                    match outcome {
+                        Ok(written) => on_file(&path, &written),
+                        Err(error) => self.sink.error(&error),
+                    }
+                }
+                ControlFlow::Continue(())
+            };
+            batch::run(plan.len(), batch::Stride::Many, job, || self.sink.advance(), deliver);
+        }
+        self.sink.end();
+        Ok(())
+    }
+
+    fn store(
+        &self,
+        path: &Path,
+        targets: &[Entry],
+        case: &Case,
+    ) -> Vec<(PathBuf, Result<Written>)> {
+        let solve = || {
+            self.solver
+                .solve_case(case, self.sink)
+                .map(Answers::one)
+                .map_err(|error| error.in_file(path))
+        };
+        let input = self.store_input(path, &case.to_bytes(), targets, solve);
+        // A kept answer can hold back its input, and is then the file to name.
+        if let Ok(Written::Kept(Notice { path: Some(kept), .. })) = &input {
+            return vec![(kept.clone(), input)];
+        }
+        let answers = (self.with_answers && input.is_ok()).then(solve);
         let mut outcomes = vec![(path.to_owned(), input)];
-        if let Some(answer) = answer {
-            for target in
-                if old_answers.is_empty() { vec![path.with_extension("out")] } else { old_answers }
-            {
+        if let Some(answers) = answers {
+            for target in targets {
                 let outcome =
-                    answer.clone().and_then(|answer| answer::write(&target, &[answer], self.force));
-                outcomes.push((target, outcome));
+                    answers.clone().and_then(|answers| answer::write(target, &answers, self.force));
+                outcomes.push((target.path.clone(), outcome));
             }
         }
         outcomes
     }
 
     fn store_input(
-        self,
+        &self,
         path: &Path,
         text: &[u8],
-        old_answers: &[PathBuf],
-        solve: impl Fn() -> Result<u64>,
-    ) -> Result<Status> {
-        whole::put(path, text, self.force, |standing| {
-            let mut stale = Vec::new();
-            for old in old_answers {
-                let contents = answer::read(old)?;
-                // An answer that outlived its input may be the right one.
-                if contents == Contents::Missing
-                    || standing == Standing::Absent && contents.is_right(&[solve()?])
-                {
-                    continue;
-                }
-                if let Some(reason) = contents.protection(self.force) {
-                    return Err(whole::kept(
-                        old,
-                        &format!("its input was not written, since {reason}"),
-                    ));
-                }
-                stale.push(old);
+        targets: &[Entry],
+        solve: impl Fn() -> Result<Answers>,
+    ) -> Result<Written> {
+        if atomic::inspect(path, text)? == Existing::Absent
+            && let Some(kept) =
+                self.clear_old_answers(targets, |contents| Ok(contents.is_right(&solve()?)))?
+        {
+            return Ok(Written::Kept(kept));
+        }
+        atomic::write(path, text, || {
+            if !Format::Case.fits(path) {
+                return Ok(Decision::Keep(atomic::kept(
+                    path,
+                    "it holds something other than a case, which is never replaced",
+                )));
             }
-            stale.into_iter().try_for_each(|old| {
-                fs::remove_file(old).map_err(|cause| Error::writing(old, &cause))
-            })
+            match Decision::if_forced(path, self.force) {
+                Decision::Replace => Ok(self
+                    .clear_old_answers(targets, |_| Ok(false))?
+                    .map_or(Decision::Replace, Decision::Keep)),
+                other => Ok(other),
+            }
         })
+    }
+
+    /// Removes all the answers that would not match the new input, or none and says why. An answer
+    /// that outlived its input may still be right.
+    fn clear_old_answers(
+        &self,
+        targets: &[Entry],
+        is_right: impl Fn(&Contents) -> Result<bool>,
+    ) -> Result<Option<Notice>> {
+        let mut stale = Vec::new();
+        for old in targets {
+            let contents = answer::read(old, 1)?;
+            if contents == Contents::Missing || is_right(&contents)? {
+                continue;
+            }
+            if let Some(kept) =
+                contents.protection(&old.path, self.force, "its input was not written, since")
+            {
+                return Ok(Some(kept));
+            }
+            stale.push(&old.path);
+        }
+        for old in stale {
+            fs::remove_file(old).map_err(|cause| Error::writing(old, &cause))?;
+        }
+        Ok(None)
     }
 }

@@ -6,7 +6,7 @@
 //! the first half modulo 2h, and two sharks meet only if their phases sum to 0 modulo 2h. They
 //! never stop on a multiple of h, where the mirroring sharks stay.
 
-use super::Dice;
+use super::Rng;
 use crate::case::limits::Span;
 use crate::case::{Board, Direction, Shark};
 
@@ -37,23 +37,22 @@ pub fn is_possible(board: Board, speed: Span) -> bool {
     axes(board, speed).next().is_some()
 }
 
-pub fn sharks(board: Board, speed: Span, dice: &mut Dice) -> Vec<Shark> {
-    let Axis { ways, reach, speed, mirrorings } =
-        dice.pick(&axes(board, speed).collect::<Vec<_>>());
+pub fn sharks(board: Board, speed: Span, rng: &mut Rng) -> Vec<Shark> {
+    let Axis { ways, reach, speed, mirrorings } = rng.pick(&axes(board, speed).collect::<Vec<_>>());
     let vertical = ways[0].is_vertical();
     let (lines, places) =
         if vertical { (board.cols, board.rows) } else { (board.rows, board.cols) };
     let mut sharks = Vec::with_capacity(board.cells() as usize);
     for line in 1..=lines {
-        let mirroring = reach * dice.within(mirrorings);
+        let mirroring = reach * rng.within(mirrorings);
         let roaming = (0..TRIES)
-            .map(|_| dice.within(speed))
+            .map(|_| rng.within(speed))
             .find(|&speed| gcd(speed, reach) > 1)
             .unwrap_or(mirroring);
         let h = gcd(roaming, reach);
         for place in 0..places {
             let (speed, direction) = if place % h == 0 {
-                (mirroring, dice.pick(&ways))
+                (mirroring, rng.pick(&ways))
             } else {
                 (roaming, ways[(place / h % 2) as usize])
             };
@@ -61,7 +60,7 @@ pub fn sharks(board: Board, speed: Span, dice: &mut Dice) -> Vec<Shark> {
             sharks.push(Shark { row, col, speed, direction, size: 0 });
         }
     }
-    dice.shuffle(&mut sharks);
+    rng.shuffle(&mut sharks);
     sharks
 }
 

@@ -3,7 +3,7 @@
 use std::hash::Hasher;
 
 use super::*;
-use crate::engine::reference::Sea;
+use crate::engine::reference::Simulation;
 
 fn ranges(rows: u32, cols: u32) -> Ranges {
     Ranges { rows: Some(Span::only(rows)), cols: Some(Span::only(cols)), ..Ranges::default() }
@@ -16,10 +16,10 @@ fn cases(shape: Shape, asked: Ranges, count: u64) -> Vec<Case> {
 
 /// The size of each meeting in the first `seconds`.
 fn meetings(case: &Case, seconds: u32) -> Vec<usize> {
-    let mut sea = Sea::new(case);
+    let mut simulation = Simulation::new(case);
     let second = |col| {
-        sea.catch(col);
-        sea.move_all()
+        simulation.catch(col);
+        simulation.move_all()
     };
     (1..=seconds).flat_map(second).map(|meal| meal.eaten.len() + 1).collect()
 }
@@ -67,12 +67,12 @@ fn each_shape_is_what_it_says_and_obeys_the_statement() {
 
 #[test]
 fn any_options_are_either_met_or_refused() {
-    let (mut dice, mut met) = (Dice::new(1, 1), 0);
+    let (mut rng, mut met) = (Rng::new(1, 1), 0);
     for _ in 0..1500 {
-        let shape = dice.pick(&Shape::ALL);
+        let shape = rng.pick(&Shape::ALL);
         let mut span = |lows: &[u32], widths: &[u32]| {
-            let low = dice.pick(lows);
-            Span::new(low, low + dice.pick(widths))
+            let low = rng.pick(lows);
+            Span::new(low, low + rng.pick(widths))
         };
         let [rows, cols] = [(); 2].map(|()| span(&[1, 2, 3, 4, 7, 13], &[0, 0, 2, 9]));
         let (sharks, speed) = (
@@ -113,8 +113,8 @@ fn random_cases_reach_both_ends_of_every_range() {
 #[test]
 fn few_and_many_distinct_numbers_start_alike() {
     assert_eq!(
-        Dice::new(5, 5).distinct(100, 10_000),
-        Dice::new(5, 5).distinct(10_000, 10_000)[..100]
+        Rng::new(5, 5).distinct(100, 10_000),
+        Rng::new(5, 5).distinct(10_000, 10_000)[..100]
     );
 }
 

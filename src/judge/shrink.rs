@@ -9,14 +9,14 @@ use std::time::Instant;
 
 use crate::case::limits::{STATEMENT, Span};
 use crate::case::{Board, Case, Direction, Shark};
-use crate::generate::{Dice, arriving};
+use crate::generate::{Rng, arriving};
 
 /// The most candidates that are tried, however quick the program.
 pub const MOST_RUNS: usize = 4000;
 /// Passes that try something for each shark wait until no more than this many are left.
 const FEW: usize = 24;
 /// Random tries at moving the failure onto a small board.
-const REPLANTINGS: u32 = 900;
+const FRESH_PLACINGS: u32 = 900;
 
 pub struct Shrunk {
     pub case: Case,
@@ -33,14 +33,14 @@ pub fn shrink(case: Case, deadline: Instant, still_fails: impl FnMut(&Case) -> b
         tried: HashSet::new(),
         hasher: RandomState::new(),
     };
-    shrinker.settle();
-    shrinker.replant();
-    shrinker.settle();
+    shrinker.reduce();
+    shrinker.place_afresh();
+    shrinker.reduce();
     Shrunk { runs: shrinker.tried.len(), cut_short: shrinker.is_spent(), case: shrinker.best }
 }
 
 /// What "smaller" means, most important first.
-fn bulk(case: &Case) -> (bool, usize, u32, u64, u64) {
+fn weight(case: &Case) -> (bool, usize, u32, u64, u64) {
     let sum = |part: fn(Shark) -> u32| case.sharks().map(|shark| u64::from(part(shark))).sum();
     (
         case.beyond_statement().is_some(),
@@ -74,19 +74,21 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
             return false;
         }
         let Ok(case) = Case::new(board.rows, board.cols, sharks) else { return false };
-        let better = bulk(&case) < bulk(&self.best)
-            && self.tried.insert(self.hasher.hash_one(case.to_bytes()))
-            && (self.still_fails)(&case);
-        if better {
-            self.best = case;
+        if weight(&case) >= weight(&self.best) {
+            return false;
         }
-        better
+        let is_new = self.tried.insert(self.hasher.hash_one(case.to_bytes()));
+        if !is_new || !(self.still_fails)(&case) {
+            return false;
+        }
+        self.best = case;
+        true
     }
 
     /// Repeats the passes until none gains anything.
-    fn settle(&mut self) {
+    fn reduce(&mut self) {
         loop {
-            let before = bulk(&self.best);
+            let before = weight(&self.best);
             self.obey_the_statement();
             self.drop_sharks();
             while self.crop() {}
@@ -94,7 +96,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
             if self.best.sharks().len() <= FEW {
                 self.lower_values();
             }
-            if bulk(&self.best) == before {
+            if weight(&self.best) == before {
                 return;
             }
         }
@@ -105,7 +107,9 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
             .map(|side| side.clamp(STATEMENT.side.low, STATEMENT.side.high));
         let (board, mut sharks) = (Board { rows, cols }, self.sharks());
         sharks.retain(|shark| shark.row <= rows && shark.col <= cols);
-        sharks.iter_mut().for_each(|shark| shark.speed %= board.round_trip(shark.direction));
+        for shark in &mut sharks {
+            shark.speed %= board.round_trip(shark.direction);
+        }
         self.offer(board, ranked(sharks));
     }
 
@@ -201,25 +205,25 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
     /// Cropping changes every bounce, so it seldom keeps a meeting, and some sharks are left only
     /// to keep the angler busy. This sets a few of the sharks down afresh on small boards: with
     /// their own speeds or low ones, and anywhere or bound for one cell.
-    fn replant(&mut self) {
-        let mut dice = Dice::new(0, 0);
-        for attempt in 0..REPLANTINGS {
-            let (mut sharks, sides) = (self.sharks(), Span::new(2, 4 + 4 * attempt / REPLANTINGS));
+    fn place_afresh(&mut self) {
+        let mut rng = Rng::new(0, 0);
+        for attempt in 0..FRESH_PLACINGS {
+            let (mut sharks, sides) =
+                (self.sharks(), Span::new(2, 4 + 4 * attempt / FRESH_PLACINGS));
             if sharks.len() <= 2 && self.best.board().cells() <= 12 || self.is_spent() {
                 return;
             }
-            let board = Board { rows: dice.within(sides), cols: dice.within(sides) };
-            dice.shuffle(&mut sharks);
-            sharks.truncate(dice.within(Span::new(2, 6)) as usize);
-            let any_cell =
-                |dice: &mut Dice| (1 + dice.below(board.rows), 1 + dice.below(board.cols));
-            let meeting_place = any_cell(&mut dice);
+            let board = Board { rows: rng.within(sides), cols: rng.within(sides) };
+            rng.shuffle(&mut sharks);
+            sharks.truncate(rng.within(Span::new(2, 6)) as usize);
+            let any_cell = |rng: &mut Rng| (1 + rng.below(board.rows), 1 + rng.below(board.cols));
+            let meeting_place = any_cell(&mut rng);
             for shark in &mut sharks {
-                let speed = if attempt % 2 == 0 { shark.speed } else { dice.below(2 * sides.high) };
-                let cell = if attempt % 3 == 0 { any_cell(&mut dice) } else { meeting_place };
+                let speed = if attempt % 2 == 0 { shark.speed } else { rng.below(2 * sides.high) };
+                let cell = if attempt % 3 == 0 { any_cell(&mut rng) } else { meeting_place };
                 *shark = Shark {
                     size: shark.size,
-                    ..arriving(board, cell, speed, dice.pick(&Direction::ALL))
+                    ..arriving(board, cell, speed, rng.pick(&Direction::ALL))
                 };
             }
             if self.offer(board, sharks) {
@@ -233,7 +237,9 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
 fn ranked(mut sharks: Vec<Shark>) -> Vec<Shark> {
     let mut by_size: Vec<&mut Shark> = sharks.iter_mut().collect();
     by_size.sort_by_key(|shark| shark.size);
-    by_size.into_iter().zip(1..).for_each(|(shark, rank)| shark.size = rank);
+    for (shark, rank) in by_size.into_iter().zip(1..) {
+        shark.size = rank;
+    }
     sharks
 }
 
@@ -244,7 +250,8 @@ mod tests {
     use rayon::prelude::*;
 
     use super::*;
-    use crate::generate::suite::mistakes::{self, Mistake::*};
+    use crate::audit::exposes;
+    use crate::audit::mistakes::MISTAKES;
     use crate::generate::{Ranges, Recipe, Shape, suite};
 
     fn far_off() -> Instant {
@@ -253,25 +260,16 @@ mod tests {
 
     #[test]
     fn every_mistake_that_a_few_sharks_can_show_comes_down_to_six() {
-        let beyond_a_few = [
-            StepsOneByOne,
-            StepsOneByOneDown,
-            StepsOneByOneAcross,
-            ComparesEveryPair,
-            AHundredAtMost,
-            Holds9999Sharks,
-            TotalIn16Bits,
-            TotalIn19Bits,
-        ];
+        let beyond_a_few =
+            ["a-hundred-at-most", "holds-9999-sharks", "total-in-16-bits", "total-in-19-bits"];
         let full = Recipe::new(Shape::Full, Ranges::default()).unwrap().case(1, 1).unwrap();
         let cases: Vec<Case> = (0..suite::COUNT).map(|index| suite::case(index).unwrap()).collect();
-        let too_large = mistakes::ALL
+        let too_large = MISTAKES
             .par_iter()
-            .filter(|mistake| !beyond_a_few.contains(mistake))
-            .flat_map_iter(|&mistake| {
+            .filter(|mistake| mistake.kind != "speed" && !beyond_a_few.contains(&mistake.name))
+            .flat_map_iter(|mistake| {
                 let fails = move |case: &Case| {
-                    mistakes::solve(case, Some(mistake))
-                        != Some(crate::solve(case, crate::Engine::Serial) as i64)
+                    exposes(case, crate::solve(case, crate::Engine::Serial), mistake)
                 };
                 // From the first case of the suite that fails, and from the largest case that does.
                 let starts = [
@@ -281,7 +279,7 @@ mod tests {
                 starts.map(|start| {
                     let Shrunk { case, .. } = shrink(start.unwrap().clone(), far_off(), fails);
                     assert!(fails(&case) && case.beyond_statement().is_none());
-                    (mistake, case.sharks().len())
+                    (mistake.name, case.sharks().len())
                 })
             });
         assert_eq!(too_large.filter(|&(_, sharks)| sharks > 6).collect::<Vec<_>>(), []);

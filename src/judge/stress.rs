@@ -3,22 +3,17 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use super::session::Failure;
+use super::test_set::Test;
 use super::{Judge, Outcome, Verdict};
-use crate::batch::{self, Attempt};
-use crate::case::Case;
+use crate::batch::{self, Attempt, Stride};
 use crate::case::limits::Span;
 use crate::engine::{Engine, solve};
 use crate::error::Result;
 use crate::generate::{Ranges, Recipe, Shape};
-
-#[derive(Default)]
-pub struct Stressed {
-    pub passed: usize,
-    /// The first case that failed, which is number `passed + 1`.
-    pub failure: Option<(Case, Outcome)>,
-}
+use crate::report::Sink;
 
 /// Every shape once, and twice more on small boards, which are quick and show as much.
 fn recipes() -> Result<Vec<Recipe>> {
@@ -38,48 +33,43 @@ fn recipes() -> Result<Vec<Recipe>> {
     Ok(recipes)
 }
 
+/// How many cases passed, and the first that failed.
 pub fn stress(
     judge: &Judge,
     seed: u64,
-    deadline: Instant,
-    on_case: impl Fn() + Sync,
-) -> Result<Stressed> {
-    let recipes = recipes()?;
-    let first_failure = AtomicUsize::new(usize::MAX);
-    let job = |index: usize, _| -> Attempt<Option<(Case, Outcome)>> {
-        if index > first_failure.load(Relaxed) || Instant::now() >= deadline {
+    time: Duration,
+    sink: &dyn Sink,
+) -> Result<(usize, Option<Failure>)> {
+    let (recipes, started, runs) = (recipes()?, Instant::now(), AtomicUsize::new(0));
+    sink.begin_timed(time, "stress");
+    // `None` once the time is up.
+    let job = |index: usize, _| -> Attempt<Option<(Test, Outcome)>> {
+        if started.elapsed() >= time {
             return Ok(None);
         }
         let case = recipes[index % recipes.len()].case(seed, index as u64 + 1)?;
-        let outcome = judge.try_case(&case, solve(&case, Engine::Auto))?;
-        if outcome.verdict != Verdict::Accepted {
-            first_failure.fetch_min(index, Relaxed);
-        }
-        on_case();
-        Ok(Some((case, outcome)))
-    };
-    let (mut stressed, mut first) = (Stressed::default(), 0);
-    // A round is short enough for its cases to go out one at a time, and so in order.
-    let round = 16 * rayon::current_num_threads();
-    while stressed.failure.is_none() && Instant::now() < deadline {
-        let mut error = None;
-        let deliver = |_, result: Result<Option<(Case, Outcome)>>| {
-            match result {
-                Ok(Some((_, outcome))) if outcome.verdict == Verdict::Accepted => {
-                    stressed.passed += 1
-                }
-                Ok(failure) => stressed.failure = failure,
-                Err(cause) => error = Some(cause),
-            }
-            if stressed.failure.is_some() || error.is_some() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+        let test = Test {
+            path: "stress".into(),
+            number: index + 1,
+            is_one_of_many: true,
+            answer: solve(&case, Engine::Auto),
+            case,
         };
-        batch::run(round, |offset, allowance| job(first + offset, allowance), || (), deliver);
-        error.map_or(Ok(()), Err)?;
-        first += round;
-    }
-    Ok(stressed)
+        let outcome = judge.try_case(&test.case, test.answer)?;
+        sink.runs_so_far(started.elapsed(), runs.fetch_add(1, Relaxed) + 1);
+        Ok(Some((test, outcome)))
+    };
+    // Results come in order, so the first failure is the same on any number of threads.
+    let (mut passed, mut ending) = (0, Ok(None));
+    let deliver = |_, result: Result<Option<(Test, Outcome)>>| {
+        if matches!(&result, Ok(Some((_, outcome))) if outcome.verdict == Verdict::Accepted) {
+            passed += 1;
+            return ControlFlow::Continue(());
+        }
+        ending = result;
+        ControlFlow::Break(())
+    };
+    batch::run(u32::MAX as usize, Stride::One, job, || (), deliver);
+    sink.end();
+    Ok((passed, ending?.map(|(test, outcome)| Failure { test, outcome })))
 }

@@ -52,6 +52,16 @@ impl Visitor for Collect {
     }
 }
 
+/// The visitor for which only errors matter.
+pub struct Ignore;
+
+impl Visitor for Ignore {
+    type Output = ();
+
+    fn visit(&self, (): &mut (), _: Case) {}
+    fn append((): &mut (), (): ()) {}
+}
+
 pub struct Parsed<Output> {
     pub output: Output,
     /// Whether the text was one case in the canonical form.

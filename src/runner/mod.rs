@@ -1,138 +1,171 @@
-//! Runs someone's program within limits on time and output. It is no sandbox.
+//! Runs someone's program within limits on time, memory and output. It is no sandbox.
+//!
+//! A run's time is the lesser of its CPU time and the wall clock. So neither a busy machine nor a
+//! program's helper threads count against it.
 
-mod family;
+mod capture;
+#[cfg(unix)]
+mod proc;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod tree;
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::escape::show_path;
-use family::Family;
-pub use family::stop_all;
+use capture::{Capture, Keep};
+use tree::ProcessTree;
+pub use tree::stop_all;
 
 pub const MOST_OUTPUT: usize = 1 << 20;
-const KEPT_STDERR: usize = 2048;
-/// A pipe's end wakes the runner at once; this is how late it notices anything else.
-const LONGEST_NAP: Duration = Duration::from_millis(2);
+const KEPT_STDERR: usize = 16 << 10;
+/// A program that uses no CPU time is stopped after this many times its limit.
+pub const IDLE_FACTOR: u32 = 3;
+/// A pipe's end wakes the runner at once. This is how late it notices anything else.
+const LONGEST_NAP: Duration = Duration::from_millis(8);
+/// A longer gap between two looks means that fishking itself was suspended.
+const LONGEST_GAP: Duration = Duration::from_millis(250);
 /// How long to wait for pipes that a process beyond our reach still holds.
 const DRAIN: Duration = Duration::from_secs(1);
 
+#[derive(Clone, Default)]
 pub struct Program {
     pub executable: OsString,
     pub arguments: Vec<OsString>,
-    pub time_limit: Duration,
+    /// Where it runs, if not in the current directory.
+    pub directory: Option<PathBuf>,
+    pub environment: Vec<(&'static str, &'static str)>,
 }
 
 #[derive(Clone, Copy)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory_bytes: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
     Exited(ExitStatus),
     TimedOut,
+    /// It was stopped for waiting, not for working.
+    Idled,
+    OutOfMemory,
     Flooded,
+}
+
+/// What a program and the processes that it started have used so far.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub peak_bytes: u64,
+    /// Whether a thread is running or waits for a core. `false` where that is not known.
+    is_runnable: bool,
 }
 
 pub struct Run {
     pub ending: Ending,
-    pub elapsed: Duration,
+    pub time: Duration,
+    pub usage: Usage,
     pub stdout: Vec<u8>,
     /// Only its end.
     pub stderr: Vec<u8>,
 }
 
 impl Program {
-    /// The input is a file, as on a judge, so a program that never reads it blocks nobody.
-    pub fn run(&self, input: File) -> Result<Run> {
-        self.try_run(input).map_err(|cause| {
-            Error::new(
-                ErrorKind::Start,
-                format!("cannot start `{}`: {cause}", show_path(self.executable.as_ref())),
-            )
-        })
+    pub fn run(&self, input: Stdio, limits: Limits) -> Result<Run> {
+        self.try_run(input, limits, Keep::End(KEPT_STDERR))
+            .map_err(|cause| self.cannot_start(&cause))
     }
 
-    fn try_run(&self, input: File) -> io::Result<Run> {
-        let mut command = Command::new(&self.executable);
-        command.args(&self.arguments).stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut family = Family::start(&mut command)?;
-        let started = Instant::now();
-        let (closing, closed) = mpsc::channel();
-        let stdout = Capture::start(family.leader.stdout.take(), closing.clone(), |kept| {
-            kept.len() <= MOST_OUTPUT
-        })?;
-        let stderr = Capture::start(family.leader.stderr.take(), closing.clone(), |kept| {
-            kept.drain(..kept.len().saturating_sub(KEPT_STDERR));
-            true
-        })?;
+    /// As `run`, but it keeps the start of stderr, which is where a compiler says the most.
+    pub fn run_tool(&self, limits: Limits) -> Result<Run> {
+        self.try_run(Stdio::null(), limits, Keep::Start(KEPT_STDERR))
+            .map_err(|cause| self.cannot_start(&cause))
+    }
 
-        let (mut open_pipes, mut nap) = (2, LONGEST_NAP);
-        let (ending, elapsed) = loop {
-            let (exit, elapsed) = (family.leader.try_wait()?, started.elapsed());
+    fn cannot_start(&self, cause: &io::Error) -> Error {
+        Error::new(
+            ErrorKind::Start,
+            format!("cannot start `{}`: {cause}", show_path(self.executable.as_ref())),
+        )
+    }
+
+    fn try_run(&self, input: Stdio, limits: Limits, keep_stderr: Keep) -> io::Result<Run> {
+        let mut command = Command::new(&self.executable);
+        command.args(&self.arguments).envs(self.environment.iter().copied());
+        command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(directory) = &self.directory {
+            command.current_dir(directory);
+        }
+        let mut clock = Clock::start();
+        let mut tree = ProcessTree::start(&mut command, limits)?;
+        let (closing, closed) = mpsc::channel();
+        let stdout = Capture::start(
+            tree.leader.stdout.take(),
+            Keep::Start(MOST_OUTPUT + 1),
+            closing.clone(),
+        )?;
+        let stderr = Capture::start(tree.leader.stderr.take(), keep_stderr, closing.clone())?;
+
+        let (mut open_pipes, mut nap) = (2, LONGEST_NAP / 8);
+        let (ending, usage) = loop {
+            let (exit, usage) = tree.poll()?;
+            clock.tick(usage);
             match exit {
-                _ if stdout.with(|kept| kept.len() > MOST_OUTPUT) => {
-                    break (Ending::Flooded, elapsed);
+                _ if stdout.len() > MOST_OUTPUT => break (Ending::Flooded, usage),
+                _ if limits.memory_bytes.is_some_and(|most| usage.peak_bytes > most) => {
+                    break (Ending::OutOfMemory, usage);
                 }
-                _ if elapsed > self.time_limit => break (Ending::TimedOut, elapsed),
-                Some(status) => break (Ending::Exited(status), elapsed),
+                _ if clock.time(usage) > limits.time => break (Ending::TimedOut, usage),
+                Some(status) => break (Ending::Exited(status), usage),
+                None if clock.unhindered > IDLE_FACTOR * limits.time => {
+                    break (Ending::Idled, usage);
+                }
+                // Once a pipe closes, the exit usually follows within microseconds.
                 None if closed.recv_timeout(nap).is_ok() => {
-                    // The exit usually follows within microseconds.
-                    (open_pipes, nap) = (open_pipes - 1, LONGEST_NAP / 128);
+                    (open_pipes, nap) = (open_pipes - 1, LONGEST_NAP / 512)
                 }
                 None => nap = LONGEST_NAP.min(2 * nap),
             }
         };
-        drop(family);
-        wait_for_pipes(&closed, open_pipes);
-        let (stdout, stderr) = (stdout.with(std::mem::take), stderr.with(std::mem::take));
-        Ok(Run {
-            ending: if stdout.len() > MOST_OUTPUT { Ending::Flooded } else { ending },
-            elapsed,
-            stdout,
-            stderr,
-        })
+        drop(tree);
+        while open_pipes > 0 && closed.recv_timeout(DRAIN).is_ok() {
+            open_pipes -= 1;
+        }
+        let (stdout, stderr) = (stdout.take(), stderr.take());
+        let ending = if stdout.len() > MOST_OUTPUT { Ending::Flooded } else { ending };
+        Ok(Run { ending, time: clock.time(usage), usage, stdout, stderr })
     }
 }
 
-fn wait_for_pipes(closed: &Receiver<()>, count: usize) {
-    (0..count).all(|_| closed.recv_timeout(DRAIN).is_ok());
+struct Clock {
+    started: Instant,
+    last_tick: Instant,
+    last_cpu: Duration,
+    /// The time that would have passed with a core to spare, and without Ctrl-Z.
+    unhindered: Duration,
 }
 
-/// What a thread has read from one pipe so far.
-struct Capture(Arc<Mutex<Vec<u8>>>);
-
-impl Capture {
-    /// After each read, `go_on` may trim what is kept, and says whether to read more.
-    fn start(
-        pipe: Option<impl Read + Send + 'static>,
-        closing: Sender<()>,
-        go_on: fn(&mut Vec<u8>) -> bool,
-    ) -> io::Result<Self> {
-        let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
-        let kept = Arc::default();
-        let capture = Capture(Arc::clone(&kept));
-        std::thread::Builder::new().spawn(move || {
-            let mut block = [0; 1 << 14];
-            loop {
-                let more = match pipe.read(&mut block) {
-                    Ok(count @ 1..) => capture.with(|kept| {
-                        kept.extend(&block[..count]);
-                        go_on(kept)
-                    }),
-                    Ok(0) => false,
-                    Err(cause) => cause.kind() == io::ErrorKind::Interrupted,
-                };
-                if !more {
-                    return closing.send(());
-                }
-            }
-        })?;
-        Ok(Capture(kept))
+impl Clock {
+    fn start() -> Self {
+        let now = Instant::now();
+        Clock { started: now, last_tick: now, last_cpu: Duration::ZERO, unhindered: Duration::ZERO }
     }
 
-    fn with<T>(&self, look: impl FnOnce(&mut Vec<u8>) -> T) -> T {
-        look(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
+    fn tick(&mut self, usage: Usage) {
+        let (now, worked) = (Instant::now(), usage.cpu.saturating_sub(self.last_cpu));
+        let passed = LONGEST_GAP.min(now - self.last_tick);
+        self.unhindered += if usage.is_runnable { passed.min(worked) } else { passed };
+        (self.last_tick, self.last_cpu) = (now, usage.cpu);
+    }
+
+    fn time(&self, usage: Usage) -> Duration {
+        usage.cpu.min(self.last_tick - self.started)
     }
 }

@@ -1,11 +1,14 @@
 //! What happens in each second of a case, as the `reference` engine plays it.
 
+pub mod source;
 pub mod svg;
 pub mod text;
 
 use crate::case::limits::Span;
 use crate::case::{Case, Direction};
-use crate::engine::reference::{Meal, Sea, Swimmer};
+use crate::engine::reference::{Meal, Simulation, Swimmer};
+
+pub const EVERY_SECOND: Span = Span::new(1, u32::MAX);
 
 pub struct Second {
     /// From 1; also the angler's column.
@@ -18,12 +21,12 @@ pub struct Second {
 }
 
 pub fn seconds(case: &Case, wanted: Span, with_boards: bool) -> impl Iterator<Item = Second> {
-    let (mut sea, mut total) = (Sea::new(case), 0);
+    let (mut simulation, mut total) = (Simulation::new(case), 0);
     (1..=case.cols().min(wanted.high)).filter_map(move |number| {
-        let board = if with_boards { sea.swimmers().collect() } else { Vec::new() };
-        let caught = sea.catch(number);
+        let board = if with_boards { simulation.swimmers().collect() } else { Vec::new() };
+        let caught = simulation.catch(number);
         total += caught.map_or(0, |caught| u64::from(caught.shark.size));
-        let meals = sea.move_all();
+        let meals = simulation.move_all();
         wanted.holds(number).then_some(Second { number, board, caught, meals, total })
     })
 }

@@ -16,6 +16,8 @@ const HEAD: u32 = 52;
 const NARROWEST_FRAME: u32 = 240;
 const PAGE: u32 = 840;
 const MOST_MEALS: usize = 5;
+/// Past this height the page grows sideways too, since viewers give up on a long strip.
+const TALL: u32 = 3000;
 
 const STYLE: &str = "text{font:13px sans-serif;fill:#1c2733}.title{font-weight:bold}\
 .size{font-weight:bold;fill:#fff;text-anchor:middle}.speed{font-size:9px;fill:#4a5a6a}\
@@ -75,7 +77,11 @@ impl Page {
             .max(widest.unwrap_or(0))
             .max(NARROWEST_FRAME)
             + 2 * MARGIN;
-        for row in frames.chunks((PAGE / width).max(1) as usize) {
+        let frame_height = top + LINE * (MOST_MEALS as u32 + 2);
+        let area = frames.len() as f64 * f64::from(width) * f64::from(frame_height);
+        let is_tall = area / f64::from(PAGE.max(width)) > f64::from(TALL);
+        let page_width = if is_tall { area.sqrt() as u32 + width / 2 } else { PAGE };
+        for row in frames.chunks((page_width / width).max(1) as usize) {
             for ((picture, events), place) in row.iter().zip(0..) {
                 let lines = events
                     .iter()
@@ -168,10 +174,22 @@ fn frame(second: &Second, board: Option<Board>) -> String {
             HEAD + shark.row * CELL - CELL / 2 + 2,
             shark.size.to_string(),
         );
-        let font = (36 / size.len()).min(13);
+        // A digit is about two thirds as wide as its font is high. Long sizes get a wider shark.
+        let (font, body) = match size.len() {
+            ..=2 => (13, "M-11-11H6L17 0 6 11H-11z"),
+            digits => (
+                (42 / digits).min(12),
+                if shark.direction.is_vertical() {
+                    "M-10-17H8L15 0 8 17H-10z"
+                } else {
+                    "M-16-10H13L19 0 13 10H-16z"
+                },
+            ),
+        };
+        let speed_font = if shark.speed < 1_000_000 { "" } else { " style=\"font-size:6px\"" };
         frame += &format!(
-            "<g transform=\"translate({x} {y})\"><path class=\"{class}\" transform=\"rotate({turn})\" d=\"M-11-11H6L17 0 6 11H-11z\"/>\
-             <text class=\"size\" y=\"{}\" style=\"font-size:{font}px\">{size}</text><text class=\"speed\" x=\"-18\" y=\"-13\">{}</text></g>\n",
+            "<g transform=\"translate({x} {y})\"><path class=\"{class}\" transform=\"rotate({turn})\" d=\"{body}\"/>\
+             <text class=\"size\" y=\"{}\" style=\"font-size:{font}px\">{size}</text><text class=\"speed\" x=\"-18\" y=\"-13\"{speed_font}>{}</text></g>\n",
             font / 3,
             shark.speed,
         );

@@ -28,6 +28,8 @@ fn what_is_there_decides_with_and_without_force() {
         ("22 # checked twice\n", "kept", "kept"),
         ("\x7fELF\0\0", "kept", "kept"),
         (SMALL, "kept", "kept"),
+        ("2\n2\n1\n1\n1\n0\n1\n5\n", "kept", "kept"),
+        ("#1 23\n", "kept", "replaced"),
     ] {
         for (flag, status) in [("", without), ("--force", with)] {
             let sandbox = Sandbox::with(&[("a.in", SAMPLE), ("a.out", existing)]);
@@ -67,7 +69,7 @@ fn inputs_never_share_an_answer_file_or_become_one() {
 
 #[cfg(unix)]
 #[test]
-fn only_regular_files_are_replaced_and_new_ones_follow_the_umask() {
+fn only_regular_files_are_replaced_new_ones_follow_the_umask_and_old_ones_keep_their_mode() {
     use std::os::unix::fs::PermissionsExt;
 
     let sandbox = Sandbox::with(&[
@@ -79,10 +81,12 @@ fn only_regular_files_are_replaced_and_new_ones_follow_the_umask() {
         ("other", "7\n"),
     ]);
     let ran = sandbox
-        .shell("ln -s other a.out; mkdir b.out; umask 027; fishking solve . --write --force");
+        .shell("ln -s other a.out; mkdir b.out; chmod 600 d.out; umask 027; fishking solve . --write --force");
     ran.exits(2).says("a.out: kept: it is a symbolic link").says("b.out: cannot write");
     assert_eq!(sandbox.read("other"), "7\n");
-    for name in ["c.out", "d.out"] {
-        assert_eq!(sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777, 0o640);
-    }
+    let mode = |name| sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(
+        (["c.out", "d.out"].map(mode), sandbox.read("d.out")),
+        ([0o640, 0o600], "22\n".into())
+    );
 }

@@ -23,7 +23,7 @@ fn each_thread_count_gets_a_timing() {
             < 1e-9
     );
     assert!((number(2, "files_per_second") * number(2, "median_seconds") - 2.0).abs() < 1e-9);
-    assert!(number(2, "read_seconds") > 0.0);
+    assert!(number(2, "read_seconds") > 0.0 && number(2, "repeats") >= 1.0);
     assert_eq!(ran.stderr.contains("too short"), ran.column("too_short").contains("true"));
 }
 
@@ -32,7 +32,7 @@ fn the_standard_workloads_are_removed_afterwards() {
     let sandbox = Sandbox::new();
     let output = sandbox
         .command("bench --threads 2 --runs 1")
-        .env("TMPDIR", sandbox.path(""))
+        .envs(["TMPDIR", "TMP"].map(|name| (name, sandbox.path(""))))
         .output()
         .unwrap();
     let table = crate::support::Ran::from(output).exits(0).stdout;
@@ -44,10 +44,11 @@ fn the_standard_workloads_are_removed_afterwards() {
     assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 0);
 }
 
+// Windows allows no such name.
 #[cfg(unix)]
 #[test]
 fn a_workloads_name_stays_text_in_the_plot() {
-    let sandbox = Sandbox::with(&[("<b>&/1.in", SAMPLE), ("p.svg", "old")]);
+    let sandbox = Sandbox::with(&[("<b>&/1.in", SAMPLE), ("p.svg", "<svg/>")]);
     sandbox.run("bench <b>& --threads 1,2 --runs 1 --plot p.svg").exits(0);
     let svg = sandbox.read("p.svg");
     assert!(svg.contains("&lt;b&gt;&amp;") && svg.contains("ideal") && !svg.contains("<b>"));
@@ -61,15 +62,13 @@ fn bad_inputs_and_streams_are_refused() {
     sandbox.run("bench t --scale 2").exits(2);
 }
 
-#[cfg(unix)]
 #[test]
 fn a_command_is_raced_on_every_case_and_must_be_right() {
     let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), ("t/2.in", &format!("{SAMPLE}{SMALL}"))]);
-    let ran =
-        sandbox.shell("fishking bench t --threads 1,2 --runs 1 --format json -- fishking").exits(0);
+    let ran = sandbox.run("bench t --threads 1,2 --runs 1 --format json -- PUPPET solve").exits(0);
     assert_eq!(ran.column("type"), "machine timing timing race race");
     sandbox
-        .run("bench t --runs 1 -- echo 22")
+        .run("bench t --runs 1 -- PUPPET say 22")
         .exits(1)
         .says("t/2.in: the command got WA: the answer is 4");
     sandbox.run("bench t --runs 1 -- ./absent").exits(2).says("cannot start");

@@ -19,7 +19,7 @@ fn wrong_missing_and_orphaned_answers_are_listed_and_nothing_is_written() {
         (ran.column("answer"), ran.column("found")),
         ("22 22 22 22 null".into(), "22 21 null null 7".into())
     );
-    let listed = sandbox.run("check t").exits(1).stdout;
+    let listed = crate::support::with_slashes(&sandbox.run("check t").exits(1).stdout);
     assert!(
         listed.starts_with("wrong\tt/2.in\tthe answer is 22, but t/2.out holds 21\n")
             && listed.contains("orphan\tt/5.out")

@@ -59,6 +59,8 @@ fn each_layout_holds_canonical_inputs_and_fresh_answers() {
         ("qduoj", "2.in", "2.out", 4, "1.out", "5"),
         ("cms", "input/input1.txt", "output/output1.txt", 5, "task.yaml", "n_input: 2"),
         ("hackerrank", "input/input01.txt", "output/output01.txt", 4, "output/output00.txt", "5"),
+        ("hackerrank-flat", "input001.txt", "output001.txt", 4, "output000.txt", "5"),
+        ("cms", "input/input1.txt", "output/output1.txt", 5, "task.yaml", "public_testcases: all"),
     ] {
         sandbox
             .run(&format!("export t --judge {judge} -o {judge}/fish.zip --time-limit 2.5"))
@@ -70,6 +72,7 @@ fn each_layout_holds_canonical_inputs_and_fresh_answers() {
             "{judge}"
         );
         assert!(files[file].lines().any(|found| found == line), "{judge}");
+        sandbox.run(&format!("check {judge}/fish.zip --strict")).exits(0).prints("").says(" right");
         assert!(files.values().all(|text| !text.contains('@')), "{judge}");
     }
 }
@@ -136,4 +139,18 @@ fn duplicates_caps_and_bad_names_get_warnings() {
     assert!(
         ["tests/01", "tests/101.a"].iter().all(|name| unzip(&sandbox, "p.zip").contains_key(*name))
     );
+}
+
+#[test]
+fn the_suite_stays_within_hydros_cap_for_java() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen t --suite").exits(0);
+    assert!(!sandbox.run("export t --judge hydro -o h.zip").exits(0).stderr.contains("warning"));
+    // 40 tests × 1 s × 1.5 is the cap of 60 s.
+    assert!(unzip(&sandbox, "h.zip")["config.yaml"].contains("time_limit_rate:\n  java: 1.5\n"));
+    sandbox
+        .run("export t/01-sample-1.in --judge hydro -o one.tar.gz")
+        .exits(0)
+        .says("will be a zip archive");
+    assert!(!unzip(&sandbox, "one.tar.gz")["config.yaml"].contains("rate"));
 }

@@ -116,13 +116,80 @@ fn a_folder_named_in_is_known_from_inside_it() {
     assert_eq!(sandbox.read("out/x"), "22\n");
 }
 
+#[test]
+fn a_walk_leaves_out_the_out_dir_and_a_packages_invalid_tests() {
+    let sandbox = Sandbox::with(&[("t/in/01", SAMPLE), ("t/data/invalid_input/1.in", "0\n")]);
+    for status in ["1 written", "1 unchanged"] {
+        sandbox
+            .run("solve t --out-dir t/res")
+            .exits(0)
+            .says(status)
+            .says("t/data/invalid_input: passed over");
+    }
+}
+
+#[test]
+fn files_that_begin_like_a_case_are_named_when_passed_over() {
+    let sandbox = Sandbox::with(&[
+        ("t/1.in", SAMPLE),
+        ("t/a.txt", SMALL),
+        ("t/b.dat", SMALL),
+        ("t/notes.txt", "1 2 words"),
+    ]);
+    sandbox
+        .run("solve t")
+        .exits(0)
+        .says("passed over 2 files that begin like a case: t/a.txt, t/b.dat;");
+}
+
+#[test]
+fn flags_and_names_that_may_surprise_get_a_warning() {
+    let sandbox = Sandbox::with(&[
+        ("1.in", SAMPLE),
+        ("1.ans", "22\n"),
+        ("2.in", SMALL),
+        ("a\u{200b}b", SMALL),
+    ]);
+    sandbox
+        .run("solve . --force --ext x")
+        .exits(0)
+        .says("--force does nothing")
+        .says("--ext does nothing");
+    sandbox.run("solve . --write").exits(0).says("2.out: this new answer file").says("--ext ans");
+    assert_eq!(
+        sandbox
+            .pipe("solve --files-from - --format json", "a\u{200b}b\0")
+            .exits(0)
+            .column("answer"),
+        "4"
+    );
+}
+
+// Making a link on Windows needs a privilege.
+#[cfg(unix)]
+#[test]
+fn folders_that_all_link_to_each_other_are_walked_once_below_a_link() {
+    let sandbox = Sandbox::new();
+    for folder in 1..=8 {
+        sandbox.write(&format!("t/{folder}/a.in"), SMALL);
+        for other in 1..=8 {
+            std::os::unix::fs::symlink(
+                format!("../{other}"),
+                sandbox.path(&format!("t/{folder}/l{other}")),
+            )
+            .unwrap();
+        }
+    }
+    assert!((8..=16).contains(&sandbox.run("solve t").exits(0).stdout.lines().count()));
+}
+
 #[cfg(unix)]
 #[test]
 fn links_are_followed_but_never_round_or_out_of_out_dir() {
     let sandbox = Sandbox::with(&[("t/a/1.in", SAMPLE), ("elsewhere/2.in", SMALL)]);
     sandbox.shell("ln -s .. t/a/up && ln -s ../.. t/a/top && ln -s ../elsewhere t/b && mkdir o && ln -s ../elsewhere o/a").exits(0);
     sandbox.run("solve t").exits(0).prints("22\tt/a/1.in\n4\tt/b/2.in\n");
-    sandbox.run("solve t --out-dir o").exits(2).says("outside --out-dir");
+    sandbox.run("solve t --out-dir o").exits(2).says("leads outside");
     assert_eq!(sandbox.files("elsewhere"), ["2.in"]);
 }
 

@@ -86,3 +86,33 @@ fn the_suite_is_valid_right_and_starts_with_the_committed_cases() {
     }
     sandbox.run("gen t --suite --rows 5").exits(2);
 }
+
+#[test]
+fn answers_are_named_as_solve_names_them_and_never_left_wrong() {
+    let sandbox = Sandbox::new();
+    sandbox.run("gen k/in --answers").exits(0);
+    sandbox.run("check k").exits(0).says("1 right");
+    sandbox.run("gen k/in --seed 9 --force").exits(0);
+    assert_eq!(sandbox.files(""), ["k/in/000001.in"]);
+    sandbox.run("gen u").exits(0);
+    sandbox.write("u/000001.OUT", sandbox.run("solve u/000001.in").stdout);
+    sandbox.run("gen u --seed 9 --force --answers").exits(0);
+    sandbox.run("check u").exits(0).says("1 right");
+}
+
+// A directory cannot be locked on Windows, as the docs say.
+#[cfg(unix)]
+#[test]
+fn two_runs_at_once_leave_no_pair_wrong() {
+    let sandbox = Sandbox::new();
+    let start = |seed| {
+        sandbox
+            .command(&format!("gen t --count 300 --shape tiny --force --answers --seed {seed}"))
+            .spawn()
+            .unwrap()
+    };
+    for mut child in [1, 2].map(start) {
+        assert!(child.wait().unwrap().success());
+    }
+    sandbox.run("check t").exits(0).says("300 right");
+}

@@ -26,12 +26,47 @@ fn an_interrupted_run_leaves_whole_files_and_a_rerun_finishes() {
         signal(&child, sent);
         assert_eq!(Ran::from(child.wait_with_output().unwrap()).code, code);
         assert!(answers(&sandbox).iter().all(|text| text == "22\n"));
-        assert!(
-            sent == Signal::KILL || sandbox.files("t").iter().all(|name| !name.starts_with('.'))
-        );
         sandbox.run("solve t --write").exits(0);
         assert_eq!(answers(&sandbox), vec!["22\n"; 1500]);
     }
+}
+
+/// A replacement always goes through a named temporary, which a new file need not.
+#[test]
+fn an_interrupt_leaves_no_temporary_of_a_replacement() {
+    let sandbox = many_inputs(1500);
+    (1..=1500).for_each(|number| sandbox.write(&format!("t/{number}.out"), "1\n"));
+    sandbox.shell("mkfifo u").exits(0);
+    let child = sandbox.command("solve t u --write --force").spawn().unwrap();
+    wait_until(|| sandbox.read("t/1.out") == "22\n");
+    signal(&child, Signal::INT);
+    Ran::from(child.wait_with_output().unwrap()).exits(130);
+    assert_eq!(sandbox.files("t").len(), 3000);
+}
+
+#[test]
+fn more_threads_than_open_files_still_solve_every_file() {
+    many_inputs(1500)
+        .shell("ulimit -n 64; fishking solve t -j 128 --write")
+        .exits(0)
+        .says("1500 written");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn running_out_of_memory_is_an_error_that_names_the_file() {
+    if crate::support::skips_under_qemu(
+        "running out of memory",
+        "the emulator itself needs more than the limit",
+    ) {
+        return;
+    }
+    let sandbox = Sandbox::with(&[("t/1.in", &still_board(2000, 2000)), ("t/2.in", SAMPLE)]);
+    let ran = sandbox.shell("ulimit -v 200000; fishking solve t -j 1");
+    ran.exits(2).says("t/1.in: out of memory").prints("22\tt/2.in\n");
+    // An answer file takes memory near its own size.
+    sandbox.write("t/2.out", "1\n".repeat(5_000_000));
+    sandbox.shell("ulimit -v 200000; fishking check t/2.in -j 1").exits(1).shows("holds 1");
 }
 
 #[test]
@@ -71,8 +106,8 @@ fn results_that_cannot_be_written_are_an_error() {
 #[test]
 fn a_mapped_file_that_is_truncated_gets_a_message() {
     let sandbox = Sandbox::new();
-    // The lenient reader is slow enough to be caught at it, if not every time.
-    let text = still_board(2, 2) + &"\n".repeat(50 << 20);
+    // So many cases take long enough to be caught at, if not every time.
+    let text = still_board(2, 2).repeat(1 << 20);
     let caught = (0..10).find_map(|_| {
         sandbox.write("big.in", &text);
         let mut child = sandbox.command("solve big.in").spawn().unwrap();

@@ -2,13 +2,15 @@
 
 use crate::support::Sandbox;
 
-const COMMANDS: [&str; 10] = [
+const COMMANDS: [&str; 12] = [
     "solve",
     "check",
     "validate",
     "gen",
     "export",
     "judge",
+    "grade",
+    "audit",
     "trace",
     "bench",
     "completions",

@@ -1,20 +1,31 @@
 //! Tests of the real binary.
 
 mod answers;
+mod archives;
+mod audit;
 mod bench;
 mod check;
+mod compare;
 mod export;
 mod finding;
 mod generate;
+mod grade;
+mod languages;
+mod pairs;
+mod promises;
+mod replacing;
+// These are about Unix's signals, limits and pipes.
 #[cfg(unix)]
 mod hazards;
 mod help;
-#[cfg(unix)]
 mod judge;
-mod reading;
 #[cfg(unix)]
+mod judge_unix;
+mod reading;
 mod readme;
 mod solve;
 mod support;
 mod trace;
 mod validate;
+#[cfg(windows)]
+mod windows;

@@ -87,7 +87,13 @@ fn each_error_has_its_place_kind_and_cause() {
         ("3\n2 2 0\n2 2 0\n", "1:1", "case_count", "is 3, but the input holds 2 cases"),
         ("100 1OO 0\n2 2 0\n", "1:5", "not_a_number", "`1OO`"),
         ("2 2 0\n1 1 0 1 99 <- new\n", "2:12", "not_a_number", "`<-`"),
-        ("2 2 1\nshark 1:\n1 1 0 1 1\n", "2:1", "not_a_number", "`shark 1:`"),
+        ("2 2 1\nshark 1:\n", "2:1", "not_a_number", "`shark 1:`"),
+        ("c,r,s,d,z\n3,3,2\n1,2,0,1,5\n1,3,0,1,9\n", "1:1", "field_count", "order `c,r,s,d,z`"),
+        ("2 3 1\n# col row speed dir size\n1 2 0 1 5\n", "2:1", "field_count", "order `r c s d z`"),
+        ("C R M\n3 2 0\n", "1:1", "field_count", "order `R C M`"),
+        ("2 2 1\n1 1 0 1 1.000\n", "2:9", "out_of_range", "thousands"),
+        ("2 2 1\n1 1 0 1 1'000\n", "2:9", "not_a_number", "`1'000`"),
+        ("2 2 2\n1 1 0 1 1\n// 1 2 0 1 2\n", "1:5", "too_few_sharks", "M is 2"),
         ("2 2 0\n\0\0\n", "2:1", "encoding", "NUL"),
         (
             "5001 2 0\n",
@@ -147,4 +153,82 @@ fn a_file_past_two_gibibytes_is_refused_unread() {
     let sandbox = Sandbox::new();
     std::fs::File::create(sandbox.path("huge.in")).unwrap().set_len((2 << 30) + 1).unwrap();
     sandbox.run("solve huge.in").exits(1).says("larger than 2 GiB");
+}
+
+#[test]
+fn a_case_is_found_in_pastes_and_source_files() {
+    let sandbox = Sandbox::new();
+    for text in [
+        "2 초\t256 MB\t1200\t500\t400\t40.125%\n\n예제 입력 1\n2 3 1\n1 2 0 1 7\n예제 출력 1\n7\n",
+        "17143\n낚시왕\n2 3 1\n1 2 0 1 7\n",
+        "/*\nup down right left\n1 2 3 4\n*/\n/*\n2 3 1\n1 2 0 1 7\n*/\n",
+        "/*\n1 2 3 4\n*/\n// 2 3 1\n// 1 2 0 1 7\n",
+        "int a[5] = { 0,1,2,3,4 }, b[5] = { 4,3,2,1,0 };\n/*\n2 3 1\n1 2 0 1 7\n*/\n",
+        "int dx[] =\n{ 0, 1, 0 };\n/*\n2 3 1\n1 2 0 1 7\n*/\n",
+        "/**\n * 2 3 1\n * 1 2 0 1 7\n */\n",
+        "> 2 3 1\n> 1 2 0 1 7\n",
+        "/* 2 3 1\n1 2 0 1 7 */\n",
+        "const text = `2 3 1\n1 2 0 1 7`;\n",
+        "data = \"\"\"2 3 1\n1 2 0 1 7\"\"\"\n",
+        "String s = \"2 3 1\\n\" +\n  \"1 2 0 1 7\\n\";\n",
+        "auto s = R\"(2 3 1\n1 2 0 1 7)\";\n",
+        r#"{"name":"demo","tests":[{"input":"2 3 1\n1 2 0 1 7\n","output":"7\n"}]}"#,
+        "2,3,1,,\n1,2,0,1.0,7.0\n",
+        "2 3 1\nshark 1:\n1 2 0 1 7\n",
+        "２\u{2003}３\u{2003}１\n１，２，０，１，７\n",
+    ] {
+        let ran = sandbox.pipe("solve --verify", text);
+        assert_eq!((ran.code, &*ran.stdout), (Some(0), "7\n"), "{text}\n{ran:?}");
+        sandbox.pipe("solve --strict", text).exits(1).prints("");
+    }
+}
+
+#[test]
+fn a_skipped_line_that_could_be_part_of_a_case_is_named() {
+    let sandbox = Sandbox::new();
+    for (rest, line) in [
+        ("1 3 0 1 99 <- I added this new shark\n", "line 3 (`1 3 0 1 99"),
+        ("100 100 0 <- no sharks in here\n", "line 3"),
+        ("\n//3 3 1\n//1 1 0 2 5\n", "line 4 (`//3 3 1`) to line 5"),
+        ("R=2 C=2 M=0\n", "line 3"),
+        ("٢ ٢ ٠\n", "line 3"),
+        ("2\n2\n0\n", "line 3"),
+    ] {
+        sandbox
+            .pipe("solve", format!("2 3 1\n1 2 0 1 7\n{rest}"))
+            .exits(0)
+            .prints("7\n")
+            .says(line);
+    }
+    let quiet = "# made on 2024-01-02 at 10:30\n예제 입력 1\n2 3 1\n1 2 0 1 7\nans: 7\n";
+    assert_eq!(sandbox.pipe("solve", quiet).exits(0).stderr, "");
+}
+
+#[test]
+fn many_cases_in_one_file_keep_their_order_on_any_threads() {
+    let cases = (0..3000).map(|number| crate::support::still_board(3, 2 + number % 40));
+    let sandbox = Sandbox::with(&[("a.in", &cases.collect::<String>().replace('\n', "\r\n"))]);
+    let expected: String = (0..3000).map(|number| format!("{}\n", 2 + number % 40)).collect();
+    for flags in ["-j 1", "-j 5", "--no-mmap"] {
+        sandbox.run(&format!("solve a.in {flags}")).exits(0).prints(&expected);
+    }
+}
+
+#[test]
+fn an_endless_stream_that_is_already_wrong_is_refused() {
+    use std::io::Write;
+    for (start, cause) in
+        [("9999 9999 1\n", "rows R is 9999"), ("2 2 1\n", "more sharks than M"), ("\0", "NUL")]
+    {
+        let sandbox = Sandbox::new();
+        let mut child =
+            sandbox.command("solve").stdin(std::process::Stdio::piped()).spawn().unwrap();
+        let (mut stdin, block) = (child.stdin.take().unwrap(), "1 1 1 1 1\n".repeat(1000));
+        stdin.write_all(start.as_bytes()).unwrap();
+        let blocks_taken =
+            (0..2000).take_while(|_| stdin.write_all(block.as_bytes()).is_ok()).count();
+        drop(stdin);
+        crate::support::Ran::from(child.wait_with_output().unwrap()).exits(1).says(cause);
+        assert!(blocks_taken < 200);
+    }
 }

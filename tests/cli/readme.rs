@@ -1,6 +1,6 @@
-//! The README's `console` blocks, run in order in one directory. `...` stands for any text.
+//! The `console` blocks of each README, run in order in one directory. `...` stands for any text.
 
-use crate::support::Sandbox;
+use crate::support::{Ran, Sandbox, with_slashes};
 
 fn matches(pattern: &str, text: &str) -> bool {
     let Some((start, rest)) = pattern.split_once("...") else { return pattern == text };
@@ -8,25 +8,43 @@ fn matches(pattern: &str, text: &str) -> bool {
     text.char_indices().any(|(skipped, _)| matches(rest, &text[skipped..]))
 }
 
+fn run_examples(readme: &str, at_least: usize) {
+    let sandbox = Sandbox::new();
+    for folder in ["data/samples", "docs/examples"] {
+        for file in
+            std::fs::read_dir(format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"))).unwrap().flatten()
+        {
+            sandbox.write(
+                &format!("{folder}/{}", file.file_name().display()),
+                std::fs::read(file.path()).unwrap(),
+            );
+        }
+    }
+    let blocks =
+        readme.split("```console").skip(1).map(|block| block.split_once("\n```").unwrap().0);
+    let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
+    assert!(examples.len() >= at_least);
+    for example in examples.into_iter().map(|example| format!("{example}\n")) {
+        let (line, expected) = example.split_once('\n').unwrap();
+        if line.contains("docs/examples") && !crate::languages::has("gcc") {
+            continue;
+        }
+        // Both streams go to one file, as they do to one screen.
+        let screen = std::fs::File::create(sandbox.path("screen")).unwrap();
+        let mut command = sandbox.command(line.strip_prefix("fishking ").unwrap());
+        let ran =
+            Ran::from(command.stdout(screen.try_clone().unwrap()).stderr(screen).output().unwrap());
+        let printed = with_slashes(&sandbox.read("screen"));
+        assert!(ran.code < Some(2) && matches(expected, &printed), "$ {line}\n{printed}");
+    }
+}
+
 #[test]
 fn the_readmes_examples_print_what_it_shows() {
-    let sandbox = Sandbox::new();
-    for folder in ["data", "docs"] {
-        std::os::unix::fs::symlink(
-            format!("{}/{folder}", env!("CARGO_MANIFEST_DIR")),
-            sandbox.path(folder),
-        )
-        .unwrap();
-    }
-    let blocks = include_str!("../../README.md")
-        .split("```console")
-        .skip(1)
-        .map(|block| block.split_once("\n```").unwrap().0);
-    let examples: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
-    assert!(examples.len() > 8);
-    for example in examples.into_iter().map(|example| format!("{example}\n")) {
-        let (command, expected) = example.split_once('\n').unwrap();
-        let printed = sandbox.shell(&format!("exec 2>&1; {command}")).stdout;
-        assert!(matches(expected, &printed), "$ {command}\n{printed}");
-    }
+    run_examples(include_str!("../../README.md"), 8);
+}
+
+#[test]
+fn the_korean_readmes_examples_print_what_it_shows() {
+    run_examples(include_str!("../../README.ko.md"), 2);
 }

@@ -40,7 +40,7 @@ fn results_come_in_natural_order_on_any_threads_and_engine() {
     }
     sandbox.run("solve t/10.in t/9.in t/10.in").prints("9\tt/9.in\n10\tt/10.in\n");
     let portable = sandbox.command("solve t").env("FISHKING_VECTORS", "portable").output().unwrap();
-    assert_eq!(portable.stdout, expected.as_bytes());
+    crate::support::Ran::from(portable).prints(&expected);
 }
 
 #[test]
@@ -131,7 +131,9 @@ fn shards_follow_the_promised_hash_and_cover_every_file_once() {
     for shard in 1..=3 {
         let ran = sandbox.run(&format!("solve ./t/ --shard {shard}/3")).exits(0);
         assert!(
-            ran.stdout.lines().all(|line| shard_of(line.strip_prefix("4\t./t/").unwrap()) == shard)
+            crate::support::with_slashes(&ran.stdout)
+                .lines()
+                .all(|line| shard_of(line.strip_prefix("4\t./t/").unwrap()) == shard)
         );
         taken += ran.stdout.lines().count();
     }

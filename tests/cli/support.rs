@@ -8,11 +8,53 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_fishking");
+const BINARY: &str = env!("CARGO_BIN_EXE_fishking");
 /// Its answer is 22.
 pub const SAMPLE: &str = include_str!("../../data/samples/1.in");
 /// Its answer is 4.
 pub const SMALL: &str = include_str!("../../data/samples/4.in");
+
+/// Its answer is 5.
+pub const FIVE: &str = "2 2 1\n1 1 0 1 5\n";
+
+/// The words that start a program built for the target. Under QEMU they begin with the emulator.
+fn launcher(program: &Path) -> Vec<String> {
+    let emulator = std::env::var("FISHKING_TEST_EMULATOR").unwrap_or_default();
+    emulator.split_whitespace().chain(program.to_str()).map(String::from).collect()
+}
+
+/// The words that start `tests/puppet.rs`.
+pub fn puppet() -> Vec<String> {
+    let path = Path::new(BINARY)
+        .with_file_name("examples")
+        .join(format!("puppet{}", std::env::consts::EXE_SUFFIX));
+    assert!(path.exists(), "`cargo test` builds the puppet; so does `cargo build --examples`");
+    launcher(&path)
+}
+
+/// Says that a test is skipped, where the harness cannot hide it.
+pub fn skip(what: &str, reason: &str) {
+    std::io::stderr().write_all(format!("\nskipped: {what}, since {reason}\n").as_bytes()).unwrap();
+}
+
+/// Whether the test must be skipped because it needs the real kernel.
+#[cfg(unix)]
+pub fn skips_under_qemu(what: &str, reason: &str) -> bool {
+    let is_emulated = std::env::var_os("FISHKING_TEST_EMULATOR").is_some();
+    if is_emulated {
+        skip(what, reason);
+    }
+    is_emulated
+}
+
+/// Tests write paths with `/` on every system.
+pub fn with_slashes(text: &str) -> String {
+    if cfg!(windows) {
+        text.replace("\\u{", "\0").replace('\\', "/").replace('\0', "\\u{")
+    } else {
+        text.into()
+    }
+}
 
 pub struct Sandbox(tempfile::TempDir);
 
@@ -41,6 +83,16 @@ impl Sandbox {
         fs::read_to_string(self.path(name)).unwrap_or_else(|cause| panic!("{name}: {cause}"))
     }
 
+    /// Makes a zip of these names and texts.
+    pub fn zip(&self, name: &str, members: &[(&str, &str)]) {
+        let mut zip = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
+        for (name, text) in members {
+            zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+            zip.write_all(text.as_bytes()).unwrap();
+        }
+        zip.finish().unwrap();
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.path(name).exists()
     }
@@ -62,10 +114,14 @@ impl Sandbox {
         found
     }
 
-    /// The binary, with `line` split at spaces as its arguments.
+    /// The binary, with `line` split at spaces as its arguments. `PUPPET` stands for that program.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(BINARY);
-        command.args(line.split_whitespace()).current_dir(self.0.path());
+        let mut words = launcher(Path::new(BINARY));
+        for word in line.split_whitespace() {
+            words.extend(if word == "PUPPET" { puppet() } else { vec![word.into()] });
+        }
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).current_dir(self.0.path());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -84,16 +140,11 @@ impl Sandbox {
     /// A shell script, in which `fishking` is the binary.
     #[cfg(unix)]
     pub fn shell(&self, script: &str) -> Ran {
-        let folder = Path::new(BINARY).parent().unwrap().display();
-        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
-        let mut shell = Command::new("sh");
-        shell
-            .args(["-c", script])
-            .current_dir(self.0.path())
-            .env("PATH", path)
-            .output()
-            .unwrap()
-            .into()
+        let quoted = |words: Vec<String>| format!("'{}'", words.join("' '"));
+        let script = script
+            .replace("fishking", &quoted(launcher(Path::new(BINARY))))
+            .replace("PUPPET", &quoted(puppet()));
+        Command::new("sh").args(["-c", &script]).current_dir(self.0.path()).output().unwrap().into()
     }
 }
 
@@ -120,14 +171,21 @@ impl Ran {
 
     #[track_caller]
     pub fn prints(self, stdout: &str) -> Self {
-        assert_eq!(self.stdout, stdout, "{self:#?}");
+        assert_eq!(with_slashes(&self.stdout), stdout, "{self:#?}");
         self
     }
 
     /// Checks stderr.
     #[track_caller]
     pub fn says(self, part: &str) -> Self {
-        assert!(self.stderr.contains(part), "no {part:?} in {self:#?}");
+        assert!(with_slashes(&self.stderr).contains(part), "no {part:?} in {self:#?}");
+        self
+    }
+
+    /// Checks stdout.
+    #[track_caller]
+    pub fn shows(self, part: &str) -> Self {
+        assert!(with_slashes(&self.stdout).contains(part), "no {part:?} in {self:#?}");
         self
     }
 
@@ -137,7 +195,7 @@ impl Ran {
 
     /// One key of every object that has it, parted by spaces.
     pub fn column(&self, key: &str) -> String {
-        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), with_slashes);
         self.json()
             .iter()
             .filter_map(|object| object.get(key).map(plain))

@@ -37,7 +37,7 @@ fn seconds_and_cases_are_chosen_and_numbered() {
 
 #[test]
 fn the_picture_has_a_frame_a_second_and_is_the_one_in_the_readme() {
-    let sandbox = Sandbox::with(&[("a.svg", "old")]);
+    let sandbox = Sandbox::with(&[("a.svg", "<svg/>")]);
     sandbox.pipe("trace --svg a.svg", SAMPLE).exits(0);
     assert_eq!(sandbox.read("a.svg").matches("class=\"frame\"").count(), 6);
     assert!(sandbox.read("a.svg") == include_str!("../../docs/sample-1.svg"));
@@ -60,4 +60,21 @@ fn a_board_too_large_to_draw_gets_its_events_alone() {
         sandbox.read("a.svg").contains("too large to draw")
             && sandbox.read("a.svg").contains("catches 7")
     );
+}
+
+#[test]
+fn a_suite_case_is_traced_by_its_name_and_its_speeds_are_shown() {
+    let ran = Sandbox::new().run("trace 21-last-listed-eaten").exits(0);
+    ran.shows("shark 1: ←2 starts at row 2, column 3, with speed 2").shows("total 2");
+}
+
+#[test]
+fn a_picture_of_many_large_frames_is_not_one_long_strip() {
+    let sandbox = Sandbox::new();
+    sandbox.pipe("trace --svg a.svg", crate::support::still_board(20, 25)).exits(0);
+    let svg = sandbox.read("a.svg");
+    let side = |name: &str| {
+        svg.split(name).nth(1).unwrap().split('"').nth(1).unwrap().parse::<u32>().unwrap()
+    };
+    assert!(side("width").max(side("height")) < 7000);
 }

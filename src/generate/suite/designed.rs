@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{ANY, drawn};
 use crate::case::{Board, Case, Direction, Shark};
 use crate::error::Result;
-use crate::generate::pileup::arriving;
-use crate::generate::{Dice, Shape};
+use crate::generate::placing::arriving;
+use crate::generate::{Rng, Shape};
 
 const SIDE: u32 = 100;
 const BOARD: Board = Board { rows: SIDE, cols: SIDE };
@@ -20,7 +20,7 @@ fn due_at(cell: (u32, u32), moves: u32, speed: u32, from: Direction, size: u32) 
 /// A shark in each row, which reaches the angler only in the second of its own number. Any error
 /// in one shark's path loses its size, and the speeds are those at which errors hide.
 pub fn every_shark_caught() -> Result<Case> {
-    let mut dice = Dice::new(1, 1);
+    let mut rng = Rng::new(1, 1);
     let mut speeds = vec![
         0, 1, 2, 98, 99, 100, 101, 127, 128, 197, 198, 199, 200, 255, 256, 297, 396, 989, 990, 991,
         998, 999, 1000,
@@ -29,8 +29,8 @@ pub fn every_shark_caught() -> Result<Case> {
     // From the last column, so that the chosen speeds have the longest way to go.
     for col in (1..=SIDE).rev() {
         let shark = loop {
-            let speed = speeds.pop().unwrap_or_else(|| dice.within(ANY));
-            let from = dice.pick(&[Direction::Left, Direction::Right]);
+            let speed = speeds.pop().unwrap_or_else(|| rng.within(ANY));
+            let from = rng.pick(&[Direction::Left, Direction::Right]);
             // Whoever is due at the angler lies nearest the shore of all that are left.
             let shark = due_at((col, col), col - 1, speed, from, 101 * col - 100);
             if sharks.iter().all(|other: &Shark| other.speed != speed) {
@@ -39,7 +39,7 @@ pub fn every_shark_caught() -> Result<Case> {
         };
         sharks.push(shark);
     }
-    dice.shuffle(&mut sharks);
+    rng.shuffle(&mut sharks);
     Case::new(SIDE, SIDE, sharks)
 }
 
@@ -71,12 +71,12 @@ pub fn last_rows() -> Result<Case> {
 
 /// Every shark of one row and one column, but the first caught, ends its first move in one cell.
 pub fn largest_pileup() -> Result<Case> {
-    let (mut dice, mut taken) = (Dice::new(2, 2), HashSet::new());
+    let (mut rng, mut taken) = (Rng::new(2, 2), HashSet::new());
     let all = (0..SIDE)
         .flat_map(|speed| Direction::ALL.map(|from| arriving(BOARD, (37, 2), speed, from)));
     let mut sharks: Vec<Shark> = all.filter(|shark| taken.insert((shark.row, shark.col))).collect();
-    dice.shuffle(&mut sharks);
-    for (shark, size) in sharks.iter_mut().zip(dice.distinct(2 * SIDE, LARGEST)) {
+    rng.shuffle(&mut sharks);
+    for (shark, size) in sharks.iter_mut().zip(rng.distinct(2 * SIDE, LARGEST)) {
         shark.size = size + 1;
     }
     Case::new(SIDE, SIDE, sharks)
@@ -85,14 +85,14 @@ pub fn largest_pileup() -> Result<Case> {
 /// A full board of still sharks with the hundred largest by the shore. The first line and the last
 /// both hold one that is caught.
 pub fn largest_total() -> Result<Case> {
-    let mut dice = Dice::new(3, 3);
+    let mut rng = Rng::new(3, 3);
     let still = |cell: u32| {
         let (row, col) = (cell / SIDE + 1, cell % SIDE + 1);
-        Shark { row, col, speed: 0, direction: dice.pick(&Direction::ALL), size: LARGEST - cell }
+        Shark { row, col, speed: 0, direction: rng.pick(&Direction::ALL), size: LARGEST - cell }
     };
     let mut sharks: Vec<Shark> = (0..SIDE * SIDE).map(still).collect();
     sharks.rotate_left(1);
     let last = sharks.len() - 1;
-    dice.shuffle(&mut sharks[1..last]);
+    rng.shuffle(&mut sharks[1..last]);
     Case::new(SIDE, SIDE, sharks)
 }

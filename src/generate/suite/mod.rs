@@ -5,8 +5,6 @@
 
 mod designed;
 #[cfg(test)]
-pub mod mistakes;
-#[cfg(test)]
 mod tests;
 
 use super::{Ranges, Recipe, Shape};
@@ -56,7 +54,7 @@ const CASES: [(&str, Source); 40] = {
         ("meetings-on-the-edges", Designed(designed::meetings_on_the_edges)),
         ("last-rows", Designed(designed::last_rows)),
         ("largest-pileup", Designed(designed::largest_pileup)),
-        ("speeds-0-to-2", Drawn(Random, [12, 60, 300], Span::new(0, 2))),
+        ("last-listed-eaten", Text("2 3 2\n2 3 2 4 2\n2 2 1 4 1\n")),
         ("top-speed", Drawn(Random, [14, 47, 300], Span::only(1000))),
         ("walls-slow", Drawn(Walls, [24, 90, 200], Span::new(0, 3))),
         ("walls-fast", Drawn(Walls, [100, 100, 396], ANY)),
@@ -84,6 +82,11 @@ pub const COUNT: usize = CASES.len();
 /// The file stem of a case, counted from 0.
 pub fn name(index: usize) -> String {
     format!("{:02}-{}", index + 1, CASES[index].0)
+}
+
+/// The case with this name, or with this name less its number.
+pub fn index_of(wanted: &str) -> Option<usize> {
+    (0..COUNT).find(|&index| name(index) == wanted || CASES[index].0 == wanted)
 }
 
 pub fn case(index: usize) -> Result<Case> {

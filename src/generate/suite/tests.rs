@@ -1,6 +1,8 @@
 use rayon::prelude::*;
 
 use super::*;
+use crate::audit::mistakes::MISTAKES;
+use crate::audit::model::{self, Flaw};
 use crate::engine::{Engine, solve};
 
 fn solved() -> Vec<(Case, i64)> {
@@ -14,17 +16,20 @@ fn solved() -> Vec<(Case, i64)> {
 #[test]
 fn the_suite_passes_a_right_solution() {
     for (index, (case, answer)) in solved().iter().enumerate() {
-        assert_eq!(mistakes::solve(case, None), Some(*answer), "{}", name(index));
+        assert_eq!(model::solve(case, Flaw::Right), Some(*answer), "{}", name(index));
     }
 }
 
 #[test]
 fn the_suite_fails_every_wrong_solution() {
     let suite = solved();
-    let passes = |mistake| {
-        suite.iter().all(|(case, answer)| mistakes::solve(case, Some(mistake)) == Some(*answer))
-    };
-    let missed: Vec<_> = mistakes::ALL.par_iter().filter(|&&mistake| passes(mistake)).collect();
+    let passes =
+        |mistake| suite.iter().all(|(case, answer)| model::solve(case, mistake) == Some(*answer));
+    let missed: Vec<_> = MISTAKES
+        .par_iter()
+        .filter(|mistake| passes(mistake.flaw))
+        .map(|mistake| mistake.name)
+        .collect();
     assert!(missed.is_empty(), "{missed:?}");
 }
 

@@ -12,8 +12,7 @@ mod lined;
 mod skipped;
 mod view;
 
-use super::{Parsed, Visitor};
-use crate::case::Case;
+use super::{Ignore, Parsed, Visitor};
 use crate::error::{Error, ErrorKind, Place, Result};
 use decode::decode;
 pub use decode::to_utf8;
@@ -82,16 +81,6 @@ fn read_view<V: Visitor>(text: &[u8], view: View, visitor: &V) -> Reading<V::Out
         parsed(output, skipped)
     });
     Reading { result, saw_header: true, skipped_misfit: false }
-}
-
-/// The visitor for which only errors matter.
-struct Ignore;
-
-impl Visitor for Ignore {
-    type Output = ();
-
-    fn visit(&self, (): &mut (), _: Case) {}
-    fn append((): &mut (), (): ()) {}
 }
 
 /// Fails if every input that starts with these bytes would, so that the rest need not be read.

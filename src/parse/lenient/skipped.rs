@@ -23,10 +23,6 @@ impl Skipped {
         self.0.is_none()
     }
 
-    pub fn first_line(&self) -> Option<usize> {
-        Some(*self.0.as_ref()?.runs.first()?.start())
-    }
-
     /// A note or a comment could be a header or a shark if it holds three numbers.
     pub(super) fn add_if_numeric(&mut self, line: Line) {
         if line.numbers_within() >= 3 {

@@ -4,21 +4,21 @@
 
 use std::collections::HashMap;
 
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use crate::case::limits::Span;
 
-pub struct Dice(Xoshiro256PlusPlus);
+pub struct Rng(Xoshiro256PlusPlus);
 
-impl Dice {
+impl Rng {
     /// An independent stream for each seed and case number.
     pub fn new(seed: u64, number: u64) -> Self {
         let mut mixer =
             SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64() ^ number);
         let mut state = [0; 32];
         state.as_chunks_mut().0.iter_mut().for_each(|word| *word = mixer.next_u64().to_le_bytes());
-        Dice(Xoshiro256PlusPlus::from_seed(state))
+        Rng(Xoshiro256PlusPlus::from_seed(state))
     }
 
     /// With 64 random bits for a 32-bit bound, the bias is too small to matter.

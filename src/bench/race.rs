@@ -3,10 +3,10 @@
 use std::fs::File;
 use std::ops::ControlFlow;
 
-use super::{Judge, Outcome, Verdict};
-use crate::batch::{self, Allowance, Attempt};
+use crate::batch::{self, Allowance, Attempt, Stride};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::Entry;
+use crate::judge::{Judge, Outcome, Verdict};
 use crate::solver::{Solved, Solver};
 
 /// Runs the files side by side in the current pool, and stops at the first case that fails.
@@ -22,6 +22,7 @@ pub fn race(
     };
     batch::run(
         files.len(),
+        Stride::One,
         |index, allowance| run_file(judge, files[index], allowance),
         on_progress,
         keep_failure,
@@ -42,13 +43,16 @@ fn run_file(
         }
     };
     // A canonical file is handed over as it is, so that the program is not charged for our reading.
-    if let (true, &[answer]) = (solved.canonical, solved.answers.as_slice()) {
+    if let Some(answer) = solved.answers.iter().next()
+        && solved.canonical
+        && input.is_plain_file()
+    {
         let open = || File::open(&input.path).map_err(|cause| Error::reading(&input.path, &cause));
         return Ok(accept(judge.try_input(open, answer)?)?);
     }
-    let cases = Solver::default().read(input, allowance)?.cases;
-    Ok(cases
-        .iter()
-        .zip(&solved.answers)
-        .try_for_each(|(case, &answer)| accept(judge.try_case(case, answer)?))?)
+    let cases = Solver { may_map: false, ..Solver::default() }.read(input, allowance)?.output;
+    for (case, answer) in cases.iter().zip(solved.answers.iter()) {
+        accept(judge.try_case(case, answer)?)?;
+    }
+    Ok(())
 }

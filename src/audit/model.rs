@@ -1,0 +1,316 @@
+//! A contestant's solution, with a hook at each step where a `Flaw` can make it go wrong.
+
+use crate::case::{Case, Shark};
+
+/// More than a compiled program takes in a second. The right solution needs a fifth at most.
+const MOST_STEPS: u64 = 800_000_000;
+
+/// A shark as a solution holds it. Places count from 1, and `way` is +1 or −1.
+#[derive(Clone, Copy)]
+pub struct Fish {
+    pub row: i32,
+    pub col: i32,
+    pub speed: i32,
+    pub vertical: bool,
+    pub way: i32,
+    pub size: i32,
+}
+
+/// The board, and how many sharks the case lists.
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub rows: i32,
+    pub cols: i32,
+    pub count: usize,
+}
+
+/// One move, along a side of `side` cells, from the place `start`, counted from 0.
+#[derive(Clone, Copy)]
+pub struct Swim {
+    pub fish: Fish,
+    pub header: Header,
+    pub side: i32,
+    pub start: i32,
+    /// The speed, less whole round trips.
+    pub distance: i32,
+}
+
+/// A shark arrives in a cell that another has moved to.
+#[derive(Clone, Copy)]
+pub struct Meeting {
+    pub comer: Fish,
+    pub holder: Fish,
+    /// How many arrived before it.
+    pub arrivals: u32,
+}
+
+/// Where a solution departs from the right one.
+#[derive(Clone, Copy)]
+pub enum Flaw {
+    #[cfg(test)]
+    Right,
+    /// Whether the shark with this index is lost as it is read.
+    Drops(fn(Fish, usize, Header) -> bool),
+    Misreads(fn(&mut Fish)),
+    /// What it takes the speed modulo, in place of the round trip.
+    Laps(fn(Swim) -> i32),
+    /// The place and way after a move, or `None` where it gets that right.
+    Swims(fn(Swim) -> Option<(i32, i32)>),
+    /// Whether two sharks share a cell in peace.
+    Spares(fn(Meeting) -> bool),
+    /// Whether the comer wins.
+    Wins(fn(Meeting) -> bool),
+    /// What the winner takes from the loser. The flag says whether the winner is the comer.
+    Inherits(fn(&mut Fish, Fish, bool)),
+    /// Whether the angler misses a shark in his column.
+    Overlooks(fn(Fish, Header) -> bool),
+    /// The angler takes the first shark with the least of this, in place of the least row.
+    Prefers(fn(Fish) -> i32),
+    Prints(fn(i64, Header) -> i64),
+    /// One that changes the shape of a loop, and so is written into the solution below.
+    Loop(LoopFlaw),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LoopFlaw {
+    ComparesEveryPair,
+    FishesRowsSeconds,
+    CellKeyTimesRows,
+    HolderNotUpdated,
+    StaleIndex,
+    CaughtSharkStillEats,
+    EatsThoseYetToMove,
+    MovesTwice,
+    StillSharkVanishes,
+    CatchesAll,
+    CatchesAfterMoving,
+    CatchStays,
+    StopsAtAnEmptyColumn,
+    ErasingSkipsAMove,
+    ErasingSkipsADeath,
+    PairLoopOverruns,
+}
+
+impl Swim {
+    pub fn period(self) -> i32 {
+        2 * (self.side - 1)
+    }
+
+    /// Where it would be if there were no walls.
+    pub fn far(self) -> i32 {
+        self.start + self.fish.way * self.distance
+    }
+
+    pub fn is_wall(self, place: i32) -> bool {
+        place == 0 || place == self.side - 1
+    }
+
+    /// The place and way of a shark that would have reached `far`.
+    pub fn bounced(self, far: i32) -> (i32, i32) {
+        match far.rem_euclid(self.period()) {
+            phase if phase < self.side => (phase, self.fish.way),
+            phase => (self.period() - phase, -self.fish.way),
+        }
+    }
+
+    pub fn right(self) -> (i32, i32) {
+        self.bounced(self.far())
+    }
+}
+
+/// Who holds a cell after a move, as the solution remembers it.
+#[derive(Clone, Copy, Default)]
+struct Holding {
+    second: u32,
+    holder: usize,
+    size: i32,
+    arrivals: u32,
+}
+
+struct Solution {
+    flaw: Flaw,
+    header: Header,
+    second: u32,
+    grid: Vec<Holding>,
+    /// What the solution being imitated would have done. This one takes short cuts.
+    steps: u64,
+    has_crashed: bool,
+}
+
+/// What the solution prints, or `None` if it crashes or runs out of time. The case must be within
+/// the statement's limits.
+pub fn solve(case: &Case, flaw: Flaw) -> Option<i64> {
+    use LoopFlaw::*;
+    let header =
+        Header { rows: case.rows() as i32, cols: case.cols() as i32, count: case.sharks().len() };
+    let cells = (header.rows * header.rows.max(header.cols) + header.cols + 1) as usize;
+    let mut solution = Solution {
+        flaw,
+        header,
+        second: 0,
+        grid: vec![Holding::default(); cells],
+        steps: 0,
+        has_crashed: false,
+    };
+    let (mut sea, mut total) = (solution.read(case), 0);
+    for col in 1..=if solution.has(FishesRowsSeconds) { header.rows } else { header.cols } {
+        if solution.has(CatchesAfterMoving) {
+            sea = solution.move_all(&sea, None);
+        }
+        let caught = solution.catch(&sea, col);
+        let sizes: Vec<i32> = caught.iter().map(|&index| sea[index].size).collect();
+        total += sizes.iter().map(|&size| i64::from(size)).sum::<i64>();
+        if solution.has(StopsAtAnEmptyColumn) && caught.is_empty() {
+            break;
+        }
+        if !solution.has(CatchStays) && !solution.has(CaughtSharkStillEats) {
+            for &index in caught.iter().rev() {
+                sea.remove(index);
+            }
+        }
+        if !solution.has(CatchesAfterMoving) {
+            sea = solution.move_all(
+                &sea,
+                caught.first().copied().filter(|_| solution.has(ErasingSkipsAMove)),
+            );
+        }
+        if solution.has(CaughtSharkStillEats) {
+            sea.retain(|fish| !sizes.contains(&fish.size));
+        }
+        if solution.has_crashed || solution.steps > MOST_STEPS {
+            return None;
+        }
+    }
+    Some(if let Flaw::Prints(prints) = flaw { prints(total, header) } else { total })
+}
+
+impl Solution {
+    fn has(&self, flaw: LoopFlaw) -> bool {
+        matches!(self.flaw, Flaw::Loop(own) if own == flaw)
+    }
+
+    fn read(&self, case: &Case) -> Vec<Fish> {
+        let mut sea = Vec::new();
+        for (index, shark) in case.sharks().enumerate() {
+            let [row, col, speed, direction, size] =
+                Shark::numbers(shark).map(|number| number as i32);
+            let way = if direction == 2 || direction == 3 { 1 } else { -1 };
+            let mut fish = Fish { row, col, speed, vertical: direction <= 2, way, size };
+            match self.flaw {
+                Flaw::Drops(drops) if drops(fish, index, self.header) => continue,
+                Flaw::Misreads(misread) => misread(&mut fish),
+                _ => {}
+            }
+            sea.push(fish);
+        }
+        sea
+    }
+
+    /// The indices of the sharks caught, in order.
+    fn catch(&self, sea: &[Fish], col: i32) -> Vec<usize> {
+        let is_overlooked = |fish: Fish| matches!(self.flaw, Flaw::Overlooks(overlooks) if overlooks(fish, self.header));
+        let in_column =
+            (0..sea.len()).filter(|&index| sea[index].col == col && !is_overlooked(sea[index]));
+        match self.flaw {
+            Flaw::Loop(LoopFlaw::CatchesAll) => in_column.collect(),
+            Flaw::Prefers(key) => {
+                in_column.min_by_key(|&index| key(sea[index])).into_iter().collect()
+            }
+            _ => in_column
+                .min_by_key(|&index| (sea[index].row, -sea[index].size))
+                .into_iter()
+                .collect(),
+        }
+    }
+
+    fn swim(&mut self, mut fish: Fish) -> Fish {
+        let (side, place) =
+            if fish.vertical { (self.header.rows, fish.row) } else { (self.header.cols, fish.col) };
+        let mut swim = Swim { fish, header: self.header, side, start: place - 1, distance: 0 };
+        swim.distance =
+            fish.speed % if let Flaw::Laps(lap) = self.flaw { lap(swim) } else { swim.period() };
+        self.steps += swim.distance as u64;
+        let wrong = if let Flaw::Swims(swims) = self.flaw { swims(swim) } else { None };
+        let (place, way) = wrong.unwrap_or_else(|| swim.right());
+        *(if fish.vertical { &mut fish.row } else { &mut fish.col }) = place + 1;
+        Fish { way, ..fish }
+    }
+
+    /// `skipped` is a shark that the loop passes over.
+    fn move_all(&mut self, sea: &[Fish], skipped: Option<usize>) -> Vec<Fish> {
+        use LoopFlaw::*;
+        self.second += 1;
+        if self.has(ComparesEveryPair) {
+            self.steps += (sea.len() * sea.len() / 2) as u64;
+        }
+        let stride = if self.has(CellKeyTimesRows) { self.header.rows } else { self.header.cols };
+        let cell_of = |fish: Fish| ((fish.row - 1) * stride + fish.col) as usize;
+        // Only a solution that moves sharks within one grid sees those that have yet to move.
+        let mut unmoved: Vec<Option<usize>> = Vec::new();
+        if self.has(EatsThoseYetToMove) {
+            unmoved.resize(self.grid.len(), None);
+            for (index, &fish) in sea.iter().enumerate() {
+                unmoved[cell_of(fish)] = Some(index);
+            }
+        }
+        let (mut after, mut is_eaten) = (sea.to_vec(), vec![false; sea.len()]);
+        for (index, &before) in sea.iter().enumerate() {
+            if let Some(cell) = unmoved.get_mut(cell_of(before)) {
+                *cell = None;
+            }
+            if is_eaten[index] {
+                continue;
+            }
+            let mut fish = if skipped == Some(index) { before } else { self.swim(before) };
+            if self.has(MovesTwice) && cell_of(fish) > cell_of(before) {
+                fish = self.swim(fish);
+            }
+            after[index] = fish;
+            if let Some(&Some(other)) = unmoved.get(cell_of(fish)) {
+                is_eaten[if sea[other].size > fish.size { index } else { other }] = true;
+            }
+            is_eaten[index] |= self.has(StillSharkVanishes) && fish.speed == 0;
+            if !is_eaten[index] {
+                self.arrive(cell_of(fish), index, &mut after, &mut is_eaten);
+            }
+        }
+        let mut survivors = Vec::with_capacity(sea.len());
+        let mut has_just_erased = false;
+        for (fish, is_eaten) in after.into_iter().zip(is_eaten) {
+            has_just_erased = is_eaten && !(has_just_erased && self.has(ErasingSkipsADeath));
+            if !has_just_erased {
+                survivors.push(fish);
+            }
+        }
+        survivors
+    }
+
+    fn arrive(&mut self, cell: usize, comer: usize, sea: &mut [Fish], is_eaten: &mut [bool]) {
+        let Holding { second, holder, size, arrivals } = self.grid[cell];
+        if second != self.second {
+            self.grid[cell] =
+                Holding { second: self.second, holder: comer, size: sea[comer].size, arrivals: 1 };
+            return;
+        }
+        self.grid[cell].arrivals += 1;
+        let meeting = Meeting { comer: sea[comer], holder: Fish { size, ..sea[holder] }, arrivals };
+        let comer_wins = match self.flaw {
+            Flaw::Spares(spares) if spares(meeting) => return,
+            Flaw::Wins(wins) => wins(meeting),
+            _ => meeting.comer.size > size,
+        };
+        let (winner, loser) = if comer_wins { (comer, holder) } else { (holder, comer) };
+        is_eaten[loser] = true;
+        if let Flaw::Inherits(inherit) = self.flaw {
+            let lost = sea[loser];
+            inherit(&mut sea[winner], lost, comer_wins);
+        }
+        self.has_crashed |=
+            self.has(LoopFlaw::PairLoopOverruns) && loser + 1 == sea.len() && winner + 1 == loser;
+        (self.grid[cell].holder, self.grid[cell].size) = match self.flaw {
+            Flaw::Loop(LoopFlaw::HolderNotUpdated) => (winner, size),
+            Flaw::Loop(LoopFlaw::StaleIndex) => (holder, size.max(meeting.comer.size)),
+            _ => (winner, sea[winner].size),
+        };
+    }
+}

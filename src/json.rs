@@ -1,0 +1,214 @@
+//! Every JSON object that the commands print. Their types and keys are promised: add, but never rename.
+//!
+//! `docs/commands.md` says what each key means.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::ErrorKind;
+
+/// A path, as `escape::path_text` gives it.
+type PathText<'a> = Cow<'a, str>;
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Object<'a> {
+    Answer {
+        path: PathText<'a>,
+        case: usize,
+        answer: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        answer_path: Option<PathText<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        status: Option<&'a str>,
+    },
+    Check {
+        path: PathText<'a>,
+        status: &'a str,
+        answer: Option<u64>,
+        found: Option<Found<'a>>,
+        case: Option<usize>,
+        answer_path: PathText<'a>,
+    },
+    Valid {
+        path: PathText<'a>,
+    },
+    File {
+        path: PathText<'a>,
+        status: &'a str,
+    },
+    Case {
+        input: String,
+    },
+    Archive {
+        path: PathText<'a>,
+        judge: &'a str,
+        status: &'a str,
+        tests: usize,
+        samples: usize,
+    },
+    Verdict {
+        #[serde(flatten)]
+        run: Run<'a>,
+        seconds: f64,
+        cpu_seconds: f64,
+        peak_bytes: u64,
+        near_limit: bool,
+    },
+    Stress {
+        passed: usize,
+        seed: u64,
+    },
+    Shrunk {
+        #[serde(flatten)]
+        run: Run<'a>,
+        input: String,
+        runs: usize,
+        cut_short: bool,
+    },
+    Hint {
+        kind: &'a str,
+        message: &'a str,
+    },
+    Second {
+        case: usize,
+        second: u32,
+        caught: Option<usize>,
+        eaten: Vec<usize>,
+        total: u64,
+        meals: Vec<Meal>,
+    },
+    Grade {
+        path: PathText<'a>,
+        language: &'a str,
+        verdict: &'a str,
+        passed: usize,
+        total: usize,
+        not_run: usize,
+        first_failure: Option<&'a str>,
+        cause: &'a str,
+        seconds: f64,
+        peak_bytes: u64,
+    },
+    Mistake {
+        name: &'a str,
+        kind: &'a str,
+        description: &'a str,
+        caught_by: Option<PathText<'a>>,
+        suite_case: Option<&'a str>,
+    },
+    Pick {
+        path: PathText<'a>,
+    },
+    Machine(&'a Machine),
+    Timing(&'a Timing),
+    Race(&'a Race),
+    Comparison {
+        path: PathText<'a>,
+        label: &'a str,
+        workload: &'a str,
+        threads: usize,
+        files_per_second: f64,
+        megabytes_per_second: f64,
+    },
+    Error {
+        path: Option<PathText<'a>>,
+        kind: ErrorKind,
+        line: Option<usize>,
+        column: Option<usize>,
+        message: String,
+    },
+}
+
+/// What stands in an answer's place.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum Found<'a> {
+    Number(u64),
+    Text(&'a str),
+}
+
+/// A program on one case. For a build that failed there is no case, and `stderr` is the compiler's.
+#[derive(Serialize)]
+pub struct Run<'a> {
+    pub path: PathText<'a>,
+    pub case: Option<usize>,
+    pub verdict: &'a str,
+    pub answer: Option<u64>,
+    pub printed: &'a str,
+    pub stdout: &'a str,
+    pub cause: &'a str,
+    pub stderr: &'a str,
+}
+
+#[derive(Serialize)]
+pub struct Meal {
+    pub row: u32,
+    pub column: u32,
+    pub eater: usize,
+    pub eaten: Vec<usize>,
+}
+
+/// The objects that are read back from a saved benchmark. A key that an older release lacks is an `Option`.
+#[derive(Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Saved {
+    Machine(Machine),
+    Timing(Timing),
+    #[serde(other)]
+    Other,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Machine {
+    pub processor: String,
+    /// Those that this process may use.
+    pub cores: usize,
+    pub vectors: String,
+    pub os: String,
+    pub version: String,
+    pub label: Option<String>,
+    pub date: Option<String>,
+    pub memory_bytes: Option<u64>,
+    pub physical_cores: Option<usize>,
+    pub logical_cores: Option<usize>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Timing {
+    pub workload: String,
+    pub engine: String,
+    pub threads: usize,
+    pub median_seconds: f64,
+    pub files_per_second: f64,
+    pub speedup: f64,
+    pub efficiency: f64,
+    pub serial_share: Option<f64>,
+    pub spread: f64,
+    pub seconds: Vec<f64>,
+    pub read_seconds: f64,
+    pub files: usize,
+    pub bytes: u64,
+    pub megabytes_per_second: f64,
+    pub noisy: bool,
+    pub too_short: bool,
+    pub repeats: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub struct Race {
+    pub workload: String,
+    pub threads: usize,
+    pub seconds: f64,
+    pub ratio: f64,
+}
+
+impl Object<'_> {
+    /// Appends the object and a line feed.
+    pub fn write_line(&self, text: &mut Vec<u8>) {
+        // Neither writing to memory nor any of these types can fail.
+        let _ = serde_json::to_writer(&mut *text, self);
+        text.push(b'\n');
+    }
+}

@@ -1,0 +1,142 @@
+//! Every language, as one table: how Baekjoon builds and runs it, and what it allows it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use crate::case::limits::{MEMORY_LIMIT_MB, TIME_LIMIT};
+
+/// In a command, `TOOL` is the language's tool, `SOURCE` the source file, `PROGRAM` what is built,
+/// and `CLASS` Java's main class.
+pub struct Language {
+    /// As JSON gives it.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub extensions: &'static [&'static str],
+    /// The compiler or interpreter: the first of these that is installed, unless `variable` names one.
+    pub tools: &'static [&'static str],
+    pub variable: Option<&'static str>,
+    pub build: &'static str,
+    /// What a Windows build adds, since the size of the stack is fixed there when a program is linked.
+    pub windows_stack: &'static str,
+    pub run: &'static str,
+    pub time: Allowance,
+    pub megabytes: Allowance,
+}
+
+/// The statement's limit × `factor` + `extra`.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    factor: u64,
+    extra: u64,
+}
+
+const fn times(factor: u64, extra: u64) -> Allowance {
+    Allowance { factor, extra }
+}
+
+const C: Language = Language {
+    name: "c",
+    title: "C",
+    extensions: &["c"],
+    tools: &["gcc", "cc", "clang"],
+    variable: Some("CC"),
+    build: "TOOL SOURCE -o PROGRAM -O2 -std=gnu11 -DONLINE_JUDGE -DBOJ -lm",
+    windows_stack: "-Wl,--stack,536870912",
+    run: "PROGRAM",
+    time: times(1, 0),
+    megabytes: times(1, 0),
+};
+
+const PYTHON: Language = Language {
+    name: "python",
+    title: "Python",
+    extensions: &["py"],
+    tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
+    variable: Some("PYTHON"),
+    build: "TOOL -m py_compile SOURCE",
+    windows_stack: "",
+    run: "TOOL SOURCE",
+    time: times(3, 2),
+    megabytes: times(2, 32),
+};
+
+/// What `PYTHON` becomes where its tool is PyPy.
+pub const PYPY: Language = Language { title: "PyPy", megabytes: times(2, 128), ..PYTHON };
+
+pub const LANGUAGES: [Language; 6] = [
+    C,
+    Language {
+        name: "cpp",
+        title: "C++",
+        extensions: &["cpp", "cc", "cxx"],
+        tools: &["g++", "c++", "clang++"],
+        variable: Some("CXX"),
+        build: "TOOL SOURCE -o PROGRAM -O2 -std=gnu++17 -DONLINE_JUDGE -DBOJ -lm",
+        ..C
+    },
+    Language {
+        name: "java",
+        title: "Java",
+        extensions: &["java"],
+        tools: &["javac"],
+        variable: None,
+        build: "TOOL -encoding UTF-8 -d . SOURCE",
+        windows_stack: "",
+        run: "java -Xmx1920m -Xss512m -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -DONLINE_JUDGE=1 -DBOJ=1 -cp . CLASS",
+        time: times(2, 1),
+        megabytes: times(2, 16),
+    },
+    PYTHON,
+    Language {
+        name: "javascript",
+        title: "JavaScript",
+        extensions: &["js"],
+        tools: &["node", "nodejs"],
+        variable: None,
+        build: "TOOL --check SOURCE",
+        run: "TOOL --stack-size=65536 SOURCE",
+        megabytes: times(2, 0),
+        ..PYTHON
+    },
+    Language {
+        name: "rust",
+        title: "Rust",
+        extensions: &["rs"],
+        tools: &["rustc"],
+        variable: None,
+        build: "TOOL --edition 2021 -O -o PROGRAM SOURCE",
+        windows_stack: if cfg!(target_env = "msvc") {
+            "-Clink-arg=/STACK:536870912"
+        } else {
+            "-Clink-arg=-Wl,--stack,536870912"
+        },
+        ..C
+    },
+];
+
+impl Language {
+    pub fn of(path: &Path) -> Option<&'static Language> {
+        let extension = path.extension()?;
+        LANGUAGES.iter().find(|language| {
+            language.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        })
+    }
+
+    pub fn time_limit(&self) -> Duration {
+        TIME_LIMIT * self.time.factor as u32 + Duration::from_secs(self.time.extra)
+    }
+
+    pub fn memory_limit_mb(&self) -> u64 {
+        MEMORY_LIMIT_MB * self.megabytes.factor + self.megabytes.extra
+    }
+}
+
+pub fn is_source(path: &Path) -> bool {
+    Language::of(path).is_some()
+}
+
+/// `.c, .cpp, …`
+pub fn extensions() -> String {
+    let all = LANGUAGES.iter().flat_map(|language| language.extensions);
+    all.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")
+}

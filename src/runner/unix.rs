@@ -1,0 +1,169 @@
+//! A program and every process that it starts, none of which may outlive the run.
+//!
+//! The program leads a process group, which is killed whole. On Linux, a process that leaves the
+//! group is caught too. While the program lives it adopts its own orphans, and when it ends they
+//! become our children. So any child of ours that is no running program belongs to a run that is over.
+
+use std::io;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::time::Duration;
+
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
+
+use super::{Limits, Usage, proc};
+use crate::case::limits::MEMORY_LIMIT_MB;
+
+/// The programs now running.
+static LEADERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+/// Shared while a program starts or ends; exclusive to whoever needs `LEADERS` to be complete.
+static CHANGING: RwLock<()> = RwLock::new(());
+/// Children that are none of our business: a shell starts them for `> >(tee log)`.
+static INHERITED: OnceLock<Vec<Pid>> = OnceLock::new();
+
+fn leaders() -> MutexGuard<'static, Vec<Pid>> {
+    LEADERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub struct ProcessTree {
+    pub leader: Child,
+    id: Pid,
+    has_exited: bool,
+    usage: Usage,
+    /// A child's recorded peak starts at the memory of the process that forked it.
+    inherited_bytes: u64,
+}
+
+impl ProcessTree {
+    pub fn start(command: &mut Command, limits: Limits) -> io::Result<ProcessTree> {
+        let _changing = CHANGING.read();
+        INHERITED.get_or_init(|| {
+            adopt_orphans();
+            proc::children(process::getpid())
+        });
+        // Judges let the stack grow to the memory limit, and deep recursion relies on it.
+        let Rlimit { maximum, .. } = process::getrlimit(Resource::Stack);
+        let stack = limits
+            .memory_bytes
+            .unwrap_or(MEMORY_LIMIT_MB << 20)
+            .max(8 << 20)
+            .saturating_add(16 << 20);
+        let stack = Rlimit { current: Some(stack.min(maximum.unwrap_or(u64::MAX))), maximum };
+        let prepare = move || {
+            let _ = process::setrlimit(Resource::Stack, stack);
+            adopt_orphans();
+            // Even if fishking is killed outright, the program goes with it.
+            #[cfg(target_os = "linux")]
+            let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
+            Ok(())
+        };
+        // SAFETY: between the fork and the exec, `prepare` makes bare system calls and nothing else.
+        unsafe { command.pre_exec(prepare) };
+        let leader = command.process_group(0).spawn()?;
+        let id = Pid::from_child(&leader);
+        leaders().push(id);
+        let inherited_bytes = proc::memory(process::getpid(), "VmHWM").unwrap_or(0);
+        Ok(ProcessTree { leader, id, has_exited: false, usage: Usage::default(), inherited_bytes })
+    }
+
+    /// How the program ended, if it has, and what its tree has used.
+    pub fn poll(&mut self) -> io::Result<(Option<ExitStatus>, Usage)> {
+        let (exit, now) = match self.reap(libc::WNOHANG)? {
+            Some((status, usage)) => (Some(status), usage),
+            None => (None, proc::usage_of_tree(self.id)),
+        };
+        self.usage.cpu = now.cpu.max(self.usage.cpu);
+        self.usage.is_runnable = now.is_runnable;
+        if exit.is_none() || now.peak_bytes > self.inherited_bytes || self.usage.peak_bytes == 0 {
+            self.usage.peak_bytes = now.peak_bytes.max(self.usage.peak_bytes);
+        }
+        Ok((exit, self.usage))
+    }
+
+    /// Unlike the standard library's wait, this one tells what the program used.
+    fn reap(&mut self, options: libc::c_int) -> io::Result<Option<(ExitStatus, Usage)>> {
+        let mut status = 0;
+        // SAFETY: `rusage` is plain numbers, so zeros are a value of it, and both pointers are to locals.
+        let (reaped, used) = unsafe {
+            let mut used: libc::rusage = std::mem::zeroed();
+            (libc::wait4(self.id.as_raw_pid(), &mut status, options, &mut used), used)
+        };
+        match reaped {
+            0 => return Ok(None),
+            ..0 => return Err(io::Error::last_os_error()),
+            _ => self.has_exited = true,
+        }
+        let duration = |time: libc::timeval| {
+            Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+        };
+        let peak_bytes =
+            used.ru_maxrss as u64 * if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+        let usage = Usage {
+            cpu: duration(used.ru_utime) + duration(used.ru_stime),
+            peak_bytes,
+            is_runnable: false,
+        };
+        Ok(Some((ExitStatus::from_raw(status), usage)))
+    }
+}
+
+impl Drop for ProcessTree {
+    fn drop(&mut self) {
+        let changing = CHANGING.read();
+        // This fails only if the group is already empty.
+        let _ = process::kill_process_group(self.id, Signal::KILL);
+        if !self.has_exited {
+            let _ = process::kill_process(self.id, Signal::KILL);
+            let _ = self.reap(0);
+        }
+        leaders().retain(|&id| id != self.id);
+        drop(changing);
+        let running = leaders().clone();
+        if !strays(&running).is_empty() {
+            let _complete = CHANGING.write();
+            kill_strays(&leaders());
+        }
+    }
+}
+
+/// For a process about to exit: no program can start or be reported afterwards.
+pub fn stop_all() {
+    std::mem::forget(CHANGING.write());
+    for &leader in leaders().iter() {
+        let _ = process::kill_process_group(leader, Signal::KILL);
+    }
+    kill_strays(&[]);
+}
+
+fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    let _ = process::set_child_subreaper(Some(Pid::INIT));
+}
+
+/// Our children that are none of the `running` programs.
+fn strays(running: &[Pid]) -> Vec<Pid> {
+    let Some(inherited) = INHERITED.get() else { return Vec::new() };
+    let is_spared = |group: Pid| running.contains(&group) || group == process::getpgrp();
+    let mut strays = proc::children(process::getpid());
+    strays.retain(|&child| {
+        !inherited.contains(&child)
+            && !running.contains(&child)
+            && !process::getpgid(Some(child)).is_ok_and(is_spared)
+    });
+    strays
+}
+
+/// Each death can hand us more children, so this goes on until none is left to kill.
+fn kill_strays(running: &[Pid]) {
+    loop {
+        let mut killed = strays(running);
+        killed.retain(|&child| process::kill_process(child, Signal::KILL).is_ok());
+        if killed.is_empty() {
+            return;
+        }
+        for child in killed {
+            let _ = process::waitpid(Some(child), WaitOptions::empty());
+        }
+    }
+}

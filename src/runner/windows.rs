@@ -1,0 +1,175 @@
+//! A program and every process that it starts, held in a job object.
+//!
+//! The job counts their time and memory, and kills them all when its handle is closed. Windows closes
+//! it even if fishking is killed outright.
+
+use std::io;
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
+use std::process::{Child, Command, ExitStatus};
+use std::ptr::{null, null_mut};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::time::Duration;
+
+use windows_sys::Win32::Foundation::{FILETIME, HANDLE};
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JOBOBJECTINFOCLASS, JobObjectBasicAccountingInformation,
+    JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
+    TerminateJobObject,
+};
+use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
+use windows_sys::Win32::System::Threading::{
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetProcessTimes,
+};
+
+use super::{Limits, Usage};
+
+#[link(name = "ntdll")]
+unsafe extern "system" {
+    /// The standard library does not give out the handle that `ResumeThread` needs.
+    fn NtResumeProcess(process: HANDLE) -> i32;
+}
+
+static JOBS: Mutex<Vec<Arc<Job>>> = Mutex::new(Vec::new());
+/// Shared while a program starts or ends; exclusive to whoever stops them all.
+static CHANGING: RwLock<()> = RwLock::new(());
+
+fn jobs() -> MutexGuard<'static, Vec<Arc<Job>>> {
+    JOBS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn check(succeeded: bool) -> io::Result<()> {
+    if succeeded { Ok(()) } else { Err(io::Error::last_os_error()) }
+}
+
+struct Job(OwnedHandle);
+
+impl Job {
+    fn new() -> io::Result<Job> {
+        let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+        // The second flag keeps a crash from waiting behind a dialog.
+        limits.BasicLimitInformation.LimitFlags =
+            JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+        // SAFETY: both arguments of the first call may be null, and the handle that it gives is ours
+        // alone. The second is given the structure that its class names, with its size.
+        unsafe {
+            let handle = CreateJobObjectW(null(), null());
+            check(!handle.is_null())?;
+            let job = Job(OwnedHandle::from_raw_handle(handle));
+            let size = size_of_val(&limits) as u32;
+            check(
+                SetInformationJobObject(
+                    handle,
+                    JobObjectExtendedLimitInformation,
+                    (&raw const limits).cast(),
+                    size,
+                ) != 0,
+            )?;
+            Ok(job)
+        }
+    }
+
+    /// `T` is the structure of `class`. It is all zeros if the system does not tell.
+    fn query<T: Default>(&self, class: JOBOBJECTINFOCLASS) -> T {
+        let mut information = T::default();
+        // SAFETY: the handle is open, and the call writes no more than the size given, of plain numbers.
+        unsafe {
+            QueryInformationJobObject(
+                self.0.as_raw_handle(),
+                class,
+                (&raw mut information).cast(),
+                size_of::<T>() as u32,
+                null_mut(),
+            );
+        }
+        information
+    }
+
+    fn kill(&self) {
+        // SAFETY: the handle is open.
+        unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
+    }
+}
+
+pub struct ProcessTree {
+    pub leader: Child,
+    job: Arc<Job>,
+    usage: Usage,
+}
+
+impl ProcessTree {
+    /// The stack's size is fixed when a Windows program is linked, so the limits play no part here.
+    pub fn start(command: &mut Command, _: Limits) -> io::Result<ProcessTree> {
+        let changing = CHANGING.read();
+        let job = Arc::new(Job::new()?);
+        // It starts suspended, so that it can start nothing before it is in the job. In a group of
+        // its own, it does not get the Ctrl-C that is meant for fishking.
+        let leader = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
+        jobs().push(Arc::clone(&job));
+        drop(changing);
+        let tree = ProcessTree { leader, job, usage: Usage::default() };
+        // SAFETY: both handles are open for as long as `tree` lives.
+        unsafe {
+            check(
+                AssignProcessToJobObject(tree.job.0.as_raw_handle(), tree.leader.as_raw_handle())
+                    != 0,
+            )?;
+            check(NtResumeProcess(tree.leader.as_raw_handle()) >= 0)?;
+        }
+        Ok(tree)
+    }
+
+    /// How the program ended, if it has, and what its tree has used.
+    pub fn poll(&mut self) -> io::Result<(Option<ExitStatus>, Usage)> {
+        let exit = self.leader.try_wait()?;
+        let totals: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
+            self.job.query(JobObjectBasicAccountingInformation);
+        let (mut times, mut memory) =
+            ([FILETIME::default(); 4], PROCESS_MEMORY_COUNTERS::default());
+        let [created, exited, kernel, user] = &mut times;
+        // SAFETY: the handle is open, and every pointer is to a local of the type and size expected.
+        unsafe {
+            GetProcessTimes(self.leader.as_raw_handle(), created, exited, kernel, user);
+            K32GetProcessMemoryInfo(
+                self.leader.as_raw_handle(),
+                &mut memory,
+                size_of::<PROCESS_MEMORY_COUNTERS>() as u32,
+            );
+        }
+        // Wine keeps no totals for a job, so the program's own figures are the least that is taken.
+        let ticks =
+            |time: &FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
+        let ticks = (ticks(kernel) + ticks(user))
+            .max((totals.TotalKernelTime + totals.TotalUserTime) as u64);
+        self.usage.cpu = self.usage.cpu.max(Duration::from_nanos(100 * ticks));
+        let mut peak_bytes = memory.PeakWorkingSetSize;
+        // A job's peak counts memory that was only reserved, so it is used only to see helpers.
+        if totals.TotalProcesses > 1 {
+            let limits: JOBOBJECT_EXTENDED_LIMIT_INFORMATION =
+                self.job.query(JobObjectExtendedLimitInformation);
+            peak_bytes += limits.PeakJobMemoryUsed.saturating_sub(memory.PeakPagefileUsage);
+        }
+        self.usage.peak_bytes = self.usage.peak_bytes.max(peak_bytes as u64);
+        Ok((exit, self.usage))
+    }
+}
+
+impl Drop for ProcessTree {
+    fn drop(&mut self) {
+        let _changing = CHANGING.read();
+        self.job.kill();
+        let _ = self.leader.kill();
+        let _ = self.leader.wait();
+        jobs().retain(|job| !Arc::ptr_eq(job, &self.job));
+    }
+}
+
+/// For a process about to exit: no program can start or be reported afterwards.
+pub fn stop_all() {
+    std::mem::forget(CHANGING.write());
+    for job in jobs().iter() {
+        job.kill();
+    }
+}

@@ -1,0 +1,43 @@
+//! What this process may use: cores, threads and open files.
+
+use std::num::NonZero;
+use std::sync::LazyLock;
+
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+use crate::error::{Error, Result};
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZero::get)
+}
+
+/// Makes the calling thread one of a pool of this size, which all parallel work then uses.
+pub fn start_global_pool(threads: usize) -> Result<()> {
+    let builder = ThreadPoolBuilder::new().num_threads(threads).use_current_thread();
+    builder.build_global().map_err(|cause| cannot_start(threads, &cause))
+}
+
+pub fn new_pool(threads: usize) -> Result<ThreadPool> {
+    ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(|cause| cannot_start(threads, &cause))
+}
+
+fn cannot_start(threads: usize, cause: &ThreadPoolBuildError) -> Error {
+    Error::usage(format!("cannot start {threads} threads: {cause}"))
+}
+
+/// How many jobs can run at once within the limit on open files.
+pub fn most_open_jobs() -> usize {
+    /// Starting a program takes the most: its input, and both ends of three pipes.
+    const FILES_PER_JOB: u64 = 10;
+    static MOST: LazyLock<usize> = LazyLock::new(|| {
+        #[cfg(unix)]
+        let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+        #[cfg(not(unix))]
+        let limit: Option<u64> = None;
+        limit.map_or(usize::MAX, |files| (files.saturating_sub(8) / FILES_PER_JOB).max(1) as usize)
+    });
+    *MOST
+}

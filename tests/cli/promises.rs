@@ -1,0 +1,172 @@
+//! What the first release promised. Rows may be added here, but none may change.
+
+use std::collections::BTreeSet;
+
+use fishking::{Case, Direction, Engine, Error, ErrorKind, Shark};
+
+use crate::support::{SAMPLE, Sandbox};
+
+/// A flag that takes a value ends in `=`.
+const FLAGS: [(&str, &str); 10] = [
+    (
+        "solve",
+        "--glob= --files-from= --write --force --with-path --out-dir= --ext= --strict --verify --engine= --no-mmap --shard= -j= --threads=",
+    ),
+    (
+        "check",
+        "--glob= --files-from= --out-dir= --ext= --strict --verify --engine= --no-mmap --shard= -j= --threads= --with-path",
+    ),
+    ("validate", "--glob= --files-from= --kattis --no-mmap -j= --threads="),
+    (
+        "gen",
+        "--count= --seed= --shape= --rows= --cols= --sharks= --speed= --answers --suite --force -j= --threads=",
+    ),
+    (
+        "export",
+        "--glob= --files-from= --judge= -o= --output= --time-limit= --force --no-mmap -j= --threads=",
+    ),
+    (
+        "judge",
+        "--glob= --files-from= --time-limit= --stress= --seed= --shrink-limit= --save= --no-mmap -j= --threads=",
+    ),
+    ("trace", "--seconds= --svg="),
+    (
+        "bench",
+        "--glob= --files-from= -j= --threads= --runs= --scale= --engine= --no-mmap --plot= --time-limit=",
+    ),
+    ("completions", ""),
+    ("man", ""),
+];
+
+#[test]
+fn every_command_and_flag_is_still_known() {
+    let sandbox = Sandbox::new();
+    let is_unknown = |line: &str| sandbox.run(line).stderr.contains("unexpected argument");
+    assert!(is_unknown("solve --no-such-flag --help"));
+    for (command, flags) in FLAGS {
+        for flag in flags.split_whitespace().chain(["--format=", "-q", "--quiet"]) {
+            let (flag, value) = flag.strip_suffix('=').map_or((flag, ""), |flag| (flag, "1"));
+            let ran = sandbox.run(&format!("{command} {flag} {value} --help"));
+            assert!(
+                ran.code == Some(0) || ran.stderr.contains("invalid value '1'"),
+                "{command} {flag}: {ran:?}"
+            );
+        }
+    }
+    for (line, names) in [
+        ("solve --engine", "auto parallel serial reference"),
+        ("gen --shape", "random full tiny sparse tall wide walls periods pileup survivors"),
+        (
+            "export --judge",
+            "plain kattis kattis-legacy domjudge dmoj polygon hydro qduoj cms hackerrank",
+        ),
+        ("completions", "bash elvish fish powershell zsh"),
+    ] {
+        for name in names.split(' ') {
+            sandbox.run(&format!("{line} {name} --help")).exits(0);
+        }
+    }
+}
+
+#[test]
+fn every_json_object_still_has_its_keys() {
+    let sandbox = Sandbox::with(&[("1.in", SAMPLE)]);
+    let judge = "judge 1.in --stress 60 --shrink-limit 0.001 -- PUPPET read say 22";
+    let bench = "bench 1.in -j 1 --runs 1 -- PUPPET solve";
+    for (line, kind, keys) in [
+        ("solve 1.in --write", "answer", "path case answer answer_path status"),
+        ("check 1.in", "check", "path case status answer found answer_path"),
+        ("validate 1.in", "valid", "path"),
+        ("gen g", "file", "path status"),
+        ("gen", "case", "input"),
+        ("export 1.in --judge plain -o a.zip", "archive", "path judge status tests samples"),
+        (judge, "verdict", "path case verdict seconds answer printed cause stderr"),
+        (judge, "stress", "passed seed"),
+        (judge, "shrunk", "path case verdict answer printed cause stderr input runs cut_short"),
+        (
+            "trace 1.in --seconds 2",
+            "second",
+            "case second caught eaten total meals row column eater",
+        ),
+        (bench, "machine", "processor cores vectors os version"),
+        (
+            bench,
+            "timing",
+            "workload engine threads median_seconds files_per_second speedup efficiency serial_share spread seconds read_seconds files bytes megabytes_per_second noisy too_short",
+        ),
+        (bench, "race", "workload threads seconds ratio"),
+        ("solve absent", "error", "path kind line column message"),
+    ] {
+        let objects = sandbox.run(&format!("--format json {line}")).json();
+        let object = objects.iter().find(|object| object["type"] == kind).expect(kind);
+        let levels =
+            [object, &object["meals"][0]].into_iter().filter_map(|level| level.as_object());
+        let found: BTreeSet<&str> =
+            levels.flat_map(|level| level.keys()).map(String::as_str).collect();
+        assert!(keys.split(' ').all(|key| found.contains(key)), "{object}");
+    }
+}
+
+#[test]
+fn every_error_kind_keeps_its_name() {
+    use ErrorKind::*;
+    let kinds = [
+        NoCase,
+        CaseCount,
+        TooFewSharks,
+        StrayNumbers,
+        FieldCount,
+        NotANumber,
+        OutOfRange,
+        SharedCell,
+        Encoding,
+        TooLarge,
+        NotCanonical,
+        EqualSizes,
+        WrongAnswer,
+        Disagreement,
+        Usage,
+        Read,
+        Write,
+        Start,
+        SharedAnswer,
+    ];
+    let names = "no_case case_count too_few_sharks stray_numbers field_count not_a_number out_of_range shared_cell encoding \
+        too_large not_canonical equal_sizes wrong_answer disagreement usage read write start shared_answer";
+    assert_eq!(serde_json::json!(kinds), serde_json::json!(names.split(' ').collect::<Vec<_>>()));
+}
+
+/// Most of this is checked by compiling it.
+#[test]
+fn the_librarys_items_keep_their_types_and_traits() {
+    use std::fmt::{Debug, Display};
+    use std::hash::Hash;
+    use std::panic::{RefUnwindSafe, UnwindSafe};
+
+    fn value<T: Clone + Debug + Eq + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + 'static>() {
+    }
+    fn small<T: Copy + Hash>() {}
+    fn error<T: std::error::Error + Display>() {}
+    let _ = (value::<Case>, value::<Shark>, value::<Direction>, value::<Engine>, value::<Error>);
+    let _ = (small::<Shark>, small::<Direction>, small::<Engine>, error::<Error>);
+    let _: [fn(&Error) -> Option<usize>; 2] = [Error::line, Error::column];
+    let _: [fn(&Case) -> u32; 2] = [Case::rows, Case::cols];
+
+    let directions = [Direction::Up, Direction::Down, Direction::Right, Direction::Left];
+    assert_eq!(directions.map(|direction| direction as u8), [1, 2, 3, 4]);
+    let shark =
+        Shark { row: 1_u32, col: 2_u32, speed: 0_u32, direction: Direction::Up, size: 7_u32 };
+    let case: Result<Case, Error> = Case::new(2_u32, 3_u32, [shark]);
+    let cases: Result<Vec<Case>, Error> =
+        fishking::parse(case.as_ref().unwrap().to_string().into_bytes());
+    let case = case.unwrap();
+    assert_eq!(
+        (case.sharks().len(), case.sharks().next(), &cases.unwrap()[0]),
+        (1, Some(shark), &case)
+    );
+    for engine in
+        [Engine::default(), Engine::Auto, Engine::Parallel, Engine::Serial, Engine::Reference]
+    {
+        assert_eq!(fishking::solve(&case, engine), 7_u64);
+    }
+}
