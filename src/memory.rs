@@ -2,24 +2,14 @@
 //!
 //! `docs/performance.md` has the measurement behind each trick here.
 
-use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::panic::{self, AssertUnwindSafe};
 
 use crate::error::{Error, Result};
 
-pub fn knob(n: u32) -> bool {
-    static K: std::sync::LazyLock<u32> =
-        std::sync::LazyLock::new(|| std::env::var("KNOB").map_or(0, |v| v.parse().unwrap()));
-    *K == n
-}
-
 /// Stops glibc from handing memory back to the system after every file, only to fault it in again
 /// for the next. Its threshold for that rises to twice the largest block freed so far.
 pub fn keep_freed_memory() {
-    if knob(1) {
-        return;
-    }
     drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
 }
 
@@ -68,12 +58,12 @@ pub fn zeros<T: bytemuck::Zeroable>(len: usize) -> Array<T> {
     const CACHED_BYTES: usize = 1024;
     const HUGE_PAGE: usize = 2 << 20;
     let bytes = len * size_of::<T>();
-    if bytes <= CACHED_BYTES && !knob(2) {
+    if bytes <= CACHED_BYTES {
         let mut values = std::hint::black_box(Vec::with_capacity(len));
         values.resize_with(len, T::zeroed);
         return Array { values, skipped: 0 };
     }
-    if bytes < HUGE_PAGE * 3 / 8 || !cfg!(target_os = "linux") || knob(3) {
+    if bytes < HUGE_PAGE * 3 / 8 || !cfg!(target_os = "linux") {
         return Array { values: zeroed_vec(len), skipped: 0 };
     }
     let per_page = HUGE_PAGE / size_of::<T>();
@@ -88,14 +78,6 @@ pub fn zeros<T: bytemuck::Zeroable>(len: usize) -> Array<T> {
 impl<T> From<Vec<T>> for Array<T> {
     fn from(values: Vec<T>) -> Self {
         Array { values, skipped: 0 }
-    }
-}
-
-impl<T> Array<T> {
-    #[inline]
-    pub fn push(&mut self, value: T) {
-        reserve(&mut self.values, 1);
-        self.values.push(value);
     }
 }
 
@@ -128,12 +110,6 @@ impl<T: PartialEq> PartialEq for Array<T> {
 }
 
 impl<T: Eq> Eq for Array<T> {}
-
-impl<T: fmt::Debug> fmt::Debug for Array<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (**self).fmt(f)
-    }
-}
 
 #[cfg(target_os = "linux")]
 fn prefer_huge_pages<T>(memory: &mut [T]) {

@@ -6,9 +6,10 @@ pub mod samples;
 mod sharks;
 mod text;
 
-pub use sharks::{Direction, Shark, Sharks, SharksMut};
+pub use sharks::{Direction, Shark, SharkArrays, Sharks, SharksMut};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::memory::reserve;
 use crate::simd::{InstructionSet, with_simd};
 use limits::{Field, SOLVER, STATEMENT};
 
@@ -18,7 +19,7 @@ use limits::{Field, SOLVER, STATEMENT};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
     board: Board,
-    sharks: Sharks,
+    sharks: SharkArrays,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,7 +51,9 @@ impl Case {
         let board = Board { rows, cols };
         SOLVER.check(Field::Rows, rows.into(), board)?;
         SOLVER.check(Field::Cols, cols.into(), board)?;
-        let mut store = Sharks::default();
+        let sharks = sharks.into_iter();
+        let mut store = Vec::new();
+        reserve(&mut store, sharks.size_hint().0.min(board.cells() as usize));
         for shark in sharks {
             SOLVER.check(Field::Count, store.len() as u64 + 1, board)?;
             for (field, value) in Field::SHARK.into_iter().zip(shark.numbers()) {
@@ -60,7 +63,12 @@ impl Case {
             }
             store.push(shark.numbers());
         }
-        Case::from_checked(board, store, InstructionSet::chosen()).map_err(|shared| {
+        Case::from_checked(
+            board,
+            SharkArrays::from_numbers(store.into_iter()),
+            InstructionSet::chosen(),
+        )
+        .map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
             let (first, second) = (first + 1, second + 1);
             let cause =
@@ -81,15 +89,17 @@ impl Case {
 
     /// The sharks, in the order given.
     pub fn sharks(&self) -> impl ExactSizeIterator<Item = Shark> + '_ {
-        (0..self.sharks.len()).map(|id| self.sharks.get(id))
+        let sharks = self.store();
+        (0..sharks.len()).map(move |id| sharks.get(id))
     }
 
     /// Completes the checks on a board and sharks whose every value is known to be in range.
     pub(crate) fn from_checked(
         board: Board,
-        sharks: Sharks,
+        arrays: SharkArrays,
         set: InstructionSet,
     ) -> std::result::Result<Case, SharedCell> {
+        let sharks = arrays.view();
         let cell = move |(&row, &col): (&u16, &u16)| {
             (u32::from(col) - 1) * board.rows + u32::from(row) - 1
         };
@@ -97,7 +107,7 @@ impl Case {
             sharks.row[ids.clone()].iter().zip(&sharks.col[ids]).map(cell)
         };
         match distinct::first_repeat(sharks.len(), board.cells(), cells, set) {
-            None => Ok(Case { board, sharks }),
+            None => Ok(Case { board, sharks: arrays }),
             Some((first, second)) => {
                 Err(SharedCell { first, second, row: sharks.row[first], col: sharks.col[first] })
             }
@@ -108,8 +118,9 @@ impl Case {
         self.board
     }
 
-    pub(crate) fn store(&self) -> &Sharks {
-        &self.sharks
+    #[inline(always)]
+    pub(crate) fn store(&self) -> Sharks<'_> {
+        self.sharks.view()
     }
 
     /// The first of the statement's limits that this case breaks.
@@ -118,10 +129,10 @@ impl Case {
         if let Err(error) = self.check_statement_ranges(set) {
             return Some(error);
         }
-        let sizes = |ids: std::ops::Range<usize>| self.sharks.size[ids].iter().copied();
+        let sizes = |ids: std::ops::Range<usize>| self.store().size[ids].iter().copied();
         let bound = STATEMENT.size.high + 1;
-        let (first, second) = distinct::first_repeat(self.sharks.len(), bound, sizes, set)?;
-        let (size, first, second) = (self.sharks.size[first], first + 1, second + 1);
+        let (first, second) = distinct::first_repeat(self.store().len(), bound, sizes, set)?;
+        let (size, first, second) = (self.store().size[first], first + 1, second + 1);
         let cause =
             format!("sharks {first} and {second} both have size {size}, but sizes must differ");
         Some(Error::new(ErrorKind::EqualSizes, cause))
@@ -131,10 +142,10 @@ impl Case {
         STATEMENT.check(Field::Rows, self.board.rows.into(), self.board)?;
         STATEMENT.check(Field::Cols, self.board.cols.into(), self.board)?;
         for (field, values) in
-            [(Field::Speed, &self.sharks.speed), (Field::Size, &self.sharks.size)]
+            [(Field::Speed, self.store().speed), (Field::Size, self.store().size)]
         {
             if !with_simd!(set, _ => STATEMENT.span(field, self.board).holds_all(values)) {
-                for &value in values.iter() {
+                for &value in values {
                     STATEMENT.check(field, value.into(), self.board)?;
                 }
             }

@@ -1,5 +1,9 @@
 //! One shark, and many of them as a struct of arrays.
 
+use std::fmt;
+
+use bytemuck::{cast_slice, cast_slice_mut};
+
 use super::Board;
 use super::limits::{Field, SOLVER};
 use crate::error::Error;
@@ -74,41 +78,72 @@ impl Shark {
     }
 }
 
-/// The sharks of a case, an array for each of `r c s d z`. A shark's id is its index.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Sharks {
-    pub row: Array<u16>,
-    pub col: Array<u16>,
-    pub speed: Array<u32>,
-    pub direction: Array<u8>,
-    pub size: Array<u32>,
+/// The sharks of a case: an array for each of `r c s d z`, end to end in one allocation. A shark's id
+/// is its index.
+#[derive(Clone, PartialEq, Eq)]
+pub struct SharkArrays {
+    /// The speeds, the sizes, the rows, the columns and the directions, so that each is aligned.
+    words: Array<u32>,
+    len: usize,
 }
 
-impl Sharks {
+#[derive(Clone, Copy)]
+pub struct Sharks<'a> {
+    pub row: &'a [u16],
+    pub col: &'a [u16],
+    pub speed: &'a [u32],
+    pub direction: &'a [u8],
+    pub size: &'a [u32],
+}
+
+impl SharkArrays {
     pub fn zeroed(len: usize) -> Self {
-        Sharks {
-            row: zeros(len),
-            col: zeros(len),
-            speed: zeros(len),
-            direction: zeros(len),
-            size: zeros(len),
-        }
+        SharkArrays { words: zeros(3 * len + len.div_ceil(4)), len }
     }
 
-    pub fn len(&self) -> usize {
+    /// From sharks whose numbers are within the solver's limits.
+    pub fn from_numbers(all: impl ExactSizeIterator<Item = [u32; 5]>) -> Self {
+        let mut arrays = SharkArrays::zeroed(all.len());
+        let sharks = arrays.as_mut();
+        for (id, [row, col, speed, direction, size]) in all.enumerate() {
+            (sharks.row[id], sharks.col[id]) = (row as u16, col as u16);
+            (sharks.speed[id], sharks.direction[id], sharks.size[id]) =
+                (speed, direction as u8, size);
+        }
+        arrays
+    }
+
+    #[inline(always)]
+    pub fn view(&self) -> Sharks<'_> {
+        let (long, rest) = self.words.split_at(2 * self.len);
+        let (short, bytes) = rest.split_at(self.len);
+        let ((speed, size), (row, col)) =
+            (long.split_at(self.len), cast_slice(short).split_at(self.len));
+        Sharks { row, col, speed, direction: &cast_slice(bytes)[..self.len], size }
+    }
+
+    pub fn as_mut(&mut self) -> SharksMut<'_> {
+        let (long, rest) = self.words.split_at_mut(2 * self.len);
+        let (short, bytes) = rest.split_at_mut(self.len);
+        let ((speed, size), (row, col)) =
+            (long.split_at_mut(self.len), cast_slice_mut(short).split_at_mut(self.len));
+        SharksMut { row, col, speed, direction: &mut cast_slice_mut(bytes)[..self.len], size }
+    }
+}
+
+impl fmt::Debug for SharkArrays {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries((0..self.len).map(|id| self.view().get(id))).finish()
+    }
+}
+
+impl Sharks<'_> {
+    pub fn len(self) -> usize {
         self.size.len()
     }
 
-    /// Adds a shark whose numbers are within the solver's limits.
-    pub fn push(&mut self, [row, col, speed, direction, size]: [u32; 5]) {
-        self.row.push(row as u16);
-        self.col.push(col as u16);
-        self.speed.push(speed);
-        self.direction.push(direction as u8);
-        self.size.push(size);
-    }
-
-    pub fn get(&self, id: usize) -> Shark {
+    #[inline(always)]
+    pub fn get(self, id: usize) -> Shark {
         Shark {
             row: self.row[id].into(),
             col: self.col[id].into(),
@@ -116,11 +151,6 @@ impl Sharks {
             direction: Direction::ALL[usize::from(self.direction[id]) - 1],
             size: self.size[id],
         }
-    }
-
-    pub fn as_mut(&mut self) -> SharksMut<'_> {
-        let Sharks { row, col, speed, direction, size } = self;
-        SharksMut { row, col, speed, direction, size }
     }
 }
 

@@ -20,8 +20,8 @@ static FOUR_DIGITS: [[u8; 4]; 10_000] = {
 
 impl Case {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let mut text = crate::memory::zeroed_vec(LONGEST_WRITE * (self.sharks.len() + 1));
-        let mut end = put_line(&mut text, 0, [self.rows(), self.cols(), self.sharks.len() as u32]);
+        let mut text = crate::memory::zeroed_vec(LONGEST_WRITE * (self.store().len() + 1));
+        let mut end = put_line(&mut text, 0, [self.rows(), self.cols(), self.store().len() as u32]);
         for shark in self.sharks() {
             end = put_line(&mut text, end, shark.numbers());
         }
@@ -44,12 +44,6 @@ fn put_line<const N: usize>(text: &mut [u8], mut at: usize, numbers: [u32; N]) -
 /// Returns where the number ends. Its length costs no branch below 10,000.
 #[inline(always)]
 fn put_number(text: &mut [u8], at: usize, number: usize) -> usize {
-    if crate::memory::knob(7) {
-        let mut b = itoa::Buffer::new();
-        let s = b.format(number as u32).as_bytes();
-        text[at..at + s.len()].copy_from_slice(s);
-        return at + s.len();
-    }
     if number >= FOUR_DIGITS.len() {
         return put_long_number(text, at, number);
     }

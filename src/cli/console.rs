@@ -72,6 +72,15 @@ impl Console {
         self.fill(|waiting| _ = writeln!(waiting, "{line}"));
     }
 
+    /// As `print`, without the cost of formatting, which shows on tiny files.
+    pub fn print_parts(&self, parts: &[&str]) {
+        self.fill(|waiting| {
+            for part in parts {
+                waiting.extend_from_slice(part.as_bytes());
+            }
+        });
+    }
+
     pub fn print_json(&self, object: &Object) {
         self.fill(|waiting| object.write_line(waiting));
     }

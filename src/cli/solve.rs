@@ -72,7 +72,7 @@ impl Solve {
             } else {
                 let path = show_path(&input.path);
                 for answer in answers.text().lines() {
-                    console.print(format_args!("{answer}\t{path}"));
+                    console.print_parts(&[answer, "\t", &path, "\n"]);
                 }
             }
             console.while_read()

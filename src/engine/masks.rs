@@ -35,7 +35,7 @@ fn mask_of<T: Copy>(items: &[T], test: &mut impl FnMut(T) -> bool) -> Mask {
 
 /// `mask << 1 | bit`. On x86 that is one add-with-carry after the comparison that made `bit`.
 #[inline(always)]
-pub fn shift_in(mask: Mask, bit: bool) -> Mask {
+fn shift_in(mask: Mask, bit: bool) -> Mask {
     #[cfg(target_arch = "x86_64")]
     return {
         let mut doubled = 0;

@@ -66,7 +66,7 @@ impl Motion {
     pub fn write_paths<S: Simd>(
         self,
         simd: S,
-        sharks: &Sharks,
+        sharks: Sharks,
         first: usize,
         [phase, step, line]: [&mut [u16]; 3],
     ) {
@@ -172,7 +172,7 @@ fn reduce_once(value: u16, period: u16) -> u16 {
 
 /// Which of `ids` is nearest the shore in the first column, if any is in it.
 #[inline(always)]
-pub fn first_catch(sharks: &Sharks, ids: Range<usize>) -> Option<usize> {
+pub fn first_catch(sharks: Sharks, ids: Range<usize>) -> Option<usize> {
     let rows_in_first_column = |ids: Range<usize>| {
         let cells = sharks.row[ids.clone()].iter().zip(&sharks.col[ids]);
         cells.map(|(&row, &col)| if col == 1 { row } else { u16::MAX })

@@ -88,6 +88,8 @@ struct Context {
 
 struct Child {
     key: u128,
+    /// Whether it is named `X.in`, as most are. Such a name needs no second look.
+    is_dot_in: bool,
     path: PathBuf,
     kind: FileKind,
 }
@@ -107,7 +109,20 @@ impl Walker<'_> {
         self.inside.push(real);
         self.walked.inputs.reserve(children.len());
         let beside_inputs = has_input_folder(&children);
-        for Child { path, kind, .. } in children {
+        let takes_dot_in =
+            matches!(self.picker, Picker::Usual) && !context.holds_answers && !context.in_out_dir;
+        for Child { path, kind, is_dot_in, .. } in children {
+            if is_dot_in && takes_dot_in && kind == FileKind::File {
+                let volume = self.volume.clone();
+                self.walked.inputs.push(Entry {
+                    path,
+                    volume,
+                    depth: context.depth,
+                    is_regular: true,
+                    is_paired: false,
+                });
+                continue;
+            }
             // A broken link stays a link, and fails when it is read.
             let target = if kind == FileKind::Link { path.metadata().ok() } else { None };
             match target.map_or(kind, |target| FileKind::of(target.file_type())) {
@@ -209,7 +224,12 @@ fn list(volume: &Volume, folder: &Path) -> io::Result<Vec<Child>> {
     let mut children = Vec::new();
     volume.list(folder, |name, kind| {
         if !names::is_hidden(name) {
-            children.push(Child { key: order::key_prefix(name), path: join(folder, name), kind });
+            children.push(Child {
+                key: order::key_prefix(name),
+                is_dot_in: names::has_input_extension(name),
+                path: join(folder, name),
+                kind,
+            });
         }
     })?;
     children.par_sort_unstable_by(|a, b| {

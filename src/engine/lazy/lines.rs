@@ -108,6 +108,7 @@ impl Lines {
             filed[*start as usize] = [rank as u32, u32::from(step) << 16 | u32::from(phase)];
         }
 
+        drop((numbers, phases));
         let (mut angles, mut steps, mut ranks) =
             (zeros(count + WIDTH), zeros(count + WIDTH), zeros(count + WIDTH));
         let first_column = starts[board.rows as usize] as usize;
@@ -156,28 +157,33 @@ impl Lines {
         vectors: &mut u64,
     ) -> Option<usize> {
         let Query { line, place, moves, least_rank } = query;
+        if slots.is_empty() {
+            return None;
+        }
         // Offset so that one signed comparison says whether an angle is within the tolerance.
         let offset = (i32::MIN + TOLERANCE).wrapping_sub(self.axis(line).angle(place));
         let padded = slots.start..slots.end + WIDTH - 1;
         let angles = self.angles[padded.clone()].as_chunks::<WIDTH>().0;
         let steps = self.steps[padded.clone()].as_chunks::<WIDTH>().0;
         let ranks = self.ranks[padded].as_chunks::<WIDTH>().0;
-        let mut first = slots.start;
+        let (mut scanned, mut found) = (0, None);
         for ((angles, steps), ranks) in angles.iter().zip(steps).zip(ranks) {
             if ranks[0] < least_rank {
                 break;
             }
-            *vectors += 1;
             let now =
                 i32x16::from_slice(simd, angles) + i32x16::from_slice(simd, steps) * moves as i32;
             let here = (now.abs() + offset).simd_lt(i32::MIN + 2 * TOLERANCE);
             if here.any_true() {
-                let slot = first + here.to_bitmask().trailing_zeros() as usize;
-                return (slot < slots.end && self.ranks[slot] >= least_rank).then_some(slot);
+                found = Some(
+                    slots.start + scanned * WIDTH + here.to_bitmask().trailing_zeros() as usize,
+                );
+                break;
             }
-            first += WIDTH;
+            scanned += 1;
         }
-        None
+        *vectors += scanned as u64;
+        found.filter(|&slot| slot < slots.end && self.ranks[slot] >= least_rank)
     }
 }
 

@@ -19,7 +19,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::store::Store;
+use super::store::{CHUNKS_AT_ONCE, Store};
 use crate::case::Case;
 use crate::case::limits::SOLVER;
 use crate::engine::motion::Motion;
@@ -72,6 +72,7 @@ impl Claims {
     ) -> u64 {
         self.next_stamp();
         let column = self.motion.column(moves);
+        let size_of = store.sizes();
         let claim_chunk = |start: usize| {
             let (end, mut cells, mut nearest) =
                 (store.len().min(start + chunk), [0; BATCH], u32::MAX);
@@ -79,13 +80,21 @@ impl Claims {
                 let indices = first..end.min(first + BATCH);
                 let cells = &mut cells[..indices.len()];
                 with_simd!(set, _ => self.motion.write_cells(store.paths(indices.clone()), moves, cells));
-                let contenders =
-                    indices.zip(cells).map(|(index, cell)| store.contender(index, *cell));
+                let contenders = indices.zip(cells).map(|(index, cell)| Contender {
+                    cell: *cell,
+                    index: index as u32,
+                    size: size_of(index),
+                });
                 nearest = nearest.min(self.claim(store, column.start, contenders));
             }
             nearest
         };
-        let nearest = (0..store.len()).into_par_iter().step_by(chunk).map(claim_chunk).min();
+        let nearest = (0..store.len())
+            .into_par_iter()
+            .step_by(chunk)
+            .with_max_len(CHUNKS_AT_ONCE)
+            .map(claim_chunk)
+            .min();
         self.catch(store, column, nearest)
     }
 
@@ -93,7 +102,8 @@ impl Claims {
     pub fn settle_listed(&mut self, store: &Store, contenders: Contenders, chunk: usize) -> u64 {
         let Contenders { list, column } = contenders;
         self.next_stamp();
-        let batches = list.par_chunks(BATCH.min(chunk)).with_min_len(chunk.div_ceil(2 * BATCH));
+        let batches =
+            list.par_chunks(BATCH.min(chunk)).with_min_len(2).with_max_len(2 * CHUNKS_AT_ONCE);
         let nearest =
             batches.map(|batch| self.claim(store, column.start, batch.iter().copied())).min();
         self.catch(store, column, nearest)
@@ -114,23 +124,25 @@ impl Claims {
     #[inline(always)]
     fn claim(&self, store: &Store, shore: u32, batch: impl Iterator<Item = Contender>) -> u32 {
         let stamp = self.stamp << (SIZE_BITS + self.index_bits);
-        let (mut cells, mut keys, mut count) = ([0; BATCH], [0; BATCH], 0);
+        let (table, gone, index_bits) = (&*self.keys, &*store.gone, self.index_bits);
+        let (mut cells, mut keys) = ([0; BATCH], [0; BATCH]);
+        let mut count = 0;
         for Contender { cell, index, size } in batch {
-            prefetch_to_write(&self.keys[cell as usize]);
+            prefetch_to_write(&table[cell as usize]);
             cells[count % BATCH] = cell;
-            keys[count % BATCH] = stamp | u64::from(size) << self.index_bits | u64::from(index);
+            keys[count % BATCH] = stamp | u64::from(size) << index_bits | u64::from(index);
             // The store still holds the sharks that died earlier in the round.
-            count += usize::from(!store.is_gone(index as usize));
+            count += usize::from(!gone[index as usize].load(Relaxed));
         }
         let (mut losers, mut eaten, mut nearest) = ([0; BATCH], 0, u32::MAX);
         for (&cell, &key) in cells[..count].iter().zip(&keys) {
-            let loser = key.min(self.keys[cell as usize].fetch_max(key, Relaxed));
+            let loser = key.min(table[cell as usize].fetch_max(key, Relaxed));
             losers[eaten % BATCH] = loser;
             eaten += usize::from(loser >= stamp);
             nearest = nearest.min(cell.wrapping_sub(shore));
         }
         for &loser in &losers[..eaten] {
-            store.mark_gone(self.index_of(loser));
+            gone[self.index_of(loser)].store(true, Relaxed);
         }
         nearest
     }
@@ -141,7 +153,7 @@ impl Claims {
         };
         let caught = self.index_of(self.keys[cell as usize].load(Relaxed));
         store.mark_gone(caught);
-        store.size(caught).into()
+        store.sizes()(caught).into()
     }
 
     #[inline(always)]

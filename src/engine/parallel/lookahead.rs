@@ -83,7 +83,18 @@ impl Scratch {
 
         let mut contenders = Vec::new();
         reserve(&mut contenders, masks::count(noted));
-        masks::for_each_set(noted, |index| contenders.push(store.contender(index, cells[index])));
+        let size_of = store.sizes();
+        masks::for_each_set(
+            noted,
+            #[inline(always)]
+            |index| {
+                contenders.push(Contender {
+                    cell: cells[index],
+                    index: index as u32,
+                    size: size_of(index),
+                })
+            },
+        );
         contenders
     }
 }

@@ -21,11 +21,12 @@ mod store;
 
 use rayon::prelude::*;
 
+use super::Settings;
+use super::cell_set::CellSet;
 use super::lazy::{self, Switch};
 use super::motion::{Motion, Paths, first_catch};
-use super::{Settings, loss_at_random};
 use crate::case::Case;
-use crate::simd::with_simd;
+use crate::simd::{InstructionSet, with_simd};
 use claims::{Claims, Contenders};
 use lookahead::Lookahead;
 use store::Store;
@@ -72,7 +73,7 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
         store.mark_gone(id);
     }
 
-    let (mut moves, mut loss) = (1, loss_at_random(case));
+    let (mut moves, mut loss) = (1, sampled_loss(&store, motion, set));
     while moves < case.cols() && store.len() > 0 {
         let alive = store.len();
         // Until the first compaction, the store still holds the first catch.
@@ -80,7 +81,7 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
             let (order, paths) = store.ranked();
             if let Some(ranks) = attempt.run(settings, Paths::of(&paths), 0) {
                 let sizes =
-                    ranks.into_iter().map(|rank| u64::from(store.size(order[rank] as usize)));
+                    ranks.into_iter().map(|rank| u64::from(store.sizes()(order[rank] as usize)));
                 return total + sizes.sum::<u64>();
             }
         }
@@ -105,6 +106,19 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
         (settings.on_second)(moves);
     }
     total
+}
+
+/// Estimates the share of the sharks that the first move kills, from the meetings among some of them.
+/// Pairs, and so meetings, grow with the square of their number.
+fn sampled_loss(store: &Store, motion: Motion, set: InstructionSet) -> f64 {
+    let sample = (store.len() / 16).min(10 * motion.board.cells().isqrt() as usize);
+    let (mut cells, mut taken) = (vec![0; sample], CellSet::exact(motion.board));
+    with_simd!(set, _ => motion.write_cells(store.paths(0..sample), 1, &mut cells));
+    let mut meetings = 0;
+    for cell in cells {
+        meetings += u32::from(taken.test_and_set(cell));
+    }
+    f64::from(meetings) * store.len() as f64 / (sample * sample).max(1) as f64
 }
 
 struct Round {

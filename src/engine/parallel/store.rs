@@ -9,7 +9,6 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 use rayon::prelude::*;
 
-use super::claims::Contender;
 use crate::case::Case;
 use crate::engine::masks::{self, GROUP, Mask};
 use crate::engine::motion::{Motion, Paths};
@@ -20,8 +19,10 @@ use crate::simd::{InstructionSet, with_simd};
 /// A phase, a step, a line, and a size in two halves, so that one kernel compacts them all.
 const FIELDS: usize = 5;
 
+/// Left alone, rayon would hand out so many chunks at once that one thread finishes long before another.
+pub const CHUNKS_AT_ONCE: usize = 8;
+
 /// An array for each field, end to end, so that together they fill huge pages.
-#[derive(Default)]
 struct Arrays {
     values: Array<u16>,
     capacity: usize,
@@ -53,10 +54,8 @@ impl Arrays {
 pub struct Store {
     len: usize,
     sharks: Arrays,
-    /// The two take turns, so that compaction touches no fresh memory.
-    spare: Arrays,
     /// The sharks that were eaten or caught since the last compaction.
-    gone: Array<AtomicBool>,
+    pub gone: Array<AtomicBool>,
     chunk: usize,
     set: InstructionSet,
 }
@@ -71,7 +70,7 @@ impl Store {
         let (motion, given) = (Motion::new(case.board()), case.store());
         let mut sharks = Arrays::new(given.len());
         let runs = sharks.runs(chunk_lengths(given.len(), chunk));
-        runs.into_par_iter().enumerate().for_each(|(number, [phase, step, line, high, low])| {
+        runs.into_par_iter().with_max_len(CHUNKS_AT_ONCE).enumerate().for_each(|(number, [phase, step, line, high, low])| {
             with_simd!(set, simd => {
                 motion.write_paths(simd, given, number * chunk, [phase, step, line]);
                 for ((high, low), &size) in high.iter_mut().zip(low).zip(&given.size[number * chunk..]) {
@@ -80,7 +79,7 @@ impl Store {
             });
         });
         let gone = zeros(sharks.capacity);
-        Store { len: given.len(), sharks, spare: Arrays::default(), gone, chunk, set }
+        Store { len: given.len(), sharks, gone, chunk, set }
     }
 
     pub fn len(&self) -> usize {
@@ -93,19 +92,11 @@ impl Store {
         Paths { phase, step, line }
     }
 
+    /// Gives the size of the shark at an index. A loop keeps the closure's slices in registers.
     #[inline(always)]
-    pub fn size(&self, index: usize) -> u32 {
-        u32::from(self.sharks.field(3)[index]) << 16 | u32::from(self.sharks.field(4)[index])
-    }
-
-    #[inline(always)]
-    pub fn contender(&self, index: usize, cell: u32) -> Contender {
-        Contender { cell, index: index as u32, size: self.size(index) }
-    }
-
-    #[inline(always)]
-    pub fn is_gone(&self, index: usize) -> bool {
-        self.gone[index].load(Relaxed)
+    pub fn sizes(&self) -> impl Fn(usize) -> u32 + Copy {
+        let (high, low) = (self.sharks.field(3), self.sharks.field(4));
+        move |index| u32::from(high[index]) << 16 | u32::from(low[index])
     }
 
     #[inline(always)]
@@ -116,7 +107,7 @@ impl Store {
     /// The sharks' indices, weakest first, and the arrays of their `Paths` in that order.
     pub fn ranked(&self) -> (Array<u32>, [Array<u16>; 3]) {
         let mut order = zeros(self.len);
-        for (slot, index) in order.iter_mut().zip(ranked(self.len, |index| self.size(index))) {
+        for (slot, index) in order.iter_mut().zip(ranked(self.len, self.sizes())) {
             *slot = index as u32;
         }
         let mut paths = [(); 3].map(|()| zeros(self.len));
@@ -129,8 +120,8 @@ impl Store {
         (order, paths)
     }
 
-    /// Drops the sharks that are gone. Each chunk is compacted where it lies, and then, with all
-    /// their lengths known, the chunks are copied end to end.
+    /// Drops the sharks that are gone. Each chunk is compacted where it lies, and then each field's
+    /// chunks are moved end to end. A second store to copy them into would cost more in fresh pages.
     pub fn compact(&mut self) {
         let (padded, set) = (self.len.next_multiple_of(GROUP), self.set);
         for index in self.len..padded {
@@ -142,19 +133,18 @@ impl Store {
             let fields = fields.each_mut().map(|field| &mut **field);
             with_simd!(set, simd => masks::compact(simd, fields, &take_marks(simd, gone)))
         };
-        let lengths: Vec<usize> = with_marks.map(compact_chunk).collect();
+        let lengths: Vec<usize> =
+            with_marks.with_max_len(CHUNKS_AT_ONCE).map(compact_chunk).collect();
 
         self.len = lengths.iter().sum();
-        if self.spare.capacity < self.len {
-            self.spare = Arrays::new(self.len);
-        }
-        let targets = self.spare.runs(lengths.into_iter());
-        targets.into_par_iter().zip(chunks).for_each(|(targets, sources)| {
-            for (target, source) in targets.into_iter().zip(sources) {
-                target.copy_from_slice(&source[..target.len()]);
+        let chunk = self.chunk;
+        self.sharks.values.par_chunks_mut(self.sharks.capacity).with_max_len(1).for_each(|field| {
+            let mut end = 0;
+            for (number, &length) in lengths.iter().enumerate() {
+                field.copy_within(number * chunk..number * chunk + length, end);
+                end += length;
             }
         });
-        std::mem::swap(&mut self.sharks, &mut self.spare);
     }
 }
 

@@ -53,7 +53,7 @@ pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
 
 /// Each shark's phase, step and line, and the two halves of its size, padded to whole groups.
 #[inline(always)]
-fn ranked_store<S: Simd>(simd: S, sharks: &Sharks, motion: Motion) -> [Array<u16>; 5] {
+fn ranked_store<S: Simd>(simd: S, sharks: Sharks, motion: Motion) -> [Array<u16>; 5] {
     let ids = ranked(sharks.len(), |id| sharks.size[id]);
     let mut given: [Array<u16>; 3] = std::array::from_fn(|_| zeros(sharks.len()));
     motion.write_paths(simd, sharks, 0, given.each_mut().map(|array| &mut **array));

@@ -23,7 +23,7 @@ use crate::engine::Settings;
 use crate::engine::lazy::{self, Switch};
 use crate::engine::masks::{self, GROUP, Mask};
 use crate::engine::motion::{Motion, Paths, VERTICAL, first_catch};
-use crate::engine::rank::ranked;
+use crate::engine::rank;
 use crate::memory::{Array, zeros};
 
 /// The longest side whose period, 254, fits a byte.
@@ -69,7 +69,7 @@ pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
 impl ByteLaneStore {
     #[inline(always)]
     fn solve<S: Simd>(&mut self, simd: S, case: &Case, settings: Settings) -> u64 {
-        let (motion, sizes) = (Motion::new(case.board()), &*case.store().size);
+        let (motion, sizes) = (Motion::new(case.board()), case.store().size);
         let mut total = 0;
         self.pack(simd, case, motion);
         if let Some(id) = first_catch(case.store(), 0..sizes.len()) {
@@ -78,7 +78,7 @@ impl ByteLaneStore {
         }
         let (mut len, tags_are_sizes) = match self.rank_by_slots(simd, sizes) {
             Some(len) => (len, true),
-            None => (self.rank_by_sorting(sizes), false),
+            None => (self.rank_by_sorting(simd, sizes), false),
         };
         let size_of = |tag: u16| if tags_are_sizes { tag.into() } else { sizes[usize::from(tag)] };
 
@@ -151,13 +151,13 @@ impl ByteLaneStore {
     }
 
     #[inline(always)]
-    fn rank_by_sorting(&mut self, sizes: &[u32]) -> usize {
+    fn rank_by_sorting<S: Simd>(&mut self, simd: S, sizes: &[u32]) -> usize {
+        rank::write_order(simd, sizes, &mut self.cells[..sizes.len()]);
         let mut len = 0;
-        for id in ranked(sizes.len(), |id| sizes[id]) {
-            if self.by_id[id] != 0 {
-                self.unpack(len, self.by_id[id], id as u16);
-                len += 1;
-            }
+        for rank in 0..sizes.len() {
+            let (id, packed) = (self.cells[rank], self.by_id[usize::from(self.cells[rank])]);
+            self.unpack(len, packed, id);
+            len += usize::from(packed != 0);
         }
         len
     }
@@ -190,12 +190,13 @@ impl ByteLaneStore {
     /// Each shark stamps its cell, and stays if the stamp there was an older one.
     #[inline(always)]
     fn collide(&mut self, len: usize, stamp: u8) {
+        let stamps = &mut self.stamps;
         masks::fill(
             &self.cells[..len],
             &mut self.stays,
             #[inline(always)]
             |cell| {
-                let slot = &mut self.stamps[usize::from(cell)];
+                let slot = &mut stamps[usize::from(cell)];
                 let is_free = *slot < stamp;
                 *slot = stamp;
                 is_free

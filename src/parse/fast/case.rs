@@ -5,13 +5,13 @@ use rayon::prelude::*;
 use super::scalar::{self, LineEnd};
 use super::{Reader, SHORTEST_LINE, vector};
 use crate::case::limits::{Field, SOLVER};
-use crate::case::{Board, Case, Sharks, SharksMut};
+use crate::case::{Board, Case, SharkArrays, SharksMut};
 use crate::simd::{InstructionSet, with_simd};
 
 /// "5000 5000 1000000000 1 1000000000\r\n"
 const LONGEST_LINE: usize = 35;
 /// For fewer sharks, setting the vector reader up costs more than it saves.
-const VECTORS_FROM_SHARKS: usize = 12;
+const VECTORS_FROM_SHARKS: usize = 24;
 
 #[derive(Clone, Copy)]
 pub struct Header {
@@ -41,7 +41,7 @@ pub fn take(text: &mut &[u8], header: Header, reader: Reader) -> Option<Case> {
     if header.count * SHORTEST_LINE > text.len() + 1 {
         return None;
     }
-    let mut sharks = Sharks::zeroed(header.count);
+    let mut sharks = SharkArrays::zeroed(header.count);
     if header.is_large(reader) {
         fill_in_pieces(text, sharks.as_mut(), header, reader)?;
     } else {
@@ -76,7 +76,8 @@ fn fill_in_pieces(
         fill(&mut rest, run, header, reader.set)?;
         Some(starts[number] + piece(number).len() - rest.len())
     };
-    let ends: Vec<usize> = runs.into_par_iter().enumerate().map(read).collect::<Option<_>>()?;
+    let ends: Vec<usize> =
+        runs.into_par_iter().with_max_len(1).enumerate().map(read).collect::<Option<_>>()?;
     if sharks.len() > 0 {
         return None;
     }

@@ -59,7 +59,8 @@ pub fn fill_most<S: Simd>(
     // The last 16 bytes of a short line start in the line before, so the first must have one.
     let whole = *text;
     scalar::fill(text, &mut sharks.split_off_front(1)?, board, line_end)?;
-    let (mut ends, mut groups) = ([0; MOST_LINES], [[0; 4]; MOST_LINES]);
+    let mut ends = [0; MOST_LINES];
+    let mut groups = [[0; 4]; MOST_LINES];
     while sharks.len() >= BATCH {
         // In a file of many small cases, most of a whole window would belong to the next.
         let window =
@@ -240,7 +241,7 @@ fn is_on_board(sharks: &SharksMut, board: Board) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::case::Sharks;
+    use crate::case::SharkArrays;
     use crate::simd::{InstructionSet, with_simd};
 
     /// Falling back on the scalar reader would hide a kernel that never converts anything.
@@ -255,14 +256,16 @@ mod tests {
                 let line = format!("{row} {col} {speed} 3 {size}");
                 let text = [line.as_bytes(), line_end.bytes()].concat().repeat(40);
                 let (mut ends, mut groups) = ([0; MOST_LINES], [[0; 4]; MOST_LINES]);
-                let mut sharks = Sharks::zeroed(16);
+                let mut sharks = SharkArrays::zeroed(16);
                 with_simd!(set, simd => {
                     let first = text.len() / 40;
                     assert!(find_ends(simd, &text[first..], &mut ends) >= 16);
                     assert!(convert(simd, &text, first, &ends[..16], line_end, &mut groups));
                     transpose(simd, &groups[..16], &mut sharks.as_mut());
                 });
-                assert!((0..16).all(|id| sharks.get(id).numbers() == [row, col, speed, 3, size]));
+                assert!(
+                    (0..16).all(|id| sharks.view().get(id).numbers() == [row, col, speed, 3, size])
+                );
             }
         }
     }

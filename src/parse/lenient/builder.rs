@@ -2,7 +2,7 @@
 
 use super::line::{Line, Word};
 use crate::case::limits::Field;
-use crate::case::{Board, Case, SharedCell, Sharks};
+use crate::case::{Board, Case, SharedCell, SharkArrays};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::memory::reserve;
 use crate::simd::InstructionSet;
@@ -14,7 +14,7 @@ pub struct Builder<'a> {
     board: Board,
     pub promised: usize,
     count: Number<'a>,
-    sharks: Sharks,
+    sharks: Vec<[u32; 5]>,
     lines: Vec<u32>,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Builder<'a> {
             board,
             promised: line.value(word, Field::Count, board)? as usize,
             count,
-            sharks: Sharks::default(),
+            sharks: Vec::new(),
             lines: Vec::new(),
         })
     }
@@ -46,6 +46,7 @@ impl<'a> Builder<'a> {
         for ((value, (line, word)), field) in values.iter_mut().zip(numbers).zip(Field::SHARK) {
             *value = line.value(word, field, self.board)?;
         }
+        reserve(&mut self.sharks, 1);
         self.sharks.push(values);
         reserve(&mut self.lines, 1);
         self.lines.push(numbers[0].0.number as u32);
@@ -60,7 +61,7 @@ impl<'a> Builder<'a> {
 
     pub fn finish(self) -> Result<Case> {
         let Builder { board, sharks, lines, .. } = self;
-        Case::from_checked(board, sharks, InstructionSet::chosen()).map_err(|shared| {
+        Case::from_checked(board, SharkArrays::from_numbers(sharks.into_iter()), InstructionSet::chosen()).map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
             let (earlier, later) = (lines[first], lines[second]);
             let cause = format!(
