@@ -58,12 +58,13 @@ fn engines(criterion: &mut Criterion) {
 
 /// Where `auto` should change engines: full boards, and thinly stocked ones.
 fn crossover(criterion: &mut Criterion) {
-    let full = [129, 200, 300, 500, 700].map(|side| (side, side * side));
+    let full = [129, 200, 300, 400, 500, 700].map(|side| (side, side * side));
     for (side, sharks) in full.into_iter().chain([
         (1000, 300),
         (1000, 1000),
         (1000, 10_000),
         (5000, 100),
+        (5000, 400),
         (5000, 1000),
     ]) {
         let (_, case) = generate(&format!("--rows {side} --cols {side} --sharks {sharks}"));
