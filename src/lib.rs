@@ -73,7 +73,7 @@ pub use case::{Case, Direction, Shark};
 pub use cli::run_command_line;
 pub use engine::{Engine, solve};
 pub use error::{Error, ErrorKind};
-pub use parse::{parse, validate};
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub use parse::agreement::assert_readers_agree;
+pub use parse::{parse, validate};

@@ -8,8 +8,10 @@ use rand_xoshiro::rand_core::SeedableRng;
 use crate::case::{Case, Direction, Shark};
 
 pub fn seeded(cases: u32) -> Config {
+    // QEMU runs vector code some twenty times slower.
+    let is_emulated = std::env::var_os("FISHKING_TEST_EMULATOR").is_some();
     Config {
-        cases,
+        cases: if is_emulated { cases.div_ceil(4) } else { cases },
         rng_seed: RngSeed::Fixed(17143),
         failure_persistence: None,
         ..Config::default()

@@ -1,5 +1,6 @@
 //! `fishking grade`
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use ::console::{Alignment, measure_text_width, pad_str};
@@ -134,18 +135,22 @@ fn print_grade(console: &Console, solution: &Entry, grade: &Grade, name_width: u
         });
     }
     let (name, score) = (show_path(&solution.path), format!("{passed}/{total}"));
-    let rest = match first_failure {
-        None if verdict == Verdict::CompileError => format!("{:18}{}", "", grade.cause),
-        _ => {
-            let unfinished =
-                if not_run > 0 { format!(" ({not_run} not run)") } else { String::new() };
-            format!(
-                "{seconds:>5.2} s  {:>4} MB  {}{unfinished}",
-                megabytes(peak_bytes),
-                first_failure.unwrap_or_default()
-            )
-        }
+    let (measures, mut remark) = match first_failure {
+        None if verdict == Verdict::CompileError => (String::new(), grade.cause.clone()),
+        _ => (
+            format!("{seconds:>5.2} s  {:>4} MB", megabytes(peak_bytes)),
+            first_failure.unwrap_or_default().to_owned(),
+        ),
     };
+    if not_run > 0 && verdict != Verdict::CompileError {
+        remark += &format!(" ({not_run} not run)");
+    }
     let name = pad_str(&name, name_width, Alignment::Left, None);
-    console.print(format_args!("{name}  {}    {score:>8}  {}", styled(verdict), rest.trim_end()));
+    let mut row = format!("{name}  {}    {score:>8}  {measures:16}  ", styled(verdict));
+    // The terminal would break a long remark in mid-word, so it gets a line of its own.
+    let room = console.width().saturating_sub(measure_text_width(&remark));
+    if std::io::stdout().is_terminal() && measure_text_width(&row) > room {
+        row = format!("{}\n{:room$}", row.trim_end(), "");
+    }
+    console.print(format_args!("{}", (row + &remark).trim_end()));
 }

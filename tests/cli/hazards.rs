@@ -2,7 +2,7 @@
 
 use rustix::process::Signal;
 
-use crate::support::{Ran, SAMPLE, Sandbox, signal, still_board, wait_until};
+use crate::support::{Ran, SAMPLE, Sandbox, signal, skips_under_qemu, still_board, wait_until};
 
 fn many_inputs(count: usize) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -71,6 +71,12 @@ fn running_out_of_memory_is_an_error_that_names_the_file() {
 
 #[test]
 fn a_write_that_fails_half_way_leaves_what_was_there() {
+    if skips_under_qemu(
+        "a limit on file sizes",
+        "QEMU's own files pass it before the program starts",
+    ) {
+        return;
+    }
     let long = SAMPLE.repeat(2000);
     let sandbox = Sandbox::with(&[("a.in", &long), ("b.in", &long), ("b.out", "1\n")]);
     sandbox

@@ -29,7 +29,8 @@ pub fn puppet() -> Vec<String> {
         .with_file_name("examples")
         .join(format!("puppet{}", std::env::consts::EXE_SUFFIX));
     assert!(path.exists(), "`cargo test` builds the puppet; so does `cargo build --examples`");
-    launcher(&path)
+    // Under Wine, the path that Cargo gives has no drive.
+    launcher(&std::path::absolute(path).unwrap())
 }
 
 /// Says that a test is skipped, where the harness cannot hide it.
