@@ -83,7 +83,7 @@ impl Switch {
         let setup = self.setup_per_shark * alive as f64;
         let expected = search::expected_cost(self.board, alive, loss, seconds_left);
         // On a busy board this settles it, without the logarithm in `moves_ahead`.
-        if expected > alive as f64 * f64::from(seconds_left) {
+        if expected + setup > self.share * alive as f64 * f64::from(seconds_left) {
             return None;
         }
         let budget = self.share * moves_ahead(alive, loss, seconds_left) - setup;

@@ -29,8 +29,8 @@ use crate::memory::{Array, zeros};
 /// The longest side whose period, 254, fits a byte.
 pub const LONGEST_SIDE: u32 = 128;
 const CAPACITY: usize = (LONGEST_SIDE * LONGEST_SIDE) as usize;
-/// Ranking by a slot for each size beats sorting while there are at most this many slots a shark.
-const MOST_SLOTS_PER_SHARK: usize = 48;
+/// Ranking by a slot for each size beats ranking by a bit while there are at most so many a shark.
+const MOST_SLOTS_PER_SHARK: usize = 5;
 
 /// Kept from case to case, since allocating would take longer than solving a small one.
 #[derive(Zeroable)]
@@ -40,7 +40,7 @@ struct ByteLaneStore {
     phases: Padded<u16>,
     /// The period less the step, for each axis. Going back by this much cannot overflow a byte.
     reverse_steps: Padded<u16>,
-    /// A shark's size if the store was ranked by slots, and otherwise its id.
+    /// A shark's size if the store was ranked without sorting, and otherwise its id.
     tags: Padded<u16>,
     cells: Padded<u16>,
     /// Each shark's `reverse_steps` and `phases` in one word, which is never 0: by id, and by size.
@@ -76,7 +76,7 @@ impl ByteLaneStore {
             total += u64::from(sizes[id]);
             self.by_id[id] = 0;
         }
-        let (mut len, tags_are_sizes) = match self.rank_by_slots(simd, sizes) {
+        let (mut len, tags_are_sizes) = match self.rank_without_sorting(simd, sizes) {
             Some(len) => (len, true),
             None => (self.rank_by_sorting(simd, sizes), false),
         };
@@ -122,19 +122,51 @@ impl ByteLaneStore {
         }
     }
 
-    /// Drops each shark into the slot of its size, and closes the gaps. It returns how many there
-    /// are, or `None` if the sizes are too spread out or two are equal.
+    /// Returns how many sharks there are, or `None` if a size is too large or two are equal.
     #[inline(always)]
-    fn rank_by_slots<S: Simd>(&mut self, simd: S, sizes: &[u32]) -> Option<usize> {
+    fn rank_without_sorting<S: Simd>(&mut self, simd: S, sizes: &[u32]) -> Option<usize> {
         let (mut largest, mut sharks) = (0, 0_u32);
         for (&size, &packed) in sizes.iter().zip(&self.by_id) {
             largest = size.max(largest);
             sharks += u32::from(packed != 0);
         }
         let slots = (largest as usize + 1).next_multiple_of(GROUP);
-        if slots > CAPACITY.min(MOST_SLOTS_PER_SHARK * sizes.len()) {
+        let len = if slots > CAPACITY {
             return None;
+        } else if slots > MOST_SLOTS_PER_SHARK * sizes.len() {
+            self.rank_by_bits(sizes, slots)
+        } else {
+            self.rank_by_slots(simd, sizes, slots)
+        };
+        (len == sharks as usize).then_some(len)
+    }
+
+    /// Sets a bit for each size. A shark's rank is then the number of bits that are set below its own.
+    #[inline(always)]
+    fn rank_by_bits(&mut self, sizes: &[u32], slots: usize) -> usize {
+        const WORDS: usize = CAPACITY / 64;
+        let (mut bits, mut below) = ([0_u64; WORDS], [0_u16; WORDS]);
+        for (&size, &packed) in sizes.iter().zip(&self.by_id) {
+            bits[size as usize / 64 % WORDS] |= u64::from(packed != 0) << (size % 64);
         }
+        let mut len = 0;
+        for (word, below) in bits[..slots.div_ceil(64)].iter().zip(&mut below) {
+            *below = len as u16;
+            len += word.count_ones() as usize;
+        }
+        for (id, &size) in sizes.iter().enumerate() {
+            let (word, packed) = (size as usize / 64 % WORDS, self.by_id[id]);
+            if packed != 0 {
+                let in_word = (bits[word] & ((1 << (size % 64)) - 1)).count_ones() as usize;
+                self.unpack((usize::from(below[word]) + in_word) % CAPACITY, packed, size as u16);
+            }
+        }
+        len
+    }
+
+    /// Drops each shark into the slot of its size, and closes the gaps.
+    #[inline(always)]
+    fn rank_by_slots<S: Simd>(&mut self, simd: S, sizes: &[u32], slots: usize) -> usize {
         self.by_size[..slots].fill(0);
         for (&size, &packed) in sizes.iter().zip(&self.by_id) {
             self.by_size[size as usize % CAPACITY] = packed;
@@ -146,8 +178,7 @@ impl ByteLaneStore {
         for (stays, group) in self.stays.iter_mut().zip(groups) {
             *stays = !(u16x32::from_slice(simd, group).simd_eq(0).to_bitmask() as Mask);
         }
-        let len = self.compact(simd, slots);
-        (len == sharks as usize).then_some(len)
+        self.compact(simd, slots)
     }
 
     #[inline(always)]
