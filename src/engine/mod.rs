@@ -24,7 +24,7 @@ use lazy::Policy;
 pub type OnSecond<'a> = &'a (dyn Fn(u32) + Sync);
 
 /// From this many moves, `parallel` on two threads has caught up with `serial`: see `docs/performance.md`.
-const PARALLEL_FROM_MOVES: f64 = 2e6;
+const PARALLEL_FROM_MOVES: f64 = 1e6;
 
 /// How a case is solved. Every engine takes every case, and gives the same answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -29,6 +29,10 @@ fn each_thread_count_gets_a_timing() {
 
 #[test]
 fn the_standard_workloads_are_removed_afterwards() {
+    #[cfg(unix)]
+    if crate::support::skips_under_qemu("the standard workloads", "they take minutes to emulate") {
+        return;
+    }
     let sandbox = Sandbox::new();
     let output = sandbox
         .command("bench --threads 2 --runs 1")
