@@ -45,7 +45,7 @@ pub struct Audit<'a> {
 }
 
 pub fn exposes(case: &Case, answer: u64, mistake: &Mistake) -> bool {
-    model::solve(case, mistake.flaw) != Some(answer as i64)
+    model::solve(case, answer, mistake.flaw) != Some(answer as i64)
 }
 
 impl Candidate {

@@ -1,4 +1,8 @@
 //! A contestant's solution, with a hook at each step where a `Flaw` can make it go wrong.
+//!
+//! An audit runs it tens of thousands of times, so a choice that is a coin toss is a `select`, not an `if`.
+
+use std::hint::select_unpredictable as select;
 
 use crate::case::{Case, Shark};
 
@@ -107,10 +111,12 @@ impl Swim {
 
     /// The place and way of a shark that would have reached `far`.
     pub fn bounced(self, far: i32) -> (i32, i32) {
-        match far.rem_euclid(self.period()) {
-            phase if phase < self.side => (phase, self.fish.way),
-            phase => (self.period() - phase, -self.fish.way),
-        }
+        let phase = far.rem_euclid(self.period());
+        let is_outward = phase < self.side;
+        (
+            select(is_outward, phase, self.period() - phase),
+            select(is_outward, self.fish.way, -self.fish.way),
+        )
     }
 
     pub fn right(self) -> (i32, i32) {
@@ -122,7 +128,7 @@ impl Swim {
 #[derive(Clone, Copy, Default)]
 struct Holding {
     second: u32,
-    holder: usize,
+    holder: u32,
     size: i32,
     arrivals: u32,
 }
@@ -138,11 +144,14 @@ struct Solution {
 }
 
 /// What the solution prints, or `None` if it crashes or runs out of time. The case must be within
-/// the statement's limits.
-pub fn solve(case: &Case, flaw: Flaw) -> Option<i64> {
+/// the statement's limits, and `answer` is its right answer.
+pub fn solve(case: &Case, answer: u64, flaw: Flaw) -> Option<i64> {
     use LoopFlaw::*;
     let header =
         Header { rows: case.rows() as i32, cols: case.cols() as i32, count: case.sharks().len() };
+    if let Flaw::Prints(prints) = flaw {
+        return Some(prints(answer as i64, header));
+    }
     let cells = (header.rows * header.rows.max(header.cols) + header.cols + 1) as usize;
     let mut solution = Solution {
         flaw,
@@ -155,7 +164,7 @@ pub fn solve(case: &Case, flaw: Flaw) -> Option<i64> {
     let (mut sea, mut total) = (solution.read(case), 0);
     for col in 1..=if solution.has(FishesRowsSeconds) { header.rows } else { header.cols } {
         if solution.has(CatchesAfterMoving) {
-            sea = solution.move_all(&sea, None);
+            solution.move_all(&mut sea, None);
         }
         let caught = solution.catch(&sea, col);
         let sizes: Vec<i32> = caught.iter().map(|&index| sea[index].size).collect();
@@ -169,10 +178,8 @@ pub fn solve(case: &Case, flaw: Flaw) -> Option<i64> {
             }
         }
         if !solution.has(CatchesAfterMoving) {
-            sea = solution.move_all(
-                &sea,
-                caught.first().copied().filter(|_| solution.has(ErasingSkipsAMove)),
-            );
+            let skipped = caught.first().copied().filter(|_| solution.has(ErasingSkipsAMove));
+            solution.move_all(&mut sea, skipped);
         }
         if solution.has(CaughtSharkStillEats) {
             sea.retain(|fish| !sizes.contains(&fish.size));
@@ -181,7 +188,7 @@ pub fn solve(case: &Case, flaw: Flaw) -> Option<i64> {
             return None;
         }
     }
-    Some(if let Flaw::Prints(prints) = flaw { prints(total, header) } else { total })
+    Some(total)
 }
 
 impl Solution {
@@ -223,21 +230,23 @@ impl Solution {
         }
     }
 
-    fn swim(&mut self, mut fish: Fish) -> Fish {
-        let (side, place) =
-            if fish.vertical { (self.header.rows, fish.row) } else { (self.header.cols, fish.col) };
+    #[inline(always)]
+    fn swim(&mut self, fish: Fish) -> Fish {
+        let side = select(fish.vertical, self.header.rows, self.header.cols);
+        let place = select(fish.vertical, fish.row, fish.col);
         let mut swim = Swim { fish, header: self.header, side, start: place - 1, distance: 0 };
         swim.distance =
             fish.speed % if let Flaw::Laps(lap) = self.flaw { lap(swim) } else { swim.period() };
         self.steps += swim.distance as u64;
         let wrong = if let Flaw::Swims(swims) = self.flaw { swims(swim) } else { None };
         let (place, way) = wrong.unwrap_or_else(|| swim.right());
-        *(if fish.vertical { &mut fish.row } else { &mut fish.col }) = place + 1;
-        Fish { way, ..fish }
+        let row = select(fish.vertical, place + 1, fish.row);
+        let col = select(fish.vertical, fish.col, place + 1);
+        Fish { row, col, way, ..fish }
     }
 
     /// `skipped` is a shark that the loop passes over.
-    fn move_all(&mut self, sea: &[Fish], skipped: Option<usize>) -> Vec<Fish> {
+    fn move_all(&mut self, sea: &mut Vec<Fish>, skipped: Option<usize>) {
         use LoopFlaw::*;
         self.second += 1;
         if self.has(ComparesEveryPair) {
@@ -253,8 +262,9 @@ impl Solution {
                 unmoved[cell_of(fish)] = Some(index);
             }
         }
-        let (mut after, mut is_eaten) = (sea.to_vec(), vec![false; sea.len()]);
-        for (index, &before) in sea.iter().enumerate() {
+        let mut is_eaten = vec![false; sea.len()];
+        for index in 0..sea.len() {
+            let before = sea[index];
             if let Some(cell) = unmoved.get_mut(cell_of(before)) {
                 *cell = None;
             }
@@ -265,34 +275,37 @@ impl Solution {
             if self.has(MovesTwice) && cell_of(fish) > cell_of(before) {
                 fish = self.swim(fish);
             }
-            after[index] = fish;
+            sea[index] = fish;
             if let Some(&Some(other)) = unmoved.get(cell_of(fish)) {
                 is_eaten[if sea[other].size > fish.size { index } else { other }] = true;
             }
             is_eaten[index] |= self.has(StillSharkVanishes) && fish.speed == 0;
             if !is_eaten[index] {
-                self.arrive(cell_of(fish), index, &mut after, &mut is_eaten);
+                self.arrive(cell_of(fish), index, sea, &mut is_eaten);
             }
         }
-        let mut survivors = Vec::with_capacity(sea.len());
-        let mut has_just_erased = false;
-        for (fish, is_eaten) in after.into_iter().zip(is_eaten) {
-            has_just_erased = is_eaten && !(has_just_erased && self.has(ErasingSkipsADeath));
-            if !has_just_erased {
-                survivors.push(fish);
-            }
+        let (mut kept, mut has_just_erased) = (0, false);
+        for (index, is_eaten) in is_eaten.into_iter().enumerate() {
+            has_just_erased = is_eaten & !(has_just_erased & self.has(ErasingSkipsADeath));
+            sea[kept] = sea[index];
+            kept += usize::from(!has_just_erased);
         }
-        survivors
+        sea.truncate(kept);
     }
 
     fn arrive(&mut self, cell: usize, comer: usize, sea: &mut [Fish], is_eaten: &mut [bool]) {
         let Holding { second, holder, size, arrivals } = self.grid[cell];
         if second != self.second {
-            self.grid[cell] =
-                Holding { second: self.second, holder: comer, size: sea[comer].size, arrivals: 1 };
+            self.grid[cell] = Holding {
+                second: self.second,
+                holder: comer as u32,
+                size: sea[comer].size,
+                arrivals: 1,
+            };
             return;
         }
         self.grid[cell].arrivals += 1;
+        let holder = holder as usize;
         let meeting = Meeting { comer: sea[comer], holder: Fish { size, ..sea[holder] }, arrivals };
         let comer_wins = match self.flaw {
             Flaw::Spares(spares) if spares(meeting) => return,
@@ -307,10 +320,11 @@ impl Solution {
         }
         self.has_crashed |=
             self.has(LoopFlaw::PairLoopOverruns) && loser + 1 == sea.len() && winner + 1 == loser;
-        (self.grid[cell].holder, self.grid[cell].size) = match self.flaw {
+        let (holder, size) = match self.flaw {
             Flaw::Loop(LoopFlaw::HolderNotUpdated) => (winner, size),
             Flaw::Loop(LoopFlaw::StaleIndex) => (holder, size.max(meeting.comer.size)),
             _ => (winner, sea[winner].size),
         };
+        (self.grid[cell].holder, self.grid[cell].size) = (holder as u32, size);
     }
 }

@@ -1,13 +1,14 @@
 use rayon::prelude::*;
 
 use super::*;
+use crate::audit::exposes;
 use crate::audit::mistakes::MISTAKES;
 use crate::audit::model::{self, Flaw};
 use crate::engine::{Engine, solve};
 
-fn solved() -> Vec<(Case, i64)> {
+fn solved() -> Vec<(Case, u64)> {
     let with_answer = |case: Case| {
-        let answer = solve(&case, Engine::Serial) as i64;
+        let answer = solve(&case, Engine::Serial);
         (case, answer)
     };
     (0..COUNT).map(|index| with_answer(case(index).unwrap())).collect()
@@ -16,18 +17,17 @@ fn solved() -> Vec<(Case, i64)> {
 #[test]
 fn the_suite_passes_a_right_solution() {
     for (index, (case, answer)) in solved().iter().enumerate() {
-        assert_eq!(model::solve(case, Flaw::Right), Some(*answer), "{}", name(index));
+        assert_eq!(model::solve(case, 0, Flaw::Right), Some(*answer as i64), "{}", name(index));
     }
 }
 
 #[test]
 fn the_suite_fails_every_wrong_solution() {
     let suite = solved();
-    let passes =
-        |mistake| suite.iter().all(|(case, answer)| model::solve(case, mistake) == Some(*answer));
+    let passes = |mistake| !suite.iter().any(|(case, answer)| exposes(case, *answer, mistake));
     let missed: Vec<_> = MISTAKES
         .par_iter()
-        .filter(|mistake| passes(mistake.flaw))
+        .filter(|mistake| passes(*mistake))
         .map(|mistake| mistake.name)
         .collect();
     assert!(missed.is_empty(), "{missed:?}");
