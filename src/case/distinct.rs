@@ -1,9 +1,9 @@
 //! Whether keys all differ, at a cost that follows their number rather than their range.
 //!
-//! It counts the different keys, in whichever of four ways suits them. `docs/performance.md` has
-//! what each is worth. Only if some repeat, which is
-//! an error or a warning, does a slow search find which.
+//! It counts the different keys, in whichever of four ways suits them. `docs/performance.md` has what
+//! each is worth. Only if some repeat, which is an error or a warning, does a slow search find which.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -76,19 +76,26 @@ fn count_in_bytes<Keys: Iterator<Item = u32>>(
     slots: usize,
     keys: &impl Fn(Range<usize>) -> Keys,
 ) -> usize {
-    const BLOCK: usize = 256;
-    let (mut seen, mut block) = (vec![0_u8; slots], [0; BLOCK]);
+    thread_local! {
+        /// Any `u16` indexes it, so the marking needs no bounds check.
+        static SEEN: Cell<Option<Box<[u8; 1 << 16]>>> = const { Cell::new(None) };
+    }
+    const BLOCK: usize = 512;
+    let (mut seen, mut block) = (SEEN.take().unwrap_or_else(bytemuck::zeroed_box), [0; BLOCK]);
+    seen[..slots].fill(0);
     for first in (0..count).step_by(BLOCK) {
         // In a loop of its own, without the scattered stores, working the keys out vectorises.
         let block = &mut block[..BLOCK.min(count - first)];
         for (slot, key) in block.iter_mut().zip(keys(first..count.min(first + BLOCK))) {
-            *slot = key;
+            *slot = key as u16;
         }
         for &key in &*block {
-            seen[key as usize] = 1;
+            seen[usize::from(key)] = 1;
         }
     }
-    seen.iter().map(|&mark| u16::from(mark)).sum::<u16>().into()
+    let different: u16 = seen[..slots].iter().map(|&mark| u16::from(mark)).sum();
+    SEEN.set(Some(seen));
+    different.into()
 }
 
 fn count_in_bits<Keys: Iterator<Item = u32>>(

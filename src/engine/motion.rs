@@ -173,11 +173,14 @@ fn reduce_once(value: u16, period: u16) -> u16 {
 /// Which of `ids` is nearest the shore in the first column, if any is in it.
 #[inline(always)]
 pub fn first_catch(sharks: Sharks, ids: Range<usize>) -> Option<usize> {
-    let rows_in_first_column = |ids: Range<usize>| {
+    // A shark in another column counts as below the board. Given a choice between its row and a
+    // constant, the compiler would not vectorise the loop.
+    const BELOW: u16 = 1 << 15;
+    let depths = |ids: Range<usize>| {
         let cells = sharks.row[ids.clone()].iter().zip(&sharks.col[ids]);
-        cells.map(|(&row, &col)| if col == 1 { row } else { u16::MAX })
+        cells.map(|(&row, &col)| row + if col == 1 { 0 } else { BELOW })
     };
-    last_position_of_least(ids, u16::MAX, rows_in_first_column)
+    last_position_of_least(ids, BELOW, depths)
 }
 
 /// The last index that has the least value, if that is below `bound`. `values` gives any run of them.

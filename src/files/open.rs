@@ -6,7 +6,7 @@ use std::io::{self, Seek, SeekFrom};
 use super::Entry;
 
 pub enum Opening {
-    /// The file was short, and this much of the buffer holds it all.
+    /// This much of the buffer holds all of the file.
     Read(usize),
     File(File, u64),
     Stream(File),
@@ -26,13 +26,16 @@ pub fn open(entry: &Entry, buffer: &mut [u8]) -> io::Result<Opening> {
         });
     }
     let mut file = open_in_folder(entry)?;
-    match read_at(&file, &mut buffer[..PAGE], 0) {
-        // A regular file's read comes up short only at its end. Unless that is also a line's end,
-        // the length is asked for all the same.
-        Ok(count @ 1..PAGE) if buffer[count - 1] == b'\n' => Ok(Opening::Read(count)),
-        // A seek costs a third of a `stat`.
-        _ => file.seek(SeekFrom::End(0)).map(|length| Opening::File(file, length)),
+    let count = read_at(&file, buffer, 0).unwrap_or(0);
+    // A regular file's read comes up short only at its end. Unless that is also a line's end, and in
+    // the first page, the length is asked for all the same.
+    if (1..PAGE).contains(&count) && buffer[count - 1] == b'\n' {
+        return Ok(Opening::Read(count));
     }
+    // A seek costs a third of a `stat`.
+    let length = file.seek(SeekFrom::End(0))?;
+    let is_whole = (1..buffer.len()).contains(&count) && length == count as u64;
+    Ok(if is_whole { Opening::Read(count) } else { Opening::File(file, length) })
 }
 
 /// Each thread keeps its last folder open, so that the kernel looks up one name, not a whole path.
