@@ -54,15 +54,8 @@ pub struct Array<T> {
 /// `len` zeros that will all be written. Many get huge pages, because faulting small ones in costs
 /// more than the work done on them.
 pub fn zeros<T: bytemuck::Zeroable>(len: usize) -> Array<T> {
-    // glibc's per-thread cache serves small blocks to `malloc`, but not to `calloc`.
-    const CACHED_BYTES: usize = 1024;
     const HUGE_PAGE: usize = 2 << 20;
     let bytes = len * size_of::<T>();
-    if bytes <= CACHED_BYTES {
-        let mut values = std::hint::black_box(Vec::with_capacity(len));
-        values.resize_with(len, T::zeroed);
-        return Array { values, skipped: 0 };
-    }
     if bytes < HUGE_PAGE * 3 / 8 || !cfg!(target_os = "linux") {
         return Array { values: zeroed_vec(len), skipped: 0 };
     }
@@ -102,14 +95,6 @@ impl<T: Clone> Clone for Array<T> {
         Array { values: self.to_vec(), skipped: 0 }
     }
 }
-
-impl<T: PartialEq> PartialEq for Array<T> {
-    fn eq(&self, other: &Self) -> bool {
-        **self == **other
-    }
-}
-
-impl<T: Eq> Eq for Array<T> {}
 
 #[cfg(target_os = "linux")]
 fn prefer_huge_pages<T>(memory: &mut [T]) {

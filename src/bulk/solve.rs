@@ -31,6 +31,9 @@ impl Bulk<'_> {
         inputs.retain(|input| self.is_in_shard(input));
         let (mut oddities, mut flow) = (Oddities::default(), ControlFlow::Continue(()));
         let job = |index: usize, allowance: Allowance| {
+            if let Some(next) = inputs.get(index + 1) {
+                next.prefetch_path();
+            }
             self.solver.solve(&inputs[index], allowance, self.sink)
         };
         batch::run_on_files(inputs.len(), self.sink, job, |index, solved| {
