@@ -26,51 +26,18 @@ mod case;
 mod engine;
 mod error;
 mod escape;
-mod memory;
+mod hardware;
 mod parse;
-mod simd;
 #[cfg(test)]
 mod testing;
 
 #[cfg(feature = "cli")]
-mod answers;
-#[cfg(feature = "cli")]
-mod audit;
-#[cfg(feature = "cli")]
-mod batch;
-#[cfg(feature = "cli")]
-mod bench;
-#[cfg(feature = "cli")]
-mod bulk;
-#[cfg(feature = "cli")]
-mod cli;
-#[cfg(feature = "cli")]
-mod export;
-#[cfg(feature = "cli")]
-mod files;
-#[cfg(feature = "cli")]
-mod generate;
-#[cfg(feature = "cli")]
-mod grade;
-#[cfg(feature = "cli")]
-mod json;
-#[cfg(feature = "cli")]
-mod judge;
-#[cfg(feature = "cli")]
-mod report;
-#[cfg(feature = "cli")]
-mod runner;
-#[cfg(feature = "cli")]
-mod solver;
-#[cfg(feature = "cli")]
-mod system;
-#[cfg(feature = "cli")]
-mod trace;
+mod app;
 
-pub use case::{Case, Direction, Shark};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run_command_line;
+pub use app::cli::run_command_line;
+pub use case::{Case, Direction, Shark};
 pub use engine::{Engine, solve};
 pub use error::{Error, ErrorKind};
 #[cfg(fuzzing)]

@@ -9,8 +9,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::memory::zeroed_vec;
-use crate::simd::{InstructionSet, with_simd};
+use crate::hardware::memory::zeroed_vec;
+use crate::hardware::simd::{InstructionSet, with_simd};
 
 /// For a few keys within the statement's range, a bitmap on the stack costs the least to set up.
 const MOST_STACK_SLOTS: usize = 10_240;

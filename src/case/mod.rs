@@ -9,8 +9,8 @@ mod text;
 pub use sharks::{Direction, Shark, SharkArrays, Sharks, SharksMut};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::memory::reserve;
-use crate::simd::{InstructionSet, with_simd};
+use crate::hardware::memory::reserve;
+use crate::hardware::simd::{InstructionSet, with_simd};
 use limits::{Field, SOLVER, STATEMENT};
 
 /// One instance of the problem: a board and the sharks on it.

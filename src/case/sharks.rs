@@ -8,7 +8,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::Board;
 use super::limits::{Field, SOLVER};
 use crate::error::Error;
-use crate::memory::{Array, zeros};
+use crate::hardware::memory::{Array, zeros};
 
 /// Where a shark is heading. The input writes these as 1 to 4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::case::Board;
-use crate::memory::zeroed_vec;
+use crate::hardware::memory::zeroed_vec;
 
 pub struct CellSet {
     /// A power of two of them, so that a mask folds a cell.

@@ -17,7 +17,7 @@ mod tests;
 
 use crate::case::Case;
 use crate::case::limits::STATEMENT;
-use crate::simd::InstructionSet;
+use crate::hardware::simd::InstructionSet;
 use lazy::Policy;
 
 /// Told how many seconds have been simulated, every so often.

@@ -20,7 +20,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, u16x16, u32x16};
 
 use crate::case::{Board, Direction, Sharks};
-use crate::memory::Array;
+use crate::hardware::memory::Array;
 
 /// Set in a `line` that is a column.
 pub const VERTICAL: u16 = 1 << 15;
@@ -213,7 +213,7 @@ where
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::{InstructionSet, with_simd};
+    use crate::hardware::simd::{InstructionSet, with_simd};
 
     #[test]
     fn steps_are_exact_around_multiples_of_every_period() {

@@ -3,7 +3,7 @@
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 
-use crate::memory::zeros;
+use crate::hardware::memory::zeros;
 
 /// With fewer sharks, clearing a radix sort's counters costs more than comparing the sharks.
 const RADIX_FROM: usize = 512;

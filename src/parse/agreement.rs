@@ -3,7 +3,7 @@
 use super::fast::Reader;
 use super::{Collect, lenient, strict};
 use crate::case::SharkArrays;
-use crate::simd::InstructionSet;
+use crate::hardware::simd::InstructionSet;
 
 /// Panics unless the fast, lenient and strict readers agree about `text`.
 pub fn assert_readers_agree(text: &[u8], piece_bytes: usize) {

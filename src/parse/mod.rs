@@ -18,7 +18,8 @@ use std::str::FromStr;
 
 use crate::case::Case;
 use crate::error::{Error, ErrorKind, Result};
-use crate::memory::reserve;
+use crate::hardware::memory::reserve;
+
 pub use lenient::Skipped;
 
 /// The solver's limit on a file: 2 GiB.

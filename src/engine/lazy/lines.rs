@@ -17,7 +17,7 @@ use fearless_simd::prelude::*;
 
 use crate::case::Board;
 use crate::engine::motion::{Motion, Paths, VERTICAL};
-use crate::memory::{Array, zeros};
+use crate::hardware::memory::{Array, zeros};
 
 /// Above the 10,000 by which an angle can be off, and below half of the finest phase, 2³² / 9,998.
 const TOLERANCE: i32 = 1 << 16;

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use super::lines::{Line, Lines, Query, WIDTH};
 use crate::case::Board;
 use crate::engine::OnSecond;
-use crate::memory::zeroed_vec;
+use crate::hardware::memory::zeroed_vec;
 
 /// The cost, in simulated moves, of checking one shark for one second, and of each vector scanned.
 pub const PROBE_COST: u64 = 8;

@@ -10,7 +10,7 @@ use super::search::{self, Search};
 use crate::case::Board;
 use crate::engine::motion::{Motion, Paths};
 use crate::engine::{Settings, moves_ahead};
-use crate::simd::with_simd;
+use crate::hardware::simd::with_simd;
 
 const SHARE: f64 = 0.3;
 /// The cost for each shark of filing a ranked store by line, and of ranking it first.

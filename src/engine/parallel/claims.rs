@@ -23,8 +23,8 @@ use super::store::{CHUNKS_AT_ONCE, Store};
 use crate::case::Case;
 use crate::case::limits::SOLVER;
 use crate::engine::motion::Motion;
-use crate::memory::{Array, prefetch_to_write, zeroed_vec, zeros};
-use crate::simd::{InstructionSet, with_simd};
+use crate::hardware::memory::{Array, prefetch_to_write, zeroed_vec, zeros};
+use crate::hardware::simd::{InstructionSet, with_simd};
 
 const SIZE_BITS: u32 = SOLVER.size.high.ilog2() + 1;
 /// The sharks whose cells are fetched from memory together.

@@ -14,8 +14,8 @@ use super::store::Store;
 use crate::engine::cell_set::CellSet;
 use crate::engine::masks::{self, GROUP, Mask};
 use crate::engine::motion::Motion;
-use crate::memory::{Array, reserve, zeros};
-use crate::simd::{InstructionSet, with_simd};
+use crate::hardware::memory::{Array, reserve, zeros};
+use crate::hardware::simd::{InstructionSet, with_simd};
 
 pub struct Lookahead {
     /// One for each of the pool's threads, so that it stays in that core's cache.

@@ -26,7 +26,7 @@ use super::cell_set::CellSet;
 use super::lazy::{self, Switch};
 use super::motion::{Motion, Paths, first_catch};
 use crate::case::Case;
-use crate::simd::{InstructionSet, with_simd};
+use crate::hardware::simd::{InstructionSet, with_simd};
 use claims::{Claims, Contenders};
 use lookahead::Lookahead;
 use store::Store;

@@ -13,8 +13,8 @@ use crate::case::Case;
 use crate::engine::masks::{self, GROUP, Mask};
 use crate::engine::motion::{Motion, Paths};
 use crate::engine::rank::ranked;
-use crate::memory::{Array, zeros};
-use crate::simd::{InstructionSet, with_simd};
+use crate::hardware::memory::{Array, zeros};
+use crate::hardware::simd::{InstructionSet, with_simd};
 
 /// A phase, a step, a line, and a size in two halves, so that one kernel compacts them all.
 const FIELDS: usize = 5;

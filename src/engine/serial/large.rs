@@ -11,7 +11,7 @@ use crate::engine::lazy::{self, Switch};
 use crate::engine::masks::{self, GROUP, Mask};
 use crate::engine::motion::{Motion, Paths, last_position_of_least};
 use crate::engine::rank::ranked;
-use crate::memory::{Array, zeros};
+use crate::hardware::memory::{Array, zeros};
 
 #[inline(always)]
 pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {

@@ -20,7 +20,7 @@ mod small;
 
 use super::Settings;
 use crate::case::{Board, Case};
-use crate::simd::with_simd;
+use crate::hardware::simd::with_simd;
 
 pub fn is_small(board: Board) -> bool {
     board.rows.max(board.cols) <= small::LONGEST_SIDE

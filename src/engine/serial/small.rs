@@ -19,12 +19,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u16x32};
 
 use crate::case::Case;
-use crate::engine::Settings;
 use crate::engine::lazy::{self, Switch};
 use crate::engine::masks::{self, GROUP, Mask};
 use crate::engine::motion::{Motion, Paths, VERTICAL, first_catch};
-use crate::engine::rank;
-use crate::memory::{Array, zeros};
+use crate::engine::{Settings, rank};
+use crate::hardware::memory::{Array, zeros};
 
 /// The longest side whose period, 254, fits a byte.
 pub const LONGEST_SIDE: u32 = 128;

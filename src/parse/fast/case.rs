@@ -6,7 +6,7 @@ use super::scalar::{self, LineEnd};
 use super::{Reader, SHORTEST_LINE, vector};
 use crate::case::limits::{Field, SOLVER};
 use crate::case::{Board, Case, SharkArrays, SharksMut};
-use crate::simd::{InstructionSet, with_simd};
+use crate::hardware::simd::{InstructionSet, with_simd};
 
 /// "5000 5000 1000000000 1 1000000000\r\n"
 const LONGEST_LINE: usize = 35;

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 
 use super::Visitor;
 use crate::case::Case;
-use crate::simd::InstructionSet;
+use crate::hardware::simd::InstructionSet;
 use case::{Header, next_line};
 use scalar::LineEnd;
 

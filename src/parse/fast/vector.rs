@@ -143,7 +143,7 @@ fn convert<S: Simd>(
     let pairs = groups.as_flattened_mut().as_chunks_mut::<8>().0;
     for (two_ends, pair) in ends.as_chunks::<2>().0.iter().zip(pairs) {
         // The next window comes from main memory, and can be on its way meanwhile.
-        crate::memory::prefetch(text, first + start + WINDOW);
+        crate::hardware::memory::prefetch(text, first + start + WINDOW);
         let mut lines = [u32x8::splat(simd, 0); 2];
         for (line, &feed) in lines.iter_mut().zip(two_ends) {
             let feed = usize::from(feed);
@@ -242,7 +242,7 @@ fn is_on_board(sharks: &SharksMut, board: Board) -> bool {
 mod tests {
     use super::*;
     use crate::case::SharkArrays;
-    use crate::simd::{InstructionSet, with_simd};
+    use crate::hardware::simd::{InstructionSet, with_simd};
 
     /// Falling back on the scalar reader would hide a kernel that never converts anything.
     #[test]

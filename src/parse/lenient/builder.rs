@@ -4,8 +4,8 @@ use super::line::{Line, Word};
 use crate::case::limits::Field;
 use crate::case::{Board, Case, SharedCell, SharkArrays};
 use crate::error::{Error, ErrorKind, Place, Result};
-use crate::memory::reserve;
-use crate::simd::InstructionSet;
+use crate::hardware::memory::reserve;
+use crate::hardware::simd::InstructionSet;
 
 /// A number and the line it stands in.
 pub type Number<'a> = (Line<'a>, Word<'a>);

@@ -3,7 +3,7 @@
 use encoding_rs::EUC_KR;
 
 use crate::error::{Error, ErrorKind, Place, Result};
-use crate::memory::reserve;
+use crate::hardware::memory::reserve;
 
 const CTRL_Z: u8 = 0x1a;
 

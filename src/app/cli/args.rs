@@ -1,0 +1,199 @@
+//! Flags that several commands share.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use crate::app::files::find::shard::Shard;
+use crate::app::files::naming::plan::Destination;
+use crate::app::pipeline::bulk::Bulk;
+use crate::app::pipeline::solver::Solver;
+use crate::app::program::build::AskedLimits;
+use crate::app::program::runner::Program;
+use crate::app::report::Sink;
+use crate::app::system;
+use crate::case::limits::Span;
+use crate::engine::Engine;
+use crate::error::Result;
+
+/// More threads than any machine has cores, and few enough to start.
+const MOST_THREADS: u64 = 4096;
+
+#[derive(Args, Clone, Copy)]
+pub struct Reporting {
+    /// Print results as text, or as one JSON object a line
+    #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 900)]
+    pub format: Format,
+    /// Hide the progress bar and the summary
+    #[arg(short, long, global = true, display_order = 901)]
+    pub quiet: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+#[derive(Args, Default)]
+pub struct Threads {
+    /// How many threads to use [default: every core]
+    #[arg(short = 'j', long, value_name = "N", value_parser = thread_count())]
+    threads: Option<usize>,
+}
+
+pub fn thread_count() -> impl TypedValueParser<Value = usize> {
+    clap::value_parser!(u64).range(1..=MOST_THREADS).map(|count| count as usize)
+}
+
+impl Threads {
+    pub fn count(&self) -> usize {
+        self.threads.unwrap_or_else(system::cores)
+    }
+
+    pub fn start(&self) -> Result<()> {
+        system::start_global_pool(self.count())
+    }
+}
+
+/// A parser for one of `values`, each known by its name.
+pub fn one_of<T>(
+    values: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T>
+where
+    T: Copy + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(values.iter().copied().map(name)).try_map(move |chosen| {
+        values.iter().copied().find(|&value| name(value) == chosen).ok_or("unknown name")
+    })
+}
+
+/// A time from a millisecond to about eleven days, to the nearest millisecond.
+pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
+    let seconds = text.parse::<f64>().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
+    let milliseconds = seconds.ok_or("expected seconds from 0.001 to 1000000, such as 1.5")? * 1e3;
+    Ok(Duration::from_millis(milliseconds.round() as u64))
+}
+
+/// The program that follows `--`, if one does.
+pub fn program(command: &[OsString]) -> Option<Program> {
+    let (executable, arguments) = command.split_first()?;
+    Some(Program {
+        executable: executable.clone(),
+        arguments: arguments.to_vec(),
+        ..Program::default()
+    })
+}
+
+/// What `judge` and `grade` allow a solution.
+#[derive(Args)]
+pub struct Allowed {
+    /// The time allowed for each case [default: the language's, or 1]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// The memory allowed [default: the language's, or no limit]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..=1 << 24))]
+    memory_limit: Option<u64>,
+    /// The longest that shrinking a failure may take; it also stops after 4000 runs
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
+    pub shrink_limit: Duration,
+}
+
+impl Allowed {
+    pub fn limits(&self) -> AskedLimits {
+        AskedLimits { time: self.time_limit, megabytes: self.memory_limit }
+    }
+}
+
+/// A parser for `A..B` or `A`, within `limits`.
+pub fn span_within(limits: Span) -> impl Fn(&str) -> std::result::Result<Span, String> + Clone {
+    move |text| {
+        let (low, high) = text.split_once("..").unwrap_or((text, text));
+        let (Ok(low), Ok(high)) = (low.parse(), high.parse()) else {
+            return Err(format!("expected a number, or a range such as 2..10, within {limits}"));
+        };
+        if low > high {
+            return Err("the range ends before it starts".into());
+        }
+        if !(limits.holds(low) && limits.holds(high)) {
+            return Err(format!("the limit is {limits}"));
+        }
+        Ok(Span::new(low, high))
+    }
+}
+
+#[derive(Args, Default)]
+pub struct EngineChoice {
+    /// How to solve each case; all engines give the same answer
+    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = one_of(&Engine::ALL, Engine::name))]
+    engine: Engine,
+    #[command(flatten)]
+    mapping: Mapping,
+}
+
+impl EngineChoice {
+    pub fn solver(&self) -> Solver {
+        Solver { engine: self.engine, ..self.mapping.solver() }
+    }
+}
+
+#[derive(Args, Default)]
+pub struct Mapping {
+    /// Read every file rather than memory-map the large ones
+    #[arg(long)]
+    no_mmap: bool,
+}
+
+impl Mapping {
+    pub fn solver(&self) -> Solver {
+        Solver { may_map: !self.no_mmap, ..Solver::default() }
+    }
+}
+
+/// What `solve` and `check` have in common.
+#[derive(Args, Default)]
+pub struct Solving {
+    /// Keep the answer files in DIR, in a mirror of each given directory's tree
+    #[arg(long, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
+    /// The answer files' extension in place of `out`, such as `ans`
+    #[arg(long, value_name = "EXT", value_parser = extension)]
+    pub ext: Option<String>,
+    /// Refuse any input that `validate` would refuse
+    #[arg(long)]
+    strict: bool,
+    /// Solve each case again with the lenient reader and another engine, and fail if they differ
+    #[arg(long)]
+    verify: bool,
+    #[command(flatten)]
+    engine: EngineChoice,
+    /// Take only the Kth of N shares of the files, to split a run among machines
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+impl Solving {
+    pub fn bulk<'a>(&self, sink: &'a dyn Sink) -> Bulk<'a> {
+        let solver = Solver { strict: self.strict, verify: self.verify, ..self.engine.solver() };
+        let destination =
+            Destination { out_dir: self.out_dir.clone(), extension: self.ext.clone() };
+        Bulk { solver, destination, shard: self.shard, sink }
+    }
+}
+
+fn extension(text: &str) -> std::result::Result<String, &'static str> {
+    let text = text.strip_prefix('.').unwrap_or(text);
+    if text.is_empty() || !text.chars().all(char::is_alphanumeric) {
+        Err("expected letters and digits, such as `ans`")
+    } else if text.eq_ignore_ascii_case("in") {
+        Err("that is the inputs' extension")
+    } else {
+        Ok(text.to_owned())
+    }
+}

@@ -1,0 +1,94 @@
+//! `fishking audit`
+
+use clap::Args;
+
+use super::args::{Mapping, Threads};
+use super::inputs::Inputs;
+use crate::app::commands::audit::{Audit, Finding};
+use crate::app::output::console::Console;
+use crate::app::output::failure::wrapped;
+use crate::app::output::json::Object;
+use crate::error::{Error, Result};
+use crate::escape::{counted, path_text, show_path};
+
+/// Find the known mistakes that a test set would let through
+///
+/// Runs a solution with each known mistake on the tests, and lists those that no test exposes, with
+/// the suite case that would. It then exits 1. A clean audit covers only the listed mistakes.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fishking audit tests
+  fishking audit tests --pick | fishking export --files-from - --judge dmoj -o fishing.zip")]
+pub struct AuditCommand {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Print the paths of a few tests that expose all that the whole set does
+    #[arg(long)]
+    pick: bool,
+    #[command(flatten)]
+    mapping: Mapping,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl AuditCommand {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        self.threads.start()?;
+        if self.inputs.is_empty() {
+            return Err(Error::usage("audit needs files, directories or zips of tests"));
+        }
+        let inputs = self.inputs.find(console)?;
+        let audit = Audit::run(&inputs, self.mapping.solver(), console)?;
+        let findings = audit.findings();
+        let exposed = findings.iter().filter(|finding| finding.caught_by.is_some()).count();
+        let mut more =
+            format!(", {exposed} of {} exposed", counted(findings.len(), "known mistake"));
+        if self.pick {
+            let picked = audit.pick();
+            more += &format!(" by {}", counted(picked.len(), "picked test"));
+            for input in picked {
+                if console.is_json() {
+                    console.print_json(&Object::Pick { path: path_text(&input.path) });
+                } else if ::console::Term::stdout().is_term() {
+                    console.print(format_args!("{}", show_path(&input.path)));
+                } else {
+                    // A program that reads the list needs each name as it is.
+                    console
+                        .print_bytes(&[input.path.as_os_str().as_encoded_bytes(), b"\n"].concat());
+                }
+            }
+        } else {
+            for finding in &findings {
+                print_finding(console, finding);
+            }
+        }
+        console.closing_line(inputs.len(), "file", &more);
+        if !self.pick && exposed < findings.len() {
+            console.count_failure(true);
+        }
+        Ok(())
+    }
+}
+
+fn print_finding(console: &Console, Finding { mistake, caught_by, suite_case }: &Finding) {
+    let (name, description, suite_case) =
+        (mistake.name, mistake.description, suite_case.as_deref());
+    if console.is_json() {
+        let caught_by = caught_by.map(|input| path_text(&input.path));
+        console.print_json(&Object::Mistake {
+            name,
+            kind: mistake.kind,
+            description,
+            caught_by,
+            suite_case,
+        });
+    } else if let Some(suite_case) = suite_case {
+        console.print(format_args!("{name}: not exposed, but suite case {suite_case} would"));
+        console.print_lines(
+            wrapped(description, console.width().saturating_sub(4))
+                .into_iter()
+                .map(|line| format!("    {line}")),
+        );
+    }
+}

@@ -1,0 +1,86 @@
+//! `fishking export`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::args::{Mapping, Threads, one_of, seconds};
+use super::inputs::Inputs;
+use crate::app::commands::export::layouts::{LAYOUTS, Layout};
+use crate::app::commands::export::{Package, read_tests};
+use crate::app::output::console::Console;
+use crate::app::output::json::Object;
+use crate::error::{Error, Result};
+use crate::escape::{counted, path_text, show_path};
+
+/// Pack cases and fresh answers into a judge's archive
+///
+/// Solves and verifies each case afresh, and writes canonical inputs and answers in the judge's
+/// layout, the same bytes on every run. If any case is bad or outside the statement's limits,
+/// nothing is written.
+#[derive(Args)]
+#[command(after_help = "\
+Example:
+  fishking export tests --judge dmoj -o fishing.zip")]
+pub struct Export {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Whose layout to use
+    #[arg(long, value_name = "NAME", value_parser = one_of(&LAYOUTS, |layout| layout.name))]
+    judge: &'static Layout,
+    /// The archive to write
+    #[arg(short, long, value_name = "FILE.zip")]
+    output: PathBuf,
+    /// For the judges whose archives state one [default: 1]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Replace an archive that differs
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    mapping: Mapping,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Export {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        self.threads.start()?;
+        if self.inputs.is_empty() {
+            return Err(Error::usage(
+                "export needs files or directories of cases; `fishking gen DIR --suite` makes some",
+            ));
+        }
+        let inputs = self.inputs.find(console)?;
+        let tests = read_tests(&inputs, self.mapping.solver(), console);
+        if console.has_failed() {
+            console.closing_line(inputs.len(), "file", ", so nothing was written");
+            return Ok(());
+        }
+        let package = Package::new(self.judge, &self.output, self.time_limit, tests, console)?;
+        let written = package.write(&self.output, self.force, &inputs, console)?;
+        console.count_written(&written, &mut [0; 4]);
+        let (status, tests, samples) = (written.name(), package.tests.len(), package.samples.len());
+        if console.is_json() {
+            console.print_json(&Object::Archive {
+                path: path_text(&self.output),
+                judge: self.judge.name,
+                status,
+                tests,
+                samples,
+            });
+        }
+        if let Some(advice) = package.advice() {
+            console.remark(format_args!("{advice}"));
+        }
+        let samples = if samples > 0 { format!(" and {samples} samples") } else { String::new() };
+        let (archive, tests) = (show_path(&self.output), counted(tests, "test"));
+        console.closing_line(
+            inputs.len(),
+            "file",
+            &format!(", {archive} {status} ({tests}{samples})"),
+        );
+        Ok(())
+    }
+}

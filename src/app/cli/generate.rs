@@ -1,0 +1,135 @@
+//! `fishking gen`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::args::{Threads, one_of, span_within};
+use crate::app::commands::generate::{Cases, Store};
+use crate::app::files::write::atomic::Written;
+use crate::app::generate::{Ranges, Recipe, Shape, suite};
+use crate::app::output::console::{Console, named};
+use crate::app::output::json::Object;
+use crate::app::pipeline::solver::Solver;
+use crate::case::Case;
+use crate::case::limits::{SOLVER, Span};
+use crate::error::{Error, Result};
+use crate::escape::path_text;
+
+/// Generate test files from a seed
+///
+/// Writes 000001.in, 000002.in, … into DIR, or prints one case. Case k depends only on the seed,
+/// k and the options. Ranges include both ends, and a single number is a range. Cases obey the
+/// statement unless a range asks for more.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fishking gen --shape tiny --seed 7
+  fishking gen big --shape full --rows 1000 --cols 1000
+  fishking gen tests --count 5000 --answers
+  fishking gen tests --suite")]
+pub struct Generate {
+    /// Where to write the files
+    dir: Option<PathBuf>,
+    /// How many cases
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    count: u32,
+    /// The same seed gives the same cases, in every release
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// The kind of case
+    #[arg(long, value_name = "NAME", default_value = "random", value_parser = one_of(&Shape::ALL, Shape::name))]
+    shape: Shape,
+    /// How many rows, up to 5000
+    #[arg(long, value_name = "A..B", value_parser = span_within(SOLVER.side))]
+    rows: Option<Span>,
+    /// How many columns, up to 5000
+    #[arg(long, value_name = "A..B", value_parser = span_within(SOLVER.side))]
+    cols: Option<Span>,
+    /// How many sharks
+    #[arg(long, value_name = "A..B", value_parser = span_within(Span::new(0, SOLVER.side.high.pow(2))))]
+    sharks: Option<Span>,
+    /// The sharks' speeds, up to 1000000000
+    #[arg(long, value_name = "A..B", value_parser = span_within(SOLVER.speed))]
+    speed: Option<Span>,
+    /// Write each case's answer file too
+    #[arg(long, requires = "dir")]
+    answers: bool,
+    /// Write the judge-ready set, with verified answers: 40 cases that fail wrong solutions
+    #[arg(long, requires = "dir", conflicts_with_all = ["count", "seed", "shape", "rows", "cols", "sharks", "speed"])]
+    suite: bool,
+    /// Replace files that differ
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Generate {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        self.threads.start()?;
+        if let Some(dir) = self.dir.as_ref().filter(|_| self.suite) {
+            return self.write(
+                console,
+                dir,
+                &Cases { count: suite::COUNT, name: suite::name, make: suite::case, most_bytes: 0 },
+            );
+        }
+        let Generate { rows, cols, sharks, speed, .. } = *self;
+        let recipe = Recipe::new(self.shape, Ranges { rows, cols, sharks, speed })?;
+        let Some(dir) = &self.dir else { return self.print(console, &recipe) };
+        let name = |index: usize| format!("{:06}", index + 1);
+        let make = |index: usize| recipe.case(self.seed, index as u64 + 1);
+        self.write(
+            console,
+            dir,
+            &Cases { count: self.count as usize, name, make, most_bytes: recipe.most_bytes() },
+        )
+    }
+
+    fn print(&self, console: &Console, recipe: &Recipe) -> Result<()> {
+        if self.count > 1 {
+            return Err(Error::usage("--count needs a directory to write the cases in"));
+        }
+        let case = recipe.case(self.seed, 1)?;
+        if console.is_json() {
+            console.print_json(&Object::Case { input: case.to_string() });
+        } else {
+            console.print_bytes(&case.to_bytes());
+        }
+        Ok(())
+    }
+
+    fn write<Name, Make>(
+        &self,
+        console: &Console,
+        dir: &Path,
+        cases: &Cases<Name, Make>,
+    ) -> Result<()>
+    where
+        Name: Fn(usize) -> String + Sync,
+        Make: Fn(usize) -> Result<Case> + Sync,
+    {
+        let (with_answers, solver) =
+            (self.answers || self.suite, Solver { verify: self.suite, ..Solver::default() });
+        let mut counts = [0; 4];
+        Store { dir, with_answers, force: self.force, solver, sink: console }.write(
+            cases,
+            |path, written| {
+                console.count_written(written, &mut counts);
+                if console.is_json() {
+                    console.print_json(&Object::File {
+                        path: path_text(path),
+                        status: written.name(),
+                    });
+                }
+            },
+        )?;
+        console.summary(
+            cases.count * if with_answers { 2 } else { 1 },
+            "file",
+            &named(counts, Written::NAMES),
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,205 @@
+//! `fishking judge`
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::args::{Allowed, Threads, program, seconds};
+use super::inputs::{Inputs, expanded};
+use crate::app::commands::judge::{Session, Tally};
+use crate::app::files::Entry;
+use crate::app::files::find::Selection;
+use crate::app::files::write::output::{Format, Output};
+use crate::app::output::console::{Console, named};
+use crate::app::output::{failure, verdicts};
+use crate::app::program::build::build;
+use crate::app::program::explain::explain;
+use crate::app::program::languages::{self, Language};
+use crate::app::program::runner::{Limits, Program};
+use crate::app::program::verdict::{Judge, Verdict};
+use crate::case::limits::TIME_LIMIT;
+use crate::error::{Error, Result};
+use crate::escape::show_path;
+
+/// Run a solution on test cases, and shrink the first that it gets wrong
+///
+/// Among the paths, the one source file (C, C++, Java, Python, JavaScript or Rust) is built and run
+/// as Baekjoon would. Any other program goes after `--`, and is started without a shell. The other
+/// paths are the tests; without any, it uses the suite.
+///
+/// The verdict is AC, WA, TLE, MLE, RE, OLE or CE. The first WA or RE is shrunk to a small case, and
+/// shown with its trace. This is no sandbox: the program runs with your rights.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fishking judge solution.cpp
+  fishking judge tests Main.java --fail-fast
+  fishking judge --stress 30 --save failing.in -- ./a.out")]
+pub struct JudgeCommand {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    allowed: Allowed,
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// If all cases pass, go on with generated ones for this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    stress: Option<Duration>,
+    /// The seed of the generated cases
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Write the failing input here, shrunk if it can be
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Accepted as `solve` accepts it; tests are never mapped
+    #[arg(long, hide = true)]
+    no_mmap: bool,
+    #[command(flatten)]
+    threads: Threads,
+    /// A program and its arguments, in place of a source file
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
+}
+
+/// The tests to use, where they are not the suite, and where a failing case goes.
+struct Files {
+    tests: Option<Vec<Entry>>,
+    save: Option<Output>,
+}
+
+impl JudgeCommand {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        self.threads.start()?;
+        let asked = self.allowed.limits();
+        if let Some(program) = program(&self.command) {
+            let limits = Limits {
+                time: asked.time.unwrap_or(TIME_LIMIT),
+                memory_bytes: asked.megabytes.map(|megabytes| megabytes << 20),
+            };
+            check_command(console, &program)?;
+            return self.judge(console, program, limits, self.files(console, &self.inputs)?);
+        }
+        let mut tests = self.inputs.clone();
+        let (source, language) = take_source(console, &mut tests.paths)?;
+        let files = self.files(console, &tests)?;
+        let build = build(&source, language, asked)?;
+        verdicts::print_build(console, &build);
+        match &build.result {
+            Ok(program) => self.judge(console, program.clone(), build.limits, files),
+            Err(error) => {
+                verdicts::print_compile_error(console, &source.path, error);
+                Ok(())
+            }
+        }
+    }
+
+    fn files(&self, console: &Console, inputs: &Inputs) -> Result<Files> {
+        let tests = if inputs.is_empty() { None } else { Some(inputs.find(console)?) };
+        let read = || tests.iter().flatten().map(Entry::file);
+        let save =
+            self.save.as_ref().map(|path| Output::new(path, Format::Case, read())).transpose()?;
+        Ok(Files { tests, save })
+    }
+
+    fn judge(
+        &self,
+        console: &Console,
+        program: Program,
+        limits: Limits,
+        files: Files,
+    ) -> Result<()> {
+        let judge = Judge::new(program, limits, self.threads.count());
+        let on_event =
+            &|event: crate::app::commands::judge::Event| verdicts::print_event(console, event);
+        let mut session = Session {
+            judge: &judge,
+            fail_fast: self.fail_fast,
+            sink: console,
+            on_event,
+            tally: Tally::default(),
+        };
+        match &files.tests {
+            Some(tests) => session.run_files(tests)?,
+            None => session.run_suite()?,
+        }
+        if let Some(time) = self.stress {
+            session.stress(self.seed, time)?;
+        }
+        let Tally { counts, to_explain } = session.tally;
+        if let Some(failure) = &to_explain {
+            let explanation = explain(&judge, failure, self.allowed.shrink_limit, console);
+            verdicts::print_explanation(console, failure, &explanation);
+            let case = explanation.case(failure);
+            console.flush();
+            match &files.save {
+                Some(save) => save.write_case(case, console)?,
+                None if !failure::is_small(case)
+                    && failure.outcome.verdict.is_worth_shrinking() =>
+                {
+                    console.remark(format_args!("--save FILE writes the failing case"));
+                }
+                None => {}
+            }
+        }
+        console.summary(counts.iter().sum(), "case", &named(counts, Verdict::NAMES));
+        Ok(())
+    }
+}
+
+/// Takes the one source file out of the paths.
+fn take_source(console: &Console, paths: &mut Vec<PathBuf>) -> Result<(Entry, &'static Language)> {
+    let sources: Vec<PathBuf>;
+    (sources, *paths) =
+        expanded(paths).into_iter().partition(|path| languages::is_source(path) && !path.is_dir());
+    if sources.len() > 1 {
+        return Err(Error::usage(format!(
+            "{} source files were given, but `judge` takes one; `fishking grade` takes many",
+            sources.len()
+        )));
+    }
+    let Some((language, path)) =
+        sources.into_iter().find_map(|path| Some((Language::of(&path)?, path)))
+    else {
+        return Err(Error::usage(format!(
+            "name a source file ({}), or give a COMMAND after `--`",
+            languages::extensions()
+        )));
+    };
+    let found = Selection { paths: vec![path], ..Selection::default() }
+        .find_named(languages::is_source, console)?;
+    Ok((found.inputs.into_iter().next().ok_or(Error::usage("no source file was found"))?, language))
+}
+
+/// Catches the usual slips after `--`.
+fn check_command(console: &Console, program: &Program) -> Result<()> {
+    let path = Path::new(&program.executable);
+    let (name, refuse) =
+        (show_path(path), |cause: String| Err(Error::new(crate::error::ErrorKind::Start, cause)));
+    let is_program = |path: &Path| which::which(path).is_ok();
+    if !is_program(path) && path.is_dir() {
+        return refuse(format!(
+            "cannot start `{name}`: it is a directory; `fishking grade {name}` judges the source files in it"
+        ));
+    } else if !is_program(path) && languages::is_source(path) {
+        return refuse(format!(
+            "cannot start `{name}`: it is a source file; leave out the `--` to build and judge it"
+        ));
+    } else if !is_program(path) && is_program(&Path::new(".").join(path)) {
+        return refuse(format!(
+            "cannot start `{name}`: it is not on the PATH; write `./{name}` for the one here"
+        ));
+    }
+    let is_sibling = |argument: &OsString| {
+        Path::new(argument).parent() == path.parent() && is_program(argument.as_ref())
+    };
+    if path.components().count() > 1
+        && !program.arguments.is_empty()
+        && program.arguments.iter().all(is_sibling)
+    {
+        console.warn(&format!("only `{name}` is judged, and the other programs are its arguments; `fishking grade` judges many source files"));
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! Arguments, progress and printing, a file for each command. Nothing else prints or exits.
+
+pub mod args;
+mod audit;
+mod bench;
+mod check;
+mod compare;
+mod export;
+mod generate;
+mod grade;
+mod inputs;
+mod judge;
+mod manual;
+mod signals;
+mod solve;
+pub mod trace;
+mod validate;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::app::output::console::Console;
+use crate::app::report::Sink;
+use crate::error::Result;
+use args::Reporting;
+
+/// Solve Baekjoon 17143 (낚시왕, Fishing King) in bulk, benchmark a machine, and make a judge's files
+///
+/// With no command, it solves the case on standard input, as a submission would.
+#[derive(Parser)]
+#[command(name = "fishking", version, max_term_width = 100, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+const EXAMPLES: &str = "\
+Exit codes: 0 all is well; 1 the data or the judged program is at fault; 2 wrong usage, or a file
+could not be read or written; 130 interrupted.
+
+Examples:
+  fishking < case.in
+  fishking solve tests --write
+  fishking gen tests --suite
+  fishking judge solution.cpp";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+    Check(check::Check),
+    Validate(validate::Validate),
+    #[command(name = "gen")]
+    Generate(generate::Generate),
+    Export(export::Export),
+    Judge(judge::JudgeCommand),
+    Grade(grade::GradeCommand),
+    Audit(audit::AuditCommand),
+    Trace(trace::Trace),
+    Bench(bench::BenchCommand),
+    Completions(manual::Completions),
+    Man(manual::Manual),
+}
+
+/// The whole program. It is public only so that `main.rs` can call it.
+pub fn run_command_line() -> ExitCode {
+    let CommandLine { command, reporting } = CommandLine::parse();
+    let console = Console::start(reporting);
+    signals::install(Arc::clone(&console));
+    crate::hardware::memory::keep_freed_memory();
+    if let Err(error) =
+        crate::hardware::memory::catch_exhaustion(|| run(command.as_ref(), &console)).flatten()
+    {
+        console.error(&error);
+    }
+    ExitCode::from(match command {
+        Some(Command::Validate(validate)) => validate.exit_code(console.finish()),
+        _ => console.finish(),
+    })
+}
+
+fn run(command: Option<&Command>, console: &Console) -> Result<()> {
+    match command {
+        None if std::io::stdin().is_terminal() => {
+            console.print(format_args!(
+                "{}",
+                CommandLine::command().render_help().to_string().trim_end()
+            ));
+            Ok(())
+        }
+        None => solve::Solve::default().run(console),
+        Some(Command::Solve(solve)) => solve.run(console),
+        Some(Command::Generate(generate)) => generate.run(console),
+        Some(Command::Check(check)) => check.run(console),
+        Some(Command::Validate(validate)) => validate.run(console),
+        Some(Command::Export(export)) => export.run(console),
+        Some(Command::Judge(judge)) => judge.run(console),
+        Some(Command::Grade(grade)) => grade.run(console),
+        Some(Command::Audit(audit)) => audit.run(console),
+        Some(Command::Trace(trace)) => trace.run(console),
+        Some(Command::Completions(completions)) => {
+            completions.run(console, CommandLine::command());
+            Ok(())
+        }
+        Some(Command::Man(manual)) => manual.run(console, CommandLine::command()),
+        Some(Command::Bench(bench)) => bench.run(console),
+    }
+}

@@ -1,0 +1,109 @@
+//! Ctrl-C and its kin, a mapped file that is truncated, and running out of memory or of file size.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::app::files::write::scratch;
+use crate::app::output::console::Console;
+
+const INTERRUPTED: i32 = 130;
+/// How long results may take to drain on Ctrl-C, since their reader may have stopped reading.
+const DRAIN: Duration = Duration::from_millis(200);
+
+/// Should a handler not be installed, the signal still ends the run, and every file is still whole.
+pub fn install(console: Arc<Console>) {
+    let on_interrupt = move || {
+        crate::app::program::runner::stop_all();
+        scratch::remove_all();
+        let (console, (done, drained)) = (Arc::clone(&console), std::sync::mpsc::channel());
+        let _ = std::thread::Builder::new().spawn(move || done.send(console.finish()));
+        let _ = drained.recv_timeout(DRAIN);
+        std::process::exit(INTERRUPTED);
+    };
+    #[cfg(unix)]
+    unix::install(on_interrupt);
+    #[cfg(windows)]
+    let _ = ctrlc::set_handler(on_interrupt);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::io::IsTerminal;
+    use std::sync::atomic::AtomicBool;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use libc::{
+        SIG_DFL, SIG_IGN, SIGABRT, SIGBUS, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ,
+        c_int, sighandler_t,
+    };
+
+    use crate::app::files::read::TRUNCATED;
+    use crate::app::output::console::{CANNOT_RUN, READ_WITHOUT_MAPPING};
+    use crate::app::pipeline::solver::LAST_LARGE_INPUT;
+
+    /// Asked beforehand, since a handler may not ask.
+    static MAY_SHOW_A_BAR: AtomicBool = AtomicBool::new(false);
+
+    pub fn install(on_interrupt: impl FnOnce() + Send + 'static) {
+        MAY_SHOW_A_BAR.store(std::io::stderr().is_terminal(), Relaxed);
+        let handler = |function: extern "C" fn(c_int)| function as sighandler_t;
+        // SAFETY: the handlers call only `pause`, `write` and `_exit`, which are async-signal-safe,
+        // and touch only atomics and a lock that they never wait for.
+        unsafe {
+            libc::signal(SIGBUS, handler(on_truncation));
+            libc::signal(SIGABRT, handler(on_abort));
+            libc::signal(SIGXFSZ, handler(let_the_write_fail));
+            // If this is ignored, children are reaped before we can learn how they ended.
+            libc::signal(SIGCHLD, SIG_DFL);
+        }
+        // A run under `nohup`, or after `&` in a script, must go on ignoring what it was told to.
+        let wanted =
+            [SIGINT, SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal));
+        if let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) {
+            let _ = std::thread::Builder::new()
+                .spawn(move || signals.forever().next().map(|_| on_interrupt()));
+        }
+    }
+
+    fn is_ignored(signal: c_int) -> bool {
+        // SAFETY: zeros are a valid `sigaction`, and with no new action the call only fills it in.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+                && action.sa_sigaction == SIG_IGN
+        }
+    }
+
+    /// Unlike ignoring the signal, this is not inherited by a judged program.
+    extern "C" fn let_the_write_fail(_: c_int) {}
+
+    extern "C" fn on_truncation(_: c_int) {
+        die(&["error: ", TRUNCATED, "; ", READ_WITHOUT_MAPPING]);
+    }
+
+    /// Large arrays fail with an error of their own. Rust aborts if any other allocation fails.
+    extern "C" fn on_abort(_: c_int) {
+        if std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
+            let path = LAST_LARGE_INPUT.try_lock();
+            let path = path.as_ref().map_or("", |path| path.as_str());
+            die(&[if path.is_empty() { "error" } else { path }, ": out of memory"]);
+        }
+    }
+
+    fn die(message: &[&str]) -> ! {
+        static REPORTED: AtomicBool = AtomicBool::new(false);
+        let below_the_bar = if MAY_SHOW_A_BAR.load(Relaxed) { "\n" } else { "" };
+        // SAFETY: these three calls are async-signal-safe, and each pointer is to a string of the
+        // length given.
+        unsafe {
+            // Several threads may fail at once.
+            while REPORTED.swap(true, Relaxed) {
+                libc::pause();
+            }
+            for part in [below_the_bar].iter().chain(message).chain(&["\n"]) {
+                libc::write(libc::STDERR_FILENO, part.as_ptr().cast(), part.len());
+            }
+            libc::_exit(CANNOT_RUN.into())
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! `fishking trace`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::args::span_within;
+use crate::app::commands::trace::{self, EVERY_SECOND, source};
+use crate::app::files::write::output::{Format, Output};
+use crate::app::output::console::Console;
+use crate::app::output::json::{Meal, Object};
+use crate::app::output::trace_svg;
+use crate::app::output::trace_text::{self, Style};
+use crate::case::Case;
+use crate::case::limits::Span;
+use crate::error::{Error, Result};
+use crate::escape::counted;
+
+/// Show what happens in each second of a case
+///
+/// Draws the board, the angler, the catch, who ate whom and the running total, as the reference
+/// engine plays them. A board too large to draw gets its events alone.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fishking trace case.in --svg case.svg
+  fishking trace case.in --seconds 2..3")]
+pub struct Trace {
+    /// The input, the name of a suite case, or `-` for standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Show only these seconds
+    #[arg(long, value_name = "A..B", value_parser = span_within(EVERY_SECOND))]
+    seconds: Option<Span>,
+    /// Also draw a picture, with a frame for each second
+    #[arg(long, value_name = "FILE.svg")]
+    svg: Option<PathBuf>,
+}
+
+impl Trace {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        let (cases, file) = source::cases(&self.file, console)?;
+        let wanted = self.seconds.unwrap_or(EVERY_SECOND);
+        let longest = cases.iter().map(Case::cols).max().unwrap_or(0);
+        if wanted.low > longest {
+            let length = counted(longest as usize, "second");
+            return Err(Error::usage(format!(
+                "--seconds starts at {}, but the case ends after {length}",
+                wanted.low
+            )));
+        }
+        let numbered: Vec<(usize, &Case)> = (1..).zip(&cases).collect();
+        if let Some(path) = &self.svg {
+            Output::new(path, Format::Svg, [file.as_path()])?
+                .write(trace_svg::draw(&numbered, wanted).as_bytes())?;
+            if !cases.iter().all(|case| trace_svg::fits(case.board())) {
+                console.warn(&format!("a board with a side over {} is too large to draw, so the picture has its events alone", trace_svg::LONGEST_SIDE));
+            }
+        }
+        for (number, case) in numbered {
+            if console.is_json() {
+                print_seconds(console, case, number, wanted);
+                continue;
+            }
+            if cases.len() > 1 {
+                console.print(format_args!("{}Case {number}", if number > 1 { "\n" } else { "" }));
+            }
+            console.print_lines(trace_text::lines(
+                case,
+                wanted,
+                Style { width: console.width(), skips_quiet_seconds: false },
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// As JSON.
+pub fn print_seconds(console: &Console, case: &Case, number: usize, wanted: Span) {
+    for second in trace::seconds(case, wanted, false) {
+        let meals = second.meals.iter().map(|meal| Meal {
+            row: meal.eater.shark.row,
+            column: meal.eater.shark.col,
+            eater: meal.eater.id,
+            eaten: meal.eaten.iter().map(|eaten| eaten.id).collect(),
+        });
+        let mut eaten: Vec<usize> = second.eaten().collect();
+        eaten.sort_unstable();
+        let caught = second.caught.map(|caught| caught.id);
+        console.print_json(&Object::Second {
+            case: number,
+            second: second.number,
+            caught,
+            eaten,
+            total: second.total,
+            meals: meals.collect(),
+        });
+        if console.while_read().is_break() {
+            break;
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! `fishking validate`
+
+use clap::Args;
+
+use super::args::{Mapping, Threads};
+use super::inputs::Inputs;
+use crate::app::output::console::Console;
+use crate::app::output::json::Object;
+use crate::app::pipeline::bulk;
+use crate::app::pipeline::solver::Solver;
+use crate::error::Result;
+use crate::escape::path_text;
+
+/// Accept only canonical inputs within the statement's limits
+///
+/// As strict as a testlib validator: one case in ASCII, single spaces, no leading zeros, LF after
+/// every line, and every limit of the statement. It names the file, the line and the rule.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fishking validate --kattis < case.in
+  fishking validate tests")]
+pub struct Validate {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Exit 42 for valid and 43 for invalid, as a Kattis input validator does
+    #[arg(long)]
+    kattis: bool,
+    #[command(flatten)]
+    mapping: Mapping,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl Validate {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        self.threads.start()?;
+        let inputs = self.inputs.find(console)?;
+        let reader = Solver { strict: true, ..self.mapping.solver() };
+        let mut valid = 0;
+        bulk::validate(&inputs, reader, console, |input| {
+            valid += 1;
+            if console.is_json() {
+                console.print_json(&Object::Valid { path: path_text(&input.path) });
+            }
+        });
+        console.summary(inputs.len(), "file", &[(valid, "valid")]);
+        Ok(())
+    }
+
+    pub fn exit_code(&self, usual: u8) -> u8 {
+        match usual {
+            0 if self.kattis => 42,
+            1 if self.kattis => 43,
+            _ => usual,
+        }
+    }
+}

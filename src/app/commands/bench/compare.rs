@@ -1,0 +1,199 @@
+//! Saved results side by side. Only workloads of the same name and size are compared.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::app::files::{Entry, read};
+use crate::app::output::json::{Machine, Saved, Timing};
+use crate::app::report::{Notice, Sink};
+use crate::error::{Error, ErrorKind, Result};
+use crate::escape::{counted, escape, markdown};
+use crate::parse::lenient;
+
+/// What one benchmark saved.
+pub struct Results {
+    /// Its label, or else its file's name.
+    pub name: String,
+    pub path: std::path::PathBuf,
+    pub machine: Machine,
+    timings: Vec<Timing>,
+}
+
+/// One workload, on every machine that ran it.
+pub struct Comparison<'a> {
+    pub title: String,
+    /// The index of each machine's results, and its timings by rising number of threads.
+    pub rows: Vec<(usize, Vec<&'a Timing>)>,
+}
+
+/// A file holds several results if the output of several runs was appended to it.
+pub fn read(path: &Path) -> Result<Vec<Results>> {
+    let unusable = |cause: String| {
+        Error::new(ErrorKind::Read, format!("not a benchmark's results: {cause}")).in_file(path)
+    };
+    let text = lenient::to_utf8(&read::read_any(&Entry::named(path.to_owned()))?)
+        .map_err(|error| error.in_file(path))?;
+    let mut all: Vec<Results> = Vec::new();
+    for object in serde_json::Deserializer::from_slice(&text).into_iter() {
+        match object.map_err(|cause| unusable(escape(&cause.to_string()).into()))? {
+            Saved::Machine(machine) => {
+                let name = machine.label.clone().unwrap_or_else(|| {
+                    path.file_stem().unwrap_or_default().to_string_lossy().into()
+                });
+                all.push(Results { name, path: path.to_owned(), machine, timings: Vec::new() });
+            }
+            Saved::Timing(timing) => {
+                let rate = timing.megabytes_per_second;
+                if !(1..=1 << 20).contains(&timing.threads) || !(1e-12..1e12).contains(&rate) {
+                    return Err(unusable("a timing has impossible figures".into()));
+                }
+                all.last_mut()
+                    .ok_or_else(|| unusable("a timing comes before any machine".into()))?
+                    .timings
+                    .push(timing);
+            }
+            Saved::Other => {}
+        }
+    }
+    all.retain(|results| !results.timings.is_empty());
+    if all.is_empty() { Err(unusable("it holds no timing".into())) } else { Ok(all) }
+}
+
+/// Two results of one name are told apart by a number.
+pub fn make_names_unique(all: &mut [Results]) {
+    let names: Vec<String> = all.iter().map(|results| results.name.clone()).collect();
+    for (index, results) in all.iter_mut().enumerate() {
+        let earlier = names[..index].iter().filter(|name| **name == results.name).count();
+        if earlier > 0 {
+            results.name += &format!(" ({})", earlier + 1);
+        }
+    }
+}
+
+/// A workload that no other result has is left out, with a warning.
+pub fn compare<'a>(all: &'a [Results], sink: &dyn Sink) -> Vec<Comparison<'a>> {
+    let identity = |timing: &'a Timing| (timing.workload.as_str(), timing.files, timing.bytes);
+    let mut seen = BTreeSet::new();
+    let mut comparisons = Vec::new();
+    for workload in all.iter().flat_map(|results| &results.timings).map(identity) {
+        if !seen.insert(workload) {
+            continue;
+        }
+        let mut rows = Vec::new();
+        for (index, results) in all.iter().enumerate() {
+            let mut timings: Vec<&Timing> =
+                results.timings.iter().filter(|timing| identity(timing) == workload).collect();
+            timings.sort_by_key(|timing| timing.threads);
+            if !timings.is_empty() {
+                rows.push((index, timings));
+            }
+        }
+        let (name, files, bytes) = workload;
+        let title =
+            format!("{} ({}, {:.1} MB)", escape(name), counted(files, "file"), bytes as f64 / 1e6);
+        if rows.len() == 1 && all.len() > 1 {
+            sink.warning(&Notice::about(
+                &all[rows[0].0].path,
+                format!("no other result has {title} at that size, so it is not compared"),
+            ));
+        } else {
+            comparisons.push(Comparison { title, rows });
+        }
+    }
+    comparisons
+}
+
+/// The lines of a Markdown table of the machines, and of one for each workload.
+pub fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
+    let mut machines = vec![
+        ["Machine", "Processor", "Cores", "Memory", "Vectors", "OS", "Date"]
+            .map(String::from)
+            .to_vec(),
+    ];
+    for Results { name, machine, .. } in all {
+        let cores = match machine.physical_cores {
+            Some(physical) if physical < machine.cores => {
+                format!("{physical} ({} threads)", machine.cores)
+            }
+            _ => machine.cores.to_string(),
+        };
+        let memory = machine
+            .memory_bytes
+            .map(|bytes| format!("{:.0} GiB", bytes as f64 / f64::from(1 << 30)));
+        let date: String = machine.date.as_deref().unwrap_or_default().chars().take(10).collect();
+        let cells = [
+            name,
+            &machine.processor,
+            &cores,
+            &memory.unwrap_or_default(),
+            &machine.vectors,
+            &machine.os,
+            &date,
+        ];
+        machines.push(cells.map(|cell| markdown(cell)).to_vec());
+    }
+    let mut lines = table(&machines, "---");
+    for Comparison { title, rows } in comparisons {
+        let counts: BTreeSet<usize> =
+            rows.iter().flat_map(|(_, timings)| timings).map(|timing| timing.threads).collect();
+        let mut cells = vec![vec!["Threads".to_owned()]];
+        cells[0].extend(rows.iter().map(|(index, _)| markdown(&all[*index].name)));
+        for threads in counts {
+            let cell = |(_, timings): &(usize, Vec<&Timing>)| {
+                timings
+                    .iter()
+                    .find(|timing| timing.threads == threads)
+                    .map_or(String::new(), |timing| rate(timing))
+            };
+            cells.push([threads.to_string()].into_iter().chain(rows.iter().map(cell)).collect());
+        }
+        let best = |timings: &[&Timing]| {
+            timings.iter().map(|timing| timing.megabytes_per_second).fold(0.0, f64::max)
+        };
+        let ratios =
+            rows.iter().map(|(_, timings)| format!("{:.2}×", best(timings) / best(&rows[0].1)));
+        cells.push(["Best".to_owned()].into_iter().chain(ratios).collect());
+        lines.extend([String::new(), format!("MB/s on {}:", markdown(title)), String::new()]);
+        lines.extend(table(&cells, "--:"));
+    }
+    if comparisons
+        .iter()
+        .flat_map(|comparison| &comparison.rows)
+        .flat_map(|(_, timings)| timings)
+        .any(|timing| is_doubtful(timing))
+    {
+        lines
+            .extend([String::new(), "A figure with ? comes from noisy or very short runs.".into()]);
+    }
+    lines
+}
+
+fn is_doubtful(timing: &Timing) -> bool {
+    timing.noisy || timing.too_short
+}
+
+fn rate(timing: &Timing) -> String {
+    let (rate, mark) = (timing.megabytes_per_second, if is_doubtful(timing) { "?" } else { "" });
+    format!("{mark}{rate:.*}", if rate < 100.0 { 2 } else { 0 })
+}
+
+/// Padded, so that it reads as a table in a terminal too. `rule` says how its columns are aligned.
+fn table(rows: &[Vec<String>], rule: &str) -> Vec<String> {
+    let width = |column: usize| {
+        rows.iter().map(|row| console::measure_text_width(&row[column])).max().unwrap_or(0).max(3)
+    };
+    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+    let alignment =
+        if rule.ends_with(':') { console::Alignment::Right } else { console::Alignment::Left };
+    let line = |row: &Vec<String>| {
+        let cells: Vec<_> = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, &width)| console::pad_str(cell, width, alignment, None))
+            .collect();
+        format!("| {} |", cells.join(" | "))
+    };
+    let mut lines: Vec<String> = rows.iter().map(line).collect();
+    lines.insert(1, line(&widths.iter().map(|&width| format!("{rule:->width$}")).collect()));
+    lines
+}

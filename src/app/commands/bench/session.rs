@@ -1,0 +1,157 @@
+//! A whole benchmark: its workloads, timed on each pool, and a program raced over them.
+
+use rayon::ThreadPool;
+
+use super::race::race;
+use super::statistics::Scaling;
+use super::workload::{Standard, Workload};
+use super::{Baseline, Bench, Timing, timed};
+use crate::app::files::find::Selection;
+use crate::app::files::write::scratch::Directory;
+use crate::app::output::json;
+use crate::app::pipeline::solver::Solver;
+use crate::app::program::runner::{Limits, Program};
+use crate::app::program::verdict::Judge;
+use crate::app::report::{Notice, Sink};
+use crate::error::{Error, Result};
+
+pub enum Event<'a> {
+    /// One workload's, by rising number of threads.
+    Timings(&'a [json::Timing]),
+    Race(json::Race),
+}
+
+pub struct Session<'a> {
+    /// By rising number of threads.
+    pub pools: Vec<ThreadPool>,
+    pub runs: usize,
+    pub solver: Solver,
+    pub rival: Option<(Program, Limits)>,
+    pub sink: &'a dyn Sink,
+}
+
+/// Workloads, and the temporary directory that holds the standard ones.
+pub struct Workloads {
+    list: Vec<Workload>,
+    directory: Option<Directory>,
+}
+
+impl Workloads {
+    pub fn standard(scale: usize, sink: &dyn Sink) -> Result<Self> {
+        let (directory, standards) = (Directory::new()?, Standard::all(scale));
+        sink.begin(standards.iter().map(|standard| standard.files).sum(), "files generated");
+        let write = |standard: &Standard| standard.write(directory.path(), || sink.advance());
+        Ok(Workloads {
+            list: standards.iter().map(write).collect::<Result<_>>()?,
+            directory: Some(directory),
+        })
+    }
+
+    /// `inputs` are what the selection finds.
+    pub fn given(selection: Selection, inputs: &[crate::app::files::Entry]) -> Result<Self> {
+        if let Some(stream) = inputs.iter().find(|input| input.is_stream()) {
+            return Err(Error::usage(
+                "a benchmark reads its files many times, which a stream does not allow",
+            )
+            .in_file(&stream.path));
+        }
+        Ok(Workloads { list: vec![Workload::given(selection)], directory: None })
+    }
+}
+
+impl Session<'_> {
+    /// Returns how many files there were.
+    pub fn run(&self, workloads: &Workloads, mut on_event: impl FnMut(Event)) -> Result<usize> {
+        let mut files = 0;
+        for workload in &workloads.list {
+            let bench = Bench { workload, solver: self.solver };
+            self.sink.begin(self.pools.len() * (self.runs + 1), "runs");
+            let baseline = bench.baseline()?;
+            files += baseline.results.len();
+            for (input, result) in &baseline.results {
+                match result {
+                    Ok(solved) => crate::app::pipeline::warnings::warn_of_skipped(
+                        input,
+                        &solved.skipped,
+                        self.sink,
+                    ),
+                    Err(error) => self.sink.error(error),
+                }
+            }
+            if baseline.solved().next().is_none() {
+                continue;
+            }
+            let timings = bench.sweep(&baseline, &self.pools, self.runs, || self.sink.advance())?;
+            let rows: Vec<json::Timing> = timings
+                .iter()
+                .map(|timing| row(workload, &baseline, &timings[0], timing))
+                .collect();
+            on_event(Event::Timings(&rows));
+            if let Err(error) =
+                self.race(&baseline, &rows, workloads.directory.is_some(), &mut on_event)
+            {
+                self.sink.error(&error);
+            }
+        }
+        Ok(files)
+    }
+
+    fn race(
+        &self,
+        baseline: &Baseline,
+        rows: &[json::Timing],
+        is_standard: bool,
+        on_event: &mut impl FnMut(Event),
+    ) -> Result<()> {
+        let Some((program, limits)) = &self.rival else { return Ok(()) };
+        let files: Vec<_> = baseline.solved().collect();
+        if is_standard && files.iter().any(|(_, solved)| solved.beyond_statement > 0) {
+            let name = &rows[0].workload;
+            self.sink.warning(&Notice::new(format!(
+                "{name} is outside the statement's limits, so the command is not run on it"
+            )));
+            return Ok(());
+        }
+        for (pool, row) in self.pools.iter().zip(rows) {
+            let judge = Judge::new(program.clone(), *limits, row.threads);
+            self.sink.begin(files.len(), "files raced");
+            let (outcome, seconds) =
+                pool.install(|| timed(|| race(&judge, &files, || self.sink.advance())));
+            outcome?;
+            let (workload, threads) = (row.workload.clone(), row.threads);
+            on_event(Event::Race(json::Race {
+                workload,
+                threads,
+                seconds,
+                ratio: seconds / row.median_seconds,
+            }));
+        }
+        Ok(())
+    }
+}
+
+/// `base` is the timing on the fewest threads.
+fn row(workload: &Workload, baseline: &Baseline, base: &Timing, timing: &Timing) -> json::Timing {
+    let Timing { threads, solving, reading } = timing;
+    let (median, files) = (solving.median(), baseline.results.len());
+    let scaling = Scaling::new((base.threads, base.solving.median()), (*threads, median));
+    json::Timing {
+        workload: workload.name.clone(),
+        engine: baseline.engines(),
+        threads: *threads,
+        median_seconds: median,
+        files_per_second: files as f64 / median,
+        speedup: scaling.speedup,
+        efficiency: scaling.efficiency(),
+        serial_share: scaling.serial_share(),
+        spread: solving.spread(),
+        seconds: solving.seconds().to_vec(),
+        read_seconds: reading.median(),
+        files,
+        bytes: baseline.bytes,
+        megabytes_per_second: baseline.bytes as f64 / 1e6 / median,
+        noisy: solving.is_noisy(),
+        too_short: solving.is_too_short(),
+        repeats: Some(solving.repeats),
+    }
+}

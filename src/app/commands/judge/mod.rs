@@ -1,0 +1,134 @@
+//! One program through a set of tests, and then through generated ones, with a tally of the verdicts.
+
+pub mod stress;
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use crate::app::files::Entry;
+use crate::app::pipeline::batch::{self, Attempt, Stride};
+use crate::app::pipeline::test_set::{self, Test};
+use crate::app::pipeline::warnings::Oddities;
+use crate::app::program::verdict::{Judge, Outcome, Verdict};
+use crate::app::report::Sink;
+use crate::error::Result;
+
+/// So many files are read before their cases are run, which bounds the memory.
+const FILES_AT_ONCE: usize = 64;
+
+pub enum Event<'a> {
+    Verdict {
+        test: &'a Test,
+        outcome: &'a Outcome,
+        /// Whether this is the first crash, and yet another failure is the one to be explained.
+        is_unexplained_crash: bool,
+    },
+    StressPassed {
+        cases: usize,
+        seed: u64,
+    },
+}
+
+#[derive(Clone)]
+pub struct Failure {
+    pub test: Test,
+    pub outcome: Outcome,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    /// By verdict.
+    pub counts: [usize; Verdict::NAMES.len()],
+    /// The first that is worth shrinking, or else the first.
+    pub to_explain: Option<Failure>,
+}
+
+impl Tally {
+    /// Returns whether this is now the failure to explain.
+    pub fn add(&mut self, test: &Test, outcome: &Outcome) -> bool {
+        self.counts[outcome.verdict as usize] += 1;
+        let outranks = |first: &Failure| {
+            outcome.verdict.is_worth_shrinking() && !first.outcome.verdict.is_worth_shrinking()
+        };
+        let is_chosen =
+            outcome.verdict != Verdict::Accepted && self.to_explain.as_ref().is_none_or(outranks);
+        if is_chosen {
+            self.to_explain = Some(Failure { test: test.clone(), outcome: outcome.clone() });
+        }
+        is_chosen
+    }
+}
+
+pub struct Session<'a> {
+    pub judge: &'a Judge,
+    pub fail_fast: bool,
+    pub sink: &'a dyn Sink,
+    pub on_event: &'a (dyn Fn(Event) + Sync),
+    pub tally: Tally,
+}
+
+impl Session<'_> {
+    pub fn run_suite(&mut self) -> Result<()> {
+        self.run_tests(&test_set::suite()?)
+    }
+
+    /// A bad file goes to the sink. A program that cannot be started is an error.
+    pub fn run_files(&mut self, inputs: &[Entry]) -> Result<()> {
+        let mut oddities = Oddities::default();
+        for inputs in inputs.chunks(FILES_AT_ONCE) {
+            if !self.is_over() {
+                self.run_tests(&test_set::read(inputs, &mut oddities, self.sink))?;
+            }
+        }
+        oddities.warn_of_limits(self.sink);
+        Ok(())
+    }
+
+    /// Generated cases for this long, unless a test has failed already.
+    pub fn stress(&mut self, seed: u64, time: Duration) -> Result<()> {
+        if self.tally.to_explain.is_some() {
+            return Ok(());
+        }
+        let (cases, failure) = stress::stress(self.judge, seed, time, self.sink)?;
+        self.tally.counts[Verdict::Accepted as usize] += cases;
+        (self.on_event)(Event::StressPassed { cases, seed });
+        if let Some(Failure { test, outcome }) = failure {
+            self.record(&test, &outcome);
+        }
+        Ok(())
+    }
+
+    fn is_over(&self) -> bool {
+        self.fail_fast && self.tally.to_explain.is_some()
+    }
+
+    fn run_tests(&mut self, tests: &[Test]) -> Result<()> {
+        let (judge, sink, mut result) = (self.judge, self.sink, Ok(()));
+        sink.begin(tests.len(), "cases");
+        let job = |index: usize, _| -> Attempt<Outcome> {
+            Ok(judge.try_case(&tests[index].case, tests[index].answer)?)
+        };
+        let deliver = |index: usize, outcome: Result<Outcome>| {
+            result = outcome.map(|outcome| self.record(&tests[index], &outcome));
+            if result.is_err() || self.is_over() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        batch::run(tests.len(), Stride::One, job, || sink.advance(), deliver);
+        sink.end();
+        result
+    }
+
+    fn record(&mut self, test: &Test, outcome: &Outcome) {
+        let is_chosen = self.tally.add(test, outcome);
+        let is_first_crash = outcome.verdict == Verdict::RuntimeError
+            && self.tally.counts[outcome.verdict as usize] == 1;
+        (self.on_event)(Event::Verdict {
+            test,
+            outcome,
+            is_unexplained_crash: is_first_crash && !is_chosen,
+        });
+    }
+}

@@ -1,0 +1,11 @@
+//! What each command does. None uses another, knows a flag, or prints.
+
+pub mod audit;
+pub mod bench;
+pub mod check;
+pub mod export;
+pub mod generate;
+pub mod grade;
+pub mod judge;
+pub mod solve;
+pub mod trace;

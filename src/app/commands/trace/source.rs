@@ -1,0 +1,37 @@
+//! The cases to trace: those of a file, or one of the suite by the name that `judge` gave it.
+
+use std::path::Path;
+
+use crate::app::files::find::Selection;
+use crate::app::generate::suite;
+use crate::app::pipeline::batch::{Allowance, Halt};
+use crate::app::pipeline::solver::Solver;
+use crate::app::pipeline::warnings::warn_of_skipped;
+use crate::app::report::Sink;
+use crate::case::Case;
+use crate::error::{Error, Result};
+use crate::escape::{counted, show_path};
+
+/// The cases, and the file on disk that they came from.
+pub fn cases(path: &Path, sink: &dyn Sink) -> Result<(Vec<Case>, std::path::PathBuf)> {
+    if let Some(index) = path.to_str().filter(|_| !path.exists()).and_then(suite::index_of) {
+        return Ok((vec![suite::case(index)?], path.to_owned()));
+    }
+    let inputs =
+        Selection { paths: vec![path.to_owned()], ..Selection::default() }.find(sink)?.inputs;
+    let [input] = inputs.as_slice() else {
+        let example = inputs.first().map(|input| show_path(&input.path)).unwrap_or_default();
+        return Err(Error::usage(format!(
+            "it holds {}; name one, such as {example}",
+            counted(inputs.len(), "input")
+        ))
+        .in_file(path));
+    };
+    let solver = Solver { may_map: false, ..Solver::default() };
+    let parsed = solver.read(input, Allowance::ANY).map_err(|halt| match halt {
+        Halt::Failed(error) => error,
+        Halt::Heavy(_) => Error::out_of_memory(),
+    })?;
+    warn_of_skipped(input, &parsed.skipped, sink);
+    Ok((parsed.output, input.file().to_owned()))
+}

@@ -1,0 +1,197 @@
+//! A zip as a tree of folders, whose members any number of threads can read at once.
+
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs::EUC_KR;
+use zip::{CompressionMethod, ZipArchive};
+
+use super::read::open::read_at;
+use super::volume::FileKind;
+use crate::error::{Error, ErrorKind, Result};
+use crate::escape::{excerpt, show_path};
+
+/// No file system takes a longer path, and a walk recurses as deep as a path goes.
+const LONGEST_NAME: usize = 4096;
+
+pub struct Archive {
+    pub path: PathBuf,
+    zip: ZipArchive<SharedFile>,
+    /// These two are keyed by whole paths, which start with `path`.
+    members: HashMap<PathBuf, usize>,
+    folders: HashMap<PathBuf, Vec<(OsString, FileKind)>>,
+}
+
+impl Archive {
+    /// Whether a named path is to be opened as a zip. A case that is merely named like one is not.
+    pub fn is_at(path: &Path) -> bool {
+        let starts_like_one = || {
+            let mut start = [0; 2];
+            File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+                && start == *b"PK"
+        };
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+            && path.is_file()
+            && starts_like_one()
+    }
+
+    pub fn open(path: &Path) -> Result<Archive> {
+        let refuse = |cause: String| Error::new(ErrorKind::Read, cause).in_file(path);
+        let file = SharedFile::open(path).map_err(|cause| Error::reading(path, &cause))?;
+        let zip = ZipArchive::new(file)
+            .map_err(|cause| refuse(format!("the zip archive is cut short or damaged: {cause}")))?;
+        if zip.has_duplicate_names() {
+            return Err(refuse("two members of the zip archive have the same name".into()));
+        }
+        let folders = HashMap::from([(path.to_owned(), Vec::new())]);
+        let mut archive =
+            Archive { path: path.to_owned(), zip: zip.clone(), members: HashMap::new(), folders };
+        for index in 0..zip.len() {
+            let member = zip.by_index_data(index).map_err(|cause| refuse(cause.to_string()))?;
+            let (raw, name) =
+                (member.name_raw(), decode_name(member.name_raw(), || member.name().ok()));
+            if name.ends_with(['/', '\\']) {
+                continue;
+            }
+            let shown = excerpt(name.as_bytes());
+            if member.encrypted() {
+                return Err(refuse(format!(
+                    "the zip archive is encrypted (`{shown}` needs a password); unpack it first"
+                )));
+            }
+            if raw.len() > LONGEST_NAME {
+                return Err(refuse(format!("a member's name is too long: `{shown}`")));
+            }
+            let member_path = path_within(path, &name);
+            if !archive.add(&member_path, index) {
+                return Err(refuse(format!(
+                    "two members of the zip archive are both {}",
+                    show_path(&member_path)
+                )));
+            }
+        }
+        Ok(archive)
+    }
+
+    /// Adds a member and the folders above it. `false` if something has its path already.
+    fn add(&mut self, path: &Path, index: usize) -> bool {
+        if self.folders.contains_key(path) || self.members.insert(path.to_owned(), index).is_some()
+        {
+            return false;
+        }
+        let (mut child, mut kind) = (path, FileKind::File);
+        while let (Some(folder), Some(name)) = (child.parent(), child.file_name()) {
+            let is_known = self.folders.contains_key(folder);
+            self.folders.entry(folder.to_owned()).or_default().push((name.to_owned(), kind));
+            if is_known {
+                break;
+            }
+            (child, kind) = (folder, FileKind::Folder);
+        }
+        true
+    }
+
+    pub fn list(&self, folder: &Path, mut visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
+        for (name, kind) in self.folders.get(folder).ok_or(io::ErrorKind::NotFound)? {
+            visit(name, *kind);
+        }
+        Ok(())
+    }
+
+    pub fn has_folder(&self, path: &Path) -> bool {
+        self.folders.contains_key(path)
+    }
+
+    pub fn member_paths(&self) -> impl Iterator<Item = &Path> {
+        self.members.keys().map(PathBuf::as_path)
+    }
+
+    fn index(&self, path: &Path) -> io::Result<usize> {
+        let absent =
+            || io::Error::new(io::ErrorKind::NotFound, "the zip archive has no such member");
+        self.members.get(path).copied().ok_or_else(absent)
+    }
+
+    /// The length that a member says it has.
+    pub fn length(&self, path: &Path) -> io::Result<u64> {
+        Ok(self.zip.by_index_data(self.index(path)?)?.size())
+    }
+
+    /// Hands `read` a member's bytes as they are unpacked.
+    pub fn read<T>(&self, path: &Path, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        let (index, mut zip) = (self.index(path)?, self.zip.clone());
+        let member = self.zip.by_index_data(index)?;
+        if member.is_symlink() {
+            return Err(io::Error::other(
+                "it is a symbolic link, which is not followed in a zip archive",
+            ));
+        }
+        if ![CompressionMethod::Stored, CompressionMethod::Deflated].contains(&member.compression())
+        {
+            return Err(io::Error::other(
+                "it is packed by a method other than Deflate; unpack the zip archive first",
+            ));
+        }
+        Ok(read(&mut zip.by_index(index)?))
+    }
+}
+
+/// Korean Windows writes names in CP949, and says nothing of it. The format's own default is CP437.
+fn decode_name<'a>(
+    raw: &'a [u8],
+    as_cp437: impl FnOnce() -> Option<std::borrow::Cow<'a, str>>,
+) -> String {
+    let as_cp949 = || EUC_KR.decode_without_bom_handling_and_without_replacement(raw);
+    let name = str::from_utf8(raw).ok().map(Into::into).or_else(as_cp949).or_else(as_cp437);
+    name.unwrap_or_else(|| String::from_utf8_lossy(raw)).into_owned()
+}
+
+/// A member's path below `root`. No name can lead out of it: `..` becomes `_`, and a root is dropped.
+fn path_within(root: &Path, name: &str) -> PathBuf {
+    let is_unusable = |c: char| c == '\0' || cfg!(windows) && ":*?\"<>|".contains(c);
+    let mut path = root.to_owned();
+    for part in name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        let leads_up = part.trim_end_matches(' ') == "..";
+        path.push(if leads_up { "_".into() } else { part.replace(is_unusable, "_") });
+    }
+    if path == root { root.join("_") } else { path }
+}
+
+/// One open file, with a cursor for each clone.
+#[derive(Clone)]
+struct SharedFile {
+    file: Arc<File>,
+    length: u64,
+    position: u64,
+}
+
+impl SharedFile {
+    fn open(path: &Path) -> io::Result<Self> {
+        let file = File::open(path)?;
+        Ok(SharedFile { length: file.metadata()?.len(), file: Arc::new(file), position: 0 })
+    }
+}
+
+impl Read for SharedFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = read_at(&self.file, buffer, self.position)?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for SharedFile {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        let position = match target {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::End(offset) => self.length.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}

@@ -1,0 +1,255 @@
+//! Writes a file whole or not at all: it gets its name only once every byte is in it.
+//!
+//! A new file on a local disk is not synced, which would cost five times the write. `check` finds
+//! what a power cut lost.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::scratch;
+use crate::app::files::openable;
+use crate::app::report::Notice;
+use crate::error::{Error, Remedy, Result};
+
+/// What happened to a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Written {
+    Unchanged,
+    New,
+    Replaced,
+    /// What was there had to stay, for this reason.
+    Kept(Notice),
+}
+
+impl Written {
+    /// The promised names, the most noteworthy last.
+    pub const NAMES: [&str; 4] = ["unchanged", "written", "replaced", "kept"];
+
+    pub fn rank(&self) -> usize {
+        match self {
+            Written::Unchanged => 0,
+            Written::New => 1,
+            Written::Replaced => 2,
+            Written::Kept(_) => 3,
+        }
+    }
+
+    pub fn name(&self) -> &'static str {
+        Written::NAMES[self.rank()]
+    }
+}
+
+/// What is at a path, against the bytes that belong there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Existing {
+    Absent,
+    Same,
+    Different,
+    /// A symbolic link to something else. Replacing it would cut the link, so it is never done.
+    Link,
+}
+
+/// What to do about a file that holds other bytes.
+pub enum Decision {
+    Replace,
+    /// It says the same, in a form of its own.
+    Leave,
+    Keep(Notice),
+}
+
+impl Decision {
+    /// For a file of the kind that is being written.
+    pub fn if_forced(path: &Path, force: bool) -> Decision {
+        if force {
+            return Decision::Replace;
+        }
+        Decision::Keep(
+            kept(path, "it differs from what would be written").with_remedy(Remedy::Force),
+        )
+    }
+}
+
+pub fn kept(path: &Path, reason: &str) -> Notice {
+    Notice::about(path, format!("kept: {reason}"))
+}
+
+/// Makes `path` hold `bytes`. If it holds others, `decide` says whether they may go.
+pub fn write(
+    path: &Path,
+    bytes: &[u8],
+    decide: impl FnOnce() -> Result<Decision>,
+) -> Result<Written> {
+    let mut existing = inspect(path, bytes)?;
+    if existing == Existing::Absent {
+        if create(path, bytes)? {
+            return Ok(Written::New);
+        }
+        existing = inspect(path, bytes)?;
+    }
+    match existing {
+        Existing::Same => Ok(Written::Unchanged),
+        Existing::Link => Ok(Written::Kept(kept(
+            path,
+            "it is a symbolic link to something else, and only regular files are ever replaced",
+        ))),
+        Existing::Absent | Existing::Different => match decide()? {
+            Decision::Replace => replace(path, bytes).map(|()| Written::Replaced),
+            Decision::Leave => Ok(Written::Unchanged),
+            Decision::Keep(reason) => Ok(Written::Kept(reason)),
+        },
+    }
+}
+
+pub fn inspect(path: &Path, bytes: &[u8]) -> Result<Existing> {
+    let is_link = match fs::symlink_metadata(path) {
+        Ok(metadata) if metadata.is_symlink() => true,
+        Ok(metadata) if metadata.is_file() => false,
+        Ok(_) => {
+            let cause = io::Error::other("a directory or special file has this name");
+            return Err(Error::writing(path, &cause));
+        }
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Existing::Absent),
+        Err(cause) => return Err(Error::writing(path, &cause)),
+    };
+    let same_length = fs::metadata(path)
+        .is_ok_and(|target| target.is_file() && target.len() == bytes.len() as u64);
+    Ok(if same_length && holds(path, bytes).map_err(|cause| Error::reading(path, &cause))? {
+        Existing::Same
+    } else if is_link {
+        Existing::Link
+    } else {
+        Existing::Different
+    })
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    const BLOCK: usize = 1 << 18;
+    let (mut file, mut buffer) = (File::open(path)?, vec![0; bytes.len().min(BLOCK)]);
+    for expected in bytes.chunks(BLOCK) {
+        let found = &mut buffer[..expected.len()];
+        file.read_exact(found)?;
+        if found != expected {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Makes a new file, and its folders. `false` if another process got there first.
+fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
+    let attempt = || match link_unnamed(path, bytes) {
+        Some(outcome) => outcome,
+        None => through_temporary(path, bytes, false),
+    };
+    match in_new_folders(path, attempt) {
+        Ok(()) => Ok(true),
+        Err(cause)
+            if cause.kind() == io::ErrorKind::AlreadyExists && path.symlink_metadata().is_ok() =>
+        {
+            Ok(false)
+        }
+        Err(cause) => Err(Error::writing(path, &cause)),
+    }
+}
+
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    in_new_folders(path, || through_temporary(path, bytes, true))
+        .map_err(|cause| Error::writing(path, &cause))
+}
+
+fn folder_of(path: &Path) -> &Path {
+    openable(path.parent().unwrap_or(path))
+}
+
+fn in_new_folders(path: &Path, attempt: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    match attempt() {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(folder_of(path)).and_then(|()| attempt())
+        }
+        outcome => outcome,
+    }
+}
+
+fn through_temporary(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result<()> {
+    // Opened here, since `tempfile`'s own files are private to their owner.
+    let open = |temporary: &Path| File::create_new(temporary);
+    let create = || {
+        tempfile::Builder::new().prefix(".fishking-").suffix(".tmp").make_in(folder_of(path), open)
+    };
+    let (_tracked, mut temporary) = scratch::track(create)?;
+    if let Ok(old) = fs::metadata(path) {
+        inherit(temporary.as_file(), &old);
+    }
+    temporary.as_file_mut().write_all(bytes)?;
+    // Linux's network file systems come this way, and report a full disk only now.
+    // Elsewhere every file comes this way, and a sync can take tens of milliseconds.
+    if cfg!(target_os = "linux") {
+        temporary.as_file().sync_data()?;
+    }
+    if !may_replace {
+        match temporary.persist_noclobber(path) {
+            Ok(_) => return Ok(()),
+            // exFAT has neither links nor a rename that refuses to replace. Only a look first is left.
+            Err(failure) if path.symlink_metadata().is_err() => temporary = failure.file,
+            Err(_) => return Err(io::ErrorKind::AlreadyExists.into()),
+        }
+    }
+    temporary.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// A replacement gets the old file's owner and mode, as far as the file system and our rights allow.
+#[cfg(unix)]
+fn inherit(file: &File, old: &fs::Metadata) {
+    use std::os::unix::fs::MetadataExt;
+    let _ = std::os::unix::fs::fchown(file, Some(old.uid()), Some(old.gid()));
+    let _ = file.set_permissions(old.permissions());
+}
+
+#[cfg(not(unix))]
+fn inherit(_: &File, _: &fs::Metadata) {}
+
+/// Linux can write a file that has no name yet, so that even `kill -9` leaves no temporary.
+/// `None` where the file system cannot.
+#[cfg(target_os = "linux")]
+fn link_unnamed(path: &Path, bytes: &[u8]) -> Option<io::Result<()>> {
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+    use std::os::fd::AsRawFd;
+
+    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+    let mut file =
+        File::from(rustix::fs::open(folder_of(path), flags, Mode::from_raw_mode(0o666)).ok()?);
+    if let Err(cause) = file.write_all(bytes) {
+        return Some(Err(cause));
+    }
+    let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
+    rustix::fs::linkat(CWD, unnamed, CWD, path, AtFlags::SYMLINK_FOLLOW).ok().map(Ok)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn link_unnamed(_: &Path, _: &[u8]) -> Option<io::Result<()>> {
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The tests of the binary mostly take the way without a name, which can leave nothing behind.
+    #[test]
+    fn a_temporary_is_gone_whether_or_not_it_gets_its_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a");
+        through_temporary(&path, b"1", false).unwrap();
+        let refusal = through_temporary(&path, b"2", false).unwrap_err();
+        assert_eq!(
+            (refusal.kind(), fs::read(&path).unwrap()),
+            (io::ErrorKind::AlreadyExists, b"1".into())
+        );
+        through_temporary(&path, b"3", true).unwrap();
+        assert_eq!(
+            (fs::read_dir(&folder).unwrap().count(), fs::read(&path).unwrap()),
+            (1, b"3".into())
+        );
+    }
+}

@@ -1,0 +1,183 @@
+//! A file that the user named for a picture, a saved case, a table or an archive.
+//!
+//! It replaces only an empty file or one of its own kind, and never one that this run reads. So a slip
+//! with a shell's wildcard costs nothing.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::atomic;
+use crate::app::files::archive::Archive;
+use crate::app::files::naming::names::{self, FolderRole};
+use crate::app::files::naming::plan::{Destination, Planner};
+use crate::app::files::{Entry, openable, read};
+use crate::app::pipeline::answer_file::{self, Contents};
+use crate::app::pipeline::answers::Answers;
+use crate::app::report::{Notice, Sink};
+use crate::case::Case;
+use crate::error::{Error, ErrorKind, Result};
+use crate::parse::{self, lenient};
+
+#[derive(Clone, Copy)]
+pub enum Format {
+    Svg,
+    /// Nothing but a case's numbers.
+    Case,
+    /// A zip that holds tests.
+    TestArchive,
+    /// Text that starts with these words, and what to call it.
+    StartsWith(&'static str, &'static str),
+}
+
+impl Format {
+    pub fn name(self) -> &'static str {
+        match self {
+            Format::Svg => "an SVG picture",
+            Format::Case => "a case",
+            Format::TestArchive => "a zip archive of tests",
+            Format::StartsWith(_, name) => name,
+        }
+    }
+
+    /// Whether the file at `path` is empty or has this format.
+    pub fn fits(self, path: &Path) -> bool {
+        let entry = Entry::named(path.to_owned());
+        let Ok(start) = read::read_start(&entry, 1024) else { return false };
+        let text = lenient::to_utf8(&start).unwrap_or_default();
+        let text = text.trim_ascii_start();
+        match self {
+            _ if path.metadata().is_ok_and(|metadata| metadata.len() == 0) => true,
+            _ if names::is_gz(entry.name()) => false,
+            Format::Svg => {
+                text.starts_with(b"<svg")
+                    || text.starts_with(b"<?xml") && memchr::memmem::find(text, b"<svg").is_some()
+            }
+            Format::Case => read::read_any(&entry).is_ok_and(|bytes| {
+                lenient::numbers_only(&bytes).is_some()
+                    && parse::read(&bytes, &parse::Ignore).is_ok()
+            }),
+            Format::TestArchive => Archive::open(path).is_ok_and(|archive| {
+                archive.member_paths().any(|member| {
+                    names::is_input(member.file_name().unwrap_or_default(), FolderRole::Other)
+                })
+            }),
+            Format::StartsWith(words, _) => text.starts_with(words.as_bytes()),
+        }
+    }
+}
+
+/// Whether two paths lead to one file.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    #[cfg(unix)]
+    if let (Ok(a), Ok(b)) = (a.metadata(), b.metadata()) {
+        use std::os::unix::fs::MetadataExt;
+        if (a.dev(), a.ino()) == (b.dev(), b.ino()) {
+            return true;
+        }
+    }
+    // Some file systems give a file another number for each spelling of its name.
+    let real = |path: &Path| Some(path.canonicalize().ok()?.as_os_str().to_ascii_lowercase());
+    let is_one_name =
+        || b.file_name().is_some_and(|name| a.with_file_name(name).exists()) && !lists_both(a, b);
+    real(a).is_some_and(|a| Some(a) == real(b)) && is_one_name()
+}
+
+/// Whether two names that differ only in letter case are both in their folder.
+fn lists_both(a: &Path, b: &Path) -> bool {
+    let names = fs::read_dir(openable(a.parent().unwrap_or(a))).into_iter().flatten().flatten();
+    let is_either =
+        |name: &std::ffi::OsString| [a, b].iter().any(|path| path.file_name() == Some(name));
+    names.map(|child| child.file_name()).filter(is_either).count() > 1
+}
+
+pub struct Output {
+    path: PathBuf,
+    format: Format,
+}
+
+impl Output {
+    /// Fails at once if it could not be written later, so that no work is lost.
+    pub fn new<'a>(
+        path: &Path,
+        format: Format,
+        read: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Output> {
+        let output = Output { path: path.to_owned(), format };
+        let is_read = |input: &Path| {
+            is_same_file(path, if input == "-" { "/dev/stdin".as_ref() } else { input })
+        };
+        if path.is_file() && read.into_iter().any(is_read) {
+            return Err(output.refusal("this run reads it"));
+        }
+        output.check_format()?;
+        Ok(output)
+    }
+
+    fn check_format(&self) -> Result<()> {
+        if self.path.is_dir() {
+            return Err(self.refusal("it is a directory"));
+        }
+        if self.path.exists() && !self.is_written_through() && !self.format.fits(&self.path) {
+            return Err(self.refusal(&format!("it is not {}", self.format.name())));
+        }
+        Ok(())
+    }
+
+    fn refusal(&self, reason: &str) -> Error {
+        Error::new(ErrorKind::Write, format!("will not be replaced, since {reason}"))
+            .in_file(&self.path)
+    }
+
+    /// A device, a pipe, or a name for an open descriptor, such as `/dev/stdout`.
+    fn is_written_through(&self) -> bool {
+        let names_a_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+            .iter()
+            .any(|start| self.path.starts_with(start));
+        names_a_descriptor
+            || self.is_stdout()
+            || self.path.metadata().is_ok_and(|metadata| !metadata.is_file())
+    }
+
+    fn is_stdout(&self) -> bool {
+        cfg!(unix) && is_same_file(&self.path, "/dev/stdout".as_ref())
+    }
+
+    /// As `write`. It warns of an answer file that the case leaves wrong.
+    pub fn write_case(&self, case: &Case, sink: &dyn Sink) -> Result<()> {
+        self.write(&case.to_bytes())?;
+        if self.is_written_through() {
+            return Ok(());
+        }
+        let answers = Answers::one(crate::solve(case, crate::Engine::Auto));
+        for target in
+            Planner::new(&Destination::default()).targets(&Entry::named(self.path.clone()))?
+        {
+            let is_stale = |contents: Contents| {
+                matches!(contents, Contents::Numbers { .. }) && !contents.is_right(&answers)
+            };
+            if answer_file::read(&target, 1).is_ok_and(is_stale) {
+                sink.warning(&Notice::about(
+                    &target.path,
+                    "this is not the answer to the case that was just saved beside it",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// A link is followed.
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        self.check_format()?;
+        let written = if self.is_stdout() {
+            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
+        } else if self.is_written_through() {
+            File::options().append(true).open(&self.path).and_then(|mut file| file.write_all(bytes))
+        } else {
+            let target = if self.path.is_symlink() { self.path.canonicalize().ok() } else { None };
+            return atomic::replace(target.as_ref().unwrap_or(&self.path), bytes)
+                .map_err(|error| error.in_file(&self.path));
+        };
+        written.map_err(|cause| Error::writing(&self.path, &cause))
+    }
+}

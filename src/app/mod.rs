@@ -1,0 +1,12 @@
+//! The `fishking` command.
+
+pub mod cli;
+pub mod commands;
+pub mod files;
+pub mod generate;
+pub mod mistakes;
+pub mod output;
+pub mod pipeline;
+pub mod program;
+pub mod report;
+pub mod system;

@@ -1,0 +1,302 @@
+//! Results to stdout, everything else to stderr, and the exit code that the failures add up to.
+
+use std::fmt::Arguments;
+use std::io::{self, ErrorKind, Write};
+use std::ops::ControlFlow;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU8, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use ::console::style;
+
+use super::json::Object;
+use super::progress::Progress;
+use crate::app::cli::args::{Format, Reporting};
+use crate::app::files::write::atomic::Written;
+use crate::app::report::{Notice, Sink};
+use crate::error::{Error, Remedy};
+use crate::escape::{counted, path_text};
+
+const DATA_AT_FAULT: u8 = 1;
+pub const CANNOT_RUN: u8 = 2;
+
+/// Results are written in blocks, since a write for each would cost more than a small case does,
+const BLOCK_BYTES: usize = 1 << 16;
+/// but none waits longer than this.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
+pub struct Console {
+    reporting: Reporting,
+    progress: Progress,
+    stdout: Mutex<Stdout>,
+    exit_code: AtomicU8,
+    failures: AtomicUsize,
+    started: Instant,
+}
+
+#[derive(Default)]
+struct Stdout {
+    waiting: Vec<u8>,
+    closed: bool,
+}
+
+impl Console {
+    pub fn start(reporting: Reporting) -> Arc<Console> {
+        let console = Arc::new(Console {
+            reporting,
+            progress: Progress::new(!reporting.quiet),
+            stdout: Mutex::default(),
+            exit_code: AtomicU8::new(0),
+            failures: AtomicUsize::new(0),
+            started: Instant::now(),
+        });
+        let ticking = Arc::clone(&console);
+        // Without this thread, results only come later.
+        let _ = std::thread::Builder::new().spawn(move || {
+            loop {
+                std::thread::sleep(LONGEST_WAIT);
+                ticking.flush();
+                ticking.progress.tick();
+            }
+        });
+        console
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.reporting.format == Format::Json
+    }
+
+    /// A line of results.
+    pub fn print(&self, line: Arguments) {
+        self.fill(|waiting| _ = writeln!(waiting, "{line}"));
+    }
+
+    /// As `print`, without the cost of formatting, which shows on tiny files.
+    pub fn print_parts(&self, parts: &[&str]) {
+        self.fill(|waiting| {
+            for part in parts {
+                waiting.extend_from_slice(part.as_bytes());
+            }
+        });
+    }
+
+    pub fn print_json(&self, object: &Object) {
+        self.fill(|waiting| object.write_line(waiting));
+    }
+
+    pub fn print_lines(&self, lines: impl IntoIterator<Item = String>) {
+        for line in lines {
+            self.print(format_args!("{line}"));
+            if self.while_read().is_break() {
+                break;
+            }
+        }
+    }
+
+    /// The characters that fit a line of results.
+    pub fn width(&self) -> usize {
+        /// Where there is no terminal to measure.
+        const USUAL: usize = 120;
+        ::console::Term::stdout().size_checked().map_or(USUAL, |(_, columns)| columns.into())
+    }
+
+    /// Results that bring their own line ends.
+    pub fn print_bytes(&self, bytes: &[u8]) {
+        for block in bytes.chunks(BLOCK_BYTES) {
+            self.fill(|waiting| waiting.extend_from_slice(block));
+        }
+    }
+
+    /// Breaks once nobody reads the results any more.
+    pub fn while_read(&self) -> ControlFlow<()> {
+        if self.stdout().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Counts what became of a file. Why one was kept goes to stderr in either format, since the JSON
+    /// results have only its status.
+    pub fn count_written(&self, written: &Written, counts: &mut [usize; 4]) {
+        counts[written.rank()] += 1;
+        if let Written::Kept(reason) = written {
+            self.count_failure(true);
+            self.say(format_args!("{reason}{}", advice(reason.remedy.as_ref())));
+        }
+    }
+
+    /// Counts a failure that the results show.
+    pub fn count_failure(&self, blames_data: bool) {
+        self.failures.fetch_add(1, Relaxed);
+        self.exit_code.fetch_max(if blames_data { DATA_AT_FAULT } else { CANNOT_RUN }, Relaxed);
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failures.load(Relaxed) > 0
+    }
+
+    pub fn warn(&self, warning: &str) {
+        self.say(format_args!("{} {warning}", style("warning:").for_stderr().yellow().bold()));
+    }
+
+    /// A remark that `--quiet` hides.
+    pub fn remark(&self, remark: Arguments) {
+        if !self.reporting.quiet {
+            self.say(remark);
+        }
+    }
+
+    /// The closing line of a batch: its `details` that are not 0, and its rate.
+    pub fn summary(&self, count: usize, noun: &str, details: &[(usize, &str)]) {
+        let details = details
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!(", {count} {what}"));
+        let rate = count as f64 / self.started.elapsed().as_secs_f64();
+        let digits = usize::from(rate < 100.0);
+        self.closing_line(
+            count,
+            noun,
+            &format!("{}, {rate:.digits$} {noun}s/s", details.collect::<String>()),
+        );
+    }
+
+    /// How many things there were, how many failed, any `more`, and the time.
+    pub fn closing_line(&self, count: usize, noun: &str, more: &str) {
+        self.progress.clear();
+        let (failures, seconds) =
+            (self.failures.load(Relaxed), self.started.elapsed().as_secs_f64());
+        self.remark(format_args!(
+            "{}, {failures} failed{more}, in {seconds:.3} s",
+            counted(count, noun)
+        ));
+    }
+
+    /// Writes what is left, and gives the exit code.
+    pub fn finish(&self) -> u8 {
+        self.progress.clear();
+        self.flush();
+        self.exit_code.load(Relaxed)
+    }
+
+    pub fn flush(&self) {
+        self.write_out(&mut self.stdout());
+    }
+
+    /// Results come first, so that the two streams read in order on one screen.
+    fn say(&self, line: Arguments) {
+        self.flush();
+        self.say_now(line);
+    }
+
+    fn say_now(&self, line: Arguments) {
+        // With stderr closed there is nowhere to complain.
+        self.progress.suspend(|| _ = io::stderr().write_all(format!("{line}\n").as_bytes()));
+    }
+
+    fn stdout(&self) -> MutexGuard<'_, Stdout> {
+        self.stdout.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn fill(&self, add: impl FnOnce(&mut Vec<u8>)) {
+        let mut stdout = self.stdout();
+        add(&mut stdout.waiting);
+        if stdout.waiting.len() >= BLOCK_BYTES {
+            self.write_out(&mut stdout);
+        }
+    }
+
+    fn write_out(&self, stdout: &mut Stdout) {
+        if !stdout.closed && !stdout.waiting.is_empty() {
+            let write =
+                || io::stdout().write_all(&stdout.waiting).and_then(|()| io::stdout().flush());
+            if let Err(cause) = self.progress.suspend(write) {
+                stdout.closed = true;
+                if cause.kind() != ErrorKind::BrokenPipe {
+                    self.count_failure(false);
+                    self.say_now(format_args!("error: cannot write to standard output: {cause}"));
+                }
+            }
+        }
+        stdout.waiting.clear();
+    }
+}
+
+impl Sink for Console {
+    fn error(&self, error: &Error) {
+        self.count_failure(error.kind().blames_data());
+        let advice = advice(error.remedy());
+        if self.is_json() {
+            let (path, message) =
+                (error.path().map(path_text), format!("{}{advice}", error.message()));
+            self.print_json(&Object::Error {
+                path,
+                kind: error.kind(),
+                line: error.line(),
+                column: error.column(),
+                message,
+            });
+        } else if error.path().is_some() {
+            self.say(format_args!("{error}{advice}"));
+        } else {
+            self.say(format_args!("{} {error}{advice}", style("error:").for_stderr().red().bold()));
+        }
+    }
+
+    fn warning(&self, notice: &Notice) {
+        self.warn(&format!("{notice}{}", advice(notice.remedy.as_ref())));
+    }
+
+    fn begin(&self, total: usize, units: &str) {
+        self.progress.begin(total, units);
+    }
+
+    fn begin_files(&self, total: usize) {
+        self.progress.begin_files(total);
+    }
+
+    fn advance(&self) {
+        self.progress.advance();
+    }
+
+    fn second(&self, second: u32, of: u32) {
+        self.progress.second(second, of);
+    }
+
+    fn begin_timed(&self, time: Duration, activity: &str) {
+        self.progress.begin_timed(time, activity);
+    }
+
+    fn runs_so_far(&self, elapsed: Duration, runs: usize) {
+        self.progress.runs_so_far(elapsed, runs);
+    }
+
+    fn end(&self) {
+        self.progress.clear();
+    }
+}
+
+pub const READ_WITHOUT_MAPPING: &str = "run again once the files are complete, or with --no-mmap";
+
+/// The end of a message, which names the flag that would help.
+fn advice(remedy: Option<&Remedy>) -> String {
+    let Some(remedy) = remedy else { return String::new() };
+    let words = match remedy {
+        Remedy::Force => "--force replaces it",
+        Remedy::ReadWithoutMapping => READ_WITHOUT_MAPPING,
+        Remedy::Glob(pattern) => {
+            &format!("pick other files with --glob '{}'", pattern.replace('\'', "?"))
+        }
+        Remedy::Extension(extension) => &format!("--ext {extension} names new ones like them"),
+        Remedy::OutDir => "say where they go with --out-dir DIR",
+        Remedy::OtherRanges => "change --rows, --cols, --sharks or --speed",
+        Remedy::Validate => "`fishking validate` says why",
+        Remedy::ShorterTimeLimit => {
+            "lower --time-limit, or choose fewer tests with `fishking audit --pick`"
+        }
+    };
+    format!("; {words}")
+}
+
+/// Each count with its name, for `Console::summary`.
+pub fn named<const N: usize>(counts: [usize; N], names: [&str; N]) -> Vec<(usize, &str)> {
+    counts.into_iter().zip(names).collect()
+}

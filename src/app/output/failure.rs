@@ -1,0 +1,153 @@
+//! A failure in words, for a terminal or a student's report. What matters most comes last, where it
+//! stays on the screen.
+
+use super::trace_text::{self, Style};
+use crate::app::commands::judge::Failure;
+use crate::app::commands::trace::EVERY_SECOND;
+use crate::app::program::build::CompileError;
+use crate::app::program::explain::{Explanation, Load};
+use crate::app::program::shrink::Shrunk;
+use crate::app::program::verdict::{Outcome, Verdict};
+use crate::case::Case;
+use crate::escape::{counted, escape};
+
+/// A case with more sharks would scroll the verdicts away, and teach nothing.
+const MOST_SHARKS_SHOWN: usize = 60;
+const LINE_WIDTH: usize = 160;
+
+pub fn is_small(case: &Case) -> bool {
+    case.sharks().len() <= MOST_SHARKS_SHOWN
+}
+
+/// The lines of the account, for a screen of this width.
+pub fn of_failure(failure: &Failure, explanation: &Explanation, width: usize) -> Vec<String> {
+    let Failure { test, outcome } = failure;
+    let mut lines = vec![String::new()];
+    match explanation {
+        Explanation::Shrunk(shrunk) => {
+            lines.extend(of_shrunk(failure, &shrunk.0, &shrunk.1, width))
+        }
+        Explanation::Hint(hint) => {
+            lines.extend(verdict_lines(&format!("{}, ", test.name()), outcome));
+            lines.extend(wrapped(&format!("Hint: {}", hint.message()), width));
+        }
+        Explanation::Heavy(Load { survivors, moves, steps }) => {
+            let (name, sharks) = (test.name(), test.case.sharks().len());
+            let sentence = if *moves < 10_000 {
+                format!(
+                    "{name} is a small case, of {}, so the program more likely never ends than is slow.",
+                    counted(sharks, "shark")
+                )
+            } else {
+                format!(
+                    "In {name}, {survivors} of {sharks} sharks live to the end. They make {moves} moves, which are {steps} steps if taken a cell at a time."
+                )
+            };
+            lines.extend(wrapped(&sentence, width));
+        }
+        Explanation::None => lines.clear(),
+    }
+    lines
+}
+
+fn of_shrunk(
+    failure: &Failure,
+    Shrunk { case, runs, cut_short }: &Shrunk,
+    outcome: &Outcome,
+    width: usize,
+) -> Vec<String> {
+    let mut lines = Vec::new();
+    if is_small(case) {
+        lines.push("What ought to happen, on the case below:".into());
+        lines.extend(trace_text::lines(
+            case,
+            EVERY_SECOND,
+            Style { width, skips_quiet_seconds: true },
+        ));
+        lines.push(String::new());
+    }
+    let (before, after) = (counted(failure.test.case.sharks().len(), "shark"), case.sharks().len());
+    let end = if *cut_short { ", when the budget ran out" } else { "" };
+    lines.push(format!(
+        "{}, shrunk from {before} to {after} in {}{end}:",
+        failure.test.name(),
+        counted(*runs, "run")
+    ));
+    lines.push(String::new());
+    if is_small(case) {
+        lines.extend(case.to_string().lines().map(str::to_owned));
+    } else {
+        lines.push("It is too large to show.".into());
+    }
+    lines.push(String::new());
+    lines.extend(verdict_lines("", outcome));
+    lines
+}
+
+fn verdict_lines(lead: &str, outcome: &Outcome) -> Vec<String> {
+    let Outcome { verdict, cause, answer, stdout, .. } = outcome;
+    let is_wrong = *verdict == Verdict::WrongAnswer;
+    let expected = if is_wrong { String::new() } else { format!("; the answer is {answer}") };
+    let mut lines = vec![format!("{lead}{}: {cause}{expected}", verdict.name())];
+    // The cause of a wrong answer already quotes a short output.
+    if !is_wrong || stdout.trim() != outcome.printed {
+        lines.extend(quoted("stdout", stdout, 0, 4));
+    }
+    lines.extend(of_stderr(&outcome.stderr));
+    lines
+}
+
+/// A sanitizer and Java name the place at the start of their report, and Python does at its end.
+pub fn of_stderr(stderr: &str) -> Vec<String> {
+    let starts_a_report = |line: &str| {
+        ["Sanitizer", "runtime error:", "Exception in thread", "panicked at"]
+            .iter()
+            .any(|words| line.contains(words))
+    };
+    let Some(first) = stderr.lines().position(starts_a_report) else {
+        return quoted("stderr", stderr, 0, 6);
+    };
+    let mut lines = stderr.lines().skip(first).filter(|line| !line.trim().is_empty());
+    let mut report: Vec<&str> = lines.by_ref().take(4).collect();
+    report.extend(lines.find(|line| line.starts_with("SUMMARY:")));
+    quoted("stderr", &report.join("\n"), 5, 0)
+}
+
+pub fn of_compile_error(error: &CompileError) -> Vec<String> {
+    let mut lines = vec![format!("CE  {}", error.cause)];
+    lines.extend(quoted("build", &error.output, 18, 0));
+    lines
+}
+
+/// So many lines from the start and from the end of a program's output, made safe to show.
+fn quoted(label: &str, text: &str, first: usize, last: usize) -> Vec<String> {
+    let mut lines: Vec<&str> = text.trim_end().lines().collect();
+    if lines.len() > first + last + 1 {
+        lines.splice(first..lines.len() - last, ["…"]);
+    }
+    let quote = |line: &str| {
+        let mut line = line.replace('\t', "    ");
+        if let (Some((head, _)), Some((tail, _))) =
+            (line.char_indices().nth(LINE_WIDTH), line.char_indices().nth_back(LINE_WIDTH / 4))
+            && head < tail
+        {
+            line.replace_range(head..tail, "…");
+        }
+        format!("  {label}| {}", escape(&line))
+    };
+    lines.into_iter().map(quote).collect()
+}
+
+/// Breaks a sentence between words.
+pub fn wrapped(sentence: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in sentence.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < width => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.into()),
+        }
+    }
+    lines
+}

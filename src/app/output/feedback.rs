@@ -1,0 +1,59 @@
+//! A report for each failing solution, in a folder that mirrors the class's.
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+
+use crate::app::commands::grade::Grade;
+use crate::app::files::Entry;
+use crate::app::files::write::output::{Format, Output};
+use crate::app::program::verdict::Verdict;
+use crate::error::{Error, Result};
+use crate::escape::show_path;
+
+const TITLE: &str = "fishking's report on";
+const FORMAT: Format = Format::StartsWith(TITLE, "one of fishking's reports");
+
+pub struct Feedback<'a> {
+    folder: &'a Path,
+    /// Set if two solutions have the same path below their given folders.
+    needs_whole_paths: bool,
+}
+
+impl<'a> Feedback<'a> {
+    pub fn new(folder: &'a Path, solutions: &[Entry]) -> Result<Self> {
+        std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, &cause))?;
+        let names: HashSet<&Path> = solutions.iter().map(Entry::below_root).collect();
+        Ok(Feedback { folder, needs_whole_paths: names.len() < solutions.len() })
+    }
+
+    fn path_for(&self, solution: &Entry) -> PathBuf {
+        let mut path = self.folder.to_owned();
+        for part in
+            if self.needs_whole_paths { &solution.path } else { solution.below_root() }.components()
+        {
+            match part {
+                Component::Normal(name) => path.push(name),
+                Component::ParentDir => path.push("_"),
+                _ => {}
+            }
+        }
+        path.with_added_extension("txt")
+    }
+
+    /// A solution that passes loses the report from an earlier run, which would no longer be true.
+    pub fn write(&self, solution: &Entry, grade: &Grade) -> Result<()> {
+        let path = self.path_for(solution);
+        if grade.verdict == Verdict::Accepted {
+            if path.is_file() && FORMAT.fits(&path) {
+                std::fs::remove_file(&path).map_err(|cause| Error::writing(&path, &cause))?;
+            }
+            return Ok(());
+        }
+        let Grade { verdict, passed, total, report, .. } = grade;
+        let (name, verdict, report) =
+            (show_path(&solution.path), verdict.name(), report.join("\n"));
+        let text =
+            format!("{TITLE} {name}\n{verdict}: {passed} of {total} tests passed\n\n{report}\n");
+        Output::new(&path, FORMAT, [])?.write(text.as_bytes())
+    }
+}

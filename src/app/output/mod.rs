@@ -1,0 +1,12 @@
+//! All that is shown or saved for people and programs to read: text, tables, pictures and JSON.
+
+pub mod console;
+pub mod failure;
+pub mod feedback;
+pub mod json;
+pub mod plot;
+pub mod progress;
+pub mod sheet;
+pub mod trace_svg;
+pub mod trace_text;
+pub mod verdicts;

@@ -1,0 +1,148 @@
+//! What `judge` prints: the build, a row for each verdict, and the account of a failure.
+
+use std::path::Path;
+
+use ::console::{StyledObject, style};
+
+use super::console::Console;
+use super::failure;
+use super::json::{Object, Run};
+use crate::app::cli::trace::print_seconds;
+use crate::app::commands::judge::{Event, Failure};
+use crate::app::commands::trace::EVERY_SECOND;
+use crate::app::pipeline::test_set::Test;
+use crate::app::program::build::{Build, CompileError};
+use crate::app::program::explain::Explanation;
+use crate::app::program::shrink::Shrunk;
+use crate::app::program::verdict::{Outcome, Verdict};
+use crate::escape::{counted, path_text};
+
+pub fn styled(verdict: Verdict) -> StyledObject<String> {
+    let name = style(format!("{:<3}", verdict.name()));
+    if verdict == Verdict::Accepted { name.green() } else { name.red().bold() }
+}
+
+pub fn megabytes(bytes: u64) -> u64 {
+    bytes.div_ceil(1 << 20)
+}
+
+pub fn print_build(console: &Console, Build { language, command, limits, .. }: &Build) {
+    let (seconds, memory) =
+        (limits.time.as_secs_f64(), megabytes(limits.memory_bytes.unwrap_or(0)));
+    console.remark(format_args!(
+        "{}, allowed {seconds} s and {memory} MB:\n  {command}",
+        language.title
+    ));
+}
+
+pub fn print_compile_error(console: &Console, source: &Path, error: &CompileError) {
+    console.count_failure(true);
+    if !console.is_json() {
+        return console.print_lines(failure::of_compile_error(error));
+    }
+    let (verdict, CompileError { cause, output }) = (Verdict::CompileError.name(), error);
+    let run = Run {
+        path: path_text(source),
+        case: None,
+        verdict,
+        answer: None,
+        printed: "",
+        stdout: "",
+        cause,
+        stderr: output,
+    };
+    console.print_json(&Object::Verdict {
+        run,
+        seconds: 0.0,
+        cpu_seconds: 0.0,
+        peak_bytes: 0,
+        near_limit: false,
+    });
+}
+
+fn run_of<'a>(test: &'a Test, outcome: &'a Outcome) -> Run<'a> {
+    let Outcome { verdict, answer, printed, stdout, cause, stderr, .. } = outcome;
+    Run {
+        path: path_text(&test.path),
+        case: Some(test.number),
+        verdict: verdict.name(),
+        answer: Some(*answer),
+        printed,
+        stdout,
+        cause,
+        stderr,
+    }
+}
+
+pub fn print_event(console: &Console, event: Event) {
+    let (test, outcome, is_unexplained_crash) = match event {
+        Event::Verdict { test, outcome, is_unexplained_crash } => {
+            (test, outcome, is_unexplained_crash)
+        }
+        Event::StressPassed { cases, seed } if console.is_json() => {
+            return console.print_json(&Object::Stress { passed: cases, seed });
+        }
+        Event::StressPassed { cases, seed } => {
+            return console.print(format_args!(
+                "stress, seed {seed}: {} passed",
+                counted(cases, "generated case")
+            ));
+        }
+    };
+    let &Outcome { verdict, seconds, cpu_seconds, peak_bytes, is_near_limit, .. } = outcome;
+    if verdict != Verdict::Accepted {
+        console.count_failure(true);
+    }
+    if console.is_json() {
+        return console.print_json(&Object::Verdict {
+            run: run_of(test, outcome),
+            seconds,
+            cpu_seconds,
+            peak_bytes,
+            near_limit: is_near_limit,
+        });
+    }
+    let row = format!("{seconds:>6.3} s {:>4} MB  {:<24}", megabytes(peak_bytes), test.name());
+    let note = if is_near_limit { "close to the limit" } else { &outcome.cause };
+    // A note that does not fit gets a line of its own, so that the terminal does not break a word.
+    let gap = if 6 + ::console::measure_text_width(&row) + note.chars().count() > console.width() {
+        "\n      "
+    } else {
+        "  "
+    };
+    console.print(format_args!("{} {}", styled(verdict), format!("{row}{gap}{note}").trim_end()));
+    if is_unexplained_crash {
+        console.print_lines(failure::of_stderr(&outcome.stderr));
+    }
+}
+
+pub fn print_explanation(console: &Console, failure: &Failure, explanation: &Explanation) {
+    match explanation {
+        _ if !console.is_json() => {
+            console.print_lines(failure::of_failure(failure, explanation, console.width()))
+        }
+        Explanation::Hint(hint) => {
+            console.print_json(&Object::Hint { kind: hint.kind(), message: hint.message() })
+        }
+        Explanation::Shrunk(shrunk) => {
+            let (Shrunk { case, runs, cut_short }, outcome) = &**shrunk;
+            console.print_json(&Object::Shrunk {
+                run: run_of(&failure.test, outcome),
+                input: case.to_string(),
+                runs: *runs,
+                cut_short: *cut_short,
+            });
+            if failure::is_small(case) {
+                print_seconds(console, case, 1, EVERY_SECOND);
+            }
+        }
+        Explanation::Heavy(_) | Explanation::None => {}
+    }
+    if let (Explanation::Shrunk(_), Some(breach)) =
+        (explanation, explanation.case(failure).beyond_statement())
+    {
+        console.warn(&format!(
+            "no failing case was found within the statement's limits; here {breach}"
+        ));
+    }
+}

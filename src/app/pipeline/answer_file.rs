@@ -1,0 +1,157 @@
+//! Answer files: what an existing one holds, and when it may be replaced.
+
+use std::io;
+use std::path::Path;
+
+use super::answers::Answers;
+use crate::app::files::naming::names;
+use crate::app::files::volume::Volume;
+use crate::app::files::write::atomic::{self, Decision, Written};
+use crate::app::files::{Entry, read};
+use crate::app::report::Notice;
+use crate::error::{Error, Remedy, Result};
+use crate::escape::{excerpt, listed};
+use crate::parse::{self, lenient};
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Contents {
+    /// Absent or empty.
+    Missing,
+    /// One a line, however they were laid out. They may have been numbered, as in `#1 5`.
+    Numbers { lines: String, are_numbered: bool },
+    /// Numbers that spell a case.
+    Input(String),
+    /// Anything else, such as a source file or a compiler's `a.out`, and how it starts.
+    Foreign(String),
+}
+
+impl Contents {
+    /// What stands in the answers' place, a line each.
+    pub fn lines(&self) -> &str {
+        match self {
+            Contents::Missing => "",
+            Contents::Numbers { lines, .. } | Contents::Input(lines) | Contents::Foreign(lines) => {
+                lines
+            }
+        }
+    }
+
+    pub fn is_right(&self, answers: &Answers) -> bool {
+        !matches!(self, Contents::Foreign(_)) && self.lines() == answers.text()
+    }
+
+    /// Why the file at `path` may not make way for another answer, if so. `lead` starts the sentence.
+    pub fn protection(&self, path: &Path, force: bool, lead: &str) -> Option<Notice> {
+        let kept = |reason: &str| atomic::kept(path, &format!("{lead} it holds {reason}"));
+        match self {
+            Contents::Numbers { lines, .. } if !force => Some(
+                kept(&format!("a different answer, {}", first_few(lines)))
+                    .with_remedy(Remedy::Force),
+            ),
+            Contents::Missing | Contents::Numbers { .. } => None,
+            Contents::Input(_) => Some(kept("an input, which is never replaced")),
+            Contents::Foreign(_) => {
+                Some(kept("something other than numbers, which is never replaced"))
+            }
+        }
+    }
+}
+
+fn first_few(lines: &str) -> String {
+    const SHOWN: usize = 5;
+    let first: Vec<&str> = lines.lines().take(SHOWN).collect();
+    listed(first.iter(), SHOWN) + if lines.lines().nth(SHOWN).is_some() { ", …" } else { "" }
+}
+
+/// `cases` is how many answers the file should hold.
+pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
+    let is_absent = match &file.volume {
+        Volume::Disk => {
+            file.path.metadata().is_err_and(|cause| cause.kind() == io::ErrorKind::NotFound)
+        }
+        Volume::Archive(archive) => archive.length(&file.path).is_err(),
+    };
+    if is_absent {
+        return Ok(Contents::Missing);
+    }
+    // A look at the start spares reading all of something large and foreign.
+    const START: usize = 1 << 12;
+    let start =
+        read::read_start(file, START).map_err(|cause| Error::reading(&file.path, &cause))?;
+    let foreign = Contents::Foreign(excerpt(start.trim_ascii()));
+    let is_whole = start.len() < START && !names::is_gz(file.name());
+    if !is_whole
+        && !start.starts_with(b"\xff\xfe")
+        && !start.starts_with(b"\xfe\xff")
+        && start.contains(&0)
+    {
+        return Ok(foreign);
+    }
+    let classify = || -> Result<Contents> {
+        let bytes = if is_whole { start.into() } else { read::read_any(file)? };
+        Ok(match lenient::numbers_only(&bytes) {
+            Some(lines) if lines.is_empty() => Contents::Missing,
+            Some(lines) if spells_a_case(&bytes, &lines, cases) => Contents::Input(lines),
+            Some(lines) => Contents::Numbers { lines, are_numbered: false },
+            None => numbered(&bytes)
+                .map_or(foreign, |lines| Contents::Numbers { lines, are_numbered: true }),
+        })
+    };
+    crate::hardware::memory::catch_exhaustion(classify)
+        .map_err(|error| error.in_file(&file.path))?
+}
+
+/// Answers, a line each, can spell a case too. They are taken for answers if there is one for each
+/// case, or if the case would have no sharks to lose.
+fn spells_a_case(bytes: &[u8], lines: &str, cases: usize) -> bool {
+    let count = lines.lines().count();
+    let is_one_a_line = bytes.iter().filter(|&&byte| byte == b'\n').count() + 1 >= count;
+    count >= 3
+        && !(is_one_a_line && (count == cases || count == 3))
+        && parse::read(bytes, &parse::Ignore).is_ok()
+}
+
+/// The answers of lines such as `#1 5` or `Case #1: 5`, whose numbers must count from 1.
+fn numbered(bytes: &[u8]) -> Option<String> {
+    let text = String::from_utf8(lenient::to_utf8(bytes).ok()?).ok()?;
+    let mut answers = String::new();
+    for (line, number) in text.lines().map(str::trim).filter(|line| !line.is_empty()).zip(1_u64..) {
+        let (label, answer) = line.rsplit_once([' ', '\t', ':'])?;
+        let label = label.trim_end_matches([' ', '\t', ':']).to_ascii_lowercase();
+        let counted =
+            label.strip_prefix("case").or(label.strip_prefix('#'))?.trim_start_matches([' ', '#']);
+        if counted.parse() != Ok(number) {
+            return None;
+        }
+        answers += &format!("{}\n", answer.parse::<i128>().ok()?);
+    }
+    Some(answers)
+}
+
+/// Makes `file` hold `answers`.
+pub fn write(file: &Entry, answers: &Answers, force: bool) -> Result<Written> {
+    let mut was_empty = false;
+    let decide = || {
+        let contents = read(file, answers.count())?;
+        was_empty = contents == Contents::Missing;
+        let is_packed = names::is_gz(file.name());
+        let lead = format!("the answer is {}, but", first_few(answers.text()));
+        Ok(match contents {
+            Contents::Numbers { are_numbered, .. }
+                if contents.is_right(answers) && (are_numbered || is_packed) =>
+            {
+                Decision::Leave
+            }
+            _ if is_packed => Decision::Keep(atomic::kept(
+                &file.path,
+                &format!("{lead} it holds another, and is compressed"),
+            )),
+            Contents::Numbers { .. } if contents.is_right(answers) => Decision::Replace,
+            _ => contents
+                .protection(&file.path, force, &lead)
+                .map_or(Decision::Replace, Decision::Keep),
+        })
+    };
+    let written = atomic::write(&file.path, answers.text().as_bytes(), decide)?;
+    Ok(if was_empty && written == Written::Replaced { Written::New } else { written })
+}

@@ -1,0 +1,10 @@
+//! From inputs to their answers, for every command: many files at once, and in order.
+
+pub mod answer_file;
+pub mod answers;
+pub mod batch;
+pub mod bulk;
+pub mod orphans;
+pub mod solver;
+pub mod test_set;
+pub mod warnings;

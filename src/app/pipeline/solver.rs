@@ -1,0 +1,194 @@
+//! One input to its solved cases: the job that every command runs.
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use super::answers::Answers;
+use super::batch::{Allowance, Attempt, Halt};
+use crate::app::files::{Entry, read};
+use crate::app::report::Sink;
+use crate::case::Case;
+use crate::engine::{self, Engine};
+use crate::error::{Error, ErrorKind, Result};
+use crate::hardware::memory::catch_exhaustion;
+use crate::parse::{self, Collect, Parsed, Skipped, Visitor, lenient, strict};
+
+/// A file's text, its sharks and an engine's store take about this many times its length.
+const MEMORY_PER_BYTE: u64 = 3;
+const LARGE_BYTES: usize = 1 << 20;
+
+/// The last large input that was begun. Should memory run out where that cannot be caught, this is
+/// the file to name.
+pub static LAST_LARGE_INPUT: Mutex<String> = Mutex::new(String::new());
+
+#[derive(Clone, Copy)]
+pub struct Solver {
+    pub engine: Engine,
+    /// Refuse whatever `validate` would.
+    pub strict: bool,
+    /// Read and solve each case again, in other ways.
+    pub verify: bool,
+    pub may_map: bool,
+    /// Without this, a case is dropped as soon as it is solved.
+    pub keep_cases: bool,
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Solver {
+            engine: Engine::Auto,
+            strict: false,
+            verify: false,
+            may_map: true,
+            keep_cases: false,
+        }
+    }
+}
+
+#[derive(Default, PartialEq, Eq)]
+pub struct Solved {
+    /// The one that solved the last case.
+    pub engine: Engine,
+    pub answers: Answers,
+    pub cases: Vec<Case>,
+    pub canonical: bool,
+    /// How many of the cases break the statement's limits.
+    pub beyond_statement: usize,
+    pub skipped: Skipped,
+}
+
+impl Solver {
+    pub fn solve(self, input: &Entry, allowance: Allowance, sink: &dyn Sink) -> Attempt<Solved> {
+        self.with_text(input, allowance, |text, allowance| self.solve_text(text, allowance, sink))
+    }
+
+    /// For a case that was made here, and so has no text.
+    pub fn solve_case(self, case: &Case, sink: &dyn Sink) -> Result<u64> {
+        let answer = run(case, self.engine, sink);
+        if self.verify && run(case, self.engine.second_opinion(case), sink) != answer {
+            return Err(disagreement());
+        }
+        Ok(answer)
+    }
+
+    /// The cases of an input, unsolved.
+    pub fn read(self, input: &Entry, allowance: Allowance) -> Attempt<Parsed<Vec<Case>>> {
+        self.with_text(input, allowance, |text, _| Ok(self.visit(text, &Collect)?))
+    }
+
+    /// Loads an input for `work`, and names the input in any error.
+    fn with_text<T>(
+        self,
+        input: &Entry,
+        allowance: Allowance,
+        work: impl FnOnce(&[u8], Allowance) -> Attempt<T>,
+    ) -> Attempt<T> {
+        let attempt = catch_exhaustion(|| {
+            let opened = read::open(input)?;
+            // A stream cannot be put off and read again.
+            let allowance = if opened.length().is_some() { allowance } else { Allowance::ANY };
+            allowance.ask(MEMORY_PER_BYTE * opened.length().unwrap_or(0))?;
+            let bytes = opened.bytes(self.may_map)?;
+            // It may have been compressed.
+            allowance.ask(MEMORY_PER_BYTE * bytes.len() as u64)?;
+            if bytes.len() >= LARGE_BYTES {
+                note_large_input(&input.path);
+            }
+            work(&bytes, allowance).map_err(|halt| match halt {
+                Halt::Failed(error) => Halt::Failed(bytes.explain(error)),
+                heavy => heavy,
+            })
+        });
+        match attempt {
+            Err(error) | Ok(Err(Halt::Failed(error))) => Err(error.in_file(&input.path).into()),
+            Ok(attempt) => attempt,
+        }
+    }
+
+    fn visit<V: Visitor>(self, text: &[u8], visitor: &V) -> Result<Parsed<V::Output>> {
+        if !self.strict {
+            return parse::read(text, visitor);
+        }
+        let mut output = V::Output::default();
+        visitor.visit(&mut output, strict::read(text)?);
+        Ok(Parsed { output, canonical: true, skipped: Skipped::default() })
+    }
+
+    fn solve_text(self, text: &[u8], allowance: Allowance, sink: &dyn Sink) -> Attempt<Solved> {
+        let first = Solving { solver: self, is_second_opinion: false, allowance, sink };
+        let Parsed { output, canonical, skipped } = self.visit(text, &first)?;
+        if let Some(bytes) = output.needs_bytes {
+            return Err(Halt::Heavy(bytes));
+        }
+        if self.verify {
+            let second = Solving { is_second_opinion: true, ..first };
+            if lenient::read(text, &second)?.output.solved.answers != output.solved.answers {
+                return Err(disagreement().into());
+            }
+        }
+        Ok(Solved { canonical, skipped, ..output.solved })
+    }
+}
+
+pub fn note_large_input(path: &Path) {
+    if let Ok(mut last) = LAST_LARGE_INPUT.lock() {
+        *last = crate::escape::show_path(path).into_owned();
+    }
+}
+
+fn run(case: &Case, engine: Engine, sink: &dyn Sink) -> u64 {
+    engine::solve_with_progress(case, engine, &|second| sink.second(second, case.cols()))
+}
+
+fn disagreement() -> Error {
+    Error::new(ErrorKind::Disagreement, "a second reader and engine gave another answer")
+}
+
+/// Solves each case as it is read.
+#[derive(Clone, Copy)]
+struct Solving<'a> {
+    solver: Solver,
+    is_second_opinion: bool,
+    allowance: Allowance,
+    sink: &'a dyn Sink,
+}
+
+#[derive(Default)]
+struct Partial {
+    solved: Solved,
+    /// Set if a case's board needs more memory than is allowed, so that the file must be put off.
+    needs_bytes: Option<u64>,
+}
+
+impl Visitor for Solving<'_> {
+    type Output = Partial;
+
+    fn visit(&self, Partial { solved, needs_bytes }: &mut Partial, case: Case) {
+        if let Err(Halt::Heavy(bytes)) = self.allowance.ask(engine::table_bytes(&case)) {
+            *needs_bytes = (*needs_bytes).max(Some(bytes));
+        }
+        if needs_bytes.is_some() {
+            return;
+        }
+        let engine = self.solver.engine;
+        if self.is_second_opinion {
+            return solved.answers.push(run(&case, engine.second_opinion(&case), self.sink));
+        }
+        solved.answers.push(run(&case, engine, self.sink));
+        solved.engine = engine.for_case(&case);
+        solved.beyond_statement += usize::from(case.beyond_statement().is_some());
+        if self.solver.keep_cases {
+            Collect.visit(&mut solved.cases, case);
+        } else {
+            case.recycle();
+        }
+    }
+
+    fn append(Partial { solved, needs_bytes }: &mut Partial, later: Partial) {
+        *needs_bytes = (*needs_bytes).max(later.needs_bytes);
+        solved.answers.append(&later.solved.answers);
+        solved.engine = later.solved.engine;
+        solved.beyond_statement += later.solved.beyond_statement;
+        Collect::append(&mut solved.cases, later.solved.cases);
+    }
+}

@@ -1,0 +1,85 @@
+//! The cases that a program is judged on, each with its answer and a name.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use super::batch::{self, Allowance, Stride};
+use super::solver::{Solved, Solver};
+use super::warnings::Oddities;
+use crate::app::files::Entry;
+use crate::app::files::find::Selection;
+use crate::app::generate::suite;
+use crate::app::report::{Silent, Sink};
+use crate::case::Case;
+use crate::engine::{Engine, solve};
+use crate::error::Result;
+use crate::escape::show_case;
+
+#[derive(Clone)]
+pub struct Test {
+    /// A file, the name of a suite case, or `stress`.
+    pub path: PathBuf,
+    /// The case's place there, from 1, and whether there are others.
+    pub number: usize,
+    pub is_one_of_many: bool,
+    pub case: Case,
+    pub answer: u64,
+}
+
+impl Test {
+    pub fn name(&self) -> String {
+        show_case(&self.path, self.number, if self.is_one_of_many { 2 } else { 1 })
+    }
+}
+
+pub fn suite() -> Result<Vec<Test>> {
+    let test = |index: usize| {
+        let case = suite::case(index)?;
+        Ok(Test {
+            path: suite::name(index).into(),
+            number: 1,
+            is_one_of_many: false,
+            answer: solve(&case, Engine::Auto),
+            case,
+        })
+    };
+    (0..suite::COUNT).map(test).collect()
+}
+
+pub fn read_all(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Test>> {
+    let mut oddities = Oddities::default();
+    let tests = read(&selection.find(sink)?.inputs, &mut oddities, sink);
+    oddities.warn_of_limits(sink);
+    Ok(tests)
+}
+
+/// Every answer is verified, since a wrong one would fail a right program. A bad file goes to the sink.
+pub fn read(inputs: &[Entry], oddities: &mut Oddities, sink: &dyn Sink) -> Vec<Test> {
+    // A mapped file that is truncated ends fishking at once, with no chance to stop a program.
+    let solver = Solver { verify: true, keep_cases: true, may_map: false, ..Solver::default() };
+    let mut tests = Vec::new();
+    let job = |index: usize, allowance: Allowance| solver.solve(&inputs[index], allowance, &Silent);
+    let deliver = |index: usize, result: Result<Solved>| {
+        match result {
+            Err(error) => sink.error(&error),
+            Ok(solved) => {
+                oddities.add(&inputs[index], &solved, sink);
+                let is_one_of_many = solved.cases.len() > 1;
+                for ((case, answer), number) in
+                    solved.cases.into_iter().zip(solved.answers.iter()).zip(1..)
+                {
+                    tests.push(Test {
+                        path: inputs[index].path.clone(),
+                        number,
+                        is_one_of_many,
+                        case,
+                        answer,
+                    });
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    };
+    batch::run(inputs.len(), Stride::Many, job, || (), deliver);
+    tests
+}

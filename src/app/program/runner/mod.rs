@@ -1,0 +1,172 @@
+//! Runs someone's program within limits on time, memory and output. It is no sandbox.
+//!
+//! A run's time is the lesser of its CPU time and the wall clock. So neither a busy machine nor a
+//! program's helper threads count against it.
+
+mod capture;
+#[cfg(unix)]
+mod proc;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod tree;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::escape::show_path;
+use capture::{Capture, Keep};
+use tree::ProcessTree;
+
+pub use tree::stop_all;
+
+pub const MOST_OUTPUT: usize = 1 << 20;
+const KEPT_STDERR: usize = 16 << 10;
+/// A program that uses no CPU time is stopped after this many times its limit.
+pub const IDLE_FACTOR: u32 = 3;
+/// A pipe's end wakes the runner at once. This is how late it notices anything else.
+const LONGEST_NAP: Duration = Duration::from_millis(8);
+/// A longer gap between two looks means that fishking itself was suspended.
+const LONGEST_GAP: Duration = Duration::from_millis(250);
+/// How long to wait for pipes that a process beyond our reach still holds.
+const DRAIN: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Default)]
+pub struct Program {
+    pub executable: OsString,
+    pub arguments: Vec<OsString>,
+    /// Where it runs, if not in the current directory.
+    pub directory: Option<PathBuf>,
+    pub environment: Vec<(&'static str, &'static str)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub time: Duration,
+    pub memory_bytes: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    /// It was stopped for waiting, not for working.
+    Idled,
+    OutOfMemory,
+    Flooded,
+}
+
+/// What a program and the processes that it started have used so far.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub peak_bytes: u64,
+    /// Whether a thread is running or waits for a core. `false` where that is not known.
+    is_runnable: bool,
+}
+
+pub struct Run {
+    pub ending: Ending,
+    pub time: Duration,
+    pub usage: Usage,
+    pub stdout: Vec<u8>,
+    /// Only its end.
+    pub stderr: Vec<u8>,
+}
+
+impl Program {
+    pub fn run(&self, input: Stdio, limits: Limits) -> Result<Run> {
+        self.try_run(input, limits, Keep::End(KEPT_STDERR))
+            .map_err(|cause| self.cannot_start(&cause))
+    }
+
+    /// As `run`, but it keeps the start of stderr, which is where a compiler says the most.
+    pub fn run_tool(&self, limits: Limits) -> Result<Run> {
+        self.try_run(Stdio::null(), limits, Keep::Start(KEPT_STDERR))
+            .map_err(|cause| self.cannot_start(&cause))
+    }
+
+    fn cannot_start(&self, cause: &io::Error) -> Error {
+        Error::new(
+            ErrorKind::Start,
+            format!("cannot start `{}`: {cause}", show_path(self.executable.as_ref())),
+        )
+    }
+
+    fn try_run(&self, input: Stdio, limits: Limits, keep_stderr: Keep) -> io::Result<Run> {
+        let mut command = Command::new(&self.executable);
+        command.args(&self.arguments).envs(self.environment.iter().copied());
+        command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(directory) = &self.directory {
+            command.current_dir(directory);
+        }
+        let mut clock = Clock::start();
+        let mut tree = ProcessTree::start(&mut command, limits)?;
+        let (closing, closed) = mpsc::channel();
+        let stdout = Capture::start(
+            tree.leader.stdout.take(),
+            Keep::Start(MOST_OUTPUT + 1),
+            closing.clone(),
+        )?;
+        let stderr = Capture::start(tree.leader.stderr.take(), keep_stderr, closing.clone())?;
+
+        let (mut open_pipes, mut nap) = (2, LONGEST_NAP / 8);
+        let (ending, usage) = loop {
+            let (exit, usage) = tree.poll()?;
+            clock.tick(usage);
+            match exit {
+                _ if stdout.len() > MOST_OUTPUT => break (Ending::Flooded, usage),
+                _ if limits.memory_bytes.is_some_and(|most| usage.peak_bytes > most) => {
+                    break (Ending::OutOfMemory, usage);
+                }
+                _ if clock.time(usage) > limits.time => break (Ending::TimedOut, usage),
+                Some(status) => break (Ending::Exited(status), usage),
+                None if clock.unhindered > IDLE_FACTOR * limits.time => {
+                    break (Ending::Idled, usage);
+                }
+                // Once a pipe closes, the exit usually follows within microseconds.
+                None if closed.recv_timeout(nap).is_ok() => {
+                    (open_pipes, nap) = (open_pipes - 1, LONGEST_NAP / 512)
+                }
+                None => nap = LONGEST_NAP.min(2 * nap),
+            }
+        };
+        drop(tree);
+        while open_pipes > 0 && closed.recv_timeout(DRAIN).is_ok() {
+            open_pipes -= 1;
+        }
+        let (stdout, stderr) = (stdout.take(), stderr.take());
+        let ending = if stdout.len() > MOST_OUTPUT { Ending::Flooded } else { ending };
+        Ok(Run { ending, time: clock.time(usage), usage, stdout, stderr })
+    }
+}
+
+struct Clock {
+    started: Instant,
+    last_tick: Instant,
+    last_cpu: Duration,
+    /// The time that would have passed with a core to spare, and without Ctrl-Z.
+    unhindered: Duration,
+}
+
+impl Clock {
+    fn start() -> Self {
+        let now = Instant::now();
+        Clock { started: now, last_tick: now, last_cpu: Duration::ZERO, unhindered: Duration::ZERO }
+    }
+
+    fn tick(&mut self, usage: Usage) {
+        let (now, worked) = (Instant::now(), usage.cpu.saturating_sub(self.last_cpu));
+        let passed = LONGEST_GAP.min(now - self.last_tick);
+        self.unhindered += if usage.is_runnable { passed.min(worked) } else { passed };
+        (self.last_tick, self.last_cpu) = (now, usage.cpu);
+    }
+
+    fn time(&self, usage: Usage) -> Duration {
+        usage.cpu.min(self.last_tick - self.started)
+    }
+}

@@ -1,0 +1,205 @@
+//! Verdicts on someone's program.
+
+use std::fs::File;
+use std::io::{Seek, Write};
+use std::sync::RwLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::runner::{Ending, IDLE_FACTOR, Limits, Program, Run};
+use crate::case::Case;
+use crate::error::{Error, Result};
+use crate::escape::{counted, excerpt};
+
+/// How much of a program's output an `Outcome` keeps: half from its start, and half from its end.
+const KEPT_STDOUT: usize = 4096;
+/// A pass that used more than this share of a limit may fail on another machine.
+const NEAR_LIMIT: f64 = 0.7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    RuntimeError,
+    OutputLimit,
+    MemoryLimit,
+    CompileError,
+}
+
+impl Verdict {
+    pub const NAMES: [&str; 7] = ["AC", "WA", "TLE", "RE", "OLE", "MLE", "CE"];
+
+    pub fn name(self) -> &'static str {
+        Verdict::NAMES[self as usize]
+    }
+
+    /// A smaller case would only make a slow or greedy program pass, and each flood takes time to stop.
+    pub fn is_worth_shrinking(self) -> bool {
+        matches!(self, Verdict::WrongAnswer | Verdict::RuntimeError)
+    }
+}
+
+#[derive(Clone)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub peak_bytes: u64,
+    pub is_near_limit: bool,
+    pub answer: u64,
+    /// The start of the output, escaped.
+    pub printed: String,
+    pub stdout: String,
+    /// What went wrong, in words; empty if nothing did.
+    pub cause: String,
+    /// The end of stderr, as it came.
+    pub stderr: String,
+    /// Whether it moved the cursor of its input. It may have read it in another way.
+    pub has_read_input: bool,
+    /// Whether the answer stands in its output as a number of its own.
+    pub has_printed_answer: bool,
+}
+
+pub struct Judge {
+    pub program: Program,
+    pub limits: Limits,
+    /// Shared by runs side by side, and exclusive to one that runs alone.
+    run_lock: RwLock<()>,
+    one_at_a_time: AtomicBool,
+}
+
+impl Judge {
+    /// `threads` is how many of its runs may go on at once.
+    pub fn new(program: Program, limits: Limits, threads: usize) -> Self {
+        Judge {
+            program,
+            limits,
+            run_lock: RwLock::new(()),
+            one_at_a_time: AtomicBool::new(threads == 1),
+        }
+    }
+
+    pub fn try_case(&self, case: &Case, answer: u64) -> Result<Outcome> {
+        let text = case.to_bytes();
+        let as_file = || {
+            let mut file = tempfile::tempfile()?;
+            file.write_all(&text).and_then(|()| file.rewind()).map(|()| file)
+        };
+        let mut outcome = self.try_input(
+            || as_file().map_err(|cause| Error::writing(&std::env::temp_dir(), &cause)),
+            answer,
+        )?;
+        if outcome.verdict == Verdict::TimeLimit {
+            let (sharks, top_speed) = (
+                counted(case.sharks().len(), "shark"),
+                case.sharks().map(|shark| shark.speed).max(),
+            );
+            outcome.cause += &format!(
+                ", on {}×{} with {sharks} and speeds up to {}",
+                case.rows(),
+                case.cols(),
+                top_speed.unwrap_or(0)
+            );
+        }
+        Ok(outcome)
+    }
+
+    /// The input is a file, as on a judge, so a program that never reads it blocks nobody.
+    ///
+    /// Runs that share a core or a cache take more CPU time. So one that was not alone, and ran out of
+    /// time, is repeated alone, and so are all that follow.
+    pub fn try_input(&self, input: impl Fn() -> Result<File>, answer: u64) -> Result<Outcome> {
+        let run = || {
+            let mut file = input()?;
+            let copy =
+                file.try_clone().map_err(|cause| Error::reading(&std::env::temp_dir(), &cause))?;
+            let run = self.program.run(copy.into(), self.limits)?;
+            Ok(self.outcome(
+                &run,
+                answer,
+                file.stream_position().is_ok_and(|position| position > 0),
+            ))
+        };
+        if !self.one_at_a_time.load(Relaxed) {
+            let _shared = self.run_lock.read();
+            let outcome: Outcome = run()?;
+            if outcome.verdict != Verdict::TimeLimit {
+                return Ok(outcome);
+            }
+            self.one_at_a_time.store(true, Relaxed);
+        }
+        let _alone = self.run_lock.write();
+        run()
+    }
+
+    fn outcome(&self, run: &Run, answer: u64, has_read_input: bool) -> Outcome {
+        let (output, expected) = (run.stdout.trim_ascii(), answer.to_string());
+        let (printed, limit) = (excerpt(output), self.limits.time.as_secs_f64());
+        let memory_limit = self.limits.memory_bytes.unwrap_or(u64::MAX);
+        let (verdict, cause) = match run.ending {
+            Ending::Flooded => {
+                (Verdict::OutputLimit, "stopped after printing more than 1 MiB".into())
+            }
+            Ending::TimedOut => (Verdict::TimeLimit, format!("over the limit of {limit} s")),
+            Ending::Idled => (
+                Verdict::TimeLimit,
+                format!("stopped after idling for {IDLE_FACTOR} times the limit of {limit} s"),
+            ),
+            Ending::OutOfMemory => {
+                (Verdict::MemoryLimit, format!("over the limit of {} MB", memory_limit >> 20))
+            }
+            Ending::Exited(status) if !status.success() => (Verdict::RuntimeError, crash(status)),
+            // One token is expected, so comparing by tokens is comparing without the outer spaces.
+            Ending::Exited(_) if output == expected.as_bytes() => {
+                (Verdict::Accepted, String::new())
+            }
+            Ending::Exited(_) if output.is_empty() => {
+                (Verdict::WrongAnswer, format!("the answer is {answer}, but it printed nothing"))
+            }
+            Ending::Exited(_) => {
+                (Verdict::WrongAnswer, format!("the answer is {answer}, but it printed {printed}"))
+            }
+        };
+        let (seconds, peak_bytes, is_accepted) =
+            (run.time.as_secs_f64(), run.usage.peak_bytes, verdict == Verdict::Accepted);
+        let mut numbers = output.split(|byte| !byte.is_ascii_digit() && !b"-.".contains(byte));
+        Outcome {
+            verdict,
+            seconds,
+            cpu_seconds: run.usage.cpu.as_secs_f64(),
+            peak_bytes,
+            is_near_limit: is_accepted
+                && (seconds / limit).max(peak_bytes as f64 / memory_limit as f64) > NEAR_LIMIT,
+            answer,
+            printed,
+            stdout: both_ends(&run.stdout),
+            cause,
+            stderr: if is_accepted {
+                String::new()
+            } else {
+                String::from_utf8_lossy(&run.stderr).into_owned()
+            },
+            has_read_input,
+            has_printed_answer: numbers
+                .any(|number| number.strip_suffix(b".").unwrap_or(number) == expected.as_bytes()),
+        }
+    }
+}
+
+fn crash(status: std::process::ExitStatus) -> String {
+    match status.code() {
+        // Windows reports a crash as one of its own codes, which are known in hexadecimal.
+        Some(code) if code < 0 => format!("exit code {code:#X}"),
+        Some(code) => format!("exit code {code}"),
+        None => format!("killed by {status}"),
+    }
+}
+
+fn both_ends(bytes: &[u8]) -> String {
+    if bytes.len() <= KEPT_STDOUT {
+        return String::from_utf8_lossy(bytes).into_owned();
+    }
+    let (start, end) = (&bytes[..KEPT_STDOUT / 2], &bytes[bytes.len() - KEPT_STDOUT / 2..]);
+    format!("{}\n…\n{}", String::from_utf8_lossy(start), String::from_utf8_lossy(end))
+}

@@ -1,0 +1,4 @@
+//! What the processor and the memory offer to the readers and the engines.
+
+pub mod memory;
+pub mod simd;
