@@ -45,7 +45,8 @@ impl Draw {
         let mut ranks: Vec<u32> = (1..=count).collect();
         let mut sharks = Vec::new();
         while !ranks.is_empty() {
-            let (row, col) = (1 + below(self.rows), 1 + below(self.cols));
+            let row = 1 + below(self.rows);
+            let col = 1 + below(self.cols);
             if !taken.insert((row, col)) {
                 continue;
             }

@@ -54,9 +54,11 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
 }
 
 fn count_on_stack(keys: impl Iterator<Item = u32>) -> usize {
-    let (mut seen, mut different) = ([0_u32; MOST_STACK_SLOTS / 32], 0);
+    let mut seen = [0_u32; MOST_STACK_SLOTS / 32];
+    let mut different = 0;
     for key in keys {
-        let (word, bit) = (&mut seen[key as usize / 32], 1 << (key % 32));
+        let word = &mut seen[key as usize / 32];
+        let bit = 1 << (key % 32);
         different += usize::from(*word & bit == 0);
         *word |= bit;
     }
@@ -81,7 +83,8 @@ fn count_in_bytes<Keys: Iterator<Item = u32>>(
         static SEEN: Cell<Option<Box<[u8; 1 << 16]>>> = const { Cell::new(None) };
     }
     const BLOCK: usize = 512;
-    let (mut seen, mut block) = (SEEN.take().unwrap_or_else(bytemuck::zeroed_box), [0; BLOCK]);
+    let mut seen = SEEN.take().unwrap_or_else(bytemuck::zeroed_box);
+    let mut block = [0; BLOCK];
     seen[..slots].fill(0);
     for first in (0..count).step_by(BLOCK) {
         // In a loop of its own, without the scattered stores, working the keys out vectorises.

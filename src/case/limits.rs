@@ -153,7 +153,8 @@ impl Limits {
             Field::Direction => "up, down, right, left",
             Field::Rows | Field::Cols | Field::Speed | Field::Size => self.owner,
         };
-        let (name, span) = (field.name(), self.span(field, board));
+        let name = field.name();
+        let span = self.span(field, board);
         Error::new(
             ErrorKind::OutOfRange,
             format!("{name} is {found}, but must be {span} ({reason})"),

@@ -70,7 +70,8 @@ impl Case {
         )
         .map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
-            let (first, second) = (first + 1, second + 1);
+            let first = first + 1;
+            let second = second + 1;
             let cause =
                 format!("sharks {first} and {second} both start at row {row}, column {col}");
             Error::new(ErrorKind::SharedCell, cause)
@@ -137,7 +138,9 @@ impl Case {
         let sizes = |ids: std::ops::Range<usize>| self.store().size[ids].iter().copied();
         let bound = STATEMENT.size.high + 1;
         let (first, second) = distinct::first_repeat(self.store().len(), bound, sizes, set)?;
-        let (size, first, second) = (self.store().size[first], first + 1, second + 1);
+        let size = self.store().size[first];
+        let first = first + 1;
+        let second = second + 1;
         let cause =
             format!("sharks {first} and {second} both have size {size}, but sizes must differ");
         Some(Error::new(ErrorKind::EqualSizes, cause))

@@ -133,9 +133,11 @@ impl SharkArrays {
         let mut arrays = SharkArrays::zeroed(all.len());
         let sharks = arrays.as_mut();
         for (id, [row, col, speed, direction, size]) in all.enumerate() {
-            (sharks.row[id], sharks.col[id]) = (row as u16, col as u16);
-            (sharks.speed[id], sharks.direction[id], sharks.size[id]) =
-                (speed, direction as u8, size);
+            sharks.row[id] = row as u16;
+            sharks.col[id] = col as u16;
+            sharks.speed[id] = speed;
+            sharks.direction[id] = direction as u8;
+            sharks.size[id] = size;
         }
         arrays
     }
@@ -144,16 +146,16 @@ impl SharkArrays {
     pub fn view(&self) -> Sharks<'_> {
         let (long, rest) = self.words.split_at(2 * self.len);
         let (short, bytes) = rest.split_at(self.len);
-        let ((speed, size), (row, col)) =
-            (long.split_at(self.len), cast_slice(short).split_at(self.len));
+        let (speed, size) = long.split_at(self.len);
+        let (row, col) = cast_slice(short).split_at(self.len);
         Sharks { row, col, speed, direction: &cast_slice(bytes)[..self.len], size }
     }
 
     pub fn as_mut(&mut self) -> SharksMut<'_> {
         let (long, rest) = self.words.split_at_mut(2 * self.len);
         let (short, bytes) = rest.split_at_mut(self.len);
-        let ((speed, size), (row, col)) =
-            (long.split_at_mut(self.len), cast_slice_mut(short).split_at_mut(self.len));
+        let (speed, size) = long.split_at_mut(self.len);
+        let (row, col) = cast_slice_mut(short).split_at_mut(self.len);
         SharksMut { row, col, speed, direction: &mut cast_slice_mut(bytes)[..self.len], size }
     }
 }

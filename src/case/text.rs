@@ -9,7 +9,8 @@ const LONGEST_WRITE: usize = 37;
 
 /// Every number below 10,000 as four digits. `docs/performance.md` has its gain over `itoa`.
 static FOUR_DIGITS: [[u8; 4]; 10_000] = {
-    let (mut table, mut value) = ([[0; 4]; 10_000], 0);
+    let mut table = [[0; 4]; 10_000];
+    let mut value = 0;
     while value < 10_000 {
         let [a, b, c, d] = [value / 1000, value / 100 % 10, value / 10 % 10, value % 10];
         table[value] = [b'0' + a as u8, b'0' + b as u8, b'0' + c as u8, b'0' + d as u8];

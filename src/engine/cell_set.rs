@@ -49,7 +49,8 @@ impl CellSet {
     /// Whether the cell was there already.
     #[inline(always)]
     pub fn test_and_set(&mut self, cell: u32) -> bool {
-        let (word, bit) = (self.word(cell), 1 << (cell % 32));
+        let word = self.word(cell);
+        let bit = 1 << (cell % 32);
         let before = *word;
         *word = before | bit;
         before & bit != 0

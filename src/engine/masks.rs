@@ -74,7 +74,8 @@ static SHUFFLES: [[u8; 16]; 256] = {
     let mut shuffles = [[0; 16]; 256];
     let mut chosen = 0;
     while chosen < 256 {
-        let (mut lane, mut kept) = (0, 0);
+        let mut lane = 0;
+        let mut kept = 0;
         while lane < 8 {
             shuffles[chosen][2 * kept] = 2 * lane;
             shuffles[chosen][2 * kept + 1] = 2 * lane + 1;

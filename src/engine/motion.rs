@@ -71,12 +71,16 @@ impl Motion {
         [phase, step, line]: [&mut [u16]; 3],
     ) {
         let len = phase.len();
-        let (rows, cols) = (&sharks.row[first..][..len], &sharks.col[first..][..len]);
-        let (speeds, directions) =
-            (&sharks.speed[first..][..len], &sharks.direction[first..][..len]);
-        let (step, line) = (&mut step[..len], &mut line[..len]);
+        let rows = &sharks.row[first..][..len];
+        let cols = &sharks.col[first..][..len];
+        let speeds = &sharks.speed[first..][..len];
+        let directions = &sharks.direction[first..][..len];
+        let step = &mut step[..len];
+        let line = &mut line[..len];
         for index in 0..len {
-            let (row, col, direction) = (rows[index] - 1, cols[index] - 1, directions[index]);
+            let row = rows[index] - 1;
+            let col = cols[index] - 1;
+            let direction = directions[index];
             let vertical = direction <= Direction::Down as u8;
             let backward =
                 (direction == Direction::Up as u8) | (direction == Direction::Left as u8);
@@ -102,7 +106,8 @@ impl Motion {
     /// speed is rounded. What it leaves is below 12,000, for which the second is exact.
     #[inline(always)]
     fn steps<S: Simd>(self, speeds: u32x16<S>, lines: u16x16<S>) -> u16x16<S> {
-        let (simd, (low, high)) = (speeds.simd, lines.widen());
+        let simd = speeds.simd;
+        let (low, high) = lines.widen();
         let vertical = low.combine(high).bitcast::<i32x16<S>>().simd_ge(i32::from(VERTICAL));
         let [down, across] = [self.down, self.across].map(f32::from);
         let period =
@@ -130,12 +135,14 @@ impl Motion {
         let rows = self.board.rows as i16;
         // Rows and columns get a loop of their own, so that it runs on 16-bit lanes throughout.
         const BLOCK: usize = 256;
-        let (mut in_rows, mut in_cols) = ([0; BLOCK], [0; BLOCK]);
+        let mut in_rows = [0; BLOCK];
+        let mut in_cols = [0; BLOCK];
         for (block, cells) in cells.chunks_mut(BLOCK).enumerate() {
             let [phases, steps, lines] = [paths.phase, paths.step, paths.line]
                 .map(|field| &field[block * BLOCK..][..cells.len()]);
             for index in 0..cells.len() {
-                let (step, line) = (steps[index], lines[index]);
+                let step = steps[index];
+                let line = lines[index];
                 let vertical = line & VERTICAL != 0;
                 let (period, moves, _) = if vertical { down } else { across };
                 let fraction = by_axis(line, down.2, across.2);

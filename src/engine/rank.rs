@@ -43,7 +43,8 @@ pub fn ranked(
     count: usize,
     size_of: impl Fn(usize) -> u32,
 ) -> impl ExactSizeIterator<Item = usize> {
-    let (mut keys, mut size_bits) = (zeros::<u64>(count), 0);
+    let mut keys = zeros::<u64>(count);
+    let mut size_bits = 0;
     for (index, key) in keys.iter_mut().enumerate() {
         let size = size_of(index);
         *key = u64::from(size) << 32 | index as u64;

@@ -61,7 +61,8 @@ impl Simulation {
             .map(|Swimmer { id, shark }| Swimmer { id, shark: self.swim(shark) })
             .collect();
         moved.sort_unstable_by_key(|swimmer| (cell_of(swimmer), swimmer.shark.size, swimmer.id));
-        let (mut survivors, mut meals) = (Vec::new(), Vec::new());
+        let mut survivors = Vec::new();
+        let mut meals = Vec::new();
         for together in moved.chunk_by(|a, b| cell_of(a) == cell_of(b)) {
             if let [smaller @ .., largest] = together {
                 survivors.push((cell_of(largest), *largest));

@@ -174,7 +174,8 @@ proptest! {
         allowance in proptest::sample::select(vec![u64::MAX, u64::MAX, 300]),
     ) {
         let case = calmed(&draw.case(), rovers);
-        let (expected, sets) = (solve(&case, Engine::Reference), InstructionSet::available());
+        let expected = solve(&case, Engine::Reference);
+        let sets = InstructionSet::available();
         for from in 1..case.cols() {
             let set = sets[from as usize % sets.len()];
             prop_assert_eq!(switched(&case, set, from, allowance), [expected; 2], "from {}", from);
@@ -238,7 +239,8 @@ fn chain_of_eaters(length: u32) -> (crate::case::Board, Vec<Shark>, Vec<Shark>) 
     let mut guess = 1_u32;
     for link in 1..length {
         // It is in `cell` after this many moves, and meets the next link one move earlier.
-        let (meets_at, axis) = (length + 1 - link, link as usize % 2);
+        let meets_at = length + 1 - link;
+        let axis = link as usize % 2;
         let forward = [Direction::Down, Direction::Right][axis];
         let period = board.round_trip(forward);
         let (shark, track) = loop {

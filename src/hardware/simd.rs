@@ -111,7 +111,8 @@ mod tests {
         let covered: Vec<_> = InstructionSet::available().iter().map(|set| set.name()).collect();
         let mut missed = vec!["sse4", "avx2", "avx512", "neon"];
         missed.retain(|name| !covered.contains(name));
-        let (yes, no) = (covered.join(", "), missed.join(", "));
+        let yes = covered.join(", ");
+        let no = missed.join(", ");
         writeln!(
             std::io::stderr(),
             "\ninstruction sets covered: {yes}; not on this processor: {no}"

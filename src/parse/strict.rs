@@ -32,14 +32,16 @@ pub fn check(text: &[u8]) -> Result<()> {
     let cols = cursor.number(Field::Cols, Board::default())?;
     let board = Board { rows, cols };
     let count = cursor.number(Field::Count, board)?;
-    let (mut cell_lines, mut size_lines) = (HashMap::new(), HashMap::new());
+    let mut cell_lines = HashMap::new();
+    let mut size_lines = HashMap::new();
     for found in 0..count {
         let start = cursor.place;
         if cursor.rest.is_empty() {
             let cause = format!("too few sharks: M is {count}, but the case ends after {found}");
             return Err(Error::new(ErrorKind::TooFewSharks, cause).at(start));
         }
-        let (row, col) = (cursor.number(Field::Row, board)?, cursor.number(Field::Col, board)?);
+        let row = cursor.number(Field::Row, board)?;
+        let col = cursor.number(Field::Col, board)?;
         if let Some(earlier) = cell_lines.insert((row, col), start.line) {
             let cause = format!(
                 "two sharks start in one cell (row {row}, column {col}): on line {earlier} and on line {}",

@@ -76,7 +76,8 @@ fn every_single_edit_reads_alike() {
     let unix = draw.case().to_string();
     for text in [unix.replace('\n', "\r\n").into_bytes(), unix.into_bytes()] {
         for at in 0..text.len() {
-            let (before, after) = (&text[..at], &text[at + 1..]);
+            let before = &text[..at];
+            let after = &text[at + 1..];
             assert_readers_agree(before, 1 << 20);
             assert_readers_agree(&[before, after].concat(), 1 << 20);
             for &byte in DAMAGE {

@@ -133,7 +133,8 @@ fn a_wrong_answer_is_shrunk_and_saved_and_ends_the_screen() {
     let ran = sandbox.run(&format!(
         "judge t {PATIENT} --shrink-limit 600 --save small.in -- PUPPET solve-left-as-right"
     ));
-    let (shown, small) = (ran.exits(1).stdout, sandbox.read("small.in"));
+    let shown = ran.exits(1).stdout;
+    let small = sandbox.read("small.in");
     sandbox.run("validate small.in").exits(0);
     let right = sandbox.run("solve small.in").stdout;
     assert!(

@@ -16,7 +16,8 @@ fn a_pair_is_checked_and_rewritten_under_its_own_names() {
         ("1.IN", "1.ANS"),
         ("\u{1107}\u{1161}\u{11ab}.in", "반.out"),
     ] {
-        let (input, answer) = (format!("t/{input}"), format!("t/{answer}"));
+        let input = format!("t/{input}");
+        let answer = format!("t/{answer}");
         let sandbox = Sandbox::with(&[(&input, FIVE), (&answer, "5\n")]);
         for path in ["t", &input] {
             assert_eq!(

@@ -223,7 +223,8 @@ fn an_endless_stream_that_is_already_wrong_is_refused() {
         let sandbox = Sandbox::new();
         let mut child =
             sandbox.command("solve").stdin(std::process::Stdio::piped()).spawn().unwrap();
-        let (mut stdin, block) = (child.stdin.take().unwrap(), "1 1 1 1 1\n".repeat(1000));
+        let mut stdin = child.stdin.take().unwrap();
+        let block = "1 1 1 1 1\n".repeat(1000);
         stdin.write_all(start.as_bytes()).unwrap();
         let blocks_taken =
             (0..2000).take_while(|_| stdin.write_all(block.as_bytes()).is_ok()).count();

@@ -72,8 +72,9 @@ impl AuditCommand {
 }
 
 fn print_finding(console: &Console, Finding { mistake, caught_by, suite_case }: &Finding) {
-    let (name, description, suite_case) =
-        (mistake.name, mistake.description, suite_case.as_deref());
+    let name = mistake.name;
+    let description = mistake.description;
+    let suite_case = suite_case.as_deref();
     if console.is_json() {
         let caught_by = caught_by.map(|input| path_text(&input.path));
         console.print_json(&Object::Mistake {

@@ -89,7 +89,8 @@ impl BenchCommand {
                 .map(|path| Output::new(path, format, inputs.iter().map(Entry::file)))
                 .transpose()
         };
-        let (plot, save) = (output(&self.plot, Format::Svg)?, output(&self.save, SAVED)?);
+        let plot = output(&self.plot, Format::Svg)?;
+        let save = output(&self.save, SAVED)?;
         let rival = program(&self.command)
             .map(|program| (program, Limits { time: self.time_limit, memory_bytes: None }));
         let session = Session {
@@ -179,8 +180,9 @@ impl Printer<'_> {
 
     fn timings(&mut self, timings: &[Timing]) {
         let (Some(first), Some(last)) = (timings.first(), timings.last()) else { return };
-        let (name, files, megabytes) =
-            (escape(&first.workload), counted(first.files, "file"), first.bytes as f64 / 1e6);
+        let name = escape(&first.workload);
+        let files = counted(first.files, "file");
+        let megabytes = first.bytes as f64 / 1e6;
         self.text_only(format!("\n{name}: {files}, {megabytes:.1} MB, engine {}", first.engine));
         self.text_only(
             "threads     median  spread   files/s    MB/s  speed-up  efficiency  read only".into(),

@@ -49,7 +49,8 @@ fn print_finding(console: &Console, finding: Finding) {
     let Finding { status, path, answer_path, case, cases_in_file, answer, found } = finding;
     if console.is_json() {
         let found = found.map(|found| found.parse().map_or(Found::Text(found), Found::Number));
-        let (path, answer_path) = (path_text(path), path_text(answer_path));
+        let path = path_text(path);
+        let answer_path = path_text(answer_path);
         return console.print_json(&Object::Check {
             path,
             status: status.name(),

@@ -61,7 +61,9 @@ impl Export {
         let package = Package::new(self.judge, &self.output, self.time_limit, tests, console)?;
         let written = package.write(&self.output, self.force, &inputs, console)?;
         console.count_written(&written, &mut [0; 4]);
-        let (status, tests, samples) = (written.name(), package.tests.len(), package.samples.len());
+        let status = written.name();
+        let tests = package.tests.len();
+        let samples = package.samples.len();
         if console.is_json() {
             console.print_json(&Object::Archive {
                 path: path_text(&self.output),
@@ -75,7 +77,8 @@ impl Export {
             console.remark(format_args!("{advice}"));
         }
         let samples = if samples > 0 { format!(" and {samples} samples") } else { String::new() };
-        let (archive, tests) = (show_path(&self.output), counted(tests, "test"));
+        let archive = show_path(&self.output);
+        let tests = counted(tests, "test");
         console.closing_line(
             inputs.len(),
             "file",

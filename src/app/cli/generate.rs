@@ -110,8 +110,8 @@ impl Generate {
         Name: Fn(usize) -> String + Sync,
         Make: Fn(usize) -> Result<Case> + Sync,
     {
-        let (with_answers, solver) =
-            (self.answers || self.suite, Solver { verify: self.suite, ..Solver::default() });
+        let with_answers = self.answers || self.suite;
+        let solver = Solver { verify: self.suite, ..Solver::default() };
         let mut counts = [0; 4];
         Store { dir, with_answers, force: self.force, solver, sink: console }.write(
             cases,

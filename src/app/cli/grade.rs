@@ -90,7 +90,8 @@ impl GradeCommand {
                 "solution"
             ));
         }
-        let (mut grades, mut counts) = (Vec::new(), [0; Verdict::NAMES.len()]);
+        let mut grades = Vec::new();
+        let mut counts = [0; Verdict::NAMES.len()];
         let shrink_limit = feedback.as_ref().map(|_| self.allowed.shrink_limit);
         let grader =
             Grader { tests: &tests, limits: self.allowed.limits(), shrink_limit, sink: console };
@@ -121,8 +122,10 @@ fn print_grade(console: &Console, solution: &Entry, grade: &Grade, name_width: u
     }
     let first_failure = grade.first_failure.as_deref();
     if console.is_json() {
-        let (path, language, verdict, cause) =
-            (path_text(&solution.path), language.name, verdict.name(), &grade.cause);
+        let path = path_text(&solution.path);
+        let language = language.name;
+        let verdict = verdict.name();
+        let cause = &grade.cause;
         return console.print_json(&Object::Grade {
             path,
             language,
@@ -136,7 +139,8 @@ fn print_grade(console: &Console, solution: &Entry, grade: &Grade, name_width: u
             peak_bytes,
         });
     }
-    let (name, score) = (show_path(&solution.path), format!("{passed}/{total}"));
+    let name = show_path(&solution.path);
+    let score = format!("{passed}/{total}");
     let (measures, mut remark) = match first_failure {
         None if verdict == Verdict::CompileError => (String::new(), grade.cause.clone()),
         _ => (

@@ -176,8 +176,8 @@ fn take_source(console: &Console, paths: &mut Vec<PathBuf>) -> Result<(Entry, &'
 /// Catches the usual slips after `--`.
 fn check_command(console: &Console, program: &Program) -> Result<()> {
     let path = Path::new(&program.executable);
-    let (name, refuse) =
-        (show_path(path), |cause: String| Err(Error::new(crate::error::ErrorKind::Start, cause)));
+    let name = show_path(path);
+    let refuse = |cause: String| Err(Error::new(crate::error::ErrorKind::Start, cause));
     let is_program = |path: &Path| which::which(path).is_ok();
     if !is_program(path) && path.is_dir() {
         return refuse(format!(

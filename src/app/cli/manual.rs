@@ -51,7 +51,8 @@ fn render(command_line: Command) -> io::Result<String> {
     let mut command_line = command_line.disable_help_subcommand(true);
     command_line.build();
     let sections = |command: &Command, sections: &[Section]| {
-        let (man, mut roff) = (Man::new(command.clone()), Vec::new());
+        let man = Man::new(command.clone());
+        let mut roff = Vec::new();
         sections.iter().try_for_each(|section| section(&man, &mut roff))?;
         io::Result::Ok(String::from_utf8_lossy(&roff).into_owned())
     };

@@ -15,7 +15,8 @@ pub fn install(console: Arc<Console>) {
     let on_interrupt = move || {
         crate::app::program::runner::stop_all();
         scratch::remove_all();
-        let (console, (done, drained)) = (Arc::clone(&console), std::sync::mpsc::channel());
+        let console = Arc::clone(&console);
+        let (done, drained) = std::sync::mpsc::channel();
         let _ = std::thread::Builder::new().spawn(move || done.send(console.finish()));
         let _ = drained.recv_timeout(DRAIN);
         std::process::exit(INTERRUPTED);

@@ -96,7 +96,8 @@ impl Solve {
                 let notable = files.iter().rev().max_by_key(|(_, written)| written.rank());
                 if let Some((target, written)) = notable.filter(|_| console.is_json()) {
                     for (answer, case) in answers.iter().zip(1..) {
-                        let (answer_path, status) = (Some(path_text(target)), Some(written.name()));
+                        let answer_path = Some(path_text(target));
+                        let status = Some(written.name());
                         console.print_json(&Object::Answer {
                             path: path_text(&input.path),
                             case,

@@ -74,7 +74,8 @@ impl<'a> Audit<'a> {
             });
             Ok((candidate, solved.beyond_statement, solved.skipped))
         };
-        let (mut candidates, mut unusable) = (Vec::new(), 0);
+        let mut candidates = Vec::new();
+        let mut unusable = 0;
         // By the time that an input is delivered, every earlier one has been tried.
         batch::run_on_files(
             inputs.len(),

@@ -50,7 +50,8 @@ impl Bulk<'_> {
         let orphans = orphans(&found, &plan, &self.destination, &mut planner);
         drop((planner, found.answers));
 
-        let (work, mut oddities) = (self.share(found.inputs, plan), Oddities::default());
+        let work = self.share(found.inputs, plan);
+        let mut oddities = Oddities::default();
         let job = |index: usize, allowance: Allowance| {
             let (input, targets) = &work[index];
             let targets = targets.as_deref().map_err(Clone::clone)?;
@@ -68,7 +69,8 @@ impl Bulk<'_> {
             ControlFlow::Continue(())
         });
         for orphan in orphans.iter().filter(|orphan| self.is_in_shard(&orphan.file)) {
-            let (path, found) = (orphan.file.path.as_path(), Some(orphan.first_number.as_str()));
+            let path = orphan.file.path.as_path();
+            let found = Some(orphan.first_number.as_str());
             on_finding(Finding {
                 status: Status::Orphan,
                 path,
@@ -93,9 +95,11 @@ fn compare(
     on_finding: &mut impl FnMut(Finding),
 ) {
     let cases_in_file = answers.count();
-    let (mut expected, mut found) = (answers.text().lines(), contents.lines().lines());
+    let mut expected = answers.text().lines();
+    let mut found = contents.lines().lines();
     for case in 1..=cases_in_file + 1 {
-        let (answer, found) = (expected.next(), found.next());
+        let answer = expected.next();
+        let found = found.next();
         let status = match contents {
             _ if answer.is_none() && found.is_none() => return,
             Contents::Missing => Status::Missing,

@@ -111,7 +111,8 @@ impl Grader<'_> {
                 self.run_tests(&Judge::new(program.clone(), build.limits, 1), &mut grade)?
             }
             Err(error) => {
-                (grade.verdict, grade.cause) = (Verdict::CompileError, error.cause.clone());
+                grade.verdict = Verdict::CompileError;
+                grade.cause = error.cause.clone();
                 grade.report = failure::of_compile_error(error);
             }
         }
@@ -119,7 +120,8 @@ impl Grader<'_> {
     }
 
     fn run_tests(&self, judge: &Judge, grade: &mut Grade) -> Result<()> {
-        let (mut tally, mut hangs) = (Tally::default(), 0);
+        let mut tally = Tally::default();
+        let mut hangs = 0;
         for test in self.tests {
             let outcome = judge.try_case(&test.case, test.answer)?;
             tally.add(test, &outcome);
@@ -137,8 +139,9 @@ impl Grader<'_> {
                 outcome.cause
             ));
             if grade.first_failure.is_none() {
-                (grade.verdict, grade.first_failure, grade.cause) =
-                    (outcome.verdict, Some(test.name()), outcome.cause);
+                grade.verdict = outcome.verdict;
+                grade.first_failure = Some(test.name());
+                grade.cause = outcome.cause;
             }
             hangs += usize::from(
                 outcome.verdict == Verdict::TimeLimit

@@ -30,7 +30,8 @@ impl Bulk<'_> {
     ) -> Option<usize> {
         let mut inputs = found.inputs;
         inputs.retain(|input| self.is_in_shard(input));
-        let (mut oddities, mut flow) = (Oddities::default(), ControlFlow::Continue(()));
+        let mut oddities = Oddities::default();
+        let mut flow = ControlFlow::Continue(());
         let job = |index: usize, allowance: Allowance| {
             if let Some(next) = inputs.get(index + 1) {
                 next.prefetch_path();
@@ -71,7 +72,8 @@ impl Bulk<'_> {
         let mixed_extensions = planner.mixed_extensions();
         drop(planner);
 
-        let (work, mut oddities) = (self.share(inputs, plan), Oddities::default());
+        let work = self.share(inputs, plan);
+        let mut oddities = Oddities::default();
         let job = |index: usize, allowance: Allowance| {
             let (input, targets) = &work[index];
             let targets = targets.as_deref().map_err(Clone::clone)?;

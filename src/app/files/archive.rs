@@ -52,8 +52,8 @@ impl Archive {
             Archive { path: path.to_owned(), zip: zip.clone(), members: HashMap::new(), folders };
         for index in 0..zip.len() {
             let member = zip.by_index_data(index).map_err(|cause| refuse(cause.to_string()))?;
-            let (raw, name) =
-                (member.name_raw(), decode_name(member.name_raw(), || member.name().ok()));
+            let raw = member.name_raw();
+            let name = decode_name(member.name_raw(), || member.name().ok());
             if name.ends_with(['/', '\\']) {
                 continue;
             }
@@ -83,14 +83,16 @@ impl Archive {
         {
             return false;
         }
-        let (mut child, mut kind) = (path, FileKind::File);
+        let mut child = path;
+        let mut kind = FileKind::File;
         while let (Some(folder), Some(name)) = (child.parent(), child.file_name()) {
             let is_known = self.folders.contains_key(folder);
             self.folders.entry(folder.to_owned()).or_default().push((name.to_owned(), kind));
             if is_known {
                 break;
             }
-            (child, kind) = (folder, FileKind::Folder);
+            child = folder;
+            kind = FileKind::Folder;
         }
         true
     }
@@ -123,7 +125,8 @@ impl Archive {
 
     /// Hands `read` a member's bytes as they are unpacked.
     pub fn read<T>(&self, path: &Path, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
-        let (index, mut zip) = (self.index(path)?, self.zip.clone());
+        let index = self.index(path)?;
+        let mut zip = self.zip.clone();
         let member = self.zip.by_index_data(index)?;
         if member.is_symlink() {
             return Err(io::Error::other(

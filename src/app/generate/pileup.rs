@@ -33,7 +33,8 @@ pub fn meeting_place(board: Board, speed: Span) -> Option<Cell> {
 }
 
 pub fn sharks(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark> {
-    let (mut sharks, mut taken) = (Vec::new(), HashSet::new());
+    let mut sharks = Vec::new();
+    let mut taken = HashSet::new();
     let piles = (count / LEAST).min(MOST_PILES);
     let mut targets: Vec<Cell> =
         (0..piles).map(|_| (1 + rng.below(board.rows), 1 + rng.below(board.cols))).collect();

@@ -22,7 +22,8 @@ fn any_shark(row: u32, col: u32, speed: Span, rng: &mut Rng) -> Shark {
 
 /// The shark that ends its move in `cell` at this speed, having come from the direction `from`.
 pub fn arriving(board: Board, (row, col): Cell, speed: u32, from: Direction) -> Shark {
-    let (period, place) = (board.round_trip(from), if from.is_vertical() { row } else { col } - 1);
+    let period = board.round_trip(from);
+    let place = if from.is_vertical() { row } else { col } - 1;
     let (ahead, back) = if from.is_vertical() {
         (Direction::Down, Direction::Up)
     } else {

@@ -48,8 +48,8 @@ impl Rng {
         if count < bound / SPARSE {
             let mut moved = HashMap::new();
             let draw = |index: u32| {
-                let (other, displaced) =
-                    (index + self.below(bound - index), *moved.get(&index).unwrap_or(&index));
+                let other = index + self.below(bound - index);
+                let displaced = *moved.get(&index).unwrap_or(&index);
                 moved.insert(other, displaced).unwrap_or(other)
             };
             return (0..count).map(draw).collect();

@@ -62,7 +62,8 @@ impl Shape {
 
     /// Rows, then columns.
     pub fn usual_sides(self) -> [Span; 2] {
-        let (short, long) = (Span::new(2, 10), Span::new(20, 100));
+        let short = Span::new(2, 10);
+        let long = Span::new(20, 100);
         match self {
             Shape::Full | Shape::Survivors => [Span::only(100); 2],
             Shape::Tiny => [Span::new(2, 5); 2],
@@ -159,7 +160,8 @@ fn around_periods(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<S
     for shark in &mut sharks {
         let (way, laps) = rng.pick(&ways);
         let near = (rng.within(laps) * board.round_trip(way) + rng.below(3)).saturating_sub(1);
-        (shark.direction, shark.speed) = (way, near.clamp(speed.low, speed.high));
+        shark.direction = way;
+        shark.speed = near.clamp(speed.low, speed.high);
     }
     sharks
 }

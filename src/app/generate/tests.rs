@@ -25,7 +25,8 @@ fn meetings(case: &Case, seconds: u32) -> Vec<usize> {
 }
 
 fn is_true_to(shape: Shape, case: &Case) -> bool {
-    let (board, count) = (case.board(), case.sharks().len() as u32);
+    let board = case.board();
+    let count = case.sharks().len() as u32;
     let mut sharks = case.sharks();
     match shape {
         Shape::Random => true,
@@ -67,7 +68,8 @@ fn each_shape_is_what_it_says_and_obeys_the_statement() {
 
 #[test]
 fn any_options_are_either_met_or_refused() {
-    let (mut rng, mut met) = (Rng::new(1, 1), 0);
+    let mut rng = Rng::new(1, 1);
+    let mut met = 0;
     for _ in 0..1500 {
         let shape = rng.pick(&Shape::ALL);
         let mut span = |lows: &[u32], widths: &[u32]| {
@@ -75,10 +77,8 @@ fn any_options_are_either_met_or_refused() {
             Span::new(low, low + rng.pick(widths))
         };
         let [rows, cols] = [(); 2].map(|()| span(&[1, 2, 3, 4, 7, 13], &[0, 0, 2, 9]));
-        let (sharks, speed) = (
-            span(&[0, 1, 3, 9, 40], &[0, 3, 500]),
-            span(&[0, 1, 5, 960, 999_999_000], &[0, 1, 40, 1000]),
-        );
+        let sharks = span(&[0, 1, 3, 9, 40], &[0, 3, 500]);
+        let speed = span(&[0, 1, 5, 960, 999_999_000], &[0, 1, 40, 1000]);
         let asked =
             Ranges { rows: Some(rows), cols: Some(cols), sharks: Some(sharks), speed: Some(speed) };
         let Ok(recipe) = Recipe::new(shape, asked) else { continue };

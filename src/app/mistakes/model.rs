@@ -161,7 +161,8 @@ pub fn solve(case: &Case, answer: u64, flaw: Flaw) -> Option<i64> {
         steps: 0,
         has_crashed: false,
     };
-    let (mut sea, mut total) = (solution.read(case), 0);
+    let mut sea = solution.read(case);
+    let mut total = 0;
     for col in 1..=if solution.has(FishesRowsSeconds) { header.rows } else { header.cols } {
         if solution.has(CatchesAfterMoving) {
             solution.move_all(&mut sea, None);
@@ -284,7 +285,8 @@ impl Solution {
                 self.arrive(cell_of(fish), index, sea, &mut is_eaten);
             }
         }
-        let (mut kept, mut has_just_erased) = (0, false);
+        let mut kept = 0;
+        let mut has_just_erased = false;
         for (index, is_eaten) in is_eaten.into_iter().enumerate() {
             has_just_erased = is_eaten & !(has_just_erased & self.has(ErasingSkipsADeath));
             sea[kept] = sea[index];
@@ -325,6 +327,7 @@ impl Solution {
             Flaw::Loop(LoopFlaw::StaleIndex) => (holder, size.max(meeting.comer.size)),
             _ => (winner, sea[winner].size),
         };
-        (self.grid[cell].holder, self.grid[cell].size) = (holder as u32, size);
+        self.grid[cell].holder = holder as u32;
+        self.grid[cell].size = size;
     }
 }

@@ -162,8 +162,8 @@ impl Console {
     /// How many things there were, how many failed, any `more`, and the time.
     pub fn closing_line(&self, count: usize, noun: &str, more: &str) {
         self.progress.clear();
-        let (failures, seconds) =
-            (self.failures.load(Relaxed), self.started.elapsed().as_secs_f64());
+        let failures = self.failures.load(Relaxed);
+        let seconds = self.started.elapsed().as_secs_f64();
         self.remark(format_args!(
             "{}, {failures} failed{more}, in {seconds:.3} s",
             counted(count, noun)
@@ -225,8 +225,8 @@ impl Sink for Console {
         self.count_failure(error.kind().blames_data());
         let advice = advice(error.remedy());
         if self.is_json() {
-            let (path, message) =
-                (error.path().map(path_text), format!("{}{advice}", error.message()));
+            let path = error.path().map(path_text);
+            let message = format!("{}{advice}", error.message());
             self.print_json(&Object::Error {
                 path,
                 kind: error.kind(),

@@ -32,7 +32,8 @@ pub fn of_failure(failure: &Failure, explanation: &Explanation, width: usize) ->
             lines.extend(wrapped(&format!("Hint: {}", hint.message()), width));
         }
         Explanation::Heavy(Load { survivors, moves, steps }) => {
-            let (name, sharks) = (test.name(), test.case.sharks().len());
+            let name = test.name();
+            let sharks = test.case.sharks().len();
             let sentence = if *moves < 10_000 {
                 format!(
                     "{name} is a small case, of {}, so the program more likely never ends than is slow.",
@@ -66,7 +67,8 @@ fn of_shrunk(
         ));
         lines.push(String::new());
     }
-    let (before, after) = (counted(failure.test.case.sharks().len(), "shark"), case.sharks().len());
+    let before = counted(failure.test.case.sharks().len(), "shark");
+    let after = case.sharks().len();
     let end = if *cut_short { ", when the budget ran out" } else { "" };
     lines.push(format!(
         "{}, shrunk from {before} to {after} in {}{end}:",

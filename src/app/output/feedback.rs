@@ -50,8 +50,9 @@ impl<'a> Feedback<'a> {
             return Ok(());
         }
         let Grade { verdict, passed, total, report, .. } = grade;
-        let (name, verdict, report) =
-            (show_path(&solution.path), verdict.name(), report.join("\n"));
+        let name = show_path(&solution.path);
+        let verdict = verdict.name();
+        let report = report.join("\n");
         let text =
             format!("{TITLE} {name}\n{verdict}: {passed} of {total} tests passed\n\n{report}\n");
         Output::new(&path, FORMAT, [])?.write(text.as_bytes())

@@ -102,7 +102,8 @@ fn draw(
         (left.min(across(point.0)), right.max(across(point.0)))
     });
     let top = points().map(|point| point.1).fold(0.0, f64::max);
-    let (left, right) = (left.floor() - 0.1, right.ceil().max(left.floor() + 1.0) + 0.1);
+    let right = right.ceil().max(left.floor() + 1.0) + 0.1;
+    let left = left.floor() - 0.1;
     let mut chart = ChartBuilder::on(area)
         .caption(escape(&panel.title), (FONT, 20))
         .margin(16)

@@ -87,8 +87,9 @@ impl Page {
                     .iter()
                     .zip(0..)
                     .map(|(event, line)| text(0, top + line * LINE, "event", event));
-                let (x, y, lines) =
-                    (MARGIN + place * width, self.height, lines.collect::<String>());
+                let x = MARGIN + place * width;
+                let y = self.height;
+                let lines = lines.collect::<String>();
                 self.body += &format!(
                     "<g class=\"frame\" transform=\"translate({x} {y})\">\n{picture}{lines}</g>\n"
                 );
@@ -138,14 +139,14 @@ fn frame(second: &Second, board: Option<Board>) -> String {
     let mut frame =
         text(0, LINE, "title", &format!("Second {}: total {}", second.number, second.total));
     let Some(Board { rows, cols }) = board else { return frame };
-    let (width, height, left) = (cols * CELL, rows * CELL, (second.number - 1) * CELL);
+    let width = cols * CELL;
+    let height = rows * CELL;
+    let left = (second.number - 1) * CELL;
     let across = (1..rows).map(|row| format!("M0 {}h{width}", HEAD + row * CELL));
     let grid: String =
         across.chain((1..cols).map(|col| format!("M{} {HEAD}v{height}", col * CELL))).collect();
-    let (middle, line) = (
-        left + CELL / 2,
-        24 + second.caught.map_or(0, |caught| caught.shark.row * CELL - CELL / 2),
-    );
+    let middle = left + CELL / 2;
+    let line = 24 + second.caught.map_or(0, |caught| caught.shark.row * CELL - CELL / 2);
     frame += &format!(
         "<rect class=\"sea\" y=\"{HEAD}\" width=\"{width}\" height=\"{height}\"/>\n\
          <rect class=\"column\" x=\"{left}\" y=\"{HEAD}\" width=\"{CELL}\" height=\"{height}\"/>\n\
@@ -169,11 +170,9 @@ fn frame(second: &Second, board: Option<Board>) -> String {
             Direction::Left => 180,
             Direction::Up => 270,
         };
-        let (x, y, size) = (
-            shark.col * CELL - CELL / 2,
-            HEAD + shark.row * CELL - CELL / 2 + 2,
-            shark.size.to_string(),
-        );
+        let x = shark.col * CELL - CELL / 2;
+        let y = HEAD + shark.row * CELL - CELL / 2 + 2;
+        let size = shark.size.to_string();
         // A digit is about two thirds as wide as its font is high. Long sizes get a wider shark.
         let (font, body) = match size.len() {
             ..=2 => (13, "M-11-11H6L17 0 6 11H-11z"),

@@ -113,8 +113,8 @@ fn catch(second: &Second) -> String {
 
 fn meals(second: &Second) -> impl Iterator<Item = String> {
     second.meals.iter().map(|meal| {
-        let (eaten, at) =
-            (meal.eaten.iter().map(name).collect::<Vec<_>>().join(", "), meal.eater.shark);
+        let eaten = meal.eaten.iter().map(name).collect::<Vec<_>>().join(", ");
+        let at = meal.eater.shark;
         format!(
             "after the move, {} eats {eaten} at row {}, column {}",
             name(&meal.eater),

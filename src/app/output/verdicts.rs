@@ -27,8 +27,8 @@ pub fn megabytes(bytes: u64) -> u64 {
 }
 
 pub fn print_build(console: &Console, Build { language, command, limits, .. }: &Build) {
-    let (seconds, memory) =
-        (limits.time.as_secs_f64(), megabytes(limits.memory_bytes.unwrap_or(0)));
+    let seconds = limits.time.as_secs_f64();
+    let memory = megabytes(limits.memory_bytes.unwrap_or(0));
     console.remark(format_args!(
         "{}, allowed {seconds} s and {memory} MB:\n  {command}",
         language.title
@@ -40,7 +40,8 @@ pub fn print_compile_error(console: &Console, source: &Path, error: &CompileErro
     if !console.is_json() {
         return console.print_lines(failure::of_compile_error(error));
     }
-    let (verdict, CompileError { cause, output }) = (Verdict::CompileError.name(), error);
+    let verdict = Verdict::CompileError.name();
+    let CompileError { cause, output } = error;
     let run = Run {
         path: path_text(source),
         case: None,

@@ -131,7 +131,8 @@ where
     ) -> Vec<(usize, u64)> {
         let workers = workers.min(count).max(1);
         let allowance = if workers == 1 { Allowance::ANY } else { allowance };
-        let (next, heavy) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+        let next = AtomicUsize::new(0);
+        let heavy = Mutex::new(Vec::new());
         let work = || {
             let mut finished = Vec::new();
             while !self.stopped.load(Relaxed) {
@@ -199,7 +200,8 @@ mod tests {
 
     #[test]
     fn results_come_in_order_and_a_heavy_item_runs_alone() {
-        let (running, progress) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let running = AtomicUsize::new(0);
+        let progress = AtomicUsize::new(0);
         let mut delivered = Vec::new();
         let job = |item: usize, allowance: Allowance| {
             let heavy = item % 100 == 7;

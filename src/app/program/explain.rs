@@ -48,7 +48,9 @@ pub fn explain(
     if !outcome.verdict.is_worth_shrinking() {
         return Explanation::None;
     }
-    let (started, mut runs, mut last_failure) = (Instant::now(), 0, outcome.clone());
+    let started = Instant::now();
+    let mut runs = 0;
+    let mut last_failure = outcome.clone();
     sink.begin_timed(shrink_limit, &format!("shrinking, at most {MOST_RUNS} runs"));
     let still_fails = |case: &Case| {
         runs += 1;
@@ -81,7 +83,9 @@ impl Explanation {
 }
 
 fn load(case: &Case) -> Load {
-    let (mut simulation, mut moves, mut steps) = (Simulation::new(case), 0, 0);
+    let mut simulation = Simulation::new(case);
+    let mut moves = 0;
+    let mut steps = 0;
     for col in 1..=case.cols() {
         simulation.catch(col);
         for swimmer in simulation.swimmers() {

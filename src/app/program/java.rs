@@ -5,7 +5,8 @@ use std::path::Path;
 
 /// The name of the top-level type that is declared `public`, after which the file must be named.
 pub fn public_type(source: &str) -> Option<String> {
-    let (code, mut is_public) = (top_level_code(source), false);
+    let code = top_level_code(source);
+    let mut is_public = false;
     let mut words = code
         .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$')
         .filter(|word| !word.is_empty());
@@ -25,7 +26,8 @@ pub fn public_type(source: &str) -> Option<String> {
 fn top_level_code(mut rest: &str) -> String {
     const SKIPPED: [(&str, &str); 5] =
         [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-    let (mut code, mut depth) = (String::new(), 0_usize);
+    let mut code = String::new();
+    let mut depth = 0_usize;
     while let Some(c) = rest.chars().next() {
         if let Some((start, end)) = SKIPPED.iter().find(|(start, _)| rest.starts_with(start)) {
             rest = past(&rest[start.len()..], end, !start.starts_with('/'));
@@ -60,10 +62,12 @@ fn past<'a>(text: &'a str, end: &str, has_escapes: bool) -> &'a str {
 /// The compiled class below `folder` that has a `main`, with its package. Where several have, `Main`
 /// comes first, and then the one that the file is named after.
 pub fn main_class(folder: &Path, file_stem: &str) -> Option<String> {
-    let (mut found, mut waiting) = (Vec::new(), vec![(folder.to_owned(), String::new())]);
+    let mut found = Vec::new();
+    let mut waiting = vec![(folder.to_owned(), String::new())];
     while let Some((folder, package)) = waiting.pop() {
         for child in fs::read_dir(folder).ok()?.flatten() {
-            let (path, name) = (child.path(), child.file_name().to_string_lossy().into_owned());
+            let path = child.path();
+            let name = child.file_name().to_string_lossy().into_owned();
             if path.is_dir() {
                 waiting.push((path, format!("{package}{name}.")));
             } else if let Some(class) = name.strip_suffix(".class") {

@@ -105,7 +105,8 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
     fn obey_the_statement(&mut self) {
         let [rows, cols] = [self.best.rows(), self.best.cols()]
             .map(|side| side.clamp(STATEMENT.side.low, STATEMENT.side.high));
-        let (board, mut sharks) = (Board { rows, cols }, self.sharks());
+        let board = Board { rows, cols };
+        let mut sharks = self.sharks();
         sharks.retain(|shark| shark.row <= rows && shark.col <= cols);
         for shark in &mut sharks {
             shark.speed %= board.round_trip(shark.direction);
@@ -131,7 +132,8 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
 
     /// Cuts a band of rows or columns out, widest first. Its sharks move to its edge, or else go.
     fn crop(&mut self) -> bool {
-        let (Board { rows, cols }, sharks) = (self.best.board(), self.sharks());
+        let Board { rows, cols } = self.best.board();
+        let sharks = self.sharks();
         for (vertical, side) in [(true, rows), (false, cols)] {
             let spare = side.saturating_sub(STATEMENT.side.low);
             let widths = std::iter::successors(Some(spare), |width| Some(width / 2))
@@ -208,8 +210,8 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
     fn place_afresh(&mut self) {
         let mut rng = Rng::new(0, 0);
         for attempt in 0..FRESH_PLACINGS {
-            let (mut sharks, sides) =
-                (self.sharks(), Span::new(2, 4 + 4 * attempt / FRESH_PLACINGS));
+            let mut sharks = self.sharks();
+            let sides = Span::new(2, 4 + 4 * attempt / FRESH_PLACINGS);
             if sharks.len() <= 2 && self.best.board().cells() <= 12 || self.is_spent() {
                 return;
             }

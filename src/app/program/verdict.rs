@@ -91,10 +91,8 @@ impl Judge {
             answer,
         )?;
         if outcome.verdict == Verdict::TimeLimit {
-            let (sharks, top_speed) = (
-                counted(case.sharks().len(), "shark"),
-                case.sharks().map(|shark| shark.speed).max(),
-            );
+            let sharks = counted(case.sharks().len(), "shark");
+            let top_speed = case.sharks().map(|shark| shark.speed).max();
             outcome.cause += &format!(
                 ", on {}×{} with {sharks} and speeds up to {}",
                 case.rows(),
@@ -134,8 +132,10 @@ impl Judge {
     }
 
     fn outcome(&self, run: &Run, answer: u64, has_read_input: bool) -> Outcome {
-        let (output, expected) = (run.stdout.trim_ascii(), answer.to_string());
-        let (printed, limit) = (excerpt(output), self.limits.time.as_secs_f64());
+        let output = run.stdout.trim_ascii();
+        let expected = answer.to_string();
+        let printed = excerpt(output);
+        let limit = self.limits.time.as_secs_f64();
         let memory_limit = self.limits.memory_bytes.unwrap_or(u64::MAX);
         let (verdict, cause) = match run.ending {
             Ending::Flooded => {
@@ -161,8 +161,9 @@ impl Judge {
                 (Verdict::WrongAnswer, format!("the answer is {answer}, but it printed {printed}"))
             }
         };
-        let (seconds, peak_bytes, is_accepted) =
-            (run.time.as_secs_f64(), run.usage.peak_bytes, verdict == Verdict::Accepted);
+        let seconds = run.time.as_secs_f64();
+        let peak_bytes = run.usage.peak_bytes;
+        let is_accepted = verdict == Verdict::Accepted;
         let mut numbers = output.split(|byte| !byte.is_ascii_digit() && !b"-.".contains(byte));
         Outcome {
             verdict,
@@ -200,6 +201,7 @@ fn both_ends(bytes: &[u8]) -> String {
     if bytes.len() <= KEPT_STDOUT {
         return String::from_utf8_lossy(bytes).into_owned();
     }
-    let (start, end) = (&bytes[..KEPT_STDOUT / 2], &bytes[bytes.len() - KEPT_STDOUT / 2..]);
+    let start = &bytes[..KEPT_STDOUT / 2];
+    let end = &bytes[bytes.len() - KEPT_STDOUT / 2..];
     format!("{}\n…\n{}", String::from_utf8_lossy(start), String::from_utf8_lossy(end))
 }

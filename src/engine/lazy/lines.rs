@@ -74,10 +74,12 @@ impl Lines {
     /// A counting sort by line. The phases of `paths` are those after `origin` moves.
     #[inline(always)]
     pub fn new(motion: Motion, paths: Paths, origin: u32) -> Self {
-        let (board, across, down) =
-            (motion.board, Axis::new(motion.across), Axis::new(motion.down));
+        let board = motion.board;
+        let across = Axis::new(motion.across);
+        let down = Axis::new(motion.down);
         let count = paths.line.len();
-        let (mut numbers, mut phases) = (zeros::<u16>(count), zeros::<u16>(count));
+        let mut numbers = zeros::<u16>(count);
+        let mut phases = zeros::<u16>(count);
         let given = paths.phase.iter().zip(paths.step).zip(paths.line);
         for (((&phase, &step), &line), filed) in given.zip(numbers.iter_mut().zip(&mut *phases)) {
             // A shark at rest could be filed either way. The angler scans only one column a second
@@ -109,8 +111,9 @@ impl Lines {
         }
 
         drop((numbers, phases));
-        let (mut angles, mut steps, mut ranks) =
-            (zeros(count + WIDTH), zeros(count + WIDTH), zeros(count + WIDTH));
+        let mut angles = zeros(count + WIDTH);
+        let mut steps = zeros(count + WIDTH);
+        let mut ranks = zeros(count + WIDTH);
         let first_column = starts[board.rows as usize] as usize;
         for (axis, slots) in [(across, 0..first_column), (down, first_column..count)] {
             let arrays = angles[slots.clone()]
@@ -166,7 +169,8 @@ impl Lines {
         let angles = self.angles[padded.clone()].as_chunks::<WIDTH>().0;
         let steps = self.steps[padded.clone()].as_chunks::<WIDTH>().0;
         let ranks = self.ranks[padded].as_chunks::<WIDTH>().0;
-        let (mut scanned, mut found) = (0, None);
+        let mut scanned = 0;
+        let mut found = None;
         for ((angles, steps), ranks) in angles.iter().zip(steps).zip(ranks) {
             if ranks[0] < least_rank {
                 break;

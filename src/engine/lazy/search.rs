@@ -16,7 +16,8 @@ const VECTOR_COST: u64 = 2;
 /// Each catch is followed for half of the time on average. The more often sharks meet, the more
 /// rivals must be followed too, and their rivals in turn.
 pub fn expected_cost(board: Board, alive: usize, loss: f64, seconds: u32) -> f64 {
-    let (alive, seconds) = (alive as f64, f64::from(seconds));
+    let alive = alive as f64;
+    let seconds = f64::from(seconds);
     // Half of the sharks are on each axis, and half of those on a line are stronger.
     let scanned = (alive / f64::from(board.rows) + alive / f64::from(board.cols)) / 4.0;
     let probe = PROBE_COST as f64 + VECTOR_COST as f64 * scanned / WIDTH as f64;
@@ -62,7 +63,8 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(lines: &'a Lines, first_move: u32) -> Self {
         let known = zeroed_vec(lines.ranks.len());
-        let (stack, rows_in_column) = (Vec::new(), Vec::new());
+        let stack = Vec::new();
+        let rows_in_column = Vec::new();
         Search { lines, first_move, known, stack, rows_in_column, probes: 0, vectors: 0, budget: 0 }
     }
 
@@ -90,7 +92,8 @@ impl<'a> Search<'a> {
     /// Goes down the angler's column to the first cell that a living shark has moved to.
     #[inline(always)]
     fn catch<S: Simd>(&mut self, simd: S, moves: u32) -> Result<Option<usize>, Overspent> {
-        let (lines, column) = (self.lines, Line { vertical: true, number: moves });
+        let lines = self.lines;
+        let column = Line { vertical: true, number: moves };
         self.rows_in_column.clear();
         self.rows_in_column
             .extend(lines.slots(column).map(|slot| lines.place(column, slot, moves)));
@@ -156,8 +159,8 @@ impl<'a> Search<'a> {
                 self.stack.pop();
                 continue;
             }
-            let (place, least_rank) =
-                (self.lines.place(line, slot, moves), self.lines.ranks[slot] + 1);
+            let place = self.lines.place(line, slot, moves);
+            let least_rank = self.lines.ranks[slot] + 1;
             let own = Query { line, place, moves, least_rank };
             let mut rivals = self.rivals(simd, own, self.lines.slots(line).start..slot);
             if let Rivals::None = rivals {

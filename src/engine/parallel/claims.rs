@@ -54,7 +54,8 @@ pub struct Claims {
 
 impl Claims {
     pub fn new(case: &Case, most_stamp_bits: u32) -> Self {
-        let (cells, sharks) = (case.board().cells() as usize, case.sharks().len());
+        let cells = case.board().cells() as usize;
+        let sharks = case.sharks().len();
         // On a thinly stocked board few pages are ever touched, and small ones keep that cheap.
         let keys = if sharks * 256 >= cells { zeros(cells) } else { zeroed_vec(cells).into() };
         let index_bits = sharks.next_power_of_two().ilog2();
@@ -74,8 +75,9 @@ impl Claims {
         let column = self.motion.column(moves);
         let size_of = store.sizes();
         let claim_chunk = |start: usize| {
-            let (end, mut cells, mut nearest) =
-                (store.len().min(start + chunk), [0; BATCH], u32::MAX);
+            let end = store.len().min(start + chunk);
+            let mut cells = [0; BATCH];
+            let mut nearest = u32::MAX;
             for first in (start..end).step_by(BATCH) {
                 let indices = first..end.min(first + BATCH);
                 let cells = &mut cells[..indices.len()];
@@ -124,8 +126,11 @@ impl Claims {
     #[inline(always)]
     fn claim(&self, store: &Store, shore: u32, batch: impl Iterator<Item = Contender>) -> u32 {
         let stamp = self.stamp << (SIZE_BITS + self.index_bits);
-        let (table, gone, index_bits) = (&*self.keys, &*store.gone, self.index_bits);
-        let (mut cells, mut keys) = ([0; BATCH], [0; BATCH]);
+        let table = &*self.keys;
+        let gone = &*store.gone;
+        let index_bits = self.index_bits;
+        let mut cells = [0; BATCH];
+        let mut keys = [0; BATCH];
         let mut count = 0;
         for Contender { cell, index, size } in batch {
             prefetch_to_write(&table[cell as usize]);
@@ -134,7 +139,9 @@ impl Claims {
             // The store still holds the sharks that died earlier in the round.
             count += usize::from(!gone[index as usize].load(Relaxed));
         }
-        let (mut losers, mut eaten, mut nearest) = ([0; BATCH], 0, u32::MAX);
+        let mut losers = [0; BATCH];
+        let mut eaten = 0;
+        let mut nearest = u32::MAX;
         for (&cell, &key) in cells[..count].iter().zip(&keys) {
             let loser = key.min(table[cell as usize].fetch_max(key, Relaxed));
             losers[eaten % BATCH] = loser;

@@ -103,7 +103,8 @@ impl Scratch {
 /// On a vast board each claim would otherwise touch a page of its own.
 fn renumbered(mut contenders: Vec<Contender>, column: Range<u32>) -> Contenders {
     contenders.sort_unstable_by_key(|contender| contender.cell);
-    let (mut list, rows) = (Vec::new(), column.end - column.start);
+    let mut list = Vec::new();
+    let rows = column.end - column.start;
     let mut next_number = rows;
     for in_one_cell in contenders.chunk_by(|a, b| a.cell == b.cell) {
         let cell = if column.contains(&in_one_cell[0].cell) {

@@ -57,13 +57,15 @@ const FEW_THREADS: u32 = 4;
 const MOST_CELLS_HELD: usize = 1 << 23;
 
 pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
-    let (motion, set) = (Motion::new(case.board()), settings.set);
+    let motion = Motion::new(case.board());
+    let set = settings.set;
     let mut store = Store::new(case, tuning.chunk, set);
     let mut claims = Claims::new(case, tuning.stamp_bits);
     let lookahead = Lookahead::new(motion, set);
     let mut switch = Switch::new(settings.lazy, case.board(), lazy::UNRANKED_SETUP);
 
-    let (sharks, mut total) = (case.store(), 0);
+    let sharks = case.store();
+    let mut total = 0;
     let chunks = (0..sharks.len()).into_par_iter().step_by(tuning.chunk);
     let catches = chunks.filter_map(|first| {
         with_simd!(set, _ => first_catch(sharks, first..sharks.len().min(first + tuning.chunk)))
@@ -73,7 +75,8 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
         store.mark_gone(id);
     }
 
-    let (mut moves, mut loss) = (1, sampled_loss(&store, motion, set));
+    let mut moves = 1;
+    let mut loss = sampled_loss(&store, motion, set);
     while moves < case.cols() && store.len() > 0 {
         let alive = store.len();
         // Until the first compaction, the store still holds the first catch.
@@ -112,7 +115,8 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
 /// Pairs, and so meetings, grow with the square of their number.
 fn sampled_loss(store: &Store, motion: Motion, set: InstructionSet) -> f64 {
     let sample = (store.len() / 16).min(10 * motion.board.cells().isqrt() as usize);
-    let (mut cells, mut taken) = (vec![0; sample], CellSet::exact(motion.board));
+    let mut cells = vec![0; sample];
+    let mut taken = CellSet::exact(motion.board);
     with_simd!(set, _ => motion.write_cells(store.paths(0..sample), 1, &mut cells));
     let mut meetings = 0;
     for cell in cells {

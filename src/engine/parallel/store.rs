@@ -67,14 +67,16 @@ fn chunk_lengths(len: usize, chunk: usize) -> impl Iterator<Item = usize> {
 
 impl Store {
     pub fn new(case: &Case, chunk: usize, set: InstructionSet) -> Self {
-        let (motion, given) = (Motion::new(case.board()), case.store());
+        let motion = Motion::new(case.board());
+        let given = case.store();
         let mut sharks = Arrays::new(given.len());
         let runs = sharks.runs(chunk_lengths(given.len(), chunk));
         runs.into_par_iter().with_max_len(CHUNKS_AT_ONCE).enumerate().for_each(|(number, [phase, step, line, high, low])| {
             with_simd!(set, simd => {
                 motion.write_paths(simd, given, number * chunk, [phase, step, line]);
                 for ((high, low), &size) in high.iter_mut().zip(low).zip(&given.size[number * chunk..]) {
-                    (*high, *low) = ((size >> 16) as u16, size as u16);
+                    *high = (size >> 16) as u16;
+                    *low = size as u16;
                 }
             });
         });
@@ -95,7 +97,8 @@ impl Store {
     /// Gives the size of the shark at an index. A loop keeps the closure's slices in registers.
     #[inline(always)]
     pub fn sizes(&self) -> impl Fn(usize) -> u32 + Copy {
-        let (high, low) = (self.sharks.field(3), self.sharks.field(4));
+        let high = self.sharks.field(3);
+        let low = self.sharks.field(4);
         move |index| u32::from(high[index]) << 16 | u32::from(low[index])
     }
 
@@ -123,7 +126,8 @@ impl Store {
     /// Drops the sharks that are gone. Each chunk is compacted where it lies, and then each field's
     /// chunks are moved end to end. A second store to copy them into would cost more in fresh pages.
     pub fn compact(&mut self) {
-        let (padded, set) = (self.len.next_multiple_of(GROUP), self.set);
+        let padded = self.len.next_multiple_of(GROUP);
+        let set = self.set;
         for index in self.len..padded {
             self.mark_gone(index);
         }

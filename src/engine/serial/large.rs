@@ -15,7 +15,8 @@ use crate::hardware::memory::{Array, zeros};
 
 #[inline(always)]
 pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
-    let (motion, mut len) = (Motion::new(case.board()), case.sharks().len());
+    let motion = Motion::new(case.board());
+    let mut len = case.sharks().len();
     let mut store = ranked_store(simd, case.store(), motion);
     let mut cells: Array<u32> = zeros(len);
     let mut stays: Array<Mask> = zeros(len.div_ceil(GROUP));
@@ -23,7 +24,8 @@ pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
     let mut switch = Switch::new(settings.lazy, case.board(), lazy::RANKED_SETUP);
     let mut total = 0;
     for moves in 0..case.cols() {
-        let (cells, stays) = (&mut cells[..len], &mut stays[..len.div_ceil(GROUP)]);
+        let cells = &mut cells[..len];
+        let stays = &mut stays[..len.div_ceil(GROUP)];
         let [phase, step, line, high, low] = &store;
         let paths = Paths { phase: &phase[..len], step: &step[..len], line: &line[..len] };
         let size_of = |index: usize| u64::from(high[index]) << 16 | u64::from(low[index]);

@@ -68,7 +68,8 @@ pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
 impl ByteLaneStore {
     #[inline(always)]
     fn solve<S: Simd>(&mut self, simd: S, case: &Case, settings: Settings) -> u64 {
-        let (motion, sizes) = (Motion::new(case.board()), case.store().size);
+        let motion = Motion::new(case.board());
+        let sizes = case.store().size;
         let mut total = 0;
         self.pack(simd, case, motion);
         if let Some(id) = first_catch(case.store(), 0..sizes.len()) {
@@ -106,12 +107,15 @@ impl ByteLaneStore {
     #[inline(always)]
     fn pack<S: Simd>(&mut self, simd: S, case: &Case, motion: Motion) {
         let len = case.sharks().len();
-        let (phases, steps, lines) =
-            (&mut self.phases[..len], &mut self.reverse_steps[..len], &mut self.cells[..len]);
+        let phases = &mut self.phases[..len];
+        let steps = &mut self.reverse_steps[..len];
+        let lines = &mut self.cells[..len];
         motion.write_paths(simd, case.store(), 0, [phases, steps, lines]);
         let Motion { down, across, .. } = motion;
         for (index, packed) in self.by_id[..len].iter_mut().enumerate() {
-            let (phase, step, line) = (phases[index], steps[index], lines[index]);
+            let phase = phases[index];
+            let step = steps[index];
+            let line = lines[index];
             let (phases, reverse_steps) = if line & VERTICAL != 0 {
                 (line << 8 | phase, across << 8 | down.wrapping_sub(step))
             } else {
@@ -124,7 +128,8 @@ impl ByteLaneStore {
     /// Returns how many sharks there are, or `None` if a size is too large or two are equal.
     #[inline(always)]
     fn rank_without_sorting<S: Simd>(&mut self, simd: S, sizes: &[u32]) -> Option<usize> {
-        let (mut largest, mut sharks) = (0, 0_u32);
+        let mut largest = 0;
+        let mut sharks = 0_u32;
         for (&size, &packed) in sizes.iter().zip(&self.by_id) {
             largest = size.max(largest);
             sharks += u32::from(packed != 0);
@@ -144,7 +149,8 @@ impl ByteLaneStore {
     #[inline(always)]
     fn rank_by_bits(&mut self, sizes: &[u32], slots: usize) -> usize {
         const WORDS: usize = CAPACITY / 64;
-        let (mut bits, mut below) = ([0_u64; WORDS], [0_u16; WORDS]);
+        let mut bits = [0_u64; WORDS];
+        let mut below = [0_u16; WORDS];
         for (&size, &packed) in sizes.iter().zip(&self.by_id) {
             bits[size as usize / 64 % WORDS] |= u64::from(packed != 0) << (size % 64);
         }
@@ -154,7 +160,8 @@ impl ByteLaneStore {
             len += word.count_ones() as usize;
         }
         for (id, &size) in sizes.iter().enumerate() {
-            let (word, packed) = (size as usize / 64 % WORDS, self.by_id[id]);
+            let word = size as usize / 64 % WORDS;
+            let packed = self.by_id[id];
             if packed != 0 {
                 let in_word = (bits[word] & ((1 << (size % 64)) - 1)).count_ones() as usize;
                 self.unpack((usize::from(below[word]) + in_word) % CAPACITY, packed, size as u16);
@@ -185,7 +192,8 @@ impl ByteLaneStore {
         rank::write_order(simd, sizes, &mut self.cells[..sizes.len()]);
         let mut len = 0;
         for rank in 0..sizes.len() {
-            let (id, packed) = (self.cells[rank], self.by_id[usize::from(self.cells[rank])]);
+            let id = self.cells[rank];
+            let packed = self.by_id[usize::from(self.cells[rank])];
             self.unpack(len, packed, id);
             len += usize::from(packed != 0);
         }
@@ -272,8 +280,10 @@ impl ByteLaneStore {
         for (((phase, step), line), (&both, &back)) in
             paths.zip(self.phases.iter().zip(&self.reverse_steps))
         {
-            let (row, col) = (both & 0xff, both >> 8);
-            let (down, across) = (motion.down - (back & 0xff), motion.across - (back >> 8));
+            let row = both & 0xff;
+            let col = both >> 8;
+            let down = motion.down - (back & 0xff);
+            let across = motion.across - (back >> 8);
             // A shark at rest may have a phase on the way back, which is no column.
             let vertical = (row, down, col.min(motion.across - col) | VERTICAL);
             (*phase, *step, *line) = if across == 0 { vertical } else { (col, across, row) };

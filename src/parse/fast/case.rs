@@ -57,7 +57,8 @@ fn fill_in_pieces(
     header: Header,
     reader: Reader,
 ) -> Option<()> {
-    let (mut starts, mut end) = (Vec::new(), 0);
+    let mut starts = Vec::new();
+    let mut end = 0;
     while end < text.len().min(header.count * LONGEST_LINE) {
         starts.push(end);
         end = next_line(text, end + reader.piece_bytes);

@@ -54,7 +54,9 @@ const fn hash(key: u32) -> usize {
 
 /// `number` holds the fields' lengths, as digits in the bases `MOST_DIGITS`.
 const fn layout(mut number: usize) -> (Layout, u32) {
-    let (mut digits, mut length, mut field) = ([0; 5], 4, 0);
+    let mut digits = [0; 5];
+    let mut length = 4;
+    let mut field = 0;
     while field < 5 {
         digits[field] = number % MOST_DIGITS[field] + 1;
         number /= MOST_DIGITS[field];
@@ -63,7 +65,9 @@ const fn layout(mut number: usize) -> (Layout, u32) {
     }
     let mut layout = Layout { shuffle: [ZERO; 32], least: [0; 32] };
     layout.shuffle[LINE_END] = 15;
-    let (mut field, mut source, mut spaces) = (0, 0, 0_u32);
+    let mut field = 0;
+    let mut source = 0;
+    let mut spaces = 0_u32;
     while field < 5 {
         let mut target = ENDS[field] - digits[field];
         layout.least[target] = (digits[field] > 1) as u8;
@@ -71,18 +75,22 @@ const fn layout(mut number: usize) -> (Layout, u32) {
             let index = if target < 16 { source } else { source + 15 - length };
             assert!(index < 16, "a digit is out of its shuffle's reach");
             layout.shuffle[target] = index as u8;
-            (source, target) = (source + 1, target + 1);
+            source = source + 1;
+            target = target + 1;
         }
         if source < length {
             spaces |= 1 << source;
         }
-        (source, field) = (source + 1, field + 1);
+        source = source + 1;
+        field = field + 1;
     }
     (layout, key(spaces, length as u32))
 }
 
 const fn tables() -> ([Layout; COUNT], [u32; COUNT]) {
-    let (mut layouts, mut keys, mut number) = ([layout(0).0; COUNT], [0; COUNT], 0);
+    let mut layouts = [layout(0).0; COUNT];
+    let mut keys = [0; COUNT];
+    let mut number = 0;
     while number < COUNT {
         (layouts[number], keys[number]) = layout(number);
         number += 1;

@@ -73,7 +73,8 @@ pub fn numbers<const N: usize>(text: &mut &[u8]) -> Option<[u64; N]> {
 
 #[inline(always)]
 fn number(text: &mut &[u8]) -> Option<u64> {
-    let (mut value, mut digits) = (0, 0);
+    let mut value = 0;
+    let mut digits = 0;
     while digits < MOST_DIGITS && text.get(digits).is_some_and(u8::is_ascii_digit) {
         value = value * 10 + u64::from(text[digits] - b'0');
         digits += 1;

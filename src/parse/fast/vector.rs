@@ -133,11 +133,13 @@ fn convert<S: Simd>(
     groups: &mut [[u32; 4]],
 ) -> bool {
     // A line's tail starts this far before its line feed.
-    let (lead, last) = (line_end.bytes().len() + 14, usize::from(ends[ends.len() - 1]));
+    let lead = line_end.bytes().len() + 14;
+    let last = usize::from(ends[ends.len() - 1]);
     if first + usize::from(ends[0]) < lead || first + last + LINE_BYTES > text.len() {
         return false;
     }
-    let (most, least) = (i8x32::splat(simd, i8::MIN), i8x32::splat(simd, i8::MAX));
+    let most = i8x32::splat(simd, i8::MIN);
+    let least = i8x32::splat(simd, i8::MAX);
     let mut seen = Seen { key_bits: 0, length_bits: 0, most, least };
     let mut start = 0;
     let pairs = groups.as_flattened_mut().as_chunks_mut::<8>().0;
@@ -152,7 +154,8 @@ fn convert<S: Simd>(
             // `ends[0]`. The check above puts both ranges within `text`. `ends` is our own array, so
             // a mapped file that changes meanwhile cannot move them.
             let (head, tail) = unsafe {
-                let (head, tail) = (first + start, first + feed - lead);
+                let head = first + start;
+                let tail = first + feed - lead;
                 (text.get_unchecked(head..head + LINE_BYTES), text.get_unchecked(tail..tail + 16))
             };
             let length = (feed + 15).wrapping_sub(lead + start) as u32;
@@ -162,7 +165,8 @@ fn convert<S: Simd>(
         lines[0].relaxed_narrow(lines[1]).bitcast::<u32x8<S>>().store_slice(pair);
     }
 
-    let (mut least, mut most) = ([0; 32], [9; 32]);
+    let mut least = [0; 32];
+    let mut most = [9; 32];
     least[layouts::LINE_END] = line_end.bytes()[0] as i8 - b'0' as i8;
     most[layouts::LINE_END] = least[layouts::LINE_END];
     let in_range = seen.least.simd_ge(i8x32::from_slice(simd, &least))
@@ -255,7 +259,8 @@ mod tests {
                         .map(|digits| 98_765_432 / 10_u32.pow(7 - digits));
                 let line = format!("{row} {col} {speed} 3 {size}");
                 let text = [line.as_bytes(), line_end.bytes()].concat().repeat(40);
-                let (mut ends, mut groups) = ([0; MOST_LINES], [[0; 4]; MOST_LINES]);
+                let mut ends = [0; MOST_LINES];
+                let mut groups = [[0; 4]; MOST_LINES];
                 let mut sharks = SharkArrays::zeroed(16);
                 with_simd!(set, simd => {
                     let first = text.len() / 40;

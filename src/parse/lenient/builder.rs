@@ -54,7 +54,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn too_few(&self) -> Error {
-        let (promised, found) = (self.promised, self.len());
+        let promised = self.promised;
+        let found = self.len();
         let cause = format!("too few sharks: M is {promised}, but the case ends after {found}");
         Error::new(ErrorKind::TooFewSharks, cause).at(self.promised_at())
     }
@@ -63,7 +64,8 @@ impl<'a> Builder<'a> {
         let Builder { board, sharks, lines, .. } = self;
         Case::from_checked(board, SharkArrays::from_numbers(sharks.into_iter()), InstructionSet::chosen()).map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
-            let (earlier, later) = (lines[first], lines[second]);
+            let earlier = lines[first];
+            let later = lines[second];
             let cause = format!(
                 "two sharks start in one cell (row {row}, column {col}): on line {earlier} and on line {later}"
             );

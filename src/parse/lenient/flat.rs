@@ -25,7 +25,8 @@ fn build<'a>(
     total: usize,
 ) -> Result<Case> {
     let mut builder = Builder::new(header)?;
-    let (promised, needed) = (builder.promised, 3 + 5 * builder.promised);
+    let promised = builder.promised;
+    let needed = 3 + 5 * builder.promised;
     if total != needed {
         let kind = if total < needed { ErrorKind::TooFewSharks } else { ErrorKind::StrayNumbers };
         let cause = format!(
@@ -41,8 +42,11 @@ fn build<'a>(
 
 /// How many numbers the text holds, if it holds nothing else and is flat.
 fn count_numbers(lines: Lines) -> Option<(usize, Skipped)> {
-    let (mut total, mut skipped) = (0, Skipped::default());
-    let (mut one_a_line, mut unbroken, mut joined) = (true, true, false);
+    let mut total = 0;
+    let mut skipped = Skipped::default();
+    let mut one_a_line = true;
+    let mut unbroken = true;
+    let mut joined = false;
     for line in lines {
         match line.content().ok()? {
             Content::Blank => {}

@@ -49,7 +49,8 @@ impl<'a> Line<'a> {
 
     /// The fields before any comment.
     pub fn words(self) -> impl Iterator<Item = Word<'a>> {
-        let (text, mut at) = (self.text, self.start);
+        let text = self.text;
+        let mut at = self.start;
         std::iter::from_fn(move || {
             while text.get(at).is_some_and(|&byte| is_separator(byte)) {
                 at += 1;
@@ -71,7 +72,9 @@ impl<'a> Line<'a> {
                 Error::new(ErrorKind::Encoding, cause).at(self.place_of(self.start + offset))
             );
         }
-        let (mut first_five, mut fields, mut numbers) = ([Word::default(); 5], 0, 0);
+        let mut first_five = [Word::default(); 5];
+        let mut fields = 0;
+        let mut numbers = 0;
         let mut first_other: Option<(usize, Word)> = None;
         for word in self.words() {
             if let Some(slot) = first_five.get_mut(fields) {

@@ -77,7 +77,8 @@ impl<'a> Reader<'a> {
                     let case = self.read_sharks(Builder::new(
                         [rows, cols, sharks].map(|word| (line, word)),
                     )?)?;
-                    (self.cases, self.sharks_in_last_case) = (self.cases + 1, case.sharks().len());
+                    self.cases = self.cases + 1;
+                    self.sharks_in_last_case = case.sharks().len();
                     visitor.visit(&mut output, case);
                 }
                 Content::Numbers(5, _) => return Err(self.stray(line, 5)),
@@ -106,7 +107,8 @@ impl<'a> Reader<'a> {
                 return Err(suspect.unwrap_or_else(|| builder.too_few()));
             };
             let expected = |kind: ErrorKind, found: String| {
-                let (shark, promised) = (builder.len() + 1, builder.promised);
+                let shark = builder.len() + 1;
+                let promised = builder.promised;
                 let cause = format!(
                     "expected the 5 numbers `r c s d z` of shark {shark} of {promised}, found {found}"
                 );
@@ -172,7 +174,8 @@ impl<'a> Reader<'a> {
             self.skipped.add(line);
             return Ok(());
         }
-        let (count, found) = (word.excerpt(), counted(self.cases, "case"));
+        let count = word.excerpt();
+        let found = counted(self.cases, "case");
         let cause = format!("the count of cases is {count}, but the input holds {found}");
         Err(Error::new(ErrorKind::CaseCount, cause).at(line.place(word)))
     }

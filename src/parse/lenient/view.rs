@@ -66,7 +66,8 @@ impl<'a> Iterator for Lines<'a> {
 
 impl<'a> Lines<'a> {
     fn first_part(&mut self, line: Line<'a>) -> Line<'a> {
-        let (text, mut end) = (line.text, line.text.len());
+        let text = line.text;
+        let mut end = line.text.len();
         for at in line.start..text.len() {
             let Some(wrapper) = WRAPPERS.iter().find(|wrapper| text[at..].starts_with(wrapper))
             else {

@@ -173,7 +173,8 @@ fn is_doubtful(timing: &Timing) -> bool {
 }
 
 fn rate(timing: &Timing) -> String {
-    let (rate, mark) = (timing.megabytes_per_second, if is_doubtful(timing) { "?" } else { "" });
+    let rate = timing.megabytes_per_second;
+    let mark = if is_doubtful(timing) { "?" } else { "" };
     format!("{mark}{rate:.*}", if rate < 100.0 { 2 } else { 0 })
 }
 

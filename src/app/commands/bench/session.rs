@@ -38,7 +38,8 @@ pub struct Workloads {
 
 impl Workloads {
     pub fn standard(scale: usize, sink: &dyn Sink) -> Result<Self> {
-        let (directory, standards) = (Directory::new()?, Standard::all(scale));
+        let directory = Directory::new()?;
+        let standards = Standard::all(scale);
         sink.begin(standards.iter().map(|standard| standard.files).sum(), "files generated");
         let write = |standard: &Standard| standard.write(directory.path(), || sink.advance());
         Ok(Workloads {
@@ -118,7 +119,8 @@ impl Session<'_> {
             let (outcome, seconds) =
                 pool.install(|| timed(|| race(&judge, &files, || self.sink.advance())));
             outcome?;
-            let (workload, threads) = (row.workload.clone(), row.threads);
+            let workload = row.workload.clone();
+            let threads = row.threads;
             on_event(Event::Race(json::Race {
                 workload,
                 threads,
@@ -133,7 +135,8 @@ impl Session<'_> {
 /// `base` is the timing on the fewest threads.
 fn row(workload: &Workload, baseline: &Baseline, base: &Timing, timing: &Timing) -> json::Timing {
     let Timing { threads, solving, reading } = timing;
-    let (median, files) = (solving.median(), baseline.results.len());
+    let median = solving.median();
+    let files = baseline.results.len();
     let scaling = Scaling::new((base.threads, base.solving.median()), (*threads, median));
     json::Timing {
         workload: workload.name.clone(),

@@ -51,7 +51,8 @@ impl Standard {
     }
 
     pub fn write(&self, scratch: &Path, on_file: impl Fn() + Sync) -> Result<Workload> {
-        let (folder, recipe) = (scratch.join(&self.name), Recipe::new(Shape::Full, self.ranges)?);
+        let folder = scratch.join(&self.name);
+        let recipe = Recipe::new(Shape::Full, self.ranges)?;
         fs::create_dir(&folder).map_err(|cause| Error::writing(&folder, &cause))?;
         (1..=self.files as u64).into_par_iter().try_for_each(|number| {
             let path = folder.join(format!("{number}.in"));

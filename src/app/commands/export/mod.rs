@@ -50,7 +50,8 @@ pub fn read_tests(inputs: &[Entry], solver: Solver, sink: &dyn Sink) -> Vec<Test
             allowance,
             sink,
         )?;
-        let (count, mut tests) = (solved.cases.len(), Vec::new());
+        let count = solved.cases.len();
+        let mut tests = Vec::new();
         for ((case, answer), number) in solved.cases.into_iter().zip(solved.answers.iter()).zip(1..)
         {
             if let Some(breach) = case.beyond_statement() {
@@ -226,7 +227,8 @@ impl Package {
             let judge = self.layout.name;
             (amount > cap).then(|| Notice::new(format!("by default {judge} takes at most {cap} {what}, and this archive has {amount:.0}")))
         };
-        let (tests, files) = (self.tests.len(), 2 * self.tests.len() + self.layout.files.len());
+        let tests = self.tests.len();
+        let files = 2 * self.tests.len() + self.layout.files.len();
         let too_long =
             past(self.summed_seconds(), caps.summed_seconds, "seconds of summed time limits");
         let notices = [

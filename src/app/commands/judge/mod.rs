@@ -103,7 +103,9 @@ impl Session<'_> {
     }
 
     fn run_tests(&mut self, tests: &[Test]) -> Result<()> {
-        let (judge, sink, mut result) = (self.judge, self.sink, Ok(()));
+        let judge = self.judge;
+        let sink = self.sink;
+        let mut result = Ok(());
         sink.begin(tests.len(), "cases");
         let job = |index: usize, _| -> Attempt<Outcome> {
             Ok(judge.try_case(&tests[index].case, tests[index].answer)?)

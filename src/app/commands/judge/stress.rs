@@ -40,7 +40,9 @@ pub fn stress(
     time: Duration,
     sink: &dyn Sink,
 ) -> Result<(usize, Option<Failure>)> {
-    let (recipes, started, runs) = (recipes()?, Instant::now(), AtomicUsize::new(0));
+    let recipes = recipes()?;
+    let started = Instant::now();
+    let runs = AtomicUsize::new(0);
     sink.begin_timed(time, "stress");
     // `None` once the time is up.
     let job = |index: usize, _| -> Attempt<Option<(Test, Outcome)>> {
@@ -60,7 +62,8 @@ pub fn stress(
         Ok(Some((test, outcome)))
     };
     // Results come in order, so the first failure is the same on any number of threads.
-    let (mut passed, mut ending) = (0, Ok(None));
+    let mut passed = 0;
+    let mut ending = Ok(None);
     let deliver = |_, result: Result<Option<(Test, Outcome)>>| {
         if matches!(&result, Ok(Some((_, outcome))) if outcome.verdict == Verdict::Accepted) {
             passed += 1;

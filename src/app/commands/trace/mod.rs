@@ -19,7 +19,8 @@ pub struct Second {
 }
 
 pub fn seconds(case: &Case, wanted: Span, with_boards: bool) -> impl Iterator<Item = Second> {
-    let (mut simulation, mut total) = (Simulation::new(case), 0);
+    let mut simulation = Simulation::new(case);
+    let mut total = 0;
     (1..=case.cols().min(wanted.high)).filter_map(move |number| {
         let board = if with_boards { simulation.swimmers().collect() } else { Vec::new() };
         let caught = simulation.catch(number);
@@ -41,7 +42,8 @@ impl Second {
 
 /// What stands in place of a board that is not drawn.
 pub fn events_alone(case: &Case) -> String {
-    let (rows, cols) = (case.rows(), case.cols());
+    let rows = case.rows();
+    let cols = case.cols();
     format!("The {rows}×{cols} board is too large to draw, so these are its events alone.")
 }
 

@@ -70,7 +70,9 @@ impl Selection {
     }
 
     fn find_with(&self, picker: Picker, sink: &dyn Sink) -> Result<Found> {
-        let (mut found, mut errors, mut archives) = (Found::default(), Vec::new(), HashMap::new());
+        let mut found = Found::default();
+        let mut errors = Vec::new();
+        let mut archives = HashMap::new();
         for path in &self.paths {
             let (root, is_folder) = match locate(path, &mut archives) {
                 Ok(located) => located,

@@ -19,7 +19,8 @@ pub fn compare_names(a: &OsStr, b: &OsStr) -> Ordering {
 
 /// The start of a name's key as one number, which settles most comparisons.
 pub fn key_prefix(name: &OsStr) -> u128 {
-    let (mut prefix, mut length) = ([0; 16], 0);
+    let mut prefix = [0; 16];
+    let mut length = 0;
     for_each_key_byte(name, |byte| {
         if let Some(slot) = prefix.get_mut(length) {
             *slot = byte;

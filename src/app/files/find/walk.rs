@@ -41,10 +41,8 @@ pub enum Picker<'a> {
 /// Everything in `out_dir`, if that lies below `root`, is taken for an answer of this or an earlier run.
 pub fn walk(volume: &Volume, root: &Path, picker: Picker, out_dir: Option<&Path>) -> Walked {
     let mut folders = Folders::default();
-    let (real, out_dir) = (
-        folders.real_path(root).to_path_buf(),
-        out_dir.map(|path| folders.real_path(path).to_path_buf()),
-    );
+    let real = folders.real_path(root).to_path_buf();
+    let out_dir = out_dir.map(|path| folders.real_path(path).to_path_buf());
     let mut walker = Walker {
         volume,
         picker,
@@ -131,7 +129,8 @@ impl Walker<'_> {
                     self.enter(&path, kind == FileKind::Link, beside_inputs, context)
                 }
                 target_kind => {
-                    let (volume, is_regular) = (self.volume.clone(), kind == FileKind::File);
+                    let volume = self.volume.clone();
+                    let is_regular = kind == FileKind::File;
                     self.sort_file(
                         Entry { path, volume, depth: context.depth, is_regular, is_paired: false },
                         target_kind,

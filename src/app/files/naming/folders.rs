@@ -55,7 +55,8 @@ impl Folders {
         if let Some(listing) = self.listings.get(folder.as_os_str()) {
             return listing.clone();
         }
-        let (mut names, mut has_ans_files) = (Vec::new(), false);
+        let mut names = Vec::new();
+        let mut has_ans_files = false;
         let _ = volume.list(folder, |name, kind| {
             names.push((words::key(name), Box::from(name)));
             has_ans_files |=
@@ -63,7 +64,8 @@ impl Folders {
         });
         names.sort_unstable();
         names.shrink_to_fit();
-        let (real, next_id) = (self.real_path(folder), self.ids.len() as u32);
+        let real = self.real_path(folder);
+        let next_id = self.ids.len() as u32;
         let id = *self.ids.entry(real).or_insert(next_id);
         let mut listing =
             Listing { id, role: FolderRole::at(folder), has_ans_files, ignores_case: false, names };

@@ -47,7 +47,8 @@ impl<'a> Planner<'a> {
             target: Option<u32>,
         }
         let mut plan: Vec<Targets> = inputs.iter().map(|input| self.targets(input)).collect();
-        let (mut uses, hasher) = (Vec::with_capacity(2 * inputs.len()), RandomState::new());
+        let mut uses = Vec::with_capacity(2 * inputs.len());
+        let hasher = RandomState::new();
         for ((entry, targets), input) in inputs.iter().zip(&plan).zip(0..) {
             uses.push(Use {
                 identity_hash: hasher.hash_one(self.identity(entry)),
@@ -127,10 +128,11 @@ impl<'a> Planner<'a> {
         let AnswerName { mut sibling, name, has_free_extension } =
             names::answer_to(input.name(), role);
         // With an out-dir, the answers go as if the input lay in the mirror of its folder.
-        let (mut stand_in, mut depth) = (input.clone(), usize::MAX);
+        let mut stand_in = input.clone();
+        let mut depth = usize::MAX;
         if let Some(out_dir) = &self.destination.out_dir {
-            (stand_in, depth) =
-                (Entry::named(out_dir.join(input.below_root())), input.depth as usize);
+            stand_in = Entry::named(out_dir.join(input.below_root()));
+            depth = input.depth as usize;
             sibling = sibling.filter(|_| depth > 1);
         }
         let volume = stand_in.volume.clone();

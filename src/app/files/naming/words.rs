@@ -74,12 +74,15 @@ pub fn key(name: &OsStr) -> u64 {
 
 /// How `other` relates to `name`, which is on this `side`.
 pub fn relation(name: &OsStr, side: Side, other: &OsStr, ignore_case: bool) -> Option<Relation> {
-    let (name, other) = (nfc(without_gz(name)), nfc(without_gz(other)));
+    let name = nfc(without_gz(name));
+    let other = nfc(without_gz(other));
     if ignore_case && name.eq_ignore_ascii_case(&other) {
         return Some(Relation::Same);
     }
     let extension = name.iter().rposition(|&byte| byte == b'.').unwrap_or(name.len());
-    let (mut others, mut relation, mut offset) = (words(&other), Relation::Same, 0);
+    let mut others = words(&other);
+    let mut relation = Relation::Same;
+    let mut offset = 0;
     for word in words(&name) {
         let other = others.next()?;
         let any_case = ignore_case || offset > extension || Side::of(word).is_some();

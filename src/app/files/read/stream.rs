@@ -46,7 +46,8 @@ pub fn unpack(
     with_source: impl Fn(&mut dyn FnMut(&mut dyn Read) -> Result<()>) -> Result<()>,
     expect: Expect,
 ) -> Result<Vec<u8>> {
-    let (mut bytes, mut length) = (Vec::with_capacity(START_BYTES), 0);
+    let mut bytes = Vec::with_capacity(START_BYTES);
+    let mut length = 0;
     with_source(&mut |source| {
         let mut goes_on = read_more(source, START_BYTES, &mut bytes).map_err(damaged)?;
         let is_checked = expect == Expect::Cases && !is_gzip(&bytes);

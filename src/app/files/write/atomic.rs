@@ -125,7 +125,8 @@ pub fn inspect(path: &Path, bytes: &[u8]) -> Result<Existing> {
 
 fn holds(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     const BLOCK: usize = 1 << 18;
-    let (mut file, mut buffer) = (File::open(path)?, vec![0; bytes.len().min(BLOCK)]);
+    let mut file = File::open(path)?;
+    let mut buffer = vec![0; bytes.len().min(BLOCK)];
     for expected in bytes.chunks(BLOCK) {
         let found = &mut buffer[..expected.len()];
         file.read_exact(found)?;

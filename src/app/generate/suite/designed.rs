@@ -49,7 +49,8 @@ pub fn meetings_on_the_edges() -> Result<Case> {
         [(1, 1), (1, 50), (1, SIDE), (40, 1), (60, SIDE), (SIDE, 1), (SIDE, 70), (SIDE, SIDE)];
     let mut sharks = Vec::new();
     for (cell, number) in cells.into_iter().zip(0..) {
-        let (size, winner_speed) = (1 << number, 3 + number);
+        let size = 1 << number;
+        let winner_speed = 3 + number;
         let from = if cell.1 == 1 { Direction::Right } else { Direction::Left };
         let moves = if cell.1 == 1 { 3 } else { 1 + number };
         sharks.push(due_at(cell, moves, 2, from, size));
@@ -71,7 +72,8 @@ pub fn last_rows() -> Result<Case> {
 
 /// Every shark of one row and one column, but the first caught, ends its first move in one cell.
 pub fn largest_pileup() -> Result<Case> {
-    let (mut rng, mut taken) = (Rng::new(2, 2), HashSet::new());
+    let mut rng = Rng::new(2, 2);
+    let mut taken = HashSet::new();
     let all = (0..SIDE)
         .flat_map(|speed| Direction::ALL.map(|from| arriving(BOARD, (37, 2), speed, from)));
     let mut sharks: Vec<Shark> = all.filter(|shark| taken.insert((shark.row, shark.col))).collect();
@@ -87,7 +89,8 @@ pub fn largest_pileup() -> Result<Case> {
 pub fn largest_total() -> Result<Case> {
     let mut rng = Rng::new(3, 3);
     let still = |cell: u32| {
-        let (row, col) = (cell / SIDE + 1, cell % SIDE + 1);
+        let row = cell / SIDE + 1;
+        let col = cell % SIDE + 1;
         Shark { row, col, speed: 0, direction: rng.pick(&Direction::ALL), size: LARGEST - cell }
     };
     let mut sharks: Vec<Shark> = (0..SIDE * SIDE).map(still).collect();

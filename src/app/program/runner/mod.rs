@@ -114,7 +114,8 @@ impl Program {
         )?;
         let stderr = Capture::start(tree.leader.stderr.take(), keep_stderr, closing.clone())?;
 
-        let (mut open_pipes, mut nap) = (2, LONGEST_NAP / 8);
+        let mut open_pipes = 2;
+        let mut nap = LONGEST_NAP / 8;
         let (ending, usage) = loop {
             let (exit, usage) = tree.poll()?;
             clock.tick(usage);
@@ -139,7 +140,8 @@ impl Program {
         while open_pipes > 0 && closed.recv_timeout(DRAIN).is_ok() {
             open_pipes -= 1;
         }
-        let (stdout, stderr) = (stdout.take(), stderr.take());
+        let stdout = stdout.take();
+        let stderr = stderr.take();
         let ending = if stdout.len() > MOST_OUTPUT { Ending::Flooded } else { ending };
         Ok(Run { ending, time: clock.time(usage), usage, stdout, stderr })
     }
@@ -160,10 +162,12 @@ impl Clock {
     }
 
     fn tick(&mut self, usage: Usage) {
-        let (now, worked) = (Instant::now(), usage.cpu.saturating_sub(self.last_cpu));
+        let now = Instant::now();
+        let worked = usage.cpu.saturating_sub(self.last_cpu);
         let passed = LONGEST_GAP.min(now - self.last_tick);
         self.unhindered += if usage.is_runnable { passed.min(worked) } else { passed };
-        (self.last_tick, self.last_cpu) = (now, usage.cpu);
+        self.last_tick = now;
+        self.last_cpu = usage.cpu;
     }
 
     fn time(&self, usage: Usage) -> Duration {

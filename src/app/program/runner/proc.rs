@@ -37,7 +37,9 @@ pub fn memory(process: Pid, key: &str) -> Option<u64> {
 pub fn usage_of_tree(leader: Pid) -> Usage {
     /// Linux counts CPU time in hundredths of a second here, whatever its own clock.
     const TICK: Duration = Duration::from_millis(10);
-    let (mut usage, mut waiting, mut resident) = (Usage::default(), vec![leader], 0);
+    let mut usage = Usage::default();
+    let mut waiting = vec![leader];
+    let mut resident = 0;
     while let Some(process) = waiting.pop() {
         let stat = fs::read(format!("/proc/{}/stat", process.as_raw_pid())).unwrap_or_default();
         // Its user and system time, and those of the children that it has waited for.

@@ -126,8 +126,8 @@ impl ProcessTree {
         let exit = self.leader.try_wait()?;
         let totals: JOBOBJECT_BASIC_ACCOUNTING_INFORMATION =
             self.job.query(JobObjectBasicAccountingInformation);
-        let (mut times, mut memory) =
-            ([FILETIME::default(); 4], PROCESS_MEMORY_COUNTERS::default());
+        let mut times = [FILETIME::default(); 4];
+        let mut memory = PROCESS_MEMORY_COUNTERS::default();
         let [created, exited, kernel, user] = &mut times;
         // SAFETY: the handle is open, and every pointer is to a local of the type and size expected.
         unsafe {
