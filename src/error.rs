@@ -1,9 +1,6 @@
-//! The one error type: a stable kind, a place, and a message that names the cause.
+//! The library's error: a stable kind, a place, and a message that names the cause.
 
-use std::path::{Path, PathBuf};
-use std::{fmt, io};
-
-use crate::escape::show_path;
+use std::fmt;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -64,29 +61,6 @@ pub enum ErrorKind {
     OutOfMemory,
 }
 
-impl ErrorKind {
-    /// Whether the data or the judged program is at fault, rather than the usage or the system.
-    pub(crate) fn blames_data(self) -> bool {
-        use ErrorKind::*;
-        !matches!(self, Usage | Read | Write | Start | SharedAnswer | OutOfMemory)
-    }
-}
-
-/// What the user could do about an error or a warning. The command line words it, with its flags.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Remedy {
-    Force,
-    ReadWithoutMapping,
-    /// Pick inputs by a pattern, such as this one.
-    Glob(String),
-    /// Give new answer files this extension.
-    Extension(&'static str),
-    OutDir,
-    OtherRanges,
-    Validate,
-    ShorterTimeLimit,
-}
-
 /// A line and a column in characters, both from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
@@ -103,10 +77,8 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     kind: ErrorKind,
-    path: Option<PathBuf>,
     place: Option<Place>,
     message: String,
-    remedy: Option<Remedy>,
 }
 
 impl Error {
@@ -132,26 +104,11 @@ impl Error {
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Error(Box::new(Details { kind, path: None, place: None, message, remedy: None }))
-    }
-
-    pub(crate) fn usage(message: impl Into<String>) -> Self {
-        Error::new(ErrorKind::Usage, message)
+        Error(Box::new(Details { kind, place: None, message }))
     }
 
     pub(crate) fn out_of_memory() -> Self {
         Error::new(ErrorKind::OutOfMemory, "out of memory")
-    }
-
-    pub(crate) fn reading(path: &Path, cause: &io::Error) -> Self {
-        if cause.kind() == io::ErrorKind::OutOfMemory {
-            return Error::out_of_memory().in_file(path);
-        }
-        Error::new(ErrorKind::Read, format!("cannot read: {cause}")).in_file(path)
-    }
-
-    pub(crate) fn writing(path: &Path, cause: &io::Error) -> Self {
-        Error::new(ErrorKind::Write, format!("cannot write: {cause}")).in_file(path)
     }
 
     pub(crate) fn at(mut self, place: Place) -> Self {
@@ -159,40 +116,22 @@ impl Error {
         self
     }
 
-    pub(crate) fn in_file(mut self, path: &Path) -> Self {
-        self.0.path = Some(path.to_owned());
-        self
-    }
-
-    pub(crate) fn with_remedy(mut self, remedy: Remedy) -> Self {
-        self.0.remedy = Some(remedy);
-        self
-    }
-
-    pub(crate) fn path(&self) -> Option<&Path> {
-        self.0.path.as_deref()
-    }
-
     pub(crate) fn message(&self) -> &str {
         &self.0.message
     }
 
-    pub(crate) fn remedy(&self) -> Option<&Remedy> {
-        self.0.remedy.as_ref()
+    pub(crate) fn with_message(mut self, message: String) -> Self {
+        self.0.message = message;
+        self
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { path, place, message, .. } = &*self.0;
-        if let Some(path) = path {
-            write!(f, "{}:", show_path(path))?;
+        if let Some(Place { line, column }) = self.0.place {
+            write!(f, "{line}:{column}: ")?;
         }
-        if let Some(Place { line, column }) = place {
-            write!(f, "{line}:{column}:")?;
-        }
-        let gap = if path.is_some() || place.is_some() { " " } else { "" };
-        write!(f, "{gap}{message}")
+        f.write_str(&self.0.message)
     }
 }
 

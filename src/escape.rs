@@ -1,7 +1,6 @@
-//! Users' text, made safe for a terminal, a Markdown table or a spreadsheet.
+//! Users' text, made safe for a terminal.
 
 use std::borrow::Cow;
-use std::path::Path;
 
 /// Enough of a line to recognise it, and little enough that a binary file stays one line.
 const QUOTED_CHARS: usize = 40;
@@ -28,25 +27,6 @@ pub fn escape(text: &str) -> Cow<'_, str> {
     Cow::Owned(escaped)
 }
 
-pub fn show_path(path: &Path) -> Cow<'_, str> {
-    match path_text(path) {
-        Cow::Borrowed(text) => escape(text),
-        Cow::Owned(text) => Cow::Owned(escape(&text).into_owned()),
-    }
-}
-
-/// A path with its system's own separator throughout. Bytes that are not UTF-8 become U+FFFD.
-pub fn path_text(path: &Path) -> Cow<'_, str> {
-    let text = path.to_str().map_or_else(|| path.to_string_lossy(), Cow::Borrowed);
-    if cfg!(windows) { Cow::Owned(text.replace('/', "\\")) } else { text }
-}
-
-/// A file, and which of its cases if it has several.
-pub fn show_case(path: &Path, number: usize, count: usize) -> String {
-    let path = show_path(path);
-    if count > 1 { format!("{path} (case {number})") } else { path.into_owned() }
-}
-
 /// The start of `bytes`, escaped.
 pub fn excerpt(bytes: &[u8]) -> String {
     let longest = bytes.len().min(4 * (QUOTED_CHARS + 1));
@@ -60,32 +40,4 @@ pub fn excerpt(bytes: &[u8]) -> String {
 /// "1 file", "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The first few of some names, with commas between them.
-pub fn listed<T: AsRef<str>>(names: impl ExactSizeIterator<Item = T>, most: usize) -> String {
-    let more = names.len().saturating_sub(most);
-    let shown: Vec<String> = names.take(most).map(|name| name.as_ref().to_owned()).collect();
-    shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
-}
-
-/// Text that stays text in a cell of a Markdown table.
-pub fn markdown(text: &str) -> String {
-    let (chars, mut safe): (Vec<char>, _) = (escape(text).chars().collect(), String::new());
-    for (index, &c) in chars.iter().enumerate() {
-        let is_letter = |index: usize| chars.get(index).is_some_and(|c| c.is_alphanumeric());
-        let is_inside_a_word = is_letter(index.wrapping_sub(1)) && is_letter(index + 1);
-        if "\\|*`[]<>&~$".contains(c) || c == '_' && !is_inside_a_word {
-            safe.push('\\');
-        }
-        safe.push(c);
-    }
-    safe
-}
-
-/// Text that a spreadsheet will not take for a formula.
-pub fn spreadsheet(text: &str) -> String {
-    let text = escape(text);
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{text}") } else { text.into_owned() }
 }

@@ -1,11 +1,12 @@
-//! What this process may use: cores, threads and open files.
+//! What this process may use: cores, threads, memory and open files.
 
 use std::num::NonZero;
 use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use crate::error::{Error, Result};
+use crate::app::report::{Fault, Result};
+use crate::hardware::memory::catch_exhaustion;
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
@@ -24,8 +25,8 @@ pub fn new_pool(threads: usize) -> Result<ThreadPool> {
         .map_err(|cause| cannot_start(threads, &cause))
 }
 
-fn cannot_start(threads: usize, cause: &ThreadPoolBuildError) -> Error {
-    Error::usage(format!("cannot start {threads} threads: {cause}"))
+fn cannot_start(threads: usize, cause: &ThreadPoolBuildError) -> Fault {
+    Fault::usage(format!("cannot start {threads} threads: {cause}"))
 }
 
 /// How many jobs can run at once within the limit on open files.
@@ -40,4 +41,11 @@ pub fn most_open_jobs() -> usize {
         limit.map_or(usize::MAX, |files| (files.saturating_sub(8) / FILES_PER_JOB).max(1) as usize)
     });
     *MOST
+}
+
+/// Runs `work`, and turns a failure to allocate a large array into a fault.
+pub fn within_memory<T, E: From<Fault>>(
+    work: impl FnOnce() -> std::result::Result<T, E>,
+) -> std::result::Result<T, E> {
+    catch_exhaustion(work).map_err(Fault::from)?
 }

@@ -4,20 +4,20 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, ValueEnum};
 
 use crate::app::files::find::shard::Shard;
 use crate::app::files::naming::plan::Destination;
+use crate::app::output::console::Format;
 use crate::app::pipeline::bulk::Bulk;
 use crate::app::pipeline::solver::Solver;
 use crate::app::program::build::AskedLimits;
 use crate::app::program::runner::Program;
-use crate::app::report::Sink;
+use crate::app::report::{Result, Sink};
 use crate::app::system;
 use crate::case::limits::Span;
 use crate::engine::Engine;
-use crate::error::Result;
 
 /// More threads than any machine has cores, and few enough to start.
 const MOST_THREADS: u64 = 4096;
@@ -30,12 +30,6 @@ pub struct Reporting {
     /// Hide the progress bar and the summary
     #[arg(short, long, global = true, display_order = 901)]
     pub quiet: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
 }
 
 #[derive(Args, Default)]

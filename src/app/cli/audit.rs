@@ -8,8 +8,8 @@ use crate::app::commands::audit::{Audit, Finding};
 use crate::app::output::console::Console;
 use crate::app::output::failure::wrapped;
 use crate::app::output::json::Object;
-use crate::error::{Error, Result};
-use crate::escape::{counted, path_text, show_path};
+use crate::app::report::{Fault, Result, path_text, show_path};
+use crate::escape::counted;
 
 /// Find the known mistakes that a test set would let through
 ///
@@ -36,7 +36,7 @@ impl AuditCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
         if self.inputs.is_empty() {
-            return Err(Error::usage("audit needs files, directories or zips of tests"));
+            return Err(Fault::usage("audit needs files, directories or zips of tests"));
         }
         let inputs = self.inputs.find(console)?;
         let audit = Audit::run(&inputs, self.mapping.solver(), console)?;

@@ -17,8 +17,8 @@ use crate::app::output::console::Console;
 use crate::app::output::json::{Machine, Object, Race, Timing};
 use crate::app::output::plot;
 use crate::app::program::runner::Limits;
+use crate::app::report::Result;
 use crate::app::system;
-use crate::error::Result;
 use crate::escape::{counted, escape};
 
 const SAVED: Format = Format::StartsWith("{\"type\":\"machine\"", "a benchmark's saved results");

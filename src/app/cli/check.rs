@@ -7,8 +7,7 @@ use super::inputs::Inputs;
 use crate::app::commands::check::{Finding, Status};
 use crate::app::output::console::{Console, named};
 use crate::app::output::json::{Found, Object};
-use crate::error::Result;
-use crate::escape::{path_text, show_path};
+use crate::app::report::{Result, path_text, show_path};
 
 /// Find wrong, missing and orphaned answer files
 ///

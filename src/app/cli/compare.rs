@@ -7,9 +7,7 @@ use crate::app::files::write::output::{Format, Output};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
 use crate::app::output::plot;
-use crate::app::report::Sink;
-use crate::error::{Error, Result};
-use crate::escape::path_text;
+use crate::app::report::{Fault, Result, Sink, path_text};
 
 pub fn run(console: &Console, files: &[PathBuf], plot: Option<&Path>) -> Result<()> {
     let plot = plot
@@ -28,7 +26,7 @@ pub fn run(console: &Console, files: &[PathBuf], plot: Option<&Path>) -> Result<
     compare::make_names_unique(&mut all);
     let comparisons = compare::compare(&all, console);
     if comparisons.is_empty() {
-        return Err(Error::usage("these results share no workload of the same name and size"));
+        return Err(Fault::usage("these results share no workload of the same name and size"));
     }
     if console.is_json() {
         for (index, timings) in comparisons.iter().flat_map(|comparison| &comparison.rows) {

@@ -11,8 +11,8 @@ use crate::app::commands::export::layouts::{LAYOUTS, Layout};
 use crate::app::commands::export::{Package, read_tests};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
-use crate::error::{Error, Result};
-use crate::escape::{counted, path_text, show_path};
+use crate::app::report::{Fault, Result, path_text, show_path};
+use crate::escape::counted;
 
 /// Pack cases and fresh answers into a judge's archive
 ///
@@ -48,7 +48,7 @@ impl Export {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
         if self.inputs.is_empty() {
-            return Err(Error::usage(
+            return Err(Fault::usage(
                 "export needs files or directories of cases; `fishking gen DIR --suite` makes some",
             ));
         }

@@ -11,10 +11,9 @@ use crate::app::generate::{Ranges, Recipe, Shape, suite};
 use crate::app::output::console::{Console, named};
 use crate::app::output::json::Object;
 use crate::app::pipeline::solver::Solver;
+use crate::app::report::{Fault, Result, path_text};
 use crate::case::Case;
 use crate::case::limits::{SOLVER, Span};
-use crate::error::{Error, Result};
-use crate::escape::path_text;
 
 /// Generate test files from a seed
 ///
@@ -89,7 +88,7 @@ impl Generate {
 
     fn print(&self, console: &Console, recipe: &Recipe) -> Result<()> {
         if self.count > 1 {
-            return Err(Error::usage("--count needs a directory to write the cases in"));
+            return Err(Fault::usage("--count needs a directory to write the cases in"));
         }
         let case = recipe.case(self.seed, 1)?;
         if console.is_json() {

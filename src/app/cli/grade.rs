@@ -19,9 +19,7 @@ use crate::app::output::sheet;
 use crate::app::output::verdicts::{megabytes, styled};
 use crate::app::pipeline::test_set;
 use crate::app::program::verdict::Verdict;
-use crate::app::report::Sink;
-use crate::error::{Error, Result};
-use crate::escape::{path_text, show_path};
+use crate::app::report::{Fault, Result, Sink, path_text, show_path};
 
 /// Judge every solution of a class, and print a table
 ///
@@ -108,7 +106,7 @@ impl GradeCommand {
         if let Some((csv, path)) = csv.zip(self.csv.as_ref()) {
             console.flush();
             let rows = grades.iter().map(|(path, grade)| (path.as_path(), grade));
-            csv.write(&sheet::csv(rows).map_err(|cause| Error::writing(path, &cause.into()))?)?;
+            csv.write(&sheet::csv(rows).map_err(|cause| Fault::writing(path, &cause.into()))?)?;
         }
         console.summary(solutions.len(), "solution", &named(counts, Verdict::NAMES));
         Ok(())

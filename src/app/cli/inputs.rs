@@ -7,7 +7,7 @@ use clap::Args;
 use crate::app::files::Entry;
 use crate::app::files::find::{self, Found, Selection};
 use crate::app::output::console::Console;
-use crate::error::{Error, Result};
+use crate::app::report::{Fault, Result};
 
 #[derive(Args, Clone, Default)]
 pub struct Inputs {
@@ -40,7 +40,7 @@ impl Inputs {
         if let Some(list) = &self.files_from {
             paths.extend(find::listed_in(list)?);
             if paths.is_empty() {
-                return Err(Error::usage("the list given to --files-from is empty").in_file(list));
+                return Err(Fault::usage("the list given to --files-from is empty").in_file(list));
             }
         }
         Ok(Selection { paths, globs: self.glob.clone(), out_dir })

@@ -19,9 +19,8 @@ use crate::app::program::explain::explain;
 use crate::app::program::languages::{self, Language};
 use crate::app::program::runner::{Limits, Program};
 use crate::app::program::verdict::{Judge, Verdict};
+use crate::app::report::{Fault, Result, show_path};
 use crate::case::limits::TIME_LIMIT;
-use crate::error::{Error, Result};
-use crate::escape::show_path;
 
 /// Run a solution on test cases, and shrink the first that it gets wrong
 ///
@@ -155,7 +154,7 @@ fn take_source(console: &Console, paths: &mut Vec<PathBuf>) -> Result<(Entry, &'
     (sources, *paths) =
         expanded(paths).into_iter().partition(|path| languages::is_source(path) && !path.is_dir());
     if sources.len() > 1 {
-        return Err(Error::usage(format!(
+        return Err(Fault::usage(format!(
             "{} source files were given, but `judge` takes one; `fishking grade` takes many",
             sources.len()
         )));
@@ -163,21 +162,21 @@ fn take_source(console: &Console, paths: &mut Vec<PathBuf>) -> Result<(Entry, &'
     let Some((language, path)) =
         sources.into_iter().find_map(|path| Some((Language::of(&path)?, path)))
     else {
-        return Err(Error::usage(format!(
+        return Err(Fault::usage(format!(
             "name a source file ({}), or give a COMMAND after `--`",
             languages::extensions()
         )));
     };
     let found = Selection { paths: vec![path], ..Selection::default() }
         .find_named(languages::is_source, console)?;
-    Ok((found.inputs.into_iter().next().ok_or(Error::usage("no source file was found"))?, language))
+    Ok((found.inputs.into_iter().next().ok_or(Fault::usage("no source file was found"))?, language))
 }
 
 /// Catches the usual slips after `--`.
 fn check_command(console: &Console, program: &Program) -> Result<()> {
     let path = Path::new(&program.executable);
     let name = show_path(path);
-    let refuse = |cause: String| Err(Error::new(crate::error::ErrorKind::Start, cause));
+    let refuse = |cause: String| Err(Fault::new(crate::error::ErrorKind::Start, cause));
     let is_program = |path: &Path| which::which(path).is_ok();
     if !is_program(path) && path.is_dir() {
         return refuse(format!(

@@ -7,7 +7,8 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use crate::app::output::console::Console;
-use crate::error::{Error, ErrorKind, Result};
+use crate::app::report::{Fault, Result};
+use crate::error::ErrorKind;
 
 /// Print a shell's completion script
 #[derive(Args)]
@@ -38,7 +39,7 @@ pub struct Manual {}
 impl Manual {
     pub fn run(&self, console: &Console, command_line: Command) -> Result<()> {
         let page = render(command_line)
-            .map_err(|cause| Error::new(ErrorKind::Write, cause.to_string()))?;
+            .map_err(|cause| Fault::new(ErrorKind::Write, cause.to_string()))?;
         console.print_bytes(page.as_bytes());
         Ok(())
     }

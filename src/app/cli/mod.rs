@@ -1,6 +1,7 @@
 //! Arguments, progress and printing, a file for each command. Nothing else prints or exits.
 
-pub mod args;
+mod advice;
+mod args;
 mod audit;
 mod bench;
 mod check;
@@ -13,7 +14,7 @@ mod judge;
 mod manual;
 mod signals;
 mod solve;
-pub mod trace;
+mod trace;
 mod validate;
 
 use std::io::IsTerminal;
@@ -23,8 +24,8 @@ use std::sync::Arc;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::app::output::console::Console;
-use crate::app::report::Sink;
-use crate::error::Result;
+use crate::app::report::{Result, Sink};
+use crate::app::system::within_memory;
 use args::Reporting;
 
 /// Solve Baekjoon 17143 (낚시왕, Fishing King) in bulk, benchmark a machine, and make a judge's files
@@ -69,12 +70,10 @@ enum Command {
 /// The whole program. It is public only so that `main.rs` can call it.
 pub fn run_command_line() -> ExitCode {
     let CommandLine { command, reporting } = CommandLine::parse();
-    let console = Console::start(reporting);
+    let console = Console::start(reporting.format, reporting.quiet, advice::advice);
     signals::install(Arc::clone(&console));
     crate::hardware::memory::keep_freed_memory();
-    if let Err(error) =
-        crate::hardware::memory::catch_exhaustion(|| run(command.as_ref(), &console)).flatten()
-    {
+    if let Err(error) = within_memory(|| run(command.as_ref(), &console)) {
         console.error(&error);
     }
     ExitCode::from(match command {

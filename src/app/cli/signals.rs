@@ -38,8 +38,9 @@ mod unix {
         c_int, sighandler_t,
     };
 
+    use crate::app::cli::advice::READ_WITHOUT_MAPPING;
     use crate::app::files::read::TRUNCATED;
-    use crate::app::output::console::{CANNOT_RUN, READ_WITHOUT_MAPPING};
+    use crate::app::output::console::CANNOT_RUN;
     use crate::app::pipeline::solver::LAST_LARGE_INPUT;
 
     /// Asked beforehand, since a handler may not ask.

@@ -9,8 +9,7 @@ use crate::app::files::find::Found;
 use crate::app::files::write::atomic::Written;
 use crate::app::output::console::{Console, named};
 use crate::app::output::json::Object;
-use crate::error::Result;
-use crate::escape::{path_text, show_path};
+use crate::app::report::{Result, path_text, show_path};
 
 /// Solve files, directories or zips, and print or write the answers
 ///

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::args::span_within;
-use crate::app::commands::trace::{self, EVERY_SECOND, source};
+use crate::app::commands::trace::{EVERY_SECOND, source};
 use crate::app::files::write::output::{Format, Output};
 use crate::app::output::console::Console;
-use crate::app::output::json::{Meal, Object};
+use crate::app::output::trace_json::print_seconds;
 use crate::app::output::trace_svg;
 use crate::app::output::trace_text::{self, Style};
+use crate::app::report::{Fault, Result};
 use crate::case::Case;
 use crate::case::limits::Span;
-use crate::error::{Error, Result};
 use crate::escape::counted;
 
 /// Show what happens in each second of a case
@@ -44,7 +44,7 @@ impl Trace {
         let longest = cases.iter().map(Case::cols).max().unwrap_or(0);
         if wanted.low > longest {
             let length = counted(longest as usize, "second");
-            return Err(Error::usage(format!(
+            return Err(Fault::usage(format!(
                 "--seconds starts at {}, but the case ends after {length}",
                 wanted.low
             )));
@@ -72,31 +72,5 @@ impl Trace {
             ));
         }
         Ok(())
-    }
-}
-
-/// As JSON.
-pub fn print_seconds(console: &Console, case: &Case, number: usize, wanted: Span) {
-    for second in trace::seconds(case, wanted, false) {
-        let meals = second.meals.iter().map(|meal| Meal {
-            row: meal.eater.shark.row,
-            column: meal.eater.shark.col,
-            eater: meal.eater.id,
-            eaten: meal.eaten.iter().map(|eaten| eaten.id).collect(),
-        });
-        let mut eaten: Vec<usize> = second.eaten().collect();
-        eaten.sort_unstable();
-        let caught = second.caught.map(|caught| caught.id);
-        console.print_json(&Object::Second {
-            case: number,
-            second: second.number,
-            caught,
-            eaten,
-            total: second.total,
-            meals: meals.collect(),
-        });
-        if console.while_read().is_break() {
-            break;
-        }
     }
 }

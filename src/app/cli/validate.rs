@@ -8,8 +8,7 @@ use crate::app::output::console::Console;
 use crate::app::output::json::Object;
 use crate::app::pipeline::bulk;
 use crate::app::pipeline::solver::Solver;
-use crate::error::Result;
-use crate::escape::path_text;
+use crate::app::report::{Result, path_text};
 
 /// Accept only canonical inputs within the statement's limits
 ///

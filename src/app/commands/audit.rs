@@ -13,9 +13,8 @@ use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::Solver;
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::pipeline::warnings::warn_of_skipped;
-use crate::app::report::{Notice, Silent, Sink};
+use crate::app::report::{Notice, Remedy, Result, Silent, Sink};
 use crate::case::Case;
-use crate::error::{Remedy, Result};
 use crate::escape::counted;
 
 pub struct Finding<'a> {

@@ -11,7 +11,7 @@ use crate::app::pipeline::batch::{self, Allowance};
 use crate::app::pipeline::bulk::{Bulk, refuse_stdin};
 use crate::app::pipeline::orphans::orphans;
 use crate::app::pipeline::warnings::Oddities;
-use crate::error::Result;
+use crate::app::report::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Status {

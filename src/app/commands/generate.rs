@@ -12,10 +12,9 @@ use crate::app::pipeline::answer_file::{self, Contents};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::{self, Solver};
-use crate::app::report::{Notice, Sink};
+use crate::app::report::{Fault, Notice, Result, Sink};
+use crate::app::system::within_memory;
 use crate::case::Case;
-use crate::error::{Error, Result};
-use crate::hardware::memory::catch_exhaustion;
 
 /// Planning a share at a time keeps the memory of a vast count bounded.
 const PLANNED_AT_ONCE: usize = 1 << 14;
@@ -49,7 +48,7 @@ impl Store<'_> {
         Name: Fn(usize) -> String + Sync,
         Make: Fn(usize) -> Result<Case> + Sync,
     {
-        fs::create_dir_all(self.dir).map_err(|cause| Error::writing(self.dir, &cause))?;
+        fs::create_dir_all(self.dir).map_err(|cause| Fault::writing(self.dir, &cause))?;
         // Two runs at once could each pair its answer with the other's input, so they take turns.
         // Where a directory cannot be locked, as on Windows, they must not overlap.
         let _lock = File::open(self.dir).and_then(|dir| dir.lock().map(|()| dir));
@@ -74,7 +73,7 @@ impl Store<'_> {
                         &(cases.make)(first + offset)?,
                     ))
                 };
-                Ok(catch_exhaustion(store).flatten().map_err(|error: Error| error.in_file(path))?)
+                Ok(within_memory(store).map_err(|error: Fault| error.in_file(path))?)
             };
             let deliver = |_, outcomes: Result<Vec<(PathBuf, Result<Written>)>>| {
                 for (path, outcome) in
@@ -173,7 +172,7 @@ impl Store<'_> {
             stale.push(&old.path);
         }
         for old in stale {
-            fs::remove_file(old).map_err(|cause| Error::writing(old, &cause))?;
+            fs::remove_file(old).map_err(|cause| Fault::writing(old, &cause))?;
         }
         Ok(None)
     }

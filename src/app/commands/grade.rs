@@ -13,9 +13,8 @@ use crate::app::program::build::{AskedLimits, build};
 use crate::app::program::explain::explain;
 use crate::app::program::languages::{self, Language};
 use crate::app::program::verdict::{Judge, Verdict};
-use crate::app::report::{Notice, Silent, Sink};
-use crate::error::{Error, Result};
-use crate::escape::{counted, listed, show_path};
+use crate::app::report::{Fault, Notice, Result, Silent, Sink, listed, show_path};
+use crate::escape::counted;
 
 /// A solution that runs out of time on this many small tests before it passes any never ends. Waiting
 /// for it on every other test would take minutes.
@@ -62,7 +61,7 @@ pub fn find_solutions(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Entr
         )));
     }
     if solutions.is_empty() {
-        return Err(Error::usage(format!(
+        return Err(Fault::usage(format!(
             "no source file was given; one ends in {}",
             languages::extensions()
         )));
@@ -92,7 +91,7 @@ impl Grader<'_> {
 
     fn grade(&self, solution: &Entry) -> Result<Grade> {
         let language = Language::of(&solution.path)
-            .ok_or_else(|| Error::usage("it is in no known language"))?;
+            .ok_or_else(|| Fault::usage("it is in no known language"))?;
         let build = build(solution, language, self.limits)?;
         let mut grade = Grade {
             language,

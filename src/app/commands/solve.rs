@@ -12,7 +12,7 @@ use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance};
 use crate::app::pipeline::bulk::{Bulk, refuse_stdin};
 use crate::app::pipeline::warnings::Oddities;
-use crate::error::{Error, Remedy, Result};
+use crate::app::report::{Fault, Remedy, Result};
 
 /// An input's answers, and what became of each of its answer files that could be written to.
 pub struct Stored<'a> {
@@ -62,7 +62,7 @@ impl Bulk<'_> {
             .iter()
             .find(|input| input.is_in_archive() && self.destination.out_dir.is_none())
         {
-            let error = Error::usage("answers are not written into a zip archive");
+            let error = Fault::usage("answers are not written into a zip archive");
             return Err(error.in_file(member.file()).with_remedy(Remedy::OutDir));
         }
         let Found { inputs, answers, passed_over, .. } = found;

@@ -12,8 +12,9 @@ use zip::{CompressionMethod, ZipArchive};
 
 use super::read::open::read_at;
 use super::volume::FileKind;
-use crate::error::{Error, ErrorKind, Result};
-use crate::escape::{excerpt, show_path};
+use crate::app::report::{Fault, Result, show_path};
+use crate::error::ErrorKind;
+use crate::escape::excerpt;
 
 /// No file system takes a longer path, and a walk recurses as deep as a path goes.
 const LONGEST_NAME: usize = 4096;
@@ -40,8 +41,8 @@ impl Archive {
     }
 
     pub fn open(path: &Path) -> Result<Archive> {
-        let refuse = |cause: String| Error::new(ErrorKind::Read, cause).in_file(path);
-        let file = SharedFile::open(path).map_err(|cause| Error::reading(path, &cause))?;
+        let refuse = |cause: String| Fault::new(ErrorKind::Read, cause).in_file(path);
+        let file = SharedFile::open(path).map_err(|cause| Fault::reading(path, &cause))?;
         let zip = ZipArchive::new(file)
             .map_err(|cause| refuse(format!("the zip archive is cut short or damaged: {cause}")))?;
         if zip.has_duplicate_names() {

@@ -16,9 +16,9 @@ pub use placing::arriving;
 pub use rng::Rng;
 pub use shape::Shape;
 
+use crate::app::report::{Fault, Remedy, Result};
 use crate::case::limits::{STATEMENT, Span};
 use crate::case::{Board, Case};
-use crate::error::{Error, Remedy, Result};
 
 /// The ranges that a user asked for. They must lie within the solver's limits.
 #[derive(Clone, Copy, Default)]
@@ -57,7 +57,7 @@ impl Recipe {
         });
         recipes.find(|recipe| !recipe.rows.is_empty()).ok_or_else(|| {
             let sharks = asked.sharks.map_or("any number of".into(), |sharks| sharks.to_string());
-            Error::usage(format!(
+            Fault::usage(format!(
                 "no `{}` case has {rows} rows, {cols} columns, {sharks} sharks and speeds of {speed}: it needs {}",
                 shape.name(),
                 shape.needs(),
@@ -88,7 +88,7 @@ impl Recipe {
         {
             shark.size = size + 1;
         }
-        Case::new(board.rows, board.cols, sharks)
+        Ok(Case::new(board.rows, board.cols, sharks)?)
     }
 
     /// About the most memory that making and solving one case takes.

@@ -5,9 +5,9 @@
 
 pub mod model;
 
-use crate::app::mistakes::model::Flaw::{self, *};
-use crate::app::mistakes::model::LoopFlaw::*;
-use crate::app::mistakes::model::Swim;
+use model::Flaw::{self, *};
+use model::LoopFlaw::*;
+use model::Swim;
 
 pub struct Mistake {
     pub name: &'static str,

@@ -12,11 +12,9 @@ use ::console::style;
 
 use super::json::Object;
 use super::progress::Progress;
-use crate::app::cli::args::{Format, Reporting};
 use crate::app::files::write::atomic::Written;
-use crate::app::report::{Notice, Sink};
-use crate::error::{Error, Remedy};
-use crate::escape::{counted, path_text};
+use crate::app::report::{Fault, Notice, Remedy, Sink, path_text};
+use crate::escape::counted;
 
 const DATA_AT_FAULT: u8 = 1;
 pub const CANNOT_RUN: u8 = 2;
@@ -26,8 +24,17 @@ const BLOCK_BYTES: usize = 1 << 16;
 /// but none waits longer than this.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
 pub struct Console {
-    reporting: Reporting,
+    format: Format,
+    is_quiet: bool,
+    /// Words a remedy.
+    advice: fn(&Remedy) -> String,
     progress: Progress,
     stdout: Mutex<Stdout>,
     exit_code: AtomicU8,
@@ -42,10 +49,12 @@ struct Stdout {
 }
 
 impl Console {
-    pub fn start(reporting: Reporting) -> Arc<Console> {
+    pub fn start(format: Format, is_quiet: bool, advice: fn(&Remedy) -> String) -> Arc<Console> {
         let console = Arc::new(Console {
-            reporting,
-            progress: Progress::new(!reporting.quiet),
+            format,
+            is_quiet,
+            advice,
+            progress: Progress::new(!is_quiet),
             stdout: Mutex::default(),
             exit_code: AtomicU8::new(0),
             failures: AtomicUsize::new(0),
@@ -64,7 +73,7 @@ impl Console {
     }
 
     pub fn is_json(&self) -> bool {
-        self.reporting.format == Format::Json
+        self.format == Format::Json
     }
 
     /// A line of results.
@@ -119,7 +128,7 @@ impl Console {
         counts[written.rank()] += 1;
         if let Written::Kept(reason) = written {
             self.count_failure(true);
-            self.say(format_args!("{reason}{}", advice(reason.remedy.as_ref())));
+            self.say(format_args!("{reason}{}", self.advice(reason.remedy.as_ref())));
         }
     }
 
@@ -139,7 +148,7 @@ impl Console {
 
     /// A remark that `--quiet` hides.
     pub fn remark(&self, remark: Arguments) {
-        if !self.reporting.quiet {
+        if !self.is_quiet {
             self.say(remark);
         }
     }
@@ -179,6 +188,10 @@ impl Console {
 
     pub fn flush(&self) {
         self.write_out(&mut self.stdout());
+    }
+
+    fn advice(&self, remedy: Option<&Remedy>) -> String {
+        remedy.map_or(String::new(), |remedy| format!("; {}", (self.advice)(remedy)))
     }
 
     /// Results come first, so that the two streams read in order on one screen.
@@ -221,28 +234,26 @@ impl Console {
 }
 
 impl Sink for Console {
-    fn error(&self, error: &Error) {
-        self.count_failure(error.kind().blames_data());
-        let advice = advice(error.remedy());
+    fn error(&self, fault: &Fault) {
+        self.count_failure(fault.blames_data());
+        let advice = self.advice(fault.remedy.as_deref());
         if self.is_json() {
-            let path = error.path().map(path_text);
-            let message = format!("{}{advice}", error.message());
             self.print_json(&Object::Error {
-                path,
-                kind: error.kind(),
-                line: error.line(),
-                column: error.column(),
-                message,
+                path: fault.path.as_deref().map(path_text),
+                kind: fault.kind(),
+                line: fault.error.line(),
+                column: fault.error.column(),
+                message: format!("{}{advice}", fault.error.message()),
             });
-        } else if error.path().is_some() {
-            self.say(format_args!("{error}{advice}"));
+        } else if fault.path.is_some() {
+            self.say(format_args!("{fault}{advice}"));
         } else {
-            self.say(format_args!("{} {error}{advice}", style("error:").for_stderr().red().bold()));
+            self.say(format_args!("{} {fault}{advice}", style("error:").for_stderr().red().bold()));
         }
     }
 
     fn warning(&self, notice: &Notice) {
-        self.warn(&format!("{notice}{}", advice(notice.remedy.as_ref())));
+        self.warn(&format!("{notice}{}", self.advice(notice.remedy.as_ref())));
     }
 
     fn begin(&self, total: usize, units: &str) {
@@ -272,28 +283,6 @@ impl Sink for Console {
     fn end(&self) {
         self.progress.clear();
     }
-}
-
-pub const READ_WITHOUT_MAPPING: &str = "run again once the files are complete, or with --no-mmap";
-
-/// The end of a message, which names the flag that would help.
-fn advice(remedy: Option<&Remedy>) -> String {
-    let Some(remedy) = remedy else { return String::new() };
-    let words = match remedy {
-        Remedy::Force => "--force replaces it",
-        Remedy::ReadWithoutMapping => READ_WITHOUT_MAPPING,
-        Remedy::Glob(pattern) => {
-            &format!("pick other files with --glob '{}'", pattern.replace('\'', "?"))
-        }
-        Remedy::Extension(extension) => &format!("--ext {extension} names new ones like them"),
-        Remedy::OutDir => "say where they go with --out-dir DIR",
-        Remedy::OtherRanges => "change --rows, --cols, --sharks or --speed",
-        Remedy::Validate => "`fishking validate` says why",
-        Remedy::ShorterTimeLimit => {
-            "lower --time-limit, or choose fewer tests with `fishking audit --pick`"
-        }
-    };
-    format!("; {words}")
 }
 
 /// Each count with its name, for `Console::summary`.

@@ -7,8 +7,7 @@ use crate::app::commands::grade::Grade;
 use crate::app::files::Entry;
 use crate::app::files::write::output::{Format, Output};
 use crate::app::program::verdict::Verdict;
-use crate::error::{Error, Result};
-use crate::escape::show_path;
+use crate::app::report::{Fault, Result, show_path};
 
 const TITLE: &str = "fishking's report on";
 const FORMAT: Format = Format::StartsWith(TITLE, "one of fishking's reports");
@@ -21,7 +20,7 @@ pub struct Feedback<'a> {
 
 impl<'a> Feedback<'a> {
     pub fn new(folder: &'a Path, solutions: &[Entry]) -> Result<Self> {
-        std::fs::create_dir_all(folder).map_err(|cause| Error::writing(folder, &cause))?;
+        std::fs::create_dir_all(folder).map_err(|cause| Fault::writing(folder, &cause))?;
         let names: HashSet<&Path> = solutions.iter().map(Entry::below_root).collect();
         Ok(Feedback { folder, needs_whole_paths: names.len() < solutions.len() })
     }
@@ -45,7 +44,7 @@ impl<'a> Feedback<'a> {
         let path = self.path_for(solution);
         if grade.verdict == Verdict::Accepted {
             if path.is_file() && FORMAT.fits(&path) {
-                std::fs::remove_file(&path).map_err(|cause| Error::writing(&path, &cause))?;
+                std::fs::remove_file(&path).map_err(|cause| Fault::writing(&path, &cause))?;
             }
             return Ok(());
         }

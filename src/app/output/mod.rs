@@ -1,5 +1,6 @@
 //! All that is shown or saved for people and programs to read: text, tables, pictures and JSON.
 
+pub mod cells;
 pub mod console;
 pub mod failure;
 pub mod feedback;
@@ -7,6 +8,7 @@ pub mod json;
 pub mod plot;
 pub mod progress;
 pub mod sheet;
+pub mod trace_json;
 pub mod trace_svg;
 pub mod trace_text;
 pub mod verdicts;

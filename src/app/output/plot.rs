@@ -5,7 +5,8 @@ use plotters::prelude::*;
 
 use super::json::Timing;
 use crate::app::commands::bench::compare::{Comparison, Results};
-use crate::error::{Error, ErrorKind, Result};
+use crate::app::report::{Fault, Result};
+use crate::error::ErrorKind;
 use crate::escape::{counted, escape, excerpt};
 
 /// The Okabe–Ito colours, which stay apart for colour-blind readers.
@@ -87,7 +88,7 @@ fn svg(panels: &[Panel]) -> Result<String> {
         Ok(page.present()?)
     };
     draw_all()
-        .map_err(|cause| Error::new(ErrorKind::Write, format!("cannot draw the plot: {cause}")))?;
+        .map_err(|cause| Fault::new(ErrorKind::Write, format!("cannot draw the plot: {cause}")))?;
     Ok(text)
 }
 

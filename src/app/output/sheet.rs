@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::cells::spreadsheet;
 use crate::app::commands::grade::Grade;
 use crate::app::files::write::output::Format;
-use crate::escape::{path_text, spreadsheet};
+use crate::app::report::path_text;
 
 pub const FORMAT: Format = Format::StartsWith("path,language,verdict,", "a table of grades");
 const COLUMNS: [&str; 9] = [

@@ -7,7 +7,7 @@ use ::console::{StyledObject, style};
 use super::console::Console;
 use super::failure;
 use super::json::{Object, Run};
-use crate::app::cli::trace::print_seconds;
+use super::trace_json::print_seconds;
 use crate::app::commands::judge::{Event, Failure};
 use crate::app::commands::trace::EVERY_SECOND;
 use crate::app::pipeline::test_set::Test;
@@ -15,7 +15,8 @@ use crate::app::program::build::{Build, CompileError};
 use crate::app::program::explain::Explanation;
 use crate::app::program::shrink::Shrunk;
 use crate::app::program::verdict::{Outcome, Verdict};
-use crate::escape::{counted, path_text};
+use crate::app::report::path_text;
+use crate::escape::counted;
 
 pub fn styled(verdict: Verdict) -> StyledObject<String> {
     let name = style(format!("{:<3}", verdict.name()));

@@ -8,9 +8,9 @@ use crate::app::files::naming::names;
 use crate::app::files::volume::Volume;
 use crate::app::files::write::atomic::{self, Decision, Written};
 use crate::app::files::{Entry, read};
-use crate::app::report::Notice;
-use crate::error::{Error, Remedy, Result};
-use crate::escape::{excerpt, listed};
+use crate::app::report::{Fault, Notice, Remedy, Result, listed};
+use crate::app::system::within_memory;
+use crate::escape::excerpt;
 use crate::parse::{self, lenient};
 
 #[derive(Debug, PartialEq, Eq)]
@@ -77,7 +77,7 @@ pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
     // A look at the start spares reading all of something large and foreign.
     const START: usize = 1 << 12;
     let start =
-        read::read_start(file, START).map_err(|cause| Error::reading(&file.path, &cause))?;
+        read::read_start(file, START).map_err(|cause| Fault::reading(&file.path, &cause))?;
     let foreign = Contents::Foreign(excerpt(start.trim_ascii()));
     let is_whole = start.len() < START && !names::is_gz(file.name());
     if !is_whole
@@ -97,8 +97,7 @@ pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
                 .map_or(foreign, |lines| Contents::Numbers { lines, are_numbered: true }),
         })
     };
-    crate::hardware::memory::catch_exhaustion(classify)
-        .map_err(|error| error.in_file(&file.path))?
+    within_memory(classify).map_err(|error| error.in_file(&file.path))
 }
 
 /// Answers, a line each, can spell a case too. They are taken for answers if there is one for each

@@ -10,9 +10,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
-use crate::app::report::Sink;
+use crate::app::report::{Fault, Result, Sink};
 use crate::app::system;
-use crate::error::{Error, Result};
 
 /// The memory that every thread may use at once.
 const LIGHT_BYTES: u64 = 12 << 20;
@@ -30,12 +29,12 @@ pub enum Stride {
 
 /// Why a job gave no result.
 pub enum Halt {
-    Failed(Error),
+    Failed(Fault),
     Heavy(u64),
 }
 
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
+impl From<Fault> for Halt {
+    fn from(error: Fault) -> Self {
         Halt::Failed(error)
     }
 }

@@ -8,8 +8,7 @@ use crate::app::files::Entry;
 use crate::app::files::find::Found;
 use crate::app::files::find::shard::Shard;
 use crate::app::files::naming::plan::{Destination, Targets};
-use crate::app::report::Sink;
-use crate::error::{Error, Result};
+use crate::app::report::{Fault, Result, Sink};
 
 /// What `solve` and `check` have in common.
 pub struct Bulk<'a> {
@@ -32,7 +31,7 @@ impl Bulk<'_> {
 
 pub fn refuse_stdin(found: &Found) -> Result<()> {
     if found.inputs.iter().any(Entry::is_stdin) {
-        return Err(Error::usage(
+        return Err(Fault::usage(
             "standard input has no answer file, so name files or directories",
         ));
     }

@@ -6,11 +6,11 @@ use std::sync::Mutex;
 use super::answers::Answers;
 use super::batch::{Allowance, Attempt, Halt};
 use crate::app::files::{Entry, read};
-use crate::app::report::Sink;
+use crate::app::report::{Fault, Result, Sink};
+use crate::app::system::within_memory;
 use crate::case::Case;
 use crate::engine::{self, Engine};
-use crate::error::{Error, ErrorKind, Result};
-use crate::hardware::memory::catch_exhaustion;
+use crate::error::ErrorKind;
 use crate::parse::{self, Collect, Parsed, Skipped, Visitor, lenient, strict};
 
 /// A file's text, its sharks and an engine's store take about this many times its length.
@@ -83,7 +83,7 @@ impl Solver {
         allowance: Allowance,
         work: impl FnOnce(&[u8], Allowance) -> Attempt<T>,
     ) -> Attempt<T> {
-        let attempt = catch_exhaustion(|| {
+        let attempt = within_memory(|| {
             let opened = read::open(input)?;
             // A stream cannot be put off and read again.
             let allowance = if opened.length().is_some() { allowance } else { Allowance::ANY };
@@ -100,14 +100,14 @@ impl Solver {
             })
         });
         match attempt {
-            Err(error) | Ok(Err(Halt::Failed(error))) => Err(error.in_file(&input.path).into()),
-            Ok(attempt) => attempt,
+            Err(Halt::Failed(fault)) => Err(fault.in_file(&input.path).into()),
+            other => other,
         }
     }
 
     fn visit<V: Visitor>(self, text: &[u8], visitor: &V) -> Result<Parsed<V::Output>> {
         if !self.strict {
-            return parse::read(text, visitor);
+            return Ok(parse::read(text, visitor)?);
         }
         let mut output = V::Output::default();
         visitor.visit(&mut output, strict::read(text)?);
@@ -122,7 +122,9 @@ impl Solver {
         }
         if self.verify {
             let second = Solving { is_second_opinion: true, ..first };
-            if lenient::read(text, &second)?.output.solved.answers != output.solved.answers {
+            if lenient::read(text, &second).map_err(Fault::from)?.output.solved.answers
+                != output.solved.answers
+            {
                 return Err(disagreement().into());
             }
         }
@@ -132,7 +134,7 @@ impl Solver {
 
 pub fn note_large_input(path: &Path) {
     if let Ok(mut last) = LAST_LARGE_INPUT.lock() {
-        *last = crate::escape::show_path(path).into_owned();
+        *last = crate::app::report::show_path(path).into_owned();
     }
 }
 
@@ -140,8 +142,8 @@ fn run(case: &Case, engine: Engine, sink: &dyn Sink) -> u64 {
     engine::solve_with_progress(case, engine, &|second| sink.second(second, case.cols()))
 }
 
-fn disagreement() -> Error {
-    Error::new(ErrorKind::Disagreement, "a second reader and engine gave another answer")
+fn disagreement() -> Fault {
+    Fault::new(ErrorKind::Disagreement, "a second reader and engine gave another answer")
 }
 
 /// Solves each case as it is read.

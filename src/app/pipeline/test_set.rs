@@ -9,11 +9,9 @@ use super::warnings::Oddities;
 use crate::app::files::Entry;
 use crate::app::files::find::Selection;
 use crate::app::generate::suite;
-use crate::app::report::{Silent, Sink};
+use crate::app::report::{Result, Silent, Sink, show_case};
 use crate::case::Case;
 use crate::engine::{Engine, solve};
-use crate::error::Result;
-use crate::escape::show_case;
 
 #[derive(Clone)]
 pub struct Test {

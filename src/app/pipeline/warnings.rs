@@ -2,9 +2,8 @@
 
 use super::solver::Solved;
 use crate::app::files::Entry;
-use crate::app::report::{Notice, Sink};
-use crate::error::Remedy;
-use crate::escape::{counted, show_path};
+use crate::app::report::{Notice, Remedy, Sink, show_path};
+use crate::escape::counted;
 use crate::parse::Skipped;
 
 #[derive(Default)]

@@ -9,7 +9,8 @@ use super::languages::{Language, PYPY};
 use super::runner::{Ending, Limits, Program};
 use crate::app::files::write::scratch::Directory;
 use crate::app::files::{Entry, read};
-use crate::error::{Error, ErrorKind, Result};
+use crate::app::report::{Fault, Result};
+use crate::error::ErrorKind;
 use crate::escape::escape;
 use crate::parse::lenient;
 
@@ -51,7 +52,7 @@ pub fn build(source: &Entry, language: &'static Language, asked: AskedLimits) ->
     let directory = Directory::new()?;
     let file = format!("{stem}.{}", language.extensions[0]);
     let path = directory.path().join(&file);
-    std::fs::write(&path, text).map_err(|cause| Error::writing(&path, &cause))?;
+    std::fs::write(&path, text).map_err(|cause| Fault::writing(&path, &cause))?;
 
     let commands = Commands { tool, file, directory: directory.path(), is_java };
     let stack = if cfg!(windows) { language.windows_stack } else { "" };
@@ -112,7 +113,7 @@ impl Tool {
             flags: Vec::new(),
         };
         let missing = |cause: String| {
-            Error::new(ErrorKind::Start, format!("cannot build {}: {cause}", language.title))
+            Fault::new(ErrorKind::Start, format!("cannot build {}: {cause}", language.title))
         };
         let asked = language.variable.and_then(|name| {
             Some((name, std::env::var(name).ok().filter(|value| !value.trim().is_empty())?))

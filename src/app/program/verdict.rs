@@ -7,8 +7,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::runner::{Ending, IDLE_FACTOR, Limits, Program, Run};
+use crate::app::report::{Fault, Result};
 use crate::case::Case;
-use crate::error::{Error, Result};
 use crate::escape::{counted, excerpt};
 
 /// How much of a program's output an `Outcome` keeps: half from its start, and half from its end.
@@ -87,7 +87,7 @@ impl Judge {
             file.write_all(&text).and_then(|()| file.rewind()).map(|()| file)
         };
         let mut outcome = self.try_input(
-            || as_file().map_err(|cause| Error::writing(&std::env::temp_dir(), &cause)),
+            || as_file().map_err(|cause| Fault::writing(&std::env::temp_dir(), &cause)),
             answer,
         )?;
         if outcome.verdict == Verdict::TimeLimit {
@@ -111,7 +111,7 @@ impl Judge {
         let run = || {
             let mut file = input()?;
             let copy =
-                file.try_clone().map_err(|cause| Error::reading(&std::env::temp_dir(), &cause))?;
+                file.try_clone().map_err(|cause| Fault::reading(&std::env::temp_dir(), &cause))?;
             let run = self.program.run(copy.into(), self.limits)?;
             Ok(self.outcome(
                 &run,

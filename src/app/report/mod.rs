@@ -6,8 +6,26 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::error::{Error, Remedy};
-use crate::escape::show_path;
+mod fault;
+mod wording;
+
+pub use fault::{Fault, Result};
+pub use wording::{listed, path_text, show_case, show_path};
+
+/// What the user could do about a fault or a warning. Only `cli::advice` knows the flags for it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    Force,
+    ReadWithoutMapping,
+    /// Pick inputs by a pattern, such as this one.
+    Glob(String),
+    /// Give new answer files this extension.
+    Extension(&'static str),
+    OutDir,
+    OtherRanges,
+    Validate,
+    ShorterTimeLimit,
+}
 
 /// Something that the user should know, which is no error.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,7 +61,7 @@ impl fmt::Display for Notice {
 /// By default everything is ignored.
 pub trait Sink: Sync {
     /// A failure after which the work goes on.
-    fn error(&self, _: &Error) {}
+    fn error(&self, _: &Fault) {}
     fn warning(&self, _: &Notice) {}
 
     /// Starts counting `total` things, whose plural is `units`.

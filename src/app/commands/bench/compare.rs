@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::app::files::{Entry, read};
+use crate::app::output::cells::markdown;
 use crate::app::output::json::{Machine, Saved, Timing};
-use crate::app::report::{Notice, Sink};
-use crate::error::{Error, ErrorKind, Result};
-use crate::escape::{counted, escape, markdown};
+use crate::app::report::{Fault, Notice, Result, Sink};
+use crate::error::ErrorKind;
+use crate::escape::{counted, escape};
 use crate::parse::lenient;
 
 /// What one benchmark saved.
@@ -29,7 +30,7 @@ pub struct Comparison<'a> {
 /// A file holds several results if the output of several runs was appended to it.
 pub fn read(path: &Path) -> Result<Vec<Results>> {
     let unusable = |cause: String| {
-        Error::new(ErrorKind::Read, format!("not a benchmark's results: {cause}")).in_file(path)
+        Fault::new(ErrorKind::Read, format!("not a benchmark's results: {cause}")).in_file(path)
     };
     let text = lenient::to_utf8(&read::read_any(&Entry::named(path.to_owned()))?)
         .map_err(|error| error.in_file(path))?;

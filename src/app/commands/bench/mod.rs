@@ -16,8 +16,9 @@ use rayon::prelude::*;
 use crate::app::files::{Entry, read};
 use crate::app::pipeline::batch::{self, Allowance, Attempt, Stride};
 use crate::app::pipeline::solver::{Solved, Solver};
-use crate::app::report::Silent;
-use crate::error::{Error, ErrorKind, Result};
+use crate::app::report::{Fault, Result, Silent};
+use crate::app::system::within_memory;
+use crate::error::ErrorKind;
 use statistics::{Runs, repeats_for};
 use workload::Workload;
 
@@ -117,8 +118,7 @@ impl Bench<'_> {
         self.on_every_file(|input, allowance| {
             let opened = read::open(input)?;
             allowance.ask(opened.length().unwrap_or(0))?;
-            let bytes =
-                crate::hardware::memory::catch_exhaustion(|| opened.bytes(self.solver.may_map))??;
+            let bytes = within_memory(|| opened.bytes(self.solver.may_map))?;
             let look =
                 |piece: &[u8]| piece.iter().step_by(CACHE_LINE).fold(0, |seen, byte| seen ^ byte);
             bytes.par_chunks(PIECE).for_each(|piece| _ = std::hint::black_box(look(piece)));
@@ -161,7 +161,7 @@ impl Baseline {
 
     fn confirm(&self, results: &[(Entry, Result<Solved>)], threads: usize) -> Result<()> {
         let refuse = |what: &str| {
-            Error::new(
+            Fault::new(
                 ErrorKind::Disagreement,
                 format!("a run on {threads} threads {what} than the first run"),
             )

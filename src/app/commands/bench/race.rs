@@ -7,7 +7,8 @@ use crate::app::files::Entry;
 use crate::app::pipeline::batch::{self, Allowance, Attempt, Stride};
 use crate::app::pipeline::solver::{Solved, Solver};
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
-use crate::error::{Error, ErrorKind, Result};
+use crate::app::report::{Fault, Result};
+use crate::error::ErrorKind;
 
 /// Runs the files side by side in the current pool, and stops at the first case that fails.
 pub fn race(
@@ -39,7 +40,7 @@ fn run_file(
         Verdict::Accepted => Ok(()),
         verdict => {
             let cause = format!("the command got {}: {}", verdict.name(), outcome.cause);
-            Err(Error::new(ErrorKind::WrongAnswer, cause).in_file(&input.path))
+            Err(Fault::new(ErrorKind::WrongAnswer, cause).in_file(&input.path))
         }
     };
     // A canonical file is handed over as it is, so that the program is not charged for our reading.
@@ -47,7 +48,7 @@ fn run_file(
         && solved.canonical
         && input.is_plain_file()
     {
-        let open = || File::open(&input.path).map_err(|cause| Error::reading(&input.path, &cause));
+        let open = || File::open(&input.path).map_err(|cause| Fault::reading(&input.path, &cause));
         return Ok(accept(judge.try_input(open, answer)?)?);
     }
     let cases = Solver { may_map: false, ..Solver::default() }.read(input, allowance)?.output;

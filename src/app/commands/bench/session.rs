@@ -12,8 +12,7 @@ use crate::app::output::json;
 use crate::app::pipeline::solver::Solver;
 use crate::app::program::runner::{Limits, Program};
 use crate::app::program::verdict::Judge;
-use crate::app::report::{Notice, Sink};
-use crate::error::{Error, Result};
+use crate::app::report::{Fault, Notice, Result, Sink};
 
 pub enum Event<'a> {
     /// One workload's, by rising number of threads.
@@ -51,7 +50,7 @@ impl Workloads {
     /// `inputs` are what the selection finds.
     pub fn given(selection: Selection, inputs: &[crate::app::files::Entry]) -> Result<Self> {
         if let Some(stream) = inputs.iter().find(|input| input.is_stream()) {
-            return Err(Error::usage(
+            return Err(Fault::usage(
                 "a benchmark reads its files many times, which a stream does not allow",
             )
             .in_file(&stream.path));

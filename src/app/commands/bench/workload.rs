@@ -7,8 +7,8 @@ use rayon::prelude::*;
 
 use crate::app::files::find::Selection;
 use crate::app::generate::{Ranges, Recipe, Shape};
+use crate::app::report::{Fault, Result};
 use crate::case::limits::{SOLVER, Span};
-use crate::error::{Error, Result};
 
 pub struct Workload {
     pub name: String,
@@ -53,11 +53,11 @@ impl Standard {
     pub fn write(&self, scratch: &Path, on_file: impl Fn() + Sync) -> Result<Workload> {
         let folder = scratch.join(&self.name);
         let recipe = Recipe::new(Shape::Full, self.ranges)?;
-        fs::create_dir(&folder).map_err(|cause| Error::writing(&folder, &cause))?;
-        (1..=self.files as u64).into_par_iter().try_for_each(|number| {
+        fs::create_dir(&folder).map_err(|cause| Fault::writing(&folder, &cause))?;
+        (1..=self.files as u64).into_par_iter().try_for_each(|number| -> Result<()> {
             let path = folder.join(format!("{number}.in"));
             fs::write(&path, recipe.case(SEED, number)?.to_bytes())
-                .map_err(|cause| Error::writing(&path, &cause))?;
+                .map_err(|cause| Fault::writing(&path, &cause))?;
             on_file();
             Ok(())
         })?;

@@ -17,12 +17,11 @@ use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::Solver;
 use crate::app::pipeline::warnings::warn_of_skipped;
-use crate::app::report::{Notice, Sink};
+use crate::app::report::{Fault, Notice, Remedy, Result, Sink, show_case};
 use crate::case::Case;
 use crate::case::samples::SAMPLES;
 use crate::engine::{Engine, solve};
-use crate::error::{Error, Remedy, Result};
-use crate::escape::{counted, show_case};
+use crate::escape::counted;
 use layouts::{Caps, Layout};
 
 pub struct Test {
@@ -59,7 +58,7 @@ pub fn read_tests(inputs: &[Entry], solver: Solver, sink: &dyn Sink) -> Vec<Test
                     "case {number} is outside the statement's limits: {}",
                     breach.message()
                 );
-                return Err(Error::new(breach.kind(), cause).in_file(path).into());
+                return Err(Fault::new(breach.kind(), cause).in_file(path).into());
             }
             tests.push(Test::new(show_case(path, number, count), case, answer));
         }
@@ -158,7 +157,7 @@ impl Package {
             .chain(samples)
             .chain(tests)
             .map(|(path, bytes)| (format!("{folder}{path}"), bytes));
-        let bytes = archive::zip(all).map_err(|cause| Error::writing(path, &cause))?;
+        let bytes = archive::zip(all).map_err(|cause| Fault::writing(path, &cause))?;
         atomic::write(path, &bytes, || {
             Ok(if !Format::TestArchive.fits(path) {
                 Decision::Keep(atomic::kept(

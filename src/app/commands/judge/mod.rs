@@ -10,8 +10,7 @@ use crate::app::pipeline::batch::{self, Attempt, Stride};
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::pipeline::warnings::Oddities;
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
-use crate::app::report::Sink;
-use crate::error::Result;
+use crate::app::report::{Result, Sink};
 
 /// So many files are read before their cases are run, which bounds the memory.
 const FILES_AT_ONCE: usize = 64;

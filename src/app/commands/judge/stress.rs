@@ -10,10 +10,9 @@ use crate::app::generate::{Ranges, Recipe, Shape};
 use crate::app::pipeline::batch::{self, Attempt, Stride};
 use crate::app::pipeline::test_set::Test;
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
-use crate::app::report::Sink;
+use crate::app::report::{Result, Sink};
 use crate::case::limits::Span;
 use crate::engine::{Engine, solve};
-use crate::error::Result;
 
 /// Every shape once, and twice more on small boards, which are quick and show as much.
 fn recipes() -> Result<Vec<Recipe>> {

@@ -7,10 +7,9 @@ use crate::app::generate::suite;
 use crate::app::pipeline::batch::{Allowance, Halt};
 use crate::app::pipeline::solver::Solver;
 use crate::app::pipeline::warnings::warn_of_skipped;
-use crate::app::report::Sink;
+use crate::app::report::{Fault, Result, Sink, show_path};
 use crate::case::Case;
-use crate::error::{Error, Result};
-use crate::escape::{counted, show_path};
+use crate::escape::counted;
 
 /// The cases, and the file on disk that they came from.
 pub fn cases(path: &Path, sink: &dyn Sink) -> Result<(Vec<Case>, std::path::PathBuf)> {
@@ -21,7 +20,7 @@ pub fn cases(path: &Path, sink: &dyn Sink) -> Result<(Vec<Case>, std::path::Path
         Selection { paths: vec![path.to_owned()], ..Selection::default() }.find(sink)?.inputs;
     let [input] = inputs.as_slice() else {
         let example = inputs.first().map(|input| show_path(&input.path)).unwrap_or_default();
-        return Err(Error::usage(format!(
+        return Err(Fault::usage(format!(
             "it holds {}; name one, such as {example}",
             counted(inputs.len(), "input")
         ))
@@ -30,7 +29,7 @@ pub fn cases(path: &Path, sink: &dyn Sink) -> Result<(Vec<Case>, std::path::Path
     let solver = Solver { may_map: false, ..Solver::default() };
     let parsed = solver.read(input, Allowance::ANY).map_err(|halt| match halt {
         Halt::Failed(error) => error,
-        Halt::Heavy(_) => Error::out_of_memory(),
+        Halt::Heavy(_) => Fault::out_of_memory(),
     })?;
     warn_of_skipped(input, &parsed.skipped, sink);
     Ok((parsed.output, input.file().to_owned()))

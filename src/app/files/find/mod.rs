@@ -13,13 +13,12 @@ use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
 use super::archive::Archive;
-use super::find::walk::{Picker, Walked, begins_like_a_case, walk};
 use super::volume::Volume;
 use super::{Entry, read};
-use crate::app::report::{Notice, Sink};
-use crate::error::{Error, Remedy, Result};
-use crate::escape::{counted, escape, listed, show_path};
+use crate::app::report::{Fault, Notice, Remedy, Result, Sink, listed, show_path};
+use crate::escape::{counted, escape};
 use crate::parse::lenient;
+use walk::{Picker, Walked, begins_like_a_case, walk};
 
 /// What to look for, and where.
 #[derive(Clone, Default)]
@@ -165,7 +164,7 @@ fn compile(patterns: &[String]) -> Result<Option<GlobSet>> {
     if patterns.is_empty() {
         return Ok(None);
     }
-    let refuse = |cause: globset::Error| Error::usage(escape(&cause.to_string()));
+    let refuse = |cause: globset::Error| Fault::usage(escape(&cause.to_string()));
     let mut globs = GlobSet::builder();
     for pattern in patterns {
         let pattern: String = pattern.nfc().collect();
@@ -187,7 +186,7 @@ fn glob_for(example: Option<&Entry>) -> Remedy {
     )
 }
 
-fn no_input(walked: &Walked, picker: Picker) -> Error {
+fn no_input(walked: &Walked, picker: Picker) -> Fault {
     let others: Vec<&Entry> = walked.passed_over.iter().chain(&walked.answers).collect();
     let examples = listed(others.iter().map(|entry| show_path(entry.name().as_ref())), 3);
     let passed_over = match others.len() {
@@ -200,11 +199,11 @@ fn no_input(walked: &Walked, picker: Picker) -> Error {
             let cause = format!(
                 "no input here: {passed_over}. Inputs are named X.in, inputN.txt or 01, lie in in/, or pair with an answer"
             );
-            Error::usage(cause).with_remedy(glob_for(example))
+            Fault::usage(cause).with_remedy(glob_for(example))
         }
-        Picker::Globs(_) => Error::usage(format!(
+        Picker::Globs(_) => Fault::usage(format!(
             "no input here: {passed_over}. No pattern matched, and none ever picks an answer file"
         )),
-        Picker::Names(_) => Error::usage(format!("no source file here: {passed_over}")),
+        Picker::Names(_) => Fault::usage(format!("no source file here: {passed_over}")),
     }
 }

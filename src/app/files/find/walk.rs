@@ -15,7 +15,8 @@ use crate::app::files::naming::words::{self, Side};
 use crate::app::files::volume::{FileKind, Volume, join};
 use crate::app::files::{Entry, openable, read};
 use crate::app::pipeline::answer_file::{self, Contents};
-use crate::error::{Error, ErrorKind};
+use crate::app::report::Fault;
+use crate::error::ErrorKind;
 use crate::parse::lenient;
 
 #[derive(Default)]
@@ -25,7 +26,7 @@ pub struct Walked {
     pub passed_over: Vec<Entry>,
     /// Folders of tests that are meant to be invalid, which were not entered.
     pub invalid_folders: Vec<PathBuf>,
-    pub errors: Vec<Error>,
+    pub errors: Vec<Fault>,
 }
 
 /// What makes a file an input.
@@ -103,7 +104,7 @@ impl Walker<'_> {
     fn descend(&mut self, folder: &Path, real: PathBuf, context: Context) {
         let children = match list(self.volume, folder) {
             Ok(children) => children,
-            Err(cause) => return self.walked.errors.push(Error::reading(folder, &cause)),
+            Err(cause) => return self.walked.errors.push(Fault::reading(folder, &cause)),
         };
         self.inside.push(real);
         self.walked.inputs.reserve(children.len());
@@ -195,7 +196,7 @@ impl Walker<'_> {
             self.walked.passed_over.push(entry);
         } else if kind == FileKind::Special {
             let cause = "not a regular file: a pipe or device is read only if it is named";
-            self.walked.errors.push(Error::new(ErrorKind::Read, cause).in_file(&entry.path));
+            self.walked.errors.push(Fault::new(ErrorKind::Read, cause).in_file(&entry.path));
         } else {
             self.walked.inputs.push(entry);
         }

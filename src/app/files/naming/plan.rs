@@ -12,9 +12,8 @@ use super::names::{self, AnswerName, FolderRole};
 use super::words::Side;
 use crate::app::files::volume::{Volume, join};
 use crate::app::files::{Entry, last_components, read};
-use crate::app::report::Notice;
-use crate::error::{Error, ErrorKind, Remedy, Result};
-use crate::escape::show_path;
+use crate::app::report::{Fault, Notice, Remedy, Result, show_path};
+use crate::error::ErrorKind;
 
 #[derive(Clone, Default)]
 pub struct Destination {
@@ -97,7 +96,7 @@ impl<'a> Planner<'a> {
         }
         for (index, cause) in clashes {
             plan[index] =
-                Err(Error::new(ErrorKind::SharedAnswer, cause).in_file(&inputs[index].path));
+                Err(Fault::new(ErrorKind::SharedAnswer, cause).in_file(&inputs[index].path));
         }
         plan
     }
@@ -184,7 +183,7 @@ impl<'a> Planner<'a> {
                 let cause = format!(
                     "cannot write its answer: {folder} is a link that leads outside the answers' directory"
                 );
-                return Err(Error::new(ErrorKind::Write, cause).in_file(&input.path));
+                return Err(Fault::new(ErrorKind::Write, cause).in_file(&input.path));
             }
         }
         Ok(())

@@ -13,11 +13,12 @@ use memmap2::{Mmap, MmapOptions};
 
 use super::Entry;
 use super::archive::Archive;
-use super::read::open::Opening;
-use super::read::stream::Expect;
 use super::volume::Volume;
-use crate::error::{Error, ErrorKind, Remedy, Result};
+use crate::app::report::{Fault, Remedy, Result};
+use crate::error::ErrorKind;
 use crate::parse::check_length;
+use open::Opening;
+use stream::Expect;
 
 /// Below this, reading is faster: see `docs/performance.md`.
 const MAP_FROM_BYTES: u64 = 1 << 20;
@@ -61,7 +62,7 @@ pub fn open(entry: &Entry) -> Result<Opened<'_>> {
         }
     };
     let opened =
-        Opened { entry, source: source.map_err(|cause| Error::reading(&entry.path, &cause))? };
+        Opened { entry, source: source.map_err(|cause| Fault::reading(&entry.path, &cause))? };
     let length = if entry.is_stdin() { bytes_left_in_stdin() } else { opened.length() };
     check_length(length.unwrap_or(0)).map_err(|error| error.in_file(&entry.path))?;
     Ok(opened)
@@ -132,7 +133,7 @@ impl Opened<'_> {
     }
 
     fn stored_bytes(self, may_map: bool, expect: Expect) -> Result<Bytes> {
-        let failed = |cause: io::Error| Error::reading(&self.entry.path, &cause);
+        let failed = |cause: io::Error| Fault::reading(&self.entry.path, &cause);
         let (mut file, length, mut buffer) = match self.source {
             Source::Disk(Opening::Read(length), buffer) => return Ok(Bytes::Read(buffer, length)),
             Source::Disk(Opening::File(file, length), buffer) => (file, length as usize, buffer),
@@ -193,11 +194,11 @@ impl Drop for Bytes {
 impl Bytes {
     /// The real cause of an error from reading these bytes. They may be an archive. Or they may be a
     /// mapped file that was cut within its last page, which raises no signal but reads as zeros.
-    pub fn explain(&self, error: Error) -> Error {
+    pub fn explain(&self, error: Fault) -> Fault {
         if let Bytes::Mapped(map, file) = self
             && file.metadata().is_ok_and(|now| now.len() < map.len() as u64)
         {
-            return Error::new(ErrorKind::Read, TRUNCATED).with_remedy(Remedy::ReadWithoutMapping);
+            return Fault::new(ErrorKind::Read, TRUNCATED).with_remedy(Remedy::ReadWithoutMapping);
         }
         stream::explain(error, self)
     }

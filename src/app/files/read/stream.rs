@@ -3,7 +3,8 @@
 
 use std::io::{self, Read};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::app::report::{Fault, Result};
+use crate::error::ErrorKind;
 use crate::parse::check_length;
 use crate::parse::lenient::{self, START_BYTES};
 
@@ -28,11 +29,11 @@ fn read_more(source: &mut dyn Read, count: usize, bytes: &mut Vec<u8>) -> io::Re
 }
 
 pub fn read_pipe(source: &mut dyn Read, expect: Expect) -> Result<Vec<u8>> {
-    let failed = |cause: io::Error| Error::reading("".as_ref(), &cause);
+    let failed = |cause: io::Error| Fault::reading("".as_ref(), &cause);
     let mut bytes = Vec::new();
     let mut goes_on = read_more(source, START_BYTES, &mut bytes).map_err(failed)?;
     if goes_on && expect == Expect::Cases && !is_gzip(&bytes) {
-        lenient::refuse_start(&bytes).map_err(|error| explain(error, &bytes))?;
+        lenient::refuse_start(&bytes).map_err(|error| explain(error.into(), &bytes))?;
     }
     while goes_on {
         goes_on = read_more(source, BLOCK, &mut bytes).map_err(failed)?;
@@ -52,7 +53,7 @@ pub fn unpack(
         let mut goes_on = read_more(source, START_BYTES, &mut bytes).map_err(damaged)?;
         let is_checked = expect == Expect::Cases && !is_gzip(&bytes);
         if goes_on && is_checked {
-            lenient::refuse_start(&bytes).map_err(|error| explain(error, &bytes))?;
+            lenient::refuse_start(&bytes).map_err(|error| explain(error.into(), &bytes))?;
             if !lenient::starts_a_case(&bytes) {
                 return Err(explain(junk("no case begins in its first 256 KiB"), &bytes));
             }
@@ -74,7 +75,7 @@ pub fn unpack(
     })?;
     if length > bytes.len() {
         bytes = Vec::new();
-        bytes.try_reserve_exact(length + 1).map_err(|_| Error::out_of_memory())?;
+        bytes.try_reserve_exact(length + 1).map_err(|_| Fault::out_of_memory())?;
         with_source(&mut |source| {
             read_more(source, length, &mut bytes).map(drop).map_err(damaged)
         })?;
@@ -87,19 +88,19 @@ fn may_be_cases(block: &[u8]) -> bool {
     block.iter().any(u8::is_ascii_digit) && block.iter().any(|byte| b" \t\r\n,;".contains(byte))
 }
 
-fn junk(reason: &str) -> Error {
-    Error::new(ErrorKind::NoCase, format!("it unpacks to something other than cases: {reason}"))
+fn junk(reason: &str) -> Fault {
+    Fault::new(ErrorKind::NoCase, format!("it unpacks to something other than cases: {reason}"))
 }
 
-fn damaged(cause: io::Error) -> Error {
+fn damaged(cause: io::Error) -> Fault {
     if cause.kind() == io::ErrorKind::OutOfMemory {
-        return Error::out_of_memory();
+        return Fault::out_of_memory();
     }
-    Error::new(ErrorKind::Read, format!("the compressed data is cut short or damaged: {cause}"))
+    Fault::new(ErrorKind::Read, format!("the compressed data is cut short or damaged: {cause}"))
 }
 
 /// If bytes that could not be read as cases are an archive, says so in place of `error`.
-pub fn explain(error: Error, start: &[u8]) -> Error {
+pub fn explain(error: Fault, start: &[u8]) -> Fault {
     const KINDS: [(usize, &[u8], &str); 8] = [
         (257, b"ustar", "a tar archive"),
         (0, b"7z\xbc\xaf\x27\x1c", "a 7z archive"),
@@ -122,5 +123,5 @@ pub fn explain(error: Error, start: &[u8]) -> Error {
         }
         None => return error,
     };
-    Error::new(ErrorKind::Read, cause)
+    Fault::new(ErrorKind::Read, cause)
 }

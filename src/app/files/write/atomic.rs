@@ -9,8 +9,7 @@ use std::path::Path;
 
 use super::scratch;
 use crate::app::files::openable;
-use crate::app::report::Notice;
-use crate::error::{Error, Remedy, Result};
+use crate::app::report::{Fault, Notice, Remedy, Result};
 
 /// What happened to a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,14 +106,14 @@ pub fn inspect(path: &Path, bytes: &[u8]) -> Result<Existing> {
         Ok(metadata) if metadata.is_file() => false,
         Ok(_) => {
             let cause = io::Error::other("a directory or special file has this name");
-            return Err(Error::writing(path, &cause));
+            return Err(Fault::writing(path, &cause));
         }
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Existing::Absent),
-        Err(cause) => return Err(Error::writing(path, &cause)),
+        Err(cause) => return Err(Fault::writing(path, &cause)),
     };
     let same_length = fs::metadata(path)
         .is_ok_and(|target| target.is_file() && target.len() == bytes.len() as u64);
-    Ok(if same_length && holds(path, bytes).map_err(|cause| Error::reading(path, &cause))? {
+    Ok(if same_length && holds(path, bytes).map_err(|cause| Fault::reading(path, &cause))? {
         Existing::Same
     } else if is_link {
         Existing::Link
@@ -150,13 +149,13 @@ fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
         {
             Ok(false)
         }
-        Err(cause) => Err(Error::writing(path, &cause)),
+        Err(cause) => Err(Fault::writing(path, &cause)),
     }
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     in_new_folders(path, || through_temporary(path, bytes, true))
-        .map_err(|cause| Error::writing(path, &cause))
+        .map_err(|cause| Fault::writing(path, &cause))
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -14,9 +14,9 @@ use crate::app::files::naming::plan::{Destination, Planner};
 use crate::app::files::{Entry, openable, read};
 use crate::app::pipeline::answer_file::{self, Contents};
 use crate::app::pipeline::answers::Answers;
-use crate::app::report::{Notice, Sink};
+use crate::app::report::{Fault, Notice, Result, Sink};
 use crate::case::Case;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::ErrorKind;
 use crate::parse::{self, lenient};
 
 #[derive(Clone, Copy)]
@@ -124,8 +124,8 @@ impl Output {
         Ok(())
     }
 
-    fn refusal(&self, reason: &str) -> Error {
-        Error::new(ErrorKind::Write, format!("will not be replaced, since {reason}"))
+    fn refusal(&self, reason: &str) -> Fault {
+        Fault::new(ErrorKind::Write, format!("will not be replaced, since {reason}"))
             .in_file(&self.path)
     }
 
@@ -178,6 +178,6 @@ impl Output {
             return atomic::replace(target.as_ref().unwrap_or(&self.path), bytes)
                 .map_err(|error| error.in_file(&self.path));
         };
-        written.map_err(|cause| Error::writing(&self.path, &cause))
+        written.map_err(|cause| Fault::writing(&self.path, &cause))
     }
 }

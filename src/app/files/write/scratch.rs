@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
-use crate::error::{Error, Result};
+use crate::app::report::{Fault, Result};
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -59,7 +59,7 @@ impl Directory {
     pub fn new() -> Result<Self> {
         let create = || tempfile::Builder::new().prefix(".fishking-").tempdir();
         let (_tracked, directory) =
-            track(create).map_err(|cause| Error::writing(&std::env::temp_dir(), &cause))?;
+            track(create).map_err(|cause| Fault::writing(&std::env::temp_dir(), &cause))?;
         Ok(Directory { directory, _tracked })
     }
 

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{ANY, drawn};
 use crate::app::generate::placing::arriving;
 use crate::app::generate::{Rng, Shape};
+use crate::app::report::Result;
 use crate::case::{Board, Case, Direction, Shark};
-use crate::error::Result;
 
 const SIDE: u32 = 100;
 const BOARD: Board = Board { rows: SIDE, cols: SIDE };
@@ -40,7 +40,7 @@ pub fn every_shark_caught() -> Result<Case> {
         sharks.push(shark);
     }
     rng.shuffle(&mut sharks);
-    Case::new(SIDE, SIDE, sharks)
+    Ok(Case::new(SIDE, SIDE, sharks)?)
 }
 
 /// Meetings in the corners and along each edge.
@@ -56,7 +56,7 @@ pub fn meetings_on_the_edges() -> Result<Case> {
         sharks.push(due_at(cell, moves, 2, from, size));
         sharks.push(due_at(cell, moves, winner_speed, Direction::Down, 1000 * number + 500));
     }
-    Case::new(SIDE, SIDE, sharks)
+    Ok(Case::new(SIDE, SIDE, sharks)?)
 }
 
 /// Nothing ever comes nearer the shore than row 98.
@@ -67,7 +67,7 @@ pub fn last_rows() -> Result<Case> {
             if shark.direction.is_vertical() { shark.speed / 198 * 198 } else { shark.speed };
         Shark { row: shark.row + SIDE - 3, speed, ..shark }
     };
-    Case::new(SIDE, SIDE, band.sharks().map(sink))
+    Ok(Case::new(SIDE, SIDE, band.sharks().map(sink))?)
 }
 
 /// Every shark of one row and one column, but the first caught, ends its first move in one cell.
@@ -81,7 +81,7 @@ pub fn largest_pileup() -> Result<Case> {
     for (shark, size) in sharks.iter_mut().zip(rng.distinct(2 * SIDE, LARGEST)) {
         shark.size = size + 1;
     }
-    Case::new(SIDE, SIDE, sharks)
+    Ok(Case::new(SIDE, SIDE, sharks)?)
 }
 
 /// A full board of still sharks with the hundred largest by the shore. The first line and the last
@@ -97,5 +97,5 @@ pub fn largest_total() -> Result<Case> {
     sharks.rotate_left(1);
     let last = sharks.len() - 1;
     rng.shuffle(&mut sharks[1..last]);
-    Case::new(SIDE, SIDE, sharks)
+    Ok(Case::new(SIDE, SIDE, sharks)?)
 }

@@ -8,10 +8,10 @@ mod designed;
 mod tests;
 
 use super::{Ranges, Recipe, Shape};
+use crate::app::report::Result;
 use crate::case::limits::{STATEMENT, Span};
 use crate::case::samples::SAMPLES;
 use crate::case::{Case, Direction, Shark};
-use crate::error::Result;
 
 enum Source {
     Text(&'static str),
@@ -91,7 +91,7 @@ pub fn index_of(wanted: &str) -> Option<usize> {
 
 pub fn case(index: usize) -> Result<Case> {
     match CASES[index].1 {
-        Source::Text(text) => crate::parse::strict::read(text.as_bytes()),
+        Source::Text(text) => Ok(crate::parse::strict::read(text.as_bytes())?),
         Source::Drawn(shape, dimensions, speed) => drawn(shape, dimensions, speed, index as u64),
         Source::Designed(design) => design(),
     }
@@ -115,5 +115,5 @@ fn survivors(vertical: bool) -> Result<Case> {
         };
         Shark { row: shark.col, col: shark.row, direction, ..shark }
     };
-    Case::new(100, 100, case.sharks().map(onto_the_axis))
+    Ok(Case::new(100, 100, case.sharks().map(onto_the_axis))?)
 }

@@ -17,8 +17,8 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::escape::show_path;
+use crate::app::report::{Fault, Result, show_path};
+use crate::error::ErrorKind;
 use capture::{Capture, Keep};
 use tree::ProcessTree;
 
@@ -90,8 +90,8 @@ impl Program {
             .map_err(|cause| self.cannot_start(&cause))
     }
 
-    fn cannot_start(&self, cause: &io::Error) -> Error {
-        Error::new(
+    fn cannot_start(&self, cause: &io::Error) -> Fault {
+        Fault::new(
             ErrorKind::Start,
             format!("cannot start `{}`: {cause}", show_path(self.executable.as_ref())),
         )

@@ -1,0 +1,32 @@
+//! A trace as JSON.
+
+use super::console::Console;
+use super::json::{self, Object};
+use crate::app::commands::trace;
+use crate::case::Case;
+use crate::case::limits::Span;
+
+pub fn print_seconds(console: &Console, case: &Case, number: usize, wanted: Span) {
+    for second in trace::seconds(case, wanted, false) {
+        let meals = second.meals.iter().map(|meal| json::Meal {
+            row: meal.eater.shark.row,
+            column: meal.eater.shark.col,
+            eater: meal.eater.id,
+            eaten: meal.eaten.iter().map(|eaten| eaten.id).collect(),
+        });
+        let mut eaten: Vec<usize> = second.eaten().collect();
+        eaten.sort_unstable();
+        let caught = second.caught.map(|caught| caught.id);
+        console.print_json(&Object::Second {
+            case: number,
+            second: second.number,
+            caught,
+            eaten,
+            total: second.total,
+            meals: meals.collect(),
+        });
+        if console.while_read().is_break() {
+            break;
+        }
+    }
+}
