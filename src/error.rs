@@ -119,11 +119,6 @@ impl Error {
     pub(crate) fn message(&self) -> &str {
         &self.0.message
     }
-
-    pub(crate) fn with_message(mut self, message: String) -> Self {
-        self.0.message = message;
-        self
-    }
 }
 
 impl fmt::Display for Error {

@@ -31,5 +31,5 @@ pub fn assert_readers_agree(text: &[u8], piece_bytes: usize) {
     assert_eq!(strict::check(text).is_ok(), is_valid);
     assert_eq!(strict::read(text).is_ok(), is_valid);
     // A stream is refused on its start alone only if the whole of it would be.
-    assert!(lenient::refuse_start(&text[..text.len() / 2]).is_ok() || lenient.is_none());
+    assert!(lenient::sniff(&text[..text.len() / 2]).refusal.is_none() || lenient.is_none());
 }

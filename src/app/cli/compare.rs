@@ -6,7 +6,7 @@ use crate::app::commands::bench::compare;
 use crate::app::files::write::output::{Format, Output};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
-use crate::app::output::plot;
+use crate::app::output::{comparison, plot};
 use crate::app::report::{Fault, Result, Sink, path_text};
 
 pub fn run(console: &Console, files: &[PathBuf], plot: Option<&Path>) -> Result<()> {
@@ -42,7 +42,7 @@ pub fn run(console: &Console, files: &[PathBuf], plot: Option<&Path>) -> Result<
             }
         }
     } else {
-        console.print_lines(compare::tables(&all, &comparisons));
+        console.print_lines(comparison::tables(&all, &comparisons));
     }
     console.flush();
     plot.map_or(Ok(()), |output| output.write(plot::throughput(&all, &comparisons)?.as_bytes()))

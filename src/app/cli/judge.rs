@@ -8,7 +8,7 @@ use clap::Args;
 
 use super::args::{Allowed, Threads, program, seconds};
 use super::inputs::{Inputs, expanded};
-use crate::app::commands::judge::{Session, Tally};
+use crate::app::commands::judge::{Session, save_case};
 use crate::app::files::Entry;
 use crate::app::files::find::Selection;
 use crate::app::files::write::output::{Format, Output};
@@ -18,6 +18,7 @@ use crate::app::program::build::build;
 use crate::app::program::explain::explain;
 use crate::app::program::languages::{self, Language};
 use crate::app::program::runner::{Limits, Program};
+use crate::app::program::tally::Tally;
 use crate::app::program::verdict::{Judge, Verdict};
 use crate::app::report::{Fault, Result, show_path};
 use crate::case::limits::TIME_LIMIT;
@@ -134,7 +135,7 @@ impl JudgeCommand {
             let case = explanation.case(failure);
             console.flush();
             match &files.save {
-                Some(save) => save.write_case(case, console)?,
+                Some(save) => save_case(save, case, console)?,
                 None if !failure::is_small(case)
                     && failure.outcome.verdict.is_worth_shrinking() =>
                 {

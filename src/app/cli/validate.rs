@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::args::{Mapping, Threads};
 use super::inputs::Inputs;
+use crate::app::commands::validate::validate;
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
-use crate::app::pipeline::bulk;
 use crate::app::pipeline::solver::Solver;
 use crate::app::report::{Result, path_text};
 
@@ -37,7 +37,7 @@ impl Validate {
         let inputs = self.inputs.find(console)?;
         let reader = Solver { strict: true, ..self.mapping.solver() };
         let mut valid = 0;
-        bulk::validate(&inputs, reader, console, |input| {
+        validate(&inputs, reader, console, |input| {
             valid += 1;
             if console.is_json() {
                 console.print_json(&Object::Valid { path: path_text(&input.path) });

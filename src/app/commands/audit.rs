@@ -1,6 +1,7 @@
 //! Which of the known mistakes a test set exposes, and the few tests that expose as many.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,13 +9,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 
 use crate::app::files::Entry;
-use crate::app::mistakes::{MISTAKES, Mistake, model};
+use crate::app::mistakes::{MISTAKES, Mistake};
 use crate::app::pipeline::batch::{self, Allowance, Attempt};
-use crate::app::pipeline::solver::Solver;
+use crate::app::pipeline::solver::{Solved, Solver};
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::pipeline::warnings::warn_of_skipped;
 use crate::app::report::{Notice, Remedy, Result, Silent, Sink};
-use crate::case::Case;
 use crate::escape::counted;
 
 pub struct Finding<'a> {
@@ -25,29 +25,18 @@ pub struct Finding<'a> {
     pub suite_case: Option<String>,
 }
 
-/// An input, and those of its cases that a judge could use, with their answers.
-struct Candidate {
-    index: usize,
-    cases: Vec<(Case, u64)>,
-}
-
 pub struct Audit<'a> {
     inputs: &'a [Entry],
     suite: Vec<Test>,
     /// For each mistake, the index of the first input that exposes it.
     first_catchers: Vec<Option<usize>>,
     /// The inputs that `pick` chooses from: the first catchers, and those that hold a case of the suite.
-    candidates: Vec<Candidate>,
+    /// Each is known by its index, and has those of its tests that a judge could use.
+    candidates: BTreeMap<usize, Vec<Test>>,
 }
 
-pub fn exposes(case: &Case, answer: u64, mistake: &Mistake) -> bool {
-    model::solve(case, answer, mistake.flaw) != Some(answer as i64)
-}
-
-impl Candidate {
-    fn exposes(&self, mistake: &Mistake) -> bool {
-        self.cases.iter().any(|(case, answer)| exposes(case, *answer, mistake))
-    }
+fn any_exposes(tests: &[Test], mistake: &Mistake) -> bool {
+    tests.iter().any(|test| mistake.is_exposed_by(&test.case, test.answer))
 }
 
 impl<'a> Audit<'a> {
@@ -58,43 +47,31 @@ impl<'a> Audit<'a> {
         // that leaves only the few that nothing exposes. `inputs.len()` is past every index.
         let earliest: Vec<AtomicUsize> =
             MISTAKES.iter().map(|_| AtomicUsize::new(inputs.len())).collect();
-        let job = |index: usize, allowance: Allowance| -> Attempt<_> {
-            let solved =
-                Solver { keep_cases: true, ..solver }.solve(&inputs[index], allowance, &Silent)?;
-            let cases = solved.cases.into_iter().zip(solved.answers.iter());
-            let candidate = Candidate {
-                index,
-                cases: cases.filter(|(case, _)| case.beyond_statement().is_none()).collect(),
-            };
+        let solver = Solver { keep_cases: true, ..solver };
+        let job = |index: usize, allowance: Allowance| -> Attempt<(Vec<Test>, Solved)> {
+            let mut solved = solver.solve(&inputs[index], allowance, &Silent)?;
+            let mut tests = test_set::take_tests(&inputs[index], &mut solved);
+            tests.retain(|test| test.case.beyond_statement().is_none());
             MISTAKES.par_iter().zip(&earliest).for_each(|(mistake, earliest)| {
-                if index < earliest.load(Relaxed) && candidate.exposes(mistake) {
+                if index < earliest.load(Relaxed) && any_exposes(&tests, mistake) {
                     earliest.fetch_min(index, Relaxed);
                 }
             });
-            Ok((candidate, solved.beyond_statement, solved.skipped))
+            Ok((tests, solved))
         };
-        let mut candidates = Vec::new();
+        let is_in_suite = |test: &Test| suite.iter().any(|known| known.case == test.case);
+        let mut candidates = BTreeMap::new();
         let mut unusable = 0;
         // By the time that an input is delivered, every earlier one has been tried.
-        batch::run_on_files(
-            inputs.len(),
-            sink,
-            job,
-            |index, (candidate, beyond_statement, skipped)| {
-                warn_of_skipped(&inputs[index], &skipped, sink);
-                unusable += beyond_statement;
-                let is_first = earliest.iter().any(|earliest| earliest.load(Relaxed) == index);
-                if is_first
-                    || candidate
-                        .cases
-                        .iter()
-                        .any(|(case, _)| suite.iter().any(|test| test.case == *case))
-                {
-                    candidates.push(candidate);
-                }
-                ControlFlow::Continue(())
-            },
-        );
+        batch::run_on_files(inputs.len(), sink, job, |index, (tests, solved)| {
+            warn_of_skipped(&inputs[index], &solved.skipped, sink);
+            unusable += solved.beyond_statement;
+            let is_first = earliest.iter().any(|earliest| earliest.load(Relaxed) == index);
+            if is_first || tests.iter().any(is_in_suite) {
+                candidates.insert(index, tests);
+            }
+            ControlFlow::Continue(())
+        });
         if unusable > 0 {
             let notice = Notice::new(format!(
                 "passed over {} outside the statement's limits",
@@ -113,7 +90,7 @@ impl<'a> Audit<'a> {
         let finding = |(mistake, first): (&'static Mistake, &Option<usize>)| {
             let mut suite = self.suite.iter().filter(|_| first.is_none());
             let suite_case =
-                suite.find(|test| exposes(&test.case, test.answer, mistake)).map(Test::name);
+                suite.find(|test| mistake.is_exposed_by(&test.case, test.answer)).map(Test::name);
             Finding { mistake, caught_by: first.map(|index| &self.inputs[index]), suite_case }
         };
         MISTAKES.par_iter().zip(&self.first_catchers).map(finding).collect()
@@ -123,24 +100,25 @@ impl<'a> Audit<'a> {
     pub fn pick(&self) -> Vec<&'a Entry> {
         let mut left: Vec<usize> =
             (0..MISTAKES.len()).filter(|&mistake| self.first_catchers[mistake].is_some()).collect();
-        let exposed_by = |candidate: &Candidate| {
-            left.iter().copied().filter(|&mistake| candidate.exposes(&MISTAKES[mistake])).collect()
+        let exposed_by = |(&index, tests): (&usize, &Vec<Test>)| {
+            let mut exposed = left.clone();
+            exposed.retain(|&mistake| any_exposes(tests, &MISTAKES[mistake]));
+            (index, exposed)
         };
-        let exposed: Vec<Vec<usize>> = self.candidates.par_iter().map(exposed_by).collect();
-        let mut picked = Vec::new();
+        let exposed: BTreeMap<usize, Vec<usize>> =
+            self.candidates.par_iter().map(exposed_by).collect();
+        let mut picked = BTreeSet::new();
         while !left.is_empty() {
-            let gain = |candidate: usize| {
-                exposed[candidate].iter().filter(|mistake| left.contains(mistake)).count()
+            let gain = |index: usize| {
+                exposed[&index].iter().filter(|mistake| left.contains(mistake)).count()
             };
-            let Some(best) =
-                (0..exposed.len()).max_by_key(|&candidate| (gain(candidate), Reverse(candidate)))
+            let Some(&best) = exposed.keys().max_by_key(|&&index| (gain(index), Reverse(index)))
             else {
                 break;
             };
-            left.retain(|mistake| !exposed[best].contains(mistake));
-            picked.push(self.candidates[best].index);
+            left.retain(|mistake| !exposed[&best].contains(mistake));
+            picked.insert(best);
         }
-        picked.sort_unstable();
         picked.into_iter().map(|index| &self.inputs[index]).collect()
     }
 }

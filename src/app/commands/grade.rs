@@ -3,15 +3,14 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::judge::Tally;
 use crate::app::files::Entry;
 use crate::app::files::find::Selection;
-use crate::app::output::failure;
 use crate::app::pipeline::batch::{self, Attempt, Stride};
 use crate::app::pipeline::test_set::Test;
-use crate::app::program::build::{AskedLimits, build};
-use crate::app::program::explain::explain;
+use crate::app::program::build::{AskedLimits, CompileError, build};
+use crate::app::program::explain::{Explanation, explain};
 use crate::app::program::languages::{self, Language};
+use crate::app::program::tally::{Failure, Tally};
 use crate::app::program::verdict::{Judge, Verdict};
 use crate::app::report::{Fault, Notice, Result, Silent, Sink, listed, show_path};
 use crate::escape::counted;
@@ -20,7 +19,6 @@ use crate::escape::counted;
 /// for it on every other test would take minutes.
 const HANGS_TO_GIVE_UP: usize = 3;
 const MOST_SHARKS_IN_A_SMALL_TEST: usize = 10;
-const REPORT_WIDTH: usize = 100;
 
 pub struct Grade {
     pub language: &'static Language,
@@ -35,8 +33,16 @@ pub struct Grade {
     /// The greatest over all tests.
     pub seconds: f64,
     pub peak_bytes: u64,
-    /// The lines of a failing solution's report, if one was asked for.
-    pub report: Vec<String>,
+    pub compile_error: Option<CompileError>,
+    pub failed_tests: Vec<FailedTest>,
+    /// The failure that was looked into, if reports are wanted.
+    pub explained: Option<(Failure, Explanation)>,
+}
+
+pub struct FailedTest {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cause: String,
 }
 
 pub struct Grader<'a> {
@@ -103,7 +109,9 @@ impl Grader<'_> {
             cause: String::new(),
             seconds: 0.0,
             peak_bytes: 0,
-            report: Vec::new(),
+            compile_error: None,
+            failed_tests: Vec::new(),
+            explained: None,
         };
         match &build.result {
             Ok(program) => {
@@ -112,7 +120,7 @@ impl Grader<'_> {
             Err(error) => {
                 grade.verdict = Verdict::CompileError;
                 grade.cause = error.cause.clone();
-                grade.report = failure::of_compile_error(error);
+                grade.compile_error = Some(error.clone());
             }
         }
         Ok(grade)
@@ -131,12 +139,11 @@ impl Grader<'_> {
                 grade.passed += 1;
                 continue;
             }
-            grade.report.push(format!(
-                "{:<3} {}: {}",
-                outcome.verdict.name(),
-                test.name(),
-                outcome.cause
-            ));
+            grade.failed_tests.push(FailedTest {
+                name: test.name(),
+                verdict: outcome.verdict,
+                cause: outcome.cause.clone(),
+            });
             if grade.first_failure.is_none() {
                 grade.verdict = outcome.verdict;
                 grade.first_failure = Some(test.name());
@@ -147,19 +154,12 @@ impl Grader<'_> {
                     && test.case.sharks().len() <= MOST_SHARKS_IN_A_SMALL_TEST,
             );
             if hangs == HANGS_TO_GIVE_UP && grade.passed == 0 {
-                grade.report.push(format!(
-                    "It seems never to end, so the other {} tests were not run.",
-                    grade.not_run
-                ));
                 break;
             }
         }
-        if let (Some(failure), Some(limit)) = (&tally.to_explain, self.shrink_limit) {
-            grade.report.extend(failure::of_failure(
-                failure,
-                &explain(judge, failure, limit, &Silent),
-                REPORT_WIDTH,
-            ));
+        if let Some((failure, limit)) = tally.to_explain.zip(self.shrink_limit) {
+            let explanation = explain(judge, &failure, limit, &Silent);
+            grade.explained = Some((failure, explanation));
         }
         Ok(())
     }

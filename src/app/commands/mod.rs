@@ -9,3 +9,4 @@ pub mod grade;
 pub mod judge;
 pub mod solve;
 pub mod trace;
+pub mod validate;

@@ -10,8 +10,7 @@ use std::sync::Arc;
 use encoding_rs::EUC_KR;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::read::open::read_at;
-use super::volume::FileKind;
+use super::disk::{FileKind, read_at};
 use crate::app::report::{Fault, Result, show_path};
 use crate::error::ErrorKind;
 use crate::escape::excerpt;

@@ -5,6 +5,7 @@
 
 pub mod model;
 
+use crate::case::Case;
 use model::Flaw::{self, *};
 use model::LoopFlaw::*;
 use model::Swim;
@@ -14,6 +15,13 @@ pub struct Mistake {
     pub kind: &'static str,
     pub flaw: Flaw,
     pub description: &'static str,
+}
+
+impl Mistake {
+    /// Whether a solution with this mistake fails a case, which must be within the statement's limits.
+    pub fn is_exposed_by(&self, case: &Case, answer: u64) -> bool {
+        model::solve(case, answer, self.flaw) != Some(answer as i64)
+    }
 }
 
 const fn row(

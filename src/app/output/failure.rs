@@ -2,11 +2,11 @@
 //! stays on the screen.
 
 use super::trace_text::{self, Style};
-use crate::app::commands::judge::Failure;
 use crate::app::commands::trace::EVERY_SECOND;
 use crate::app::program::build::CompileError;
 use crate::app::program::explain::{Explanation, Load};
 use crate::app::program::shrink::Shrunk;
+use crate::app::program::tally::Failure;
 use crate::app::program::verdict::{Outcome, Verdict};
 use crate::case::Case;
 use crate::escape::{counted, escape};

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
-use crate::app::commands::grade::Grade;
+use super::failure;
+use crate::app::commands::grade::{FailedTest, Grade};
 use crate::app::files::Entry;
 use crate::app::files::write::output::{Format, Output};
 use crate::app::program::verdict::Verdict;
@@ -48,12 +49,29 @@ impl<'a> Feedback<'a> {
             }
             return Ok(());
         }
-        let Grade { verdict, passed, total, report, .. } = grade;
-        let name = show_path(&solution.path);
-        let verdict = verdict.name();
-        let report = report.join("\n");
-        let text =
-            format!("{TITLE} {name}\n{verdict}: {passed} of {total} tests passed\n\n{report}\n");
+        let text = report(solution, grade).join("\n") + "\n";
         Output::new(&path, FORMAT, [])?.write(text.as_bytes())
     }
+}
+
+fn report(solution: &Entry, grade: &Grade) -> Vec<String> {
+    const WIDTH: usize = 100;
+    let Grade { verdict, passed, total, not_run, .. } = grade;
+    let mut lines = vec![
+        format!("{TITLE} {}", show_path(&solution.path)),
+        format!("{}: {passed} of {total} tests passed", verdict.name()),
+        String::new(),
+    ];
+    for FailedTest { name, verdict, cause } in &grade.failed_tests {
+        lines.push(format!("{:<3} {name}: {cause}", verdict.name()));
+    }
+    if let Some(error) = &grade.compile_error {
+        lines.extend(failure::of_compile_error(error));
+    } else if *not_run > 0 {
+        lines.push(format!("It seems never to end, so the other {not_run} tests were not run."));
+    }
+    if let Some((failure, explanation)) = &grade.explained {
+        lines.extend(failure::of_failure(failure, explanation, WIDTH));
+    }
+    lines
 }

@@ -1,6 +1,7 @@
 //! All that is shown or saved for people and programs to read: text, tables, pictures and JSON.
 
 pub mod cells;
+pub mod comparison;
 pub mod console;
 pub mod failure;
 pub mod feedback;

@@ -3,8 +3,8 @@
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::json::Timing;
 use crate::app::commands::bench::compare::{Comparison, Results};
+use crate::app::commands::bench::results::Timing;
 use crate::app::report::{Fault, Result};
 use crate::error::ErrorKind;
 use crate::escape::{counted, escape, excerpt};

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use crate::app::commands::trace::{Second, events_alone, seconds};
+use super::trace_text::events_alone;
+use crate::app::commands::trace::{Second, seconds};
 use crate::case::limits::Span;
 use crate::case::{Board, Case, Direction};
 

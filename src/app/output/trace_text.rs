@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::app::commands::trace::{Second, arrow, events_alone, seconds};
+use crate::app::commands::trace::{Second, seconds};
 use crate::case::limits::Span;
-use crate::case::{Board, Case, Shark};
+use crate::case::{Board, Case, Direction, Shark};
 use crate::engine::reference::Swimmer;
 
 /// A taller board would not fit a screen.
@@ -122,4 +122,20 @@ fn meals(second: &Second) -> impl Iterator<Item = String> {
             at.col
         )
     })
+}
+
+/// What stands in place of a board that is not drawn.
+pub fn events_alone(case: &Case) -> String {
+    let rows = case.rows();
+    let cols = case.cols();
+    format!("The {rows}×{cols} board is too large to draw, so these are its events alone.")
+}
+
+fn arrow(direction: Direction) -> char {
+    match direction {
+        Direction::Up => '↑',
+        Direction::Down => '↓',
+        Direction::Right => '→',
+        Direction::Left => '←',
+    }
 }

@@ -4,10 +4,9 @@ use std::io;
 use std::path::Path;
 
 use super::answers::Answers;
-use crate::app::files::naming::names;
 use crate::app::files::volume::Volume;
 use crate::app::files::write::atomic::{self, Decision, Written};
-use crate::app::files::{Entry, read};
+use crate::app::files::{Entry, is_gz, read};
 use crate::app::report::{Fault, Notice, Remedy, Result, listed};
 use crate::app::system::within_memory;
 use crate::escape::excerpt;
@@ -79,7 +78,7 @@ pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
     let start =
         read::read_start(file, START).map_err(|cause| Fault::reading(&file.path, &cause))?;
     let foreign = Contents::Foreign(excerpt(start.trim_ascii()));
-    let is_whole = start.len() < START && !names::is_gz(file.name());
+    let is_whole = start.len() < START && !is_gz(file.name());
     if !is_whole
         && !start.starts_with(b"\xff\xfe")
         && !start.starts_with(b"\xfe\xff")
@@ -133,7 +132,7 @@ pub fn write(file: &Entry, answers: &Answers, force: bool) -> Result<Written> {
     let decide = || {
         let contents = read(file, answers.count())?;
         was_empty = contents == Contents::Missing;
-        let is_packed = names::is_gz(file.name());
+        let is_packed = is_gz(file.name());
         let lead = format!("the answer is {}, but", first_few(answers.text()));
         Ok(match contents {
             Contents::Numbers { are_numbered, .. }

@@ -1,8 +1,5 @@
 //! Solving, checking and validating many files. Each hands its results to a callback, in order.
 
-use std::ops::ControlFlow;
-
-use super::batch::{self, Allowance};
 use super::solver::Solver;
 use crate::app::files::Entry;
 use crate::app::files::find::Found;
@@ -36,18 +33,4 @@ pub fn refuse_stdin(found: &Found) -> Result<()> {
         ));
     }
     Ok(())
-}
-
-/// `reader` must be strict. An input that is not valid goes to the sink as an error.
-pub fn validate(
-    inputs: &[Entry],
-    reader: Solver,
-    sink: &dyn Sink,
-    mut on_valid: impl FnMut(&Entry) + Send,
-) {
-    let job = |index: usize, allowance: Allowance| reader.read(&inputs[index], allowance).map(drop);
-    batch::run_on_files(inputs.len(), sink, job, |index, ()| {
-        on_valid(&inputs[index]);
-        ControlFlow::Continue(())
-    });
 }

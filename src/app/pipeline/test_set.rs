@@ -9,7 +9,7 @@ use super::warnings::Oddities;
 use crate::app::files::Entry;
 use crate::app::files::find::Selection;
 use crate::app::generate::suite;
-use crate::app::report::{Result, Silent, Sink, show_case};
+use crate::app::report::{Result, Silent, Sink, show_path};
 use crate::case::Case;
 use crate::engine::{Engine, solve};
 
@@ -25,23 +25,33 @@ pub struct Test {
 }
 
 impl Test {
+    /// A case that was made here, and is known by this name.
+    pub fn generated(name: String, case: Case) -> Test {
+        let answer = solve(&case, Engine::Auto);
+        Test { path: name.into(), number: 1, is_one_of_many: false, case, answer }
+    }
+
     pub fn name(&self) -> String {
-        show_case(&self.path, self.number, if self.is_one_of_many { 2 } else { 1 })
+        let path = show_path(&self.path);
+        if self.is_one_of_many { format!("{path} (case {})", self.number) } else { path.into() }
     }
 }
 
 pub fn suite() -> Result<Vec<Test>> {
-    let test = |index: usize| {
-        let case = suite::case(index)?;
-        Ok(Test {
-            path: suite::name(index).into(),
-            number: 1,
-            is_one_of_many: false,
-            answer: solve(&case, Engine::Auto),
-            case,
-        })
-    };
-    (0..suite::COUNT).map(test).collect()
+    (0..suite::COUNT)
+        .map(|index| Ok(Test::generated(suite::name(index), suite::case(index)?)))
+        .collect()
+}
+
+/// Takes the cases that a solver was asked to keep.
+pub fn take_tests(input: &Entry, solved: &mut Solved) -> Vec<Test> {
+    let is_one_of_many = solved.cases.len() > 1;
+    let mut tests = Vec::new();
+    for (case, answer) in solved.cases.drain(..).zip(solved.answers.iter()) {
+        let number = tests.len() + 1;
+        tests.push(Test { path: input.path.clone(), number, is_one_of_many, case, answer });
+    }
+    tests
 }
 
 pub fn read_all(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Test>> {
@@ -60,20 +70,9 @@ pub fn read(inputs: &[Entry], oddities: &mut Oddities, sink: &dyn Sink) -> Vec<T
     let deliver = |index: usize, result: Result<Solved>| {
         match result {
             Err(error) => sink.error(&error),
-            Ok(solved) => {
+            Ok(mut solved) => {
                 oddities.add(&inputs[index], &solved, sink);
-                let is_one_of_many = solved.cases.len() > 1;
-                for ((case, answer), number) in
-                    solved.cases.into_iter().zip(solved.answers.iter()).zip(1..)
-                {
-                    tests.push(Test {
-                        path: inputs[index].path.clone(),
-                        number,
-                        is_one_of_many,
-                        case,
-                        answer,
-                    });
-                }
+                tests.extend(take_tests(&inputs[index], &mut solved));
             }
         }
         ControlFlow::Continue(())

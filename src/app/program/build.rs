@@ -33,6 +33,7 @@ pub struct Build {
     _directory: Directory,
 }
 
+#[derive(Clone)]
 pub struct CompileError {
     pub cause: String,
     /// The compiler's own words.

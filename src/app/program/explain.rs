@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use super::hint::{self, Hint};
 use super::shrink::{MOST_RUNS, Shrunk, shrink};
+use super::tally::Failure;
 use super::verdict::{Judge, Outcome, Verdict};
-use crate::app::commands::judge::Failure;
 use crate::app::report::Sink;
 use crate::case::Case;
 use crate::engine::reference::Simulation;

@@ -2,8 +2,8 @@
 
 use std::io::{Read, Write};
 
+use super::tally::Failure;
 use super::verdict::{Judge, Verdict};
-use crate::app::commands::judge::Failure;
 use crate::case::Case;
 use crate::case::samples::SAMPLES;
 use crate::engine::{Engine, solve};

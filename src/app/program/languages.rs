@@ -19,19 +19,19 @@ pub struct Language {
     /// What a Windows build adds, since the size of the stack is fixed there when a program is linked.
     pub windows_stack: &'static str,
     pub run: &'static str,
-    pub time: Allowance,
-    pub megabytes: Allowance,
+    pub time: LimitRule,
+    pub megabytes: LimitRule,
 }
 
 /// The statement's limit × `factor` + `extra`.
 #[derive(Clone, Copy)]
-pub struct Allowance {
+pub struct LimitRule {
     factor: u64,
     extra: u64,
 }
 
-const fn times(factor: u64, extra: u64) -> Allowance {
-    Allowance { factor, extra }
+const fn times(factor: u64, extra: u64) -> LimitRule {
+    LimitRule { factor, extra }
 }
 
 const C: Language = Language {

@@ -7,4 +7,5 @@ pub mod java;
 pub mod languages;
 pub mod runner;
 pub mod shrink;
+pub mod tally;
 pub mod verdict;

@@ -252,7 +252,6 @@ mod tests {
     use rayon::prelude::*;
 
     use super::*;
-    use crate::app::commands::audit::exposes;
     use crate::app::generate::{Ranges, Recipe, Shape, suite};
     use crate::app::mistakes::MISTAKES;
 
@@ -271,7 +270,7 @@ mod tests {
             .filter(|mistake| mistake.kind != "speed" && !beyond_a_few.contains(&mistake.name))
             .flat_map_iter(|mistake| {
                 let fails = move |case: &Case| {
-                    exposes(case, crate::solve(case, crate::Engine::Serial), mistake)
+                    mistake.is_exposed_by(case, crate::solve(case, crate::Engine::Serial))
                 };
                 // From the first case of the suite that fails, and from the largest case that does.
                 let starts = [

@@ -10,7 +10,7 @@ mod fault;
 mod wording;
 
 pub use fault::{Fault, Result};
-pub use wording::{listed, path_text, show_case, show_path};
+pub use wording::{listed, path_text, show_path};
 
 /// What the user could do about a fault or a warning. Only `cli::advice` knows the flags for it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -18,12 +18,6 @@ pub fn path_text(path: &Path) -> Cow<'_, str> {
     if cfg!(windows) { Cow::Owned(text.replace('/', "\\")) } else { text }
 }
 
-/// A file, and which of its cases if it has several.
-pub fn show_case(path: &Path, number: usize, count: usize) -> String {
-    let path = show_path(path);
-    if count > 1 { format!("{path} (case {number})") } else { path.into_owned() }
-}
-
 /// The first few of some names, with commas between them.
 pub fn listed<T: AsRef<str>>(names: impl ExactSizeIterator<Item = T>, most: usize) -> String {
     let more = names.len().saturating_sub(most);

@@ -9,7 +9,21 @@ use crate::error::{Error, ErrorKind, Place, Result};
 use crate::escape::counted;
 use crate::parse::Visitor;
 
-pub struct Reader<'a> {
+/// The last lone number before the first case, which may be the count of cases.
+struct Count<'a> {
+    line: Line<'a>,
+    word: Word<'a>,
+    /// Whether a note stands between it and the case. It may then be anything, such as the problem's number.
+    is_apart: bool,
+}
+
+/// Lone numbers with only blank lines between them.
+struct LoneNumbers<'a> {
+    first: Line<'a>,
+    length: usize,
+}
+
+pub struct LineReader<'a> {
     lines: Lines<'a>,
     /// Whether the text has notes, as a web page or a source file does. In plain data, a line of
     /// numbers that fits nowhere is an error. In a paste, it is passed over with a warning.
@@ -22,63 +36,47 @@ pub struct Reader<'a> {
     sharks_in_last_case: usize,
     /// The last note or comment, until a line of data follows it.
     heading: Option<Line<'a>>,
+    count: Option<Count<'a>>,
+    lone_numbers: Option<LoneNumbers<'a>>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> LineReader<'a> {
     pub fn new(lines: Lines<'a>, is_paste: bool) -> Self {
-        let skipped = Skipped::default();
-        Reader {
+        LineReader {
             lines,
             is_paste,
-            skipped,
+            skipped: Skipped::default(),
             misfit: None,
             saw_header: false,
             cases: 0,
             sharks_in_last_case: 0,
             heading: None,
+            count: None,
+            lone_numbers: None,
         }
     }
 
     pub fn read<V: Visitor>(&mut self, visitor: &V) -> Result<V::Output> {
         let mut output = V::Output::default();
-        // The last lone number before the first case, and whether a note has followed it.
-        let mut count: Option<(Line, Word, bool)> = None;
-        // The first line, and the length, of a run of lone numbers.
-        let mut lone_numbers: Option<(Line, usize)> = None;
         while let Some(line) = self.lines.next() {
             let content = line.content()?;
             if !matches!(content, Content::Blank | Content::Numbers(1, _)) {
-                lone_numbers = None;
+                self.lone_numbers = None;
             }
             match content {
                 Content::Blank => {}
-                Content::Comment | Content::Note => {
+                Content::Comment => self.pass_note(line),
+                Content::Note => {
                     self.pass_note(line);
-                    if let (Some((_, _, is_apart)), Content::Note, 0) =
-                        (&mut count, content, self.cases)
+                    if let Some(count) = &mut self.count
+                        && self.cases == 0
                     {
-                        *is_apart = true;
+                        count.is_apart = true;
                     }
                 }
-                Content::Numbers(1, [word, ..]) => {
-                    if self.cases == 0 {
-                        count = Some((line, word, false));
-                    }
-                    // They are pasted answers, unless they are so many that they could be a case.
-                    let (first, length) = lone_numbers.get_or_insert((line, 0));
-                    *length += 1;
-                    if *length >= 3 && *length > self.cases {
-                        self.skipped.add(*first);
-                    }
-                }
+                Content::Numbers(1, [word, ..]) => self.pass_lone_number(line, word),
                 Content::Numbers(3, [rows, cols, sharks, ..]) => {
-                    self.saw_header = true;
-                    self.check_heading()?;
-                    let case = self.read_sharks(Builder::new(
-                        [rows, cols, sharks].map(|word| (line, word)),
-                    )?)?;
-                    self.cases = self.cases + 1;
-                    self.sharks_in_last_case = case.sharks().len();
+                    let case = self.read_case(line, [rows, cols, sharks])?;
                     visitor.visit(&mut output, case);
                 }
                 Content::Numbers(5, _) => return Err(self.stray(line, 5)),
@@ -93,10 +91,30 @@ impl<'a> Reader<'a> {
             let no_case = Error::new(ErrorKind::NoCase, cause).at(Place { line: 1, column: 1 });
             return Err(self.misfit.clone().unwrap_or(no_case));
         }
-        if let Some((line, word, is_apart)) = count {
-            self.check_count(line, word, is_apart)?;
-        }
+        self.check_count()?;
         Ok(output)
+    }
+
+    fn pass_lone_number(&mut self, line: Line<'a>, word: Word<'a>) {
+        if self.cases == 0 {
+            self.count = Some(Count { line, word, is_apart: false });
+        }
+        // They are pasted answers, unless they are so many that they could be a case.
+        let run = self.lone_numbers.get_or_insert(LoneNumbers { first: line, length: 0 });
+        run.length += 1;
+        if run.length >= 3 && run.length > self.cases {
+            self.skipped.add(run.first);
+        }
+    }
+
+    fn read_case(&mut self, line: Line<'a>, header: [Word<'a>; 3]) -> Result<Case> {
+        self.saw_header = true;
+        self.check_heading()?;
+        let builder = Builder::new(header.map(|word| (line, word)))?;
+        let case = self.read_sharks(builder)?;
+        self.cases += 1;
+        self.sharks_in_last_case = case.sharks().len();
+        Ok(case)
     }
 
     fn read_sharks(&mut self, mut builder: Builder<'a>) -> Result<Case> {
@@ -164,8 +182,8 @@ impl<'a> Reader<'a> {
         self.heading.take().map_or(Ok(()), heading::check_order)
     }
 
-    /// A number that notes part from the first case may be anything, such as the problem's number.
-    fn check_count(&mut self, line: Line, word: Word, is_apart: bool) -> Result<()> {
+    fn check_count(&mut self) -> Result<()> {
+        let Some(Count { line, word, is_apart }) = self.count.take() else { return Ok(()) };
         if word.text.contains(&b'.') || word.whole().is_none_or(|count| count == self.cases as u64)
         {
             return Ok(());

@@ -19,6 +19,7 @@ const WRAPPERS: [&[u8]; 13] = [
 ];
 
 impl View {
+    pub const ALL: [View; 3] = [View::AsWritten, View::Uncommented, View::Unwrapped];
     pub fn lines(self, text: &[u8]) -> Lines<'_> {
         Lines { view: self, rest: text, number: 0, unfinished: None }
     }

@@ -4,7 +4,7 @@ use std::time::SystemTime;
 
 use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
 
-use crate::app::output::json::Machine;
+use super::results::Machine;
 use crate::app::system::cores;
 use crate::escape::{counted, escape};
 use crate::hardware::simd::InstructionSet;

@@ -3,6 +3,7 @@
 pub mod compare;
 pub mod machine;
 pub mod race;
+pub mod results;
 pub mod session;
 pub mod statistics;
 pub mod workload;
@@ -19,19 +20,14 @@ use crate::app::pipeline::solver::{Solved, Solver};
 use crate::app::report::{Fault, Result, Silent};
 use crate::app::system::within_memory;
 use crate::error::ErrorKind;
-use statistics::{Runs, repeats_for};
+use results::Timing;
+use statistics::{Runs, Scaling, repeats_for};
 use workload::Workload;
 
 /// What the first, untimed run found. Every later run must find the same.
 pub struct Baseline {
     pub results: Vec<(Entry, Result<Solved>)>,
     pub bytes: u64,
-}
-
-pub struct Timing {
-    pub threads: usize,
-    pub solving: Runs,
-    pub reading: Runs,
 }
 
 pub struct Bench<'a> {
@@ -99,12 +95,41 @@ impl Bench<'_> {
                 on_run();
             }
         }
-        let timing = |(pool, (solving, reading)): (&ThreadPool, (Series, Series))| Timing {
-            threads: pool.current_num_threads(),
-            solving: Runs::new(solving.seconds, solving.repeats),
-            reading: Runs::new(reading.seconds, reading.repeats),
-        };
-        Ok(pools.iter().zip(series).map(timing).collect())
+        let mut timings: Vec<Timing> = Vec::new();
+        for (pool, (solving, reading)) in pools.iter().zip(series) {
+            let solving = Runs::new(solving.seconds, solving.repeats);
+            let reading = Runs::new(reading.seconds, reading.repeats);
+            let threads = pool.current_num_threads();
+            let median = solving.median();
+            let files = baseline.results.len();
+            let scaling = match timings.first() {
+                Some(base) => Scaling {
+                    speedup: base.median_seconds / median,
+                    ideal: threads as f64 / base.threads as f64,
+                },
+                None => Scaling { speedup: 1.0, ideal: 1.0 },
+            };
+            timings.push(Timing {
+                workload: self.workload.name.clone(),
+                engine: baseline.engines(),
+                threads,
+                median_seconds: median,
+                files_per_second: files as f64 / median,
+                speedup: scaling.speedup,
+                efficiency: scaling.efficiency(),
+                serial_share: scaling.serial_share(),
+                spread: solving.spread(),
+                seconds: solving.seconds().to_vec(),
+                read_seconds: reading.median(),
+                files,
+                bytes: baseline.bytes,
+                megabytes_per_second: baseline.bytes as f64 / 1e6 / median,
+                noisy: solving.is_noisy(),
+                too_short: solving.is_too_short(),
+                repeats: Some(solving.repeats),
+            });
+        }
+        Ok(timings)
     }
 
     fn solve(&self) -> Result<Vec<(Entry, Result<Solved>)>> {

@@ -3,12 +3,11 @@
 use rayon::ThreadPool;
 
 use super::race::race;
-use super::statistics::Scaling;
+use super::results::{Race, Timing};
 use super::workload::{Standard, Workload};
-use super::{Baseline, Bench, Timing, timed};
+use super::{Baseline, Bench, timed};
 use crate::app::files::find::Selection;
 use crate::app::files::write::scratch::Directory;
-use crate::app::output::json;
 use crate::app::pipeline::solver::Solver;
 use crate::app::program::runner::{Limits, Program};
 use crate::app::program::verdict::Judge;
@@ -16,8 +15,8 @@ use crate::app::report::{Fault, Notice, Result, Sink};
 
 pub enum Event<'a> {
     /// One workload's, by rising number of threads.
-    Timings(&'a [json::Timing]),
-    Race(json::Race),
+    Timings(&'a [Timing]),
+    Race(Race),
 }
 
 pub struct Session<'a> {
@@ -81,11 +80,7 @@ impl Session<'_> {
             if baseline.solved().next().is_none() {
                 continue;
             }
-            let timings = bench.sweep(&baseline, &self.pools, self.runs, || self.sink.advance())?;
-            let rows: Vec<json::Timing> = timings
-                .iter()
-                .map(|timing| row(workload, &baseline, &timings[0], timing))
-                .collect();
+            let rows = bench.sweep(&baseline, &self.pools, self.runs, || self.sink.advance())?;
             on_event(Event::Timings(&rows));
             if let Err(error) =
                 self.race(&baseline, &rows, workloads.directory.is_some(), &mut on_event)
@@ -99,7 +94,7 @@ impl Session<'_> {
     fn race(
         &self,
         baseline: &Baseline,
-        rows: &[json::Timing],
+        rows: &[Timing],
         is_standard: bool,
         on_event: &mut impl FnMut(Event),
     ) -> Result<()> {
@@ -120,7 +115,7 @@ impl Session<'_> {
             outcome?;
             let workload = row.workload.clone();
             let threads = row.threads;
-            on_event(Event::Race(json::Race {
+            on_event(Event::Race(Race {
                 workload,
                 threads,
                 seconds,
@@ -128,32 +123,5 @@ impl Session<'_> {
             }));
         }
         Ok(())
-    }
-}
-
-/// `base` is the timing on the fewest threads.
-fn row(workload: &Workload, baseline: &Baseline, base: &Timing, timing: &Timing) -> json::Timing {
-    let Timing { threads, solving, reading } = timing;
-    let median = solving.median();
-    let files = baseline.results.len();
-    let scaling = Scaling::new((base.threads, base.solving.median()), (*threads, median));
-    json::Timing {
-        workload: workload.name.clone(),
-        engine: baseline.engines(),
-        threads: *threads,
-        median_seconds: median,
-        files_per_second: files as f64 / median,
-        speedup: scaling.speedup,
-        efficiency: scaling.efficiency(),
-        serial_share: scaling.serial_share(),
-        spread: solving.spread(),
-        seconds: solving.seconds().to_vec(),
-        read_seconds: reading.median(),
-        files,
-        bytes: baseline.bytes,
-        megabytes_per_second: baseline.bytes as f64 / 1e6 / median,
-        noisy: solving.is_noisy(),
-        too_short: solving.is_too_short(),
-        repeats: Some(solving.repeats),
     }
 }

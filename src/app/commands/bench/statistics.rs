@@ -61,13 +61,6 @@ pub struct Scaling {
 }
 
 impl Scaling {
-    pub fn new(
-        (base_threads, base_seconds): (usize, f64),
-        (threads, seconds): (usize, f64),
-    ) -> Self {
-        Scaling { speedup: base_seconds / seconds, ideal: threads as f64 / base_threads as f64 }
-    }
-
     pub fn efficiency(self) -> f64 {
         self.speedup / self.ideal
     }
@@ -99,9 +92,9 @@ mod tests {
 
     #[test]
     fn the_serial_share_inverts_amdahls_law() {
-        let scaling = Scaling::new((1, 16.0), (4, 4.0 + 12.0 / 4.0));
+        let scaling = Scaling { speedup: 16.0 / (4.0 + 12.0 / 4.0), ideal: 4.0 };
         assert!((scaling.serial_share().unwrap() - 0.25).abs() < 1e-12);
-        assert_eq!(Scaling::new((2, 8.0), (8, 4.0)).efficiency(), 0.5);
-        assert_eq!(Scaling::new((1, 1.0), (1, 1.0)).serial_share(), None);
+        assert_eq!(Scaling { speedup: 2.0, ideal: 4.0 }.efficiency(), 0.5);
+        assert_eq!(Scaling { speedup: 1.0, ideal: 1.0 }.serial_share(), None);
     }
 }

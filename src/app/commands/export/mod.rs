@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::Duration;
 
+use rayon::prelude::*;
 use uuid::Uuid;
 
 use crate::app::files::Entry;
@@ -16,51 +17,25 @@ use crate::app::files::write::output::{Format, is_same_file};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::Solver;
+use crate::app::pipeline::test_set::{Test, take_tests};
 use crate::app::pipeline::warnings::warn_of_skipped;
-use crate::app::report::{Fault, Notice, Remedy, Result, Sink, show_case};
-use crate::case::Case;
+use crate::app::report::{Fault, Notice, Remedy, Result, Sink};
 use crate::case::samples::SAMPLES;
-use crate::engine::{Engine, solve};
 use crate::escape::counted;
 use layouts::{Caps, Layout};
-
-pub struct Test {
-    /// Where it came from, as a warning should show it.
-    origin: String,
-    case: Case,
-    answer: u64,
-    digest: Uuid,
-}
-
-impl Test {
-    fn new(origin: String, case: Case, answer: u64) -> Self {
-        let digest = Uuid::new_v5(&Uuid::NAMESPACE_OID, &case.to_bytes());
-        Test { origin, case, answer, digest }
-    }
-}
 
 /// Solves and verifies every case. An input that is bad, or outside the statement's limits, goes to
 /// the sink as an error.
 pub fn read_tests(inputs: &[Entry], solver: Solver, sink: &dyn Sink) -> Vec<Test> {
+    let solver = Solver { verify: true, keep_cases: true, ..solver };
     let job = |index: usize, allowance: Allowance| -> Attempt<_> {
-        let path = &inputs[index].path;
-        let solved = Solver { verify: true, keep_cases: true, ..solver }.solve(
-            &inputs[index],
-            allowance,
-            sink,
-        )?;
-        let count = solved.cases.len();
-        let mut tests = Vec::new();
-        for ((case, answer), number) in solved.cases.into_iter().zip(solved.answers.iter()).zip(1..)
-        {
+        let mut solved = solver.solve(&inputs[index], allowance, sink)?;
+        let tests = take_tests(&inputs[index], &mut solved);
+        for Test { path, number, case, .. } in &tests {
             if let Some(breach) = case.beyond_statement() {
-                let cause = format!(
-                    "case {number} is outside the statement's limits: {}",
-                    breach.message()
-                );
+                let cause = format!("case {number} is outside the statement's limits: {breach}");
                 return Err(Fault::new(breach.kind(), cause).in_file(path).into());
             }
-            tests.push(Test::new(show_case(path, number, count), case, answer));
         }
         Ok((tests, solved.skipped))
     };
@@ -80,6 +55,8 @@ pub struct Package {
     time_limit: Duration,
     pub samples: Vec<Test>,
     pub tests: Vec<Test>,
+    /// It follows from the tests, so that the same cases give the same bytes.
+    uuid: Uuid,
 }
 
 impl Package {
@@ -92,7 +69,7 @@ impl Package {
     ) -> Result<Self> {
         let samples = if layout.samples.is_some() { official_samples()? } else { Vec::new() };
         // The format's tools refuse a secret case that repeats a sample, and a package with none.
-        let is_secret = |test: &Test| samples.iter().all(|sample| sample.digest != test.digest);
+        let is_secret = |test: &Test| samples.iter().all(|sample| sample.case != test.case);
         if tests.iter().any(is_secret) {
             tests.retain(is_secret);
         }
@@ -101,7 +78,11 @@ impl Package {
         let name = if name.is_empty() { "fishingking".into() } else { name };
 
         let warn = |message: String| sink.warning(&Notice::new(message));
-        if let Some(message) = duplicates(samples.iter().chain(&tests)) {
+        let digest =
+            |test: &Test| Uuid::new_v5(&Uuid::NAMESPACE_OID, &test.case.to_bytes()).into_bytes();
+        let digests: Vec<Digest> = samples.par_iter().chain(&tests).map(digest).collect();
+        let uuid = Uuid::new_v5(&Uuid::NAMESPACE_OID, digests[samples.len()..].as_flattened());
+        if let Some(message) = duplicates(samples.iter().chain(&tests).zip(digests)) {
             warn(message);
         }
         if !zip.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
@@ -119,7 +100,7 @@ impl Package {
             ));
         }
         let time_limit = time_limit.unwrap_or(crate::case::limits::TIME_LIMIT);
-        let package = Package { layout, name, time_limit, samples, tests };
+        let package = Package { layout, name, time_limit, samples, tests, uuid };
         if let Some(caps) = layout.caps {
             package.warn_of_caps(caps, sink);
         }
@@ -184,8 +165,6 @@ impl Package {
     }
 
     fn fill(&self, template: &str) -> String {
-        let digests: Vec<u8> =
-            self.tests.iter().flat_map(|test| test.digest.into_bytes()).collect();
         let listed = (0..self.tests.len()).map(|index| {
             let [input, answer] =
                 self.layout.numbering.paths(self.layout.tests, index, self.tests.len());
@@ -193,7 +172,7 @@ impl Package {
         });
         template
             .replace("@NAME@", &self.name)
-            .replace("@UUID@", &Uuid::new_v5(&Uuid::NAMESPACE_OID, &digests).to_string())
+            .replace("@UUID@", &self.uuid.to_string())
             .replace("@SECONDS@", &format!("{:?}", self.time_limit.as_secs_f64()))
             .replace("@MILLISECONDS@", &self.time_limit.as_millis().to_string())
             .replace("@RATES@", &self.lowered_rates())
@@ -244,17 +223,21 @@ impl Package {
 fn official_samples() -> Result<Vec<Test>> {
     let sample = |(text, number): (&str, usize)| {
         let case = crate::parse::strict::read(text.as_bytes())?;
-        let answer = solve(&case, Engine::Reference);
-        Ok(Test::new(format!("sample {number}"), case, answer))
+        Ok(Test::generated(format!("sample {number}"), case))
     };
     SAMPLES.into_iter().zip(1..).map(sample).collect()
 }
 
-fn duplicates<'a>(tests: impl Iterator<Item = &'a Test>) -> Option<String> {
+type Digest = [u8; 16];
+
+fn duplicates<'a>(tests: impl Iterator<Item = (&'a Test, Digest)>) -> Option<String> {
     let mut seen = HashMap::new();
-    let repeats: Vec<_> = tests
-        .filter_map(|test| Some((seen.insert(test.digest, &test.origin)?, &test.origin)))
-        .collect();
+    let mut repeats = Vec::new();
+    for (test, digest) in tests {
+        if let Some(earlier) = seen.insert(digest, test) {
+            repeats.push((earlier.name(), test.name()));
+        }
+    }
     let (earlier, later) = repeats.first()?;
     Some(format!(
         "{}: {later} is the same as {earlier}{}",

@@ -6,11 +6,18 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use crate::app::files::Entry;
+use crate::app::files::naming::plan::{Destination, Planner};
+use crate::app::files::write::output::Output;
+use crate::app::pipeline::answer_file::{self, Contents};
+use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Attempt, Stride};
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::pipeline::warnings::Oddities;
+use crate::app::program::tally::{Failure, Tally};
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
-use crate::app::report::{Result, Sink};
+use crate::app::report::{Notice, Result, Sink};
+use crate::case::Case;
+use crate::engine::{Engine, solve};
 
 /// So many files are read before their cases are run, which bounds the memory.
 const FILES_AT_ONCE: usize = 64;
@@ -26,36 +33,6 @@ pub enum Event<'a> {
         cases: usize,
         seed: u64,
     },
-}
-
-#[derive(Clone)]
-pub struct Failure {
-    pub test: Test,
-    pub outcome: Outcome,
-}
-
-#[derive(Default)]
-pub struct Tally {
-    /// By verdict.
-    pub counts: [usize; Verdict::NAMES.len()],
-    /// The first that is worth shrinking, or else the first.
-    pub to_explain: Option<Failure>,
-}
-
-impl Tally {
-    /// Returns whether this is now the failure to explain.
-    pub fn add(&mut self, test: &Test, outcome: &Outcome) -> bool {
-        self.counts[outcome.verdict as usize] += 1;
-        let outranks = |first: &Failure| {
-            outcome.verdict.is_worth_shrinking() && !first.outcome.verdict.is_worth_shrinking()
-        };
-        let is_chosen =
-            outcome.verdict != Verdict::Accepted && self.to_explain.as_ref().is_none_or(outranks);
-        if is_chosen {
-            self.to_explain = Some(Failure { test: test.clone(), outcome: outcome.clone() });
-        }
-        is_chosen
-    }
 }
 
 pub struct Session<'a> {
@@ -132,4 +109,24 @@ impl Session<'_> {
             is_unexplained_crash: is_first_crash && !is_chosen,
         });
     }
+}
+
+/// Saves a failing case, and warns of any answer file beside it that is now wrong.
+pub fn save_case(output: &Output, case: &Case, sink: &dyn Sink) -> Result<()> {
+    output.write(&case.to_bytes())?;
+    if output.is_written_through() {
+        return Ok(());
+    }
+    let answers = Answers::one(solve(case, Engine::Auto));
+    let is_stale = |contents: Contents| {
+        matches!(contents, Contents::Numbers { .. }) && !contents.is_right(&answers)
+    };
+    let input = Entry::named(output.path.clone());
+    for target in Planner::new(&Destination::default()).targets(&input)? {
+        if answer_file::read(&target, 1).is_ok_and(is_stale) {
+            let message = "this is not the answer to the case that was just saved beside it";
+            sink.warning(&Notice::about(&target.path, message));
+        }
+    }
+    Ok(())
 }

@@ -5,14 +5,13 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::Failure;
 use crate::app::generate::{Ranges, Recipe, Shape};
 use crate::app::pipeline::batch::{self, Attempt, Stride};
 use crate::app::pipeline::test_set::Test;
+use crate::app::program::tally::Failure;
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
 use crate::app::report::{Result, Sink};
 use crate::case::limits::Span;
-use crate::engine::{Engine, solve};
 
 /// Every shape once, and twice more on small boards, which are quick and show as much.
 fn recipes() -> Result<Vec<Recipe>> {
@@ -50,11 +49,9 @@ pub fn stress(
         }
         let case = recipes[index % recipes.len()].case(seed, index as u64 + 1)?;
         let test = Test {
-            path: "stress".into(),
             number: index + 1,
             is_one_of_many: true,
-            answer: solve(&case, Engine::Auto),
-            case,
+            ..Test::generated("stress".into(), case)
         };
         let outcome = judge.try_case(&test.case, test.answer)?;
         sink.runs_so_far(started.elapsed(), runs.fetch_add(1, Relaxed) + 1);

@@ -2,8 +2,8 @@
 
 pub mod source;
 
+use crate::case::Case;
 use crate::case::limits::Span;
-use crate::case::{Case, Direction};
 use crate::engine::reference::{Meal, Simulation, Swimmer};
 
 pub const EVERY_SECOND: Span = Span::new(1, u32::MAX);
@@ -37,21 +37,5 @@ impl Second {
 
     pub fn is_caught(&self, swimmer: &Swimmer) -> bool {
         self.caught.is_some_and(|caught| caught.id == swimmer.id)
-    }
-}
-
-/// What stands in place of a board that is not drawn.
-pub fn events_alone(case: &Case) -> String {
-    let rows = case.rows();
-    let cols = case.cols();
-    format!("The {rows}×{cols} board is too large to draw, so these are its events alone.")
-}
-
-pub fn arrow(direction: Direction) -> char {
-    match direction {
-        Direction::Up => '↑',
-        Direction::Down => '↓',
-        Direction::Right => '→',
-        Direction::Left => '←',
     }
 }

@@ -12,12 +12,12 @@ use globset::{GlobBuilder, GlobSet};
 use rayon::prelude::*;
 use unicode_normalization::UnicodeNormalization;
 
+use super::Entry;
 use super::archive::Archive;
+use super::read::{self, text};
 use super::volume::Volume;
-use super::{Entry, read};
 use crate::app::report::{Fault, Notice, Remedy, Result, Sink, listed, show_path};
 use crate::escape::{counted, escape};
-use crate::parse::lenient;
 use walk::{Picker, Walked, begins_like_a_case, walk};
 
 /// What to look for, and where.
@@ -143,7 +143,7 @@ fn append<T>(all: &mut Vec<T>, more: Vec<T>) {
 /// The paths in a list, one a line, or parted by NULs as `find -print0` writes them.
 pub fn listed_in(list: &Path) -> Result<Vec<PathBuf>> {
     let bytes = read::read_any(&Entry::named(list.to_owned()))?;
-    let text = lenient::to_utf8(&bytes).map_err(|error| error.in_file(list))?;
+    let text = text::to_utf8(&bytes).map_err(|error| error.in_file(list))?;
     let separators: &[u8] = if text.contains(&0) { b"\0" } else { b"\r\n" };
     let lines = text.split(|byte| separators.contains(byte));
     Ok(lines.filter(|line| !matches!(line, [] | [0x1a])).map(path_from).collect())

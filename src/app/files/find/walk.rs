@@ -9,15 +9,16 @@ use globset::GlobSet;
 use rayon::prelude::*;
 
 use super::order;
+use crate::app::files::Entry;
+use crate::app::files::disk::{FileKind, join, openable};
 use crate::app::files::naming::folders::Folders;
 use crate::app::files::naming::names::{self, FolderRole};
 use crate::app::files::naming::words::{self, Side};
-use crate::app::files::volume::{FileKind, Volume, join};
-use crate::app::files::{Entry, openable, read};
-use crate::app::pipeline::answer_file::{self, Contents};
+use crate::app::files::read;
+use crate::app::files::read::text::{self, Holds};
+use crate::app::files::volume::Volume;
 use crate::app::report::Fault;
 use crate::error::ErrorKind;
-use crate::parse::lenient;
 
 #[derive(Default)]
 pub struct Walked {
@@ -211,14 +212,17 @@ impl Walker<'_> {
     /// Names alone would also pair `zoom_in.png` with `zoom_out.png`, so one of the two must look the part.
     fn is_paired_input(&mut self, entry: &Entry) -> bool {
         let partners = self.folders.partners(entry, Side::Input, usize::MAX);
-        let holds_answers =
-            |partner: &Entry| matches!(answer_file::read(partner, 1), Ok(Contents::Numbers { .. }));
+        let holds_answers = |partner: &Entry| {
+            let start = read::read_start(partner, 4096).unwrap_or_default();
+            let has_numbers = text::numbers_only(&start).is_some_and(|lines| !lines.is_empty());
+            has_numbers && text::sniff(&start).holds != Holds::Case
+        };
         !partners.is_empty() && (begins_like_a_case(entry) || partners.iter().any(holds_answers))
     }
 }
 
 pub fn begins_like_a_case(entry: &Entry) -> bool {
-    read::read_start(entry, 4096).is_ok_and(|start| lenient::begins_like_a_case(&start))
+    read::read_start(entry, 4096).is_ok_and(|start| text::sniff(&start).holds == Holds::Case)
 }
 
 fn list(volume: &Volume, folder: &Path) -> io::Result<Vec<Child>> {

@@ -7,8 +7,9 @@ use std::rc::Rc;
 
 use super::names::{self, FolderRole};
 use super::words::{self, Relation, Side};
-use crate::app::files::volume::{FileKind, Volume, join};
-use crate::app::files::{Entry, openable};
+use crate::app::files::Entry;
+use crate::app::files::disk::{FileKind, join, openable};
+use crate::app::files::volume::Volume;
 
 #[derive(Default)]
 pub struct Folders {

@@ -3,7 +3,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use crate::app::files::openable;
+use crate::app::files::disk::openable;
+use crate::app::files::is_gz;
 
 /// A folder whose name says what it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,10 +84,6 @@ fn is_digits(name: &OsStr) -> bool {
 
 pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("__MACOSX")
-}
-
-pub fn is_gz(name: &OsStr) -> bool {
-    ends_with(name, ".gz")
 }
 
 /// `X.in.gz` goes by the name `X.in`.

@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 use super::folders::{Folders, Identity};
 use super::names::{self, AnswerName, FolderRole};
 use super::words::Side;
-use crate::app::files::volume::{Volume, join};
-use crate::app::files::{Entry, last_components, read};
+use crate::app::files::disk::join;
+use crate::app::files::volume::Volume;
+use crate::app::files::{Entry, is_gz, last_components, read};
 use crate::app::report::{Fault, Notice, Remedy, Result, show_path};
 use crate::error::ErrorKind;
 
@@ -104,7 +105,7 @@ impl<'a> Planner<'a> {
     fn is_same_input(&mut self, a: &Entry, b: &Entry) -> bool {
         let text =
             |entry: &Entry| if entry.is_stream() { None } else { read::read_any(entry).ok() };
-        let are_twins = names::is_gz(a.name()) || names::is_gz(b.name());
+        let are_twins = is_gz(a.name()) || is_gz(b.name());
         self.identity(a) == self.identity(b)
             || are_twins && text(a).zip(text(b)).is_some_and(|(a, b)| *a == *b)
     }

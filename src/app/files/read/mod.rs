@@ -2,6 +2,7 @@
 
 pub mod open;
 pub mod stream;
+pub mod text;
 
 use std::cell::Cell;
 use std::fs::File;
@@ -11,14 +12,14 @@ use std::ops::Deref;
 use flate2::bufread::MultiGzDecoder;
 use memmap2::{Mmap, MmapOptions};
 
-use super::Entry;
 use super::archive::Archive;
 use super::volume::Volume;
+use super::{Entry, disk};
 use crate::app::report::{Fault, Remedy, Result};
 use crate::error::ErrorKind;
-use crate::parse::check_length;
 use open::Opening;
 use stream::Expect;
+use text::check_length;
 
 /// Below this, reading is faster: see `docs/performance.md`.
 const MAP_FROM_BYTES: u64 = 1 << 20;
@@ -165,7 +166,7 @@ impl Opened<'_> {
             buffer = crate::hardware::memory::zeroed_vec(length + 1);
         }
         // One system call, usually: asking for a byte more than `length` shows that the file ends there.
-        if open::read_at(&file, &mut buffer[..=length], 0).is_ok_and(|count| count == length) {
+        if disk::read_at(&file, &mut buffer[..=length], 0).is_ok_and(|count| count == length) {
             return Ok(Bytes::Read(buffer, length));
         }
         drop(buffer);

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
 
 use crate::app::files::Entry;
+use crate::app::files::disk::read_at;
 
 pub enum Opening {
     /// This much of the buffer holds all of the file.
@@ -69,12 +70,4 @@ fn open_in_folder(entry: &Entry) -> io::Result<File> {
 #[cfg(not(unix))]
 fn open_in_folder(entry: &Entry) -> io::Result<File> {
     File::open(&entry.path)
-}
-
-/// One read from `offset`, wherever the file's cursor is.
-pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-    #[cfg(unix)]
-    return Ok(rustix::io::pread(file, buffer, offset)?);
-    #[cfg(windows)]
-    return std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
 }

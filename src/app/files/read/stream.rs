@@ -3,10 +3,9 @@
 
 use std::io::{self, Read};
 
+use super::text::{self, Holds, START_BYTES, check_length};
 use crate::app::report::{Fault, Result};
 use crate::error::ErrorKind;
-use crate::parse::check_length;
-use crate::parse::lenient::{self, START_BYTES};
 
 /// Past this, unpacked text is first read to its end without being kept.
 const TRUSTED_BYTES: usize = 16 << 20;
@@ -33,7 +32,9 @@ pub fn read_pipe(source: &mut dyn Read, expect: Expect) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut goes_on = read_more(source, START_BYTES, &mut bytes).map_err(failed)?;
     if goes_on && expect == Expect::Cases && !is_gzip(&bytes) {
-        lenient::refuse_start(&bytes).map_err(|error| explain(error.into(), &bytes))?;
+        if let Some(error) = text::sniff(&bytes).refusal {
+            return Err(explain(error.into(), &bytes));
+        }
     }
     while goes_on {
         goes_on = read_more(source, BLOCK, &mut bytes).map_err(failed)?;
@@ -53,8 +54,11 @@ pub fn unpack(
         let mut goes_on = read_more(source, START_BYTES, &mut bytes).map_err(damaged)?;
         let is_checked = expect == Expect::Cases && !is_gzip(&bytes);
         if goes_on && is_checked {
-            lenient::refuse_start(&bytes).map_err(|error| explain(error.into(), &bytes))?;
-            if !lenient::starts_a_case(&bytes) {
+            let sniffed = text::sniff(&bytes);
+            if let Some(error) = sniffed.refusal {
+                return Err(explain(error.into(), &bytes));
+            }
+            if sniffed.holds == Holds::NoCase {
                 return Err(explain(junk("no case begins in its first 256 KiB"), &bytes));
             }
         }

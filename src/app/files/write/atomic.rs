@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::scratch;
-use crate::app::files::openable;
+use crate::app::files::disk::openable;
 use crate::app::report::{Fault, Notice, Remedy, Result};
 
 /// What happened to a file.

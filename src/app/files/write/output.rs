@@ -9,15 +9,12 @@ use std::path::{Path, PathBuf};
 
 use super::atomic;
 use crate::app::files::archive::Archive;
+use crate::app::files::disk::openable;
 use crate::app::files::naming::names::{self, FolderRole};
-use crate::app::files::naming::plan::{Destination, Planner};
-use crate::app::files::{Entry, openable, read};
-use crate::app::pipeline::answer_file::{self, Contents};
-use crate::app::pipeline::answers::Answers;
-use crate::app::report::{Fault, Notice, Result, Sink};
-use crate::case::Case;
+use crate::app::files::read::{self, text};
+use crate::app::files::{Entry, is_gz};
+use crate::app::report::{Fault, Result};
 use crate::error::ErrorKind;
-use crate::parse::{self, lenient};
 
 #[derive(Clone, Copy)]
 pub enum Format {
@@ -44,19 +41,16 @@ impl Format {
     pub fn fits(self, path: &Path) -> bool {
         let entry = Entry::named(path.to_owned());
         let Ok(start) = read::read_start(&entry, 1024) else { return false };
-        let text = lenient::to_utf8(&start).unwrap_or_default();
+        let text = text::to_utf8(&start).unwrap_or_default();
         let text = text.trim_ascii_start();
         match self {
             _ if path.metadata().is_ok_and(|metadata| metadata.len() == 0) => true,
-            _ if names::is_gz(entry.name()) => false,
+            _ if is_gz(entry.name()) => false,
             Format::Svg => {
                 text.starts_with(b"<svg")
                     || text.starts_with(b"<?xml") && memchr::memmem::find(text, b"<svg").is_some()
             }
-            Format::Case => read::read_any(&entry).is_ok_and(|bytes| {
-                lenient::numbers_only(&bytes).is_some()
-                    && parse::read(&bytes, &parse::Ignore).is_ok()
-            }),
+            Format::Case => read::read_any(&entry).is_ok_and(|bytes| text::is_bare_cases(&bytes)),
             Format::TestArchive => Archive::open(path).is_ok_and(|archive| {
                 archive.member_paths().any(|member| {
                     names::is_input(member.file_name().unwrap_or_default(), FolderRole::Other)
@@ -92,7 +86,7 @@ fn lists_both(a: &Path, b: &Path) -> bool {
 }
 
 pub struct Output {
-    path: PathBuf,
+    pub path: PathBuf,
     format: Format,
 }
 
@@ -130,7 +124,7 @@ impl Output {
     }
 
     /// A device, a pipe, or a name for an open descriptor, such as `/dev/stdout`.
-    fn is_written_through(&self) -> bool {
+    pub fn is_written_through(&self) -> bool {
         let names_a_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
             .iter()
             .any(|start| self.path.starts_with(start));
@@ -141,29 +135,6 @@ impl Output {
 
     fn is_stdout(&self) -> bool {
         cfg!(unix) && is_same_file(&self.path, "/dev/stdout".as_ref())
-    }
-
-    /// As `write`. It warns of an answer file that the case leaves wrong.
-    pub fn write_case(&self, case: &Case, sink: &dyn Sink) -> Result<()> {
-        self.write(&case.to_bytes())?;
-        if self.is_written_through() {
-            return Ok(());
-        }
-        let answers = Answers::one(crate::solve(case, crate::Engine::Auto));
-        for target in
-            Planner::new(&Destination::default()).targets(&Entry::named(self.path.clone()))?
-        {
-            let is_stale = |contents: Contents| {
-                matches!(contents, Contents::Numbers { .. }) && !contents.is_right(&answers)
-            };
-            if answer_file::read(&target, 1).is_ok_and(is_stale) {
-                sink.warning(&Notice::about(
-                    &target.path,
-                    "this is not the answer to the case that was just saved beside it",
-                ));
-            }
-        }
-        Ok(())
     }
 
     /// A link is followed.

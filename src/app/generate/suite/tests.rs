@@ -1,7 +1,6 @@
 use rayon::prelude::*;
 
 use super::*;
-use crate::app::commands::audit::exposes;
 use crate::app::mistakes::MISTAKES;
 use crate::app::mistakes::model::{self, Flaw};
 use crate::engine::{Engine, solve};
@@ -24,12 +23,11 @@ fn the_suite_passes_a_right_solution() {
 #[test]
 fn the_suite_fails_every_wrong_solution() {
     let suite = solved();
-    let passes = |mistake| !suite.iter().any(|(case, answer)| exposes(case, *answer, mistake));
-    let missed: Vec<_> = MISTAKES
-        .par_iter()
-        .filter(|mistake| passes(*mistake))
-        .map(|mistake| mistake.name)
-        .collect();
+    let passes = |mistake: &crate::app::mistakes::Mistake| {
+        !suite.iter().any(|(case, answer)| mistake.is_exposed_by(case, *answer))
+    };
+    let missed: Vec<_> =
+        MISTAKES.par_iter().filter(|mistake| passes(mistake)).map(|mistake| mistake.name).collect();
     assert!(missed.is_empty(), "{missed:?}");
 }
 

@@ -1,0 +1,80 @@
+//! The few calls on the file system that the standard library lacks, or spells by platform.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+    Link,
+    /// A pipe, a device or a socket.
+    Special,
+}
+
+impl FileKind {
+    pub fn of(file_type: std::fs::FileType) -> FileKind {
+        match file_type {
+            _ if file_type.is_file() => FileKind::File,
+            _ if file_type.is_dir() => FileKind::Folder,
+            _ if file_type.is_symlink() => FileKind::Link,
+            _ => FileKind::Special,
+        }
+    }
+}
+
+/// `Path::join`, in one allocation.
+pub fn join(folder: &Path, name: &OsStr) -> PathBuf {
+    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.push(folder);
+    path.push(name);
+    path
+}
+
+/// The standard library allocates twice for each name, and no other thread can work meanwhile.
+#[cfg(target_os = "linux")]
+pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
+    use rustix::fs::{FileType, Mode, OFlags, RawDir};
+    use std::os::unix::ffi::OsStrExt;
+
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    let mut buffer = Vec::with_capacity(1 << 15);
+    let mut children =
+        RawDir::new(rustix::fs::open(folder, flags, Mode::empty())?, buffer.spare_capacity_mut());
+    while let Some(child) = children.next() {
+        let child = child?;
+        let name = OsStr::from_bytes(child.file_name().to_bytes());
+        let kind = match child.file_type() {
+            _ if name == "." || name == ".." => continue,
+            FileType::RegularFile => FileKind::File,
+            FileType::Directory => FileKind::Folder,
+            _ => FileKind::of(folder.join(name).symlink_metadata()?.file_type()),
+        };
+        visit(name, kind);
+    }
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
+    for child in std::fs::read_dir(folder)? {
+        let child = child?;
+        visit(&child.file_name(), FileKind::of(child.file_type()?));
+    }
+    Ok(())
+}
+
+/// One read from `offset`, wherever the file's cursor is.
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    #[cfg(unix)]
+    return Ok(rustix::io::pread(file, buffer, offset)?);
+    #[cfg(windows)]
+    return std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
+}
+
+/// The empty path, which is the folder of a bare name, cannot be opened as it stands.
+pub fn openable(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}

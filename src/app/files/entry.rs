@@ -1,0 +1,93 @@
+//! One file, on disk or in a zip.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::volume::Volume;
+use crate::hardware::memory::prefetch;
+
+/// A file that was named, or found in a walk. It may be a member of a zip, whose path then goes on
+/// through the zip's own: `tests.zip/data/1.in`.
+#[derive(Clone)]
+pub struct Entry {
+    pub path: PathBuf,
+    pub volume: Volume,
+    /// How many of the path's last components lie below the given directory; 1 for a named file.
+    pub depth: u32,
+    /// Whether a walk saw it to be a regular file.
+    pub is_regular: bool,
+    /// Whether a walk took it for an input only because it has an answer.
+    pub is_paired: bool,
+}
+
+impl Entry {
+    pub fn named(path: PathBuf) -> Self {
+        Entry::on(Volume::Disk, path)
+    }
+
+    pub fn on(volume: Volume, path: PathBuf) -> Self {
+        Entry { path, volume, depth: 1, is_regular: false, is_paired: false }
+    }
+
+    pub fn is_stdin(&self) -> bool {
+        self.path.as_os_str() == "-"
+    }
+
+    pub fn is_in_archive(&self) -> bool {
+        matches!(self.volume, Volume::Archive(_))
+    }
+
+    /// Whether another program could read it as it is.
+    pub fn is_plain_file(&self) -> bool {
+        !self.is_in_archive() && !is_gz(self.name())
+    }
+
+    /// Whether it can be read only once.
+    pub fn is_stream(&self) -> bool {
+        self.is_stdin()
+            || !self.is_regular && self.path.metadata().is_ok_and(|metadata| !metadata.is_file())
+    }
+
+    /// The file on disk that is read for it.
+    pub fn file(&self) -> &Path {
+        match &self.volume {
+            Volume::Disk => &self.path,
+            Volume::Archive(archive) => &archive.path,
+        }
+    }
+
+    /// The path below the given directory.
+    pub fn below_root(&self) -> &Path {
+        last_components(&self.path, self.depth)
+    }
+
+    /// A walk's paths lie in memory as they were listed, in no order, so each would be a cache miss.
+    pub fn prefetch_path(&self) {
+        let path = self.path.as_os_str().as_encoded_bytes();
+        prefetch(path, 0);
+        prefetch(path, path.len());
+    }
+
+    pub fn name(&self) -> &OsStr {
+        self.path.file_name().unwrap_or_default()
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// `below_root`, with `/` between its components on every system.
+    pub fn relative(&self) -> Vec<u8> {
+        let parts: Vec<&[u8]> = self.below_root().iter().map(OsStr::as_encoded_bytes).collect();
+        parts.join(&b'/')
+    }
+}
+
+pub fn last_components(path: &Path, count: u32) -> &Path {
+    let above = path.ancestors().nth(count as usize).unwrap_or(Path::new(""));
+    path.strip_prefix(above).unwrap_or(path)
+}
+
+pub fn is_gz(name: &OsStr) -> bool {
+    Path::new(name).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
+}

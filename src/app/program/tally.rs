@@ -1,0 +1,34 @@
+//! A program's verdicts so far, and the failure that is most worth explaining.
+
+use super::verdict::{Outcome, Verdict};
+use crate::app::pipeline::test_set::Test;
+
+#[derive(Clone)]
+pub struct Failure {
+    pub test: Test,
+    pub outcome: Outcome,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    /// By verdict.
+    pub counts: [usize; Verdict::NAMES.len()],
+    /// The first that is worth shrinking, or else the first.
+    pub to_explain: Option<Failure>,
+}
+
+impl Tally {
+    /// Returns whether this is now the failure to explain.
+    pub fn add(&mut self, test: &Test, outcome: &Outcome) -> bool {
+        self.counts[outcome.verdict as usize] += 1;
+        let outranks = |first: &Failure| {
+            outcome.verdict.is_worth_shrinking() && !first.outcome.verdict.is_worth_shrinking()
+        };
+        let is_chosen =
+            outcome.verdict != Verdict::Accepted && self.to_explain.as_ref().is_none_or(outranks);
+        if is_chosen {
+            self.to_explain = Some(Failure { test: test.clone(), outcome: outcome.clone() });
+        }
+        is_chosen
+    }
+}
