@@ -150,7 +150,7 @@ impl Mapping {
 
 /// What `solve` and `check` have in common.
 #[derive(Args, Default)]
-pub struct Solving {
+pub struct SolveFlags {
     /// Keep the answer files in DIR, in a mirror of each given directory's tree
     #[arg(long, value_name = "DIR")]
     pub out_dir: Option<PathBuf>,
@@ -172,7 +172,7 @@ pub struct Solving {
     pub threads: Threads,
 }
 
-impl Solving {
+impl SolveFlags {
     pub fn bulk<'a>(&self, sink: &'a dyn Sink) -> Bulk<'a> {
         let solver = Solver { strict: self.strict, verify: self.verify, ..self.engine.solver() };
         let destination =

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::args::{Mapping, Threads};
 use super::inputs::Inputs;
-use crate::app::commands::audit::{Audit, Finding};
+use crate::app::commands::audit::{Audit, Exposure};
 use crate::app::output::console::Console;
 use crate::app::output::failure::wrapped;
 use crate::app::output::json::Object;
@@ -71,7 +71,7 @@ impl AuditCommand {
     }
 }
 
-fn print_finding(console: &Console, Finding { mistake, caught_by, suite_case }: &Finding) {
+fn print_finding(console: &Console, Exposure { mistake, caught_by, suite_case }: &Exposure) {
     let name = mistake.name;
     let description = mistake.description;
     let suite_case = suite_case.as_deref();

@@ -11,18 +11,19 @@ use super::args::{EngineChoice, Threads, program, seconds, thread_count};
 use super::inputs::{Inputs, expanded};
 use crate::app::commands::bench::machine;
 use crate::app::commands::bench::results::{Machine, Race, Timing};
-use crate::app::commands::bench::session::{Event, Session, Workloads};
+use crate::app::commands::bench::session::{BenchEvent, Benchmark, Workloads};
 use crate::app::files::Entry;
-use crate::app::files::write::output::{Format, Output};
+use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
 use crate::app::output::plot;
-use crate::app::program::runner::Limits;
+use crate::app::program::runner::RunLimits;
 use crate::app::report::Result;
 use crate::app::system;
 use crate::escape::{counted, escape};
 
-const SAVED: Format = Format::StartsWith("{\"type\":\"machine\"", "a benchmark's saved results");
+const SAVED: OutputKind =
+    OutputKind::StartsWith("{\"type\":\"machine\"", "a benchmark's saved results");
 
 /// Time the solver at several thread counts
 ///
@@ -85,16 +86,16 @@ impl BenchCommand {
             .transpose()?
             .unwrap_or_default()
             .inputs;
-        let output = |path: &Option<PathBuf>, format: Format| {
+        let output = |path: &Option<PathBuf>, format: OutputKind| {
             path.as_ref()
-                .map(|path| Output::new(path, format, inputs.iter().map(Entry::file)))
+                .map(|path| OutputFile::new(path, format, inputs.iter().map(Entry::file)))
                 .transpose()
         };
-        let plot = output(&self.plot, Format::Svg)?;
+        let plot = output(&self.plot, OutputKind::Svg)?;
         let save = output(&self.save, SAVED)?;
         let rival = program(&self.command)
-            .map(|program| (program, Limits { time: self.time_limit, memory_bytes: None }));
-        let session = Session {
+            .map(|program| (program, RunLimits { time: self.time_limit, memory_bytes: None }));
+        let session = Benchmark {
             pools: self.pools(console)?,
             runs: self.runs.into(),
             solver: self.engine.solver(),
@@ -110,8 +111,8 @@ impl BenchCommand {
         let mut printer = Printer { console, saved: Vec::new(), timings: Vec::new() };
         printer.machine(&machine);
         let files = session.run(&workloads, |event| match event {
-            Event::Timings(timings) => printer.timings(timings),
-            Event::Race(race) => printer.race(&race),
+            BenchEvent::Timings(timings) => printer.timings(timings),
+            BenchEvent::Race(race) => printer.race(&race),
         })?;
         console.flush();
         if let Some(save) = save.filter(|_| !printer.timings.is_empty()) {

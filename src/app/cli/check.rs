@@ -2,11 +2,11 @@
 
 use clap::Args;
 
-use super::args::Solving;
+use super::args::SolveFlags;
 use super::inputs::Inputs;
 use crate::app::commands::check::{Finding, Status};
 use crate::app::output::console::{Console, named};
-use crate::app::output::json::{Found, Object};
+use crate::app::output::json::{FoundAnswer, Object};
 use crate::app::report::{Result, path_text, show_path};
 
 /// Find wrong, missing and orphaned answer files
@@ -24,7 +24,7 @@ pub struct Check {
     #[arg(long, hide = true)]
     with_path: bool,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolveFlags,
 }
 
 impl Check {
@@ -47,7 +47,8 @@ impl Check {
 fn print_finding(console: &Console, finding: Finding) {
     let Finding { status, path, answer_path, case, cases_in_file, answer, found } = finding;
     if console.is_json() {
-        let found = found.map(|found| found.parse().map_or(Found::Text(found), Found::Number));
+        let found =
+            found.map(|found| found.parse().map_or(FoundAnswer::Text(found), FoundAnswer::Number));
         let path = path_text(path);
         let answer_path = path_text(answer_path);
         return console.print_json(&Object::Check {

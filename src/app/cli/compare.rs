@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::app::commands::bench::compare;
-use crate::app::files::write::output::{Format, Output};
+use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
 use crate::app::output::{comparison, plot};
@@ -11,7 +11,7 @@ use crate::app::report::{Fault, Result, Sink, path_text};
 
 pub fn run(console: &Console, files: &[PathBuf], plot: Option<&Path>) -> Result<()> {
     let plot = plot
-        .map(|path| Output::new(path, Format::Svg, files.iter().map(PathBuf::as_path)))
+        .map(|path| OutputFile::new(path, OutputKind::Svg, files.iter().map(PathBuf::as_path)))
         .transpose()?;
     let mut all = Vec::new();
     for file in files {

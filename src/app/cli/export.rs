@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::args::{Mapping, Threads, one_of, seconds};
 use super::inputs::Inputs;
-use crate::app::commands::export::layouts::{LAYOUTS, Layout};
+use crate::app::commands::export::layouts::{JudgeLayout, LAYOUTS};
 use crate::app::commands::export::{Package, read_tests};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
@@ -28,7 +28,7 @@ pub struct Export {
     inputs: Inputs,
     /// Whose layout to use
     #[arg(long, value_name = "NAME", value_parser = one_of(&LAYOUTS, |layout| layout.name))]
-    judge: &'static Layout,
+    judge: &'static JudgeLayout,
     /// The archive to write
     #[arg(short, long, value_name = "FILE.zip")]
     output: PathBuf,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::args::{Threads, one_of, span_within};
-use crate::app::commands::generate::{Cases, Store};
+use crate::app::commands::generate::{CaseWriter, Cases};
 use crate::app::files::write::atomic::Written;
 use crate::app::generate::{Ranges, Recipe, Shape, suite};
 use crate::app::output::console::{Console, named};
@@ -112,7 +112,7 @@ impl Generate {
         let with_answers = self.answers || self.suite;
         let solver = Solver { verify: self.suite, ..Solver::default() };
         let mut counts = [0; 4];
-        Store { dir, with_answers, force: self.force, solver, sink: console }.write(
+        CaseWriter { dir, with_answers, force: self.force, solver, sink: console }.write(
             cases,
             |path, written| {
                 console.count_written(written, &mut counts);

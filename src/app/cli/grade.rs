@@ -11,7 +11,7 @@ use super::inputs::expanded;
 use crate::app::commands::grade::{Grade, Grader, find_solutions};
 use crate::app::files::Entry;
 use crate::app::files::find::Selection;
-use crate::app::files::write::output::Output;
+use crate::app::files::write::output::OutputFile;
 use crate::app::output::console::{Console, named};
 use crate::app::output::feedback::Feedback;
 use crate::app::output::json::Object;
@@ -72,7 +72,8 @@ impl GradeCommand {
             );
             return Ok(());
         }
-        let csv = self.csv.as_ref().map(|path| Output::new(path, sheet::FORMAT, [])).transpose()?;
+        let csv =
+            self.csv.as_ref().map(|path| OutputFile::new(path, sheet::FORMAT, [])).transpose()?;
         let feedback =
             self.feedback.as_ref().map(|folder| Feedback::new(folder, &solutions)).transpose()?;
 

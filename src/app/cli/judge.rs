@@ -11,13 +11,13 @@ use super::inputs::{Inputs, expanded};
 use crate::app::commands::judge::{Session, save_case};
 use crate::app::files::Entry;
 use crate::app::files::find::Selection;
-use crate::app::files::write::output::{Format, Output};
+use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::{Console, named};
 use crate::app::output::{failure, verdicts};
 use crate::app::program::build::build;
 use crate::app::program::explain::explain;
 use crate::app::program::languages::{self, Language};
-use crate::app::program::runner::{Limits, Program};
+use crate::app::program::runner::{Program, RunLimits};
 use crate::app::program::tally::Tally;
 use crate::app::program::verdict::{Judge, Verdict};
 use crate::app::report::{Fault, Result, show_path};
@@ -67,7 +67,7 @@ pub struct JudgeCommand {
 /// The tests to use, where they are not the suite, and where a failing case goes.
 struct Files {
     tests: Option<Vec<Entry>>,
-    save: Option<Output>,
+    save: Option<OutputFile>,
 }
 
 impl JudgeCommand {
@@ -75,7 +75,7 @@ impl JudgeCommand {
         self.threads.start()?;
         let asked = self.allowed.limits();
         if let Some(program) = program(&self.command) {
-            let limits = Limits {
+            let limits = RunLimits {
                 time: asked.time.unwrap_or(TIME_LIMIT),
                 memory_bytes: asked.megabytes.map(|megabytes| megabytes << 20),
             };
@@ -99,8 +99,11 @@ impl JudgeCommand {
     fn files(&self, console: &Console, inputs: &Inputs) -> Result<Files> {
         let tests = if inputs.is_empty() { None } else { Some(inputs.find(console)?) };
         let read = || tests.iter().flatten().map(Entry::file);
-        let save =
-            self.save.as_ref().map(|path| Output::new(path, Format::Case, read())).transpose()?;
+        let save = self
+            .save
+            .as_ref()
+            .map(|path| OutputFile::new(path, OutputKind::Case, read()))
+            .transpose()?;
         Ok(Files { tests, save })
     }
 
@@ -108,12 +111,12 @@ impl JudgeCommand {
         &self,
         console: &Console,
         program: Program,
-        limits: Limits,
+        limits: RunLimits,
         files: Files,
     ) -> Result<()> {
         let judge = Judge::new(program, limits, self.threads.count());
         let on_event =
-            &|event: crate::app::commands::judge::Event| verdicts::print_event(console, event);
+            &|event: crate::app::commands::judge::JudgeEvent| verdicts::print_event(console, event);
         let mut session = Session {
             judge: &judge,
             fail_fast: self.fail_fast,

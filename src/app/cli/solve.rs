@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::args::Solving;
+use super::args::SolveFlags;
 use super::inputs::Inputs;
 use crate::app::commands::solve::Stored;
 use crate::app::files::find::Found;
@@ -33,7 +33,7 @@ pub struct Solve {
     #[arg(long)]
     with_path: bool,
     #[command(flatten)]
-    solving: Solving,
+    solving: SolveFlags,
 }
 
 impl Solve {
@@ -74,7 +74,7 @@ impl Solve {
                     console.print_parts(&[answer, "\t", &path, "\n"]);
                 }
             }
-            console.while_read()
+            console.break_if_closed()
         });
         if let Some(count) = count.filter(|_| !is_bare) {
             console.summary(count, "file", &[]);

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::args::span_within;
 use crate::app::commands::trace::{EVERY_SECOND, source};
-use crate::app::files::write::output::{Format, Output};
+use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
 use crate::app::output::trace_json::print_seconds;
 use crate::app::output::trace_svg;
@@ -51,7 +51,7 @@ impl Trace {
         }
         let numbered: Vec<(usize, &Case)> = (1..).zip(&cases).collect();
         if let Some(path) = &self.svg {
-            Output::new(path, Format::Svg, [file.as_path()])?
+            OutputFile::new(path, OutputKind::Svg, [file.as_path()])?
                 .write(trace_svg::draw(&numbered, wanted).as_bytes())?;
             if !cases.iter().all(|case| trace_svg::fits(case.board())) {
                 console.warn(&format!("a board with a side over {} is too large to draw, so the picture has its events alone", trace_svg::LONGEST_SIDE));

@@ -17,7 +17,7 @@ use crate::app::pipeline::warnings::warn_of_skipped;
 use crate::app::report::{Notice, Remedy, Result, Silent, Sink};
 use crate::escape::counted;
 
-pub struct Finding<'a> {
+pub struct Exposure<'a> {
     pub mistake: &'static Mistake,
     /// The first input that exposes it.
     pub caught_by: Option<&'a Entry>,
@@ -86,12 +86,12 @@ impl<'a> Audit<'a> {
         Ok(Audit { inputs, suite, first_catchers, candidates })
     }
 
-    pub fn findings(&self) -> Vec<Finding<'a>> {
+    pub fn findings(&self) -> Vec<Exposure<'a>> {
         let finding = |(mistake, first): (&'static Mistake, &Option<usize>)| {
             let mut suite = self.suite.iter().filter(|_| first.is_none());
             let suite_case =
                 suite.find(|test| mistake.is_exposed_by(&test.case, test.answer)).map(Test::name);
-            Finding { mistake, caught_by: first.map(|index| &self.inputs[index]), suite_case }
+            Exposure { mistake, caught_by: first.map(|index| &self.inputs[index]), suite_case }
         };
         MISTAKES.par_iter().zip(&self.first_catchers).map(finding).collect()
     }

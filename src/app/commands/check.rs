@@ -10,7 +10,7 @@ use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance};
 use crate::app::pipeline::bulk::{Bulk, refuse_stdin};
 use crate::app::pipeline::orphans::orphans;
-use crate::app::pipeline::warnings::Oddities;
+use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::report::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +51,7 @@ impl Bulk<'_> {
         drop((planner, found.answers));
 
         let work = self.share(found.inputs, plan);
-        let mut oddities = Oddities::default();
+        let mut warnings = InputWarnings::default();
         let job = |index: usize, allowance: Allowance| {
             let (input, targets) = &work[index];
             let targets = targets.as_deref().map_err(Clone::clone)?;
@@ -62,7 +62,7 @@ impl Bulk<'_> {
         };
         batch::run_on_files(work.len(), self.sink, job, |index, (targets, contents, solved)| {
             let input = &work[index].0;
-            oddities.add(input, &solved, self.sink);
+            warnings.add(input, &solved, self.sink);
             for (target, contents) in targets.iter().zip(&contents) {
                 compare(&input.path, &target.path, &solved.answers, contents, &mut on_finding);
             }
@@ -81,7 +81,7 @@ impl Bulk<'_> {
                 found,
             });
         }
-        oddities.warn_of_limits_and_form(self.sink);
+        warnings.warn_of_limits_and_form(self.sink);
         Ok(work.len())
     }
 }

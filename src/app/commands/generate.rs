@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::app::files::Entry;
 use crate::app::files::naming::plan::{Destination, Planner, Targets};
 use crate::app::files::write::atomic::{self, Decision, Existing, Written};
-use crate::app::files::write::output::Format;
+use crate::app::files::write::output::OutputKind;
 use crate::app::pipeline::answer_file::{self, Contents};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance, Attempt};
@@ -19,7 +19,7 @@ use crate::case::Case;
 /// Planning a share at a time keeps the memory of a vast count bounded.
 const PLANNED_AT_ONCE: usize = 1 << 14;
 
-pub struct Store<'a> {
+pub struct CaseWriter<'a> {
     pub dir: &'a Path,
     pub with_answers: bool,
     pub force: bool,
@@ -37,7 +37,7 @@ pub struct Cases<Name, Make> {
     pub most_bytes: u64,
 }
 
-impl Store<'_> {
+impl CaseWriter<'_> {
     /// `on_file` hears what became of each file, an input before its answers.
     pub fn write<Name, Make>(
         &self,
@@ -136,7 +136,7 @@ impl Store<'_> {
             return Ok(Written::Kept(kept));
         }
         atomic::write(path, text, || {
-            if !Format::Case.fits(path) {
+            if !OutputKind::Case.fits(path) {
                 return Ok(Decision::Keep(atomic::kept(
                     path,
                     "it holds something other than a case, which is never replaced",

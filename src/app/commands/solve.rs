@@ -11,7 +11,7 @@ use crate::app::pipeline::answer_file;
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance};
 use crate::app::pipeline::bulk::{Bulk, refuse_stdin};
-use crate::app::pipeline::warnings::Oddities;
+use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::report::{Fault, Remedy, Result};
 
 /// An input's answers, and what became of each of its answer files that could be written to.
@@ -30,7 +30,7 @@ impl Bulk<'_> {
     ) -> Option<usize> {
         let mut inputs = found.inputs;
         inputs.retain(|input| self.is_in_shard(input));
-        let mut oddities = Oddities::default();
+        let mut warnings = InputWarnings::default();
         let mut flow = ControlFlow::Continue(());
         let job = |index: usize, allowance: Allowance| {
             if let Some(next) = inputs.get(index + 1) {
@@ -39,12 +39,12 @@ impl Bulk<'_> {
             self.solver.solve(&inputs[index], allowance, self.sink)
         };
         batch::run_on_files(inputs.len(), self.sink, job, |index, solved| {
-            oddities.add(&inputs[index], &solved, self.sink);
+            warnings.add(&inputs[index], &solved, self.sink);
             flow = on_solved(&inputs[index], &solved.answers);
             flow
         });
         flow.continue_value()?;
-        oddities.warn_of_limits(self.sink);
+        warnings.warn_of_limits(self.sink);
         // Freeing the paths one by one would add a twentieth to a run on tiny files.
         Some(inputs.leak().len())
     }
@@ -73,7 +73,7 @@ impl Bulk<'_> {
         drop(planner);
 
         let work = self.share(inputs, plan);
-        let mut oddities = Oddities::default();
+        let mut warnings = InputWarnings::default();
         let job = |index: usize, allowance: Allowance| {
             let (input, targets) = &work[index];
             let targets = targets.as_deref().map_err(Clone::clone)?;
@@ -84,7 +84,7 @@ impl Bulk<'_> {
         batch::run_on_files(work.len(), self.sink, job, |index, (outcomes, solved)| {
             let mut stored =
                 Stored { input: &work[index].0, answers: &solved.answers, files: Vec::new() };
-            oddities.add(stored.input, &solved, self.sink);
+            warnings.add(stored.input, &solved, self.sink);
             for (target, outcome) in outcomes {
                 match outcome {
                     Ok(written) => stored.files.push((&target.path, written)),
@@ -94,7 +94,7 @@ impl Bulk<'_> {
             on_stored(stored);
             ControlFlow::Continue(())
         });
-        oddities.warn_of_limits_and_form(self.sink);
+        warnings.warn_of_limits_and_form(self.sink);
         if let Some(notice) = mixed_extensions {
             self.sink.warning(&notice);
         }

@@ -15,7 +15,7 @@ pub const SLOWEST: u32 = 950;
 const TRIES: usize = 8;
 
 #[derive(Clone, Copy)]
-struct Axis {
+struct Course {
     ways: [Direction; 2],
     /// n − 1, or 1 on a side of one cell.
     reach: u32,
@@ -23,12 +23,12 @@ struct Axis {
     mirrorings: Span,
 }
 
-fn axes(board: Board, speed: Span) -> impl Iterator<Item = Axis> {
+fn axes(board: Board, speed: Span) -> impl Iterator<Item = Course> {
     [[Direction::Down, Direction::Up], [Direction::Right, Direction::Left]].into_iter().filter_map(
         move |ways| {
             let speed = speed.overlap(Span::new(SLOWEST, u32::MAX))?;
             let reach = board.round_trip(ways[0]).div_ceil(2);
-            Some(Axis { ways, reach, speed, mirrorings: speed.multiples_of(reach)? })
+            Some(Course { ways, reach, speed, mirrorings: speed.multiples_of(reach)? })
         },
     )
 }
@@ -38,7 +38,8 @@ pub fn is_possible(board: Board, speed: Span) -> bool {
 }
 
 pub fn sharks(board: Board, speed: Span, rng: &mut Rng) -> Vec<Shark> {
-    let Axis { ways, reach, speed, mirrorings } = rng.pick(&axes(board, speed).collect::<Vec<_>>());
+    let Course { ways, reach, speed, mirrorings } =
+        rng.pick(&axes(board, speed).collect::<Vec<_>>());
     let vertical = ways[0].is_vertical();
     let (lines, places) =
         if vertical { (board.cols, board.rows) } else { (board.rows, board.cols) };

@@ -22,7 +22,7 @@ pub struct Fish {
 
 /// The board, and how many sharks the case lists.
 #[derive(Clone, Copy)]
-pub struct Header {
+pub struct Dimensions {
     pub rows: i32,
     pub cols: i32,
     pub count: usize,
@@ -32,7 +32,7 @@ pub struct Header {
 #[derive(Clone, Copy)]
 pub struct Swim {
     pub fish: Fish,
-    pub header: Header,
+    pub dimensions: Dimensions,
     pub side: i32,
     pub start: i32,
     /// The speed, less whole round trips.
@@ -54,7 +54,7 @@ pub enum Flaw {
     #[cfg(test)]
     Right,
     /// Whether the shark with this index is lost as it is read.
-    Drops(fn(Fish, usize, Header) -> bool),
+    Drops(fn(Fish, usize, Dimensions) -> bool),
     Misreads(fn(&mut Fish)),
     /// What it takes the speed modulo, in place of the round trip.
     Laps(fn(Swim) -> i32),
@@ -67,10 +67,10 @@ pub enum Flaw {
     /// What the winner takes from the loser. The flag says whether the winner is the comer.
     Inherits(fn(&mut Fish, Fish, bool)),
     /// Whether the angler misses a shark in his column.
-    Overlooks(fn(Fish, Header) -> bool),
+    Overlooks(fn(Fish, Dimensions) -> bool),
     /// The angler takes the first shark with the least of this, in place of the least row.
     Prefers(fn(Fish) -> i32),
-    Prints(fn(i64, Header) -> i64),
+    Prints(fn(i64, Dimensions) -> i64),
     /// One that changes the shape of a loop, and so is written into the solution below.
     Loop(LoopFlaw),
 }
@@ -135,7 +135,7 @@ struct Holding {
 
 struct Solution {
     flaw: Flaw,
-    header: Header,
+    dimensions: Dimensions,
     second: u32,
     grid: Vec<Holding>,
     /// What the solution being imitated would have done. This one takes short cuts.
@@ -147,15 +147,19 @@ struct Solution {
 /// the statement's limits, and `answer` is its right answer.
 pub fn solve(case: &Case, answer: u64, flaw: Flaw) -> Option<i64> {
     use LoopFlaw::*;
-    let header =
-        Header { rows: case.rows() as i32, cols: case.cols() as i32, count: case.sharks().len() };
+    let dimensions = Dimensions {
+        rows: case.rows() as i32,
+        cols: case.cols() as i32,
+        count: case.sharks().len(),
+    };
     if let Flaw::Prints(prints) = flaw {
-        return Some(prints(answer as i64, header));
+        return Some(prints(answer as i64, dimensions));
     }
-    let cells = (header.rows * header.rows.max(header.cols) + header.cols + 1) as usize;
+    let cells =
+        (dimensions.rows * dimensions.rows.max(dimensions.cols) + dimensions.cols + 1) as usize;
     let mut solution = Solution {
         flaw,
-        header,
+        dimensions,
         second: 0,
         grid: vec![Holding::default(); cells],
         steps: 0,
@@ -163,7 +167,7 @@ pub fn solve(case: &Case, answer: u64, flaw: Flaw) -> Option<i64> {
     };
     let mut sea = solution.read(case);
     let mut total = 0;
-    for col in 1..=if solution.has(FishesRowsSeconds) { header.rows } else { header.cols } {
+    for col in 1..=if solution.has(FishesRowsSeconds) { dimensions.rows } else { dimensions.cols } {
         if solution.has(CatchesAfterMoving) {
             solution.move_all(&mut sea, None);
         }
@@ -205,7 +209,7 @@ impl Solution {
             let way = if direction == 2 || direction == 3 { 1 } else { -1 };
             let mut fish = Fish { row, col, speed, vertical: direction <= 2, way, size };
             match self.flaw {
-                Flaw::Drops(drops) if drops(fish, index, self.header) => continue,
+                Flaw::Drops(drops) if drops(fish, index, self.dimensions) => continue,
                 Flaw::Misreads(misread) => misread(&mut fish),
                 _ => {}
             }
@@ -216,7 +220,7 @@ impl Solution {
 
     /// The indices of the sharks caught, in order.
     fn catch(&self, sea: &[Fish], col: i32) -> Vec<usize> {
-        let is_overlooked = |fish: Fish| matches!(self.flaw, Flaw::Overlooks(overlooks) if overlooks(fish, self.header));
+        let is_overlooked = |fish: Fish| matches!(self.flaw, Flaw::Overlooks(overlooks) if overlooks(fish, self.dimensions));
         let in_column =
             (0..sea.len()).filter(|&index| sea[index].col == col && !is_overlooked(sea[index]));
         match self.flaw {
@@ -233,9 +237,10 @@ impl Solution {
 
     #[inline(always)]
     fn swim(&mut self, fish: Fish) -> Fish {
-        let side = select(fish.vertical, self.header.rows, self.header.cols);
+        let side = select(fish.vertical, self.dimensions.rows, self.dimensions.cols);
         let place = select(fish.vertical, fish.row, fish.col);
-        let mut swim = Swim { fish, header: self.header, side, start: place - 1, distance: 0 };
+        let mut swim =
+            Swim { fish, dimensions: self.dimensions, side, start: place - 1, distance: 0 };
         swim.distance =
             fish.speed % if let Flaw::Laps(lap) = self.flaw { lap(swim) } else { swim.period() };
         self.steps += swim.distance as u64;
@@ -253,7 +258,8 @@ impl Solution {
         if self.has(ComparesEveryPair) {
             self.steps += (sea.len() * sea.len() / 2) as u64;
         }
-        let stride = if self.has(CellKeyTimesRows) { self.header.rows } else { self.header.cols };
+        let stride =
+            if self.has(CellKeyTimesRows) { self.dimensions.rows } else { self.dimensions.cols };
         let cell_of = |fish: Fish| ((fish.row - 1) * stride + fish.col) as usize;
         // Only a solution that moves sharks within one grid sees those that have yet to move.
         let mut unmoved: Vec<Option<usize>> = Vec::new();

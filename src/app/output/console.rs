@@ -97,7 +97,7 @@ impl Console {
     pub fn print_lines(&self, lines: impl IntoIterator<Item = String>) {
         for line in lines {
             self.print(format_args!("{line}"));
-            if self.while_read().is_break() {
+            if self.break_if_closed().is_break() {
                 break;
             }
         }
@@ -118,7 +118,7 @@ impl Console {
     }
 
     /// Breaks once nobody reads the results any more.
-    pub fn while_read(&self) -> ControlFlow<()> {
+    pub fn break_if_closed(&self) -> ControlFlow<()> {
         if self.stdout().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 

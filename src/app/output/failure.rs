@@ -19,7 +19,7 @@ pub fn is_small(case: &Case) -> bool {
     case.sharks().len() <= MOST_SHARKS_SHOWN
 }
 
-/// The lines of the account, for a screen of this width.
+/// The lines of the report, for a screen of this width.
 pub fn of_failure(failure: &Failure, explanation: &Explanation, width: usize) -> Vec<String> {
     let Failure { test, outcome } = failure;
     let mut lines = vec![String::new()];

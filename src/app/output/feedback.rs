@@ -6,12 +6,12 @@ use std::path::{Component, Path, PathBuf};
 use super::failure;
 use crate::app::commands::grade::{FailedTest, Grade};
 use crate::app::files::Entry;
-use crate::app::files::write::output::{Format, Output};
+use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::program::verdict::Verdict;
 use crate::app::report::{Fault, Result, show_path};
 
 const TITLE: &str = "fishking's report on";
-const FORMAT: Format = Format::StartsWith(TITLE, "one of fishking's reports");
+const FORMAT: OutputKind = OutputKind::StartsWith(TITLE, "one of fishking's reports");
 
 pub struct Feedback<'a> {
     folder: &'a Path,
@@ -50,7 +50,7 @@ impl<'a> Feedback<'a> {
             return Ok(());
         }
         let text = report(solution, grade).join("\n") + "\n";
-        Output::new(&path, FORMAT, [])?.write(text.as_bytes())
+        OutputFile::new(&path, FORMAT, [])?.write(text.as_bytes())
     }
 }
 

@@ -28,7 +28,7 @@ pub enum Object<'a> {
         path: PathText<'a>,
         status: &'a str,
         answer: Option<u64>,
-        found: Option<Found<'a>>,
+        found: Option<FoundAnswer<'a>>,
         case: Option<usize>,
         answer_path: PathText<'a>,
     },
@@ -51,7 +51,7 @@ pub enum Object<'a> {
     },
     Verdict {
         #[serde(flatten)]
-        run: Run<'a>,
+        run: RunKeys<'a>,
         seconds: f64,
         cpu_seconds: f64,
         peak_bytes: u64,
@@ -63,7 +63,7 @@ pub enum Object<'a> {
     },
     Shrunk {
         #[serde(flatten)]
-        run: Run<'a>,
+        run: RunKeys<'a>,
         input: String,
         runs: usize,
         cut_short: bool,
@@ -78,7 +78,7 @@ pub enum Object<'a> {
         caught: Option<usize>,
         eaten: Vec<usize>,
         total: u64,
-        meals: Vec<Meal>,
+        meals: Vec<MealKeys>,
     },
     Grade {
         path: PathText<'a>,
@@ -125,14 +125,14 @@ pub enum Object<'a> {
 /// What stands in an answer's place.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub enum Found<'a> {
+pub enum FoundAnswer<'a> {
     Number(u64),
     Text(&'a str),
 }
 
 /// A program on one case. For a build that failed there is no case, and `stderr` is the compiler's.
 #[derive(Serialize)]
-pub struct Run<'a> {
+pub struct RunKeys<'a> {
     pub path: PathText<'a>,
     pub case: Option<usize>,
     pub verdict: &'a str,
@@ -144,7 +144,7 @@ pub struct Run<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Meal {
+pub struct MealKeys {
     pub row: u32,
     pub column: u32,
     pub eater: usize,

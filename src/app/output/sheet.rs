@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::cells::spreadsheet;
 use crate::app::commands::grade::Grade;
-use crate::app::files::write::output::Format;
+use crate::app::files::write::output::OutputKind;
 use crate::app::report::path_text;
 
-pub const FORMAT: Format = Format::StartsWith("path,language,verdict,", "a table of grades");
+pub const FORMAT: OutputKind =
+    OutputKind::StartsWith("path,language,verdict,", "a table of grades");
 const COLUMNS: [&str; 9] = [
     "path",
     "language",

@@ -8,7 +8,7 @@ use crate::case::limits::Span;
 
 pub fn print_seconds(console: &Console, case: &Case, number: usize, wanted: Span) {
     for second in trace::seconds(case, wanted, false) {
-        let meals = second.meals.iter().map(|meal| json::Meal {
+        let meals = second.meals.iter().map(|meal| json::MealKeys {
             row: meal.eater.shark.row,
             column: meal.eater.shark.col,
             eater: meal.eater.id,
@@ -25,7 +25,7 @@ pub fn print_seconds(console: &Console, case: &Case, number: usize, wanted: Span
             total: second.total,
             meals: meals.collect(),
         });
-        if console.while_read().is_break() {
+        if console.break_if_closed().is_break() {
             break;
         }
     }

@@ -1,4 +1,4 @@
-//! What `judge` prints: the build, a row for each verdict, and the account of a failure.
+//! What `judge` prints: the build, a row for each verdict, and the report of a failure.
 
 use std::path::Path;
 
@@ -6,9 +6,9 @@ use ::console::{StyledObject, style};
 
 use super::console::Console;
 use super::failure;
-use super::json::{Object, Run};
+use super::json::{Object, RunKeys};
 use super::trace_json::print_seconds;
-use crate::app::commands::judge::Event;
+use crate::app::commands::judge::JudgeEvent;
 use crate::app::commands::trace::EVERY_SECOND;
 use crate::app::pipeline::test_set::Test;
 use crate::app::program::build::{Build, CompileError};
@@ -44,7 +44,7 @@ pub fn print_compile_error(console: &Console, source: &Path, error: &CompileErro
     }
     let verdict = Verdict::CompileError.name();
     let CompileError { cause, output } = error;
-    let run = Run {
+    let run = RunKeys {
         path: path_text(source),
         case: None,
         verdict,
@@ -63,9 +63,9 @@ pub fn print_compile_error(console: &Console, source: &Path, error: &CompileErro
     });
 }
 
-fn run_of<'a>(test: &'a Test, outcome: &'a Outcome) -> Run<'a> {
+fn run_of<'a>(test: &'a Test, outcome: &'a Outcome) -> RunKeys<'a> {
     let Outcome { verdict, answer, printed, stdout, cause, stderr, .. } = outcome;
-    Run {
+    RunKeys {
         path: path_text(&test.path),
         case: Some(test.number),
         verdict: verdict.name(),
@@ -77,15 +77,15 @@ fn run_of<'a>(test: &'a Test, outcome: &'a Outcome) -> Run<'a> {
     }
 }
 
-pub fn print_event(console: &Console, event: Event) {
+pub fn print_event(console: &Console, event: JudgeEvent) {
     let (test, outcome, is_unexplained_crash) = match event {
-        Event::Verdict { test, outcome, is_unexplained_crash } => {
+        JudgeEvent::Verdict { test, outcome, is_unexplained_crash } => {
             (test, outcome, is_unexplained_crash)
         }
-        Event::StressPassed { cases, seed } if console.is_json() => {
+        JudgeEvent::StressPassed { cases, seed } if console.is_json() => {
             return console.print_json(&Object::Stress { passed: cases, seed });
         }
-        Event::StressPassed { cases, seed } => {
+        JudgeEvent::StressPassed { cases, seed } => {
             return console.print(format_args!(
                 "stress, seed {seed}: {} passed",
                 counted(cases, "generated case")

@@ -30,7 +30,8 @@ pub enum Stride {
 /// Why a job gave no result.
 pub enum Halt {
     Failed(Fault),
-    Heavy(u64),
+    /// It would take this many bytes, and must be run again with fewer jobs beside it.
+    NeedsMemory(u64),
 }
 
 impl From<Fault> for Halt {
@@ -50,7 +51,7 @@ impl Allowance {
 
     /// A job asks before it changes anything, since a refusal means that it is run again.
     pub fn ask(self, bytes: u64) -> Attempt<()> {
-        if bytes <= self.0 { Ok(()) } else { Err(Halt::Heavy(bytes)) }
+        if bytes <= self.0 { Ok(()) } else { Err(Halt::NeedsMemory(bytes)) }
     }
 }
 
@@ -149,7 +150,7 @@ where
                     let result = match (self.job)(item, allowance) {
                         Ok(value) => Ok(value),
                         Err(Halt::Failed(error)) => Err(error),
-                        Err(Halt::Heavy(bytes)) => {
+                        Err(Halt::NeedsMemory(bytes)) => {
                             heavy
                                 .lock()
                                 .unwrap_or_else(PoisonError::into_inner)

@@ -118,7 +118,7 @@ impl Solver {
         let first = Solving { solver: self, is_second_opinion: false, allowance, sink };
         let Parsed { output, canonical, skipped } = self.visit(text, &first)?;
         if let Some(bytes) = output.needs_bytes {
-            return Err(Halt::Heavy(bytes));
+            return Err(Halt::NeedsMemory(bytes));
         }
         if self.verify {
             let second = Solving { is_second_opinion: true, ..first };
@@ -166,7 +166,7 @@ impl Visitor for Solving<'_> {
     type Output = Partial;
 
     fn visit(&self, Partial { solved, needs_bytes }: &mut Partial, case: Case) {
-        if let Err(Halt::Heavy(bytes)) = self.allowance.ask(engine::table_bytes(&case)) {
+        if let Err(Halt::NeedsMemory(bytes)) = self.allowance.ask(engine::table_bytes(&case)) {
             *needs_bytes = (*needs_bytes).max(Some(bytes));
         }
         if needs_bytes.is_some() {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::batch::{self, Allowance, Stride};
 use super::solver::{Solved, Solver};
-use super::warnings::Oddities;
+use super::warnings::InputWarnings;
 use crate::app::files::Entry;
 use crate::app::files::find::Selection;
 use crate::app::generate::suite;
@@ -55,14 +55,14 @@ pub fn take_tests(input: &Entry, solved: &mut Solved) -> Vec<Test> {
 }
 
 pub fn read_all(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Test>> {
-    let mut oddities = Oddities::default();
-    let tests = read(&selection.find(sink)?.inputs, &mut oddities, sink);
-    oddities.warn_of_limits(sink);
+    let mut warnings = InputWarnings::default();
+    let tests = read(&selection.find(sink)?.inputs, &mut warnings, sink);
+    warnings.warn_of_limits(sink);
     Ok(tests)
 }
 
 /// Every answer is verified, since a wrong one would fail a right program. A bad file goes to the sink.
-pub fn read(inputs: &[Entry], oddities: &mut Oddities, sink: &dyn Sink) -> Vec<Test> {
+pub fn read(inputs: &[Entry], warnings: &mut InputWarnings, sink: &dyn Sink) -> Vec<Test> {
     // A mapped file that is truncated ends fishking at once, with no chance to stop a program.
     let solver = Solver { verify: true, keep_cases: true, may_map: false, ..Solver::default() };
     let mut tests = Vec::new();
@@ -71,7 +71,7 @@ pub fn read(inputs: &[Entry], oddities: &mut Oddities, sink: &dyn Sink) -> Vec<T
         match result {
             Err(error) => sink.error(&error),
             Ok(mut solved) => {
-                oddities.add(&inputs[index], &solved, sink);
+                warnings.add(&inputs[index], &solved, sink);
                 tests.extend(take_tests(&inputs[index], &mut solved));
             }
         }

@@ -7,13 +7,13 @@ use crate::escape::counted;
 use crate::parse::Skipped;
 
 #[derive(Default)]
-pub struct Oddities {
-    beyond_statement: Tally,
-    not_canonical: Tally,
+pub struct InputWarnings {
+    beyond_statement: Occurrences,
+    not_canonical: Occurrences,
 }
 
 #[derive(Default)]
-struct Tally {
+struct Occurrences {
     count: usize,
     first: String,
 }
@@ -28,7 +28,7 @@ pub fn warn_of_skipped(input: &Entry, skipped: &Skipped, sink: &dyn Sink) {
     }
 }
 
-impl Tally {
+impl Occurrences {
     fn add(&mut self, count: usize, input: &Entry) {
         if self.count == 0 && count > 0 {
             self.first = name_of(input);
@@ -37,7 +37,7 @@ impl Tally {
     }
 
     fn warn(&self, sink: &dyn Sink, noun: &str, fault: &str) {
-        let Tally { count, first } = self;
+        let Occurrences { count, first } = self;
         if *count > 0 {
             let (verb, place) = if *count == 1 { ("is", "in") } else { ("are", "the first in") };
             let notice =
@@ -47,7 +47,7 @@ impl Tally {
     }
 }
 
-impl Oddities {
+impl InputWarnings {
     /// Lines that were passed over get a warning at once. The rest is counted for one at the end.
     pub fn add(&mut self, input: &Entry, solved: &Solved, sink: &dyn Sink) {
         warn_of_skipped(input, &solved.skipped, sink);

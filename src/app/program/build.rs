@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::java;
 use super::languages::{Language, PYPY};
-use super::runner::{Ending, Limits, Program};
+use super::runner::{Ending, Program, RunLimits};
 use crate::app::files::write::scratch::Directory;
 use crate::app::files::{Entry, read};
 use crate::app::report::{Fault, Result};
@@ -15,9 +15,10 @@ use crate::escape::escape;
 use crate::parse::lenient;
 
 /// A compiler can be made to run for ever too.
-const BUILD_LIMITS: Limits = Limits { time: Duration::from_secs(30), memory_bytes: Some(4 << 30) };
+const BUILD_LIMITS: RunLimits =
+    RunLimits { time: Duration::from_secs(30), memory_bytes: Some(4 << 30) };
 
-/// Limits that the user set. They stand as given, in place of a language's.
+/// RunLimits that the user set. They stand as given, in place of a language's.
 #[derive(Clone, Copy, Default)]
 pub struct AskedLimits {
     pub time: Option<Duration>,
@@ -29,7 +30,7 @@ pub struct Build {
     /// The command that built it, as a user would type it.
     pub command: String,
     pub result: std::result::Result<Program, CompileError>,
-    pub limits: Limits,
+    pub limits: RunLimits,
     _directory: Directory,
 }
 
@@ -75,7 +76,7 @@ pub fn build(source: &Entry, language: &'static Language, asked: AskedLimits) ->
         _ => failure("the compiler was stopped, as it took too much time or memory"),
     };
     let megabytes = asked.megabytes.unwrap_or(language.memory_limit_mb());
-    let limits = Limits {
+    let limits = RunLimits {
         time: asked.time.unwrap_or(language.time_limit()),
         memory_bytes: Some(megabytes << 20),
     };

@@ -6,7 +6,7 @@ use std::sync::RwLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::runner::{Ending, IDLE_FACTOR, Limits, Program, Run};
+use super::runner::{Ending, IDLE_FACTOR, Program, Run, RunLimits};
 use crate::app::report::{Fault, Result};
 use crate::case::Case;
 use crate::escape::{counted, excerpt};
@@ -63,7 +63,7 @@ pub struct Outcome {
 
 pub struct Judge {
     pub program: Program,
-    pub limits: Limits,
+    pub limits: RunLimits,
     /// Shared by runs side by side, and exclusive to one that runs alone.
     run_lock: RwLock<()>,
     one_at_a_time: AtomicBool,
@@ -71,7 +71,7 @@ pub struct Judge {
 
 impl Judge {
     /// `threads` is how many of its runs may go on at once.
-    pub fn new(program: Program, limits: Limits, threads: usize) -> Self {
+    pub fn new(program: Program, limits: RunLimits, threads: usize) -> Self {
         Judge {
             program,
             limits,

@@ -57,7 +57,7 @@ impl Axis {
 
 /// A shark is known by its *slot* in these arrays. The rows come first and then the columns, each
 /// with its strongest shark first.
-pub struct Lines {
+pub struct BoardLines {
     pub board: Board,
     across: Axis,
     down: Axis,
@@ -70,7 +70,7 @@ pub struct Lines {
     pub ranks: Array<u32>,
 }
 
-impl Lines {
+impl BoardLines {
     /// A counting sort by line. The phases of `paths` are those after `origin` moves.
     #[inline(always)]
     pub fn new(motion: Motion, paths: Paths, origin: u32) -> Self {
@@ -128,23 +128,23 @@ impl Lines {
                 *rank = index;
             }
         }
-        Lines { board, across, down, starts, angles, steps, ranks }
+        BoardLines { board, across, down, starts, angles, steps, ranks }
     }
 
     #[inline(always)]
-    pub fn slots(&self, line: Line) -> Range<usize> {
+    pub fn slots(&self, line: BoardLine) -> Range<usize> {
         let number = (if line.vertical { self.board.rows } else { 0 } + line.number) as usize;
         self.starts[number] as usize..self.starts[number + 1] as usize
     }
 
     #[inline(always)]
-    fn axis(&self, line: Line) -> Axis {
+    fn axis(&self, line: BoardLine) -> Axis {
         if line.vertical { self.down } else { self.across }
     }
 
     /// Where along `line`, which must be its own, a shark is after this many moves.
     #[inline(always)]
-    pub fn place(&self, line: Line, slot: usize, moves: u32) -> u32 {
+    pub fn place(&self, line: BoardLine, slot: usize, moves: u32) -> u32 {
         let angle = self.angles[slot].wrapping_add(self.steps[slot].wrapping_mul(moves as i32));
         self.axis(line).place(angle)
     }
@@ -193,7 +193,7 @@ impl Lines {
 
 /// A row, or a column.
 #[derive(Clone, Copy)]
-pub struct Line {
+pub struct BoardLine {
     pub vertical: bool,
     pub number: u32,
 }
@@ -201,7 +201,7 @@ pub struct Line {
 /// Who, of at least this rank, is at this place of this line after this many moves?
 #[derive(Clone, Copy)]
 pub struct Query {
-    pub line: Line,
+    pub line: BoardLine,
     pub place: u32,
     pub moves: u32,
     pub least_rank: u32,
@@ -211,7 +211,7 @@ impl Query {
     /// The same question of the line that crosses this one there.
     #[inline(always)]
     pub fn crossing(self) -> Query {
-        let line = Line { vertical: !self.line.vertical, number: self.place };
+        let line = BoardLine { vertical: !self.line.vertical, number: self.place };
         Query { line, place: self.line.number, ..self }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::lines::{Line, Lines, Query, WIDTH};
+use super::lines::{BoardLine, BoardLines, Query, WIDTH};
 use crate::case::Board;
 use crate::engine::OnSecond;
 use crate::hardware::memory::zeroed_vec;
@@ -31,7 +31,7 @@ const GONE: u16 = 1 << 15;
 /// A shark that is being followed, to learn whether it lives to make move number `until`.
 #[derive(Clone, Copy)]
 struct Question {
-    line: Line,
+    line: BoardLine,
     slot: usize,
     until: u32,
 }
@@ -47,7 +47,7 @@ enum Rivals {
 struct Overspent;
 
 pub struct Search<'a> {
-    lines: &'a Lines,
+    lines: &'a BoardLines,
     first_move: u32,
     known: Vec<u16>,
     /// Each question waits for the one above it, which is about a stronger shark. A chain of them
@@ -61,7 +61,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(lines: &'a Lines, first_move: u32) -> Self {
+    pub fn new(lines: &'a BoardLines, first_move: u32) -> Self {
         let known = zeroed_vec(lines.ranks.len());
         let stack = Vec::new();
         let rows_in_column = Vec::new();
@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
     #[inline(always)]
     fn catch<S: Simd>(&mut self, simd: S, moves: u32) -> Result<Option<usize>, Overspent> {
         let lines = self.lines;
-        let column = Line { vertical: true, number: moves };
+        let column = BoardLine { vertical: true, number: moves };
         self.rows_in_column.clear();
         self.rows_in_column
             .extend(lines.slots(column).map(|slot| lines.place(column, slot, moves)));

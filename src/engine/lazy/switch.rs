@@ -5,7 +5,7 @@
 //! under `SHARE` of the simulation, and allows it just that much, paid out second by second. A search
 //! that overspends is dropped, so a wrong guess adds at most that share to the time.
 
-use super::lines::Lines;
+use super::lines::BoardLines;
 use super::search::{self, Search};
 use crate::case::Board;
 use crate::engine::motion::{Motion, Paths};
@@ -41,7 +41,7 @@ pub struct Switch {
 }
 
 /// Leave to try the search from one move to the end.
-pub struct Attempt<'a> {
+pub struct Trial<'a> {
     switch: &'a mut Switch,
     moves: u32,
     /// What it may spend for each second that it answers.
@@ -55,7 +55,7 @@ impl Switch {
 
     /// An engine asks before it makes move number `moves`, with `alive` sharks.
     #[inline(always)]
-    pub fn attempt(&mut self, moves: u32, alive: usize) -> Option<Attempt<'_>> {
+    pub fn attempt(&mut self, moves: u32, alive: usize) -> Option<Trial<'_>> {
         let last = self.last.replace((moves, alive));
         let allowance = match self.policy {
             Policy::Never => return None,
@@ -72,7 +72,7 @@ impl Switch {
             #[cfg(test)]
             Policy::Forced { .. } => return None,
         };
-        Some(Attempt { switch: self, moves, allowance })
+        Some(Trial { switch: self, moves, allowance })
     }
 
     fn allowance(&self, (then, before): (u32, usize), moves: u32, alive: usize) -> Option<u64> {
@@ -91,14 +91,14 @@ impl Switch {
     }
 }
 
-impl Attempt<'_> {
+impl Trial<'_> {
     /// The indices of all the sharks still to be caught, or `None` if the search overspent.
     ///
     /// `paths` are those of the living sharks, weakest first, with their phases after `origin` moves.
     #[inline(never)]
     pub fn run(self, settings: Settings, paths: Paths, origin: u32) -> Option<Vec<usize>> {
         let outcome = with_simd!(settings.set, simd => {
-            let lines = Lines::new(Motion::new(self.switch.board), paths, origin);
+            let lines = BoardLines::new(Motion::new(self.switch.board), paths, origin);
             Search::new(&lines, self.moves).catches(simd, self.allowance, settings.on_second)
         });
         if let Err(answered) = outcome {

@@ -9,10 +9,10 @@ use super::line::Line;
 const MOST_RUNS_NAMED: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Skipped(Option<Box<Details>>);
+pub struct Skipped(Option<Box<SkippedLines>>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
+struct SkippedLines {
     runs: Vec<RangeInclusive<usize>>,
     unnamed: usize,
     first_text: String,
@@ -31,8 +31,9 @@ impl Skipped {
     }
 
     pub(super) fn add(&mut self, line: Line) {
-        let new = || Box::new(Details { runs: Vec::new(), unnamed: 0, first_text: line.excerpt() });
-        let Details { runs, unnamed, .. } = &mut **self.0.get_or_insert_with(new);
+        let new =
+            || Box::new(SkippedLines { runs: Vec::new(), unnamed: 0, first_text: line.excerpt() });
+        let SkippedLines { runs, unnamed, .. } = &mut **self.0.get_or_insert_with(new);
         let is_full = runs.len() == MOST_RUNS_NAMED;
         match runs.last_mut() {
             Some(last) if last.contains(&line.number) => {}

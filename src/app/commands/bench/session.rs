@@ -9,22 +9,22 @@ use super::{Baseline, Bench, timed};
 use crate::app::files::find::Selection;
 use crate::app::files::write::scratch::Directory;
 use crate::app::pipeline::solver::Solver;
-use crate::app::program::runner::{Limits, Program};
+use crate::app::program::runner::{Program, RunLimits};
 use crate::app::program::verdict::Judge;
 use crate::app::report::{Fault, Notice, Result, Sink};
 
-pub enum Event<'a> {
+pub enum BenchEvent<'a> {
     /// One workload's, by rising number of threads.
     Timings(&'a [Timing]),
     Race(Race),
 }
 
-pub struct Session<'a> {
+pub struct Benchmark<'a> {
     /// By rising number of threads.
     pub pools: Vec<ThreadPool>,
     pub runs: usize,
     pub solver: Solver,
-    pub rival: Option<(Program, Limits)>,
+    pub rival: Option<(Program, RunLimits)>,
     pub sink: &'a dyn Sink,
 }
 
@@ -58,9 +58,13 @@ impl Workloads {
     }
 }
 
-impl Session<'_> {
+impl Benchmark<'_> {
     /// Returns how many files there were.
-    pub fn run(&self, workloads: &Workloads, mut on_event: impl FnMut(Event)) -> Result<usize> {
+    pub fn run(
+        &self,
+        workloads: &Workloads,
+        mut on_event: impl FnMut(BenchEvent),
+    ) -> Result<usize> {
         let mut files = 0;
         for workload in &workloads.list {
             let bench = Bench { workload, solver: self.solver };
@@ -81,7 +85,7 @@ impl Session<'_> {
                 continue;
             }
             let rows = bench.sweep(&baseline, &self.pools, self.runs, || self.sink.advance())?;
-            on_event(Event::Timings(&rows));
+            on_event(BenchEvent::Timings(&rows));
             if let Err(error) =
                 self.race(&baseline, &rows, workloads.directory.is_some(), &mut on_event)
             {
@@ -96,7 +100,7 @@ impl Session<'_> {
         baseline: &Baseline,
         rows: &[Timing],
         is_standard: bool,
-        on_event: &mut impl FnMut(Event),
+        on_event: &mut impl FnMut(BenchEvent),
     ) -> Result<()> {
         let Some((program, limits)) = &self.rival else { return Ok(()) };
         let files: Vec<_> = baseline.solved().collect();
@@ -115,7 +119,7 @@ impl Session<'_> {
             outcome?;
             let workload = row.workload.clone();
             let threads = row.threads;
-            on_event(Event::Race(Race {
+            on_event(BenchEvent::Race(Race {
                 workload,
                 threads,
                 seconds,

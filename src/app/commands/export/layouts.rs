@@ -1,7 +1,7 @@
 //! Every judge's layout, as one table.
 
 /// In a path, `#` stands for a test's number.
-pub struct Layout {
+pub struct JudgeLayout {
     pub name: &'static str,
     /// Whether everything lies in one folder, named as the zip is.
     pub wrapped: bool,
@@ -68,7 +68,7 @@ primary_language: en
 public_testcases: all
 ";
 
-const PLAIN: Layout = Layout {
+const PLAIN: JudgeLayout = JudgeLayout {
     name: "plain",
     wrapped: false,
     numbering: Numbering::Aligned,
@@ -79,7 +79,7 @@ const PLAIN: Layout = Layout {
     advice: None,
 };
 
-const KATTIS_LEGACY: Layout = Layout {
+const KATTIS_LEGACY: JudgeLayout = JudgeLayout {
     name: "kattis-legacy",
     wrapped: true,
     tests: ["data/secret/#.in", "data/secret/#.ans"],
@@ -91,9 +91,9 @@ const KATTIS_LEGACY: Layout = Layout {
 const UNPADDED: Numbering = Numbering::Padded { first: 1, digits: 1 };
 const IN_FOLDERS: [&str; 2] = ["input/input#.txt", "output/output#.txt"];
 
-pub const LAYOUTS: [&Layout; 11] = [
+pub const LAYOUTS: [&JudgeLayout; 11] = [
     &PLAIN,
-    &Layout {
+    &JudgeLayout {
         name: "kattis",
         files: &[
             ("problem.yaml", KATTIS_YAML),
@@ -105,7 +105,7 @@ pub const LAYOUTS: [&Layout; 11] = [
         ..KATTIS_LEGACY
     },
     &KATTIS_LEGACY,
-    &Layout {
+    &JudgeLayout {
         name: "domjudge",
         wrapped: false,
         files: &[
@@ -117,7 +117,7 @@ pub const LAYOUTS: [&Layout; 11] = [
         ],
         ..KATTIS_LEGACY
     },
-    &Layout {
+    &JudgeLayout {
         name: "dmoj",
         files: &[("init.yml", "test_cases:\n@TESTS@")],
         advice: Some(
@@ -125,22 +125,22 @@ pub const LAYOUTS: [&Layout; 11] = [
         ),
         ..PLAIN
     },
-    &Layout {
+    &JudgeLayout {
         name: "polygon",
         numbering: Numbering::Padded { first: 1, digits: 2 },
         tests: ["tests/#", "tests/#.a"],
         advice: Some("add its files as tests; with no problem.xml, it is not a Polygon package"),
         ..PLAIN
     },
-    &Layout {
+    &JudgeLayout {
         name: "hydro",
         numbering: UNPADDED,
         files: &[("config.yaml", "type: default\ntime: @MILLISECONDS@ms\nmemory: 512m\n@RATES@")],
         caps: Some(Caps { tests: 100, summed_seconds: 60.0, files: 99, slow_rate: 2.0 }),
         ..PLAIN
     },
-    &Layout { name: "qduoj", numbering: UNPADDED, ..PLAIN },
-    &Layout {
+    &JudgeLayout { name: "qduoj", numbering: UNPADDED, ..PLAIN },
+    &JudgeLayout {
         name: "cms",
         numbering: Numbering::Padded { first: 0, digits: 1 },
         tests: IN_FOLDERS,
@@ -148,13 +148,13 @@ pub const LAYOUTS: [&Layout; 11] = [
         advice: Some("unpack it into a folder named `@NAME@`, and add statement/statement.pdf"),
         ..PLAIN
     },
-    &Layout {
+    &JudgeLayout {
         name: "hackerrank",
         numbering: Numbering::Padded { first: 0, digits: 2 },
         tests: IN_FOLDERS,
         ..PLAIN
     },
-    &Layout {
+    &JudgeLayout {
         name: "hackerrank-flat",
         numbering: Numbering::Padded { first: 0, digits: 3 },
         tests: ["input#.txt", "output#.txt"],
@@ -162,7 +162,7 @@ pub const LAYOUTS: [&Layout; 11] = [
     },
 ];
 
-impl Layout {
+impl JudgeLayout {
     pub fn holds_time_limit(&self) -> bool {
         self.files.iter().any(|(_, template)| template.contains("SECONDS@"))
     }

@@ -13,7 +13,7 @@ use uuid::Uuid;
 
 use crate::app::files::Entry;
 use crate::app::files::write::atomic::{self, Decision, Written};
-use crate::app::files::write::output::{Format, is_same_file};
+use crate::app::files::write::output::{OutputKind, is_same_file};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::Solver;
@@ -22,7 +22,7 @@ use crate::app::pipeline::warnings::warn_of_skipped;
 use crate::app::report::{Fault, Notice, Remedy, Result, Sink};
 use crate::case::samples::SAMPLES;
 use crate::escape::counted;
-use layouts::{Caps, Layout};
+use layouts::{Caps, JudgeLayout};
 
 /// Solves and verifies every case. An input that is bad, or outside the statement's limits, goes to
 /// the sink as an error.
@@ -49,7 +49,7 @@ pub fn read_tests(inputs: &[Entry], solver: Solver, sink: &dyn Sink) -> Vec<Test
 }
 
 pub struct Package {
-    layout: &'static Layout,
+    layout: &'static JudgeLayout,
     /// Lower-case letters and digits.
     name: String,
     time_limit: Duration,
@@ -61,7 +61,7 @@ pub struct Package {
 
 impl Package {
     pub fn new(
-        layout: &'static Layout,
+        layout: &'static JudgeLayout,
         zip: &Path,
         time_limit: Option<Duration>,
         mut tests: Vec<Test>,
@@ -126,7 +126,7 @@ impl Package {
         inputs: &[Entry],
         sink: &dyn Sink,
     ) -> Result<Written> {
-        let Layout { wrapped, tests, samples, files, .. } = *self.layout;
+        let JudgeLayout { wrapped, tests, samples, files, .. } = *self.layout;
         sink.begin(self.tests.len(), "tests packed");
         let others = files
             .iter()
@@ -140,7 +140,7 @@ impl Package {
             .map(|(path, bytes)| (format!("{folder}{path}"), bytes));
         let bytes = archive::zip(all).map_err(|cause| Fault::writing(path, &cause))?;
         atomic::write(path, &bytes, || {
-            Ok(if !Format::TestArchive.fits(path) {
+            Ok(if !OutputKind::TestArchive.fits(path) {
                 Decision::Keep(atomic::kept(
                     path,
                     "it is not a zip archive of tests, so it is never replaced",

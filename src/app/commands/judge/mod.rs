@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use crate::app::files::Entry;
 use crate::app::files::naming::plan::{Destination, Planner};
-use crate::app::files::write::output::Output;
+use crate::app::files::write::output::OutputFile;
 use crate::app::pipeline::answer_file::{self, Contents};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Attempt, Stride};
 use crate::app::pipeline::test_set::{self, Test};
-use crate::app::pipeline::warnings::Oddities;
+use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::program::tally::{Failure, Tally};
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
 use crate::app::report::{Notice, Result, Sink};
@@ -22,7 +22,7 @@ use crate::engine::{Engine, solve};
 /// So many files are read before their cases are run, which bounds the memory.
 const FILES_AT_ONCE: usize = 64;
 
-pub enum Event<'a> {
+pub enum JudgeEvent<'a> {
     Verdict {
         test: &'a Test,
         outcome: &'a Outcome,
@@ -39,7 +39,7 @@ pub struct Session<'a> {
     pub judge: &'a Judge,
     pub fail_fast: bool,
     pub sink: &'a dyn Sink,
-    pub on_event: &'a (dyn Fn(Event) + Sync),
+    pub on_event: &'a (dyn Fn(JudgeEvent) + Sync),
     pub tally: Tally,
 }
 
@@ -50,13 +50,13 @@ impl Session<'_> {
 
     /// A bad file goes to the sink. A program that cannot be started is an error.
     pub fn run_files(&mut self, inputs: &[Entry]) -> Result<()> {
-        let mut oddities = Oddities::default();
+        let mut warnings = InputWarnings::default();
         for inputs in inputs.chunks(FILES_AT_ONCE) {
             if !self.is_over() {
-                self.run_tests(&test_set::read(inputs, &mut oddities, self.sink))?;
+                self.run_tests(&test_set::read(inputs, &mut warnings, self.sink))?;
             }
         }
-        oddities.warn_of_limits(self.sink);
+        warnings.warn_of_limits(self.sink);
         Ok(())
     }
 
@@ -67,7 +67,7 @@ impl Session<'_> {
         }
         let (cases, failure) = stress::stress(self.judge, seed, time, self.sink)?;
         self.tally.counts[Verdict::Accepted as usize] += cases;
-        (self.on_event)(Event::StressPassed { cases, seed });
+        (self.on_event)(JudgeEvent::StressPassed { cases, seed });
         if let Some(Failure { test, outcome }) = failure {
             self.record(&test, &outcome);
         }
@@ -103,7 +103,7 @@ impl Session<'_> {
         let is_chosen = self.tally.add(test, outcome);
         let is_first_crash = outcome.verdict == Verdict::RuntimeError
             && self.tally.counts[outcome.verdict as usize] == 1;
-        (self.on_event)(Event::Verdict {
+        (self.on_event)(JudgeEvent::Verdict {
             test,
             outcome,
             is_unexplained_crash: is_first_crash && !is_chosen,
@@ -112,7 +112,7 @@ impl Session<'_> {
 }
 
 /// Saves a failing case, and warns of any answer file beside it that is now wrong.
-pub fn save_case(output: &Output, case: &Case, sink: &dyn Sink) -> Result<()> {
+pub fn save_case(output: &OutputFile, case: &Case, sink: &dyn Sink) -> Result<()> {
     output.write(&case.to_bytes())?;
     if output.is_written_through() {
         return Ok(());

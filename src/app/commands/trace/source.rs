@@ -29,7 +29,7 @@ pub fn cases(path: &Path, sink: &dyn Sink) -> Result<(Vec<Case>, std::path::Path
     let solver = Solver { may_map: false, ..Solver::default() };
     let parsed = solver.read(input, Allowance::ANY).map_err(|halt| match halt {
         Halt::Failed(error) => error,
-        Halt::Heavy(_) => Fault::out_of_memory(),
+        Halt::NeedsMemory(_) => Fault::out_of_memory(),
     })?;
     warn_of_skipped(input, &parsed.skipped, sink);
     Ok((parsed.output, input.file().to_owned()))

@@ -17,7 +17,7 @@ use crate::app::report::{Fault, Result};
 use crate::error::ErrorKind;
 
 #[derive(Clone, Copy)]
-pub enum Format {
+pub enum OutputKind {
     Svg,
     /// Nothing but a case's numbers.
     Case,
@@ -27,13 +27,13 @@ pub enum Format {
     StartsWith(&'static str, &'static str),
 }
 
-impl Format {
+impl OutputKind {
     pub fn name(self) -> &'static str {
         match self {
-            Format::Svg => "an SVG picture",
-            Format::Case => "a case",
-            Format::TestArchive => "a zip archive of tests",
-            Format::StartsWith(_, name) => name,
+            OutputKind::Svg => "an SVG picture",
+            OutputKind::Case => "a case",
+            OutputKind::TestArchive => "a zip archive of tests",
+            OutputKind::StartsWith(_, name) => name,
         }
     }
 
@@ -46,17 +46,19 @@ impl Format {
         match self {
             _ if path.metadata().is_ok_and(|metadata| metadata.len() == 0) => true,
             _ if is_gz(entry.name()) => false,
-            Format::Svg => {
+            OutputKind::Svg => {
                 text.starts_with(b"<svg")
                     || text.starts_with(b"<?xml") && memchr::memmem::find(text, b"<svg").is_some()
             }
-            Format::Case => read::read_any(&entry).is_ok_and(|bytes| text::is_bare_cases(&bytes)),
-            Format::TestArchive => Archive::open(path).is_ok_and(|archive| {
+            OutputKind::Case => {
+                read::read_any(&entry).is_ok_and(|bytes| text::is_bare_cases(&bytes))
+            }
+            OutputKind::TestArchive => Archive::open(path).is_ok_and(|archive| {
                 archive.member_paths().any(|member| {
                     names::is_input(member.file_name().unwrap_or_default(), FolderRole::Other)
                 })
             }),
-            Format::StartsWith(words, _) => text.starts_with(words.as_bytes()),
+            OutputKind::StartsWith(words, _) => text.starts_with(words.as_bytes()),
         }
     }
 }
@@ -85,19 +87,19 @@ fn lists_both(a: &Path, b: &Path) -> bool {
     names.map(|child| child.file_name()).filter(is_either).count() > 1
 }
 
-pub struct Output {
+pub struct OutputFile {
     pub path: PathBuf,
-    format: Format,
+    format: OutputKind,
 }
 
-impl Output {
+impl OutputFile {
     /// Fails at once if it could not be written later, so that no work is lost.
     pub fn new<'a>(
         path: &Path,
-        format: Format,
+        format: OutputKind,
         read: impl IntoIterator<Item = &'a Path>,
-    ) -> Result<Output> {
-        let output = Output { path: path.to_owned(), format };
+    ) -> Result<OutputFile> {
+        let output = OutputFile { path: path.to_owned(), format };
         let is_read = |input: &Path| {
             is_same_file(path, if input == "-" { "/dev/stdin".as_ref() } else { input })
         };

@@ -13,7 +13,7 @@ use crate::case::limits::{STATEMENT, Span};
 use crate::case::samples::SAMPLES;
 use crate::case::{Case, Direction, Shark};
 
-enum Source {
+enum Origin {
     Text(&'static str),
     /// A shape; the rows, columns and sharks; and the speeds.
     Drawn(Shape, [u32; 3], Span),
@@ -22,9 +22,9 @@ enum Source {
 
 const ANY: Span = STATEMENT.speed;
 
-const CASES: [(&str, Source); 40] = {
+const CASES: [(&str, Origin); 40] = {
+    use Origin::*;
     use Shape::*;
-    use Source::*;
     [
         ("sample-1", Text(SAMPLES[0])),
         ("sample-2", Text(SAMPLES[1])),
@@ -91,9 +91,9 @@ pub fn index_of(wanted: &str) -> Option<usize> {
 
 pub fn case(index: usize) -> Result<Case> {
     match CASES[index].1 {
-        Source::Text(text) => Ok(crate::parse::strict::read(text.as_bytes())?),
-        Source::Drawn(shape, dimensions, speed) => drawn(shape, dimensions, speed, index as u64),
-        Source::Designed(design) => design(),
+        Origin::Text(text) => Ok(crate::parse::strict::read(text.as_bytes())?),
+        Origin::Drawn(shape, dimensions, speed) => drawn(shape, dimensions, speed, index as u64),
+        Origin::Designed(design) => design(),
     }
 }
 

@@ -45,7 +45,7 @@ pub struct Program {
 }
 
 #[derive(Clone, Copy)]
-pub struct Limits {
+pub struct RunLimits {
     pub time: Duration,
     pub memory_bytes: Option<u64>,
 }
@@ -79,13 +79,13 @@ pub struct Run {
 }
 
 impl Program {
-    pub fn run(&self, input: Stdio, limits: Limits) -> Result<Run> {
+    pub fn run(&self, input: Stdio, limits: RunLimits) -> Result<Run> {
         self.try_run(input, limits, Keep::End(KEPT_STDERR))
             .map_err(|cause| self.cannot_start(&cause))
     }
 
     /// As `run`, but it keeps the start of stderr, which is where a compiler says the most.
-    pub fn run_tool(&self, limits: Limits) -> Result<Run> {
+    pub fn run_tool(&self, limits: RunLimits) -> Result<Run> {
         self.try_run(Stdio::null(), limits, Keep::Start(KEPT_STDERR))
             .map_err(|cause| self.cannot_start(&cause))
     }
@@ -97,7 +97,7 @@ impl Program {
         )
     }
 
-    fn try_run(&self, input: Stdio, limits: Limits, keep_stderr: Keep) -> io::Result<Run> {
+    fn try_run(&self, input: Stdio, limits: RunLimits, keep_stderr: Keep) -> io::Result<Run> {
         let mut command = Command::new(&self.executable);
         command.args(&self.arguments).envs(self.environment.iter().copied());
         command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
-use super::{Limits, Usage, proc};
+use super::{RunLimits, Usage, proc};
 use crate::case::limits::MEMORY_LIMIT_MB;
 
 /// The programs now running.
@@ -36,7 +36,7 @@ pub struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn start(command: &mut Command, limits: Limits) -> io::Result<ProcessTree> {
+    pub fn start(command: &mut Command, limits: RunLimits) -> io::Result<ProcessTree> {
         let _changing = CHANGING.read();
         INHERITED.get_or_init(|| {
             adopt_orphans();

@@ -24,7 +24,7 @@ use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetProcessTimes,
 };
 
-use super::{Limits, Usage};
+use super::{RunLimits, Usage};
 
 #[link(name = "ntdll")]
 unsafe extern "system" {
@@ -101,7 +101,7 @@ pub struct ProcessTree {
 
 impl ProcessTree {
     /// The stack's size is fixed when a Windows program is linked, so the limits play no part here.
-    pub fn start(command: &mut Command, _: Limits) -> io::Result<ProcessTree> {
+    pub fn start(command: &mut Command, _: RunLimits) -> io::Result<ProcessTree> {
         let changing = CHANGING.read();
         let job = Arc::new(Job::new()?);
         // It starts suspended, so that it can start nothing before it is in the job. In a group of
