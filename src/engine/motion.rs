@@ -39,6 +39,15 @@ impl<'a> Paths<'a> {
     pub fn of([phase, step, line]: &'a [Array<u16>; 3]) -> Self {
         Paths { phase, step, line }
     }
+
+    #[inline(always)]
+    pub fn slice(self, range: Range<usize>) -> Self {
+        Paths {
+            phase: &self.phase[range.clone()],
+            step: &self.step[range.clone()],
+            line: &self.line[range],
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -5,9 +5,9 @@ use clap::Args;
 use super::args::SolveFlags;
 use super::inputs::Inputs;
 use crate::app::commands::check::{Finding, Status};
-use crate::app::output::console::{Console, named};
+use crate::app::output::console::Console;
 use crate::app::output::json::{FoundAnswer, Object};
-use crate::app::report::{Result, path_text, show_path};
+use crate::app::report::{Counts, Result, path_text, show_path};
 
 /// Find wrong, missing and orphaned answer files
 ///
@@ -31,15 +31,15 @@ impl Check {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.solving.threads.start()?;
         let found = self.inputs.selection(self.solving.out_dir.clone())?.find(console)?;
-        let mut counts = [0; 4];
+        let mut counts = Counts::default();
         let count = self.solving.bulk(console).check(found, |finding| {
-            counts[finding.status as usize] += 1;
+            counts.add(finding.status);
             if finding.status != Status::Right {
                 console.count_failure(true);
             }
             print_finding(console, finding);
         })?;
-        console.summary(count, "file", &named(counts, Status::NAMES));
+        console.summary(count, "file", &counts.named());
         Ok(())
     }
 }
@@ -53,7 +53,7 @@ fn print_finding(console: &Console, finding: Finding) {
         let answer_path = path_text(answer_path);
         return console.print_json(&Object::Check {
             path,
-            status: status.name(),
+            status: status.into(),
             answer,
             found,
             case,
@@ -79,5 +79,5 @@ fn print_finding(console: &Console, finding: Finding) {
         Some(case) if cases_in_file > 1 && answer.is_some() => format!("case {case}: "),
         _ => String::new(),
     };
-    console.print(format_args!("{}\t{}\t{case}{detail}", status.name(), show_path(path)));
+    console.print(format_args!("{}\t{}\t{case}{detail}", <&str>::from(status), show_path(path)));
 }

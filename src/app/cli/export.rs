@@ -11,7 +11,7 @@ use crate::app::commands::export::layouts::{JudgeLayout, LAYOUTS};
 use crate::app::commands::export::{Package, read_tests};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
-use crate::app::report::{Fault, Result, path_text, show_path};
+use crate::app::report::{Counts, Fault, Result, path_text, show_path};
 use crate::escape::counted;
 
 /// Pack cases and fresh answers into a judge's archive
@@ -60,7 +60,7 @@ impl Export {
         }
         let package = Package::new(self.judge, &self.output, self.time_limit, tests, console)?;
         let written = package.write(&self.output, self.force, &inputs, console)?;
-        console.count_written(&written, &mut [0; 4]);
+        console.count_written(&written, &mut Counts::default());
         let status = written.name();
         let tests = package.tests.len();
         let samples = package.samples.len();

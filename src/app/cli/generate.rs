@@ -6,13 +6,11 @@ use clap::Args;
 
 use super::args::{Threads, one_of, span_within};
 use crate::app::commands::generate::{CaseWriter, Cases};
-use crate::app::files::write::atomic::Written;
 use crate::app::generate::{Ranges, Recipe, Shape, suite};
-use crate::app::output::console::{Console, named};
+use crate::app::output::console::Console;
 use crate::app::output::json::Object;
 use crate::app::pipeline::solver::Solver;
-use crate::app::report::{Fault, Result, path_text};
-use crate::case::Case;
+use crate::app::report::{Counts, Fault, Result, path_text};
 use crate::case::limits::{SOLVER, Span};
 
 /// Generate test files from a seed
@@ -71,7 +69,12 @@ impl Generate {
             return self.write(
                 console,
                 dir,
-                &Cases { count: suite::COUNT, name: suite::name, make: suite::case, most_bytes: 0 },
+                &Cases {
+                    count: suite::COUNT,
+                    name: &suite::name,
+                    make: &suite::case,
+                    most_bytes: 0,
+                },
             );
         }
         let Generate { rows, cols, sharks, speed, .. } = *self;
@@ -82,7 +85,12 @@ impl Generate {
         self.write(
             console,
             dir,
-            &Cases { count: self.count as usize, name, make, most_bytes: recipe.most_bytes() },
+            &Cases {
+                count: self.count as usize,
+                name: &name,
+                make: &make,
+                most_bytes: recipe.most_bytes(),
+            },
         )
     }
 
@@ -99,19 +107,10 @@ impl Generate {
         Ok(())
     }
 
-    fn write<Name, Make>(
-        &self,
-        console: &Console,
-        dir: &Path,
-        cases: &Cases<Name, Make>,
-    ) -> Result<()>
-    where
-        Name: Fn(usize) -> String + Sync,
-        Make: Fn(usize) -> Result<Case> + Sync,
-    {
+    fn write(&self, console: &Console, dir: &Path, cases: &Cases) -> Result<()> {
         let with_answers = self.answers || self.suite;
         let solver = Solver { verify: self.suite, ..Solver::default() };
-        let mut counts = [0; 4];
+        let mut counts = Counts::default();
         CaseWriter { dir, with_answers, force: self.force, solver, sink: console }.write(
             cases,
             |path, written| {
@@ -124,11 +123,7 @@ impl Generate {
                 }
             },
         )?;
-        console.summary(
-            cases.count * if with_answers { 2 } else { 1 },
-            "file",
-            &named(counts, Written::NAMES),
-        );
+        console.summary(cases.count * if with_answers { 2 } else { 1 }, "file", &counts.named());
         Ok(())
     }
 }

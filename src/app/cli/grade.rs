@@ -12,14 +12,14 @@ use crate::app::commands::grade::{Grade, Grader, find_solutions};
 use crate::app::files::Entry;
 use crate::app::files::find::Selection;
 use crate::app::files::write::output::OutputFile;
-use crate::app::output::console::{Console, named};
+use crate::app::output::console::Console;
 use crate::app::output::feedback::Feedback;
 use crate::app::output::json::Object;
 use crate::app::output::sheet;
 use crate::app::output::verdicts::{megabytes, styled};
 use crate::app::pipeline::test_set;
 use crate::app::program::verdict::Verdict;
-use crate::app::report::{Fault, Result, Sink, path_text, show_path};
+use crate::app::report::{Counts, Fault, Result, Sink, path_text, show_path};
 
 /// Judge every solution of a class, and print a table
 ///
@@ -90,12 +90,12 @@ impl GradeCommand {
             ));
         }
         let mut grades = Vec::new();
-        let mut counts = [0; Verdict::NAMES.len()];
+        let mut counts = Counts::default();
         let shrink_limit = feedback.as_ref().map(|_| self.allowed.shrink_limit);
         let grader =
             Grader { tests: &tests, limits: self.allowed.limits(), shrink_limit, sink: console };
         grader.grade_all(&solutions, |solution, grade| {
-            counts[grade.verdict as usize] += 1;
+            counts.add(grade.verdict);
             print_grade(console, solution, &grade, name_width);
             if let Some(Err(error)) =
                 feedback.as_ref().map(|feedback| feedback.write(solution, &grade))
@@ -109,7 +109,7 @@ impl GradeCommand {
             let rows = grades.iter().map(|(path, grade)| (path.as_path(), grade));
             csv.write(&sheet::csv(rows).map_err(|cause| Fault::writing(path, &cause.into()))?)?;
         }
-        console.summary(solutions.len(), "solution", &named(counts, Verdict::NAMES));
+        console.summary(solutions.len(), "solution", &counts.named());
         Ok(())
     }
 }

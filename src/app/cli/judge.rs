@@ -12,14 +12,14 @@ use crate::app::commands::judge::{Session, save_case};
 use crate::app::files::Entry;
 use crate::app::files::find::Selection;
 use crate::app::files::write::output::{OutputFile, OutputKind};
-use crate::app::output::console::{Console, named};
+use crate::app::output::console::Console;
 use crate::app::output::{failure, verdicts};
 use crate::app::program::build::build;
 use crate::app::program::explain::explain;
 use crate::app::program::languages::{self, Language};
 use crate::app::program::runner::{Program, RunLimits};
 use crate::app::program::tally::Tally;
-use crate::app::program::verdict::{Judge, Verdict};
+use crate::app::program::verdict::Judge;
 use crate::app::report::{Fault, Result, show_path};
 use crate::case::limits::TIME_LIMIT;
 
@@ -147,7 +147,7 @@ impl JudgeCommand {
                 None => {}
             }
         }
-        console.summary(counts.iter().sum(), "case", &named(counts, Verdict::NAMES));
+        console.summary(counts.total(), "case", &counts.named());
         Ok(())
     }
 }

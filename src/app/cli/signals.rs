@@ -1,4 +1,4 @@
-//! Ctrl-C and its kin, a mapped file that is truncated, and running out of memory or of file size.
+//! Ctrl-C and its kin, a mapped file that is truncated, and the limit on a file's size.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -34,14 +34,13 @@ mod unix {
     use std::sync::atomic::Ordering::Relaxed;
 
     use libc::{
-        SIG_DFL, SIG_IGN, SIGABRT, SIGBUS, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ,
-        c_int, sighandler_t,
+        SIG_DFL, SIG_IGN, SIGBUS, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ, c_int,
+        sighandler_t,
     };
 
     use crate::app::cli::advice::READ_WITHOUT_MAPPING;
     use crate::app::files::read::TRUNCATED;
     use crate::app::output::console::CANNOT_RUN;
-    use crate::app::pipeline::solver::LAST_LARGE_INPUT;
 
     /// Asked beforehand, since a handler may not ask.
     static MAY_SHOW_A_BAR: AtomicBool = AtomicBool::new(false);
@@ -50,10 +49,9 @@ mod unix {
         MAY_SHOW_A_BAR.store(std::io::stderr().is_terminal(), Relaxed);
         let handler = |function: extern "C" fn(c_int)| function as sighandler_t;
         // SAFETY: the handlers call only `pause`, `write` and `_exit`, which are async-signal-safe,
-        // and touch only atomics and a lock that they never wait for.
+        // and touch only atomics.
         unsafe {
             libc::signal(SIGBUS, handler(on_truncation));
-            libc::signal(SIGABRT, handler(on_abort));
             libc::signal(SIGXFSZ, handler(let_the_write_fail));
             // If this is ignored, children are reaped before we can learn how they ended.
             libc::signal(SIGCHLD, SIG_DFL);
@@ -81,15 +79,6 @@ mod unix {
 
     extern "C" fn on_truncation(_: c_int) {
         die(&["error: ", TRUNCATED, "; ", READ_WITHOUT_MAPPING]);
-    }
-
-    /// Large arrays fail with an error of their own. Rust aborts if any other allocation fails.
-    extern "C" fn on_abort(_: c_int) {
-        if std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
-            let path = LAST_LARGE_INPUT.try_lock();
-            let path = path.as_ref().map_or("", |path| path.as_str());
-            die(&[if path.is_empty() { "error" } else { path }, ": out of memory"]);
-        }
     }
 
     fn die(message: &[&str]) -> ! {

@@ -6,10 +6,9 @@ use super::args::SolveFlags;
 use super::inputs::Inputs;
 use crate::app::commands::solve::Stored;
 use crate::app::files::find::Found;
-use crate::app::files::write::atomic::Written;
-use crate::app::output::console::{Console, named};
+use crate::app::output::console::Console;
 use crate::app::output::json::Object;
-use crate::app::report::{Result, path_text, show_path};
+use crate::app::report::{Counts, Result, path_text, show_path};
 
 /// Solve files, directories or zips, and print or write the answers
 ///
@@ -83,7 +82,7 @@ impl Solve {
 
     /// A closed pipe never cuts the writing of files short.
     fn write_answers(&self, console: &Console, found: Found) -> Result<()> {
-        let mut counts = [0; 4];
+        let mut counts = Counts::default();
         let count = self.solving.bulk(console).write(
             found,
             self.force,
@@ -92,7 +91,7 @@ impl Solve {
                     console.count_written(written, &mut counts);
                 }
                 // Of several answer files, JSON names the first that is most noteworthy.
-                let notable = files.iter().rev().max_by_key(|(_, written)| written.rank());
+                let notable = files.iter().rev().max_by_key(|(_, written)| written.status());
                 if let Some((target, written)) = notable.filter(|_| console.is_json()) {
                     for (answer, case) in answers.iter().zip(1..) {
                         let answer_path = Some(path_text(target));
@@ -108,7 +107,7 @@ impl Solve {
                 }
             },
         )?;
-        console.summary(count, "file", &named(counts, Written::NAMES));
+        console.summary(count, "file", &counts.named());
         Ok(())
     }
 }

@@ -3,6 +3,8 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use strum::IntoStaticStr;
+
 use crate::app::files::find::Found;
 use crate::app::files::naming::plan::Planner;
 use crate::app::pipeline::answer_file::{self, Contents};
@@ -13,20 +15,13 @@ use crate::app::pipeline::orphans::orphans;
 use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::report::Result;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Status {
     Right,
     Wrong,
     Missing,
     Orphan,
-}
-
-impl Status {
-    pub const NAMES: [&str; 4] = ["right", "wrong", "missing", "orphan"];
-
-    pub fn name(self) -> &'static str {
-        Status::NAMES[self as usize]
-    }
 }
 
 /// One case against one answer file, or one orphan.

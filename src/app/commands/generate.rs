@@ -11,7 +11,7 @@ use crate::app::files::write::output::OutputKind;
 use crate::app::pipeline::answer_file::{self, Contents};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance, Attempt};
-use crate::app::pipeline::solver::{self, Solver};
+use crate::app::pipeline::solver::Solver;
 use crate::app::report::{Fault, Notice, Result, Sink};
 use crate::app::system::within_memory;
 use crate::case::Case;
@@ -28,131 +28,124 @@ pub struct CaseWriter<'a> {
 }
 
 /// The cases to write, by their index.
-pub struct Cases<Name, Make> {
+pub struct Cases<'a> {
     pub count: usize,
     /// The file's stem.
-    pub name: Name,
-    pub make: Make,
+    pub name: &'a (dyn Fn(usize) -> String + Sync),
+    pub make: &'a (dyn Fn(usize) -> Result<Case> + Sync),
     /// About the most memory that one takes.
     pub most_bytes: u64,
 }
 
+/// Where one case and its answers go.
+struct Planned {
+    index: usize,
+    path: PathBuf,
+    targets: Targets,
+}
+
+/// What became of one file.
+struct FileOutcome {
+    path: PathBuf,
+    written: Result<Written>,
+}
+
 impl CaseWriter<'_> {
     /// `on_file` hears what became of each file, an input before its answers.
-    pub fn write<Name, Make>(
+    pub fn write(
         &self,
-        cases: &Cases<Name, Make>,
+        cases: &Cases,
         mut on_file: impl FnMut(&Path, &Written) + Send,
-    ) -> Result<()>
-    where
-        Name: Fn(usize) -> String + Sync,
-        Make: Fn(usize) -> Result<Case> + Sync,
-    {
+    ) -> Result<()> {
         fs::create_dir_all(self.dir).map_err(|cause| Fault::writing(self.dir, &cause))?;
         // Two runs at once could each pair its answer with the other's input, so they take turns.
         // Where a directory cannot be locked, as on Windows, they must not overlap.
         let _lock = File::open(self.dir).and_then(|dir| dir.lock().map(|()| dir));
         let destination = Destination::default();
         let mut planner = Planner::new(&destination);
+        let mut deliver = |_, outcomes: Result<Vec<FileOutcome>>| {
+            match outcomes {
+                Ok(outcomes) => self.report(outcomes, &mut on_file),
+                Err(fault) => self.sink.error(&fault),
+            }
+            ControlFlow::Continue(())
+        };
         self.sink.begin_files(cases.count);
         for first in (0..cases.count).step_by(PLANNED_AT_ONCE) {
-            let plan = |index: usize| {
+            let mut plan = Vec::new();
+            for index in first..cases.count.min(first + PLANNED_AT_ONCE) {
                 let input = Entry::named(self.dir.join((cases.name)(index) + ".in"));
-                (planner.targets(&input), input.path)
-            };
-            let plan: Vec<(Targets, PathBuf)> =
-                (first..cases.count.min(first + PLANNED_AT_ONCE)).map(plan).collect();
-            let job = |offset: usize, allowance: Allowance| -> Attempt<_> {
+                plan.push(Planned { index, targets: planner.targets(&input), path: input.path });
+            }
+            let job = |offset: usize, allowance: Allowance| -> Attempt<Vec<FileOutcome>> {
                 allowance.ask(cases.most_bytes)?;
-                let (targets, path) = &plan[offset];
-                solver::note_large_input(path);
-                let store = || {
-                    Ok(self.store(
-                        path,
-                        targets.as_deref().map_err(Clone::clone)?,
-                        &(cases.make)(first + offset)?,
-                    ))
-                };
-                Ok(within_memory(store).map_err(|error: Fault| error.in_file(path))?)
+                let planned = &plan[offset];
+                let outcomes = within_memory(|| self.write_case(cases, planned));
+                Ok(outcomes.map_err(|fault| fault.in_file(&planned.path))?)
             };
-            let deliver = |_, outcomes: Result<Vec<(PathBuf, Result<Written>)>>| {
-                for (path, outcome) in
-                    outcomes.unwrap_or_else(|error| vec![(PathBuf::new(), Err(error))])
-                {
-                    match outcome {
-                        Ok(written) => on_file(&path, &written),
-                        Err(error) => self.sink.error(&error),
-                    }
-                }
-                ControlFlow::Continue(())
-            };
-            batch::run(plan.len(), batch::Stride::Many, job, || self.sink.advance(), deliver);
+            batch::run(plan.len(), batch::Stride::Many, job, || self.sink.advance(), &mut deliver);
         }
         self.sink.end();
         Ok(())
     }
 
-    fn store(
-        &self,
-        path: &Path,
-        targets: &[Entry],
-        case: &Case,
-    ) -> Vec<(PathBuf, Result<Written>)> {
-        let solve = || {
-            self.solver
-                .solve_case(case, self.sink)
-                .map(Answers::one)
-                .map_err(|error| error.in_file(path))
-        };
-        let input = self.store_input(path, &case.to_bytes(), targets, solve);
-        // A kept answer can hold back its input, and is then the file to name.
-        if let Ok(Written::Kept(Notice { path: Some(kept), .. })) = &input {
-            return vec![(kept.clone(), input)];
-        }
-        let answers = (self.with_answers && input.is_ok()).then(solve);
-        let mut outcomes = vec![(path.to_owned(), input)];
-        if let Some(answers) = answers {
-            for target in targets {
-                let outcome = answers
-                    .clone()
-                    .and_then(|answers| answer_file::write(target, &answers, self.force));
-                outcomes.push((target.path.clone(), outcome));
+    fn report(&self, outcomes: Vec<FileOutcome>, on_file: &mut impl FnMut(&Path, &Written)) {
+        for FileOutcome { path, written } in outcomes {
+            match written {
+                Ok(written) => on_file(&path, &written),
+                Err(fault) => self.sink.error(&fault),
             }
         }
-        outcomes
     }
 
-    fn store_input(
-        &self,
-        path: &Path,
-        text: &[u8],
-        targets: &[Entry],
-        solve: impl Fn() -> Result<Answers>,
-    ) -> Result<Written> {
-        if atomic::inspect(path, text)? == Existing::Absent
-            && let Some(kept) =
-                self.clear_old_answers(targets, |contents| Ok(contents.is_right(&solve()?)))?
-        {
-            return Ok(Written::Kept(kept));
+    fn write_case(&self, cases: &Cases, planned: &Planned) -> Result<Vec<FileOutcome>> {
+        let targets = planned.targets.as_deref().map_err(Clone::clone)?;
+        let case = (cases.make)(planned.index)?;
+        let written = self.write_input(&planned.path, &case, targets);
+        // A kept answer can hold back its input, and is then the file to name.
+        let path = match &written {
+            Ok(Written::Kept(Notice { path: Some(kept), .. })) => kept.clone(),
+            _ => planned.path.clone(),
+        };
+        let is_in_place = !matches!(written, Err(_) | Ok(Written::Kept(_)));
+        let mut outcomes = vec![FileOutcome { path, written }];
+        if self.with_answers && is_in_place {
+            let answers = self.answers(&case)?;
+            for target in targets {
+                let written = answer_file::write(target, &answers, self.force);
+                outcomes.push(FileOutcome { path: target.path.clone(), written });
+            }
         }
-        atomic::write(path, text, || {
+        Ok(outcomes)
+    }
+
+    fn answers(&self, case: &Case) -> Result<Answers> {
+        self.solver.solve_case(case, self.sink).map(Answers::one)
+    }
+
+    fn write_input(&self, path: &Path, case: &Case, targets: &[Entry]) -> Result<Written> {
+        let text = case.to_bytes();
+        if atomic::inspect(path, &text)? == Existing::Absent {
+            // An answer that outlived its input may be right for the new one.
+            let is_right = |contents: &Contents| Ok(contents.is_right(&self.answers(case)?));
+            if let Some(kept) = self.clear_old_answers(targets, is_right)? {
+                return Ok(Written::Kept(kept));
+            }
+        }
+        atomic::write(path, &text, || {
             if !OutputKind::Case.fits(path) {
-                return Ok(Decision::Keep(atomic::kept(
-                    path,
-                    "it holds something other than a case, which is never replaced",
-                )));
+                let reason = "it holds something other than a case, which is never replaced";
+                return Ok(Decision::Keep(atomic::kept(path, reason)));
             }
-            match Decision::if_forced(path, self.force) {
-                Decision::Replace => Ok(self
-                    .clear_old_answers(targets, |_| Ok(false))?
-                    .map_or(Decision::Replace, Decision::Keep)),
-                other => Ok(other),
+            if !self.force {
+                return Ok(Decision::if_forced(path, false));
             }
+            let kept = self.clear_old_answers(targets, |_| Ok(false))?;
+            Ok(kept.map_or(Decision::Replace, Decision::Keep))
         })
     }
 
-    /// Removes all the answers that would not match the new input, or none and says why. An answer
-    /// that outlived its input may still be right.
+    /// Removes all the answers that would not match the new input, or none and says why.
     fn clear_old_answers(
         &self,
         targets: &[Entry],
@@ -164,9 +157,8 @@ impl CaseWriter<'_> {
             if contents == Contents::Missing || is_right(&contents)? {
                 continue;
             }
-            if let Some(kept) =
-                contents.protection(&old.path, self.force, "its input was not written, since")
-            {
+            let lead = "its input was not written, since";
+            if let Some(kept) = contents.protection(&old.path, self.force, lead) {
                 return Ok(Some(kept));
             }
             stale.push(&old.path);

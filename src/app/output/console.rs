@@ -3,17 +3,18 @@
 use std::fmt::Arguments;
 use std::io::{self, ErrorKind, Write};
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use ::console::style;
+use parking_lot::Mutex;
 
 use super::json::Object;
 use super::progress::Progress;
-use crate::app::files::write::atomic::Written;
-use crate::app::report::{Fault, Notice, Remedy, Sink, path_text};
+use crate::app::files::write::atomic::{FileStatus, Written};
+use crate::app::report::{Counts, Fault, Notice, Remedy, Sink, path_text};
 use crate::escape::counted;
 
 const DATA_AT_FAULT: u8 = 1;
@@ -119,13 +120,13 @@ impl Console {
 
     /// Breaks once nobody reads the results any more.
     pub fn break_if_closed(&self) -> ControlFlow<()> {
-        if self.stdout().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if self.stdout.lock().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     /// Counts what became of a file. Why one was kept goes to stderr in either format, since the JSON
     /// results have only its status.
-    pub fn count_written(&self, written: &Written, counts: &mut [usize; 4]) {
-        counts[written.rank()] += 1;
+    pub fn count_written(&self, written: &Written, counts: &mut Counts<FileStatus>) {
+        counts.add(written.status());
         if let Written::Kept(reason) = written {
             self.count_failure(true);
             self.say(format_args!("{reason}{}", self.advice(reason.remedy.as_ref())));
@@ -187,7 +188,7 @@ impl Console {
     }
 
     pub fn flush(&self) {
-        self.write_out(&mut self.stdout());
+        self.write_out(&mut self.stdout.lock());
     }
 
     fn advice(&self, remedy: Option<&Remedy>) -> String {
@@ -205,12 +206,8 @@ impl Console {
         self.progress.suspend(|| _ = io::stderr().write_all(format!("{line}\n").as_bytes()));
     }
 
-    fn stdout(&self) -> MutexGuard<'_, Stdout> {
-        self.stdout.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn fill(&self, add: impl FnOnce(&mut Vec<u8>)) {
-        let mut stdout = self.stdout();
+        let mut stdout = self.stdout.lock();
         add(&mut stdout.waiting);
         if stdout.waiting.len() >= BLOCK_BYTES {
             self.write_out(&mut stdout);
@@ -283,9 +280,4 @@ impl Sink for Console {
     fn end(&self) {
         self.progress.clear();
     }
-}
-
-/// Each count with its name, for `Console::summary`.
-pub fn named<const N: usize>(counts: [usize; N], names: [&str; N]) -> Vec<(usize, &str)> {
-    counts.into_iter().zip(names).collect()
 }

@@ -142,14 +142,8 @@ fn quoted(label: &str, text: &str, first: usize, last: usize) -> Vec<String> {
 
 /// Breaks a sentence between words.
 pub fn wrapped(sentence: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in sentence.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < width => {
-                *line += &format!(" {word}")
-            }
-            _ => lines.push(word.into()),
-        }
-    }
-    lines
+    let options = textwrap::Options::new(width)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(sentence, options).into_iter().map(String::from).collect()
 }

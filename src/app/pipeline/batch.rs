@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use crate::app::report::{Fault, Result, Sink};
 use crate::app::system;
@@ -151,10 +152,7 @@ where
                         Ok(value) => Ok(value),
                         Err(Halt::Failed(error)) => Err(error),
                         Err(Halt::NeedsMemory(bytes)) => {
-                            heavy
-                                .lock()
-                                .unwrap_or_else(PoisonError::into_inner)
-                                .push((item, bytes));
+                            heavy.lock().push((item, bytes));
                             continue;
                         }
                     };
@@ -170,11 +168,11 @@ where
             }
             work();
         });
-        heavy.into_inner().unwrap_or_else(PoisonError::into_inner)
+        heavy.into_inner()
     }
 
     fn deliver_in_order(&self, finished: &mut Vec<(usize, Result<T>)>) {
-        let reorder = &mut *self.reorder.lock().unwrap_or_else(PoisonError::into_inner);
+        let reorder = &mut *self.reorder.lock();
         for (item, result) in finished.drain(..) {
             if item != reorder.next {
                 reorder.early.insert(item, result);

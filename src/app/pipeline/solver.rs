@@ -1,8 +1,5 @@
 //! One input to its solved cases: the job that every command runs.
 
-use std::path::Path;
-use std::sync::Mutex;
-
 use super::answers::Answers;
 use super::batch::{Allowance, Attempt, Halt};
 use crate::app::files::{Entry, read};
@@ -15,11 +12,6 @@ use crate::parse::{self, Collect, Parsed, Skipped, Visitor, lenient, strict};
 
 /// A file's text, its sharks and an engine's store take about this many times its length.
 const MEMORY_PER_BYTE: u64 = 3;
-const LARGE_BYTES: usize = 1 << 20;
-
-/// The last large input that was begun. Should memory run out where that cannot be caught, this is
-/// the file to name.
-pub static LAST_LARGE_INPUT: Mutex<String> = Mutex::new(String::new());
 
 #[derive(Clone, Copy)]
 pub struct Solver {
@@ -91,9 +83,6 @@ impl Solver {
             let bytes = opened.bytes(self.may_map)?;
             // It may have been compressed.
             allowance.ask(MEMORY_PER_BYTE * bytes.len() as u64)?;
-            if bytes.len() >= LARGE_BYTES {
-                note_large_input(&input.path);
-            }
             work(&bytes, allowance).map_err(|halt| match halt {
                 Halt::Failed(error) => Halt::Failed(bytes.explain(error)),
                 heavy => heavy,
@@ -129,12 +118,6 @@ impl Solver {
             }
         }
         Ok(Solved { canonical, skipped, ..output.solved })
-    }
-}
-
-pub fn note_large_input(path: &Path) {
-    if let Ok(mut last) = LAST_LARGE_INPUT.lock() {
-        *last = crate::app::report::show_path(path).into_owned();
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::java;
-use super::languages::{Language, PYPY};
+use super::languages::{Language, PYPY, Runtime};
 use super::runner::{Ending, Program, RunLimits};
 use crate::app::files::write::scratch::Directory;
 use crate::app::files::{Entry, read};
@@ -46,20 +46,20 @@ pub fn build(source: &Entry, language: &'static Language, asked: AskedLimits) ->
     let tool = Tool::find(language).map_err(|error| error.in_file(&source.path))?;
     let language = if tool.name().to_lowercase().starts_with("pypy") { &PYPY } else { language };
     let text = as_utf8(&read::read_any(source)?, language);
-    let is_java = language.name == "java";
-    let stem = is_java
-        .then(|| java::public_type(&String::from_utf8_lossy(&text)))
-        .flatten()
-        .unwrap_or("Main".into());
+    let runtime = language.runtime;
+    let public_type = match runtime {
+        Runtime::Jvm => java::public_type(&String::from_utf8_lossy(&text)),
+        Runtime::Native | Runtime::Interpreter => None,
+    };
+    let stem = public_type.unwrap_or("Main".into());
     let directory = Directory::new()?;
     let file = format!("{stem}.{}", language.extensions[0]);
     let path = directory.path().join(&file);
     std::fs::write(&path, text).map_err(|cause| Fault::writing(&path, &cause))?;
 
-    let commands = Commands { tool, file, directory: directory.path(), is_java };
+    let commands = Commands { tool, file, directory: directory.path(), runtime };
     let stack = if cfg!(windows) { language.windows_stack } else { "" };
-    let compiler =
-        commands.program(&format!("{} {stack}", language.build), "", language.run == "PROGRAM");
+    let compiler = commands.program(&format!("{} {stack}", language.build), "");
     let run = compiler.run_tool(BUILD_LIMITS).map_err(|error| error.in_file(&source.path))?;
     let failure = |cause: &str| {
         let output =
@@ -68,9 +68,9 @@ pub fn build(source: &Entry, language: &'static Language, asked: AskedLimits) ->
     };
     let result = match run.ending {
         Ending::Exited(status) if !status.success() => failure("it does not build"),
-        Ending::Exited(_) if !is_java => Ok(commands.program(language.run, "", false)),
+        Ending::Exited(_) if runtime != Runtime::Jvm => Ok(commands.program(language.run, "")),
         Ending::Exited(_) => match java::main_class(directory.path(), &stem) {
-            Some(class) => Ok(commands.program(language.run, &class, false)),
+            Some(class) => Ok(commands.program(language.run, &class)),
             None => failure("no class has a `main` method"),
         },
         _ => failure("the compiler was stopped, as it took too much time or memory"),
@@ -80,9 +80,11 @@ pub fn build(source: &Entry, language: &'static Language, asked: AskedLimits) ->
         time: asked.time.unwrap_or(language.time_limit()),
         memory_bytes: Some(megabytes << 20),
     };
-    // An interpreter's flags are those that it runs with.
-    let is_compiled = language.run == "PROGRAM" || is_java;
-    let command = commands.show(result.as_ref().ok().filter(|_| !is_compiled).unwrap_or(&compiler));
+    // The flags that matter to an interpreted solution are those that it runs with.
+    let command = match &result {
+        Ok(program) if runtime == Runtime::Interpreter => commands.show(program),
+        _ => commands.show(&compiler),
+    };
     Ok(Build { language, command, result, limits, _directory: directory })
 }
 
@@ -152,12 +154,13 @@ struct Commands<'a> {
     tool: Tool,
     file: String,
     directory: &'a Path,
-    is_java: bool,
+    runtime: Runtime,
 }
 
 impl Commands<'_> {
     /// A compiler gets the user's flags last, so that they override ours. An interpreter gets them first.
-    fn program(&self, template: &str, class: &str, flags_last: bool) -> Program {
+    fn program(&self, template: &str, class: &str) -> Program {
+        let is_interpreter = self.runtime == Runtime::Interpreter;
         let built = format!("Main{}", std::env::consts::EXE_SUFFIX);
         let mut words: Vec<OsString> = Vec::new();
         for word in template.split_whitespace() {
@@ -165,22 +168,26 @@ impl Commands<'_> {
                 "TOOL" => {
                     words.push(self.tool.path.clone().into());
                     words.extend_from_slice(&self.tool.words);
-                    words.extend_from_slice(if flags_last { &[] } else { &self.tool.flags });
+                    if is_interpreter {
+                        words.extend_from_slice(&self.tool.flags);
+                    }
                 }
                 "SOURCE" => words.push(self.file.clone().into()),
                 "PROGRAM" if words.is_empty() => words.push(self.directory.join(&built).into()),
                 "PROGRAM" => words.push(built.clone().into()),
                 "CLASS" => words.push(class.into()),
-                // The `java` that goes with this `javac` can run what it makes.
-                "java" => words.push(
-                    which::which(self.tool.path.with_file_name(word)).unwrap_or(word.into()).into(),
-                ),
+                "JVM" => {
+                    let beside_compiler = which::which(self.tool.path.with_file_name("java"));
+                    words.push(beside_compiler.unwrap_or("java".into()).into());
+                }
                 _ => words.push(word.into()),
             }
         }
-        words.extend_from_slice(if flags_last { &self.tool.flags } else { &[] });
+        if !is_interpreter && template.starts_with("TOOL") {
+            words.extend_from_slice(&self.tool.flags);
+        }
         // In the C locale, Java cannot open a class whose name is in Hangul.
-        let environment = if self.is_java && cfg!(target_os = "linux") {
+        let environment = if self.runtime == Runtime::Jvm && cfg!(target_os = "linux") {
             vec![("LC_ALL", "C.UTF-8")]
         } else {
             Vec::new()

@@ -6,11 +6,12 @@ use std::time::Duration;
 use crate::case::limits::{MEMORY_LIMIT_MB, TIME_LIMIT};
 
 /// In a command, `TOOL` is the language's tool, `SOURCE` the source file, `PROGRAM` what is built,
-/// and `CLASS` Java's main class.
+/// `JVM` the `java` that goes with the compiler, and `CLASS` Java's main class.
 pub struct Language {
     /// As JSON gives it.
     pub name: &'static str,
     pub title: &'static str,
+    pub runtime: Runtime,
     pub extensions: &'static [&'static str],
     /// The compiler or interpreter: the first of these that is installed, unless `variable` names one.
     pub tools: &'static [&'static str],
@@ -21,6 +22,14 @@ pub struct Language {
     pub run: &'static str,
     pub time: LimitRule,
     pub megabytes: LimitRule,
+}
+
+/// What runs a solution once it is built.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Runtime {
+    Native,
+    Jvm,
+    Interpreter,
 }
 
 /// The statement's limit × `factor` + `extra`.
@@ -37,6 +46,7 @@ const fn times(factor: u64, extra: u64) -> LimitRule {
 const C: Language = Language {
     name: "c",
     title: "C",
+    runtime: Runtime::Native,
     extensions: &["c"],
     tools: &["gcc", "cc", "clang"],
     variable: Some("CC"),
@@ -50,6 +60,7 @@ const C: Language = Language {
 const PYTHON: Language = Language {
     name: "python",
     title: "Python",
+    runtime: Runtime::Interpreter,
     extensions: &["py"],
     tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
     variable: Some("PYTHON"),
@@ -77,12 +88,14 @@ pub const LANGUAGES: [Language; 6] = [
     Language {
         name: "java",
         title: "Java",
+        runtime: Runtime::Jvm,
         extensions: &["java"],
         tools: &["javac"],
         variable: None,
         build: "TOOL -encoding UTF-8 -d . SOURCE",
         windows_stack: "",
-        run: "java -Xmx1920m -Xss512m -XX:+UseSerialGC -XX:-UsePerfData -Dfile.encoding=UTF-8 -DONLINE_JUDGE=1 -DBOJ=1 -cp . CLASS",
+        run: "JVM -Xmx1920m -Xss512m -XX:+UseSerialGC -XX:-UsePerfData \
+              -Dfile.encoding=UTF-8 -DONLINE_JUDGE=1 -DBOJ=1 -cp . CLASS",
         time: times(2, 1),
         megabytes: times(2, 16),
     },

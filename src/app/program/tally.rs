@@ -2,6 +2,7 @@
 
 use super::verdict::{Outcome, Verdict};
 use crate::app::pipeline::test_set::Test;
+use crate::app::report::Counts;
 
 #[derive(Clone)]
 pub struct Failure {
@@ -11,8 +12,7 @@ pub struct Failure {
 
 #[derive(Default)]
 pub struct Tally {
-    /// By verdict.
-    pub counts: [usize; Verdict::NAMES.len()],
+    pub counts: Counts<Verdict>,
     /// The first that is worth shrinking, or else the first.
     pub to_explain: Option<Failure>,
 }
@@ -20,7 +20,7 @@ pub struct Tally {
 impl Tally {
     /// Returns whether this is now the failure to explain.
     pub fn add(&mut self, test: &Test, outcome: &Outcome) -> bool {
-        self.counts[outcome.verdict as usize] += 1;
+        self.counts.add(outcome.verdict);
         let outranks = |first: &Failure| {
             outcome.verdict.is_worth_shrinking() && !first.outcome.verdict.is_worth_shrinking()
         };

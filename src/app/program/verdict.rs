@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io::{Seek, Write};
-use std::sync::RwLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::RwLock;
+use strum::IntoStaticStr;
 
 use super::runner::{Ending, IDLE_FACTOR, Program, Run, RunLimits};
 use crate::app::report::{Fault, Result};
@@ -16,22 +18,27 @@ const KEPT_STDOUT: usize = 4096;
 /// A pass that used more than this share of a limit may fail on another machine.
 const NEAR_LIMIT: f64 = 0.7;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
 pub enum Verdict {
+    #[strum(serialize = "AC")]
     Accepted,
+    #[strum(serialize = "WA")]
     WrongAnswer,
+    #[strum(serialize = "TLE")]
     TimeLimit,
+    #[strum(serialize = "RE")]
     RuntimeError,
+    #[strum(serialize = "OLE")]
     OutputLimit,
+    #[strum(serialize = "MLE")]
     MemoryLimit,
+    #[strum(serialize = "CE")]
     CompileError,
 }
 
 impl Verdict {
-    pub const NAMES: [&str; 7] = ["AC", "WA", "TLE", "RE", "OLE", "MLE", "CE"];
-
     pub fn name(self) -> &'static str {
-        Verdict::NAMES[self as usize]
+        self.into()
     }
 
     /// A smaller case would only make a slow or greedy program pass, and each flood takes time to stop.

@@ -6,9 +6,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+mod counts;
 mod fault;
 mod wording;
 
+pub use counts::Counts;
 pub use fault::{Fault, Result};
 pub use wording::{listed, path_text, show_path};
 

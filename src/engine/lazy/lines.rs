@@ -70,27 +70,21 @@ pub struct BoardLines {
     pub ranks: Array<u32>,
 }
 
+/// A shark on its way into the slots. Scattering these 8 bytes misses the cache once, not three times.
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Filed {
+    rank: u32,
+    phase: u16,
+    step: u16,
+}
+
 impl BoardLines {
     /// A counting sort by line. The phases of `paths` are those after `origin` moves.
     #[inline(always)]
     pub fn new(motion: Motion, paths: Paths, origin: u32) -> Self {
         let board = motion.board;
-        let across = Axis::new(motion.across);
-        let down = Axis::new(motion.down);
         let count = paths.line.len();
-        let mut numbers = zeros::<u16>(count);
-        let mut phases = zeros::<u16>(count);
-        let given = paths.phase.iter().zip(paths.step).zip(paths.line);
-        for (((&phase, &step), &line), filed) in given.zip(numbers.iter_mut().zip(&mut *phases)) {
-            // A shark at rest could be filed either way. The angler scans only one column a second
-            // but may scan every row, so it goes under its column.
-            let column = phase.min(motion.across.wrapping_sub(phase)) | VERTICAL;
-            let (phase, line) =
-                if step == 0 && line < VERTICAL { (line, column) } else { (phase, line) };
-            *filed.0 = if line >= VERTICAL { line - VERTICAL + board.rows as u16 } else { line };
-            *filed.1 = phase;
-        }
-
+        let (numbers, phases) = number_lines(motion, paths);
         let mut starts = vec![0_u32; (board.rows + board.cols) as usize + 1];
         for &number in &*numbers {
             starts[usize::from(number)] += 1;
@@ -101,34 +95,43 @@ impl BoardLines {
             *start = end;
         }
         // Each line is filled from its end, which leaves its start behind.
-        let mut filed = zeros::<[u32; 2]>(count);
-        for (rank, ((&number, &phase), &step)) in
-            numbers.iter().zip(&*phases).zip(paths.step).enumerate()
-        {
-            let start = &mut starts[usize::from(number)];
+        let mut filed = zeros::<Filed>(count);
+        for rank in 0..count {
+            let start = &mut starts[usize::from(numbers[rank])];
             *start -= 1;
-            filed[*start as usize] = [rank as u32, u32::from(step) << 16 | u32::from(phase)];
+            filed[*start as usize] =
+                Filed { rank: rank as u32, phase: phases[rank], step: paths.step[rank] };
         }
-
         drop((numbers, phases));
-        let mut angles = zeros(count + WIDTH);
-        let mut steps = zeros(count + WIDTH);
-        let mut ranks = zeros(count + WIDTH);
-        let first_column = starts[board.rows as usize] as usize;
-        for (axis, slots) in [(across, 0..first_column), (down, first_column..count)] {
-            let arrays = angles[slots.clone()]
-                .iter_mut()
-                .zip(&mut steps[slots.clone()])
-                .zip(&mut ranks[slots.clone()]);
-            for (((angle, step), rank), &[index, packed]) in arrays.zip(&filed[slots]) {
-                *step = axis.angle(packed >> 16);
-                *angle = axis
-                    .angle(packed & 0xffff)
-                    .wrapping_sub(i32::wrapping_mul(*step, origin as i32));
-                *rank = index;
-            }
+
+        let mut lines = BoardLines {
+            board,
+            across: Axis::new(motion.across),
+            down: Axis::new(motion.down),
+            starts,
+            angles: zeros(count + WIDTH),
+            steps: zeros(count + WIDTH),
+            ranks: zeros(count + WIDTH),
+        };
+        let first_column = lines.starts[board.rows as usize] as usize;
+        lines.fill(lines.across, 0..first_column, &filed, origin);
+        lines.fill(lines.down, first_column..count, &filed, origin);
+        lines
+    }
+
+    /// Turns the phases of some slots, all on one axis, into angles at move 0.
+    #[inline(always)]
+    fn fill(&mut self, axis: Axis, slots: Range<usize>, filed: &[Filed], origin: u32) {
+        let angles = &mut self.angles[slots.clone()];
+        let steps = &mut self.steps[slots.clone()];
+        let ranks = &mut self.ranks[slots.clone()];
+        for (index, shark) in filed[slots].iter().enumerate() {
+            let step = axis.angle(shark.step.into());
+            let travelled = step.wrapping_mul(origin as i32);
+            angles[index] = axis.angle(shark.phase.into()).wrapping_sub(travelled);
+            steps[index] = step;
+            ranks[index] = shark.rank;
         }
-        BoardLines { board, across, down, starts, angles, steps, ranks }
     }
 
     #[inline(always)]
@@ -189,6 +192,33 @@ impl BoardLines {
         *vectors += scanned as u64;
         found.filter(|&slot| slot < slots.end && self.ranks[slot] >= least_rank)
     }
+}
+
+/// The line that each shark is filed under, numbered rows first, and its phase along that line.
+#[inline(always)]
+fn number_lines(motion: Motion, paths: Paths) -> (Array<u16>, Array<u16>) {
+    let count = paths.line.len();
+    let rows = motion.board.rows as u16;
+    let mut all_numbers = zeros::<u16>(count);
+    let mut all_phases = zeros::<u16>(count);
+    // Slices of one known length let the loop vectorise.
+    let numbers = &mut all_numbers[..count];
+    let phases = &mut all_phases[..count];
+    let paths = paths.slice(0..count);
+    for index in 0..count {
+        let mut phase = paths.phase[index];
+        let mut line = paths.line[index];
+        // A shark at rest could be filed either way. The angler scans only one column a second
+        // but may scan every row, so it goes under its column.
+        if paths.step[index] == 0 && line < VERTICAL {
+            let column = phase.min(motion.across.wrapping_sub(phase));
+            phase = line;
+            line = column | VERTICAL;
+        }
+        numbers[index] = if line >= VERTICAL { line - VERTICAL + rows } else { line };
+        phases[index] = phase;
+    }
+    (all_numbers, all_phases)
 }
 
 /// A row, or a column.

@@ -24,8 +24,8 @@ pub fn expected_cost(board: Board, alive: usize, loss: f64, seconds: u32) -> f64
     seconds * seconds / 2.0 * (1.0 + loss * seconds / 2.0).powi(2) * probe
 }
 
-/// What is known of a shark, as the bits of a `u16`: the last move that it is known to have made,
-/// less the search's first, and whether that was the end of it. Zero is true of every shark.
+/// What is known of a shark fits a `u16`. The low bits count the moves that it is known to survive
+/// since the search began, so every shark starts at 0. This bit is set if it gets no further.
 const GONE: u16 = 1 << 15;
 
 /// A shark that is being followed, to learn whether it lives to make move number `until`.

@@ -40,7 +40,7 @@ pub struct Switch {
     not_before: u32,
 }
 
-/// Leave to try the search from one move to the end.
+/// One run of the search, from some move to the end, which the switch has judged worth its cost.
 pub struct Trial<'a> {
     switch: &'a mut Switch,
     moves: u32,

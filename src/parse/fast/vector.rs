@@ -70,7 +70,11 @@ pub fn fill_most<S: Simd>(
             break;
         }
         let mut run = sharks.split_off_front(lines)?;
-        if convert(simd, whole, whole.len() - text.len(), &ends[..lines], line_end, &mut groups) {
+        let first = whole.len() - text.len();
+        // SAFETY: `find_ends` notes the line feeds in rising order.
+        let is_well_formed =
+            unsafe { convert(simd, whole, first, &ends[..lines], line_end, &mut groups) };
+        if is_well_formed {
             transpose(simd, &groups[..lines], &mut run);
             if !is_on_board(&run, board) {
                 return None;
@@ -122,9 +126,13 @@ struct Seen<S: Simd> {
 }
 
 /// Writes each line as eight 16-bit groups, and says whether all were well formed. The lines begin
-/// at `text[first]`, and `ends` are the places of their line feeds from there, in order.
+/// at `text[first]`, and `ends` are the places of their line feeds from there.
+///
+/// # Safety
+///
+/// `ends` must rise strictly.
 #[inline(always)]
-fn convert<S: Simd>(
+unsafe fn convert<S: Simd>(
     simd: S,
     text: &[u8],
     first: usize,
@@ -265,7 +273,10 @@ mod tests {
                 with_simd!(set, simd => {
                     let first = text.len() / 40;
                     assert!(find_ends(simd, &text[first..], &mut ends) >= 16);
-                    assert!(convert(simd, &text, first, &ends[..16], line_end, &mut groups));
+                    // SAFETY: `find_ends` notes the line feeds in rising order.
+                    let is_well_formed =
+                        unsafe { convert(simd, &text, first, &ends[..16], line_end, &mut groups) };
+                    assert!(is_well_formed);
                     transpose(simd, &groups[..16], &mut sharks.as_mut());
                 });
                 assert!(

@@ -66,7 +66,7 @@ impl Session<'_> {
             return Ok(());
         }
         let (cases, failure) = stress::stress(self.judge, seed, time, self.sink)?;
-        self.tally.counts[Verdict::Accepted as usize] += cases;
+        self.tally.counts.add_many(Verdict::Accepted, cases);
         (self.on_event)(JudgeEvent::StressPassed { cases, seed });
         if let Some(Failure { test, outcome }) = failure {
             self.record(&test, &outcome);
@@ -101,8 +101,8 @@ impl Session<'_> {
 
     fn record(&mut self, test: &Test, outcome: &Outcome) {
         let is_chosen = self.tally.add(test, outcome);
-        let is_first_crash = outcome.verdict == Verdict::RuntimeError
-            && self.tally.counts[outcome.verdict as usize] == 1;
+        let is_first_crash =
+            outcome.verdict == Verdict::RuntimeError && self.tally.counts.of(outcome.verdict) == 1;
         (self.on_event)(JudgeEvent::Verdict {
             test,
             outcome,

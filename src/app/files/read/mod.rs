@@ -153,10 +153,10 @@ impl Opened<'_> {
             }
         };
         if may_map && length as u64 >= MAP_FROM_BYTES {
-            // SAFETY: another process may change the file while it is mapped, so nothing may rely on
-            // two looks at a byte being equal. The fast reader checks each value after copying it
-            // out, and its addresses come from its own arrays. The other readers and the gzip
-            // decoder copy the bytes first. A truncation raises SIGBUS, which becomes a message.
+            // SAFETY: this is unsound if another process changes the file while it is mapped, since
+            // Rust assumes that a `&[u8]` stays put. We accept that risk for the speed, and
+            // `--no-mmap` avoids it. To limit the harm, the fast reader checks each value after
+            // copying it out, the other readers copy first, and a truncation ends in a message.
             if let Ok(map) = unsafe { MmapOptions::new().len(length).map(&file) } {
                 debug_assert_eq!(map.len(), length);
                 return Ok(Bytes::Mapped(map, file));

@@ -7,14 +7,22 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use strum::IntoStaticStr;
+
 use super::scratch;
 use crate::app::files::disk::openable;
 use crate::app::report::{Fault, Notice, Remedy, Result};
 
-/// What happened to a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What happened to a file, the most noteworthy last. The names are promised.
+#[derive(Clone, Debug, PartialEq, Eq, strum::EnumDiscriminants)]
+#[strum_discriminants(
+    name(FileStatus),
+    derive(PartialOrd, Ord, IntoStaticStr),
+    strum(serialize_all = "lowercase")
+)]
 pub enum Written {
     Unchanged,
+    #[strum_discriminants(strum(serialize = "written"))]
     New,
     Replaced,
     /// What was there had to stay, for this reason.
@@ -22,20 +30,12 @@ pub enum Written {
 }
 
 impl Written {
-    /// The promised names, the most noteworthy last.
-    pub const NAMES: [&str; 4] = ["unchanged", "written", "replaced", "kept"];
-
-    pub fn rank(&self) -> usize {
-        match self {
-            Written::Unchanged => 0,
-            Written::New => 1,
-            Written::Replaced => 2,
-            Written::Kept(_) => 3,
-        }
+    pub fn status(&self) -> FileStatus {
+        self.into()
     }
 
     pub fn name(&self) -> &'static str {
-        Written::NAMES[self.rank()]
+        self.status().into()
     }
 }
 
@@ -190,7 +190,8 @@ fn through_temporary(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result
     if !may_replace {
         match temporary.persist_noclobber(path) {
             Ok(_) => return Ok(()),
-            // exFAT has neither links nor a rename that refuses to replace. Only a look first is left.
+            // exFAT has neither links nor a rename that refuses to replace. So we check
+            // that the name is free and then rename, which is not atomic.
             Err(failure) if path.symlink_metadata().is_err() => temporary = failure.file,
             Err(_) => return Err(io::ErrorKind::AlreadyExists.into()),
         }

@@ -3,13 +3,13 @@
 //! It replaces only an empty file or one of its own kind, and never one that this run reads. So a slip
 //! with a shell's wildcard costs nothing.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::atomic;
 use crate::app::files::archive::Archive;
-use crate::app::files::disk::openable;
+use crate::app::files::naming::folders::Folders;
 use crate::app::files::naming::names::{self, FolderRole};
 use crate::app::files::read::{self, text};
 use crate::app::files::{Entry, is_gz};
@@ -61,30 +61,6 @@ impl OutputKind {
             OutputKind::StartsWith(words, _) => text.starts_with(words.as_bytes()),
         }
     }
-}
-
-/// Whether two paths lead to one file.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    #[cfg(unix)]
-    if let (Ok(a), Ok(b)) = (a.metadata(), b.metadata()) {
-        use std::os::unix::fs::MetadataExt;
-        if (a.dev(), a.ino()) == (b.dev(), b.ino()) {
-            return true;
-        }
-    }
-    // Some file systems give a file another number for each spelling of its name.
-    let real = |path: &Path| Some(path.canonicalize().ok()?.as_os_str().to_ascii_lowercase());
-    let is_one_name =
-        || b.file_name().is_some_and(|name| a.with_file_name(name).exists()) && !lists_both(a, b);
-    real(a).is_some_and(|a| Some(a) == real(b)) && is_one_name()
-}
-
-/// Whether two names that differ only in letter case are both in their folder.
-fn lists_both(a: &Path, b: &Path) -> bool {
-    let names = fs::read_dir(openable(a.parent().unwrap_or(a))).into_iter().flatten().flatten();
-    let is_either =
-        |name: &std::ffi::OsString| [a, b].iter().any(|path| path.file_name() == Some(name));
-    names.map(|child| child.file_name()).filter(is_either).count() > 1
 }
 
 pub struct OutputFile {
@@ -153,4 +129,16 @@ impl OutputFile {
         };
         written.map_err(|cause| Fault::writing(&self.path, &cause))
     }
+}
+
+/// Whether two paths lead to one regular file. Opening anything else, such as a pipe, could block.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let is_same = || {
+        // exFAT gives a file another number for each spelling of its name, so the names count too.
+        same_file::is_same_file(a, b).unwrap_or(false) || {
+            let mut folders = Folders::default();
+            folders.identity(&Entry::named(a.into())) == folders.identity(&Entry::named(b.into()))
+        }
+    };
+    a.is_file() && b.is_file() && is_same()
 }

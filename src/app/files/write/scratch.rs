@@ -1,29 +1,26 @@
 //! Temporary files and directories that an interrupt must not leave behind.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
+
+use parking_lot::Mutex;
 
 use crate::app::report::{Fault, Result};
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-
-fn live() -> MutexGuard<'static, Vec<PathBuf>> {
-    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// While this lives, `remove_all` removes its path.
 pub struct Tracked(PathBuf);
 
 impl Drop for Tracked {
     fn drop(&mut self) {
-        live().retain(|path| *path != self.0);
+        LIVE.lock().retain(|path| *path != self.0);
     }
 }
 
 /// The guard comes first, so that a `let` drops it only after the file has removed itself.
 pub fn track<T: AsRef<Path>>(create: impl FnOnce() -> io::Result<T>) -> io::Result<(Tracked, T)> {
-    let mut live = live();
+    let mut live = LIVE.lock();
     let created = create()?;
     let path = created.as_ref().to_owned();
     live.push(path.clone());
@@ -34,7 +31,7 @@ pub fn track<T: AsRef<Path>>(create: impl FnOnce() -> io::Result<T>) -> io::Resu
 pub fn remove_all() {
     // Other threads may still be adding files to a directory, so emptying it can take a few tries.
     const TRIES: usize = 100;
-    let live = live();
+    let live = LIVE.lock();
     for path in live.iter() {
         if path.is_dir() {
             for _ in 0..TRIES {

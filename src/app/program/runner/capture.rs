@@ -1,8 +1,10 @@
 //! Drains one of a program's pipes on a thread of its own, and keeps a bounded part of it.
 
 use std::io::{self, Read};
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use parking_lot::Mutex;
 
 /// Which bytes to keep, and how many.
 #[derive(Clone, Copy)]
@@ -37,7 +39,7 @@ impl Capture {
     }
 
     fn add(&self, bytes: &[u8], keep: Keep) {
-        let mut kept = self.kept();
+        let mut kept = self.0.lock();
         kept.extend_from_slice(bytes);
         match keep {
             Keep::Start(most) => kept.truncate(most),
@@ -49,14 +51,10 @@ impl Capture {
     }
 
     pub fn len(&self) -> usize {
-        self.kept().len()
+        self.0.lock().len()
     }
 
     pub fn take(&self) -> Vec<u8> {
-        std::mem::take(&mut self.kept())
-    }
-
-    fn kept(&self) -> MutexGuard<'_, Vec<u8>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        std::mem::take(&mut self.0.lock())
     }
 }

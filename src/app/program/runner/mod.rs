@@ -119,21 +119,19 @@ impl Program {
         let (ending, usage) = loop {
             let (exit, usage) = tree.poll()?;
             clock.tick(usage);
-            match exit {
-                _ if stdout.len() > MOST_OUTPUT => break (Ending::Flooded, usage),
-                _ if limits.memory_bytes.is_some_and(|most| usage.peak_bytes > most) => {
-                    break (Ending::OutOfMemory, usage);
-                }
-                _ if clock.time(usage) > limits.time => break (Ending::TimedOut, usage),
-                Some(status) => break (Ending::Exited(status), usage),
-                None if clock.unhindered > IDLE_FACTOR * limits.time => {
-                    break (Ending::Idled, usage);
-                }
+            if stdout.len() > MOST_OUTPUT {
+                break (Ending::Flooded, usage);
+            }
+            if let Some(ending) = limits.ending(exit, usage, &clock) {
+                break (ending, usage);
+            }
+            let has_pipe_closed = closed.recv_timeout(nap).is_ok();
+            if has_pipe_closed {
+                open_pipes -= 1;
                 // Once a pipe closes, the exit usually follows within microseconds.
-                None if closed.recv_timeout(nap).is_ok() => {
-                    (open_pipes, nap) = (open_pipes - 1, LONGEST_NAP / 512)
-                }
-                None => nap = LONGEST_NAP.min(2 * nap),
+                nap = LONGEST_NAP / 512;
+            } else {
+                nap = LONGEST_NAP.min(2 * nap);
             }
         };
         drop(tree);
@@ -144,6 +142,21 @@ impl Program {
         let stderr = stderr.take();
         let ending = if stdout.len() > MOST_OUTPUT { Ending::Flooded } else { ending };
         Ok(Run { ending, time: clock.time(usage), usage, stdout, stderr })
+    }
+}
+
+impl RunLimits {
+    /// How the run has ended, or `None` if it may go on.
+    fn ending(self, exit: Option<ExitStatus>, usage: Usage, clock: &Clock) -> Option<Ending> {
+        if self.memory_bytes.is_some_and(|most| usage.peak_bytes > most) {
+            Some(Ending::OutOfMemory)
+        } else if clock.time(usage) > self.time {
+            Some(Ending::TimedOut)
+        } else if let Some(status) = exit {
+            Some(Ending::Exited(status))
+        } else {
+            (clock.unhindered > IDLE_FACTOR * self.time).then_some(Ending::Idled)
+        }
     }
 }
 

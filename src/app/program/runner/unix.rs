@@ -7,10 +7,11 @@
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
+use parking_lot::{Mutex, RwLock};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitOptions};
 
 use super::{RunLimits, Usage, proc};
 use crate::case::limits::MEMORY_LIMIT_MB;
@@ -21,10 +22,6 @@ static LEADERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 static CHANGING: RwLock<()> = RwLock::new(());
 /// Children that are none of our business: a shell starts them for `> >(tee log)`.
 static INHERITED: OnceLock<Vec<Pid>> = OnceLock::new();
-
-fn leaders() -> MutexGuard<'static, Vec<Pid>> {
-    LEADERS.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub struct ProcessTree {
     pub leader: Child,
@@ -62,16 +59,20 @@ impl ProcessTree {
         unsafe { command.pre_exec(prepare) };
         let leader = command.process_group(0).spawn()?;
         let id = Pid::from_child(&leader);
-        leaders().push(id);
+        LEADERS.lock().push(id);
         let inherited_bytes = proc::memory(process::getpid(), "VmHWM").unwrap_or(0);
         Ok(ProcessTree { leader, id, has_exited: false, usage: Usage::default(), inherited_bytes })
     }
 
     /// How the program ended, if it has, and what its tree has used.
     pub fn poll(&mut self) -> io::Result<(Option<ExitStatus>, Usage)> {
-        let (exit, now) = match self.reap(libc::WNOHANG)? {
-            Some((status, usage)) => (Some(status), usage),
-            None => (None, proc::usage_of_tree(self.id)),
+        // This only looks. The leader stays a zombie, so that no other process can take its id.
+        let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        let (exit, now) = if process::waitid(WaitId::Pid(self.id), peek)?.is_some() {
+            let (status, usage) = self.kill_and_reap()?;
+            (Some(status), usage)
+        } else {
+            (None, proc::usage_of_tree(self.id))
         };
         self.usage.cpu = now.cpu.max(self.usage.cpu);
         self.usage.is_runnable = now.is_runnable;
@@ -81,18 +82,23 @@ impl ProcessTree {
         Ok((exit, self.usage))
     }
 
-    /// Unlike the standard library's wait, this one tells what the program used.
-    fn reap(&mut self, options: libc::c_int) -> io::Result<Option<(ExitStatus, Usage)>> {
+    /// The group is killed first, while its id is surely still ours. Unlike the standard library's
+    /// wait, `wait4` tells what the program used.
+    fn kill_and_reap(&mut self) -> io::Result<(ExitStatus, Usage)> {
+        let _changing = CHANGING.read();
+        // These fail only if there is nothing left to kill.
+        let _ = process::kill_process_group(self.id, Signal::KILL);
+        let _ = process::kill_process(self.id, Signal::KILL);
+        self.has_exited = true;
+        LEADERS.lock().retain(|&id| id != self.id);
         let mut status = 0;
         // SAFETY: `rusage` is plain numbers, so zeros are a value of it, and both pointers are to locals.
         let (reaped, used) = unsafe {
             let mut used: libc::rusage = std::mem::zeroed();
-            (libc::wait4(self.id.as_raw_pid(), &mut status, options, &mut used), used)
+            (libc::wait4(self.id.as_raw_pid(), &mut status, 0, &mut used), used)
         };
-        match reaped {
-            0 => return Ok(None),
-            ..0 => return Err(io::Error::last_os_error()),
-            _ => self.has_exited = true,
+        if reaped < 0 {
+            return Err(io::Error::last_os_error());
         }
         let duration = |time: libc::timeval| {
             Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
@@ -104,25 +110,19 @@ impl ProcessTree {
             peak_bytes,
             is_runnable: false,
         };
-        Ok(Some((ExitStatus::from_raw(status), usage)))
+        Ok((ExitStatus::from_raw(status), usage))
     }
 }
 
 impl Drop for ProcessTree {
     fn drop(&mut self) {
-        let changing = CHANGING.read();
-        // This fails only if the group is already empty.
-        let _ = process::kill_process_group(self.id, Signal::KILL);
         if !self.has_exited {
-            let _ = process::kill_process(self.id, Signal::KILL);
-            let _ = self.reap(0);
+            let _ = self.kill_and_reap();
         }
-        leaders().retain(|&id| id != self.id);
-        drop(changing);
-        let running = leaders().clone();
+        let running = LEADERS.lock().clone();
         if !strays(&running).is_empty() {
             let _complete = CHANGING.write();
-            kill_strays(&leaders());
+            kill_strays(&LEADERS.lock());
         }
     }
 }
@@ -130,7 +130,7 @@ impl Drop for ProcessTree {
 /// For a process about to exit: no program can start or be reported afterwards.
 pub fn stop_all() {
     std::mem::forget(CHANGING.write());
-    for &leader in leaders().iter() {
+    for &leader in LEADERS.lock().iter() {
         let _ = process::kill_process_group(leader, Signal::KILL);
     }
     kill_strays(&[]);

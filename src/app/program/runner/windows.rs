@@ -8,9 +8,10 @@ use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::{null, null_mut};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::{Mutex, RwLock};
 use windows_sys::Win32::Foundation::{FILETIME, HANDLE};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
@@ -35,10 +36,6 @@ unsafe extern "system" {
 static JOBS: Mutex<Vec<Arc<Job>>> = Mutex::new(Vec::new());
 /// Shared while a program starts or ends; exclusive to whoever stops them all.
 static CHANGING: RwLock<()> = RwLock::new(());
-
-fn jobs() -> MutexGuard<'static, Vec<Arc<Job>>> {
-    JOBS.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 fn check(succeeded: bool) -> io::Result<()> {
     if succeeded { Ok(()) } else { Err(io::Error::last_os_error()) }
@@ -107,7 +104,7 @@ impl ProcessTree {
         // It starts suspended, so that it can start nothing before it is in the job. In a group of
         // its own, it does not get the Ctrl-C that is meant for fishking.
         let leader = command.creation_flags(CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP).spawn()?;
-        jobs().push(Arc::clone(&job));
+        JOBS.lock().push(Arc::clone(&job));
         drop(changing);
         let tree = ProcessTree { leader, job, usage: Usage::default() };
         // SAFETY: both handles are open for as long as `tree` lives.
@@ -162,14 +159,14 @@ impl Drop for ProcessTree {
         self.job.kill();
         let _ = self.leader.kill();
         let _ = self.leader.wait();
-        jobs().retain(|job| !Arc::ptr_eq(job, &self.job));
+        JOBS.lock().retain(|job| !Arc::ptr_eq(job, &self.job));
     }
 }
 
 /// For a process about to exit: no program can start or be reported afterwards.
 pub fn stop_all() {
     std::mem::forget(CHANGING.write());
-    for job in jobs().iter() {
+    for job in JOBS.lock().iter() {
         job.kill();
     }
 }
