@@ -1,7 +1,7 @@
 //! Whether keys all differ, at a cost that follows their number rather than their range.
 //!
-//! It counts the different keys, in whichever of four ways suits them. `docs/performance.md` has what
-//! each is worth. Only if some repeat, which is an error or a warning, does a slow search find which.
+//! It counts the different keys, in whichever of three ways suits them. Only if some repeat, which
+//! is an error or a warning, does a slow search find which.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -12,9 +12,6 @@ use rayon::prelude::*;
 use crate::hardware::memory::zeroed_vec;
 use crate::hardware::simd::{InstructionSet, with_simd};
 
-/// For a few keys within the statement's range, a bitmap on the stack costs the least to set up.
-const MOST_STACK_SLOTS: usize = 10_240;
-const FEW_KEYS: usize = 512;
 /// Sorting beats clearing and counting a table when it has this many slots a key, or more.
 const SPARSE_SLOTS_PER_KEY: usize = 256;
 /// A byte a slot needs no read before the write, and up to here it stays in the nearest cache.
@@ -32,9 +29,7 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
     set: InstructionSet,
 ) -> Option<(usize, usize)> {
     let slots = bound as usize;
-    let different = if slots <= MOST_STACK_SLOTS && count <= FEW_KEYS {
-        count_on_stack(keys(0..count))
-    } else if count * SPARSE_SLOTS_PER_KEY <= slots {
+    let different = if count * SPARSE_SLOTS_PER_KEY <= slots {
         count_by_sorting(keys(0..count))
     } else if slots <= MOST_BYTE_SLOTS {
         with_simd!(set, _ => count_in_bytes(count, slots, &keys))
@@ -51,18 +46,6 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
         }
     }
     None
-}
-
-fn count_on_stack(keys: impl Iterator<Item = u32>) -> usize {
-    let mut seen = [0_u32; MOST_STACK_SLOTS / 32];
-    let mut different = 0;
-    for key in keys {
-        let word = &mut seen[key as usize / 32];
-        let bit = 1 << (key % 32);
-        different += usize::from(*word & bit == 0);
-        *word |= bit;
-    }
-    different
 }
 
 fn count_by_sorting(keys: impl Iterator<Item = u32>) -> usize {

@@ -115,11 +115,6 @@ impl Case {
         }
     }
 
-    /// Drops the case, and leaves its memory for the next that this thread reads.
-    pub(crate) fn recycle(self) {
-        self.sharks.recycle();
-    }
-
     pub(crate) fn board(&self) -> Board {
         self.board
     }

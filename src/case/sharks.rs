@@ -1,6 +1,5 @@
 //! One shark, and many of them as a struct of arrays.
 
-use std::cell::Cell;
 use std::fmt;
 
 use bytemuck::{cast_slice, cast_slice_mut};
@@ -79,20 +78,14 @@ impl Shark {
     }
 }
 
-/// The sharks of a case: an array for each of `r c s d z`, end to end in one allocation. A shark's id
-/// is its index.
+/// The sharks of a case: an array for each of `r c s d z`, end to end in one allocation. A shark's
+/// id is its index.
 #[derive(Clone, Default)]
 pub struct SharkArrays {
     /// The speeds, the sizes, the rows, the columns and the directions, so that each is aligned.
     words: Array<u32>,
     len: usize,
 }
-
-thread_local! {
-    /// Those of the last small case that was solved, for the next.
-    static SPARE: Cell<SharkArrays> = Cell::default();
-}
-const MOST_SPARE_SHARKS: usize = 1 << 14;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Sharks<'a> {
@@ -106,22 +99,6 @@ pub struct Sharks<'a> {
 impl SharkArrays {
     pub fn zeroed(len: usize) -> Self {
         SharkArrays { words: zeros(Self::words_for(len)), len }
-    }
-
-    /// For a caller that sets every value: until then they may be those of a recycled case.
-    pub fn to_overwrite(len: usize) -> Self {
-        let SharkArrays { words, .. } = SPARE.take();
-        if words.len() >= Self::words_for(len) {
-            SharkArrays { words, len }
-        } else {
-            Self::zeroed(len)
-        }
-    }
-
-    pub fn recycle(self) {
-        if self.len <= MOST_SPARE_SHARKS {
-            SPARE.set(self);
-        }
     }
 
     fn words_for(len: usize) -> usize {

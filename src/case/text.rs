@@ -4,7 +4,8 @@ use std::fmt;
 
 use super::Case;
 
-/// "5000 5000 1000000000 1 1000000000\n", and the three bytes that a short number writes past itself.
+/// "5000 5000 1000000000 1 1000000000\n", and the three bytes that a short number writes past
+/// itself.
 const LONGEST_WRITE: usize = 37;
 
 /// Every number below 10,000 as four digits. `docs/performance.md` has its gain over `itoa`.

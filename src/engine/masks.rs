@@ -89,8 +89,8 @@ static SHUFFLES: [[u8; 16]; 256] = {
 
 /// Moves the values whose bit is set to the front of each array, in order, and counts them.
 ///
-/// It takes eight values at a time. Their eight bits pick a shuffle, and the whole shuffled vector is
-/// stored after the values kept so far. The junk at its end is overwritten by the next store:
+/// It takes eight values at a time. Their eight bits pick a shuffle, and the whole shuffled vector
+/// is stored after the values kept so far. The junk at its end is overwritten by the next store:
 ///
 /// ```text
 /// values   a b c d e f g h

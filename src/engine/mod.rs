@@ -23,7 +23,8 @@ use lazy::Policy;
 /// Told how many seconds have been simulated, every so often.
 pub type OnSecond<'a> = &'a (dyn Fn(u32) + Sync);
 
-/// From this many moves, `parallel` on two threads has caught up with `serial`: see `docs/performance.md`.
+/// From this many moves, `parallel` on two threads has caught up with `serial`: see
+/// `docs/performance.md`.
 const PARALLEL_FROM_MOVES: f64 = 1e6;
 
 /// How a case is solved. Every engine takes every case, and gives the same answer.

@@ -169,7 +169,8 @@ impl Motion {
     }
 }
 
-/// `if vertical { down } else { across }`, in arithmetic. Given the `if`, the compiler widens the lanes.
+/// `if vertical { down } else { across }`, in arithmetic. Given the `if`, the compiler widens the
+/// lanes.
 #[inline(always)]
 fn by_axis(line: u16, down: u16, across: u16) -> u16 {
     across.wrapping_add((line / VERTICAL).wrapping_mul(down.wrapping_sub(across)))
@@ -199,10 +200,11 @@ pub fn first_catch(sharks: Sharks, ids: Range<usize>) -> Option<usize> {
     last_position_of_least(ids, BELOW, depths)
 }
 
-/// The last index that has the least value, if that is below `bound`. `values` gives any run of them.
+/// The last index that has the least value, if that is below `bound`. `values` gives any run of
+/// them.
 ///
-/// A loop that can stop early does not vectorise. So this finds the least value, then the block that
-/// holds it, and only then its place in that block.
+/// A loop that can stop early does not vectorise. So this finds the least value, then the block
+/// that holds it, and only then its place in that block.
 #[inline(always)]
 pub fn last_position_of_least<T: Copy + Ord, Values>(
     indices: Range<usize>,
@@ -242,7 +244,8 @@ mod tests {
                 };
                 let speeds: [u32; 16] = std::array::from_fn(|index| near(index).saturating_sub(2));
                 let steps = with_simd!(set, simd => {
-                    motion.steps(u32x16::from_slice(simd, &speeds), u16x16::splat(simd, VERTICAL)).to_array()
+                    let lines = u16x16::splat(simd, VERTICAL);
+                    motion.steps(u32x16::from_slice(simd, &speeds), lines).to_array()
                 });
                 assert_eq!(steps.map(u32::from), speeds.map(|speed| speed % period));
             }

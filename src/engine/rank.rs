@@ -1,42 +1,10 @@
 //! Sharks in the order in which they lose collisions: by size, then by index, smallest first.
 
-use fearless_simd::i32x8;
-use fearless_simd::prelude::*;
-
 use crate::hardware::memory::zeros;
 
 /// With fewer sharks, clearing a radix sort's counters costs more than comparing the sharks.
 const RADIX_FROM: usize = 512;
 const MOST_DIGIT_BITS: u32 = 11;
-/// Up to here, comparing every pair in vectors beats sorting.
-const MOST_TO_COUNT: usize = 100;
-
-/// `ranked`, for a small board. Where sharks are few, one's rank is the number that are smaller.
-#[inline(always)]
-pub fn write_order<S: Simd>(simd: S, sizes: &[u32], order: &mut [u16]) {
-    if sizes.len() <= MOST_TO_COUNT {
-        let mut rank_sum = 0;
-        for (group, first) in sizes.chunks(8).zip((0..).step_by(8)) {
-            let own = i32x8::from_fn(simd, |lane| *group.get(lane).unwrap_or(&0) as i32);
-            let mut ranks = i32x8::splat(simd, 0);
-            for &other in sizes {
-                // A lane for which the comparison holds is −1.
-                ranks -= own.simd_gt(other as i32).to_vector();
-            }
-            for (&rank, id) in ranks.as_slice()[..group.len()].iter().zip(first..) {
-                order[rank as usize] = id;
-                rank_sum += rank as usize;
-            }
-        }
-        // Equal sizes share a rank, and the ranks then fall short of 0 + 1 + 2 + ….
-        if 2 * rank_sum + sizes.len() == sizes.len() * sizes.len() {
-            return;
-        }
-    }
-    for (slot, id) in order.iter_mut().zip(ranked(sizes.len(), |id| sizes[id])) {
-        *slot = id as u16;
-    }
-}
 
 /// The indices `0..count`, weakest first.
 pub fn ranked(

@@ -7,12 +7,6 @@ use std::panic::{self, AssertUnwindSafe};
 
 use crate::error::{Error, Result};
 
-/// Stops glibc from handing memory back to the system after every file, only to fault it in again
-/// for the next. Its threshold for that rises to twice the largest block freed so far.
-pub fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
-}
-
 /// What `zeros` unwinds with. Passing a `Result` up through every engine and rayon job would bury
 /// them in plumbing, and would make the library's `solve` fallible.
 struct OutOfMemory;
@@ -105,32 +99,3 @@ fn prefer_huge_pages<T>(memory: &mut [T]) {
 
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut [T]) {}
-
-/// Starts fetching a cache line for writing. A locked instruction would wait for each in turn.
-#[inline(always)]
-pub fn prefetch_to_write<T>(place: &T) {
-    // SAFETY: a prefetch changes nothing that a program can see, and x86-64 processors without
-    // this one treat it as a no-op.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::asm!("prefetchw [{}]", in(reg) place, options(nostack, preserves_flags, readonly));
-    }
-    // SAFETY: a prefetch changes nothing that a program can see, and every AArch64 processor has it.
-    #[cfg(target_arch = "aarch64")]
-    unsafe {
-        std::arch::asm!("prfm pstl1keep, [{}]", in(reg) place, options(nostack, preserves_flags, readonly));
-    }
-    let _ = place;
-}
-
-/// Starts fetching a byte for reading. `index` may lie past the end.
-#[inline(always)]
-pub fn prefetch(bytes: &[u8], index: usize) {
-    let place = bytes.as_ptr().wrapping_add(index);
-    // SAFETY: a prefetch never faults, whatever its address, and every x86-64 processor has this one.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(place.cast());
-    }
-    let _ = place;
-}

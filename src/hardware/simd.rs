@@ -22,7 +22,8 @@ pub enum InstructionSet {
 }
 
 impl InstructionSet {
-    /// The fastest that this processor has, or the one that `FISHKING_VECTORS` names if it has that.
+    /// The fastest that this processor has, or the one that `FISHKING_VECTORS` names if it has
+    /// that.
     pub fn chosen() -> Self {
         static CHOSEN: LazyLock<InstructionSet> = LazyLock::new(|| {
             let asked = std::env::var_os("FISHKING_VECTORS").unwrap_or_default();
@@ -68,7 +69,8 @@ impl InstructionSet {
 /// `with_simd!(set, simd => kernel(simd, …))` runs the expression with those instructions enabled.
 ///
 /// Only code that is inlined into the expression gains them. That is why kernels, and everything
-/// that they call, are marked `#[inline(always)]`. Plain loops gain too: the compiler vectorises them.
+/// that they call, are marked `#[inline(always)]`. Plain loops gain too: the compiler vectorises
+/// them.
 macro_rules! with_simd {
     ($set:expr, $simd:pat => $body:expr) => {{
         use $crate::hardware::simd::InstructionSet as Set;

@@ -2,7 +2,6 @@
 
 use super::fast::Reader;
 use super::{Collect, lenient, strict};
-use crate::case::SharkArrays;
 use crate::hardware::simd::InstructionSet;
 
 /// Panics unless the fast, lenient and strict readers agree about `text`.
@@ -16,8 +15,6 @@ pub fn assert_readers_agree(text: &[u8], piece_bytes: usize) {
     for set in InstructionSet::available() {
         let reader = Reader { set, piece_bytes };
         assert!(reader.canonical_case(text).as_ref() == canonical, "{}", set.name());
-        // Left in the arrays, these would show a value that the reader did not overwrite.
-        SharkArrays::from_numbers(std::iter::repeat_n([1, 2, 3, 4, 5], text.len() / 8)).recycle();
         let fast = reader.read(text, &Collect);
         assert_eq!(fast.as_ref().is_some_and(|fast| fast.canonical), canonical.is_some());
         verdicts.push(fast.is_some());

@@ -3,8 +3,8 @@
 //! `fast` takes plain text and gives up on anything else. `lenient` takes every form that people
 //! save, and words the errors. `strict` says why a text is not what the statement promises.
 //!
-//! The text may be a mapped file, which another process can change. `fast` checks each value after it
-//! has copied it out, and the other two readers work on a copy.
+//! The text may be a mapped file, which another process can change. `fast` checks each value after
+//! it has copied it out, and the other two readers work on a copy.
 
 #[cfg(any(test, fuzzing))]
 pub mod agreement;
@@ -27,8 +27,8 @@ pub const MOST_BYTES: u64 = 2 << 30;
 
 /// What to do with each case as it is read, so that a file's cases need not all be held at once.
 ///
-/// Threads visit different runs of the cases, and their outputs are appended in order. A reader that
-/// gives up drops its output, and the next starts again from the first case.
+/// Threads visit different runs of the cases, and their outputs are appended in order. A reader
+/// that gives up drops its output, and the next starts again from the first case.
 pub trait Visitor: Sync {
     type Output: Default + Send;
 
@@ -73,8 +73,8 @@ pub struct Parsed<Output> {
 /// Reads every case in `text`, in order.
 ///
 /// It takes the canonical form and what editors, shells and spreadsheets make of it: other line
-/// ends and separators, UTF-16 with a BOM, comments, notes, and several cases. Lines that are not part
-/// of a case are passed over. Use [`validate`] where none may be.
+/// ends and separators, UTF-16 with a BOM, comments, notes, and several cases. Lines that are not
+/// part of a case are passed over. Use [`validate`] where none may be.
 ///
 /// # Errors
 ///

@@ -44,7 +44,8 @@ pub fn check(text: &[u8]) -> Result<()> {
         let col = cursor.number(Field::Col, board)?;
         if let Some(earlier) = cell_lines.insert((row, col), start.line) {
             let cause = format!(
-                "two sharks start in one cell (row {row}, column {col}): on line {earlier} and on line {}",
+                "two sharks start in one cell (row {row}, column {col}): on line {earlier} and \
+                 on line {}",
                 start.line
             );
             return Err(Error::new(ErrorKind::SharedCell, cause).at(start));

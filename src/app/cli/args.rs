@@ -123,7 +123,8 @@ pub fn span_within(limits: Span) -> impl Fn(&str) -> std::result::Result<Span, S
 #[derive(Args, Default)]
 pub struct EngineChoice {
     /// How to solve each case; all engines give the same answer
-    #[arg(long, value_name = "NAME", default_value = "auto", value_parser = one_of(&Engine::ALL, Engine::name))]
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    #[arg(value_parser = one_of(&Engine::ALL, Engine::name))]
     engine: Engine,
     #[command(flatten)]
     mapping: Mapping,

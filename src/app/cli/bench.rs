@@ -41,10 +41,12 @@ pub struct BenchCommand {
     #[command(flatten)]
     inputs: Inputs,
     /// The thread counts to try [default: the powers of two up to every core, and every core]
-    #[arg(short = 'j', long, value_name = "N,N,…", value_delimiter = ',', value_parser = thread_count())]
+    #[arg(short = 'j', long, value_name = "N,N,…", value_delimiter = ',')]
+    #[arg(value_parser = thread_count())]
     threads: Vec<usize>,
     /// Timed runs at each thread count
-    #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 7)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
     /// Make the standard workloads N times as large; each step takes 220 MB of temporary files
     #[arg(long, value_name = "N", default_value_t = 1, conflicts_with_all = ["paths", "files_from"],
@@ -59,7 +61,9 @@ pub struct BenchCommand {
     #[arg(long, value_name = "FILE.json")]
     save: Option<PathBuf>,
     /// Run nothing, and set saved results side by side as Markdown tables
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["paths", "files_from", "glob", "threads", "runs", "scale", "engine", "label", "save", "command"])]
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(conflicts_with_all = ["paths", "files_from", "glob"])]
+    #[arg(conflicts_with_all = ["threads", "runs", "scale", "engine", "label", "save", "command"])]
     compare: Vec<PathBuf>,
     /// Draw the speed-up against the ideal line, or each compared machine's throughput
     #[arg(long, value_name = "FILE.svg")]
@@ -216,7 +220,12 @@ impl Printer<'_> {
                 "{name}: even repeated, its runs are too short to trust; use more files"
             ));
         } else if timings.iter().any(|timing| timing.noisy) {
-            self.console.warn(&format!("{name}: the runs are noisy, with a spread over ±10%; stop other work, or raise --runs"));
+            self.console.warn(&format!(
+                "{name}: the runs are noisy, with a spread over ±10%; \
+                 stop other \
+                 work, or \
+                 raise --runs"
+            ));
         }
         self.timings.push(timings.to_vec());
     }

@@ -29,13 +29,15 @@ pub struct Generate {
     /// Where to write the files
     dir: Option<PathBuf>,
     /// How many cases
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     count: u32,
     /// The same seed gives the same cases, in every release
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// The kind of case
-    #[arg(long, value_name = "NAME", default_value = "random", value_parser = one_of(&Shape::ALL, Shape::name))]
+    #[arg(long, value_name = "NAME", default_value = "random")]
+    #[arg(value_parser = one_of(&Shape::ALL, Shape::name))]
     shape: Shape,
     /// How many rows, up to 5000
     #[arg(long, value_name = "A..B", value_parser = span_within(SOLVER.side))]
@@ -44,7 +46,8 @@ pub struct Generate {
     #[arg(long, value_name = "A..B", value_parser = span_within(SOLVER.side))]
     cols: Option<Span>,
     /// How many sharks
-    #[arg(long, value_name = "A..B", value_parser = span_within(Span::new(0, SOLVER.side.high.pow(2))))]
+    #[arg(long, value_name = "A..B")]
+    #[arg(value_parser = span_within(Span::new(0, SOLVER.side.high.pow(2))))]
     sharks: Option<Span>,
     /// The sharks' speeds, up to 1000000000
     #[arg(long, value_name = "A..B", value_parser = span_within(SOLVER.speed))]
@@ -53,7 +56,8 @@ pub struct Generate {
     #[arg(long, requires = "dir")]
     answers: bool,
     /// Write the judge-ready set, with verified answers: 40 cases that fail wrong solutions
-    #[arg(long, requires = "dir", conflicts_with_all = ["count", "seed", "shape", "rows", "cols", "sharks", "speed"])]
+    #[arg(long, requires = "dir")]
+    #[arg(conflicts_with_all = ["count", "seed", "shape", "rows", "cols", "sharks", "speed"])]
     suite: bool,
     /// Replace files that differ
     #[arg(long)]

@@ -57,7 +57,8 @@ fn is_wildcard(path: &Path) -> bool {
         && path.to_str().is_some_and(|text| text.trim_start_matches(r"\\?\").contains(['*', '?']))
 }
 
-/// The paths with their wildcards expanded. One that matches nothing stays, and fails when it is read.
+/// The paths with their wildcards expanded. One that matches nothing stays, and fails when it is
+/// read.
 pub fn expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
     let mut all = Vec::new();
     for path in paths {

@@ -29,8 +29,8 @@ use crate::case::limits::TIME_LIMIT;
 /// as Baekjoon would. Any other program goes after `--`, and is started without a shell. The other
 /// paths are the tests; without any, it uses the suite.
 ///
-/// The verdict is AC, WA, TLE, MLE, RE, OLE or CE. The first WA or RE is shrunk to a small case, and
-/// shown with its trace. This is no sandbox: the program runs with your rights.
+/// The verdict is AC, WA, TLE, MLE, RE, OLE or CE. The first WA or RE is shrunk to a small case,
+/// and shown with its trace. This is no sandbox: the program runs with your rights.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -184,7 +184,8 @@ fn check_command(console: &Console, program: &Program) -> Result<()> {
     let is_program = |path: &Path| which::which(path).is_ok();
     if !is_program(path) && path.is_dir() {
         return refuse(format!(
-            "cannot start `{name}`: it is a directory; `fishking grade {name}` judges the source files in it"
+            "cannot start `{name}`: it is a directory; `fishking grade {name}` judges the \
+             source files in it"
         ));
     } else if !is_program(path) && languages::is_source(path) {
         return refuse(format!(
@@ -202,7 +203,11 @@ fn check_command(console: &Console, program: &Program) -> Result<()> {
         && !program.arguments.is_empty()
         && program.arguments.iter().all(is_sibling)
     {
-        console.warn(&format!("only `{name}` is judged, and the other programs are its arguments; `fishking grade` judges many source files"));
+        console.warn(&format!(
+            "only `{name}` is judged, and the other programs are its arguments; \
+             `fishking \
+             grade` judges many source files"
+        ));
     }
     Ok(())
 }

@@ -72,7 +72,6 @@ pub fn run_command_line() -> ExitCode {
     let CommandLine { command, reporting } = CommandLine::parse();
     let console = Console::start(reporting.format, reporting.quiet, advice::advice);
     signals::install(Arc::clone(&console));
-    crate::hardware::memory::keep_freed_memory();
     if let Err(error) = within_memory(|| run(command.as_ref(), &console)) {
         console.error(&error);
     }

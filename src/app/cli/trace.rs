@@ -54,7 +54,12 @@ impl Trace {
             OutputFile::new(path, OutputKind::Svg, [file.as_path()])?
                 .write(trace_svg::draw(&numbered, wanted).as_bytes())?;
             if !cases.iter().all(|case| trace_svg::fits(case.board())) {
-                console.warn(&format!("a board with a side over {} is too large to draw, so the picture has its events alone", trace_svg::LONGEST_SIDE));
+                console.warn(&format!(
+                    "a board with a side over {} is too large to draw, so the \
+                     picture has \
+                     its events alone",
+                    trace_svg::LONGEST_SIDE
+                ));
             }
         }
         for (number, case) in numbered {

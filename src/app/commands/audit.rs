@@ -30,8 +30,8 @@ pub struct Audit<'a> {
     suite: Vec<Test>,
     /// For each mistake, the index of the first input that exposes it.
     first_catchers: Vec<Option<usize>>,
-    /// The inputs that `pick` chooses from: the first catchers, and those that hold a case of the suite.
-    /// Each is known by its index, and has those of its tests that a judge could use.
+    /// The inputs that `pick` chooses from: the first catchers, and those that hold a case of the
+    /// suite. Each is known by its index, and has those of its tests that a judge could use.
     candidates: BTreeMap<usize, Vec<Test>>,
 }
 
@@ -43,8 +43,8 @@ impl<'a> Audit<'a> {
     /// A bad file goes to the sink.
     pub fn run(inputs: &'a [Entry], solver: Solver, sink: &dyn Sink) -> Result<Self> {
         let suite = test_set::suite()?;
-        // A mistake is tried only on inputs before the first that is known to expose it. In a large set
-        // that leaves only the few that nothing exposes. `inputs.len()` is past every index.
+        // A mistake is tried only on inputs before the first that is known to expose it. In a large
+        // set that leaves only the few that nothing exposes. `inputs.len()` is past every index.
         let earliest: Vec<AtomicUsize> =
             MISTAKES.iter().map(|_| AtomicUsize::new(inputs.len())).collect();
         let solver = Solver { keep_cases: true, ..solver };

@@ -15,8 +15,8 @@ use crate::app::program::verdict::{Judge, Verdict};
 use crate::app::report::{Fault, Notice, Result, Silent, Sink, listed, show_path};
 use crate::escape::counted;
 
-/// A solution that runs out of time on this many small tests before it passes any never ends. Waiting
-/// for it on every other test would take minutes.
+/// A solution that runs out of time on this many small tests before it passes any never ends.
+/// Waiting for it on every other test would take minutes.
 const HANGS_TO_GIVE_UP: usize = 3;
 const MOST_SHARKS_IN_A_SMALL_TEST: usize = 10;
 
@@ -53,7 +53,8 @@ pub struct Grader<'a> {
     pub sink: &'a dyn Sink,
 }
 
-/// The source files among some files, folders and zips. Whatever else is there is named in a warning.
+/// The source files among some files, folders and zips. Whatever else is there is named in a
+/// warning.
 pub fn find_solutions(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Entry>> {
     let found = selection.find_named(languages::is_source, sink)?;
     let (solutions, mut others): (Vec<Entry>, Vec<Entry>) =
@@ -76,7 +77,8 @@ pub fn find_solutions(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Entr
 }
 
 impl Grader<'_> {
-    /// A solution that cannot be read, or whose compiler is missing, goes to the sink and gets no grade.
+    /// A solution that cannot be read, or whose compiler is missing, goes to the sink and gets no
+    /// grade.
     pub fn grade_all(&self, solutions: &[Entry], mut on_grade: impl FnMut(&Entry, Grade) + Send) {
         self.sink.begin(solutions.len(), "solutions");
         let job = |index: usize, _| -> Attempt<Grade> {

@@ -33,9 +33,6 @@ impl Bulk<'_> {
         let mut warnings = InputWarnings::default();
         let mut flow = ControlFlow::Continue(());
         let job = |index: usize, allowance: Allowance| {
-            if let Some(next) = inputs.get(index + 1) {
-                next.prefetch_path();
-            }
             self.solver.solve(&inputs[index], allowance, self.sink)
         };
         batch::run_on_files(inputs.len(), self.sink, job, |index, solved| {
@@ -45,8 +42,7 @@ impl Bulk<'_> {
         });
         flow.continue_value()?;
         warnings.warn_of_limits(self.sink);
-        // Freeing the paths one by one would add a twentieth to a run on tiny files.
-        Some(inputs.leak().len())
+        Some(inputs.len())
     }
 
     /// Returns how many inputs there were.

@@ -153,7 +153,8 @@ fn decode_name<'a>(
     name.unwrap_or_else(|| String::from_utf8_lossy(raw)).into_owned()
 }
 
-/// A member's path below `root`. No name can lead out of it: `..` becomes `_`, and a root is dropped.
+/// A member's path below `root`. No name can lead out of it: `..` becomes `_`, and a root is
+/// dropped.
 fn path_within(root: &Path, name: &str) -> PathBuf {
     let is_unusable = |c: char| c == '\0' || cfg!(windows) && ":*?\"<>|".contains(c);
     let mut path = root.to_owned();

@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::volume::Volume;
-use crate::hardware::memory::prefetch;
 
 /// A file that was named, or found in a walk. It may be a member of a zip, whose path then goes on
 /// through the zip's own: `tests.zip/data/1.in`.
@@ -59,13 +58,6 @@ impl Entry {
     /// The path below the given directory.
     pub fn below_root(&self) -> &Path {
         last_components(&self.path, self.depth)
-    }
-
-    /// A walk's paths lie in memory as they were listed, in no order, so each would be a cache miss.
-    pub fn prefetch_path(&self) {
-        let path = self.path.as_os_str().as_encoded_bytes();
-        prefetch(path, 0);
-        prefetch(path, path.len());
     }
 
     pub fn name(&self) -> &OsStr {

@@ -58,10 +58,12 @@ impl Recipe {
         recipes.find(|recipe| !recipe.rows.is_empty()).ok_or_else(|| {
             let sharks = asked.sharks.map_or("any number of".into(), |sharks| sharks.to_string());
             Fault::usage(format!(
-                "no `{}` case has {rows} rows, {cols} columns, {sharks} sharks and speeds of {speed}: it needs {}",
+                "no `{}` case has {rows} rows, {cols} columns, {sharks} sharks and speeds of \
+                 {speed}: it needs {}",
                 shape.name(),
                 shape.needs(),
-)).with_remedy(Remedy::OtherRanges)
+            ))
+            .with_remedy(Remedy::OtherRanges)
         })
     }
 

@@ -55,7 +55,8 @@ impl Shape {
             ),
             Shape::Survivors => (
                 "survivors",
-                "as many sharks as cells, and a speed of 950 or more that is a multiple of R − 1 or C − 1",
+                "as many sharks as cells, and a speed of 950 or more that is a multiple of R − \
+                 1 or C − 1",
             ),
         }
     }

@@ -1,6 +1,7 @@
 //! A contestant's solution, with a hook at each step where a `Flaw` can make it go wrong.
 //!
-//! An audit runs it tens of thousands of times, so a choice that is a coin toss is a `select`, not an `if`.
+//! An audit runs it tens of thousands of times, so a choice that is a coin toss is a `select`, not
+//! an `if`.
 
 use std::hint::select_unpredictable as select;
 
@@ -220,7 +221,10 @@ impl Solution {
 
     /// The indices of the sharks caught, in order.
     fn catch(&self, sea: &[Fish], col: i32) -> Vec<usize> {
-        let is_overlooked = |fish: Fish| matches!(self.flaw, Flaw::Overlooks(overlooks) if overlooks(fish, self.dimensions));
+        let is_overlooked = |fish: Fish| match self.flaw {
+            Flaw::Overlooks(overlooks) => overlooks(fish, self.dimensions),
+            _ => false,
+        };
         let in_column =
             (0..sea.len()).filter(|&index| sea[index].col == col && !is_overlooked(sea[index]));
         match self.flaw {

@@ -123,8 +123,8 @@ impl Console {
         if self.stdout.lock().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    /// Counts what became of a file. Why one was kept goes to stderr in either format, since the JSON
-    /// results have only its status.
+    /// Counts what became of a file. Why one was kept goes to stderr in either format, since the
+    /// JSON results have only its status.
     pub fn count_written(&self, written: &Written, counts: &mut Counts<FileStatus>) {
         counts.add(written.status());
         if let Written::Kept(reason) = written {

@@ -36,12 +36,14 @@ pub fn of_failure(failure: &Failure, explanation: &Explanation, width: usize) ->
             let sharks = test.case.sharks().len();
             let sentence = if *moves < 10_000 {
                 format!(
-                    "{name} is a small case, of {}, so the program more likely never ends than is slow.",
+                    "{name} is a small case, of {}, so the program more likely never ends \
+                     than is slow.",
                     counted(sharks, "shark")
                 )
             } else {
                 format!(
-                    "In {name}, {survivors} of {sharks} sharks live to the end. They make {moves} moves, which are {steps} steps if taken a cell at a time."
+                    "In {name}, {survivors} of {sharks} sharks live to the end. They make \
+                     {moves} moves, which are {steps} steps if taken a cell at a time."
                 )
             };
             lines.extend(wrapped(&sentence, width));

@@ -1,4 +1,5 @@
-//! Every JSON object that the commands print. Their types and keys are promised: add, but never rename.
+//! Every JSON object that the commands print. Their types and keys are promised: add, but never
+//! rename.
 //!
 //! `docs/commands.md` says what each key means.
 

@@ -1,4 +1,5 @@
-//! Figures against the number of threads, as SVG: one machine's speed-up, or several machines' throughput.
+//! Figures against the number of threads, as SVG: one machine's speed-up, or several machines'
+//! throughput.
 
 use plotters::coord::Shift;
 use plotters::prelude::*;

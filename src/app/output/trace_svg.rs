@@ -23,7 +23,8 @@ const TALL: u32 = 3000;
 const STYLE: &str = "text{font:13px sans-serif;fill:#1c2733}.title{font-weight:bold}\
 .size{font-weight:bold;fill:#fff;text-anchor:middle}.speed{font-size:9px;fill:#4a5a6a}\
 .sea{fill:#e8f3fb;stroke:#9dbdd6}.column{fill:#fff3cf}.grid{stroke:#9dbdd6;fill:none}\
-.shark{fill:#0b6aa8}.caught{fill:#cf5500}.eaten{fill:#7d8791}.angler{stroke:#cf5500;stroke-width:2;fill:none}";
+.shark{fill:#0b6aa8}.caught{fill:#cf5500}.eaten{fill:#7d8791}\
+.angler{stroke:#cf5500;stroke-width:2;fill:none}";
 
 pub fn fits(board: Board) -> bool {
     board.rows.max(board.cols) <= LONGEST_SIDE
@@ -40,7 +41,10 @@ struct Page {
 pub fn draw(cases: &[(usize, &Case)], wanted: Span) -> String {
     let mut page = Page { width: 560, height: MARGIN, ..Page::default() };
     if cases.iter().any(|(_, case)| fits(case.board())) {
-        page.note("A shark shows its size, with its speed in the corner. Orange is caught; grey is eaten.");
+        page.note(
+            "A shark shows its size, with its speed in the corner. Orange is caught; grey \
+             is eaten.",
+        );
     }
     for &(number, case) in cases {
         if cases.len() > 1 {
@@ -50,8 +54,10 @@ pub fn draw(cases: &[(usize, &Case)], wanted: Span) -> String {
     }
     let Page { body, width, height } = page;
     format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
-         <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{body}</svg>\n"
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 0 {width} {height}\">\n\
+         <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
+         {body}</svg>\n"
     )
 }
 
@@ -152,8 +158,10 @@ fn frame(second: &Second, board: Option<Board>) -> String {
         "<rect class=\"sea\" y=\"{HEAD}\" width=\"{width}\" height=\"{height}\"/>\n\
          <rect class=\"column\" x=\"{left}\" y=\"{HEAD}\" width=\"{CELL}\" height=\"{height}\"/>\n\
          <path class=\"grid\" d=\"{grid}M0 {HEAD}h{width}v{height}H0z\"/>\n\
-         <g class=\"angler\" transform=\"translate({middle} {HEAD})\"><circle cx=\"-13\" cy=\"-22\" r=\"3.5\"/>\
-         <path d=\"M-13-18v10l-4 8m4-8l4 8M-13-13l13-11\"/><path stroke-width=\"1\" d=\"M0-24v{line}\"/></g>\n"
+         <g class=\"angler\" transform=\"translate({middle} {HEAD})\"><circle cx=\"-13\" \
+         cy=\"-22\" r=\"3.5\"/>\
+         <path d=\"M-13-18v10l-4 8m4-8l4 8M-13-13l13-11\"/><path stroke-width=\"1\" \
+         d=\"M0-24v{line}\"/></g>\n"
     );
     let eaten: HashSet<usize> = second.eaten().collect();
     for swimmer in &second.board {
@@ -188,8 +196,10 @@ fn frame(second: &Second, board: Option<Board>) -> String {
         };
         let speed_font = if shark.speed < 1_000_000 { "" } else { " style=\"font-size:6px\"" };
         frame += &format!(
-            "<g transform=\"translate({x} {y})\"><path class=\"{class}\" transform=\"rotate({turn})\" d=\"{body}\"/>\
-             <text class=\"size\" y=\"{}\" style=\"font-size:{font}px\">{size}</text><text class=\"speed\" x=\"-18\" y=\"-13\"{speed_font}>{}</text></g>\n",
+            "<g transform=\"translate({x} {y})\"><path class=\"{class}\" \
+             transform=\"rotate({turn})\" d=\"{body}\"/>\
+             <text class=\"size\" y=\"{}\" style=\"font-size:{font}px\">{size}</text><text \
+             class=\"speed\" x=\"-18\" y=\"-13\"{speed_font}>{}</text></g>\n",
             font / 3,
             shark.speed,
         );

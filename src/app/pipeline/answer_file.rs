@@ -39,7 +39,8 @@ impl Contents {
         !matches!(self, Contents::Foreign(_)) && self.lines() == answers.text()
     }
 
-    /// Why the file at `path` may not make way for another answer, if so. `lead` starts the sentence.
+    /// Why the file at `path` may not make way for another answer, if so. `lead` starts the
+    /// sentence.
     pub fn protection(&self, path: &Path, force: bool, lead: &str) -> Option<Notice> {
         let kept = |reason: &str| atomic::kept(path, &format!("{lead} it holds {reason}"));
         match self {

@@ -122,7 +122,8 @@ where
     Progress: Fn() + Sync,
     Deliver: FnMut(usize, Result<T>) -> ControlFlow<()> + Send,
 {
-    /// Runs `count` items, `workers` at a time, and returns those that need more, with their weight.
+    /// Runs `count` items, `workers` at a time, and returns those that need more, with their
+    /// weight.
     fn pass(
         &self,
         count: usize,

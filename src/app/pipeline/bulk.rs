@@ -20,7 +20,8 @@ impl Bulk<'_> {
         self.shard.is_none_or(|shard| shard.holds(entry))
     }
 
-    /// This shard's inputs, with their answer files. All were planned, so that shards agree on clashes.
+    /// This shard's inputs, with their answer files. All were planned, so that shards agree on
+    /// clashes.
     pub fn share(&self, inputs: Vec<Entry>, plan: Vec<Targets>) -> Vec<(Entry, Targets)> {
         inputs.into_iter().zip(plan).filter(|(input, _)| self.is_in_shard(input)).collect()
     }

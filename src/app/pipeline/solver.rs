@@ -164,8 +164,6 @@ impl Visitor for Solving<'_> {
         solved.beyond_statement += usize::from(case.beyond_statement().is_some());
         if self.solver.keep_cases {
             Collect.visit(&mut solved.cases, case);
-        } else {
-            case.recycle();
         }
     }
 

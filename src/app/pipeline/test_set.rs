@@ -61,7 +61,8 @@ pub fn read_all(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Test>> {
     Ok(tests)
 }
 
-/// Every answer is verified, since a wrong one would fail a right program. A bad file goes to the sink.
+/// Every answer is verified, since a wrong one would fail a right program. A bad file goes to the
+/// sink.
 pub fn read(inputs: &[Entry], warnings: &mut InputWarnings, sink: &dyn Sink) -> Vec<Test> {
     // A mapped file that is truncated ends fishking at once, with no chance to stop a program.
     let solver = Solver { verify: true, keep_cases: true, may_map: false, ..Solver::default() };

@@ -158,7 +158,8 @@ struct Commands<'a> {
 }
 
 impl Commands<'_> {
-    /// A compiler gets the user's flags last, so that they override ours. An interpreter gets them first.
+    /// A compiler gets the user's flags last, so that they override ours. An interpreter gets them
+    /// first.
     fn program(&self, template: &str, class: &str) -> Program {
         let is_interpreter = self.runtime == Runtime::Interpreter;
         let built = format!("Main{}", std::env::consts::EXE_SUFFIX);

@@ -1,4 +1,5 @@
-//! From a failure to what will help most: a simple cause, a small case, or what makes the case heavy.
+//! From a failure to what will help most: a simple cause, a small case, or what makes the case
+//! heavy.
 
 use std::time::{Duration, Instant};
 

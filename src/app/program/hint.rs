@@ -25,10 +25,12 @@ impl Hint {
     pub fn message(self) -> &'static str {
         match self {
             Hint::StdinUnread => {
-                "The program never read its standard input, which is where a judge gives the case. If it opens a file such as input.txt, remove that line."
+                "The program never read its standard input, which is where a judge gives the \
+                 case. If it opens a file such as input.txt, remove that line."
             }
             Hint::ExtraOutput => {
-                "The right answer is there, among other text. A judge takes the answer alone, so remove prompts and debugging output, or send them to stderr."
+                "The right answer is there, among other text. A judge takes the answer alone, \
+                 so remove prompts and debugging output, or send them to stderr."
             }
         }
     }

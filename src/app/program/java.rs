@@ -59,8 +59,8 @@ fn past<'a>(text: &'a str, end: &str, has_escapes: bool) -> &'a str {
     }
 }
 
-/// The compiled class below `folder` that has a `main`, with its package. Where several have, `Main`
-/// comes first, and then the one that the file is named after.
+/// The compiled class below `folder` that has a `main`, with its package. Where several have,
+/// `Main` comes first, and then the one that the file is named after.
 pub fn main_class(folder: &Path, file_stem: &str) -> Option<String> {
     let mut found = Vec::new();
     let mut waiting = vec![(folder.to_owned(), String::new())];
@@ -93,7 +93,9 @@ pub fn main_class(folder: &Path, file_stem: &str) -> Option<String> {
 mod tests {
     #[test]
     fn only_a_top_level_declaration_names_the_file() {
-        let decoys = "// public class A\nclass B { char c = '\\''; String s = \"} public class C\"; public class D {} }";
+        let decoys = "// public class A\nclass B { char c = '\\''; String s = \"} public \
+                      class C\"; \
+                      public class D {} }";
         assert_eq!(super::public_type(decoys), None);
         assert_eq!(
             super::public_type(&format!("{decoys} public /* */ final class 낚시_1{{}}")).unwrap(),

@@ -13,11 +13,13 @@ pub struct Language {
     pub title: &'static str,
     pub runtime: Runtime,
     pub extensions: &'static [&'static str],
-    /// The compiler or interpreter: the first of these that is installed, unless `variable` names one.
+    /// The compiler or interpreter: the first of these that is installed, unless `variable` names
+    /// one.
     pub tools: &'static [&'static str],
     pub variable: Option<&'static str>,
     pub build: &'static str,
-    /// What a Windows build adds, since the size of the stack is fixed there when a program is linked.
+    /// What a Windows build adds, since the size of the stack is fixed there when a program is
+    /// linked.
     pub windows_stack: &'static str,
     pub run: &'static str,
     pub time: LimitRule,

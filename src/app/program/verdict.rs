@@ -41,7 +41,8 @@ impl Verdict {
         self.into()
     }
 
-    /// A smaller case would only make a slow or greedy program pass, and each flood takes time to stop.
+    /// A smaller case would only make a slow or greedy program pass, and each flood takes time to
+    /// stop.
     pub fn is_worth_shrinking(self) -> bool {
         matches!(self, Verdict::WrongAnswer | Verdict::RuntimeError)
     }
@@ -112,8 +113,8 @@ impl Judge {
 
     /// The input is a file, as on a judge, so a program that never reads it blocks nobody.
     ///
-    /// Runs that share a core or a cache take more CPU time. So one that was not alone, and ran out of
-    /// time, is repeated alone, and so are all that follow.
+    /// Runs that share a core or a cache take more CPU time. So one that was not alone, and ran out
+    /// of time, is repeated alone, and so are all that follow.
     pub fn try_input(&self, input: impl Fn() -> Result<File>, answer: u64) -> Result<Outcome> {
         let run = || {
             let mut file = input()?;

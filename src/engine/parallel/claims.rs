@@ -8,8 +8,8 @@
 //!
 //! Of the key that was there and the new one, the lesser has lost. If it has this second's stamp,
 //! its shark is eaten. So if sizes 5, 9 and 7 claim a cell in that order, 5 displaces an old key, 9
-//! displaces 5, and 7 loses to 9. Any other order eats the same two. An old key always loses, so the
-//! table needs clearing only when the stamps run out.
+//! displaces 5, and 7 loses to 9. Any other order eats the same two. An old key always loses, so
+//! the table needs clearing only when the stamps run out.
 //!
 //! Relaxed ordering is enough: each second ends in a rayon join, which orders it before the next.
 
@@ -23,7 +23,7 @@ use super::store::{CHUNKS_AT_ONCE, Store};
 use crate::case::Case;
 use crate::case::limits::SOLVER;
 use crate::engine::motion::Motion;
-use crate::hardware::memory::{Array, prefetch_to_write, zeroed_vec, zeros};
+use crate::hardware::memory::{Array, zeroed_vec, zeros};
 use crate::hardware::simd::{InstructionSet, with_simd};
 
 const SIZE_BITS: u32 = SOLVER.size.high.ilog2() + 1;
@@ -81,7 +81,8 @@ impl Claims {
             for first in (start..end).step_by(BATCH) {
                 let indices = first..end.min(first + BATCH);
                 let cells = &mut cells[..indices.len()];
-                with_simd!(set, _ => self.motion.write_cells(store.paths(indices.clone()), moves, cells));
+                let paths = store.paths(indices.clone());
+                with_simd!(set, _ => self.motion.write_cells(paths, moves, cells));
                 let contenders = indices.zip(cells).map(|(index, cell)| Contender {
                     cell: *cell,
                     index: index as u32,
@@ -133,7 +134,8 @@ impl Claims {
         let mut keys = [0; BATCH];
         let mut count = 0;
         for Contender { cell, index, size } in batch {
-            prefetch_to_write(&table[cell as usize]);
+            // A plain load brings the cell into the cache while other loads are in flight.
+            std::hint::black_box(table[cell as usize].load(Relaxed));
             cells[count % BATCH] = cell;
             keys[count % BATCH] = stamp | u64::from(size) << index_bits | u64::from(index);
             // The store still holds the sharks that died earlier in the round.

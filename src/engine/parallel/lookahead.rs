@@ -2,9 +2,11 @@
 //!
 //! 1. Every shark adds its cell to a set. Those that find it there share a cell.
 //! 2. Those cells, and the angler's column, are taken out of the set again.
-//! 3. Every shark whose cell is now missing matters. That includes the first to reach a shared cell.
+//! 3. Every shark whose cell is now missing matters. That includes the first to reach a shared
+//!    cell.
 //!
-//! With cells 4, 7, 4 and 9, step 1 notes the second 4, step 2 leaves {7, 9}, and step 3 lists both 4s.
+//! With cells 4, 7, 4 and 9, step 1 notes the second 4, step 2 leaves {7, 9}, and step 3 lists both
+//! 4s.
 
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
@@ -99,8 +101,8 @@ impl Scratch {
     }
 }
 
-/// Drops the false positives, and numbers the cells that are left from 0, the angler's column first.
-/// On a vast board each claim would otherwise touch a page of its own.
+/// Drops the false positives, and numbers the cells that are left from 0, the angler's column
+/// first. On a vast board each claim would otherwise touch a page of its own.
 fn renumbered(mut contenders: Vec<Contender>, column: Range<u32>) -> Contenders {
     contenders.sort_unstable_by_key(|contender| contender.cell);
     let mut list = Vec::new();

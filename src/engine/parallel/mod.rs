@@ -1,14 +1,14 @@
 //! The struct-of-arrays store moved with rayon, and collisions resolved by a per-cell atomic max
 //! over (size, id).
 //!
-//! The seconds pass in *rounds*. A round lasts until about a sixth of the sharks have died, and ends
-//! with a compaction of the store. Within it, threads share the work in one of two ways:
+//! The seconds pass in *rounds*. A round lasts until about a sixth of the sharks have died, and
+//! ends with a compaction of the store. Within it, threads share the work in one of two ways:
 //!
 //! - **By shark**, while sharks die fast. Each second, every thread moves chunks of the store, and
 //!   each shark claims its cell (`claims`).
 //! - **By second**, once they die slowly. A shark's path does not depend on the others, so each
-//!   thread moves the whole store to a different future second, and lists the few sharks that share a
-//!   cell then (`lookahead`). Only those claim their cells, second by second.
+//!   thread moves the whole store to a different future second, and lists the few sharks that share
+//!   a cell then (`lookahead`). Only those claim their cells, second by second.
 //!
 //! ```text
 //! thread 1   second 40 → [A B]     second 42 → [B D]    then the claims, in order: A eats B at 40,
@@ -111,8 +111,8 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
     total
 }
 
-/// Estimates the share of the sharks that the first move kills, from the meetings among some of them.
-/// Pairs, and so meetings, grow with the square of their number.
+/// Estimates the share of the sharks that the first move kills, from the meetings among some of
+/// them. Pairs, and so meetings, grow with the square of their number.
 fn sampled_loss(store: &Store, motion: Motion, set: InstructionSet) -> f64 {
     let sample = (store.len() / 16).min(10 * motion.board.cells().isqrt() as usize);
     let mut cells = vec![0; sample];
@@ -134,7 +134,8 @@ impl Round {
     /// `loss` is the share of the sharks that is expected to die in each second.
     fn plan(alive: usize, loss: f64, moves_so_far: u32, tuning: Tuning) -> Round {
         let threads = rayon::current_num_threads() as u32;
-        // A quiet start says little about later seconds, so a round at most doubles the time so far.
+        // A quiet start says little about later seconds, so a round at most doubles the time so
+        // far.
         let wanted = ((tuning.round_loss / loss.max(1e-9)) as u32).min(moves_so_far);
         let fits_memory = threads <= FEW_THREADS || alive * threads as usize <= MOST_CELLS_HELD;
         // Every thread needs a second of its own, before most of the sharks are dead.

@@ -19,7 +19,8 @@ use crate::hardware::simd::{InstructionSet, with_simd};
 /// A phase, a step, a line, and a size in two halves, so that one kernel compacts them all.
 const FIELDS: usize = 5;
 
-/// Left alone, rayon would hand out so many chunks at once that one thread finishes long before another.
+/// Left alone, rayon would hand out so many chunks at once that one thread finishes long before
+/// another.
 pub const CHUNKS_AT_ONCE: usize = 8;
 
 /// An array for each field, end to end, so that together they fill huge pages.
@@ -71,15 +72,18 @@ impl Store {
         let given = case.store();
         let mut sharks = Arrays::new(given.len());
         let runs = sharks.runs(chunk_lengths(given.len(), chunk));
-        runs.into_par_iter().with_max_len(CHUNKS_AT_ONCE).enumerate().for_each(|(number, [phase, step, line, high, low])| {
+        let fill = |(number, run): (usize, [&mut [u16]; FIELDS])| {
+            let [phase, step, line, high, low] = run;
+            let sizes = &given.size[number * chunk..][..high.len()];
             with_simd!(set, simd => {
                 motion.write_paths(simd, given, number * chunk, [phase, step, line]);
-                for ((high, low), &size) in high.iter_mut().zip(low).zip(&given.size[number * chunk..]) {
-                    *high = (size >> 16) as u16;
-                    *low = size as u16;
+                for index in 0..sizes.len() {
+                    high[index] = (sizes[index] >> 16) as u16;
+                    low[index] = sizes[index] as u16;
                 }
             });
-        });
+        };
+        runs.into_par_iter().with_max_len(CHUNKS_AT_ONCE).enumerate().for_each(fill);
         let gone = zeros(sharks.capacity);
         Store { len: given.len(), sharks, gone, chunk, set }
     }
@@ -124,7 +128,8 @@ impl Store {
     }
 
     /// Drops the sharks that are gone. Each chunk is compacted where it lies, and then each field's
-    /// chunks are moved end to end. A second store to copy them into would cost more in fresh pages.
+    /// chunks are moved end to end. A second store to copy them into would cost more in fresh
+    /// pages.
     pub fn compact(&mut self) {
         let padded = self.len.next_multiple_of(GROUP);
         let set = self.set;

@@ -13,7 +13,8 @@
 //! stays     0   1   1   1
 //! ```
 //!
-//! `small` does this in bytes for boards up to 128×128, which covers the statement. `large` takes any.
+//! `small` does this in bytes for boards up to 128×128, which covers the statement. `large` takes
+//! any.
 
 mod large;
 mod small;

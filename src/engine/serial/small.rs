@@ -1,8 +1,8 @@
 //! The serial engine for boards up to 128×128, where a phase fits a byte.
 //!
 //! A shark has a phase on *both* axes, as the two bytes of a `u16`, and a step of 0 on one of them.
-//! So all sharks move alike, with no test of direction. On a 4×5 board, with periods 6 and 8, a shark
-//! in row 2 that swims right at speed 3 goes:
+//! So all sharks move alike, with no test of direction. On a 4×5 board, with periods 6 and 8, a
+//! shark in row 2 that swims right at speed 3 goes:
 //!
 //! ```text
 //! phases (down, across)   (2, 1)   (2, 4)   (2, 7)   (2, 2)
@@ -28,8 +28,8 @@ use crate::hardware::memory::{Array, zeros};
 /// The longest side whose period, 254, fits a byte.
 pub const LONGEST_SIDE: u32 = 128;
 const CAPACITY: usize = (LONGEST_SIDE * LONGEST_SIDE) as usize;
-/// Ranking by a slot for each size beats ranking by a bit while there are at most so many a shark.
-const MOST_SLOTS_PER_SHARK: usize = 5;
+/// Ranking by a slot for each size beats sorting while there are at most so many a shark.
+const MOST_SLOTS_PER_SHARK: usize = 24;
 
 /// Kept from case to case, since allocating would take longer than solving a small one.
 #[derive(Zeroable)]
@@ -42,6 +42,8 @@ struct ByteLaneStore {
     /// A shark's size if the store was ranked without sorting, and otherwise its id.
     tags: Padded<u16>,
     cells: Padded<u16>,
+    /// The arrays of a `Paths`, by id, from which `by_id` is packed.
+    given: [Padded<u16>; 3],
     /// Each shark's `reverse_steps` and `phases` in one word, which is never 0: by id, and by size.
     by_id: Padded<u32>,
     by_size: Padded<u32>,
@@ -78,7 +80,7 @@ impl ByteLaneStore {
         }
         let (mut len, tags_are_sizes) = match self.rank_without_sorting(simd, sizes) {
             Some(len) => (len, true),
-            None => (self.rank_by_sorting(simd, sizes), false),
+            None => (self.rank_by_sorting(sizes), false),
         };
         let size_of = |tag: u16| if tags_are_sizes { tag.into() } else { sizes[usize::from(tag)] };
 
@@ -103,13 +105,11 @@ impl ByteLaneStore {
         total
     }
 
-    /// Fills `by_id`. The other arrays serve as scratch.
+    /// Fills `by_id`.
     #[inline(always)]
     fn pack<S: Simd>(&mut self, simd: S, case: &Case, motion: Motion) {
         let len = case.sharks().len();
-        let phases = &mut self.phases[..len];
-        let steps = &mut self.reverse_steps[..len];
-        let lines = &mut self.cells[..len];
+        let [phases, steps, lines] = self.given.each_mut().map(|array| &mut array[..len]);
         motion.write_paths(simd, case.store(), 0, [phases, steps, lines]);
         let Motion { down, across, .. } = motion;
         for (index, packed) in self.by_id[..len].iter_mut().enumerate() {
@@ -125,7 +125,8 @@ impl ByteLaneStore {
         }
     }
 
-    /// Returns how many sharks there are, or `None` if a size is too large or two are equal.
+    /// Returns how many sharks there are, or `None` if the sizes are too far apart or two are
+    /// equal.
     #[inline(always)]
     fn rank_without_sorting<S: Simd>(&mut self, simd: S, sizes: &[u32]) -> Option<usize> {
         let mut largest = 0;
@@ -135,39 +136,11 @@ impl ByteLaneStore {
             sharks += u32::from(packed != 0);
         }
         let slots = (largest as usize + 1).next_multiple_of(GROUP);
-        let len = if slots > CAPACITY {
+        if slots > CAPACITY.min(MOST_SLOTS_PER_SHARK * sizes.len()) {
             return None;
-        } else if slots > MOST_SLOTS_PER_SHARK * sizes.len() {
-            self.rank_by_bits(sizes, slots)
-        } else {
-            self.rank_by_slots(simd, sizes, slots)
-        };
+        }
+        let len = self.rank_by_slots(simd, sizes, slots);
         (len == sharks as usize).then_some(len)
-    }
-
-    /// Sets a bit for each size. A shark's rank is then the number of bits that are set below its own.
-    #[inline(always)]
-    fn rank_by_bits(&mut self, sizes: &[u32], slots: usize) -> usize {
-        const WORDS: usize = CAPACITY / 64;
-        let mut bits = [0_u64; WORDS];
-        let mut below = [0_u16; WORDS];
-        for (&size, &packed) in sizes.iter().zip(&self.by_id) {
-            bits[size as usize / 64 % WORDS] |= u64::from(packed != 0) << (size % 64);
-        }
-        let mut len = 0;
-        for (word, below) in bits[..slots.div_ceil(64)].iter().zip(&mut below) {
-            *below = len as u16;
-            len += word.count_ones() as usize;
-        }
-        for (id, &size) in sizes.iter().enumerate() {
-            let word = size as usize / 64 % WORDS;
-            let packed = self.by_id[id];
-            if packed != 0 {
-                let in_word = (bits[word] & ((1 << (size % 64)) - 1)).count_ones() as usize;
-                self.unpack((usize::from(below[word]) + in_word) % CAPACITY, packed, size as u16);
-            }
-        }
-        len
     }
 
     /// Drops each shark into the slot of its size, and closes the gaps.
@@ -188,13 +161,11 @@ impl ByteLaneStore {
     }
 
     #[inline(always)]
-    fn rank_by_sorting<S: Simd>(&mut self, simd: S, sizes: &[u32]) -> usize {
-        rank::write_order(simd, sizes, &mut self.cells[..sizes.len()]);
+    fn rank_by_sorting(&mut self, sizes: &[u32]) -> usize {
         let mut len = 0;
-        for rank in 0..sizes.len() {
-            let id = self.cells[rank];
-            let packed = self.by_id[usize::from(self.cells[rank])];
-            self.unpack(len, packed, id);
+        for id in rank::ranked(sizes.len(), |id| sizes[id]) {
+            let packed = self.by_id[id];
+            self.unpack(len, packed, id as u16);
             len += usize::from(packed != 0);
         }
         len
@@ -219,7 +190,8 @@ impl ByteLaneStore {
             let wrap = before.simd_ge(back).select(u8x64::splat(simd, 0), periods);
             let after = before - back + wrap;
             after.bitcast::<u16x32<S>>().store_slice(phases);
-            // As a `u16` the two places are column × 256 + row, which is too much by so many columns.
+            // As a `u16` the two places are column × 256 + row, which is too much by so many
+            // columns.
             let places: u16x32<S> = after.min(periods - after).bitcast();
             (places - (places >> 8) * (256 - motion.board.rows as u16)).store_slice(cells);
         }

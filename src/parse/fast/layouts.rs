@@ -1,8 +1,8 @@
 //! Every layout that a shark's line can have, and the byte shuffle that lines its digits up.
 //!
 //! A *layout* is the number of digits in each field. The places of a line's spaces and its length
-//! give a key, and a perfect hash of the key finds the layout. The tables are built, and the hash is
-//! proved perfect, at compile time.
+//! give a key, and a perfect hash of the key finds the layout. The tables are built, and the hash
+//! is proved perfect, at compile time.
 
 /// The most digits that `r c s d z` may have here. A longer field goes to the scalar reader.
 const MOST_DIGITS: [usize; 5] = [4, 4, 8, 1, 8];

@@ -1,9 +1,9 @@
 //! The reader for plain text. It checks every byte and value, and gives up without a reason.
 //!
-//! *Plain* text is canonical cases, one after another, as a program or an editor saves them: perhaps
-//! with a BOM, CRLF, no final newline, their count on the first line, and blank lines between them.
-//! A header has three numbers and a shark five, so a long text can be cut at headers, and its cases
-//! read side by side.
+//! *Plain* text is canonical cases, one after another, as a program or an editor saves them:
+//! perhaps with a BOM, CRLF, no final newline, their count on the first line, and blank lines
+//! between them. A header has three numbers and a shark five, so a long text can be cut at headers,
+//! and its cases read side by side.
 
 mod case;
 mod layouts;

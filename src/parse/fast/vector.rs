@@ -12,8 +12,8 @@
 //! groups       12    7    0    5 | 4321    3    0  980      s = 5 × 10,000 + 4,321
 //! ```
 //!
-//! A shuffle reaches only 16 bytes. So the left half is taken from the line's first 16, and the right
-//! half from its last 16.
+//! A shuffle reaches only 16 bytes. So the left half is taken from the line's first 16, and the
+//! right half from its last 16.
 //!
 //! Every byte is checked. A line's spaces and length must be those of the layout, every other byte
 //! must be a digit, and no number may have a leading zero. No check branches: faults are gathered,
@@ -152,15 +152,13 @@ unsafe fn convert<S: Simd>(
     let mut start = 0;
     let pairs = groups.as_flattened_mut().as_chunks_mut::<8>().0;
     for (two_ends, pair) in ends.as_chunks::<2>().0.iter().zip(pairs) {
-        // The next window comes from main memory, and can be on its way meanwhile.
-        crate::hardware::memory::prefetch(text, first + start + WINDOW);
         let mut lines = [u32x8::splat(simd, 0); 2];
         for (line, &feed) in lines.iter_mut().zip(two_ends) {
             let feed = usize::from(feed);
             debug_assert!(start <= feed && usize::from(ends[0]) <= feed && feed <= last);
             // SAFETY: `ends` rise, so `start` and `feed` are at most `last`, and `feed` is at least
-            // `ends[0]`. The check above puts both ranges within `text`. `ends` is our own array, so
-            // a mapped file that changes meanwhile cannot move them.
+            // `ends[0]`. The check above puts both ranges within `text`. `ends` is our own array,
+            // so a mapped file that changes meanwhile cannot move them.
             let (head, tail) = unsafe {
                 let head = first + start;
                 let tail = first + feed - lead;

@@ -62,12 +62,14 @@ impl<'a> Builder<'a> {
 
     pub fn finish(self) -> Result<Case> {
         let Builder { board, sharks, lines, .. } = self;
-        Case::from_checked(board, SharkArrays::from_numbers(sharks.into_iter()), InstructionSet::chosen()).map_err(|shared| {
+        let sharks = SharkArrays::from_numbers(sharks.into_iter());
+        Case::from_checked(board, sharks, InstructionSet::chosen()).map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
             let earlier = lines[first];
             let later = lines[second];
             let cause = format!(
-                "two sharks start in one cell (row {row}, column {col}): on line {earlier} and on line {later}"
+                "two sharks start in one cell (row {row}, column {col}): on line {earlier} and \
+                 on line {later}"
             );
             Error::new(ErrorKind::SharedCell, cause).at(Place { line: later as usize, column: 1 })
         })

@@ -159,7 +159,8 @@ impl Word<'_> {
         (is_whole && !digits.is_empty()).then(|| saturating_value(digits))
     }
 
-    /// Negative and fractional numbers count, so that they are refused rather than skipped as notes.
+    /// Negative and fractional numbers count, so that they are refused rather than skipped as
+    /// notes.
     pub fn is_number(self) -> bool {
         self.text.iter().all(u8::is_ascii_digit)
             || self.text.last().is_some_and(u8::is_ascii_digit)

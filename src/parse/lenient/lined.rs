@@ -13,7 +13,8 @@ use crate::parse::Visitor;
 struct Count<'a> {
     line: Line<'a>,
     word: Word<'a>,
-    /// Whether a note stands between it and the case. It may then be anything, such as the problem's number.
+    /// Whether a note stands between it and the case. It may then be anything, such as the
+    /// problem's number.
     is_apart: bool,
 }
 
@@ -128,7 +129,8 @@ impl<'a> LineReader<'a> {
                 let shark = builder.len() + 1;
                 let promised = builder.promised;
                 let cause = format!(
-                    "expected the 5 numbers `r c s d z` of shark {shark} of {promised}, found {found}"
+                    "expected the 5 numbers `r c s d z` of shark {shark} of {promised}, \
+                     found {found}"
                 );
                 Error::new(kind, cause).at(line.first_place())
             };

@@ -1,7 +1,7 @@
 //! The reader for every form that people save. `docs/input.md` states its rules.
 //!
-//! It decodes the bytes, and reads the lines as they are written. If that finds no case, it looks for
-//! one in the text's comments. If that fails too, it looks in its strings and block comments.
+//! It decodes the bytes, and reads the lines as they are written. If that finds no case, it looks
+//! for one in the text's comments. If that fails too, it looks in its strings and block comments.
 
 mod builder;
 mod decode;

@@ -52,7 +52,8 @@ fn header_comes_first(text: &[u8]) -> bool {
     lone_numbers > 3 && flat::read(View::AsWritten.lines(text)).is_some_and(|case| case.is_ok())
 }
 
-/// Any three lone numbers read as a header, so they count only if the sharks after them are not too many.
+/// Any three lone numbers read as a header, so they count only if the sharks after them are not too
+/// many.
 fn has_header(text: &[u8], view: View) -> bool {
     let reading = read_view(text, view, &Ignore);
     let has_strays = reading.result.is_err_and(|error| error.kind() == ErrorKind::StrayNumbers);

@@ -1,4 +1,5 @@
-//! Three ways to see a text as lines, for cases that are kept as they are, in comments, or in strings.
+//! Three ways to see a text as lines, for cases that are kept as they are, in comments, or in
+//! strings.
 
 use super::line::{Content, Line, is_separator};
 
@@ -7,8 +8,8 @@ pub enum View {
     AsWritten,
     /// `#` and `//` at the start of a line are dropped.
     Uncommented,
-    /// A line that is not all numbers is broken at each of `WRAPPERS`, and loses a leading `*` or `>`.
-    /// So ``const text = `2 3 1`` becomes the note `const text =` and the header `2 3 1`.
+    /// A line that is not all numbers is broken at each of `WRAPPERS`, and loses a leading `*` or
+    /// `>`. So ``const text = `2 3 1`` becomes the note `const text =` and the header `2 3 1`.
     Unwrapped,
 }
 

@@ -1,8 +1,10 @@
-//! What a benchmark found, as it is printed and saved. These keys are promised: add, but never rename.
+//! What a benchmark found, as it is printed and saved. These keys are promised: add, but never
+//! rename.
 
 use serde::{Deserialize, Serialize};
 
-/// The objects that are read back from a saved benchmark. A key that an older release lacks is an `Option`.
+/// The objects that are read back from a saved benchmark. A key that an older release lacks is an
+/// `Option`.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Saved {

@@ -121,7 +121,8 @@ pub const LAYOUTS: [&JudgeLayout; 11] = [
         name: "dmoj",
         files: &[("init.yml", "test_cases:\n@TESTS@")],
         advice: Some(
-            "unpack it into the problem's folder on the judge; the site ignores an init.yml inside an uploaded zip",
+            "unpack it into the problem's folder on the judge; the site ignores an init.yml \
+             inside an uploaded zip",
         ),
         ..PLAIN
     },

@@ -86,11 +86,18 @@ impl Package {
             warn(message);
         }
         if !zip.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
-            sink.warning(&Notice::about(zip, "this will be a zip archive, whatever its name; a judge will expect it to end in .zip"));
+            sink.warning(&Notice::about(
+                zip,
+                "this will be a zip archive, whatever its name; a \
+                 judge will \
+                 expect it to \
+                 end in .zip",
+            ));
         }
         if layout.wrapped && name != stem {
             warn(format!(
-                "the package's folder is `{name}`, as it may hold only a-z and 0-9; name the zip {name}.zip to match"
+                "the package's folder is `{name}`, as it may hold only a-z and 0-9; name the \
+                 zip {name}.zip to match"
             ));
         }
         if time_limit.is_some() && !layout.holds_time_limit() {
@@ -112,7 +119,8 @@ impl Package {
         if let (Some(caps), Some(rate)) = (self.layout.caps, self.lowered_rate()) {
             let Caps { slow_rate, summed_seconds, .. } = caps;
             return Some(format!(
-                "Java and Kotlin get {rate} times the time limit, since the usual {slow_rate} would pass the cap of {summed_seconds} s on all tests together"
+                "Java and Kotlin get {rate} times the time limit, since the usual {slow_rate} \
+                 would pass the cap of {summed_seconds} s on all tests together"
             ));
         }
         self.layout.advice.map(|advice| format!("to use it, {}", self.fill(advice)))
@@ -188,7 +196,8 @@ impl Package {
     /// Where only that passes the cap, this is the greatest factor that does not.
     fn lowered_rate(&self) -> Option<f64> {
         let caps = self.layout.caps?;
-        // The judge adds the products up in floating point, so only eighths may reach the cap exactly.
+        // The judge adds the products up in floating point, so only eighths may reach the cap
+        // exactly.
         let rate = (8.0 * caps.summed_seconds / self.summed_seconds()).floor() / 8.0;
         (1.0..caps.slow_rate).contains(&rate).then_some(rate)
     }
@@ -203,7 +212,11 @@ impl Package {
     fn warn_of_caps(&self, caps: Caps, sink: &dyn Sink) {
         let past = |amount: f64, cap: f64, what: &str| {
             let judge = self.layout.name;
-            (amount > cap).then(|| Notice::new(format!("by default {judge} takes at most {cap} {what}, and this archive has {amount:.0}")))
+            let message = format!(
+                "by default {judge} takes at most {cap} {what}, and this archive has \
+                 {amount:.0}"
+            );
+            (amount > cap).then(|| Notice::new(message))
         };
         let tests = self.tests.len();
         let files = 2 * self.tests.len() + self.layout.files.len();

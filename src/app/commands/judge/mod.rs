@@ -1,4 +1,5 @@
-//! One program through a set of tests, and then through generated ones, with a tally of the verdicts.
+//! One program through a set of tests, and then through generated ones, with a tally of the
+//! verdicts.
 
 pub mod stress;
 

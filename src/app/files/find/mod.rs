@@ -43,7 +43,8 @@ pub struct Found {
 const NAMES_SHOWN: usize = 8;
 
 impl Selection {
-    /// What cannot be walked goes to the sink, and the rest goes on. It is an error if nothing is left.
+    /// What cannot be walked goes to the sink, and the rest goes on. It is an error if nothing is
+    /// left.
     pub fn find(&self, sink: &dyn Sink) -> Result<Found> {
         let globs = compile(&self.globs)?;
         let found = self.find_with(globs.as_ref().map_or(Picker::Usual, Picker::Globs), sink)?;
@@ -197,7 +198,8 @@ fn no_input(walked: &Walked, picker: Picker) -> Fault {
         Picker::Usual => {
             let example = walked.passed_over.iter().find(|entry| entry.path.extension().is_some());
             let cause = format!(
-                "no input here: {passed_over}. Inputs are named X.in, inputN.txt or 01, lie in in/, or pair with an answer"
+                "no input here: {passed_over}. Inputs are named X.in, inputN.txt or 01, lie in \
+                 in/, or pair with an answer"
             );
             Fault::usage(cause).with_remedy(glob_for(example))
         }

@@ -1,4 +1,5 @@
-//! Walks a directory or a zip in natural order, and sorts its files into inputs, answers and the rest.
+//! Walks a directory or a zip in natural order, and sorts its files into inputs, answers and the
+//! rest.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -40,7 +41,8 @@ pub enum Picker<'a> {
     Names(fn(&Path) -> bool),
 }
 
-/// Everything in `out_dir`, if that lies below `root`, is taken for an answer of this or an earlier run.
+/// Everything in `out_dir`, if that lies below `root`, is taken for an answer of this or an earlier
+/// run.
 pub fn walk(volume: &Volume, root: &Path, picker: Picker, out_dir: Option<&Path>) -> Walked {
     let mut folders = Folders::default();
     let real = folders.real_path(root).to_path_buf();
@@ -88,9 +90,7 @@ struct Context {
 }
 
 struct Child {
-    key: u128,
-    /// Whether it is named `X.in`, as most are. Such a name needs no second look.
-    is_dot_in: bool,
+    key: Vec<u8>,
     path: PathBuf,
     kind: FileKind,
 }
@@ -110,20 +110,7 @@ impl Walker<'_> {
         self.inside.push(real);
         self.walked.inputs.reserve(children.len());
         let beside_inputs = has_input_folder(&children);
-        let takes_dot_in =
-            matches!(self.picker, Picker::Usual) && !context.holds_answers && !context.in_out_dir;
-        for Child { path, kind, is_dot_in, .. } in children {
-            if is_dot_in && takes_dot_in && kind == FileKind::File {
-                let volume = self.volume.clone();
-                self.walked.inputs.push(Entry {
-                    path,
-                    volume,
-                    depth: context.depth,
-                    is_regular: true,
-                    is_paired: false,
-                });
-                continue;
-            }
+        for Child { path, kind, .. } in children {
             // A broken link stays a link, and fails when it is read.
             let target = if kind == FileKind::Link { path.metadata().ok() } else { None };
             match target.map_or(kind, |target| FileKind::of(target.file_type())) {
@@ -209,7 +196,8 @@ impl Walker<'_> {
             && !begins_like_a_case(entry)
     }
 
-    /// Names alone would also pair `zoom_in.png` with `zoom_out.png`, so one of the two must look the part.
+    /// Names alone would also pair `zoom_in.png` with `zoom_out.png`, so one of the two must look
+    /// the part.
     fn is_paired_input(&mut self, entry: &Entry) -> bool {
         let partners = self.folders.partners(entry, Side::Input, usize::MAX);
         let holds_answers = |partner: &Entry| {
@@ -229,17 +217,10 @@ fn list(volume: &Volume, folder: &Path) -> io::Result<Vec<Child>> {
     let mut children = Vec::new();
     volume.list(folder, |name, kind| {
         if !names::is_hidden(name) {
-            children.push(Child {
-                key: order::key_prefix(name),
-                is_dot_in: names::has_input_extension(name),
-                path: join(folder, name),
-                kind,
-            });
+            children.push(Child { key: order::key(name), path: join(folder, name), kind });
         }
     })?;
-    children.par_sort_unstable_by(|a, b| {
-        a.key.cmp(&b.key).then_with(|| order::compare_names(a.name(), b.name()))
-    });
+    children.par_sort_unstable_by(|a, b| a.key.cmp(&b.key));
     Ok(children)
 }
 

@@ -1,4 +1,5 @@
-//! What exists, under whatever spelling: each folder is listed once, and names are looked up in that.
+//! What exists, under whatever spelling: each folder is listed once, and names are looked up in
+//! that.
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
@@ -92,8 +93,9 @@ impl Folders {
         folder.parent().is_some_and(|parent| self.listing(&Volume::Disk, parent).ignores_case)
     }
 
-    /// A folder's path without links. Only its start need exist. Each is worked out from its parent's,
-    /// since asking the system about every ancestor of every folder is cubic in the depth.
+    /// A folder's path without links. Only its start need exist. Each is worked out from its
+    /// parent's, since asking the system about every ancestor of every folder is cubic in the
+    /// depth.
     pub fn real_path(&mut self, folder: &Path) -> Rc<Path> {
         if let Some(real) = self.real_paths.get(folder.as_os_str()) {
             return real.clone();

@@ -167,7 +167,8 @@ impl<'a> Planner<'a> {
         Ok(targets.into())
     }
 
-    /// An input that is one only by its pair has no usual name for an answer, so it keeps the pair's.
+    /// An input that is one only by its pair has no usual name for an answer, so it keeps the
+    /// pair's.
     fn mirrored_partner(&mut self, input: &Entry) -> Option<Entry> {
         let out_dir = self.destination.out_dir.as_ref().filter(|_| input.is_paired)?;
         let partner = self.folders.partners(input, Side::Input, usize::MAX).into_iter().next()?;
@@ -182,7 +183,8 @@ impl<'a> Planner<'a> {
             if !self.folders.real_path(target.folder()).starts_with(&root) {
                 let folder = show_path(target.folder());
                 let cause = format!(
-                    "cannot write its answer: {folder} is a link that leads outside the answers' directory"
+                    "cannot write its answer: {folder} is a link that leads outside the \
+                     answers' directory"
                 );
                 return Err(Fault::new(ErrorKind::Write, cause).in_file(&input.path));
             }

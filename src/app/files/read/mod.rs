@@ -1,6 +1,5 @@
 //! An input's bytes: mapped if it is large enough to repay that, and otherwise read or unpacked.
 
-pub mod open;
 pub mod stream;
 pub mod text;
 
@@ -17,7 +16,6 @@ use super::volume::Volume;
 use super::{Entry, disk};
 use crate::app::report::{Fault, Remedy, Result};
 use crate::error::ErrorKind;
-use open::Opening;
 use stream::Expect;
 use text::check_length;
 
@@ -38,8 +36,9 @@ pub struct Opened<'a> {
 }
 
 enum Source<'a> {
-    /// With the buffer that may hold its start.
-    Disk(Opening, Vec<u8>),
+    /// A regular file, and its length.
+    File(File, u64),
+    Pipe(File),
     Member(&'a Archive, u64),
     Stdin,
 }
@@ -56,17 +55,19 @@ pub fn open(entry: &Entry) -> Result<Opened<'_>> {
             archive.length(&entry.path).map(|length| Source::Member(archive, length))
         }
         Volume::Disk if entry.is_stdin() => Ok(Source::Stdin),
-        Volume::Disk => {
-            let mut buffer = SPARE.take();
-            buffer.resize(buffer.len().max(open::PAGE), 0);
-            open::open(entry, &mut buffer).map(|opening| Source::Disk(opening, buffer))
-        }
+        Volume::Disk => open_on_disk(entry),
     };
     let opened =
         Opened { entry, source: source.map_err(|cause| Fault::reading(&entry.path, &cause))? };
     let length = if entry.is_stdin() { bytes_left_in_stdin() } else { opened.length() };
     check_length(length.unwrap_or(0)).map_err(|error| error.in_file(&entry.path))?;
     Ok(opened)
+}
+
+fn open_on_disk(entry: &Entry) -> io::Result<Source<'static>> {
+    let file = File::open(&entry.path)?;
+    let metadata = file.metadata()?;
+    Ok(if metadata.is_file() { Source::File(file, metadata.len()) } else { Source::Pipe(file) })
 }
 
 /// All of a file that need not hold cases, such as a list of paths or a solution.
@@ -109,9 +110,8 @@ impl Opened<'_> {
     /// `None` for a stream, which can be read only once.
     pub fn length(&self) -> Option<u64> {
         match &self.source {
-            Source::Disk(Opening::Read(length), _) => Some(*length as u64),
-            Source::Disk(Opening::File(_, length), _) | Source::Member(_, length) => Some(*length),
-            Source::Disk(Opening::Stream(_), _) | Source::Stdin => None,
+            Source::File(_, length) | Source::Member(_, length) => Some(*length),
+            Source::Pipe(_) | Source::Stdin => None,
         }
     }
 
@@ -135,10 +135,9 @@ impl Opened<'_> {
 
     fn stored_bytes(self, may_map: bool, expect: Expect) -> Result<Bytes> {
         let failed = |cause: io::Error| Fault::reading(&self.entry.path, &cause);
-        let (mut file, length, mut buffer) = match self.source {
-            Source::Disk(Opening::Read(length), buffer) => return Ok(Bytes::Read(buffer, length)),
-            Source::Disk(Opening::File(file, length), buffer) => (file, length as usize, buffer),
-            Source::Disk(Opening::Stream(mut pipe), _) => {
+        let (mut file, length) = match self.source {
+            Source::File(file, length) => (file, length as usize),
+            Source::Pipe(mut pipe) => {
                 return stream::read_pipe(&mut pipe, expect).map(Bytes::from);
             }
             Source::Stdin => {
@@ -162,10 +161,12 @@ impl Opened<'_> {
                 return Ok(Bytes::Mapped(map, file));
             }
         }
+        let mut buffer = SPARE.take();
         if buffer.len() <= length {
             buffer = crate::hardware::memory::zeroed_vec(length + 1);
         }
-        // One system call, usually: asking for a byte more than `length` shows that the file ends there.
+        // One system call, usually: asking for a byte more than `length` shows that the file ends
+        // there.
         if disk::read_at(&file, &mut buffer[..=length], 0).is_ok_and(|count| count == length) {
             return Ok(Bytes::Read(buffer, length));
         }
@@ -193,8 +194,8 @@ impl Drop for Bytes {
 }
 
 impl Bytes {
-    /// The real cause of an error from reading these bytes. They may be an archive. Or they may be a
-    /// mapped file that was cut within its last page, which raises no signal but reads as zeros.
+    /// The real cause of an error from reading these bytes. They may be an archive. Or they may be
+    /// a mapped file that was cut within its last page, which raises no signal but reads as zeros.
     pub fn explain(&self, error: Fault) -> Fault {
         if let Bytes::Mapped(map, file) = self
             && file.metadata().is_ok_and(|now| now.len() < map.len() as u64)

@@ -43,7 +43,8 @@ pub fn read_pipe(source: &mut dyn Read, expect: Expect) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// `with_source` hands its argument the unpacked bytes from their start, each time that it is called.
+/// `with_source` hands its argument the unpacked bytes from their start, each time that it is
+/// called.
 pub fn unpack(
     with_source: impl Fn(&mut dyn FnMut(&mut dyn Read) -> Result<()>) -> Result<()>,
     expect: Expect,
@@ -87,7 +88,8 @@ pub fn unpack(
     Ok(bytes)
 }
 
-/// Any long stretch of cases, in any encoding that is read, has digits and line breaks or separators.
+/// Any long stretch of cases, in any encoding that is read, has digits and line breaks or
+/// separators.
 fn may_be_cases(block: &[u8]) -> bool {
     block.iter().any(u8::is_ascii_digit) && block.iter().any(|byte| b" \t\r\n,;".contains(byte))
 }

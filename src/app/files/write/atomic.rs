@@ -199,7 +199,8 @@ fn through_temporary(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result
     temporary.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// A replacement gets the old file's owner and mode, as far as the file system and our rights allow.
+/// A replacement gets the old file's owner and mode, as far as the file system and our rights
+/// allow.
 #[cfg(unix)]
 fn inherit(file: &File, old: &fs::Metadata) {
     use std::os::unix::fs::MetadataExt;

@@ -1,7 +1,7 @@
 //! A file that the user named for a picture, a saved case, a table or an archive.
 //!
-//! It replaces only an empty file or one of its own kind, and never one that this run reads. So a slip
-//! with a shell's wildcard costs nothing.
+//! It replaces only an empty file or one of its own kind, and never one that this run reads. So a
+//! slip with a shell's wildcard costs nothing.
 
 use std::fs::File;
 use std::io::{self, Write};

@@ -37,7 +37,8 @@ const CASES: [(&str, Origin); 40] = {
         (
             "closest-sizes",
             Text(
-                "3 4 6\n1 3 1 2 9999\n3 3 1 1 10000\n2 3 0 4 9998\n1 2 1 2 2\n3 2 1 1 1\n1 4 3 1 3\n",
+                "3 4 6\n1 3 1 2 9999\n3 3 1 1 10000\n2 3 0 4 9998\n1 2 1 2 2\n3 2 1 1 1\n1 \
+                 4 3 1 3\n",
             ),
         ),
         ("walls-small", Drawn(Walls, [3, 5, 7], Span::new(0, 9))),

@@ -2,7 +2,8 @@
 //!
 //! The program leads a process group, which is killed whole. On Linux, a process that leaves the
 //! group is caught too. While the program lives it adopts its own orphans, and when it ends they
-//! become our children. So any child of ours that is no running program belongs to a run that is over.
+//! become our children. So any child of ours that is no running program belongs to a run that is
+//! over.
 
 use std::io;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -55,7 +56,8 @@ impl ProcessTree {
             let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
             Ok(())
         };
-        // SAFETY: between the fork and the exec, `prepare` makes bare system calls and nothing else.
+        // SAFETY: between the fork and the exec, `prepare` makes bare system calls and nothing
+        // else.
         unsafe { command.pre_exec(prepare) };
         let leader = command.process_group(0).spawn()?;
         let id = Pid::from_child(&leader);
@@ -92,7 +94,8 @@ impl ProcessTree {
         self.has_exited = true;
         LEADERS.lock().retain(|&id| id != self.id);
         let mut status = 0;
-        // SAFETY: `rusage` is plain numbers, so zeros are a value of it, and both pointers are to locals.
+        // SAFETY: `rusage` is plain numbers, so zeros are a value of it, and both pointers are to
+        // locals.
         let (reaped, used) = unsafe {
             let mut used: libc::rusage = std::mem::zeroed();
             (libc::wait4(self.id.as_raw_pid(), &mut status, 0, &mut used), used)

@@ -1,7 +1,7 @@
 //! A program and every process that it starts, held in a job object.
 //!
-//! The job counts their time and memory, and kills them all when its handle is closed. Windows closes
-//! it even if fishking is killed outright.
+//! The job counts their time and memory, and kills them all when its handle is closed. Windows
+//! closes it even if fishking is killed outright.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -49,8 +49,8 @@ impl Job {
         // The second flag keeps a crash from waiting behind a dialog.
         limits.BasicLimitInformation.LimitFlags =
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
-        // SAFETY: both arguments of the first call may be null, and the handle that it gives is ours
-        // alone. The second is given the structure that its class names, with its size.
+        // SAFETY: both arguments of the first call may be null, and the handle that it gives is
+        // ours alone. The second is given the structure that its class names, with its size.
         unsafe {
             let handle = CreateJobObjectW(null(), null());
             check(!handle.is_null())?;
@@ -71,7 +71,8 @@ impl Job {
     /// `T` is the structure of `class`. It is all zeros if the system does not tell.
     fn query<T: Default>(&self, class: JOBOBJECTINFOCLASS) -> T {
         let mut information = T::default();
-        // SAFETY: the handle is open, and the call writes no more than the size given, of plain numbers.
+        // SAFETY: the handle is open, and the call writes no more than the size given, of plain
+        // numbers.
         unsafe {
             QueryInformationJobObject(
                 self.0.as_raw_handle(),
@@ -126,7 +127,8 @@ impl ProcessTree {
         let mut times = [FILETIME::default(); 4];
         let mut memory = PROCESS_MEMORY_COUNTERS::default();
         let [created, exited, kernel, user] = &mut times;
-        // SAFETY: the handle is open, and every pointer is to a local of the type and size expected.
+        // SAFETY: the handle is open, and every pointer is to a local of the type and size
+        // expected.
         unsafe {
             GetProcessTimes(self.leader.as_raw_handle(), created, exited, kernel, user);
             K32GetProcessMemoryInfo(
