@@ -17,7 +17,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 TOOLS = Path(sys.executable).parent
-SOLUTION = Path(__file__).resolve().parent.parent / "src/export/package/solution.cpp"
+SOLUTION = Path(__file__).resolve().parent.parent / "src/app/commands/export/package/solution.cpp"
 CASES = 40
 
 # `oj` looks for updates at start, which needs the network.
