@@ -24,9 +24,15 @@ fn in_parallel(case: &Case, threads: usize, tuning: Tuning, set: InstructionSet)
     POOLS[threads - 1].install(|| parallel::solve(case, tuning, settings(set, Policy::Never)))
 }
 
+fn in_series(case: &Case, set: InstructionSet) -> u64 {
+    serial::solve(case, settings(set, Policy::Never))
+}
+
 /// The smallest sides, and those around the switch from byte lanes.
 fn sides() -> BoxedStrategy<u32> {
-    prop_oneof![3 => 1..=6_u32, 3 => 1..=40_u32, 1 => 99..=101_u32, 2 => 126..=131_u32, 1 => 255..=258_u32, 1 => 520..=600_u32].boxed()
+    let small = prop_oneof![1..=6_u32, 1..=40_u32];
+    let edges = prop_oneof![1 => 99..=101_u32, 2 => 126..=131_u32, 1 => 255..=258_u32];
+    prop_oneof![6 => small, 4 => edges, 1 => 520..=600_u32].boxed()
 }
 
 proptest! {
@@ -37,7 +43,7 @@ proptest! {
         let case = draw.case();
         let expected = solve(&case, Engine::Reference);
         for set in InstructionSet::available() {
-            prop_assert_eq!(serial::solve(&case, settings(set, Policy::Never)), expected, "{}", set.name());
+            prop_assert_eq!(in_series(&case, set), expected, "{}", set.name());
         }
     }
 }
@@ -59,7 +65,8 @@ proptest! {
         let case = draw.case();
         let expected = solve(&case, Engine::Reference);
         for set in InstructionSet::available() {
-            prop_assert_eq!(in_parallel(&case, threads, Tuning { chunk, round_loss, lookahead_loss, stamp_bits }, set), expected);
+            let tuning = Tuning { chunk, round_loss, lookahead_loss, stamp_bits };
+            prop_assert_eq!(in_parallel(&case, threads, tuning, set), expected);
         }
     }
 }
@@ -76,19 +83,23 @@ proptest! {
         let case = Draw { top_speed: 1_000_000_000, sharks: draw.sharks / 4, ..draw }.case();
         let expected = solve(&case, Engine::Reference);
         prop_assert_eq!(solve(&case, Engine::Serial), expected);
-        let lazy = settings(InstructionSet::chosen(), Policy::Forced { from: 1, allowance: u64::MAX });
+        let set = InstructionSet::chosen();
+        let lazy = settings(set, Policy::Forced { from: 1, allowance: u64::MAX });
         prop_assert_eq!(serial::solve(&case, lazy), expected);
-        prop_assert_eq!(in_parallel(&case, threads, Tuning::MEASURED, InstructionSet::chosen()), expected);
+        prop_assert_eq!(in_parallel(&case, threads, Tuning::MEASURED, set), expected);
     }
 
     #[test]
     fn serial_equals_parallel_on_large_cases(
-        draw in draws(prop_oneof![Just(128), 300..=700_u32, Just(5000)].boxed(), 20_000..=60_000_u32),
+        draw in draws(
+            prop_oneof![Just(128), 300..=700_u32, Just(5000)].boxed(),
+            20_000..=60_000_u32,
+        ),
         threads in 1..=8_usize,
     ) {
         let case = Draw { cols: draw.cols.min(700), ..draw }.case();
         let set = InstructionSet::available().into_iter().cycle().nth(threads).unwrap();
-        prop_assert_eq!(in_parallel(&case, threads, Tuning::MEASURED, set), serial::solve(&case, settings(set, Policy::Never)));
+        prop_assert_eq!(in_parallel(&case, threads, Tuning::MEASURED, set), in_series(&case, set));
     }
 }
 
@@ -210,6 +221,25 @@ fn auto_equals_serial_on_calm_boards_and_makes_its_own_switch() {
     assert_eq!([9_999, 6_300].map(would_try), [true, false]);
 }
 
+/// The answers would be the same without the search, so this counts the searches that finish.
+#[test]
+fn auto_answers_a_calm_board_by_the_lazy_search_and_no_other_engine_does() {
+    for side in [100, 500] {
+        let sizes = Sizes::Distinct(1);
+        let draw =
+            Draw { rows: side, cols: side, sharks: side * side / 2, top_speed: 0, sizes, seed: 1 };
+        let case = draw.case();
+        let searches = |engine| {
+            POOLS[1].install(|| {
+                let before = lazy::FINISHED_SEARCHES.get();
+                solve(&case, engine);
+                lazy::FINISHED_SEARCHES.get() - before
+            })
+        };
+        assert_eq!([Engine::Auto, Engine::Serial, Engine::Parallel].map(searches), [1, 0, 0]);
+    }
+}
+
 #[test]
 fn a_caught_shark_eats_nobody_later() {
     // The 9 would eat the 5 in column 3 after two moves, but is caught in column 2 after one.
@@ -227,7 +257,8 @@ fn a_caught_shark_eats_nobody_later() {
 }
 
 /// A chain of sharks, each of which meets the next larger one a second before it meets the next
-/// smaller, and meets no other. The smallest lies still in the last column. Bait fills the first row.
+/// smaller, and meets no other. The smallest lies still in the last column. Bait fills the first
+/// row.
 fn chain_of_eaters(length: u32) -> (crate::case::Board, Vec<Shark>, Vec<Shark>) {
     let board = crate::case::Board { rows: 3000, cols: length + 2 };
     let still = |row, col, size| Shark { row, col, speed: 0, direction: Direction::Up, size };

@@ -16,7 +16,10 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn canonical_text_reads_back(draw in draws(sides(), shark_counts()), piece_bytes in 1..30_000_usize) {
+    fn canonical_text_reads_back(
+        draw in draws(sides(), shark_counts()),
+        piece_bytes in 1..30_000_usize,
+    ) {
         let case = draw.case();
         let text = case.to_string();
         prop_assert!(lenient::read(text.as_bytes(), &Collect).unwrap().output == [case]);
@@ -26,7 +29,10 @@ proptest! {
     #[test]
     fn damaged_text_reads_alike(
         draw in draws(sides(), 0..=400_u32),
-        edits in prop::collection::vec((any::<prop::sample::Index>(), 0..3_usize, prop::sample::select(DAMAGE), 0..40_usize), 1..=2),
+        edits in prop::collection::vec(
+            (any::<prop::sample::Index>(), 0..3_usize, prop::sample::select(DAMAGE), 0..40_usize),
+            1..=2,
+        ),
         piece_bytes in 1..30_000_usize,
         line_end in prop::sample::select(vec!["\n", "\n", "\r\n"]),
     ) {
@@ -47,18 +53,23 @@ proptest! {
         (bom, count, blank, crlf, last_newline) in any::<(bool, bool, bool, bool, bool)>(),
     ) {
         let cases: Vec<Case> = draws.into_iter().map(Draw::case).collect();
-        let mut text = cases.iter().map(Case::to_string).collect::<Vec<_>>().join(if blank { "\n" } else { "" });
+        let texts: Vec<String> = cases.iter().map(Case::to_string).collect();
+        let mut text = texts.join(if blank { "\n" } else { "" });
         text.truncate(text.len() - usize::from(!last_newline));
         text.insert_str(0, &if count { format!("{}\n", cases.len()) } else { String::new() });
         text.insert_str(0, if bom { "\u{feff}" } else { "" });
         let text = text.replace('\n', if crlf { "\r\n" } else { "\n" });
         let reader = fast::Reader { piece_bytes, ..fast::Reader::new() };
-        prop_assert!(reader.read(text.as_bytes(), &Collect).is_some_and(|read| read.output == cases));
+        let read = reader.read(text.as_bytes(), &Collect);
+        prop_assert!(read.is_some_and(|read| read.output == cases));
         assert_readers_agree(text.as_bytes(), piece_bytes);
     }
 
     #[test]
-    fn no_bytes_cause_a_panic(start in prop::sample::select(vec![&b""[..], b"\xff\xfe", b"2 2 1\n", b"# "]), rest in prop::collection::vec(prop::sample::select(DAMAGE), 0..60)) {
+    fn no_bytes_cause_a_panic(
+        start in prop::sample::select(vec![&b""[..], b"\xff\xfe", b"2 2 1\n", b"# "]),
+        rest in prop::collection::vec(prop::sample::select(DAMAGE), 0..60),
+    ) {
         assert_readers_agree(&[start, &rest].concat(), 7);
     }
 }

@@ -12,7 +12,10 @@ fn answers_are_written_a_line_a_case_and_then_left_alone() {
     let stamp = || sandbox.path("a.out").metadata().unwrap().modified().unwrap();
     let before = stamp();
     let objects = sandbox.run("solve a.in --write --force --format json").exits(0).json();
-    let expected = json!({"type": "answer", "path": "a.in", "case": 1, "answer": 22, "answer_path": "a.out", "status": "unchanged"});
+    let expected = json!({
+        "type": "answer", "path": "a.in", "case": 1, "answer": 22,
+        "answer_path": "a.out", "status": "unchanged",
+    });
     assert_eq!((&objects[0], stamp()), (&expected, before));
 }
 
@@ -80,8 +83,10 @@ fn only_regular_files_are_replaced_new_ones_follow_the_umask_and_old_ones_keep_t
         ("d.out", "1\n"),
         ("other", "7\n"),
     ]);
-    let ran = sandbox
-        .shell("ln -s other a.out; mkdir b.out; chmod 600 d.out; umask 027; fishking solve . --write --force");
+    let ran = sandbox.shell(
+        "ln -s other a.out; mkdir b.out; chmod 600 d.out; umask 027; fishking solve . \
+         --write --force",
+    );
     ran.exits(2).says("a.out: kept: it is a symbolic link").says("b.out: cannot write");
     assert_eq!(sandbox.read("other"), "7\n");
     let mode = |name| sandbox.path(name).metadata().unwrap().permissions().mode() & 0o777;

@@ -38,6 +38,14 @@ fn saved_results_are_set_beside_those_of_the_first_release() {
 }
 
 #[test]
+fn results_saved_by_the_second_release_are_still_read() {
+    let second_release = include_str!("second-release-bench.json");
+    let sandbox = Sandbox::with(&[("a.json", FIRST_RELEASE), ("b.json", second_release)]);
+    let ran = sandbox.run("bench --compare a.json b.json --format json").exits(0);
+    assert_eq!(ran.column("label"), "a a second second");
+}
+
+#[test]
 fn a_workload_of_another_size_is_not_compared() {
     let sandbox = Sandbox::with(&[("t/1.in", SMALL), ("old.json", FIRST_RELEASE)]);
     sandbox.run("bench t -j 1 --runs 1 --save new.json").exits(0);

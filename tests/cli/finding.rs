@@ -187,7 +187,12 @@ fn folders_that_all_link_to_each_other_are_walked_once_below_a_link() {
 #[test]
 fn links_are_followed_but_never_round_or_out_of_out_dir() {
     let sandbox = Sandbox::with(&[("t/a/1.in", SAMPLE), ("elsewhere/2.in", SMALL)]);
-    sandbox.shell("ln -s .. t/a/up && ln -s ../.. t/a/top && ln -s ../elsewhere t/b && mkdir o && ln -s ../elsewhere o/a").exits(0);
+    sandbox
+        .shell(
+            "ln -s .. t/a/up && ln -s ../.. t/a/top && ln -s ../elsewhere t/b && mkdir o && ln \
+             -s ../elsewhere o/a",
+        )
+        .exits(0);
     sandbox.run("solve t").exits(0).prints("22\tt/a/1.in\n4\tt/b/2.in\n");
     sandbox.run("solve t --out-dir o").exits(2).says("leads outside");
     assert_eq!(sandbox.files("elsewhere"), ["2.in"]);

@@ -123,7 +123,10 @@ fn a_mapped_file_that_is_truncated_gets_a_message() {
                 || child.try_wait().unwrap().is_some()
         });
         sandbox.write("big.in", "");
-        Some(Ran::from(child.wait_with_output().unwrap())).filter(|ran| ran.code != Some(0))
+        let ran = Ran::from(child.wait_with_output().unwrap());
+        // A run that was too quick to be caught must have every answer right.
+        assert!(ran.code != Some(0) || ran.stdout == "2\n".repeat(1 << 20));
+        Some(ran).filter(|ran| ran.code != Some(0))
     });
     caught.unwrap().exits(2).prints("").says("truncated").says("--no-mmap");
 }

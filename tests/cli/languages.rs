@@ -7,7 +7,8 @@ const SOLUTIONS: [(&str, &str, &str); 6] = [
     (
         "a.c",
         "gcc",
-        "#include <stdio.h>\nint main(){int x,z=0;while(scanf(\"%d\",&x)==1)z=x;\n#if BOJ && ONLINE_JUDGE\nprintf(\"%d\\n\",z);\n#endif\n}",
+        "#include <stdio.h>\nint main(){int x,z=0;while(scanf(\"%d\",&x)==1)z=x;\n#if BOJ && \
+         ONLINE_JUDGE\nprintf(\"%d\\n\",z);\n#endif\n}",
     ),
     (
         "-풀이 1.cc",
@@ -17,7 +18,9 @@ const SOLUTIONS: [(&str, &str, &str); 6] = [
     (
         "17143.java",
         "javac",
-        "package a.b; public class 낚시 { public static void main(String[] a){var s=new java.util.Scanner(System.in);int z=0;while(s.hasNextInt())z=s.nextInt();System.out.println(z);}}",
+        "package a.b; public class 낚시 { public static void main(String[] a){var s=new \
+         java.util.Scanner(System.in);int \
+         z=0;while(s.hasNextInt())z=s.nextInt();System.out.println(z);}}",
     ),
     ("random.py", PYTHON, "import random, sys\nprint(sys.stdin.read().split()[-1])"),
     (
@@ -28,7 +31,8 @@ const SOLUTIONS: [(&str, &str, &str); 6] = [
     (
         "a.b.rs",
         "rustc",
-        "fn main(){let t=std::io::read_to_string(std::io::stdin()).unwrap();println!(\"{}\",t.split_whitespace().last().unwrap());}",
+        "fn main(){let t=std::io::read_to_string(std::io::stdin()).unwrap();\
+         println!(\"{}\",t.split_whitespace().last().unwrap());}",
     ),
 ];
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };

@@ -21,6 +21,7 @@ mod help;
 mod judge;
 #[cfg(unix)]
 mod judge_unix;
+mod project;
 mod reading;
 mod readme;
 mod solve;

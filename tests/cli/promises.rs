@@ -1,41 +1,56 @@
-//! What the first release promised. Rows may be added here, but none may change.
+//! What each release promised. Rows may be added here, but none may change.
 
 use std::collections::BTreeSet;
 
 use fishking::{Case, Direction, Engine, Error, ErrorKind, Shark};
 
-use crate::support::{SAMPLE, Sandbox};
+use crate::support::{Ran, SAMPLE, Sandbox, puppet};
 
 /// A flag that takes a value ends in `=`.
-const FLAGS: [(&str, &str); 10] = [
+const FLAGS: &[(&str, &str)] = &[
     (
         "solve",
-        "--glob= --files-from= --write --force --with-path --out-dir= --ext= --strict --verify --engine= --no-mmap --shard= -j= --threads=",
+        "--glob= --files-from= --write --force --with-path --out-dir= --ext= --strict --verify \
+         --engine= --no-mmap --shard= -j= --threads=",
     ),
     (
         "check",
-        "--glob= --files-from= --out-dir= --ext= --strict --verify --engine= --no-mmap --shard= -j= --threads= --with-path",
+        "--glob= --files-from= --out-dir= --ext= --strict --verify --engine= --no-mmap \
+         --shard= -j= --threads= --with-path",
     ),
     ("validate", "--glob= --files-from= --kattis --no-mmap -j= --threads="),
     (
         "gen",
-        "--count= --seed= --shape= --rows= --cols= --sharks= --speed= --answers --suite --force -j= --threads=",
+        "--count= --seed= --shape= --rows= --cols= --sharks= --speed= --answers --suite \
+         --force -j= --threads=",
     ),
     (
         "export",
-        "--glob= --files-from= --judge= -o= --output= --time-limit= --force --no-mmap -j= --threads=",
+        "--glob= --files-from= --judge= -o= --output= --time-limit= --force --no-mmap -j= \
+         --threads=",
     ),
     (
         "judge",
-        "--glob= --files-from= --time-limit= --stress= --seed= --shrink-limit= --save= --no-mmap -j= --threads=",
+        "--glob= --files-from= --time-limit= --stress= --seed= --shrink-limit= --save= \
+         --no-mmap -j= --threads=",
     ),
     ("trace", "--seconds= --svg="),
     (
         "bench",
-        "--glob= --files-from= -j= --threads= --runs= --scale= --engine= --no-mmap --plot= --time-limit=",
+        "--glob= --files-from= -j= --threads= --runs= --scale= --engine= --no-mmap --plot= \
+         --time-limit=",
     ),
     ("completions", ""),
     ("man", ""),
+    // The second release added these.
+    ("judge", "--memory-limit= --fail-fast"),
+    (
+        "grade",
+        "--tests= --csv= --feedback= --time-limit= --memory-limit= --shrink-limit= -j= \
+         --threads=",
+    ),
+    ("audit", "--glob= --files-from= --pick --no-mmap -j= --threads="),
+    ("bench", "--label= --save= --compare="),
 ];
 
 #[test]
@@ -58,7 +73,8 @@ fn every_command_and_flag_is_still_known() {
         ("gen --shape", "random full tiny sparse tall wide walls periods pileup survivors"),
         (
             "export --judge",
-            "plain kattis kattis-legacy domjudge dmoj polygon hydro qduoj cms hackerrank",
+            "plain kattis kattis-legacy domjudge dmoj polygon hydro qduoj cms hackerrank \
+             hackerrank-flat",
         ),
         ("completions", "bash elvish fish powershell zsh"),
     ] {
@@ -70,7 +86,7 @@ fn every_command_and_flag_is_still_known() {
 
 #[test]
 fn every_json_object_still_has_its_keys() {
-    let sandbox = Sandbox::with(&[("1.in", SAMPLE)]);
+    let sandbox = Sandbox::with(&[("1.in", SAMPLE), ("a.py", "solve")]);
     let judge = "judge 1.in --stress 60 --shrink-limit 0.001 -- PUPPET read say 22";
     let bench = "bench 1.in -j 1 --runs 1 -- PUPPET solve";
     for (line, kind, keys) in [
@@ -92,12 +108,39 @@ fn every_json_object_still_has_its_keys() {
         (
             bench,
             "timing",
-            "workload engine threads median_seconds files_per_second speedup efficiency serial_share spread seconds read_seconds files bytes megabytes_per_second noisy too_short",
+            "workload engine threads median_seconds files_per_second speedup efficiency \
+             serial_share spread seconds read_seconds files bytes megabytes_per_second noisy \
+             too_short",
         ),
         (bench, "race", "workload threads seconds ratio"),
         ("solve absent", "error", "path kind line column message"),
+        // The second release added these.
+        (judge, "verdict", "cpu_seconds peak_bytes near_limit stdout"),
+        (judge, "shrunk", "stdout"),
+        ("judge 1.in -- PUPPET say 1", "hint", "kind message"),
+        (
+            "grade a.py --tests 1.in --csv g.csv",
+            "grade",
+            "path language verdict passed total not_run first_failure cause seconds \
+             peak_bytes",
+        ),
+        ("audit 1.in", "mistake", "name kind description caught_by suite_case"),
+        ("audit 1.in --pick", "pick", "path"),
+        (
+            "bench 1.in -j 1 --runs 1 --save b.json",
+            "machine",
+            "label date memory_bytes physical_cores logical_cores",
+        ),
+        (bench, "timing", "repeats"),
+        (
+            "bench --compare b.json",
+            "comparison",
+            "path label workload threads files_per_second \
+             megabytes_per_second",
+        ),
     ] {
-        let objects = sandbox.run(&format!("--format json {line}")).json();
+        let mut command = sandbox.command(&format!("--format json {line}"));
+        let objects = Ran::from(command.env("PYTHON", puppet().join(" ")).output().unwrap()).json();
         let object = objects.iter().find(|object| object["type"] == kind).expect(kind);
         let levels =
             [object, &object["meals"][0]].into_iter().filter_map(|level| level.as_object());
@@ -105,6 +148,8 @@ fn every_json_object_still_has_its_keys() {
             levels.flat_map(|level| level.keys()).map(String::as_str).collect();
         assert!(keys.split(' ').all(|key| found.contains(key)), "{object}");
     }
+    let columns = "\u{feff}path,language,verdict,passed,total,first_failure,seconds,peak_mb,cause";
+    assert!(sandbox.read("g.csv").starts_with(columns));
 }
 
 #[test]
@@ -130,9 +175,12 @@ fn every_error_kind_keeps_its_name() {
         Write,
         Start,
         SharedAnswer,
+        OutOfMemory,
     ];
-    let names = "no_case case_count too_few_sharks stray_numbers field_count not_a_number out_of_range shared_cell encoding \
-        too_large not_canonical equal_sizes wrong_answer disagreement usage read write start shared_answer";
+    let names = "no_case case_count too_few_sharks stray_numbers field_count not_a_number \
+                 out_of_range shared_cell encoding \
+         too_large not_canonical equal_sizes wrong_answer disagreement usage read write start \
+         shared_answer out_of_memory";
     assert_eq!(serde_json::json!(kinds), serde_json::json!(names.split(' ').collect::<Vec<_>>()));
 }
 
@@ -151,6 +199,12 @@ fn the_librarys_items_keep_their_types_and_traits() {
     let _ = (small::<Shark>, small::<Direction>, small::<Engine>, error::<Error>);
     let _: [fn(&Error) -> Option<usize>; 2] = [Error::line, Error::column];
     let _: [fn(&Case) -> u32; 2] = [Case::rows, Case::cols];
+
+    let _: fn(&Error) -> ErrorKind = Error::kind;
+    let _: fn(&'static str) -> Result<Case, Error> = fishking::validate;
+    let _: fn(&str) -> Result<Case, Error> = str::parse;
+    let _: fn(u8) -> Result<Direction, Error> = Direction::try_from;
+    let _ = (value::<ErrorKind>, small::<ErrorKind>);
 
     let directions = [Direction::Up, Direction::Down, Direction::Right, Direction::Left];
     assert_eq!(directions.map(|direction| direction as u8), [1, 2, 3, 4]);

@@ -47,7 +47,10 @@ fn a_slip_in_an_outputs_name_destroys_nothing() {
 #[test]
 fn a_descriptor_is_written_through() {
     let sandbox = Sandbox::with(&[("a.in", FIVE), ("log", "first\n")]);
-    sandbox.shell("fishking trace a.in --svg /dev/stdout >> log; fishking judge a.in --save /dev/fd/3 -- true 3>> log");
+    sandbox.shell(
+        "fishking trace a.in --svg /dev/stdout >> log; fishking judge a.in --save /dev/fd/3 \
+         -- true 3>> log",
+    );
     let log = sandbox.read("log");
     assert!(
         log.starts_with("first\n<svg") && log.contains("second 1") && log.ends_with(FIVE),

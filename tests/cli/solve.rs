@@ -78,7 +78,10 @@ fn json_has_the_promised_keys() {
     assert!(message.as_str().unwrap().starts_with("cannot read"));
     assert_eq!(
         objects[2],
-        json!({"type": "error", "path": "b.in", "kind": "read", "line": null, "column": null, "message": message})
+        json!({
+            "type": "error", "path": "b.in", "kind": "read",
+            "line": null, "column": null, "message": message,
+        })
     );
 }
 

@@ -1,8 +1,9 @@
 //! The sharks filed by row or column, and the scan that finds who is at a place at a given second.
 //!
-//! Here a phase is an *angle*: a fraction of the period, scaled to 2³². Wrapping arithmetic then takes
-//! the remainder for free, and the way back is the negative half, so a place is an absolute value.
-//! With a period of 8 one phase is 2²⁹, and a shark at phase 1 with step 3 is, after 2 moves, at
+//! Here a phase is an *angle*: a fraction of the period, scaled to 2³². Wrapping arithmetic then
+//! takes the remainder for free, and the way back is the negative half, so a place is an absolute
+//! value. With a period of 8 one phase is 2²⁹, and a shark at phase 1 with step 3 is, after 2
+//! moves, at
 //!
 //! ```text
 //! 1 × 2²⁹ + 2 × 3 × 2²⁹ = 7 × 2²⁹, which wraps to −1 × 2²⁹: place 1
@@ -70,7 +71,8 @@ pub struct BoardLines {
     pub ranks: Array<u32>,
 }
 
-/// A shark on its way into the slots. Scattering these 8 bytes misses the cache once, not three times.
+/// A shark on its way into the slots. Scattering these 8 bytes misses the cache once, not three
+/// times.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Filed {
     rank: u32,
@@ -153,7 +155,8 @@ impl BoardLines {
     }
 
     /// The first of `slots`, all in `line`, whose shark's path is at `place` after this many moves.
-    /// It may stop early, with `None`, once the sharks rank below `least_rank`. It counts its vectors.
+    /// It may stop early, with `None`, once the sharks rank below `least_rank`. It counts its
+    /// vectors.
     #[inline(always)]
     pub fn find<S: Simd>(
         &self,

@@ -68,7 +68,8 @@ impl<'a> Search<'a> {
         Search { lines, first_move, known, stack, rows_in_column, probes: 0, vectors: 0, budget: 0 }
     }
 
-    /// The ranks of the sharks that are caught, or how many seconds were answered within the budget.
+    /// The ranks of the sharks that are caught, or how many seconds were answered within the
+    /// budget.
     #[inline(always)]
     pub fn catches<S: Simd>(
         &mut self,

@@ -1,9 +1,9 @@
 //! When to try the lazy search, and how much it may spend before the simulation takes over again.
 //!
 //! All costs are in simulated moves, of about a nanosecond. From the rate at which sharks were just
-//! seen to die, the switch estimates both ways of finishing. It tries the search if that should cost
-//! under `SHARE` of the simulation, and allows it just that much, paid out second by second. A search
-//! that overspends is dropped, so a wrong guess adds at most that share to the time.
+//! seen to die, the switch estimates both ways of finishing. It tries the search if that should
+//! cost under `SHARE` of the simulation, and allows it just that much, paid out second by second. A
+//! search that overspends is dropped, so a wrong guess adds at most that share to the time.
 
 use super::lines::BoardLines;
 use super::search::{self, Search};
@@ -94,7 +94,8 @@ impl Switch {
 impl Trial<'_> {
     /// The indices of all the sharks still to be caught, or `None` if the search overspent.
     ///
-    /// `paths` are those of the living sharks, weakest first, with their phases after `origin` moves.
+    /// `paths` are those of the living sharks, weakest first, with their phases after `origin`
+    /// moves.
     #[inline(never)]
     pub fn run(self, settings: Settings, paths: Paths, origin: u32) -> Option<Vec<usize>> {
         let outcome = with_simd!(settings.set, simd => {
@@ -102,11 +103,14 @@ impl Trial<'_> {
             Search::new(&lines, self.moves).catches(simd, self.allowance, settings.on_second)
         });
         if let Err(answered) = outcome {
-            // The share of the budget that was spent is gone for good, and the next try comes later.
+            // The share of the budget that was spent is gone for good, and the next try comes
+            // later.
             let seconds_left = self.switch.board.cols - self.moves;
             self.switch.share *= 1.0 - f64::from(answered + 1) / f64::from(seconds_left);
             self.switch.not_before = 2 * self.moves + answered;
         }
+        #[cfg(test)]
+        super::FINISHED_SEARCHES.set(super::FINISHED_SEARCHES.get() + usize::from(outcome.is_ok()));
         outcome.ok()
     }
 }

@@ -1,0 +1,91 @@
+//! The project's own shape: imports that run one way, and links that lead somewhere.
+
+use std::path::{Path, PathBuf};
+
+/// From the bottom up. A module may use only those before it.
+const LAYERS: [&str; 10] = [
+    "report", "system", "files", "generate", "mistakes", "pipeline", "program", "commands",
+    "output", "cli",
+];
+const FILE_LAYERS: [&str; 8] =
+    ["disk", "archive", "volume", "entry", "read", "naming", "find", "write"];
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn files_below(path: &Path) -> Vec<PathBuf> {
+    match std::fs::read_dir(path) {
+        Ok(children) => children.flat_map(|child| files_below(&child.unwrap().path())).collect(),
+        Err(_) => vec![path.to_owned()],
+    }
+}
+
+/// For each module in `folder`, its name and the name of each neighbour that it uses.
+fn uses_within(folder: &str) -> Vec<(String, String)> {
+    let start = root().join("src").join(folder);
+    let mut uses = Vec::new();
+    for file in files_below(&start).into_iter().filter(|file| !file.ends_with("tests.rs")) {
+        let below = file.strip_prefix(&start).unwrap();
+        let own = Path::new(below.iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
+        let text = std::fs::read_to_string(&file).unwrap();
+        let mut prefixes = vec![format!("crate::{}::", folder.replace('/', "::"))];
+        if below.iter().count() == 1 + usize::from(file.ends_with("mod.rs")) {
+            prefixes.push("\nuse super::".into());
+        }
+        for rest in prefixes.iter().flat_map(|prefix| text.split(prefix).skip(1)) {
+            let used = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
+            if used != own && own != "mod" && used.starts_with(char::is_lowercase) {
+                uses.push((own.to_owned(), used.to_owned()));
+            }
+        }
+    }
+    uses
+}
+
+#[test]
+fn imports_run_one_way_and_no_command_uses_another() {
+    for (folder, layers) in [("app", &LAYERS[..]), ("app/files", &FILE_LAYERS[..])] {
+        let uses = uses_within(folder);
+        assert!(uses.len() > layers.len());
+        for (user, used) in uses {
+            let height = |name: &str| layers.iter().position(|layer| *layer == name);
+            assert!(height(&used) < height(&user), "{user} uses {used}");
+        }
+    }
+    assert_eq!(uses_within("app/commands"), []);
+}
+
+fn anchors(markdown: &str) -> Vec<String> {
+    let headings = markdown.lines().filter(|line| line.starts_with('#'));
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-' && c != '_', "")
+    };
+    headings.map(anchor).collect()
+}
+
+#[test]
+fn every_link_in_the_docs_leads_to_a_file_and_a_heading() {
+    let mut pages = files_below(&root().join("docs"));
+    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
+    pages.extend(
+        ["README.md", "README.ko.md", "CONTRIBUTING.md", "data/README.md"]
+            .map(|name| root().join(name)),
+    );
+    let mut links = 0;
+    for page in pages {
+        let text = std::fs::read_to_string(&page).unwrap();
+        let targets = text.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        for target in targets.filter(|target| !target.starts_with("https://")) {
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let file =
+                if file.is_empty() { page.clone() } else { page.parent().unwrap().join(file) };
+            let has_anchor =
+                || anchors(&std::fs::read_to_string(&file).unwrap()).contains(&anchor.into());
+            assert!(file.exists() && (anchor.is_empty() || has_anchor()), "{page:?}: {target}");
+            links += 1;
+        }
+    }
+    assert!(links > 30);
+}
