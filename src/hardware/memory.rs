@@ -99,3 +99,19 @@ fn prefer_huge_pages<T>(memory: &mut [T]) {
 
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut [T]) {}
+/// Starts fetching a cache line for writing. A locked instruction would wait for each in turn.
+#[inline(always)]
+pub fn prefetch_to_write<T>(place: &T) {
+    // SAFETY: a prefetch changes nothing that a program can see, and x86-64 processors without
+    // this one treat it as a no-op.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) place, options(nostack, readonly));
+    }
+    // SAFETY: a prefetch changes nothing that a program can see, and every AArch64 processor has it.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pstl1keep, [{}]", in(reg) place, options(nostack, readonly));
+    }
+    let _ = place;
+}

@@ -23,7 +23,7 @@ use super::store::{CHUNKS_AT_ONCE, Store};
 use crate::case::Case;
 use crate::case::limits::SOLVER;
 use crate::engine::motion::Motion;
-use crate::hardware::memory::{Array, zeroed_vec, zeros};
+use crate::hardware::memory::{Array, prefetch_to_write, zeroed_vec, zeros};
 use crate::hardware::simd::{InstructionSet, with_simd};
 
 const SIZE_BITS: u32 = SOLVER.size.high.ilog2() + 1;
@@ -134,8 +134,7 @@ impl Claims {
         let mut keys = [0; BATCH];
         let mut count = 0;
         for Contender { cell, index, size } in batch {
-            // A plain load brings the cell into the cache while other loads are in flight.
-            std::hint::black_box(table[cell as usize].load(Relaxed));
+            prefetch_to_write(&table[cell as usize]);
             cells[count % BATCH] = cell;
             keys[count % BATCH] = stamp | u64::from(size) << index_bits | u64::from(index);
             // The store still holds the sharks that died earlier in the round.
