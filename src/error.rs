@@ -78,6 +78,8 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     place: Option<Place>,
+    /// Which case is at fault, from 1, if the text has several.
+    case: Option<usize>,
     message: String,
 }
 
@@ -104,7 +106,7 @@ impl Error {
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Error(Box::new(Details { kind, place: None, message }))
+        Error(Box::new(Details { kind, place: None, case: None, message }))
     }
 
     pub(crate) fn out_of_memory() -> Self {
@@ -114,6 +116,22 @@ impl Error {
     pub(crate) fn at(mut self, place: Place) -> Self {
         self.0.place = Some(place);
         self
+    }
+
+    pub(crate) fn in_case(mut self, number: usize) -> Self {
+        self.0.case = Some(number);
+        self.0.message.insert_str(0, &format!("case {number}: "));
+        self
+    }
+
+    /// Adds a clause to the message.
+    pub(crate) fn and(mut self, more: &str) -> Self {
+        self.0.message += &format!("; {more}");
+        self
+    }
+
+    pub(crate) fn case(&self) -> Option<usize> {
+        self.0.case
     }
 
     pub(crate) fn message(&self) -> &str {

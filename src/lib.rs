@@ -18,6 +18,12 @@
 //! assert_eq!((error.line(), error.column()), (Some(2), Some(3)));
 //! # Ok::<(), fishking::Error>(())
 //! ```
+//!
+//! # Panics
+//!
+//! No input causes a panic. If the system refuses the memory that a large case needs, reading,
+//! building or solving it panics with the message "fishking ran out of memory", which can be
+//! caught.
 
 // The library's own modules also hold a few helpers that only the command uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

@@ -52,6 +52,11 @@ struct Settings<'a> {
 }
 
 /// The sum of the sizes of the sharks that the angler catches.
+///
+/// # Panics
+///
+/// If the system refuses the memory that the case needs, with the message "fishking ran out of
+/// memory".
 pub fn solve(case: &Case, engine: Engine) -> u64 {
     solve_with_progress(case, engine, &|_| ())
 }

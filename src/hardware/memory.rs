@@ -7,22 +7,33 @@ use std::panic::{self, AssertUnwindSafe};
 
 use crate::error::{Error, Result};
 
-/// What `zeros` unwinds with. Passing a `Result` up through every engine and rayon job would bury
-/// them in plumbing, and would make the library's `solve` fallible.
-struct OutOfMemory;
+/// What a failure to allocate panics with. Passing a `Result` up through every engine and rayon job
+/// would bury them in plumbing, and would make the library's `solve` fallible.
+const OUT_OF_MEMORY: &str = "fishking ran out of memory";
+
+pub fn is_exhaustion(payload: &dyn std::any::Any) -> bool {
+    payload.downcast_ref::<&str>() == Some(&OUT_OF_MEMORY)
+}
 
 /// Runs `work`, and turns a failure to allocate one of this module's arrays into an error.
 pub fn catch_exhaustion<T>(work: impl FnOnce() -> T) -> Result<T> {
     match panic::catch_unwind(AssertUnwindSafe(work)) {
         Ok(value) => Ok(value),
-        Err(payload) if payload.is::<OutOfMemory>() => Err(Error::out_of_memory()),
+        Err(payload) if is_exhaustion(&*payload) => Err(Error::out_of_memory()),
         Err(payload) => panic::resume_unwind(payload),
     }
 }
 
-/// Unlike `panic!`, this prints nothing.
 fn exhausted() -> ! {
-    panic::resume_unwind(Box::new(OutOfMemory))
+    panic::panic_any(OUT_OF_MEMORY)
+}
+
+/// `Iterator::collect`, for `catch_exhaustion`.
+pub fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
+    let mut vector = Vec::new();
+    reserve(&mut vector, items.len());
+    vector.extend(items);
+    vector
 }
 
 /// `Vec::reserve`, for `catch_exhaustion`.
@@ -108,7 +119,8 @@ pub fn prefetch_to_write<T>(place: &T) {
     unsafe {
         std::arch::asm!("prefetchw [{}]", in(reg) place, options(nostack, readonly));
     }
-    // SAFETY: a prefetch changes nothing that a program can see, and every AArch64 processor has it.
+    // SAFETY: a prefetch changes nothing that a program can see, and every AArch64 processor has
+    // it.
     #[cfg(target_arch = "aarch64")]
     unsafe {
         std::arch::asm!("prfm pstl1keep, [{}]", in(reg) place, options(nostack, readonly));

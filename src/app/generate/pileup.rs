@@ -6,6 +6,7 @@ use super::Rng;
 use super::placing::{Cell, arriving, scattered};
 use crate::case::limits::Span;
 use crate::case::{Board, Direction, Shark};
+use crate::hardware::memory::reserve;
 
 pub const LEAST: u32 = 3;
 const MOST: u32 = 8;
@@ -35,6 +36,7 @@ pub fn meeting_place(board: Board, speed: Span) -> Option<Cell> {
 pub fn sharks(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark> {
     let mut sharks = Vec::new();
     let mut taken = HashSet::new();
+    reserve(&mut sharks, count as usize);
     let piles = (count / LEAST).min(MOST_PILES);
     let mut targets: Vec<Cell> =
         (0..piles).map(|_| (1 + rng.below(board.rows), 1 + rng.below(board.cols))).collect();

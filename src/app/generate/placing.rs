@@ -3,6 +3,7 @@
 use super::Rng;
 use crate::case::limits::Span;
 use crate::case::{Board, Direction, Shark};
+use crate::hardware::memory::collected;
 
 /// A row and a column, from 1.
 pub type Cell = (u32, u32);
@@ -10,10 +11,8 @@ pub type Cell = (u32, u32);
 /// Sharks in random cells, which have yet to be given sizes.
 pub fn scattered(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark> {
     let cells = rng.distinct(count, board.cells());
-    cells
-        .into_iter()
-        .map(|cell| any_shark(cell / board.cols + 1, cell % board.cols + 1, speed, rng))
-        .collect()
+    let shark = |cell: u32| any_shark(cell / board.cols + 1, cell % board.cols + 1, speed, rng);
+    collected(cells.into_iter().map(shark))
 }
 
 fn any_shark(row: u32, col: u32, speed: Span, rng: &mut Rng) -> Shark {

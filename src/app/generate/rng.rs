@@ -8,6 +8,7 @@ use rand_xoshiro::rand_core::{Rng as _, SeedableRng};
 use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 
 use crate::case::limits::Span;
+use crate::hardware::memory::collected;
 
 pub struct Rng(Xoshiro256PlusPlus);
 
@@ -54,7 +55,7 @@ impl Rng {
             };
             return (0..count).map(draw).collect();
         }
-        let mut numbers: Vec<u32> = (0..bound).collect();
+        let mut numbers: Vec<u32> = collected(0..bound);
         for index in 0..count {
             numbers.swap(index as usize, (index + self.below(bound - index)) as usize);
         }

@@ -9,6 +9,7 @@
 use super::Rng;
 use crate::case::limits::Span;
 use crate::case::{Board, Direction, Shark};
+use crate::hardware::memory::reserve;
 
 pub const SLOWEST: u32 = 950;
 /// Tries at a speed that lets some sharks of a line roam.
@@ -43,7 +44,8 @@ pub fn sharks(board: Board, speed: Span, rng: &mut Rng) -> Vec<Shark> {
     let vertical = ways[0].is_vertical();
     let (lines, places) =
         if vertical { (board.cols, board.rows) } else { (board.rows, board.cols) };
-    let mut sharks = Vec::with_capacity(board.cells() as usize);
+    let mut sharks = Vec::new();
+    reserve(&mut sharks, board.cells() as usize);
     for line in 1..=lines {
         let mirroring = reach * rng.within(mirrorings);
         let roaming = (0..TRIES)

@@ -77,10 +77,15 @@ impl<'a> LineReader<'a> {
                 }
                 Content::Numbers(1, [word, ..]) => self.pass_lone_number(line, word),
                 Content::Numbers(3, [rows, cols, sharks, ..]) => {
-                    let case = self.read_case(line, [rows, cols, sharks])?;
+                    let after_header = self.lines.clone();
+                    let case = self.read_case(line, [rows, cols, sharks]);
+                    let case =
+                        case.map_err(|error| self.numbered(error, self.cases + 1, after_header))?;
                     visitor.visit(&mut output, case);
                 }
-                Content::Numbers(5, _) => return Err(self.stray(line, 5)),
+                Content::Numbers(5, _) => {
+                    return Err(self.numbered(self.stray(line, 5), self.cases, self.lines.clone()));
+                }
                 Content::Numbers(fields, _) => {
                     self.pass_misfit(line, |reader| reader.stray(line, fields))?
                 }
@@ -94,6 +99,12 @@ impl<'a> LineReader<'a> {
         }
         self.check_count()?;
         Ok(output)
+    }
+
+    /// Says which case an error is in, if there is an earlier one or the `rest` has a later one.
+    fn numbered(&self, error: Error, case: usize, mut rest: Lines) -> Error {
+        let is_header = |line: Line| matches!(line.content(), Ok(Content::Numbers(3, _)));
+        if case > 1 || case == 1 && rest.any(is_header) { error.in_case(case) } else { error }
     }
 
     fn pass_lone_number(&mut self, line: Line<'a>, word: Word<'a>) {
