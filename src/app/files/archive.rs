@@ -18,6 +18,11 @@ use crate::escape::excerpt;
 /// No file system takes a longer path, and a walk recurses as deep as a path goes.
 const LONGEST_NAME: usize = 4096;
 
+/// A zip ends with a record that starts with this mark, and may hold a comment of up to 64 KiB.
+pub const END_MARK: &[u8] = b"PK\x05\x06";
+const END_RECORD: usize = 22;
+pub const LONGEST_END: usize = END_RECORD + (1 << 16);
+
 pub struct Archive {
     pub path: PathBuf,
     zip: ZipArchive<SharedFile>,
@@ -42,8 +47,16 @@ impl Archive {
     pub fn open(path: &Path) -> Result<Archive> {
         let refuse = |cause: String| Fault::new(ErrorKind::Read, cause).in_file(path);
         let file = SharedFile::open(path).map_err(|cause| Fault::reading(path, &cause))?;
-        let zip = ZipArchive::new(file)
+        let zip = ZipArchive::new(file.clone())
             .map_err(|cause| refuse(format!("the zip archive is cut short or damaged: {cause}")))?;
+        // If a zip is cut short, the last directory in it may be that of a member that is a zip.
+        if zip.offset() > 0 || !file.ends_as_a_zip(zip.comment().len()) {
+            return Err(refuse(
+                "the zip archive is cut short or damaged: it does not end with its own directory"
+                    .into(),
+            ));
+        }
+        let is_cp949 = has_cp949_names(&zip);
         if zip.has_duplicate_names() {
             return Err(refuse("two members of the zip archive have the same name".into()));
         }
@@ -53,7 +66,14 @@ impl Archive {
         for index in 0..zip.len() {
             let member = zip.by_index_data(index).map_err(|cause| refuse(cause.to_string()))?;
             let raw = member.name_raw();
-            let name = decode_name(member.name_raw(), || member.name().ok());
+            let name = match str::from_utf8(raw) {
+                _ if is_cp949 && !is_marked_utf8(&member) => {
+                    EUC_KR.decode_without_bom_handling(raw).0
+                }
+                Ok(name) => name.into(),
+                // The format's own default is CP437.
+                Err(_) => member.name().unwrap_or_else(|_| String::from_utf8_lossy(raw)),
+            };
             if name.ends_with(['/', '\\']) {
                 continue;
             }
@@ -143,14 +163,23 @@ impl Archive {
     }
 }
 
-/// Korean Windows writes names in CP949, and says nothing of it. The format's own default is CP437.
-fn decode_name<'a>(
-    raw: &'a [u8],
-    as_cp437: impl FnOnce() -> Option<std::borrow::Cow<'a, str>>,
-) -> String {
-    let as_cp949 = || EUC_KR.decode_without_bom_handling_and_without_replacement(raw);
-    let name = str::from_utf8(raw).ok().map(Into::into).or_else(as_cp949).or_else(as_cp437);
-    name.unwrap_or_else(|| String::from_utf8_lossy(raw)).into_owned()
+fn is_marked_utf8(member: &zip::read::ZipFileEntry) -> bool {
+    const UTF8_FLAG: u16 = 1 << 11;
+    member.flags().as_u16() & UTF8_FLAG != 0
+}
+
+/// Korean Windows writes names in CP949, and macOS in UTF-8, and neither says so. A short name can
+/// be valid in both, so all the unmarked names are judged together.
+fn has_cp949_names(zip: &ZipArchive<SharedFile>) -> bool {
+    let members = (0..zip.len()).filter_map(|index| zip.by_index_data(index).ok());
+    let mut names = Vec::new();
+    for member in members.filter(|member| !is_marked_utf8(member)) {
+        names.extend_from_slice(member.name_raw());
+        names.push(b'/');
+    }
+    // Read as UTF-8, CP949 gives two-byte letters at best. Hangul takes three.
+    let is_utf8 = str::from_utf8(&names).is_ok_and(|names| names.chars().any(|c| c.len_utf8() > 2));
+    !is_utf8 && EUC_KR.decode_without_bom_handling_and_without_replacement(&names).is_some()
 }
 
 /// A member's path below `root`. No name can lead out of it: `..` becomes `_`, and a root is
@@ -177,6 +206,19 @@ impl SharedFile {
     fn open(path: &Path) -> io::Result<Self> {
         let file = File::open(path)?;
         Ok(SharedFile { length: file.metadata()?.len(), file: Arc::new(file), position: 0 })
+    }
+
+    /// Whether nothing but a comment of this length, and padding, follows the last end record.
+    fn ends_as_a_zip(mut self, comment: usize) -> bool {
+        let mut end = Vec::new();
+        self.position = self.length.saturating_sub(2 * LONGEST_END as u64);
+        let _ = self.read_to_end(&mut end);
+        memchr::memmem::find_iter(&end, END_MARK).any(|mark| {
+            let rest = end.get(mark + END_RECORD + comment..);
+            rest.is_some_and(|rest| {
+                rest.iter().all(|&byte| byte == 0 || byte.is_ascii_whitespace())
+            })
+        })
     }
 }
 
