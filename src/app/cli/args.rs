@@ -7,14 +7,15 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::inputs::Inputs;
+use crate::app::files::find::Selection;
 use crate::app::files::find::shard::Shard;
-use crate::app::files::naming::plan::Destination;
-use crate::app::output::console::Format;
+use crate::app::output::console::{Console, Format};
 use crate::app::pipeline::bulk::Bulk;
 use crate::app::pipeline::solver::Solver;
 use crate::app::program::build::AskedLimits;
 use crate::app::program::runner::Program;
-use crate::app::report::{Result, Sink};
+use crate::app::report::Result;
 use crate::app::system;
 use crate::case::limits::Span;
 use crate::engine::Engine;
@@ -24,7 +25,7 @@ const MOST_THREADS: u64 = 4096;
 
 #[derive(Args, Clone, Copy)]
 pub struct Reporting {
-    /// Print results as text, or as one JSON object a line
+    /// Print text, a JSON object a line, or for `solve` and `check` CSV
     #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 900)]
     pub format: Format,
     /// Hide the progress bar and the summary
@@ -158,6 +159,9 @@ pub struct SolveFlags {
     /// The answer files' extension in place of `out`, such as `ans`
     #[arg(long, value_name = "EXT", value_parser = extension)]
     pub ext: Option<String>,
+    /// Name answers and shards as if DIR had been given, and take only the given part of it
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
     /// Refuse any input that `validate` would refuse
     #[arg(long)]
     strict: bool,
@@ -174,11 +178,21 @@ pub struct SolveFlags {
 }
 
 impl SolveFlags {
-    pub fn bulk<'a>(&self, sink: &'a dyn Sink) -> Bulk<'a> {
-        let solver = Solver { strict: self.strict, verify: self.verify, ..self.engine.solver() };
-        let destination =
-            Destination { out_dir: self.out_dir.clone(), extension: self.ext.clone() };
-        Bulk { solver, destination, shard: self.shard, sink }
+    pub fn selection(&self, inputs: &Inputs) -> Result<Selection> {
+        let mut selection = inputs.selection_below(self.root.as_deref())?;
+        selection.naming.out_dir = self.out_dir.clone();
+        selection.naming.extension = self.ext.clone();
+        Ok(selection)
+    }
+
+    pub fn bulk<'a>(&self, selection: &'a Selection, console: &'a Console) -> Bulk<'a> {
+        let solver = Solver {
+            strict: self.strict,
+            verify: self.verify,
+            keep_headers: console.format != Format::Text,
+            ..self.engine.solver()
+        };
+        Bulk { solver, naming: &selection.naming, shard: self.shard, sink: console }
     }
 }
 

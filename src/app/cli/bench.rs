@@ -18,7 +18,7 @@ use crate::app::output::console::Console;
 use crate::app::output::json::Object;
 use crate::app::output::plot;
 use crate::app::program::runner::RunLimits;
-use crate::app::report::Result;
+use crate::app::report::{Concern, Result};
 use crate::app::system;
 use crate::escape::{counted, escape};
 
@@ -62,7 +62,7 @@ pub struct BenchCommand {
     save: Option<PathBuf>,
     /// Run nothing, and set saved results side by side as Markdown tables
     #[arg(long, value_name = "FILE", num_args = 1..)]
-    #[arg(conflicts_with_all = ["paths", "files_from", "glob"])]
+    #[arg(conflicts_with_all = ["paths", "files_from", "glob", "exclude", "pair"])]
     #[arg(conflicts_with_all = ["threads", "runs", "scale", "engine", "label", "save", "command"])]
     compare: Vec<PathBuf>,
     /// Draw the speed-up against the ideal line, or each compared machine's throughput
@@ -82,14 +82,12 @@ impl BenchCommand {
             return super::compare::run(console, &expanded(&self.compare), self.plot.as_deref());
         }
         Threads::default().start()?;
-        let selection =
-            if self.inputs.is_empty() { None } else { Some(self.inputs.selection(None)?) };
+        let selection = if self.inputs.is_empty() { None } else { Some(self.inputs.selection()?) };
         let inputs = selection
             .as_ref()
-            .map(|selection| selection.find(console))
+            .map(|selection| selection.inputs(console))
             .transpose()?
-            .unwrap_or_default()
-            .inputs;
+            .unwrap_or_default();
         let output = |path: &Option<PathBuf>, format: OutputKind| {
             path.as_ref()
                 .map(|path| OutputFile::new(path, format, inputs.iter().map(Entry::file)))
@@ -143,10 +141,13 @@ impl BenchCommand {
         counts.sort_unstable();
         counts.dedup();
         if counts.iter().any(|&count| count > cores) {
-            console.warn(&format!(
-                "this machine has {}, so more threads than that take turns",
-                counted(cores, "core")
-            ));
+            console.warn(
+                Concern::TooManyThreads,
+                format!(
+                    "this machine has {}, so more threads than that take turns",
+                    counted(cores, "core")
+                ),
+            );
         }
         counts.into_iter().map(system::new_pool).collect()
     }
@@ -216,16 +217,20 @@ impl Printer<'_> {
             ));
         }
         if timings.iter().any(|timing| timing.too_short) {
-            self.console.warn(&format!(
-                "{name}: even repeated, its runs are too short to trust; use more files"
-            ));
+            self.console.warn(
+                Concern::TooShort,
+                format!("{name}: even repeated, its runs are too short to trust; use more files"),
+            );
         } else if timings.iter().any(|timing| timing.noisy) {
-            self.console.warn(&format!(
-                "{name}: the runs are noisy, with a spread over ±10%; \
-                 stop other \
-                 work, or \
-                 raise --runs"
-            ));
+            self.console.warn(
+                Concern::Noisy,
+                format!(
+                    "{name}: the runs are noisy, with a spread over ±10%; \
+                     stop other \
+                     work, or \
+                     raise --runs"
+                ),
+            );
         }
         self.timings.push(timings.to_vec());
     }

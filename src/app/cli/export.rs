@@ -52,15 +52,17 @@ impl Export {
                 "export needs files or directories of cases; `fishking gen DIR --suite` makes some",
             ));
         }
-        let inputs = self.inputs.find(console)?;
-        let tests = read_tests(&inputs, self.mapping.solver(), console);
+        let selection = self.inputs.selection()?;
+        let found = selection.find(console)?;
+        let inputs = &found.walked.inputs;
+        let tests = read_tests(&found, &selection.naming, self.mapping.solver(), console);
         if console.has_failed() {
             console.closing_line(inputs.len(), "file", ", so nothing was written");
             return Ok(());
         }
         let package = Package::new(self.judge, &self.output, self.time_limit, tests, console)?;
-        let written = package.write(&self.output, self.force, &inputs, console)?;
-        console.count_written(&written, &mut Counts::default());
+        let written = package.write(&self.output, self.force, inputs, console)?;
+        console.count_written([&written], &mut Counts::default());
         let status = written.name();
         let tests = package.tests.len();
         let samples = package.samples.len();

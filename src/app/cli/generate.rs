@@ -118,7 +118,7 @@ impl Generate {
         CaseWriter { dir, with_answers, force: self.force, solver, sink: console }.write(
             cases,
             |path, written| {
-                console.count_written(written, &mut counts);
+                console.count_written([written], &mut counts);
                 if console.is_json() {
                     console.print_json(&Object::File {
                         path: path_text(path),

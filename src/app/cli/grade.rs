@@ -7,10 +7,9 @@ use ::console::{Alignment, measure_text_width, pad_str};
 use clap::Args;
 
 use super::args::{Allowed, Threads};
-use super::inputs::expanded;
+use super::inputs::Picking;
 use crate::app::commands::grade::{Grade, Grader, find_solutions};
 use crate::app::files::Entry;
-use crate::app::files::find::Selection;
 use crate::app::files::write::output::OutputFile;
 use crate::app::output::console::Console;
 use crate::app::output::feedback::Feedback;
@@ -19,7 +18,7 @@ use crate::app::output::sheet;
 use crate::app::output::verdicts::{megabytes, styled};
 use crate::app::pipeline::test_set;
 use crate::app::program::verdict::Verdict;
-use crate::app::report::{Counts, Fault, Result, Sink, path_text, show_path};
+use crate::app::report::{Counts, Result, Sink, path_text, show_path};
 
 /// Judge every solution of a class, and print a table
 ///
@@ -41,6 +40,8 @@ pub struct GradeCommand {
     /// A file, directory or zip of tests; may be repeated [default: the suite]
     #[arg(long, value_name = "PATH")]
     tests: Vec<PathBuf>,
+    #[command(flatten)]
+    picking: Picking,
     /// Also write the table as CSV, for Excel
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
@@ -56,13 +57,11 @@ pub struct GradeCommand {
 impl GradeCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
-        let selection =
-            |paths: &[PathBuf]| Selection { paths: expanded(paths), ..Selection::default() };
-        let solutions = find_solutions(&selection(&self.paths), console)?;
+        let solutions = find_solutions(&self.picking.only_excluding(&self.paths), console)?;
         let tests = if self.tests.is_empty() {
             test_set::suite()?
         } else {
-            test_set::read_all(&selection(&self.tests), console)?
+            test_set::read_all(&self.picking.selection(&self.tests), console)?
         };
         if console.has_failed() && !self.tests.is_empty() {
             console.closing_line(
@@ -104,10 +103,10 @@ impl GradeCommand {
             }
             grades.push((solution.path.clone(), grade));
         });
-        if let Some((csv, path)) = csv.zip(self.csv.as_ref()) {
+        if let Some(csv) = csv {
             console.flush();
             let rows = grades.iter().map(|(path, grade)| (path.as_path(), grade));
-            csv.write(&sheet::csv(rows).map_err(|cause| Fault::writing(path, &cause.into()))?)?;
+            csv.write(&sheet::csv(rows))?;
         }
         console.summary(solutions.len(), "solution", &counts.named());
         Ok(())

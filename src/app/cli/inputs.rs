@@ -6,6 +6,8 @@ use clap::Args;
 
 use crate::app::files::Entry;
 use crate::app::files::find::{self, Found, Selection};
+use crate::app::files::naming::plan::Naming;
+use crate::app::files::naming::rules::Rule;
 use crate::app::output::console::Console;
 use crate::app::report::{Fault, Result};
 
@@ -14,12 +16,42 @@ pub struct Inputs {
     /// Input files, directories or zips of them, or `-` for standard input
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// In a directory, take the files that match this in place of the usual names; may be repeated
-    #[arg(long, value_name = "PATTERN")]
-    glob: Vec<String>,
+    #[command(flatten)]
+    pub picking: Picking,
     /// Also take the paths listed in FILE, one a line; `-` for standard input
     #[arg(long, value_name = "FILE")]
     files_from: Option<PathBuf>,
+}
+
+/// Which of a directory's files are tests.
+#[derive(Args, Clone, Default)]
+pub struct Picking {
+    /// Take the files that match this in place of the usual names, or with `!` leave them out
+    #[arg(long, value_name = "PATTERN")]
+    glob: Vec<String>,
+    /// Leave out the files and folders that match this
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
+    /// Take inputs, and name their answers, by this rule, such as '*.inp=*.out'
+    #[arg(long, value_name = "INPUT=ANSWER")]
+    pair: Vec<Rule>,
+}
+
+impl Picking {
+    /// For files that are no tests, of which the flags can only leave some out.
+    pub fn only_excluding(&self, paths: &[PathBuf]) -> Selection {
+        let mut selection = self.selection(paths);
+        selection.globs.retain(|glob| glob.starts_with('!'));
+        selection
+    }
+    pub fn selection(&self, paths: &[PathBuf]) -> Selection {
+        Selection {
+            globs: self.glob.clone(),
+            excludes: self.exclude.clone(),
+            naming: Naming { pairs: self.pair.clone(), ..Naming::default() },
+            ..Selection::of(expanded(paths))
+        }
+    }
 }
 
 impl Inputs {
@@ -35,19 +67,28 @@ impl Inputs {
     }
 
     /// Standard input if nothing is given.
-    pub fn selection(&self, out_dir: Option<PathBuf>) -> Result<Selection> {
-        let mut paths = if self.is_empty() { vec!["-".into()] } else { expanded(&self.paths) };
+    pub fn selection(&self) -> Result<Selection> {
+        self.selection_below(None)
+    }
+
+    /// With a root, nothing given means all of it, and an empty list means none of it.
+    pub fn selection_below(&self, root: Option<&Path>) -> Result<Selection> {
+        let mut selection = self.picking.selection(&self.paths);
+        selection.root = root.map(Path::to_owned);
+        if self.is_empty() {
+            selection.paths.push(root.unwrap_or("-".as_ref()).to_owned());
+        }
         if let Some(list) = &self.files_from {
-            paths.extend(find::listed_in(list)?);
-            if paths.is_empty() {
+            selection.listed = find::listed_in(list)?;
+            if selection.paths.is_empty() && selection.listed.is_empty() && root.is_none() {
                 return Err(Fault::usage("the list given to --files-from is empty").in_file(list));
             }
         }
-        Ok(Selection { paths, globs: self.glob.clone(), out_dir })
+        Ok(selection)
     }
 
     pub fn find(&self, console: &Console) -> Result<Vec<Entry>> {
-        Ok(self.selection(None)?.find(console)?.inputs)
+        self.selection()?.inputs(console)
     }
 }
 

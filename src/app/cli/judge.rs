@@ -20,7 +20,7 @@ use crate::app::program::languages::{self, Language};
 use crate::app::program::runner::{Program, RunLimits};
 use crate::app::program::tally::Tally;
 use crate::app::program::verdict::Judge;
-use crate::app::report::{Fault, Result, show_path};
+use crate::app::report::{Concern, Fault, Result, show_path};
 use crate::case::limits::TIME_LIMIT;
 
 /// Run a solution on test cases, and shrink the first that it gets wrong
@@ -173,7 +173,10 @@ fn take_source(console: &Console, paths: &mut Vec<PathBuf>) -> Result<(Entry, &'
     };
     let found = Selection { paths: vec![path], ..Selection::default() }
         .find_named(languages::is_source, console)?;
-    Ok((found.inputs.into_iter().next().ok_or(Fault::usage("no source file was found"))?, language))
+    Ok((
+        found.walked.inputs.into_iter().next().ok_or(Fault::usage("no source file was found"))?,
+        language,
+    ))
 }
 
 /// Catches the usual slips after `--`.
@@ -203,11 +206,14 @@ fn check_command(console: &Console, program: &Program) -> Result<()> {
         && !program.arguments.is_empty()
         && program.arguments.iter().all(is_sibling)
     {
-        console.warn(&format!(
-            "only `{name}` is judged, and the other programs are its arguments; \
-             `fishking \
-             grade` judges many source files"
-        ));
+        console.warn(
+            Concern::ExtraPrograms,
+            format!(
+                "only `{name}` is judged, and the other programs are its arguments; \
+                 `fishking \
+                 grade` judges many source files"
+            ),
+        );
     }
     Ok(())
 }

@@ -23,9 +23,10 @@ use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::app::output::console::Console;
-use crate::app::report::{Result, Sink};
+use crate::app::output::console::{Console, Format};
+use crate::app::report::{Fault, Result, Sink};
 use crate::app::system::within_memory;
+use crate::hardware::memory::is_exhaustion;
 use args::Reporting;
 
 /// Solve Baekjoon 17143 (낚시왕, Fishing King) in bulk, benchmark a machine, and make a judge's files
@@ -72,6 +73,13 @@ pub fn run_command_line() -> ExitCode {
     let CommandLine { command, reporting } = CommandLine::parse();
     let console = Console::start(reporting.format, reporting.quiet, advice::advice);
     signals::install(Arc::clone(&console));
+    // Running out of memory is caught and reported as an error, so it needs no message of its own.
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !is_exhaustion(panic.payload()) {
+            report_panic(panic);
+        }
+    }));
     if let Err(error) = within_memory(|| run(command.as_ref(), &console)) {
         console.error(&error);
     }
@@ -82,6 +90,12 @@ pub fn run_command_line() -> ExitCode {
 }
 
 fn run(command: Option<&Command>, console: &Console) -> Result<()> {
+    let has_csv = matches!(command, None | Some(Command::Solve(_) | Command::Check(_)));
+    if console.format == Format::Csv && !has_csv {
+        return Err(Fault::usage(
+            "only `solve` and `check` print CSV; `grade` writes it with --csv FILE",
+        ));
+    }
     match command {
         None if std::io::stdin().is_terminal() => {
             console.print(format_args!(

@@ -4,11 +4,12 @@ use clap::Args;
 
 use super::args::SolveFlags;
 use super::inputs::Inputs;
-use crate::app::commands::solve::Stored;
+use crate::app::commands::solve::{self, WriteEvent, Writing};
 use crate::app::files::find::Found;
-use crate::app::output::console::Console;
-use crate::app::output::json::Object;
-use crate::app::report::{Counts, Result, path_text, show_path};
+use crate::app::output::answers;
+use crate::app::output::console::{Console, Format};
+use crate::app::pipeline::bulk::Bulk;
+use crate::app::report::{Concern, Counts, Result};
 
 /// Solve files, directories or zips, and print or write the answers
 ///
@@ -18,7 +19,9 @@ use crate::app::report::{Counts, Result, path_text, show_path};
 #[command(after_help = "\
 Examples:
   fishking solve case.in
-  fishking solve tests --write")]
+  fishking solve tests --format csv > answers.csv
+  fishking solve tests --pair '*.inp=*.out' --exclude old --write
+  fishking solve tests --write --force --prune")]
 pub struct Solve {
     #[command(flatten)]
     inputs: Inputs,
@@ -28,6 +31,9 @@ pub struct Solve {
     /// Replace answer files that hold a different answer
     #[arg(long)]
     force: bool,
+    /// Remove the answer files that have no input, or a bad one
+    #[arg(long)]
+    prune: bool,
     /// Print the path beside the answer of a single file too
     #[arg(long)]
     with_path: bool,
@@ -38,76 +44,59 @@ pub struct Solve {
 impl Solve {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.solving.threads.start()?;
-        let found = self.inputs.selection(self.solving.out_dir.clone())?.find(console)?;
+        console.begin_csv(&answers::SOLVE_COLUMNS);
+        let selection = self.solving.selection(&self.inputs)?;
+        let found = selection.find(console)?;
+        let bulk = self.solving.bulk(&selection, console);
         if self.write || self.solving.out_dir.is_some() {
-            return self.write_answers(console, found);
+            return self.write_answers(console, &bulk, found);
         }
-        for (flag, is_given) in [("--force", self.force), ("--ext", self.solving.ext.is_some())] {
-            if is_given {
-                console.warn(&format!("{flag} does nothing without --write"));
-            }
+        let flags = [
+            ("--force", self.force),
+            ("--prune", self.prune),
+            ("--ext", self.solving.ext.is_some()),
+        ];
+        for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given) {
+            console.warn(Concern::UnusedFlag, format!("{flag} does nothing without --write"));
         }
-        self.print_answers(console, found);
-        Ok(())
-    }
-
-    fn print_answers(&self, console: &Console, found: Found) {
         let is_bare = self.inputs.is_single(&found) && !self.with_path;
-        let count = self.solving.bulk(console).solve(found, |input, answers| {
-            if console.is_json() {
-                for (answer, case) in answers.iter().zip(1..) {
-                    let path = path_text(&input.path);
-                    console.print_json(&Object::Answer {
-                        path,
-                        case,
-                        answer,
-                        answer_path: None,
-                        status: None,
-                    });
-                }
-            } else if is_bare {
-                console.print_bytes(answers.text().as_bytes());
+        let count = solve::solve(&bulk, found.walked.inputs, !is_bare, |input, solved| {
+            if is_bare && console.format == Format::Text {
+                console.print_bytes(solved.answers.text().as_bytes());
             } else {
-                let path = show_path(&input.path);
-                for answer in answers.text().lines() {
-                    console.print_parts(&[answer, "\t", &path, "\n"]);
-                }
+                answers::print_solved(console, &input.path, solved, None);
             }
             console.break_if_closed()
         });
         if let Some(count) = count.filter(|_| !is_bare) {
-            console.summary(count, "file", &[]);
+            console.summary(count + found.failures, "file", &[]);
         }
+        Ok(())
     }
 
     /// A closed pipe never cuts the writing of files short.
-    fn write_answers(&self, console: &Console, found: Found) -> Result<()> {
+    fn write_answers(&self, console: &Console, bulk: &Bulk, found: Found) -> Result<()> {
+        let unwalked = found.failures;
         let mut counts = Counts::default();
-        let count = self.solving.bulk(console).write(
-            found,
-            self.force,
-            |Stored { input, answers, files }| {
-                for (_, written) in &files {
-                    console.count_written(written, &mut counts);
-                }
-                // Of several answer files, JSON names the first that is most noteworthy.
+        let mut removed = 0;
+        let writing = Writing { force: self.force, prune: self.prune };
+        let count = solve::write(bulk, found, writing, |event| match event {
+            WriteEvent::Stored { input, solved, files } => {
+                console.count_written(files.iter().map(|(_, written)| written), &mut counts);
+                // Of several answer files, a row names the first that is most noteworthy.
                 let notable = files.iter().rev().max_by_key(|(_, written)| written.status());
-                if let Some((target, written)) = notable.filter(|_| console.is_json()) {
-                    for (answer, case) in answers.iter().zip(1..) {
-                        let answer_path = Some(path_text(target));
-                        let status = Some(written.name());
-                        console.print_json(&Object::Answer {
-                            path: path_text(&input.path),
-                            case,
-                            answer,
-                            answer_path,
-                            status,
-                        });
-                    }
+                if notable.is_some() && console.format != Format::Text {
+                    answers::print_solved(console, &input.path, solved, notable);
                 }
-            },
-        )?;
-        console.summary(count, "file", &counts.named());
+            }
+            WriteEvent::Removed { path, input } => {
+                removed += 1;
+                answers::print_removed(console, path, input);
+            }
+        })?;
+        let mut details = counts.named();
+        details.push((removed, "removed"));
+        console.summary(count + unwalked, "file", &details);
         Ok(())
     }
 }

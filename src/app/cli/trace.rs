@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::args::span_within;
+use super::inputs::Picking;
 use crate::app::commands::trace::{EVERY_SECOND, source};
 use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
 use crate::app::output::trace_json::print_seconds;
 use crate::app::output::trace_svg;
 use crate::app::output::trace_text::{self, Style};
-use crate::app::report::{Fault, Result};
+use crate::app::report::{Concern, Fault, Result};
 use crate::case::Case;
 use crate::case::limits::Span;
 use crate::escape::counted;
@@ -35,11 +36,14 @@ pub struct Trace {
     /// Also draw a picture, with a frame for each second
     #[arg(long, value_name = "FILE.svg")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    picking: Picking,
 }
 
 impl Trace {
     pub fn run(&self, console: &Console) -> Result<()> {
-        let (cases, file) = source::cases(&self.file, console)?;
+        let (cases, file) =
+            source::cases(&self.picking.selection(std::slice::from_ref(&self.file)), console)?;
         let wanted = self.seconds.unwrap_or(EVERY_SECOND);
         let longest = cases.iter().map(Case::cols).max().unwrap_or(0);
         if wanted.low > longest {
@@ -54,12 +58,15 @@ impl Trace {
             OutputFile::new(path, OutputKind::Svg, [file.as_path()])?
                 .write(trace_svg::draw(&numbered, wanted).as_bytes())?;
             if !cases.iter().all(|case| trace_svg::fits(case.board())) {
-                console.warn(&format!(
-                    "a board with a side over {} is too large to draw, so the \
-                     picture has \
-                     its events alone",
-                    trace_svg::LONGEST_SIDE
-                ));
+                console.warn(
+                    Concern::TooLargeToDraw,
+                    format!(
+                        "a board with a side over {} is too large to draw, so the \
+                         picture has \
+                         its events alone",
+                        trace_svg::LONGEST_SIDE
+                    ),
+                );
             }
         }
         for (number, case) in numbered {

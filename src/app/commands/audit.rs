@@ -14,7 +14,7 @@ use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::{Solved, Solver};
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::pipeline::warnings::warn_of_skipped;
-use crate::app::report::{Notice, Remedy, Result, Silent, Sink};
+use crate::app::report::{Concern, Notice, Remedy, Result, Silent, Sink};
 use crate::escape::counted;
 
 pub struct Exposure<'a> {
@@ -73,10 +73,10 @@ impl<'a> Audit<'a> {
             ControlFlow::Continue(())
         });
         if unusable > 0 {
-            let notice = Notice::new(format!(
-                "passed over {} outside the statement's limits",
-                counted(unusable, "case")
-            ));
+            let notice = Notice::new(
+                Concern::BeyondStatement,
+                format!("passed over {} outside the statement's limits", counted(unusable, "case")),
+            );
             sink.warning(&notice.with_remedy(Remedy::Validate));
         }
         let first_catchers = earliest

@@ -6,14 +6,13 @@ use std::path::Path;
 use strum::IntoStaticStr;
 
 use crate::app::files::find::Found;
-use crate::app::files::naming::plan::Planner;
 use crate::app::pipeline::answer_file::{self, Contents};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance};
-use crate::app::pipeline::bulk::{Bulk, refuse_stdin};
-use crate::app::pipeline::orphans::orphans;
-use crate::app::pipeline::warnings::InputWarnings;
-use crate::app::report::Result;
+use crate::app::pipeline::bulk::{Bulk, Work};
+use crate::app::pipeline::orphans::Orphan;
+use crate::app::pipeline::warnings::{InputWarnings, Occurrences};
+use crate::app::report::{Concern, Remedy, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -36,80 +35,78 @@ pub struct Finding<'a> {
     pub found: Option<&'a str>,
 }
 
-impl Bulk<'_> {
-    /// Returns how many inputs there were.
-    pub fn check(&self, found: Found, mut on_finding: impl FnMut(Finding) + Send) -> Result<usize> {
-        refuse_stdin(&found)?;
-        let mut planner = Planner::new(&self.destination);
-        let plan = planner.plan(&found.inputs);
-        let orphans = orphans(&found, &plan, &self.destination, &mut planner);
-        drop((planner, found.answers));
-
-        let work = self.share(found.inputs, plan);
-        let mut warnings = InputWarnings::default();
-        let job = |index: usize, allowance: Allowance| {
-            let (input, targets) = &work[index];
-            let targets = targets.as_deref().map_err(Clone::clone)?;
-            let solved = self.solver.solve(input, allowance, self.sink)?;
-            let read =
-                targets.iter().map(|target| answer_file::read(target, solved.answers.count()));
-            Ok((targets, read.collect::<Result<Vec<_>>>()?, solved))
-        };
-        batch::run_on_files(work.len(), self.sink, job, |index, (targets, contents, solved)| {
-            let input = &work[index].0;
-            warnings.add(input, &solved, self.sink);
-            for (target, contents) in targets.iter().zip(&contents) {
-                compare(&input.path, &target.path, &solved.answers, contents, &mut on_finding);
-            }
-            ControlFlow::Continue(())
-        });
-        for orphan in orphans.iter().filter(|orphan| self.is_in_shard(&orphan.file)) {
-            let path = orphan.file.path.as_path();
-            let found = Some(orphan.first_number.as_str());
-            on_finding(Finding {
-                status: Status::Orphan,
-                path,
-                answer_path: path,
-                case: None,
-                cases_in_file: 0,
-                answer: None,
-                found,
-            });
+/// `on_file` is given the findings of each input, and then each orphan's. Returns how many there
+/// were.
+pub fn check(
+    bulk: &Bulk,
+    found: Found,
+    mut on_file: impl FnMut(&mut dyn Iterator<Item = Finding>) + Send,
+) -> Result<usize> {
+    let Work { inputs, targets, orphans, .. } = bulk.plan(found, true)?;
+    let mut warnings = InputWarnings::default();
+    let mut odd_forms = Occurrences::default();
+    let is_strict = bulk.solver.strict;
+    let job = |index: usize, allowance: Allowance| {
+        let targets = targets[index].as_deref().map_err(Clone::clone)?;
+        let solved = bulk.solver.solve(&inputs[index], allowance, bulk.sink)?;
+        let read = targets.iter().map(|target| answer_file::read(target, solved.answers.count()));
+        Ok((targets, read.collect::<Result<Vec<_>>>()?, solved))
+    };
+    batch::run_on_files(inputs.len(), bulk.sink, job, |index, (targets, contents, solved)| {
+        let input = &inputs[index];
+        warnings.add(input, &solved, bulk.sink);
+        let files = || targets.iter().zip(&contents);
+        for (target, contents) in files().filter(|_| !is_strict) {
+            odd_forms.add(contents.odd_form().is_some().into(), &target.path);
         }
-        warnings.warn_of_limits_and_form(self.sink);
-        Ok(work.len())
+        on_file(&mut files().flat_map(|(target, contents)| {
+            compare(&input.path, &target.path, &solved.answers, contents, is_strict)
+        }));
+        ControlFlow::Continue(())
+    });
+    for Orphan { file, first_number } in &orphans {
+        let path = file.path.as_path();
+        let found = Some(first_number.as_str());
+        on_file(&mut std::iter::once(Finding {
+            status: Status::Orphan,
+            path,
+            answer_path: path,
+            case: None,
+            cases_in_file: 0,
+            answer: None,
+            found,
+        }));
     }
+    warnings.warn_of_limits(bulk.sink);
+    warnings.warn_of_form(bulk.sink);
+    let fault = "not plain digits, so a judge would fail right programs";
+    odd_forms.warn(bulk.sink, Concern::AnswerForm, "answer file", fault, Remedy::Rewrite);
+    Ok(inputs.len() + orphans.len())
 }
 
 /// A finding for each case, and one more if the file goes on past the last.
-fn compare(
-    path: &Path,
-    answer_path: &Path,
-    answers: &Answers,
-    contents: &Contents,
-    on_finding: &mut impl FnMut(Finding),
-) {
+fn compare<'a>(
+    path: &'a Path,
+    answer_path: &'a Path,
+    answers: &'a Answers,
+    contents: &'a Contents,
+    is_strict: bool,
+) -> impl Iterator<Item = Finding<'a>> {
     let cases_in_file = answers.count();
+    let refused_form = contents.odd_form().filter(|_| is_strict);
     let mut expected = answers.text().lines();
     let mut found = contents.lines().lines();
-    for case in 1..=cases_in_file + 1 {
+    (1..=cases_in_file + 1).map_while(move |case| {
         let answer = expected.next();
-        let found = found.next();
+        let found = found.next().map(|number| refused_form.unwrap_or(number));
         let status = match contents {
-            _ if answer.is_none() && found.is_none() => return,
+            _ if answer.is_none() && found.is_none() => return None,
             Contents::Missing => Status::Missing,
-            _ if answer == found => Status::Right,
+            Contents::Foreign(_) => Status::Wrong,
+            _ if answer == found && refused_form.is_none() => Status::Right,
             _ => Status::Wrong,
         };
         let answer = answer.and_then(|answer| answer.parse().ok());
-        on_finding(Finding {
-            status,
-            path,
-            answer_path,
-            case: Some(case),
-            cases_in_file,
-            answer,
-            found,
-        });
-    }
+        Some(Finding { status, path, answer_path, case: Some(case), cases_in_file, answer, found })
+    })
 }

@@ -1,12 +1,14 @@
 //! Puts generated inputs and their answers in place, so that the two never mismatch.
 
-use std::fs::{self, File};
+use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use crate::app::files::Entry;
-use crate::app::files::naming::plan::{Destination, Planner, Targets};
+use crate::app::files::naming::folders::Folders;
+use crate::app::files::naming::plan::{Naming, Planner, Targets};
 use crate::app::files::write::atomic::{self, Decision, Existing, Written};
+use crate::app::files::write::lock;
 use crate::app::files::write::output::OutputKind;
 use crate::app::pipeline::answer_file::{self, Contents};
 use crate::app::pipeline::answers::Answers;
@@ -59,10 +61,10 @@ impl CaseWriter<'_> {
     ) -> Result<()> {
         fs::create_dir_all(self.dir).map_err(|cause| Fault::writing(self.dir, &cause))?;
         // Two runs at once could each pair its answer with the other's input, so they take turns.
-        // Where a directory cannot be locked, as on Windows, they must not overlap.
-        let _lock = File::open(self.dir).and_then(|dir| dir.lock().map(|()| dir));
-        let destination = Destination::default();
-        let mut planner = Planner::new(&destination);
+        let _lock = lock::take_folder(self.dir);
+        let naming = Naming::default();
+        let folders = Folders::default();
+        let planner = Planner::new(&naming, &folders);
         let mut deliver = |_, outcomes: Result<Vec<FileOutcome>>| {
             match outcomes {
                 Ok(outcomes) => self.report(outcomes, &mut on_file),
@@ -104,7 +106,7 @@ impl CaseWriter<'_> {
         let written = self.write_input(&planned.path, &case, targets);
         // A kept answer can hold back its input, and is then the file to name.
         let path = match &written {
-            Ok(Written::Kept(Notice { path: Some(kept), .. })) => kept.clone(),
+            Ok(Written::Kept(Notice { paths, .. })) => paths[0].clone(),
             _ => planned.path.clone(),
         };
         let is_in_place = !matches!(written, Err(_) | Ok(Written::Kept(_)));
@@ -128,8 +130,14 @@ impl CaseWriter<'_> {
         if atomic::inspect(path, &text)? == Existing::Absent {
             // An answer that outlived its input may be right for the new one.
             let is_right = |contents: &Contents| Ok(contents.is_right(&self.answers(case)?));
-            if let Some(kept) = self.clear_old_answers(targets, is_right)? {
-                return Ok(Written::Kept(kept));
+            match self.about_old_answers(targets, is_right)? {
+                Decision::Keep(kept) => return Ok(Written::Kept(kept)),
+                Decision::ReplaceAndRemove(stale) => {
+                    for old in &stale {
+                        fs::remove_file(old).map_err(|cause| Fault::writing(old, &cause))?;
+                    }
+                }
+                Decision::Replace | Decision::Leave => {}
             }
         }
         atomic::write(path, &text, || {
@@ -140,17 +148,16 @@ impl CaseWriter<'_> {
             if !self.force {
                 return Ok(Decision::if_forced(path, false));
             }
-            let kept = self.clear_old_answers(targets, |_| Ok(false))?;
-            Ok(kept.map_or(Decision::Replace, Decision::Keep))
+            self.about_old_answers(targets, |_| Ok(false))
         })
     }
 
-    /// Removes all the answers that would not match the new input, or none and says why.
-    fn clear_old_answers(
+    /// The answers that would not match the new input must all go, or else the input stays out.
+    fn about_old_answers(
         &self,
         targets: &[Entry],
         is_right: impl Fn(&Contents) -> Result<bool>,
-    ) -> Result<Option<Notice>> {
+    ) -> Result<Decision> {
         let mut stale = Vec::new();
         for old in targets {
             let contents = answer_file::read(old, 1)?;
@@ -159,13 +166,10 @@ impl CaseWriter<'_> {
             }
             let lead = "its input was not written, since";
             if let Some(kept) = contents.protection(&old.path, self.force, lead) {
-                return Ok(Some(kept));
+                return Ok(Decision::Keep(kept));
             }
-            stale.push(&old.path);
+            stale.push(old.path.clone());
         }
-        for old in stale {
-            fs::remove_file(old).map_err(|cause| Fault::writing(old, &cause))?;
-        }
-        Ok(None)
+        Ok(Decision::ReplaceAndRemove(stale))
     }
 }

@@ -12,8 +12,7 @@ use crate::app::program::explain::{Explanation, explain};
 use crate::app::program::languages::{self, Language};
 use crate::app::program::tally::{Failure, Tally};
 use crate::app::program::verdict::{Judge, Verdict};
-use crate::app::report::{Fault, Notice, Result, Silent, Sink, listed, show_path};
-use crate::escape::counted;
+use crate::app::report::{Concern, Fault, Notice, Result, Silent, Sink};
 
 /// A solution that runs out of time on this many small tests before it passes any never ends.
 /// Waiting for it on every other test would take minutes.
@@ -58,14 +57,13 @@ pub struct Grader<'a> {
 pub fn find_solutions(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Entry>> {
     let found = selection.find_named(languages::is_source, sink)?;
     let (solutions, mut others): (Vec<Entry>, Vec<Entry>) =
-        found.inputs.into_iter().partition(|entry| languages::is_source(&entry.path));
-    others.extend(found.passed_over);
-    if !others.is_empty() {
-        let names = listed(others.iter().map(|entry| show_path(&entry.path)), 8);
-        sink.warning(&Notice::new(format!(
-            "passed over {} in no known language: {names}",
-            counted(others.len(), "file")
-        )));
+        found.walked.inputs.into_iter().partition(|entry| languages::is_source(&entry.path));
+    others.extend(found.walked.others);
+    let others = others.into_iter().map(|entry| entry.path);
+    if let Some(notice) =
+        Notice::passed_over(Concern::NotASource, "file", "in no known language", others)
+    {
+        sink.warning(&notice);
     }
     if solutions.is_empty() {
         return Err(Fault::usage(format!(

@@ -1,6 +1,6 @@
 //! The few calls on the file system that the standard library lacks, or spells by platform.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -52,4 +52,15 @@ pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize>
 /// The empty path, which is the folder of a bare name, cannot be opened as it stands.
 pub fn openable(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// A name or a path from its bytes.
+pub fn os_string(bytes: Vec<u8>) -> OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes);
+    // Bytes that are not UTF-8 come from the console's code page, in which `dir /b` writes.
+    #[cfg(not(unix))]
+    return String::from_utf8(bytes)
+        .unwrap_or_else(|error| encoding_rs::EUC_KR.decode(error.as_bytes()).0.into_owned())
+        .into();
 }

@@ -75,7 +75,7 @@ impl Entry {
     }
 }
 
-pub fn last_components(path: &Path, count: u32) -> &Path {
+fn last_components(path: &Path, count: u32) -> &Path {
     let above = path.ancestors().nth(count as usize).unwrap_or(Path::new(""));
     path.strip_prefix(above).unwrap_or(path)
 }

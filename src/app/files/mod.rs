@@ -12,4 +12,4 @@ pub mod read;
 pub mod volume;
 pub mod write;
 
-pub use entry::{Entry, is_gz, last_components};
+pub use entry::{Entry, is_gz};

@@ -15,6 +15,13 @@ pub enum Volume {
 }
 
 impl Volume {
+    pub fn check_exists(&self, path: &Path) -> io::Result<()> {
+        match self {
+            Volume::Disk => path.symlink_metadata().map(drop),
+            Volume::Archive(archive) if archive.has_folder(path) => Ok(()),
+            Volume::Archive(archive) => archive.length(path).map(drop),
+        }
+    }
     /// Visits the name and kind of everything in a folder, in no order.
     pub fn list(&self, folder: &Path, visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
         match self {

@@ -1,20 +1,21 @@
 //! Results to stdout, everything else to stderr, and the exit code that the failures add up to.
 
-use std::fmt::Arguments;
+use std::fmt::{self, Arguments};
 use std::io::{self, ErrorKind, Write};
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicUsize};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use ::console::style;
 use parking_lot::Mutex;
 
+use super::cells::{BOM, or_blank, write_csv_row};
 use super::json::Object;
 use super::progress::Progress;
 use crate::app::files::write::atomic::{FileStatus, Written};
-use crate::app::report::{Counts, Fault, Notice, Remedy, Sink, path_text};
+use crate::app::report::{Concern, Counts, Fault, Notice, Remedy, Sink, path_text};
 use crate::escape::counted;
 
 const DATA_AT_FAULT: u8 = 1;
@@ -29,10 +30,13 @@ const LONGEST_WAIT: Duration = Duration::from_millis(100);
 pub enum Format {
     Text,
     Json,
+    Csv,
 }
 
 pub struct Console {
-    format: Format,
+    pub format: Format,
+    /// Those of the CSV table, once it has begun.
+    columns: OnceLock<&'static [&'static str]>,
     is_quiet: bool,
     /// Words a remedy.
     advice: fn(&Remedy) -> String,
@@ -53,6 +57,7 @@ impl Console {
     pub fn start(format: Format, is_quiet: bool, advice: fn(&Remedy) -> String) -> Arc<Console> {
         let console = Arc::new(Console {
             format,
+            columns: OnceLock::new(),
             is_quiet,
             advice,
             progress: Progress::new(!is_quiet),
@@ -95,6 +100,19 @@ impl Console {
         self.fill(|waiting| object.write_line(waiting));
     }
 
+    /// Prints the header, if CSV was asked for. The table starts with `path` and `case`, and ends
+    /// with `error`.
+    pub fn begin_csv(&self, columns: &'static [&'static str]) {
+        if self.format == Format::Csv && self.columns.set(columns).is_ok() {
+            self.print_parts(&[BOM]);
+            self.fill(|waiting| write_csv_row(waiting, columns));
+        }
+    }
+
+    pub fn print_csv(&self, cells: &[&dyn fmt::Display]) {
+        self.fill(|waiting| write_csv_row(waiting, cells));
+    }
+
     pub fn print_lines(&self, lines: impl IntoIterator<Item = String>) {
         for line in lines {
             self.print(format_args!("{line}"));
@@ -123,13 +141,23 @@ impl Console {
         if self.stdout.lock().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    /// Counts what became of a file. Why one was kept goes to stderr in either format, since the
-    /// JSON results have only its status.
-    pub fn count_written(&self, written: &Written, counts: &mut Counts<FileStatus>) {
-        counts.add(written.status());
-        if let Written::Kept(reason) = written {
+    /// Counts what became of some files, which fail as one. Why a file was kept goes to stderr in
+    /// every format, since the JSON results have only its status.
+    pub fn count_written<'a>(
+        &self,
+        files: impl IntoIterator<Item = &'a Written>,
+        counts: &mut Counts<FileStatus>,
+    ) {
+        let mut has_failed = false;
+        for written in files {
+            counts.add(written.status());
+            if let Written::Kept(reason) = written {
+                has_failed = true;
+                self.say(format_args!("{reason}{}", self.advice(reason.remedy.as_ref())));
+            }
+        }
+        if has_failed {
             self.count_failure(true);
-            self.say(format_args!("{reason}{}", self.advice(reason.remedy.as_ref())));
         }
     }
 
@@ -143,8 +171,8 @@ impl Console {
         self.failures.load(Relaxed) > 0
     }
 
-    pub fn warn(&self, warning: &str) {
-        self.say(format_args!("{} {warning}", style("warning:").for_stderr().yellow().bold()));
+    pub fn warn(&self, concern: Concern, message: String) {
+        self.warning(&Notice::new(concern, message));
     }
 
     /// A remark that `--quiet` hides.
@@ -196,7 +224,7 @@ impl Console {
     }
 
     /// Results come first, so that the two streams read in order on one screen.
-    fn say(&self, line: Arguments) {
+    pub fn say(&self, line: Arguments) {
         self.flush();
         self.say_now(line);
     }
@@ -234,12 +262,19 @@ impl Sink for Console {
     fn error(&self, fault: &Fault) {
         self.count_failure(fault.blames_data());
         let advice = self.advice(fault.remedy.as_deref());
+        if let Some((columns, path)) = self.columns.get().zip(fault.path.as_ref()) {
+            let mut row = vec![path_text(path).into_owned(), or_blank(fault.error.case())];
+            row.resize(columns.len() - 1, String::new());
+            row.push(format!("{}{advice}", fault.error));
+            self.fill(|waiting| write_csv_row(waiting, row));
+        }
         if self.is_json() {
             self.print_json(&Object::Error {
                 path: fault.path.as_deref().map(path_text),
                 kind: fault.kind(),
                 line: fault.error.line(),
                 column: fault.error.column(),
+                case: fault.error.case(),
                 message: format!("{}{advice}", fault.error.message()),
             });
         } else if fault.path.is_some() {
@@ -250,7 +285,17 @@ impl Sink for Console {
     }
 
     fn warning(&self, notice: &Notice) {
-        self.warn(&format!("{notice}{}", self.advice(notice.remedy.as_ref())));
+        let message = format!("{notice}{}", self.advice(notice.remedy.as_ref()));
+        self.say(format_args!("{} {message}", style("warning:").for_stderr().yellow().bold()));
+        if self.is_json() {
+            let mut paths = notice.paths.iter().map(|path| path_text(path));
+            self.print_json(&Object::Warning {
+                kind: notice.concern,
+                path: paths.next(),
+                message,
+                other_paths: paths.collect(),
+            });
+        }
     }
 
     fn begin(&self, total: usize, units: &str) {

@@ -8,9 +8,11 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use crate::app::commands::bench::results::{Machine, Race, Timing};
+use crate::app::pipeline::solver::CaseHeader;
+use crate::app::report::Concern;
 use crate::error::ErrorKind;
 
-/// A path, as `escape::path_text` gives it.
+/// A path, as `path_text` gives it.
 type PathText<'a> = Cow<'a, str>;
 
 #[derive(Serialize)]
@@ -20,6 +22,8 @@ pub enum Object<'a> {
         path: PathText<'a>,
         case: usize,
         answer: u64,
+        #[serde(flatten)]
+        header: CaseHeader,
         #[serde(skip_serializing_if = "Option::is_none")]
         answer_path: Option<PathText<'a>>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -32,6 +36,18 @@ pub enum Object<'a> {
         found: Option<FoundAnswer<'a>>,
         case: Option<usize>,
         answer_path: PathText<'a>,
+    },
+    Removed {
+        path: PathText<'a>,
+        reason: &'a str,
+        input: Option<PathText<'a>>,
+    },
+    Warning {
+        kind: Concern,
+        path: Option<PathText<'a>>,
+        message: String,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        other_paths: Vec<PathText<'a>>,
     },
     Valid {
         path: PathText<'a>,
@@ -119,6 +135,8 @@ pub enum Object<'a> {
         kind: ErrorKind,
         line: Option<usize>,
         column: Option<usize>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        case: Option<usize>,
         message: String,
     },
 }

@@ -1,5 +1,6 @@
 //! All that is shown or saved for people and programs to read: text, tables, pictures and JSON.
 
+pub mod answers;
 pub mod cells;
 pub mod comparison;
 pub mod console;

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::cells::spreadsheet;
+use unicode_normalization::UnicodeNormalization;
+
+use super::cells::{BOM, or_blank, write_csv_row};
 use crate::app::commands::grade::Grade;
 use crate::app::files::write::output::OutputKind;
 use crate::app::report::path_text;
@@ -21,27 +23,25 @@ const COLUMNS: [&str; 9] = [
     "cause",
 ];
 
-pub fn csv<'a>(grades: impl Iterator<Item = (&'a Path, &'a Grade)>) -> csv::Result<Vec<u8>> {
-    // Without a BOM, Excel reads UTF-8 in the system's code page, and Hangul turns to noise.
-    let mut sheet = csv::WriterBuilder::new()
-        .terminator(csv::Terminator::CRLF)
-        .from_writer(Vec::from("\u{feff}"));
-    sheet.write_record(COLUMNS)?;
+pub fn csv<'a>(grades: impl Iterator<Item = (&'a Path, &'a Grade)>) -> Vec<u8> {
+    let mut sheet = Vec::from(BOM);
+    write_csv_row(&mut sheet, COLUMNS);
     for (path, grade) in grades {
-        // Excel would show a name from macOS, in NFD, as separate letters.
-        let path: String =
-            unicode_normalization::UnicodeNormalization::nfc(path_text(path).as_ref()).collect();
-        sheet.write_record([
-            spreadsheet(&path),
-            grade.language.name.into(),
-            grade.verdict.name().into(),
-            grade.passed.to_string(),
-            grade.total.to_string(),
-            spreadsheet(grade.first_failure.as_deref().unwrap_or_default()),
-            format!("{:.3}", grade.seconds),
-            format!("{:.1}", grade.peak_bytes as f64 / f64::from(1 << 20)),
-            spreadsheet(&grade.cause),
-        ])?;
+        write_csv_row(
+            &mut sheet,
+            [
+                // Excel would show a name from macOS, in NFD, as separate letters.
+                path_text(path).nfc().collect::<String>(),
+                grade.language.name.into(),
+                grade.verdict.name().into(),
+                grade.passed.to_string(),
+                grade.total.to_string(),
+                or_blank(grade.first_failure.as_ref()),
+                format!("{:.3}", grade.seconds),
+                format!("{:.1}", grade.peak_bytes as f64 / f64::from(1 << 20)),
+                grade.cause.clone(),
+            ],
+        );
     }
-    sheet.into_inner().map_err(|failure| failure.into_error().into())
+    sheet
 }

@@ -16,7 +16,7 @@ use crate::app::program::explain::Explanation;
 use crate::app::program::shrink::Shrunk;
 use crate::app::program::tally::Failure;
 use crate::app::program::verdict::{Outcome, Verdict};
-use crate::app::report::path_text;
+use crate::app::report::{Concern, path_text};
 use crate::escape::counted;
 
 pub fn styled(verdict: Verdict) -> StyledObject<String> {
@@ -144,8 +144,9 @@ pub fn print_explanation(console: &Console, failure: &Failure, explanation: &Exp
     if let (Explanation::Shrunk(_), Some(breach)) =
         (explanation, explanation.case(failure).beyond_statement())
     {
-        console.warn(&format!(
-            "no failing case was found within the statement's limits; here {breach}"
-        ));
+        console.warn(
+            Concern::BeyondStatement,
+            format!("no failing case was found within the statement's limits; here {breach}"),
+        );
     }
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::answers::Answers;
+use crate::app::files::naming::plan::Planner;
 use crate::app::files::volume::Volume;
 use crate::app::files::write::atomic::{self, Decision, Written};
 use crate::app::files::{Entry, is_gz, read};
@@ -16,15 +17,35 @@ use crate::parse::{self, lenient};
 pub enum Contents {
     /// Absent or empty.
     Missing,
-    /// One a line, however they were laid out. They may have been numbered, as in `#1 5`.
-    Numbers { lines: String, are_numbered: bool },
+    /// One a line, however they were laid out.
+    Numbers { lines: String, form: Form },
     /// Numbers that spell a case.
     Input(String),
     /// Anything else, such as a source file or a compiler's `a.out`, and how it starts.
     Foreign(String),
 }
 
+/// How the numbers of an answer file are written.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Form {
+    /// Digits and white space, which is all that a judge compares.
+    Plain,
+    /// As in `#1 5`. This holds the start of the text.
+    Numbered(String),
+    /// With quotes, commas, a BOM or the like. This holds the start of the text.
+    Decorated(String),
+}
+
 impl Contents {
+    /// The start of the text, if it holds numbers that a judge would not see as such.
+    pub fn odd_form(&self) -> Option<&str> {
+        match self {
+            Contents::Numbers { form: Form::Numbered(text) | Form::Decorated(text), .. } => {
+                Some(text)
+            }
+            _ => None,
+        }
+    }
     /// What stands in the answers' place, a line each.
     pub fn lines(&self) -> &str {
         match self {
@@ -78,26 +99,43 @@ pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
     const START: usize = 1 << 12;
     let start =
         read::read_start(file, START).map_err(|cause| Fault::reading(&file.path, &cause))?;
-    let foreign = Contents::Foreign(excerpt(start.trim_ascii()));
     let is_whole = start.len() < START && !is_gz(file.name());
     if !is_whole
         && !start.starts_with(b"\xff\xfe")
         && !start.starts_with(b"\xfe\xff")
         && start.contains(&0)
     {
-        return Ok(foreign);
+        return Ok(Contents::Foreign(first_words(&start)));
     }
     let classify = || -> Result<Contents> {
         let bytes = if is_whole { start.into() } else { read::read_any(file)? };
         Ok(match lenient::numbers_only(&bytes) {
             Some(lines) if lines.is_empty() => Contents::Missing,
             Some(lines) if spells_a_case(&bytes, &lines, cases) => Contents::Input(lines),
-            Some(lines) => Contents::Numbers { lines, are_numbered: false },
-            None => numbered(&bytes)
-                .map_or(foreign, |lines| Contents::Numbers { lines, are_numbered: true }),
+            Some(lines) if words(&bytes).eq(words(lines.as_bytes())) => {
+                Contents::Numbers { lines, form: Form::Plain }
+            }
+            Some(lines) => Contents::Numbers { lines, form: Form::Decorated(first_words(&bytes)) },
+            None => match numbered(&bytes) {
+                Some(lines) => {
+                    Contents::Numbers { lines, form: Form::Numbered(first_words(&bytes)) }
+                }
+                None => Contents::Foreign(first_words(&bytes)),
+            },
         })
     };
     within_memory(classify).map_err(|error| error.in_file(&file.path))
+}
+
+fn words(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
+/// The start of a text, without the runs of white space that could hide the rest.
+fn first_words(bytes: &[u8]) -> String {
+    let first: Vec<&[u8]> =
+        words(bytes).take(20).map(|word| &word[..word.len().min(200)]).collect();
+    excerpt(&first.join(&b' ')).replace('\u{feff}', "\\u{feff}")
 }
 
 /// Answers, a line each, can spell a case too. They are taken for answers if there is one for each
@@ -136,8 +174,9 @@ pub fn write(file: &Entry, answers: &Answers, force: bool) -> Result<Written> {
         let is_packed = is_gz(file.name());
         let lead = format!("the answer is {}, but", first_few(answers.text()));
         Ok(match contents {
-            Contents::Numbers { are_numbered, .. }
-                if contents.is_right(answers) && (are_numbered || is_packed) =>
+            Contents::Numbers { ref form, .. }
+                if contents.is_right(answers)
+                    && (matches!(form, Form::Numbered(_)) || is_packed) =>
             {
                 Decision::Leave
             }
@@ -153,4 +192,15 @@ pub fn write(file: &Entry, answers: &Answers, force: bool) -> Result<Written> {
     };
     let written = atomic::write(&file.path, answers.text().as_bytes(), decide)?;
     Ok(if was_empty && written == Written::Replaced { Written::New } else { written })
+}
+
+/// The answer files of `input` that hold numbers other than its `answers`.
+pub fn stale(input: &Entry, answers: &Answers, planner: &Planner) -> Vec<Entry> {
+    let is_stale = |target: &Entry| {
+        let contents = read(target, answers.count());
+        contents.is_ok_and(|contents| {
+            matches!(contents, Contents::Numbers { .. }) && !contents.is_right(answers)
+        })
+    };
+    planner.targets(input).into_iter().flatten().filter(is_stale).collect()
 }

@@ -1,13 +1,17 @@
 //! One input to its solved cases: the job that every command runs.
 
+use serde::Serialize;
+
 use super::answers::Answers;
 use super::batch::{Allowance, Attempt, Halt};
+use crate::app::files::read::stream::Expect;
 use crate::app::files::{Entry, read};
 use crate::app::report::{Fault, Result, Sink};
 use crate::app::system::within_memory;
 use crate::case::Case;
 use crate::engine::{self, Engine};
 use crate::error::ErrorKind;
+use crate::hardware::memory::reserve;
 use crate::parse::{self, Collect, Parsed, Skipped, Visitor, lenient, strict};
 
 /// A file's text, its sharks and an engine's store take about this many times its length.
@@ -23,6 +27,7 @@ pub struct Solver {
     pub may_map: bool,
     /// Without this, a case is dropped as soon as it is solved.
     pub keep_cases: bool,
+    pub keep_headers: bool,
 }
 
 impl Default for Solver {
@@ -33,8 +38,17 @@ impl Default for Solver {
             verify: false,
             may_map: true,
             keep_cases: false,
+            keep_headers: false,
         }
     }
+}
+
+/// The first line of a case.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct CaseHeader {
+    pub rows: u32,
+    pub cols: u32,
+    pub sharks: usize,
 }
 
 #[derive(Default, PartialEq, Eq)]
@@ -43,7 +57,10 @@ pub struct Solved {
     pub engine: Engine,
     pub answers: Answers,
     pub cases: Vec<Case>,
+    pub headers: Vec<CaseHeader>,
     pub canonical: bool,
+    /// Whether the text ends in a digit, as it would if it had been cut inside its last number.
+    pub may_be_cut: bool,
     /// How many of the cases break the statement's limits.
     pub beyond_statement: usize,
     pub skipped: Skipped,
@@ -80,7 +97,8 @@ impl Solver {
             // A stream cannot be put off and read again.
             let allowance = if opened.length().is_some() { allowance } else { Allowance::ANY };
             allowance.ask(MEMORY_PER_BYTE * opened.length().unwrap_or(0))?;
-            let bytes = opened.bytes(self.may_map)?;
+            let bytes = opened
+                .load(self.may_map, if self.strict { Expect::ValidCase } else { Expect::Cases })?;
             // It may have been compressed.
             allowance.ask(MEMORY_PER_BYTE * bytes.len() as u64)?;
             work(&bytes, allowance).map_err(|halt| match halt {
@@ -117,7 +135,9 @@ impl Solver {
                 return Err(disagreement().into());
             }
         }
-        Ok(Solved { canonical, skipped, ..output.solved })
+        // In UTF-16 a zero may follow the digit.
+        let may_be_cut = matches!(text, [.., b'0'..=b'9'] | [.., b'0'..=b'9', 0]);
+        Ok(Solved { canonical, may_be_cut, skipped, ..output.solved })
     }
 }
 
@@ -162,6 +182,14 @@ impl Visitor for Solving<'_> {
         solved.answers.push(run(&case, engine, self.sink));
         solved.engine = engine.for_case(&case);
         solved.beyond_statement += usize::from(case.beyond_statement().is_some());
+        if self.solver.keep_headers {
+            reserve(&mut solved.headers, 1);
+            solved.headers.push(CaseHeader {
+                rows: case.rows(),
+                cols: case.cols(),
+                sharks: case.sharks().len(),
+            });
+        }
         if self.solver.keep_cases {
             Collect.visit(&mut solved.cases, case);
         }
@@ -172,6 +200,8 @@ impl Visitor for Solving<'_> {
         solved.answers.append(&later.solved.answers);
         solved.engine = later.solved.engine;
         solved.beyond_statement += later.solved.beyond_statement;
+        reserve(&mut solved.headers, later.solved.headers.len());
+        solved.headers.extend(later.solved.headers);
         Collect::append(&mut solved.cases, later.solved.cases);
     }
 }

@@ -56,8 +56,9 @@ pub fn take_tests(input: &Entry, solved: &mut Solved) -> Vec<Test> {
 
 pub fn read_all(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Test>> {
     let mut warnings = InputWarnings::default();
-    let tests = read(&selection.find(sink)?.inputs, &mut warnings, sink);
+    let tests = read(&selection.inputs(sink)?, &mut warnings, sink);
     warnings.warn_of_limits(sink);
+    warnings.warn_of_cuts(sink);
     Ok(tests)
 }
 

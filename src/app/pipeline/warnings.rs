@@ -1,8 +1,11 @@
-//! Warnings about inputs that were solved although they are not as a judge would want them.
+//! Warnings about files that were taken although they are not as a judge would want them.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 use super::solver::Solved;
 use crate::app::files::Entry;
-use crate::app::report::{Notice, Remedy, Sink, show_path};
+use crate::app::report::{Concern, Notice, Remedy, Sink, show_path};
 use crate::escape::counted;
 use crate::parse::Skipped;
 
@@ -10,39 +13,46 @@ use crate::parse::Skipped;
 pub struct InputWarnings {
     beyond_statement: Occurrences,
     not_canonical: Occurrences,
+    may_be_cut: Occurrences,
 }
 
+/// How often something was seen, for one warning at the end.
 #[derive(Default)]
-struct Occurrences {
+pub struct Occurrences {
     count: usize,
-    first: String,
+    first: PathBuf,
 }
 
-fn name_of(input: &Entry) -> String {
-    if input.is_stdin() { "standard input".into() } else { show_path(&input.path).into() }
+fn name_of(path: &Path) -> Cow<'_, str> {
+    if path == "-" { "standard input".into() } else { show_path(path) }
 }
 
 pub fn warn_of_skipped(input: &Entry, skipped: &Skipped, sink: &dyn Sink) {
     if !skipped.is_empty() {
-        sink.warning(&Notice::new(format!("{}: {skipped}", name_of(input))));
+        let message = format!("{}: {skipped}", name_of(&input.path));
+        sink.warning(&Notice::new(Concern::SkippedLines, message).with_path(&input.path));
     }
 }
 
 impl Occurrences {
-    fn add(&mut self, count: usize, input: &Entry) {
+    pub fn add(&mut self, count: usize, path: &Path) {
         if self.count == 0 && count > 0 {
-            self.first = name_of(input);
+            self.first = path.to_owned();
         }
         self.count += count;
     }
 
-    fn warn(&self, sink: &dyn Sink, noun: &str, fault: &str) {
-        let Occurrences { count, first } = self;
-        if *count > 0 {
-            let (verb, place) = if *count == 1 { ("is", "in") } else { ("are", "the first in") };
-            let notice =
-                Notice::new(format!("{} {verb} {fault} ({place} {first})", counted(*count, noun)));
-            sink.warning(&notice.with_remedy(Remedy::Validate));
+    /// "2 NOUNs are FAULT (the first in FILE)"
+    pub fn warn(&self, sink: &dyn Sink, concern: Concern, noun: &str, fault: &str, remedy: Remedy) {
+        let verb = if self.count == 1 { "is" } else { "are" };
+        let place = if self.count == 1 { "in" } else { "the first in" };
+        if self.count > 0 {
+            let message = format!(
+                "{} {verb} {fault} ({place} {})",
+                counted(self.count, noun),
+                name_of(&self.first)
+            );
+            sink.warning(&Notice::new(concern, message).with_path(&self.first).with_remedy(remedy));
         }
     }
 }
@@ -51,21 +61,24 @@ impl InputWarnings {
     /// Lines that were passed over get a warning at once. The rest is counted for one at the end.
     pub fn add(&mut self, input: &Entry, solved: &Solved, sink: &dyn Sink) {
         warn_of_skipped(input, &solved.skipped, sink);
-        self.beyond_statement.add(solved.beyond_statement, input);
-        self.not_canonical.add(usize::from(!solved.canonical), input);
+        self.beyond_statement.add(solved.beyond_statement, &input.path);
+        self.not_canonical.add(usize::from(!solved.canonical), &input.path);
+        self.may_be_cut.add(usize::from(solved.may_be_cut), &input.path);
     }
 
     pub fn warn_of_limits(&self, sink: &dyn Sink) {
-        self.beyond_statement.warn(sink, "case", "outside the statement's limits");
+        let fault = "outside the statement's limits";
+        self.beyond_statement.warn(sink, Concern::BeyondStatement, "case", fault, Remedy::Validate);
+    }
+
+    pub fn warn_of_cuts(&self, sink: &dyn Sink) {
+        let fault = "without a final newline, and so may be cut short";
+        self.may_be_cut.warn(sink, Concern::NoFinalNewline, "input", fault, Remedy::Validate);
     }
 
     /// The form of an input matters only where contestants' programs will read it.
-    pub fn warn_of_limits_and_form(&self, sink: &dyn Sink) {
-        self.warn_of_limits(sink);
-        self.not_canonical.warn(
-            sink,
-            "input",
-            "not canonical, which contestants' programs may misread",
-        );
+    pub fn warn_of_form(&self, sink: &dyn Sink) {
+        let fault = "not canonical, which contestants' programs may misread";
+        self.not_canonical.warn(sink, Concern::NotCanonical, "input", fault, Remedy::Validate);
     }
 }

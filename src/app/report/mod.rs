@@ -2,16 +2,16 @@
 //!
 //! Each command's own results are typed events, which it hands to a callback.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 mod counts;
 mod fault;
+mod notice;
 mod wording;
 
 pub use counts::Counts;
 pub use fault::{Fault, Result};
+pub use notice::{Concern, Notice};
 pub use wording::{listed, path_text, show_path};
 
 /// What the user could do about a fault or a warning. Only `cli::advice` knows the flags for it.
@@ -19,45 +19,21 @@ pub use wording::{listed, path_text, show_path};
 pub enum Remedy {
     Force,
     ReadWithoutMapping,
-    /// Pick inputs by a pattern, such as this one.
-    Glob(String),
+    /// Pick inputs, and name their answers, by these patterns.
+    Pair {
+        input: String,
+        answer: String,
+    },
+    NameThePairs,
+    Root,
+    Prune,
+    Rewrite,
     /// Give new answer files this extension.
     Extension(&'static str),
     OutDir,
     OtherRanges,
     Validate,
     ShorterTimeLimit,
-}
-
-/// Something that the user should know, which is no error.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Notice {
-    pub path: Option<PathBuf>,
-    pub message: String,
-    pub remedy: Option<Remedy>,
-}
-
-impl Notice {
-    pub fn new(message: impl Into<String>) -> Self {
-        Notice { path: None, message: message.into(), remedy: None }
-    }
-
-    pub fn about(path: &Path, message: impl Into<String>) -> Self {
-        Notice { path: Some(path.to_owned()), ..Notice::new(message) }
-    }
-
-    pub fn with_remedy(self, remedy: Remedy) -> Self {
-        Notice { remedy: Some(remedy), ..self }
-    }
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(path) = &self.path {
-            write!(f, "{}: ", show_path(path))?;
-        }
-        f.write_str(&self.message)
-    }
 }
 
 /// By default everything is ignored.

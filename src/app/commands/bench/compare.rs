@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::results::{Machine, Saved, Timing};
 use crate::app::files::{Entry, read};
-use crate::app::report::{Fault, Notice, Result, Sink};
+use crate::app::report::{Concern, Fault, Notice, Result, Sink};
 use crate::error::ErrorKind;
 use crate::escape::{counted, escape};
 use crate::parse::lenient;
@@ -93,6 +93,7 @@ pub fn compare<'a>(all: &'a [Results], sink: &dyn Sink) -> Vec<Comparison<'a>> {
             format!("{} ({}, {:.1} MB)", escape(name), counted(files, "file"), bytes as f64 / 1e6);
         if rows.len() == 1 && all.len() > 1 {
             sink.warning(&Notice::about(
+                Concern::NotCompared,
                 &all[rows[0].0].path,
                 format!("no other result has {title} at that size, so it is not compared"),
             ));

@@ -14,6 +14,7 @@ use std::time::Instant;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
+use crate::app::files::read::stream::Expect;
 use crate::app::files::{Entry, read};
 use crate::app::pipeline::batch::{self, Allowance, Attempt, Stride};
 use crate::app::pipeline::solver::{Solved, Solver};
@@ -143,7 +144,7 @@ impl Bench<'_> {
         self.on_every_file(|input, allowance| {
             let opened = read::open(input)?;
             allowance.ask(opened.length().unwrap_or(0))?;
-            let bytes = within_memory(|| opened.bytes(self.solver.may_map))?;
+            let bytes = within_memory(|| opened.load(self.solver.may_map, Expect::Cases))?;
             let look =
                 |piece: &[u8]| piece.iter().step_by(CACHE_LINE).fold(0, |seen, byte| seen ^ byte);
             bytes.par_chunks(PIECE).for_each(|piece| _ = std::hint::black_box(look(piece)));
@@ -155,7 +156,7 @@ impl Bench<'_> {
         &self,
         job: impl Fn(&Entry, Allowance) -> Attempt<T> + Sync,
     ) -> Result<Vec<(Entry, Result<T>)>> {
-        let inputs = self.workload.selection.find(&Silent)?.inputs;
+        let inputs = self.workload.selection.inputs(&Silent)?;
         let mut results = Vec::with_capacity(inputs.len());
         let keep = |_, result: Result<T>| {
             results.push(result);

@@ -11,7 +11,7 @@ use crate::app::files::write::scratch::Directory;
 use crate::app::pipeline::solver::Solver;
 use crate::app::program::runner::{Program, RunLimits};
 use crate::app::program::verdict::Judge;
-use crate::app::report::{Fault, Notice, Result, Sink};
+use crate::app::report::{Concern, Fault, Notice, Result, Sink};
 
 pub enum BenchEvent<'a> {
     /// One workload's, by rising number of threads.
@@ -106,9 +106,12 @@ impl Benchmark<'_> {
         let files: Vec<_> = baseline.solved().collect();
         if is_standard && files.iter().any(|(_, solved)| solved.beyond_statement > 0) {
             let name = &rows[0].workload;
-            self.sink.warning(&Notice::new(format!(
-                "{name} is outside the statement's limits, so the command is not run on it"
-            )));
+            self.sink.warning(&Notice::new(
+                Concern::BeyondStatement,
+                format!(
+                    "{name} is outside the statement's limits, so the command is not run on it"
+                ),
+            ));
             return Ok(());
         }
         for (pool, row) in self.pools.iter().zip(rows) {

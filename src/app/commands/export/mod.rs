@@ -12,21 +12,26 @@ use rayon::prelude::*;
 use uuid::Uuid;
 
 use crate::app::files::Entry;
+use crate::app::files::find::Found;
+use crate::app::files::naming::plan::{Naming, Planner};
 use crate::app::files::write::atomic::{self, Decision, Written};
 use crate::app::files::write::output::{OutputKind, is_same_file};
+use crate::app::pipeline::answer_file;
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::Solver;
 use crate::app::pipeline::test_set::{Test, take_tests};
-use crate::app::pipeline::warnings::warn_of_skipped;
-use crate::app::report::{Fault, Notice, Remedy, Result, Sink};
+use crate::app::pipeline::warnings::InputWarnings;
+use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink};
 use crate::case::samples::SAMPLES;
 use crate::escape::counted;
 use layouts::{Caps, JudgeLayout};
 
 /// Solves and verifies every case. An input that is bad, or outside the statement's limits, goes to
 /// the sink as an error.
-pub fn read_tests(inputs: &[Entry], solver: Solver, sink: &dyn Sink) -> Vec<Test> {
+pub fn read_tests(found: &Found, naming: &Naming, solver: Solver, sink: &dyn Sink) -> Vec<Test> {
+    let inputs = &found.walked.inputs;
+    let planner = Planner::new(naming, &found.folders);
     let solver = Solver { verify: true, keep_cases: true, ..solver };
     let job = |index: usize, allowance: Allowance| -> Attempt<_> {
         let mut solved = solver.solve(&inputs[index], allowance, sink)?;
@@ -37,14 +42,20 @@ pub fn read_tests(inputs: &[Entry], solver: Solver, sink: &dyn Sink) -> Vec<Test
                 return Err(Fault::new(breach.kind(), cause).in_file(path).into());
             }
         }
-        Ok((tests, solved.skipped))
+        Ok((tests, answer_file::stale(&inputs[index], &solved.answers, &planner), solved))
     };
     let mut all = Vec::new();
-    batch::run_on_files(inputs.len(), sink, job, |index, (tests, skipped)| {
-        warn_of_skipped(&inputs[index], &skipped, sink);
+    let mut warnings = InputWarnings::default();
+    batch::run_on_files(inputs.len(), sink, job, |index, (tests, stale, solved)| {
+        warnings.add(&inputs[index], &solved, sink);
+        for file in stale {
+            let message = "this is not its input's answer, so a fresh one is packed in its place";
+            sink.warning(&Notice::about(Concern::StaleAnswer, &file.path, message));
+        }
         all.extend(tests);
         ControlFlow::Continue(())
     });
+    warnings.warn_of_cuts(sink);
     all
 }
 
@@ -77,16 +88,17 @@ impl Package {
         let name = stem.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
         let name = if name.is_empty() { "fishingking".into() } else { name };
 
-        let warn = |message: String| sink.warning(&Notice::new(message));
+        let warn = |concern: Concern, message: String| sink.warning(&Notice::new(concern, message));
         let digest =
             |test: &Test| Uuid::new_v5(&Uuid::NAMESPACE_OID, &test.case.to_bytes()).into_bytes();
         let digests: Vec<Digest> = samples.par_iter().chain(&tests).map(digest).collect();
         let uuid = Uuid::new_v5(&Uuid::NAMESPACE_OID, digests[samples.len()..].as_flattened());
         if let Some(message) = duplicates(samples.iter().chain(&tests).zip(digests)) {
-            warn(message);
+            warn(Concern::DuplicateCase, message);
         }
         if !zip.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
             sink.warning(&Notice::about(
+                Concern::ArchiveName,
                 zip,
                 "this will be a zip archive, whatever its name; a \
                  judge will \
@@ -95,16 +107,22 @@ impl Package {
             ));
         }
         if layout.wrapped && name != stem {
-            warn(format!(
-                "the package's folder is `{name}`, as it may hold only a-z and 0-9; name the \
-                 zip {name}.zip to match"
-            ));
+            warn(
+                Concern::ArchiveName,
+                format!(
+                    "the package's folder is `{name}`, as it may hold only a-z and 0-9; name the \
+                     zip {name}.zip to match"
+                ),
+            );
         }
         if time_limit.is_some() && !layout.holds_time_limit() {
-            warn(format!(
-                "a {} archive has no place for a time limit; set it on the judge",
-                layout.name
-            ));
+            warn(
+                Concern::JudgeLimit,
+                format!(
+                    "a {} archive has no place for a time limit; set it on the judge",
+                    layout.name
+                ),
+            );
         }
         let time_limit = time_limit.unwrap_or(crate::case::limits::TIME_LIMIT);
         let package = Package { layout, name, time_limit, samples, tests, uuid };
@@ -216,7 +234,7 @@ impl Package {
                 "by default {judge} takes at most {cap} {what}, and this archive has \
                  {amount:.0}"
             );
-            (amount > cap).then(|| Notice::new(message))
+            (amount > cap).then(|| Notice::new(Concern::JudgeLimit, message))
         };
         let tests = self.tests.len();
         let files = 2 * self.tests.len() + self.layout.files.len();

@@ -7,16 +7,17 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use crate::app::files::Entry;
-use crate::app::files::naming::plan::{Destination, Planner};
+use crate::app::files::naming::folders::Folders;
+use crate::app::files::naming::plan::{Naming, Planner};
 use crate::app::files::write::output::OutputFile;
-use crate::app::pipeline::answer_file::{self, Contents};
+use crate::app::pipeline::answer_file;
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Attempt, Stride};
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::program::tally::{Failure, Tally};
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
-use crate::app::report::{Notice, Result, Sink};
+use crate::app::report::{Concern, Notice, Result, Sink};
 use crate::case::Case;
 use crate::engine::{Engine, solve};
 
@@ -58,6 +59,7 @@ impl Session<'_> {
             }
         }
         warnings.warn_of_limits(self.sink);
+        warnings.warn_of_cuts(self.sink);
         Ok(())
     }
 
@@ -119,15 +121,12 @@ pub fn save_case(output: &OutputFile, case: &Case, sink: &dyn Sink) -> Result<()
         return Ok(());
     }
     let answers = Answers::one(solve(case, Engine::Auto));
-    let is_stale = |contents: Contents| {
-        matches!(contents, Contents::Numbers { .. }) && !contents.is_right(&answers)
-    };
     let input = Entry::named(output.path.clone());
-    for target in Planner::new(&Destination::default()).targets(&input)? {
-        if answer_file::read(&target, 1).is_ok_and(is_stale) {
-            let message = "this is not the answer to the case that was just saved beside it";
-            sink.warning(&Notice::about(&target.path, message));
-        }
+    let naming = Naming::default();
+    let folders = Folders::default();
+    for target in answer_file::stale(&input, &answers, &Planner::new(&naming, &folders)) {
+        let message = "this is not the answer to the case that was just saved beside it";
+        sink.warning(&Notice::about(Concern::StaleAnswer, &target.path, message));
     }
     Ok(())
 }

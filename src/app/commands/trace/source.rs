@@ -1,6 +1,6 @@
 //! The cases to trace: those of a file, or one of the suite by the name that `judge` gave it.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use crate::app::files::find::Selection;
 use crate::app::generate::suite;
@@ -12,12 +12,12 @@ use crate::case::Case;
 use crate::escape::counted;
 
 /// The cases, and the file on disk that they came from.
-pub fn cases(path: &Path, sink: &dyn Sink) -> Result<(Vec<Case>, std::path::PathBuf)> {
+pub fn cases(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Case>, PathBuf)> {
+    let path = &selection.paths[0];
     if let Some(index) = path.to_str().filter(|_| !path.exists()).and_then(suite::index_of) {
         return Ok((vec![suite::case(index)?], path.to_owned()));
     }
-    let inputs =
-        Selection { paths: vec![path.to_owned()], ..Selection::default() }.find(sink)?.inputs;
+    let inputs = selection.inputs(sink)?;
     let [input] = inputs.as_slice() else {
         let example = inputs.first().map(|input| show_path(&input.path)).unwrap_or_default();
         return Err(Fault::usage(format!(

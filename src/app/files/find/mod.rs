@@ -1,211 +1,227 @@
 //! From the paths that a user gave to the inputs, in natural order.
 
-pub mod order;
+mod list;
+mod missed;
+mod order;
+pub mod patterns;
+pub mod role;
+pub mod scope;
 pub mod shard;
 pub mod walk;
 
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use globset::{GlobBuilder, GlobSet};
-use rayon::prelude::*;
-use unicode_normalization::UnicodeNormalization;
-
 use super::Entry;
 use super::archive::Archive;
-use super::read::{self, text};
+use super::naming::folders::Folders;
+use super::naming::names;
+use super::naming::plan::Naming;
 use super::volume::Volume;
-use crate::app::report::{Fault, Notice, Remedy, Result, Sink, listed, show_path};
-use crate::escape::{counted, escape};
-use walk::{Picker, Walked, begins_like_a_case, walk};
+use crate::app::report::{Concern, Fault, Notice, Result, Sink, show_path};
+use patterns::Patterns;
+use role::Picker;
+use scope::Scope;
+use walk::{Walk, Walked};
+
+pub use list::listed_in;
 
 /// What to look for, and where.
 #[derive(Clone, Default)]
 pub struct Selection {
     pub paths: Vec<PathBuf>,
+    /// More paths, from a list.
+    pub listed: Vec<PathBuf>,
+    /// If this is set, the paths only say which part of this directory to walk.
+    pub root: Option<PathBuf>,
     /// In a directory, these pick the inputs in place of the usual names.
     pub globs: Vec<String>,
-    /// Where this run keeps its answers, which a walk leaves out.
-    pub out_dir: Option<PathBuf>,
+    pub excludes: Vec<String>,
+    pub naming: Naming,
 }
 
 #[derive(Default)]
 pub struct Found {
-    pub inputs: Vec<Entry>,
-    /// Files with an answer's name or place.
-    pub answers: Vec<Entry>,
-    pub passed_over: Vec<Entry>,
-    /// The given directories and zips.
+    pub walked: Walked,
+    /// The directories and zips that were walked.
     pub roots: Vec<Entry>,
+    pub scope: Option<Scope>,
+    /// Listed paths below the root that do not exist, as when a list of changes names deleted
+    /// files.
+    pub gone: Vec<Entry>,
+    /// The given directories that were excluded. An out-dir may still hold their answers.
+    pub excluded_roots: Vec<Entry>,
+    /// How many paths could not be walked or read.
+    pub failures: usize,
+    pub folders: Folders,
+    pub patterns: Patterns,
 }
 
-const NAMES_SHOWN: usize = 8;
-
 impl Selection {
+    pub fn of(paths: Vec<PathBuf>) -> Self {
+        Selection { paths, ..Selection::default() }
+    }
+
     /// What cannot be walked goes to the sink, and the rest goes on. It is an error if nothing is
     /// left.
     pub fn find(&self, sink: &dyn Sink) -> Result<Found> {
-        let globs = compile(&self.globs)?;
-        let found = self.find_with(globs.as_ref().map_or(Picker::Usual, Picker::Globs), sink)?;
-        if globs.is_none() {
-            let missed: Vec<&Entry> =
-                found.passed_over.par_iter().filter(|entry| begins_like_a_case(entry)).collect();
-            if let Some(first) = missed.first() {
-                let names = listed(missed.iter().map(|entry| show_path(&entry.path)), NAMES_SHOWN);
-                let verb = if missed.len() == 1 { "begins" } else { "begin" };
-                let notice = Notice::new(format!(
-                    "passed over {} that {verb} like a case: {names}",
-                    counted(missed.len(), "file")
-                ));
-                sink.warning(&notice.with_remedy(glob_for(Some(first))));
-            }
-        }
-        Ok(found)
+        self.find_with(None, sink)
+    }
+
+    pub fn inputs(&self, sink: &dyn Sink) -> Result<Vec<Entry>> {
+        Ok(self.find(sink)?.walked.inputs)
     }
 
     /// As `find`, for files other than tests.
     pub fn find_named(&self, picks: fn(&Path) -> bool, sink: &dyn Sink) -> Result<Found> {
-        self.find_with(Picker::Names(picks), sink)
+        self.find_with(Some(picks), sink)
     }
 
-    fn find_with(&self, picker: Picker, sink: &dyn Sink) -> Result<Found> {
-        let mut found = Found::default();
-        let mut errors = Vec::new();
-        let mut archives = HashMap::new();
-        for path in &self.paths {
-            let (root, is_folder) = match locate(path, &mut archives) {
-                Ok(located) => located,
-                Err(error) => {
-                    errors.push(error);
-                    continue;
-                }
-            };
-            if !is_folder {
-                found.inputs.push(root);
-                continue;
-            }
-            let walked = walk(&root.volume, path, picker, self.out_dir.as_deref());
-            if walked.inputs.is_empty() && walked.errors.is_empty() {
-                errors.push(no_input(&walked, picker).in_file(path));
-            }
-            for folder in &walked.invalid_folders {
-                sink.warning(&Notice::about(
-                    folder,
-                    "passed over, since a Kattis package keeps its invalid tests here",
-                ));
-            }
-            found.roots.push(root);
-            append(&mut found.inputs, walked.inputs);
-            append(&mut found.answers, walked.answers);
-            append(&mut found.passed_over, walked.passed_over);
-            errors.extend(walked.errors);
+    fn find_with(&self, by_name: Option<fn(&Path) -> bool>, sink: &dyn Sink) -> Result<Found> {
+        let folders = Folders::default();
+        let patterns = Patterns::new(&self.globs, &self.excludes)?;
+        let picker =
+            Picker { folders: &folders, patterns: &patterns, pairs: &self.naming.pairs, by_name };
+        let walk = Walk { picker, scope: None, out_dir: self.naming.out_dir.as_deref() };
+        let mut found = match &self.root {
+            Some(root) => self.find_below(root, walk, sink)?,
+            None => self.find_in_paths(walk),
+        };
+        let mut errors = std::mem::take(&mut found.walked.errors);
+        let is_fatal = found.walked.inputs.is_empty() && self.root.is_none();
+        let fatal = if is_fatal { errors.pop() } else { None };
+        if by_name.is_none() && fatal.is_none() {
+            missed::warn(&found.walked, picker, sink);
         }
-        if self.paths.len() > 1 {
-            sort(&mut found.inputs);
-        }
-        let fatal = if found.inputs.is_empty() { errors.pop() } else { None };
         for error in &errors {
             sink.error(error);
         }
-        fatal.map_or(Ok(found), Err)
+        if is_fatal {
+            return Err(fatal.unwrap_or_else(|| Fault::usage("every given path is excluded")));
+        }
+        Ok(Found { failures: errors.len(), folders, patterns, ..found })
+    }
+
+    fn find_in_paths(&self, walk: Walk) -> Found {
+        let mut found = Found::default();
+        let mut archives = HashMap::new();
+        let Picker { folders, patterns, .. } = walk.picker;
+        for path in self.paths.iter().chain(&self.listed) {
+            match locate(path, &mut archives) {
+                Err(fault) => found.walked.errors.push(fault),
+                Ok(Given::File(file)) if patterns.exclude_named(path) => {
+                    found.walked.excluded.push(file)
+                }
+                Ok(Given::File(file)) => found.walked.inputs.push(file),
+                Ok(Given::Folder(root)) if patterns.exclude(&root) => {
+                    found.excluded_roots.push(root)
+                }
+                Ok(Given::Folder(root)) => {
+                    let mut walked = walk.run(folders.get(&root.volume, path));
+                    if walked.inputs.is_empty() && walked.errors.is_empty() {
+                        walked.errors.push(missed::no_input(&walked, walk.picker).in_file(path));
+                    }
+                    found.roots.push(root);
+                    found.walked.append(walked);
+                }
+            }
+        }
+        if self.paths.len() + self.listed.len() > 1 {
+            sort(&mut found.walked.inputs);
+        }
+        found
+    }
+
+    /// Walks as much of `root` as the paths cover.
+    fn find_below(&self, root: &Path, walk: Walk, sink: &dyn Sink) -> Result<Found> {
+        let Given::Folder(root) = locate(root, &mut HashMap::new())? else {
+            return Err(Fault::usage("the root must be a directory or a zip").in_file(root));
+        };
+        let folders = walk.picker.folders;
+        let folder = folders.get(&root.volume, &root.path);
+        let mut found = Found::default();
+        let mut scope = Scope::default();
+        let mut errors = Vec::new();
+        let mut unused = Vec::new();
+        for (index, path) in self.paths.iter().chain(&self.listed).enumerate() {
+            let is_named = index < self.paths.len();
+            let Some(below_root) = scope::below(folder, path, folders) else {
+                if is_named {
+                    return Err(Fault::usage(format!(
+                        "it is not below the root, {}",
+                        show_path(&root.path)
+                    ))
+                    .in_file(path));
+                }
+                unused.push(path.clone());
+                continue;
+            };
+            let depth = below_root.iter().count() as u32;
+            let entry =
+                Entry { depth, ..Entry::on(root.volume.clone(), root.path.join(&below_root)) };
+            match entry.volume.check_exists(&entry.path) {
+                Err(cause) if is_named => errors.push(Fault::reading(path, &cause)),
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => found.gone.push(entry),
+                _ if below_root.iter().any(names::is_hidden) && !(is_named && depth == 1) => {
+                    unused.push(entry.path)
+                }
+                _ => {}
+            }
+            scope.add(below_root, is_named);
+        }
+        found.walked = Walk { scope: Some(&scope), ..walk }.run(folder);
+        found.walked.errors.append(&mut errors);
+        let others = found.walked.others.iter().chain(&found.walked.answers);
+        unused.extend(
+            others.filter(|file| scope.has(file.below_root())).map(|file| file.path.clone()),
+        );
+        let gone = found.gone.iter().map(|entry| entry.path.clone());
+        let notices = [
+            Notice::passed_over(
+                Concern::NotAnInput,
+                "listed path",
+                "not among the root's inputs",
+                unused,
+            ),
+            Notice::passed_over(Concern::Gone, "listed path", "no longer there", gone),
+        ];
+        for notice in notices.iter().flatten() {
+            sink.warning(notice);
+        }
+        Ok(Found { roots: vec![root], scope: Some(scope), ..found })
     }
 }
 
-/// A given path, and whether it is to be walked. It may be a zip, or go on into one.
-fn locate(path: &Path, archives: &mut HashMap<PathBuf, Arc<Archive>>) -> Result<(Entry, bool)> {
+enum Given {
+    File(Entry),
+    /// A directory, a zip, or a folder in a zip.
+    Folder(Entry),
+}
+
+fn locate(path: &Path, archives: &mut HashMap<PathBuf, Arc<Archive>>) -> Result<Given> {
+    let given = |entry: Entry, is_folder: bool| {
+        if is_folder { Given::Folder(entry) } else { Given::File(entry) }
+    };
     let named = Entry::named(path.to_owned());
     if named.is_stdin() {
-        return Ok((named, false));
+        return Ok(Given::File(named));
     }
-    let Some(zip) =
-        path.ancestors().find(|start| archives.contains_key(*start) || Archive::is_at(start))
-    else {
-        return Ok((named, path.is_dir()));
-    };
+    let is_zip = |start: &&Path| archives.contains_key(*start) || Archive::is_at(start);
+    let Some(zip) = path.ancestors().find(is_zip) else { return Ok(given(named, path.is_dir())) };
     if !archives.contains_key(zip) {
         archives.insert(zip.to_owned(), Arc::new(Archive::open(zip)?));
     }
     let archive = &archives[zip];
-    Ok((Entry::on(Volume::Archive(archive.clone()), path.to_owned()), archive.has_folder(path)))
+    Ok(given(
+        Entry::on(Volume::Archive(archive.clone()), path.to_owned()),
+        archive.has_folder(path),
+    ))
 }
 
 /// Puts entries in natural order, each path once.
 pub fn sort(entries: &mut Vec<Entry>) {
     entries.sort_by(|a, b| order::compare_paths(&a.path, &b.path));
     entries.dedup_by(|a, b| a.path == b.path);
-}
-
-/// The usual single directory costs no copy.
-fn append<T>(all: &mut Vec<T>, more: Vec<T>) {
-    if all.is_empty() { *all = more } else { all.extend(more) }
-}
-
-/// The paths in a list, one a line, or parted by NULs as `find -print0` writes them.
-pub fn listed_in(list: &Path) -> Result<Vec<PathBuf>> {
-    let bytes = read::read_any(&Entry::named(list.to_owned()))?;
-    let text = text::to_utf8(&bytes).map_err(|error| error.in_file(list))?;
-    let separators: &[u8] = if text.contains(&0) { b"\0" } else { b"\r\n" };
-    let lines = text.split(|byte| separators.contains(byte));
-    Ok(lines.filter(|line| !matches!(line, [] | [0x1a])).map(path_from).collect())
-}
-
-fn path_from(bytes: &[u8]) -> PathBuf {
-    #[cfg(unix)]
-    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
-    // `dir /b` writes in the console's code page.
-    #[cfg(not(unix))]
-    return str::from_utf8(bytes)
-        .map_or_else(|_| encoding_rs::EUC_KR.decode(bytes).0, Into::into)
-        .into_owned()
-        .into();
-}
-
-fn compile(patterns: &[String]) -> Result<Option<GlobSet>> {
-    if patterns.is_empty() {
-        return Ok(None);
-    }
-    let refuse = |cause: globset::Error| Fault::usage(escape(&cause.to_string()));
-    let mut globs = GlobSet::builder();
-    for pattern in patterns {
-        let pattern: String = pattern.nfc().collect();
-        globs.add(
-            GlobBuilder::new(&pattern)
-                .case_insensitive(true)
-                .literal_separator(true)
-                .build()
-                .map_err(refuse)?,
-        );
-    }
-    globs.build().map(Some).map_err(refuse)
-}
-
-fn glob_for(example: Option<&Entry>) -> Remedy {
-    let extension = example.map_or(Some("txt".as_ref()), |entry| entry.path.extension());
-    Remedy::Glob(
-        extension.map_or("*".into(), |extension| format!("*.{}", show_path(extension.as_ref()))),
-    )
-}
-
-fn no_input(walked: &Walked, picker: Picker) -> Fault {
-    let others: Vec<&Entry> = walked.passed_over.iter().chain(&walked.answers).collect();
-    let examples = listed(others.iter().map(|entry| show_path(entry.name().as_ref())), 3);
-    let passed_over = match others.len() {
-        0 => "it holds no visible file".to_owned(),
-        count => format!("passed over {} ({examples})", counted(count, "file")),
-    };
-    match picker {
-        Picker::Usual => {
-            let example = walked.passed_over.iter().find(|entry| entry.path.extension().is_some());
-            let cause = format!(
-                "no input here: {passed_over}. Inputs are named X.in, inputN.txt or 01, lie in \
-                 in/, or pair with an answer"
-            );
-            Fault::usage(cause).with_remedy(glob_for(example))
-        }
-        Picker::Globs(_) => Fault::usage(format!(
-            "no input here: {passed_over}. No pattern matched, and none ever picks an answer file"
-        )),
-        Picker::Names(_) => Fault::usage(format!("no source file here: {passed_over}")),
-    }
 }

@@ -4,6 +4,10 @@ use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::path::Path;
 
+use rayon::prelude::*;
+
+use crate::app::files::naming::folders::Child;
+
 pub fn compare_paths(a: &Path, b: &Path) -> Ordering {
     let differing = a.iter().zip(b).find(|(a, b)| a != b);
     match differing {
@@ -12,10 +16,17 @@ pub fn compare_paths(a: &Path, b: &Path) -> Ordering {
     }
 }
 
+pub fn sorted(children: &[Child]) -> impl Iterator<Item = &Child> {
+    let mut keyed: Vec<(Vec<u8>, &Child)> =
+        children.par_iter().map(|child| (key(&child.name), child)).collect();
+    keyed.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    keyed.into_iter().map(|(_, child)| child)
+}
+
 /// Bytes that sort as the name should. A number becomes `0`, its length, and its digits, so `a12`
 /// is `a`, `0`, 2, `1`, `2`. The name itself comes last, for names that differ only in leading
 /// zeros.
-pub fn key(name: &OsStr) -> Vec<u8> {
+fn key(name: &OsStr) -> Vec<u8> {
     let name = name.as_encoded_bytes();
     let mut key = Vec::with_capacity(2 * name.len() + 8);
     for mut run in name.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {

@@ -1,12 +1,18 @@
-//! What exists, under whatever spelling: each folder is listed once, and names are looked up in
-//! that.
+//! What exists, under whatever spelling. Each folder is listed once, when it is first asked about,
+//! and all threads then look names up in that listing.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::rc::Rc;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::names::{self, FolderRole};
+use elsa::sync::FrozenMap;
+
+use super::names;
 use super::words::{self, Relation, Side};
 use crate::app::files::Entry;
 use crate::app::files::disk::{FileKind, join, openable};
@@ -14,181 +20,334 @@ use crate::app::files::volume::Volume;
 
 #[derive(Default)]
 pub struct Folders {
-    listings: HashMap<OsString, Rc<Listing>>,
-    real_paths: HashMap<OsString, Rc<Path>>,
-    ids: HashMap<Rc<Path>, u32>,
-    counterparts: HashMap<(OsString, Side), Rc<[PathBuf]>>,
+    known: FrozenMap<OsString, Box<Folder>>,
+    has_failed: AtomicBool,
 }
 
-pub struct Listing {
+/// A folder, which need not exist.
+pub struct Folder {
+    pub volume: Volume,
+    pub path: PathBuf,
+    /// Its path without links.
+    pub real: PathBuf,
+    /// Known even for `.` and `..`, whose paths do not show it.
+    pub name: OsString,
+    listing: OnceLock<io::Result<Vec<Child>>>,
+    index: OnceLock<Index>,
+    /// By `Side`.
+    counterparts: [OnceLock<Vec<PathBuf>>; 2],
+}
+
+pub struct Child {
+    pub name: Box<OsStr>,
+    pub kind: FileKind,
+}
+
+struct Index {
     /// The same for every path to the folder.
-    id: u32,
-    pub role: FolderRole,
-    pub has_ans_files: bool,
+    id: u64,
+    by_key: Keyed,
+    /// Few runs need this one.
+    by_stem: OnceLock<Keyed>,
     ignores_case: bool,
-    /// Sorted by `words::key`.
-    names: Vec<(u64, Box<OsStr>)>,
+    has_ans_files: bool,
 }
 
-/// The same for every spelling of a file's path, short of a link in its last component.
-pub type Identity = (u32, Box<OsStr>);
+/// A folder's children, sorted by a hash of their names.
+struct Keyed(Vec<KeyedChild>);
 
-impl Listing {
-    fn related(&self, name: &OsStr, side: Side) -> impl Iterator<Item = (&OsStr, Relation)> {
-        let key = words::key(name);
-        let first = self.names.partition_point(|(other, _)| *other < key);
-        let candidates = self.names[first..].iter().take_while(move |(other, _)| *other == key);
-        candidates.filter_map(move |(_, other)| {
-            Some((&**other, words::relation(name, side, other, self.ignores_case)?))
-        })
-    }
+struct KeyedChild {
+    key: u32,
+    child: u32,
+}
 
-    /// How `name` is spelled here, if it is here. The spelling asked for comes before any other.
-    pub fn spelling(&self, name: &OsStr) -> Option<&OsStr> {
-        let same =
-            self.related(name, Side::Input).filter(|&(_, relation)| relation == Relation::Same);
-        same.map(|(other, _)| other).min_by_key(|&other| other != name)
-    }
+/// A name in a folder.
+#[derive(Clone)]
+pub struct Located<'a> {
+    pub folder: &'a Folder,
+    pub name: Cow<'a, OsStr>,
+    /// `None` if it is not known to exist.
+    pub kind: Option<FileKind>,
 }
 
 impl Folders {
-    /// A folder that cannot be listed is empty.
-    pub fn listing(&mut self, volume: &Volume, folder: &Path) -> Rc<Listing> {
-        if let Some(listing) = self.listings.get(folder.as_os_str()) {
-            return listing.clone();
+    pub fn get(&self, volume: &Volume, path: &Path) -> &Folder {
+        if let Some(folder) = self.known.get(path.as_os_str()) {
+            return folder;
         }
-        let mut names = Vec::new();
-        let mut has_ans_files = false;
-        let _ = volume.list(folder, |name, kind| {
-            names.push((words::key(name), Box::from(name)));
-            has_ans_files |=
-                kind != FileKind::Folder && Path::new(name).extension() == Some("ans".as_ref());
-        });
-        names.sort_unstable();
-        names.shrink_to_fit();
-        let real = self.real_path(folder);
-        let next_id = self.ids.len() as u32;
-        let id = *self.ids.entry(real).or_insert(next_id);
-        let mut listing =
-            Listing { id, role: FolderRole::at(folder), has_ans_files, ignores_case: false, names };
-        if let Volume::Disk = volume {
-            listing.ignores_case = self.ignores_case(folder, &listing);
-        }
-        let listing = Rc::new(listing);
-        self.listings.insert(folder.into(), listing.clone());
-        listing
+        let real = self.real_path(volume, path);
+        let name = path.file_name().or(real.file_name()).unwrap_or_default().to_owned();
+        let volume = match volume {
+            Volume::Archive(archive) if !path.starts_with(&archive.path) => Volume::Disk,
+            same => same.clone(),
+        };
+        let folder = Folder {
+            volume,
+            path: path.to_owned(),
+            real,
+            name,
+            listing: OnceLock::new(),
+            index: OnceLock::new(),
+            counterparts: Default::default(),
+        };
+        self.known.insert(path.into(), Box::new(folder))
     }
 
-    /// Asks for a name that is there in the other letter case. With none to ask for, it asks above.
-    fn ignores_case(&mut self, folder: &Path, listing: &Listing) -> bool {
-        for (_, name) in &listing.names {
-            let flipped = [name.to_ascii_uppercase(), name.to_ascii_lowercase()]
-                .into_iter()
-                .find(|flipped| **flipped != **name);
-            if let Some(flipped) = flipped {
-                let is_listed = listing.names.iter().any(|(_, other)| **other == *flipped);
-                return !is_listed && folder.join(flipped).symlink_metadata().is_ok();
-            }
-        }
-        folder.parent().is_some_and(|parent| self.listing(&Volume::Disk, parent).ignores_case)
-    }
-
-    /// A folder's path without links. Only its start need exist. Each is worked out from its
-    /// parent's, since asking the system about every ancestor of every folder is cubic in the
-    /// depth.
-    pub fn real_path(&mut self, folder: &Path) -> Rc<Path> {
-        if let Some(real) = self.real_paths.get(folder.as_os_str()) {
-            return real.clone();
-        }
-        let resolved = || openable(folder).canonicalize();
-        let real = match (folder.parent(), folder.components().next_back()) {
+    /// Each is worked out from its parent's, since asking the system about every ancestor of every
+    /// folder is cubic in the depth.
+    fn real_path(&self, volume: &Volume, path: &Path) -> PathBuf {
+        let resolved = || openable(path).canonicalize();
+        match (path.parent(), path.components().next_back()) {
             (Some(parent), Some(Component::Normal(name))) => {
-                let target = if folder.is_symlink() { resolved().ok() } else { None };
-                target.unwrap_or_else(|| self.real_path(parent).join(name))
+                let target = if path.is_symlink() { resolved().ok() } else { None };
+                target.unwrap_or_else(|| self.get(volume, parent).real.join(name))
             }
             (Some(parent), Some(Component::ParentDir)) => {
-                resolved().unwrap_or_else(|_| self.real_path(parent).with_file_name(""))
+                resolved().unwrap_or_else(|_| self.get(volume, parent).real.with_file_name(""))
             }
-            _ => resolved().unwrap_or_else(|_| folder.to_owned()),
-        };
-        let real: Rc<Path> = real.into();
-        self.real_paths.insert(folder.into(), real.clone());
-        real
-    }
-
-    pub fn identity(&mut self, entry: &Entry) -> Identity {
-        let listing = self.listing(&entry.volume, entry.folder());
-        let name = if listing.ignores_case {
-            entry.name().to_ascii_lowercase()
-        } else {
-            entry.name().into()
-        };
-        (listing.id, name.into())
-    }
-
-    /// The files that exist and pair with `file`, which is on this `side`. Only the last `depth`
-    /// components of its path may differ.
-    pub fn partners(&mut self, file: &Entry, side: Side, depth: usize) -> Vec<Entry> {
-        let mut paths = self.counterparts_of(&file.volume, &file.path, side, depth);
-        paths.retain(|path| !path.is_dir());
-        if side == Side::Input {
-            paths.retain(|path| !names::has_input_extension(path.file_name().unwrap_or_default()));
+            _ => resolved().unwrap_or_else(|_| path.to_owned()),
         }
-        paths.into_iter().map(|path| Entry::on(file.volume.clone(), path)).collect()
     }
 
-    /// A path's counterparts are found in its own folder, and in each counterpart of that folder.
-    fn counterparts_of(
-        &mut self,
-        volume: &Volume,
-        path: &Path,
+    pub fn above(&self, folder: &Folder) -> &Folder {
+        match folder.path.parent().filter(|_| folder.path.file_name().is_some()) {
+            Some(parent) => self.get(&folder.volume, parent),
+            None => self.get(&folder.volume, &folder.path.join("..")),
+        }
+    }
+
+    /// The folder of this name within `folder`, as it is spelled there.
+    pub fn below(&self, folder: &Folder, name: &OsStr) -> &Folder {
+        self.get(&folder.volume, &self.find(folder, name).path())
+    }
+
+    pub fn locate<'a>(&'a self, entry: &'a Entry) -> Located<'a> {
+        let folder = self.get(&entry.volume, entry.folder());
+        Located { folder, name: entry.name().into(), kind: None }
+    }
+
+    /// The children of a folder, in no order.
+    pub fn list<'a>(&self, folder: &'a Folder) -> &'a io::Result<Vec<Child>> {
+        folder.listing.get_or_init(|| {
+            let mut children = Vec::new();
+            let listed = folder
+                .volume
+                .list(&folder.path, |name, kind| children.push(Child { name: name.into(), kind }));
+            let absent = [io::ErrorKind::NotFound, io::ErrorKind::NotADirectory];
+            if listed.as_ref().is_err_and(|cause| !absent.contains(&cause.kind())) {
+                self.has_failed.store(true, Relaxed);
+            }
+            children.shrink_to_fit();
+            listed.map(|()| children)
+        })
+    }
+
+    /// Whether a folder that exists could not be listed, so that some inputs may be unknown.
+    pub fn has_failed(&self) -> bool {
+        self.has_failed.load(Relaxed)
+    }
+
+    fn children<'a>(&self, folder: &'a Folder) -> &'a [Child] {
+        self.list(folder).as_deref().unwrap_or_default()
+    }
+
+    fn index<'a>(&self, folder: &'a Folder) -> &'a Index {
+        folder.index.get_or_init(|| {
+            let children = self.children(folder);
+            let is_ans_file = |child: &Child| {
+                child.kind != FileKind::Folder && child.name.as_encoded_bytes().ends_with(b".ans")
+            };
+            Index {
+                id: hash(&folder.real),
+                by_key: Keyed::new(children, words::key),
+                by_stem: OnceLock::new(),
+                ignores_case: matches!(folder.volume, Volume::Disk) && self.probe_case(folder),
+                has_ans_files: children.iter().any(is_ans_file),
+            }
+        })
+    }
+
+    /// Whether the file system ignores case. It asks for a name that is there in the other letter
+    /// case, or asks the folder above if there is no such name.
+    fn probe_case(&self, folder: &Folder) -> bool {
+        let children = self.children(folder);
+        for Child { name, .. } in children {
+            let spellings = [name.to_ascii_uppercase(), name.to_ascii_lowercase()];
+            if let Some(flipped) = spellings.into_iter().find(|flipped| **flipped != **name) {
+                let is_listed = children.iter().any(|other| *other.name == *flipped);
+                return !is_listed && folder.path.join(flipped).symlink_metadata().is_ok();
+            }
+        }
+        folder
+            .path
+            .parent()
+            .is_some_and(|parent| self.index(self.get(&Volume::Disk, parent)).ignores_case)
+    }
+
+    pub fn has_ans_files(&self, folder: &Folder) -> bool {
+        self.index(folder).has_ans_files
+    }
+
+    /// The same for every spelling of a file's path, short of a link in its last component.
+    pub fn identity(&self, file: &Located) -> u64 {
+        let index = self.index(file.folder);
+        if index.ignores_case {
+            return hash((index.id, file.name.to_ascii_lowercase().as_os_str()));
+        }
+        hash((index.id, &*file.name))
+    }
+
+    pub fn is_same(&self, a: &Located, b: &Located) -> bool {
+        std::ptr::eq(a.folder, b.folder) && a.name == b.name || self.identity(a) == self.identity(b)
+    }
+
+    /// What exists in `folder` with a name that is related to `name`, which is on this `side`.
+    pub fn related<'a>(
+        &self,
+        folder: &'a Folder,
+        name: &OsStr,
         side: Side,
-        depth: usize,
-    ) -> Vec<PathBuf> {
-        let is_archive_root = matches!(volume, Volume::Archive(archive) if archive.path == path);
-        if depth == 0 || is_archive_root {
-            return Vec::new();
+    ) -> impl Iterator<Item = (Located<'a>, Relation)> {
+        let index = self.index(folder);
+        index.by_key.get(self.children(folder), words::key(name)).filter_map(move |child| {
+            let relation = words::relation(name, side, &child.name, index.ignores_case)?;
+            Some((folder.child(child), relation))
+        })
+    }
+
+    /// Every spelling of `name` that exists in `folder`.
+    pub fn spellings<'a>(
+        &self,
+        folder: &'a Folder,
+        name: &OsStr,
+    ) -> impl Iterator<Item = Located<'a>> {
+        let related = self.related(folder, name, Side::Input);
+        related.filter_map(|(file, relation)| (relation == Relation::Same).then_some(file))
+    }
+
+    /// `name` as it is spelled in `folder`, or as it is given if it is not there.
+    pub fn find<'a>(&self, folder: &'a Folder, name: &OsStr) -> Located<'a> {
+        let closest = self
+            .spellings(folder, name)
+            .min_by(|a, b| (*a.name != *name, &a.name).cmp(&(*b.name != *name, &b.name)));
+        closest.unwrap_or_else(|| Located { folder, name: name.to_owned().into(), kind: None })
+    }
+
+    /// What exists in `folder` whose name, less its extension, is `stem` in any letter case.
+    pub fn with_stem<'a>(
+        &self,
+        folder: &'a Folder,
+        stem: &OsStr,
+    ) -> impl Iterator<Item = Located<'a>> {
+        fn stem_of(name: &OsStr) -> &OsStr {
+            Path::new(names::without_gz(name)).file_stem().unwrap_or(name)
         }
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
-            // `.` and `..` do not show their names.
-            let real = self.real_path(path);
-            let by_name = real.file_name().map(|name| path.join("..").join(name));
-            return by_name.map_or(Vec::new(), |path| self.counterparts_of(volume, &path, side, 1));
+        let children = self.children(folder);
+        let by_stem = &self.index(folder).by_stem;
+        let by_stem =
+            by_stem.get_or_init(|| Keyed::new(children, |name| words::key(stem_of(name))));
+        let has_stem = |child: &&Child| {
+            words::nfc(stem_of(&child.name)).eq_ignore_ascii_case(&words::nfc(stem))
         };
+        by_stem.get(children, words::key(stem)).filter(has_stem).map(|child| folder.child(child))
+    }
+
+    /// The files that exist and whose paths differ from `file`'s only by words of the other side.
+    pub fn partners<'a>(&'a self, file: &Located<'a>, side: Side) -> Vec<Located<'a>> {
+        let mut partners = self.counterparts(file.folder, &file.name, side);
+        partners.retain(|partner| !partner.is_folder());
+        if side == Side::Input {
+            partners.retain(|partner| !names::has_input_extension(&partner.name));
+        }
+        partners.sort_by(|a, b| (&a.folder.path, &a.name).cmp(&(&b.folder.path, &b.name)));
+        partners
+    }
+
+    /// A name's counterparts are found in its own folder, and in each counterpart of that folder.
+    fn counterparts<'a>(
+        &'a self,
+        folder: &'a Folder,
+        name: &OsStr,
+        side: Side,
+    ) -> Vec<Located<'a>> {
         let mut found = Vec::new();
         if words::has_word(name, side) {
-            for (other, relation) in self.listing(volume, folder).related(name, side) {
+            for (other, relation) in self.related(folder, name, side) {
                 if relation == Relation::Counterpart {
-                    found.push(join(folder, other));
+                    found.push(other);
                 }
             }
         }
-        for folder in self.counterpart_folders(volume, folder, side, depth - 1).iter() {
-            found.extend(
-                self.listing(volume, folder)
-                    .related(name, side)
-                    .map(|(other, _)| join(folder, other)),
-            );
+        for path in self.counterpart_folders(folder, side) {
+            let related = self.related(self.get(&folder.volume, path), name, side);
+            found.extend(related.map(|(other, _)| other));
         }
         found
     }
 
-    fn counterpart_folders(
-        &mut self,
-        volume: &Volume,
-        folder: &Path,
-        side: Side,
-        depth: usize,
-    ) -> Rc<[PathBuf]> {
-        let key = (folder.as_os_str().to_owned(), side);
-        if depth == 0 {
-            return Rc::new([]);
-        }
-        if let Some(known) = self.counterparts.get(&key) {
-            return known.clone();
-        }
-        let found: Rc<[PathBuf]> = self.counterparts_of(volume, folder, side, depth).into();
-        self.counterparts.insert(key, found.clone());
-        found
+    fn counterpart_folders<'a>(&'a self, folder: &'a Folder, side: Side) -> &'a [PathBuf] {
+        folder.counterparts[side as usize].get_or_init(|| {
+            if matches!(&folder.volume, Volume::Archive(archive) if archive.path == folder.path) {
+                return Vec::new();
+            }
+            if folder.path.file_name().is_some() {
+                let found = self.counterparts(self.above(folder), &folder.name, side);
+                return found.iter().map(Located::path).collect();
+            }
+            // Above `.` or `..` the search ends, with the folders that lie beside it.
+            if !words::has_word(&folder.name, side) {
+                return Vec::new();
+            }
+            let related = self.related(self.above(folder), &folder.name, side);
+            related
+                .filter(|(_, relation)| *relation == Relation::Counterpart)
+                .map(|(other, _)| other.path())
+                .collect()
+        })
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+impl Keyed {
+    fn new(children: &[Child], key: impl Fn(&OsStr) -> u32) -> Keyed {
+        let numbered = children.iter().zip(0..);
+        let mut keyed: Vec<KeyedChild> = numbered
+            .map(|(child, number)| KeyedChild { key: key(&child.name), child: number })
+            .collect();
+        keyed.sort_unstable_by_key(|keyed| keyed.key);
+        Keyed(keyed)
+    }
+
+    fn get<'a>(&'a self, children: &'a [Child], key: u32) -> impl Iterator<Item = &'a Child> {
+        let first = self.0.partition_point(|keyed| keyed.key < key);
+        let equal = self.0[first..].iter().take_while(move |keyed| keyed.key == key);
+        equal.map(|keyed| &children[keyed.child as usize])
+    }
+}
+
+impl Folder {
+    pub fn child<'a>(&'a self, child: &'a Child) -> Located<'a> {
+        Located { folder: self, name: Cow::Borrowed(&child.name), kind: Some(child.kind) }
+    }
+}
+
+impl Located<'_> {
+    pub fn path(&self) -> PathBuf {
+        join(&self.folder.path, &self.name)
+    }
+
+    pub fn entry(&self) -> Entry {
+        let is_regular = self.kind == Some(FileKind::File);
+        Entry { is_regular, ..Entry::on(self.folder.volume.clone(), self.path()) }
+    }
+
+    pub fn is_folder(&self) -> bool {
+        self.kind == Some(FileKind::Folder)
+            || self.kind == Some(FileKind::Link) && self.path().is_dir()
     }
 }

@@ -1,23 +1,31 @@
-//! The one rule that names answer files, applied to all inputs before any answer is written.
+//! Gives each input its answer files, before any is read or written.
 //!
-//! An input's answer files are all those that exist and pair with it. If there is none, it has the
-//! one with the usual name. An extension that the user asked for adds a file of its own.
+//! An input has every file that exists and belongs to it, or else the one with its usual name. An
+//! extension that the user asked for adds a file of its own. With an out-dir, answers are looked
+//! for in the mirror of the tree, but who owns them is still decided by the inputs in the tree.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
-use super::folders::{Folders, Identity};
-use super::names::{self, AnswerName, FolderRole};
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use super::folders::{Folder, Folders, Located};
+use super::owners::{Claim, NewAnswer, Owners};
+use super::rules::Rule;
 use super::words::Side;
-use crate::app::files::disk::join;
+use super::{names, suggest};
+use crate::app::files::read::text::Holds;
 use crate::app::files::volume::Volume;
-use crate::app::files::{Entry, is_gz, last_components, read};
-use crate::app::report::{Fault, Notice, Remedy, Result, show_path};
+use crate::app::files::{Entry, read};
+use crate::app::report::{Concern, Fault, Notice, Remedy, Result, show_path};
 use crate::error::ErrorKind;
 
+/// How the user wants answers named.
 #[derive(Clone, Default)]
-pub struct Destination {
+pub struct Naming {
+    pub pairs: Vec<Rule>,
     pub out_dir: Option<PathBuf>,
     pub extension: Option<String>,
 }
@@ -26,185 +34,291 @@ pub struct Destination {
 pub type Targets = Result<Box<[Entry]>>;
 
 pub struct Planner<'a> {
-    destination: &'a Destination,
-    folders: Folders,
-    /// The first new `.out` file that would lie among `.ans` files.
-    odd_one_out: Option<PathBuf>,
+    pub owners: Owners<'a>,
+    folders: &'a Folders,
+    out_dir: Option<&'a Path>,
+    /// New `.out` files that would lie among `.ans` files.
+    among_ans_files: Mutex<BTreeSet<PathBuf>>,
+    /// Files that pair with several inputs, and so belong to none.
+    ambiguous: Mutex<BTreeSet<PathBuf>>,
+}
+
+/// The files that an input would take.
+struct Wanted<'a> {
+    files: Vec<Located<'a>>,
+    /// Why it cannot have them.
+    refusal: Option<Fault>,
+}
+
+/// A file that an input is, or wants as an answer.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Use {
+    identity: u64,
+    is_answer: bool,
+    input: u32,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(destination: &'a Destination) -> Self {
-        Planner { destination, folders: Folders::default(), odd_one_out: None }
+    pub fn new(naming: &'a Naming, folders: &'a Folders) -> Self {
+        Planner {
+            owners: Owners {
+                folders,
+                pairs: &naming.pairs,
+                extension: naming.extension.as_deref(),
+            },
+            folders,
+            out_dir: naming.out_dir.as_deref(),
+            among_ans_files: Mutex::default(),
+            ambiguous: Mutex::default(),
+        }
+    }
+
+    pub fn targets(&self, input: &Entry) -> Targets {
+        self.wanted(input).into_targets()
     }
 
     /// The targets of each input. Those that would share a file, or overwrite an input, get errors.
-    pub fn plan(&mut self, inputs: &[Entry]) -> Vec<Targets> {
-        /// A file that is an input, or else is that input's answer file with this index.
-        #[derive(PartialEq, Eq, PartialOrd, Ord)]
-        struct Use {
-            identity_hash: u64,
-            input: u32,
-            target: Option<u32>,
-        }
-        let mut plan: Vec<Targets> = inputs.iter().map(|input| self.targets(input)).collect();
-        let mut uses = Vec::with_capacity(2 * inputs.len());
-        let hasher = RandomState::new();
-        for ((entry, targets), input) in inputs.iter().zip(&plan).zip(0..) {
-            uses.push(Use {
-                identity_hash: hasher.hash_one(self.identity(entry)),
-                input,
-                target: None,
-            });
-            for (entry, target) in targets.iter().flatten().zip(0..) {
-                uses.push(Use {
-                    identity_hash: hasher.hash_one(self.identity(entry)),
-                    input,
-                    target: Some(target),
-                });
+    pub fn plan(&self, inputs: &[Entry]) -> Vec<Targets> {
+        const CHUNK: usize = 256;
+        let uses = Mutex::new(Vec::with_capacity(2 * inputs.len()));
+        let mut plan: Vec<Targets> = inputs.iter().map(|_| Ok(Box::default())).collect();
+        plan.par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, slots)| {
+            let mut own_uses = Vec::new();
+            for (slot, index) in slots.iter_mut().zip(chunk * CHUNK..) {
+                let input = index as u32;
+                let identity = self.folders.identity(&self.folders.locate(&inputs[index]));
+                own_uses.push(Use { identity, is_answer: false, input });
+                let wanted = self.wanted(&inputs[index]);
+                for file in &wanted.files {
+                    own_uses.push(Use {
+                        identity: self.folders.identity(file),
+                        is_answer: true,
+                        input,
+                    });
+                }
+                *slot = wanted.into_targets();
             }
-        }
-        // Sorted, the uses of each file lie together.
-        uses.sort_unstable();
-        let mut clashes = Vec::new();
-        for sharers in uses
-            .chunk_by(|a, b| a.identity_hash == b.identity_hash)
-            .filter(|sharers| sharers.len() > 1)
-        {
-            let first = &inputs[sharers[0].input as usize];
-            let is_an_input = sharers.iter().any(|sharer| sharer.target.is_none());
-            // One case under two names, such as `1.in` and `1.in.gz`, has one answer.
-            let stranger = sharers[1..]
-                .iter()
-                .map(|sharer| &inputs[sharer.input as usize])
-                .find(|other| !is_an_input && !self.is_same_input(first, other));
-            for sharer in sharers {
-                let index = sharer.input as usize;
-                let (Some(target), Ok(targets)) = (sharer.target, &plan[index]) else { continue };
-                let target = show_path(&targets[target as usize].path);
-                if is_an_input {
-                    clashes.push((index, format!("its answer file {target} is itself an input")));
-                } else if let Some(stranger) = stranger {
-                    let other = if stranger.path == inputs[index].path { first } else { stranger };
-                    clashes.push((
-                        index,
-                        format!(
-                            "it would share the answer file {target} with {}",
-                            show_path(&other.path)
-                        ),
-                    ));
+            uses.lock().append(&mut own_uses);
+        });
+        // Sorted, the uses of each file lie together, and its use as an input comes first.
+        let mut uses = uses.into_inner();
+        uses.par_sort_unstable();
+        for sharers in uses.chunk_by(|a, b| a.identity == b.identity).filter(|all| all.len() > 1) {
+            for sharer in sharers.iter().filter(|sharer| sharer.is_answer) {
+                if let Some(fault) = self.clash(inputs, sharer, sharers) {
+                    plan[sharer.input as usize] = Err(fault);
                 }
             }
-        }
-        for (index, cause) in clashes {
-            plan[index] =
-                Err(Fault::new(ErrorKind::SharedAnswer, cause).in_file(&inputs[index].path));
         }
         plan
     }
 
-    fn is_same_input(&mut self, a: &Entry, b: &Entry) -> bool {
-        let text =
-            |entry: &Entry| if entry.is_stream() { None } else { read::read_any(entry).ok() };
-        let are_twins = is_gz(a.name()) || is_gz(b.name());
-        self.identity(a) == self.identity(b)
-            || are_twins && text(a).zip(text(b)).is_some_and(|(a, b)| *a == *b)
+    fn clash(&self, inputs: &[Entry], own: &Use, sharers: &[Use]) -> Option<Fault> {
+        let input = &inputs[own.input as usize];
+        let located = self.folders.locate(input);
+        let mut others =
+            sharers.iter().map(|other| self.folders.locate(&inputs[other.input as usize]));
+        let is_an_input = !sharers[0].is_answer;
+        let other =
+            others.find(|other| is_an_input || !self.owners.is_same_input(&located, other))?;
+        let file = self
+            .wanted(input)
+            .files
+            .into_iter()
+            .find(|file| self.folders.identity(file) == own.identity)?;
+        if is_an_input {
+            let cause = format!("its answer file {} is itself an input", show_path(&file.path()));
+            return Some(Fault::new(ErrorKind::SharedAnswer, cause).in_file(&input.path));
+        }
+        Some(shared(input, &file, &other))
     }
 
-    pub fn identity(&mut self, entry: &Entry) -> Identity {
-        self.folders.identity(entry)
+    fn wanted<'b>(&'b self, entry: &'b Entry) -> Wanted<'b> {
+        let input = self.folders.locate(entry);
+        let NewAnswer { claim, route, has_free_extension } = self.owners.new_answer(&input);
+        let home = route.end(self.folders, input.folder);
+        let mirror = self.out_dir.map(|out_dir| self.mirror(out_dir, entry));
+        let folder = match mirror {
+            // An answer that would lie above the given directory goes straight into the out-dir.
+            Some(mirror) if route.ups >= entry.depth as usize => mirror,
+            Some(mirror) => route.end(self.folders, mirror),
+            None => home,
+        };
+        let mut wanted = Wanted { files: Vec::new(), refusal: None };
+        let take = |wanted: &mut Wanted<'b>, name: &OsStr, must_exist: bool| {
+            let rival_for = |file: &Located<'b>| {
+                let at_home = Located { folder: home, ..file.clone() };
+                self.owners.rival(&at_home, claim, *file.name != *name, &input)
+            };
+            let mut file = self.folders.find(folder, name);
+            if *file.name != *name && rival_for(&file).is_some() {
+                file = Located { folder, name: name.to_owned().into(), kind: None };
+            }
+            if file.kind.is_some() || !must_exist {
+                wanted.refusal = wanted
+                    .refusal
+                    .take()
+                    .or_else(|| Some(shared(entry, &file, &rival_for(&file)?)));
+                wanted.add(self.folders, file);
+            }
+        };
+
+        if let Some(asked) = self.owners.extension.filter(|_| has_free_extension) {
+            take(&mut wanted, &names::with_extension(&route.name, asked), false);
+        }
+        if claim == Claim::Usual && has_free_extension && self.folders.has_ans_files(folder) {
+            take(&mut wanted, &names::with_extension(&route.name, "ans"), true);
+        }
+        take(&mut wanted, &route.name, true);
+        if claim != Claim::Pair {
+            self.add_partners(&mut wanted, entry, &input, mirror);
+        }
+        if wanted.files.is_empty() && entry.is_paired {
+            wanted.files.extend(self.mirrored_partner(entry, &input));
+        }
+        if wanted.files.is_empty() {
+            take(&mut wanted, &route.name, false);
+            if has_free_extension && self.folders.has_ans_files(folder) {
+                self.among_ans_files.lock().extend(wanted.files.iter().map(Located::path));
+            }
+        }
+        wanted.refusal =
+            wanted.refusal.take().or_else(|| self.escape_from_out_dir(entry, &wanted.files));
+        wanted
+    }
+
+    /// The folder of the out-dir that stands for the input's own.
+    fn mirror(&self, out_dir: &Path, input: &Entry) -> &'a Folder {
+        let path = out_dir.join(input.below_root());
+        self.folders.get(&Volume::Disk, path.parent().unwrap_or(out_dir))
+    }
+
+    /// Adds the files that pair with the input by words, and with no other.
+    fn add_partners<'b>(
+        &'b self,
+        wanted: &mut Wanted<'b>,
+        entry: &Entry,
+        input: &Located<'b>,
+        mirror: Option<&'b Folder>,
+    ) {
+        let start = Located { folder: mirror.unwrap_or(input.folder), ..input.clone() };
+        for partner in self.folders.partners(&start, Side::Input) {
+            if wanted.has(self.folders, &partner) {
+                continue;
+            }
+            let root = entry.path.ancestors().nth(entry.depth as usize).unwrap_or(Path::new(""));
+            let at_home = match self.out_dir {
+                Some(_) => self.unmirror(&partner, &entry.volume, root),
+                None => Some(partner.clone()),
+            };
+            if at_home.is_some_and(|at_home| self.owns_by_words(input, &partner, &at_home)) {
+                wanted.files.push(partner);
+            }
+        }
+    }
+
+    /// Where a file of the out-dir would lie below `root`. `None` if it is outside the out-dir.
+    pub fn unmirror<'b>(
+        &'b self,
+        file: &Located<'b>,
+        volume: &Volume,
+        root: &Path,
+    ) -> Option<Located<'b>> {
+        let below = file.folder.path.strip_prefix(self.out_dir?).ok()?;
+        let mut path = root.to_owned();
+        for part in below.components() {
+            let Component::Normal(name) = part else { return None };
+            path.push(name);
+        }
+        Some(Located { folder: self.folders.get(volume, &path), ..file.clone() })
+    }
+
+    fn owns_by_words(&self, input: &Located, partner: &Located, at_home: &Located) -> bool {
+        if self.owners.rival(at_home, Claim::Stem, true, input).is_some() {
+            return false;
+        }
+        if matches!(read::sniff_file(&partner.entry()), Ok(Holds::Case)) {
+            return false;
+        }
+        let is_ambiguous = self.owners.rival(at_home, Claim::Words, true, input).is_some();
+        if is_ambiguous {
+            self.ambiguous.lock().insert(partner.path());
+        }
+        !is_ambiguous
+    }
+
+    /// A file that is an input only because it has a partner gives its answer that partner's name.
+    fn mirrored_partner(&self, entry: &Entry, input: &Located) -> Option<Located<'a>> {
+        let out_dir = self.out_dir?;
+        let partners = self.folders.partners(input, Side::Input);
+        let partner =
+            partners.iter().find(|partner| self.owns_by_words(input, partner, partner))?;
+        let folder = self.mirror(out_dir, &Entry { depth: entry.depth, ..partner.entry() });
+        Some(self.folders.find(folder, names::without_gz(&partner.name)))
+    }
+
+    fn escape_from_out_dir(&self, input: &Entry, files: &[Located]) -> Option<Fault> {
+        let root = &self.folders.get(&Volume::Disk, self.out_dir?).real;
+        let outside = files.iter().find(|file| !file.folder.real.starts_with(root))?;
+        let folder = show_path(&outside.folder.path);
+        let cause = format!(
+            "cannot write its answer: {folder} is a link that leads outside the answers' directory"
+        );
+        Some(Fault::new(ErrorKind::Write, cause).in_file(&input.path))
     }
 
     /// A warning, if new answer files get another extension than their neighbours have.
     pub fn mixed_extensions(&self) -> Option<Notice> {
-        let notice = Notice::about(
-            self.odd_one_out.as_ref()?,
-            "this new answer file ends in .out, among others that end in .ans",
-        );
-        Some(notice.with_remedy(Remedy::Extension("ans")))
+        let first = self.among_ans_files.lock().pop_first()?;
+        let message = "this new answer file ends in .out, among others that end in .ans";
+        Some(
+            Notice::about(Concern::MixedExtensions, &first, message)
+                .with_remedy(Remedy::Extension("ans")),
+        )
     }
 
-    pub fn targets(&mut self, input: &Entry) -> Targets {
-        let role = self.folders.listing(&input.volume, input.folder()).role;
-        let AnswerName { mut sibling, name, has_free_extension } =
-            names::answer_to(input.name(), role);
-        // With an out-dir, the answers go as if the input lay in the mirror of its folder.
-        let mut stand_in = input.clone();
-        let mut depth = usize::MAX;
-        if let Some(out_dir) = &self.destination.out_dir {
-            stand_in = Entry::named(out_dir.join(input.below_root()));
-            depth = input.depth as usize;
-            sibling = sibling.filter(|_| depth > 1);
-        }
-        let volume = stand_in.volume.clone();
-        let folder = self.beside(&volume, stand_in.folder(), sibling);
-        let listing = self.folders.listing(&volume, &folder);
-        let in_folder = |name: &OsStr| {
-            Entry::on(volume.clone(), join(&folder, listing.spelling(name).unwrap_or(name)))
-        };
+    /// A warning, if some files were left to nobody.
+    pub fn ambiguities(&self) -> Option<Notice> {
+        let files = std::mem::take(&mut *self.ambiguous.lock());
+        let notice = Notice::passed_over(
+            Concern::AmbiguousAnswer,
+            "file",
+            "that could be the answer of several inputs",
+            files,
+        )?;
+        Some(notice.with_remedy(Remedy::NameThePairs))
+    }
+}
 
-        let mut targets = Vec::new();
-        if let Some(asked) = self.destination.extension.as_ref().filter(|_| has_free_extension) {
-            targets.push(in_folder(Path::new(&name).with_extension(asked).as_os_str()));
-        }
-        let mut existing = self.folders.partners(&stand_in, Side::Input, depth);
-        if listing.spelling(&name).is_some() && targets.is_empty() {
-            existing.push(in_folder(&name));
-        }
-        for entry in existing {
-            if targets.iter().all(|target: &Entry| {
-                self.folders.identity(target) != self.folders.identity(&entry)
-            }) {
-                targets.push(entry);
-            }
-        }
-        if targets.is_empty() {
-            targets.push(self.mirrored_partner(input).unwrap_or_else(|| in_folder(&name)));
-            if listing.has_ans_files && has_free_extension {
-                self.odd_one_out.get_or_insert_with(|| targets[0].path.clone());
-            }
-        }
-        self.check_within_out_dir(input, &targets)?;
-        Ok(targets.into())
+impl<'a> Wanted<'a> {
+    fn has(&self, folders: &Folders, file: &Located) -> bool {
+        self.files.iter().any(|other| folders.is_same(other, file))
     }
 
-    /// An input that is one only by its pair has no usual name for an answer, so it keeps the
-    /// pair's.
-    fn mirrored_partner(&mut self, input: &Entry) -> Option<Entry> {
-        let out_dir = self.destination.out_dir.as_ref().filter(|_| input.is_paired)?;
-        let partner = self.folders.partners(input, Side::Input, usize::MAX).into_iter().next()?;
-        let path = out_dir.join(last_components(&partner.path, input.depth));
-        Some(Entry::named(path.with_file_name(names::without_gz(partner.name()))))
-    }
-
-    fn check_within_out_dir(&mut self, input: &Entry, targets: &[Entry]) -> Result<()> {
-        let Some(out_dir) = &self.destination.out_dir else { return Ok(()) };
-        let root = self.folders.real_path(out_dir);
-        for target in targets {
-            if !self.folders.real_path(target.folder()).starts_with(&root) {
-                let folder = show_path(target.folder());
-                let cause = format!(
-                    "cannot write its answer: {folder} is a link that leads outside the \
-                     answers' directory"
-                );
-                return Err(Fault::new(ErrorKind::Write, cause).in_file(&input.path));
-            }
+    fn add(&mut self, folders: &Folders, file: Located<'a>) {
+        if !self.has(folders, &file) {
+            self.files.push(file);
         }
-        Ok(())
     }
 
-    /// The folder with this role beside `folder`, or `folder` itself if there is no role.
-    pub fn beside(
-        &mut self,
-        volume: &Volume,
-        folder: &Path,
-        sibling: Option<FolderRole>,
-    ) -> PathBuf {
-        let Some(sibling) = sibling else { return folder.to_owned() };
-        let parent = match folder.file_name() {
-            Some(_) => folder.parent().unwrap_or(folder).to_owned(),
-            None => folder.join(".."),
-        };
-        let name = OsStr::new(sibling.name());
-        parent.join(self.folders.listing(volume, &parent).spelling(name).unwrap_or(name))
+    fn into_targets(self) -> Targets {
+        match self.refusal {
+            Some(fault) => Err(fault),
+            None => Ok(self.files.iter().map(Located::entry).collect()),
+        }
     }
+}
+
+fn shared(input: &Entry, file: &Located, other: &Located) -> Fault {
+    let cause = format!(
+        "it would share the answer file {} with {}",
+        show_path(&file.path()),
+        show_path(&other.path())
+    );
+    let fault = Fault::new(ErrorKind::SharedAnswer, cause).in_file(&input.path);
+    // No rule can part two inputs of one name, which meet only in an out-dir.
+    if *other.name == *input.name() {
+        return fault.with_remedy(Remedy::Root);
+    }
+    fault.with_remedy(suggest::pair_to_part(input.name(), &other.name))
 }

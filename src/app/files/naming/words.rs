@@ -3,8 +3,9 @@
 //!
 //! Those words and the extension match in any letter case, and NFC matches NFD.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::hash::{DefaultHasher, Hasher};
+use std::hash::Hasher;
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -53,16 +54,17 @@ pub fn has_word(name: &OsStr, side: Side) -> bool {
     words(name.as_encoded_bytes()).any(|word| Side::of(word) == Some(side))
 }
 
-pub fn nfc(name: &OsStr) -> Vec<u8> {
-    match name.to_str() {
-        Some(text) if !text.is_ascii() => text.nfc().collect::<String>().into_bytes(),
-        _ => name.as_encoded_bytes().to_vec(),
+pub fn nfc(name: &OsStr) -> Cow<'_, [u8]> {
+    let bytes = name.as_encoded_bytes();
+    match if bytes.is_ascii() { None } else { name.to_str() } {
+        Some(text) => text.nfc().collect::<String>().into_bytes().into(),
+        None => bytes.into(),
     }
 }
 
 /// Equal for any two names that have a `relation`, so that a folder can be indexed by it.
-pub fn key(name: &OsStr) -> u64 {
-    let mut hasher = DefaultHasher::new();
+pub fn key(name: &OsStr) -> u32 {
+    let mut hasher = fnv::FnvHasher::default();
     for word in words(&nfc(without_gz(name))) {
         if Side::of(word).is_none() {
             for byte in word {
@@ -70,14 +72,18 @@ pub fn key(name: &OsStr) -> u64 {
             }
         }
     }
-    hasher.finish()
+    hasher.finish() as u32
+}
+
+pub fn is_spelling(name: &OsStr, other: &OsStr) -> bool {
+    relation(name, Side::Input, other, false) == Some(Relation::Same)
 }
 
 /// How `other` relates to `name`, which is on this `side`.
 pub fn relation(name: &OsStr, side: Side, other: &OsStr, ignore_case: bool) -> Option<Relation> {
     let name = nfc(without_gz(name));
     let other = nfc(without_gz(other));
-    if ignore_case && name.eq_ignore_ascii_case(&other) {
+    if name == other || ignore_case && name.eq_ignore_ascii_case(&other) {
         return Some(Relation::Same);
     }
     let extension = name.iter().rposition(|&byte| byte == b'.').unwrap_or(name.len());

@@ -1,5 +1,6 @@
 //! An input's bytes: mapped if it is large enough to repay that, and otherwise read or unpacked.
 
+mod foreign;
 pub mod stream;
 pub mod text;
 
@@ -17,10 +18,13 @@ use super::{Entry, disk};
 use crate::app::report::{Fault, Remedy, Result};
 use crate::error::ErrorKind;
 use stream::Expect;
-use text::check_length;
+use text::{Holds, check_length};
 
 /// Below this, reading is faster: see `docs/performance.md`.
 const MAP_FROM_BYTES: u64 = 1 << 20;
+
+/// Enough of a file to tell what it is.
+pub const SNIFFED_BYTES: usize = 4096;
 
 pub const TRUNCATED: &str =
     "an input file was truncated, or its disk failed, while it was memory-mapped";
@@ -95,6 +99,11 @@ pub fn read_start(entry: &Entry, count: usize) -> io::Result<Vec<u8>> {
     Ok(unpacked)
 }
 
+/// What the start of a file holds.
+pub fn sniff_file(entry: &Entry) -> io::Result<Holds> {
+    Ok(text::sniff(&read_start(entry, SNIFFED_BYTES)?).holds)
+}
+
 /// `None` unless it was redirected from a file.
 fn bytes_left_in_stdin() -> Option<u64> {
     #[cfg(unix)]
@@ -115,65 +124,62 @@ impl Opened<'_> {
         }
     }
 
-    /// The text of an input.
-    pub fn bytes(self, may_map: bool) -> Result<Bytes> {
-        self.load(may_map, Expect::Cases)
-    }
-
-    fn load(self, may_map: bool, expect: Expect) -> Result<Bytes> {
+    pub fn load(self, may_map: bool, expect: Expect) -> Result<Bytes> {
         let path = &self.entry.path;
-        let bytes = self.stored_bytes(may_map, expect).map_err(|error| error.in_file(path))?;
-        if !stream::is_gzip(&bytes) {
-            return Ok(bytes);
-        }
-        // The decoder may look at a byte twice, so it gets a copy of a mapped file.
-        let packed = bytes.to_vec();
-        let unpacked =
-            stream::unpack(|read| read(&mut MultiGzDecoder::new(packed.as_slice())), expect);
-        unpacked.map(Bytes::from).map_err(|error| error.in_file(path))
-    }
-
-    fn stored_bytes(self, may_map: bool, expect: Expect) -> Result<Bytes> {
-        let failed = |cause: io::Error| Fault::reading(&self.entry.path, &cause);
-        let (mut file, length) = match self.source {
-            Source::File(file, length) => (file, length as usize),
-            Source::Pipe(mut pipe) => {
-                return stream::read_pipe(&mut pipe, expect).map(Bytes::from);
+        let stream = match self.source {
+            Source::File(file, length) => {
+                let bytes = read_file(file, length as usize, may_map, expect);
+                return bytes.map_err(|fault| fault.in_file(path));
             }
-            Source::Stdin => {
-                return stream::read_pipe(&mut io::stdin().lock(), expect).map(Bytes::from);
-            }
+            Source::Pipe(mut pipe) => stream::read(&mut pipe, expect, stream::unreadable),
+            Source::Stdin => stream::read(&mut io::stdin().lock(), expect, stream::unreadable),
             Source::Member(archive, _) => {
-                let unpacked = stream::unpack(
-                    |read| archive.read(&self.entry.path, read).map_err(failed)?,
-                    expect,
-                );
-                return unpacked.map(Bytes::from);
+                let unpacked =
+                    archive.read(path, |member| stream::read(member, expect, stream::damaged));
+                unpacked.map_err(stream::unreadable).flatten()
             }
         };
-        if may_map && length as u64 >= MAP_FROM_BYTES {
-            // SAFETY: this is unsound if another process changes the file while it is mapped, since
-            // Rust assumes that a `&[u8]` stays put. We accept that risk for the speed, and
-            // `--no-mmap` avoids it. To limit the harm, the fast reader checks each value after
-            // copying it out, the other readers copy first, and a truncation ends in a message.
-            if let Ok(map) = unsafe { MmapOptions::new().len(length).map(&file) } {
-                debug_assert_eq!(map.len(), length);
-                return Ok(Bytes::Mapped(map, file));
-            }
+        stream.and_then(Bytes::from_stream).map_err(|fault| fault.in_file(path))
+    }
+}
+
+fn read_file(mut file: File, length: usize, may_map: bool, expect: Expect) -> Result<Bytes> {
+    let is_large = length as u64 >= MAP_FROM_BYTES;
+    if is_large
+        && may_map
+        && let Ok(map) = map(&file, length)
+        && !stream::is_gzip(&map)
+    {
+        let bytes = Bytes::Mapped(map, file);
+        if length > stream::MOST_HELD && expect == Expect::Cases {
+            stream::check_whole(&bytes).map_err(|fault| bytes.explain(fault))?;
         }
+        return Ok(bytes);
+    }
+    if length <= stream::MOST_HELD {
         let mut buffer = SPARE.take();
         if buffer.len() <= length {
             buffer = crate::hardware::memory::zeroed_vec(length + 1);
         }
         // One system call, usually: asking for a byte more than `length` shows that the file ends
         // there.
-        if disk::read_at(&file, &mut buffer[..=length], 0).is_ok_and(|count| count == length) {
-            return Ok(Bytes::Read(buffer, length));
+        let count = disk::read_at(&file, &mut buffer[..=length], 0).map_err(stream::unreadable)?;
+        let bytes = Bytes::Read(buffer, count);
+        if count == length && !stream::is_gzip(&bytes) {
+            return Ok(bytes);
         }
-        drop(buffer);
-        file.rewind().map_err(failed)?;
-        stream::read_pipe(&mut file, expect).map(Bytes::from)
     }
+    // It is packed, or changing, or too long to be trusted unseen.
+    file.rewind().map_err(stream::unreadable)?;
+    Bytes::from_stream(stream::read(&mut file, expect, stream::unreadable)?)
+}
+
+fn map(file: &File, length: usize) -> io::Result<Mmap> {
+    // SAFETY: this is unsound if another process changes the file while it is mapped, since Rust
+    // assumes that a `&[u8]` stays put. We accept that risk for the speed, and `--no-mmap` avoids
+    // it. To limit the harm, the fast reader checks each value after copying it out, the other
+    // readers copy first, and a truncation ends in a message.
+    unsafe { MmapOptions::new().len(length).map(file) }
 }
 
 impl From<Vec<u8>> for Bytes {
@@ -194,6 +200,16 @@ impl Drop for Bytes {
 }
 
 impl Bytes {
+    fn from_stream(stream: tempfile::SpooledData) -> Result<Bytes> {
+        match stream {
+            tempfile::SpooledData::InMemory(bytes) => Ok(bytes.into_inner().into()),
+            // This file has no name, so nobody else can change it.
+            tempfile::SpooledData::OnDisk(mut file) => {
+                let length = file.stream_position().map_err(stream::unreadable)?;
+                Ok(Bytes::Mapped(map(&file, length as usize).map_err(stream::unreadable)?, file))
+            }
+        }
+    }
     /// The real cause of an error from reading these bytes. They may be an archive. Or they may be
     /// a mapped file that was cut within its last page, which raises no signal but reads as zeros.
     pub fn explain(&self, error: Fault) -> Fault {
@@ -202,7 +218,7 @@ impl Bytes {
         {
             return Fault::new(ErrorKind::Read, TRUNCATED).with_remedy(Remedy::ReadWithoutMapping);
         }
-        stream::explain(error, self)
+        foreign::explain(error, self)
     }
 }
 

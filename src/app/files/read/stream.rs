@@ -1,20 +1,30 @@
-//! Reads what has no length that can be trusted: a pipe, or something that is being unpacked. What
-//! cannot be a case is refused before it has filled the memory.
+//! Reads what has no length that can be trusted: a pipe, or something that is being unpacked.
+//!
+//! What cannot be cases is refused at once. Whatever goes on for long is set aside in a temporary
+//! file, so that even an endless stream of good cases reaches the limit in little memory.
 
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 
-use super::text::{self, Holds, START_BYTES, check_length};
-use crate::app::report::{Fault, Result};
+use flate2::bufread::GzDecoder;
+use tempfile::{SpooledData, SpooledTempFile};
+
+use super::foreign::explain;
+use super::text::{self, Holds, START_BYTES};
+use crate::app::report::{Fault, Result, show_path};
 use crate::error::ErrorKind;
 
-/// Past this, unpacked text is first read to its end without being kept.
-const TRUSTED_BYTES: usize = 16 << 20;
+/// A stream is kept in memory up to this length.
+pub const MOST_HELD: usize = 32 << 20;
 const BLOCK: usize = 1 << 20;
+const LONGEST_LIST: usize = 128 << 20;
 
 /// What the bytes are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expect {
     Cases,
+    /// One case within the statement's limits, which a block is more than enough to hold or refute.
+    ValidCase,
+    List,
     Anything,
 }
 
@@ -22,112 +32,136 @@ pub fn is_gzip(start: &[u8]) -> bool {
     start.starts_with(b"\x1f\x8b")
 }
 
-/// Reads up to `count` more bytes, and says whether the source may hold more.
-fn read_more(source: &mut dyn Read, count: usize, bytes: &mut Vec<u8>) -> io::Result<bool> {
-    Ok(source.take(count as u64).read_to_end(bytes)? == count)
-}
-
-pub fn read_pipe(source: &mut dyn Read, expect: Expect) -> Result<Vec<u8>> {
-    let failed = |cause: io::Error| Fault::reading("".as_ref(), &cause);
-    let mut bytes = Vec::new();
-    let mut goes_on = read_more(source, START_BYTES, &mut bytes).map_err(failed)?;
-    if goes_on && expect == Expect::Cases && !is_gzip(&bytes) {
-        if let Some(error) = text::sniff(&bytes).refusal {
-            return Err(explain(error.into(), &bytes));
-        }
-    }
-    while goes_on {
-        goes_on = read_more(source, BLOCK, &mut bytes).map_err(failed)?;
-        check_length(bytes.len() as u64)?;
-    }
-    Ok(bytes)
-}
-
-/// `with_source` hands its argument the unpacked bytes from their start, each time that it is
-/// called.
-pub fn unpack(
-    with_source: impl Fn(&mut dyn FnMut(&mut dyn Read) -> Result<()>) -> Result<()>,
+/// All of `source`, unpacked if it is gzip. `failed` words an error of the source itself.
+pub fn read(
+    source: &mut dyn Read,
     expect: Expect,
-) -> Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(START_BYTES);
-    let mut length = 0;
-    with_source(&mut |source| {
-        let mut goes_on = read_more(source, START_BYTES, &mut bytes).map_err(damaged)?;
-        let is_checked = expect == Expect::Cases && !is_gzip(&bytes);
-        if goes_on && is_checked {
-            let sniffed = text::sniff(&bytes);
-            if let Some(error) = sniffed.refusal {
-                return Err(explain(error.into(), &bytes));
-            }
-            if sniffed.holds == Holds::NoCase {
-                return Err(explain(junk("no case begins in its first 256 KiB"), &bytes));
-            }
-        }
-        length = bytes.len();
-        while goes_on {
-            if length > TRUSTED_BYTES {
-                bytes.clear();
-            }
-            let before = bytes.len();
-            goes_on = read_more(source, BLOCK, &mut bytes).map_err(damaged)?;
-            length += bytes.len() - before;
-            check_length(length as u64)?;
-            if goes_on && is_checked && !may_be_cases(&bytes[before..]) {
-                return Err(junk("a whole MiB of it is not numbers"));
-            }
-        }
-        Ok(())
-    })?;
-    if length > bytes.len() {
-        bytes = Vec::new();
-        bytes.try_reserve_exact(length + 1).map_err(|_| Fault::out_of_memory())?;
-        with_source(&mut |source| {
-            read_more(source, length, &mut bytes).map(drop).map_err(damaged)
-        })?;
+    failed: fn(io::Error) -> Fault,
+) -> Result<SpooledData> {
+    let start = next_block(source, START_BYTES).map_err(failed)?;
+    if !is_gzip(&start) {
+        return read_rest(start, source, expect, failed);
     }
-    Ok(bytes)
+    let packed = start.as_slice().chain(source.take(text::MOST_BYTES));
+    let mut unpacked = Gunzip(Some(GzDecoder::new(BufReader::new(packed))));
+    let start = next_block(&mut unpacked, START_BYTES).map_err(damaged)?;
+    read_rest(start, &mut unpacked, expect, damaged)
 }
 
-/// Any long stretch of cases, in any encoding that is read, has digits and line breaks or
-/// separators.
-fn may_be_cases(block: &[u8]) -> bool {
-    block.iter().any(u8::is_ascii_digit) && block.iter().any(|byte| b" \t\r\n,;".contains(byte))
+fn read_rest(
+    start: Vec<u8>,
+    source: &mut dyn Read,
+    expect: Expect,
+    failed: fn(io::Error) -> Fault,
+) -> Result<SpooledData> {
+    if start.len() < START_BYTES {
+        return Ok(SpooledData::InMemory(Cursor::new(start)));
+    }
+    if expect == Expect::Cases {
+        check_start(&start).map_err(|fault| explain(fault, &start))?;
+    }
+    let mut kept = SpooledTempFile::new(MOST_HELD);
+    let mut length = 0;
+    let mut block = start;
+    while !block.is_empty() {
+        length += block.len();
+        text::check_length(length as u64)?;
+        match expect {
+            Expect::Cases => check_block(&block)?,
+            Expect::ValidCase if length > 2 * BLOCK => break,
+            Expect::List if length > LONGEST_LIST => {
+                return Err(Fault::new(ErrorKind::TooLarge, "the list is longer than 128 MiB"));
+            }
+            _ => {}
+        }
+        kept.write_all(&block).map_err(cannot_set_aside)?;
+        block = next_block(source, BLOCK).map_err(failed)?;
+    }
+    Ok(kept.into_inner())
 }
 
-fn junk(reason: &str) -> Fault {
-    Fault::new(ErrorKind::NoCase, format!("it unpacks to something other than cases: {reason}"))
+/// It is short only at the end of the source.
+fn next_block(source: &mut dyn Read, length: usize) -> io::Result<Vec<u8>> {
+    let mut block = Vec::new();
+    block.try_reserve_exact(length)?;
+    source.take(length as u64).read_to_end(&mut block)?;
+    Ok(block)
 }
 
-fn damaged(cause: io::Error) -> Fault {
+/// Puts a long file through the checks that a stream gets, before a reader copies it.
+pub fn check_whole(bytes: &[u8]) -> Result<()> {
+    check_start(&bytes[..bytes.len().min(START_BYTES)])?;
+    bytes.chunks(BLOCK).try_for_each(check_block)
+}
+
+fn check_start(start: &[u8]) -> Result<()> {
+    let sniffed = text::sniff(start);
+    if let Some(error) = sniffed.refusal {
+        return Err(error.into());
+    }
+    if sniffed.holds == Holds::NoCase {
+        return Err(Fault::new(ErrorKind::NoCase, "no case begins in its first 256 KiB"));
+    }
+    Ok(())
+}
+
+/// Any long stretch of cases has digits, which may be full-width, and line breaks or separators.
+fn check_block(block: &[u8]) -> Result<()> {
+    let has_digits = || block.iter().any(|byte| byte.is_ascii_digit() || !byte.is_ascii());
+    let has_gaps = || block.iter().any(|byte| b" \t\r\n,;".contains(byte) || !byte.is_ascii());
+    if block.len() < BLOCK || has_digits() && has_gaps() {
+        return Ok(());
+    }
+    Err(Fault::new(
+        ErrorKind::NoCase,
+        "it is something other than cases: a whole MiB of it is not numbers",
+    ))
+}
+
+/// One gzip member after another. As `gzip` does, it lets zeros pad them.
+struct Gunzip<R>(Option<GzDecoder<R>>);
+
+impl<R: BufRead> Read for Gunzip<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let count = member.read(buffer)?;
+            if count > 0 || buffer.is_empty() {
+                return Ok(count);
+            }
+            let has_more = skip_zeros(member.get_mut())?;
+            self.0 =
+                self.0.take().filter(|_| has_more).map(|done| GzDecoder::new(done.into_inner()));
+        }
+        Ok(0)
+    }
+}
+
+/// Returns whether anything follows them.
+fn skip_zeros(source: &mut impl BufRead) -> io::Result<bool> {
+    loop {
+        let waiting = source.fill_buf()?;
+        match waiting.iter().take_while(|&&byte| byte == 0).count() {
+            0 => return Ok(!waiting.is_empty()),
+            zeros => source.consume(zeros),
+        }
+    }
+}
+
+pub fn unreadable(cause: io::Error) -> Fault {
+    Fault::reading("".as_ref(), &cause)
+}
+
+pub fn damaged(cause: io::Error) -> Fault {
     if cause.kind() == io::ErrorKind::OutOfMemory {
         return Fault::out_of_memory();
     }
     Fault::new(ErrorKind::Read, format!("the compressed data is cut short or damaged: {cause}"))
 }
 
-/// If bytes that could not be read as cases are an archive, says so in place of `error`.
-pub fn explain(error: Fault, start: &[u8]) -> Fault {
-    const KINDS: [(usize, &[u8], &str); 8] = [
-        (257, b"ustar", "a tar archive"),
-        (0, b"7z\xbc\xaf\x27\x1c", "a 7z archive"),
-        (0, b"Rar!\x1a\x07", "a RAR archive"),
-        (0, b"ALZ\x01", "an ALZ archive"),
-        (0, b"EGGA", "an EGG archive"),
-        (0, b"\xfd7zXZ\0", "an xz file"),
-        (0, b"BZh", "a bzip2 file"),
-        (0, b"\x28\xb5\x2f\xfd", "a zstd file"),
-    ];
-    let has = |offset: usize, magic: &[u8]| {
-        start.get(offset..).is_some_and(|rest| rest.starts_with(magic))
-    };
-    let cause = match KINDS.iter().find(|(offset, magic, _)| has(*offset, magic)) {
-        Some((_, _, kind)) => {
-            format!("it is {kind}, which is not read; unpack it, or pack it as a zip")
-        }
-        None if has(0, b"PK\x03\x04") => {
-            "it is a zip archive, which is read only as a named file that ends in .zip".into()
-        }
-        None => return error,
-    };
-    Fault::new(ErrorKind::Read, cause)
+fn cannot_set_aside(cause: io::Error) -> Fault {
+    let folder = std::env::temp_dir();
+    Fault::new(
+        ErrorKind::Write,
+        format!("cannot set this long stream aside in {}: {cause}", show_path(&folder)),
+    )
 }

@@ -1,7 +1,7 @@
 //! What a file's bytes say. This is all that `files` asks of the readers in `parse`.
 
-pub use crate::parse::check_length;
 pub use crate::parse::lenient::{Holds, START_BYTES, numbers_only, sniff, to_utf8};
+pub use crate::parse::{MOST_BYTES, check_length};
 
 /// Whether the bytes are the numbers of cases, and nothing else.
 pub fn is_bare_cases(bytes: &[u8]) -> bool {

@@ -5,13 +5,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use strum::IntoStaticStr;
 
 use super::scratch;
 use crate::app::files::disk::openable;
-use crate::app::report::{Fault, Notice, Remedy, Result};
+use crate::app::report::{Concern, Fault, Notice, Remedy, Result};
 
 /// What happened to a file, the most noteworthy last. The names are promised.
 #[derive(Clone, Debug, PartialEq, Eq, strum::EnumDiscriminants)]
@@ -52,6 +52,8 @@ pub enum Existing {
 /// What to do about a file that holds other bytes.
 pub enum Decision {
     Replace,
+    /// Replace it, and remove these files just before, once the new bytes are safely written.
+    ReplaceAndRemove(Vec<PathBuf>),
     /// It says the same, in a form of its own.
     Leave,
     Keep(Notice),
@@ -70,7 +72,7 @@ impl Decision {
 }
 
 pub fn kept(path: &Path, reason: &str) -> Notice {
-    Notice::about(path, format!("kept: {reason}"))
+    Notice::about(Concern::Kept, path, format!("kept: {reason}"))
 }
 
 /// Makes `path` hold `bytes`. If it holds others, `decide` says whether they may go.
@@ -94,6 +96,10 @@ pub fn write(
         ))),
         Existing::Absent | Existing::Different => match decide()? {
             Decision::Replace => replace(path, bytes).map(|()| Written::Replaced),
+            Decision::ReplaceAndRemove(others) => {
+                let replaced = through_temporary(path, bytes, Renaming::Replacing(&others));
+                replaced.map(|()| Written::Replaced).map_err(|cause| Fault::writing(path, &cause))
+            }
             Decision::Leave => Ok(Written::Unchanged),
             Decision::Keep(reason) => Ok(Written::Kept(reason)),
         },
@@ -140,7 +146,7 @@ fn holds(path: &Path, bytes: &[u8]) -> io::Result<bool> {
 fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     let attempt = || match link_unnamed(path, bytes) {
         Some(outcome) => outcome,
-        None => through_temporary(path, bytes, false),
+        None => through_temporary(path, bytes, Renaming::New),
     };
     match in_new_folders(path, attempt) {
         Ok(()) => Ok(true),
@@ -154,7 +160,7 @@ fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    in_new_folders(path, || through_temporary(path, bytes, true))
+    in_new_folders(path, || through_temporary(path, bytes, Renaming::Replacing(&[])))
         .map_err(|cause| Fault::writing(path, &cause))
 }
 
@@ -171,7 +177,14 @@ fn in_new_folders(path: &Path, attempt: impl Fn() -> io::Result<()>) -> io::Resu
     }
 }
 
-fn through_temporary(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result<()> {
+/// How a temporary file takes its name.
+enum Renaming<'a> {
+    New,
+    /// These other files go first.
+    Replacing(&'a [PathBuf]),
+}
+
+fn through_temporary(path: &Path, bytes: &[u8], renaming: Renaming) -> io::Result<()> {
     // Opened here, since `tempfile`'s own files are private to their owner.
     let open = |temporary: &Path| File::create_new(temporary);
     let create = || {
@@ -187,7 +200,9 @@ fn through_temporary(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result
     if cfg!(target_os = "linux") {
         temporary.as_file().sync_data()?;
     }
-    if !may_replace {
+    if let Renaming::Replacing(others) = renaming {
+        others.iter().try_for_each(fs::remove_file)?;
+    } else {
         match temporary.persist_noclobber(path) {
             Ok(_) => return Ok(()),
             // exFAT has neither links nor a rename that refuses to replace. So we check
@@ -242,13 +257,13 @@ mod tests {
     fn a_temporary_is_gone_whether_or_not_it_gets_its_name() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("a");
-        through_temporary(&path, b"1", false).unwrap();
-        let refusal = through_temporary(&path, b"2", false).unwrap_err();
+        through_temporary(&path, b"1", Renaming::New).unwrap();
+        let refusal = through_temporary(&path, b"2", Renaming::New).unwrap_err();
         assert_eq!(
             (refusal.kind(), fs::read(&path).unwrap()),
             (io::ErrorKind::AlreadyExists, b"1".into())
         );
-        through_temporary(&path, b"3", true).unwrap();
+        through_temporary(&path, b"3", Renaming::Replacing(&[])).unwrap();
         assert_eq!(
             (fs::read_dir(&folder).unwrap().count(), fs::read(&path).unwrap()),
             (1, b"3".into())

@@ -1,5 +1,6 @@
 //! Writing files whole, and never over one of another kind.
 
 pub mod atomic;
+pub mod lock;
 pub mod output;
 pub mod scratch;

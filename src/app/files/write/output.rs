@@ -6,12 +6,14 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::atomic;
 use crate::app::files::archive::Archive;
 use crate::app::files::naming::folders::Folders;
-use crate::app::files::naming::names::{self, FolderRole};
+use crate::app::files::naming::rules;
 use crate::app::files::read::{self, text};
+use crate::app::files::volume::Volume;
 use crate::app::files::{Entry, is_gz};
 use crate::app::report::{Fault, Result};
 use crate::error::ErrorKind;
@@ -53,11 +55,7 @@ impl OutputKind {
             OutputKind::Case => {
                 read::read_any(&entry).is_ok_and(|bytes| text::is_bare_cases(&bytes))
             }
-            OutputKind::TestArchive => Archive::open(path).is_ok_and(|archive| {
-                archive.member_paths().any(|member| {
-                    names::is_input(member.file_name().unwrap_or_default(), FolderRole::Other)
-                })
-            }),
+            OutputKind::TestArchive => Archive::open(path).is_ok_and(holds_tests),
             OutputKind::StartsWith(words, _) => text.starts_with(words.as_bytes()),
         }
     }
@@ -136,9 +134,19 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     let is_same = || {
         // exFAT gives a file another number for each spelling of its name, so the names count too.
         same_file::is_same_file(a, b).unwrap_or(false) || {
-            let mut folders = Folders::default();
-            folders.identity(&Entry::named(a.into())) == folders.identity(&Entry::named(b.into()))
+            let folders = Folders::default();
+            let [a, b] = [a, b].map(|path| Entry::named(path.into()));
+            folders.is_same(&folders.locate(&a), &folders.locate(&b))
         }
     };
     a.is_file() && b.is_file() && is_same()
+}
+
+fn holds_tests(archive: Archive) -> bool {
+    let archive = Arc::new(archive);
+    let folders = Folders::default();
+    archive.member_paths().any(|member| {
+        let entry = Entry::on(Volume::Archive(archive.clone()), member.to_owned());
+        rules::is_usual_input(&folders, &folders.locate(&entry))
+    })
 }

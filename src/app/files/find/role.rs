@@ -1,0 +1,162 @@
+//! What a walk takes a file for.
+
+use std::path::Path;
+
+use super::patterns::Patterns;
+use super::scope::Scope;
+use crate::app::files::Entry;
+use crate::app::files::disk::FileKind;
+use crate::app::files::naming::folders::{Child, Folder, Folders, Located};
+use crate::app::files::naming::names;
+use crate::app::files::naming::rules::{self, Rule};
+use crate::app::files::naming::words::Side;
+use crate::app::files::read;
+use crate::app::files::read::text::{self, Holds};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Input,
+    /// An input only because a file pairs with it by words.
+    PairedInput,
+    Answer,
+    Excluded,
+    Hidden,
+    Other,
+}
+
+/// What a folder's place says about its files.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    Ordinary,
+    AnswerFolder,
+    OutDir,
+}
+
+#[derive(Clone, Copy)]
+pub struct Picker<'a> {
+    pub folders: &'a Folders,
+    pub patterns: &'a Patterns,
+    pub pairs: &'a [Rule],
+    /// Picks files that are no tests, such as solutions, and so have no answers among them.
+    pub by_name: Option<fn(&Path) -> bool>,
+}
+
+impl Picker<'_> {
+    /// Whether the user left the picking to the usual names.
+    pub fn is_usual(self) -> bool {
+        self.by_name.is_none() && self.pairs.is_empty() && !self.patterns.do_the_picking()
+    }
+
+    pub fn role(
+        self,
+        file: &Located,
+        entry: &Entry,
+        setting: Setting,
+        scope: Option<&Scope>,
+    ) -> Role {
+        if self.patterns.exclude(entry) {
+            return Role::Excluded;
+        }
+        if scope.is_some_and(|scope| scope.is_named(entry.below_root())) {
+            return Role::Input;
+        }
+        if names::is_hidden(&file.name) {
+            // macOS keeps the attributes of `1.in` in `._1.in`.
+            let is_attributes = file.name.as_encoded_bytes().starts_with(b"._");
+            return if names::has_input_extension(&file.name) && !is_attributes {
+                Role::Other
+            } else {
+                Role::Hidden
+            };
+        }
+        if let Some(picks) = self.by_name {
+            return if picks(&entry.path) { Role::Input } else { Role::Other };
+        }
+        let role = if self.pairs.is_empty() {
+            self.usual_role(file, entry, setting)
+        } else {
+            self.role_in_pairs(file, entry)
+        };
+        let is_listed = || scope.is_some_and(|scope| scope.has(entry.below_root()));
+        match role {
+            Role::Input | Role::PairedInput if setting == Setting::OutDir => Role::Other,
+            Role::Other if self.is_usual() && is_listed() && begins_like_a_case(entry) => {
+                Role::Input
+            }
+            role => role,
+        }
+    }
+
+    fn role_in_pairs(self, file: &Located, entry: &Entry) -> Role {
+        let is_on = |side: Side| {
+            self.pairs.iter().any(|rule| rule.side_of(self.folders, file) == Some(side))
+        };
+        if is_on(Side::Answer) {
+            Role::Answer
+        } else if !is_on(Side::Input) {
+            Role::Other
+        } else if self.patterns.do_the_picking() && !self.patterns.pick(entry) {
+            Role::Excluded
+        } else {
+            Role::Input
+        }
+    }
+
+    fn usual_role(self, file: &Located, entry: &Entry, setting: Setting) -> Role {
+        if setting == Setting::AnswerFolder
+            || names::is_answer(&file.name)
+            || self.is_paired_answer(file, entry)
+        {
+            Role::Answer
+        } else if self.patterns.do_the_picking() {
+            if self.patterns.pick(entry) { Role::Input } else { Role::Other }
+        } else if rules::is_usual_input(self.folders, file) {
+            Role::Input
+        } else if self.is_paired_input(file, entry) {
+            Role::PairedInput
+        } else {
+            Role::Other
+        }
+    }
+
+    /// `outputs/01` is named like an input, but it is the answer to `inputs/01`.
+    fn is_paired_answer(self, file: &Located, entry: &Entry) -> bool {
+        !names::has_input_extension(&file.name)
+            && !self.folders.partners(file, Side::Answer).is_empty()
+            && !begins_like_a_case(entry)
+    }
+
+    /// Names alone would also pair `zoom_in.png` with `zoom_out.png`, so one of the two must look
+    /// the part. A file that cannot be read is taken, so that it gets an error.
+    fn is_paired_input(self, file: &Located, entry: &Entry) -> bool {
+        let partners = self.folders.partners(file, Side::Input);
+        let may_be_case = || matches!(read::sniff_file(entry), Ok(Holds::Case) | Err(_));
+        !partners.is_empty()
+            && (may_be_case() || partners.iter().any(|partner| holds_numbers(&partner.entry())))
+    }
+}
+
+pub fn begins_like_a_case(entry: &Entry) -> bool {
+    matches!(read::sniff_file(entry), Ok(Holds::Case))
+}
+
+/// Whether a file starts as an answer file does.
+pub fn holds_numbers(entry: &Entry) -> bool {
+    let start = read::read_start(entry, read::SNIFFED_BYTES).unwrap_or_default();
+    text::numbers_only(&start).is_some_and(|lines| !lines.is_empty())
+        && text::sniff(&start).holds != Holds::Case
+}
+
+/// An `out/` or `output/` holds answers if it lies beside an `in/` or `input/`.
+pub fn holds_answers(folders: &Folders, folder: &Folder) -> bool {
+    let holds_inputs = |child: &Child| {
+        child.kind != FileKind::File && names::is_one_of(&child.name, &["in", "input"])
+    };
+    names::is_one_of(&folder.name, &["out", "output"])
+        && folders.list(folders.above(folder)).iter().flatten().any(holds_inputs)
+}
+
+/// A Kattis package keeps what its validators must refuse in `data/invalid_input` and the like.
+pub fn holds_invalid_tests(folders: &Folders, folder: &Folder) -> bool {
+    folder.name.as_encoded_bytes().starts_with(b"invalid_") && folders.above(folder).name == "data"
+}

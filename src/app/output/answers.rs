@@ -1,0 +1,120 @@
+//! What `solve` and `check` print, in each format.
+
+use std::path::Path;
+
+use super::cells::or_blank;
+use super::console::{Console, Format};
+use super::json::{FoundAnswer, Object};
+use crate::app::commands::check::{Finding, Status};
+use crate::app::files::write::atomic::Written;
+use crate::app::pipeline::solver::{CaseHeader, Solved};
+use crate::app::report::{path_text, show_path};
+
+pub const SOLVE_COLUMNS: [&str; 7] = ["path", "case", "rows", "cols", "sharks", "answer", "error"];
+pub const CHECK_COLUMNS: [&str; 7] =
+    ["path", "case", "status", "answer", "found", "answer_path", "error"];
+
+/// `file` is the answer file, if one was written to.
+pub fn print_solved(
+    console: &Console,
+    path: &Path,
+    solved: &Solved,
+    file: Option<&(&Path, Written)>,
+) {
+    if console.format == Format::Text {
+        let path = show_path(path);
+        for answer in solved.answers.text().lines() {
+            console.print_parts(&[answer, "\t", &path, "\n"]);
+        }
+        return;
+    }
+    let error = match file {
+        Some((_, Written::Kept(reason))) => reason.message.as_str(),
+        _ => "",
+    };
+    let path = path_text(path);
+    for ((answer, &header), case) in solved.answers.iter().zip(&solved.headers).zip(1..) {
+        if console.is_json() {
+            console.print_json(&Object::Answer {
+                path: path.clone(),
+                case,
+                answer,
+                header,
+                answer_path: file.map(|(path, _)| path_text(path)),
+                status: file.map(|(_, written)| written.name()),
+            });
+        } else {
+            let CaseHeader { rows, cols, sharks } = header;
+            console.print_csv(&[&path, &case, &rows, &cols, &sharks, &answer, &error]);
+        }
+    }
+}
+
+pub fn print_removed(console: &Console, path: &Path, input: Option<&Path>) {
+    let cause = match input {
+        Some(input) => format!("its input {} is bad", show_path(input)),
+        None => "no input has this answer file".into(),
+    };
+    match console.format {
+        Format::Text => console.print(format_args!("removed\t{}\t{cause}", show_path(path))),
+        Format::Json => console.print_json(&Object::Removed {
+            path: path_text(path),
+            reason: if input.is_some() { "bad_input" } else { "orphan" },
+            input: input.map(path_text),
+        }),
+        // The table has a row for each case, and this is none.
+        Format::Csv => console.say(format_args!("{}: removed, since {cause}", show_path(path))),
+    }
+}
+
+pub fn print_finding(console: &Console, finding: &Finding) {
+    let &Finding { path, answer_path, case, answer, found, .. } = finding;
+    let status: &str = finding.status.into();
+    match console.format {
+        Format::Text if finding.status == Status::Right => {}
+        Format::Text => {
+            console.print(format_args!("{status}\t{}\t{}", show_path(path), detail(finding)))
+        }
+        Format::Json => console.print_json(&Object::Check {
+            path: path_text(path),
+            status,
+            answer,
+            found: found.map(|found| match found.parse() {
+                Ok(number) if Some(number) != answer || finding.status == Status::Right => {
+                    FoundAnswer::Number(number)
+                }
+                _ => FoundAnswer::Text(found),
+            }),
+            case,
+            answer_path: path_text(answer_path),
+        }),
+        Format::Csv => console.print_csv(&[
+            &path_text(path),
+            &or_blank(case),
+            &status,
+            &or_blank(answer),
+            &or_blank(found),
+            &path_text(answer_path),
+            &"",
+        ]),
+    }
+}
+
+fn detail(finding: &Finding) -> String {
+    let &Finding { status, case, cases_in_file, answer, found, .. } = finding;
+    let file = show_path(finding.answer_path);
+    let detail = match (status, answer, found) {
+        (Status::Orphan, ..) => return "no input has this answer file".into(),
+        (_, None, found) => {
+            return format!("{file} goes on past the last case, with {}", or_blank(found));
+        }
+        (Status::Missing, Some(answer), _) => {
+            format!("the answer is {answer}, but {file} is absent or empty")
+        }
+        (_, Some(answer), Some(found)) => {
+            format!("the answer is {answer}, but {file} holds {found}")
+        }
+        (_, Some(answer), None) => format!("the answer is {answer}, but {file} ends before it"),
+    };
+    if cases_in_file > 1 { format!("case {}: {detail}", or_blank(case)) } else { detail }
+}
