@@ -14,6 +14,7 @@ fn answers_are_written_a_line_a_case_and_then_left_alone() {
     let objects = sandbox.run("solve a.in --write --force --format json").exits(0).json();
     let expected = json!({
         "type": "answer", "path": "a.in", "case": 1, "answer": 22,
+        "rows": 4, "cols": 6, "sharks": 8,
         "answer_path": "a.out", "status": "unchanged",
     });
     assert_eq!((&objects[0], stamp()), (&expected, before));

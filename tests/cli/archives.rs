@@ -138,3 +138,49 @@ fn a_gzipped_input_has_the_answer_file_of_a_plain_one() {
     sandbox.write("t/1.in", SMALL);
     sandbox.run("check t").exits(2).says("share the answer file");
 }
+
+#[test]
+fn a_cut_zip_is_not_taken_for_a_zip_inside_it_and_odd_zips_are_called_what_they_are() {
+    let sandbox = Sandbox::new();
+    sandbox.zip("inner.zip", &[("9.in", FIVE), ("9.out", "5\n")]);
+    let inner = std::fs::read(sandbox.path("inner.zip")).unwrap();
+    let mut outer = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let stored =
+        zip::write::SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    for (name, bytes) in
+        [("1.in", FIVE.as_bytes()), ("inner.zip", &inner), ("2.in", FIVE.as_bytes())]
+    {
+        outer.start_file(name, stored).unwrap();
+        outer.write_all(bytes).unwrap();
+    }
+    let outer = outer.finish().unwrap().into_inner();
+    for (bytes, cause) in [
+        (outer[..outer.len() - 100].to_vec(), "cut short"),
+        ([&inner[..], &outer[..60]].concat(), "cut short"),
+        ([b"MZ\0\0", &inner[..]].concat(), "self-extracting"),
+        (inner[20..].to_vec(), "split zip"),
+    ] {
+        sandbox.write("a.zip", bytes);
+        sandbox.run("check a.zip").exits(2).says(cause);
+    }
+}
+
+#[test]
+fn unmarked_names_are_decoded_alike_and_marked_ones_are_utf8() {
+    let sandbox = Sandbox::new();
+    sandbox.zip("t.zip", &[("ABCD.in", FIVE), ("õȣ2.in", FIVE)]);
+    patch(&sandbox, "t.zip", b"ABCD", "õȣ".as_bytes());
+    sandbox.run("solve t.zip").exits(0).prints("5\tt.zip/õȣ2.in\n5\tt.zip/천호.in\n");
+    sandbox.zip("t.zip", &[("ABCDEF.in", FIVE)]);
+    patch(&sandbox, "t.zip", b"ABCDEF", "반례".as_bytes());
+    sandbox.run("solve t.zip").exits(0).prints("5\tt.zip/반례.in\n");
+}
+
+#[test]
+fn a_gzip_may_be_padded_with_zeros_and_hold_full_width_digits() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.in.gz", [gzip(FIVE), vec![0; 9], gzip(SMALL), vec![0; 600]].concat());
+    sandbox.run("solve a.in.gz").exits(0).prints("5\n4\n");
+    sandbox.write("a.in.gz", gzip("２ ２ １\n１ １ ０ １ ５\n".repeat(80_000)));
+    sandbox.run("solve a.in.gz").exits(0).prints(&"5\n".repeat(80_000));
+}

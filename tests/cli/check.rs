@@ -73,3 +73,31 @@ fn an_answer_whose_input_is_left_out_is_no_orphan() {
     sandbox.run("check t --shard 1/2").exits(0).prints("");
     sandbox.run("check t --glob *1.in").exits(0).says("1 right");
 }
+
+#[test]
+fn an_answer_that_a_judge_would_not_read_is_never_right_in_silence() {
+    let sandbox =
+        Sandbox::with(&[("a.in", SAMPLE), ("a.out", &format!("22{}junk", " ".repeat(5000)))]);
+    sandbox.run("check a.in").exits(1).shows("holds 22 junk");
+    for text in ["\"22\"", "22,", "２２", "+22", "022", "\u{feff}22", "#1 22"] {
+        sandbox.write("a.out", text);
+        assert_eq!(
+            sandbox.run("check a.in --format json").exits(0).warnings(),
+            ["answer_form a.out"]
+        );
+        sandbox.run("check a.in --strict").exits(1).shows("wrong");
+    }
+    sandbox.write("a.out", " 22\r\n\n");
+    assert_eq!(sandbox.run("check a.in --strict --quiet").exits(0).stderr, "");
+}
+
+#[test]
+fn the_summary_counts_each_file_once() {
+    let sandbox =
+        Sandbox::with(&[("a.in", &SAMPLE.repeat(3)), ("a.out", "1\n2\n22\n"), ("b.out", "1\n")]);
+    sandbox.run("check a.in").exits(1).says("1 file, 1 failed, 3 answers, 1 right, 2 wrong");
+    sandbox
+        .run("check .")
+        .exits(1)
+        .says("2 files, 2 failed, 4 answers, 1 right, 2 wrong, 1 orphan");
+}

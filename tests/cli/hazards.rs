@@ -130,3 +130,46 @@ fn a_mapped_file_that_is_truncated_gets_a_message() {
     });
     caught.unwrap().exits(2).prints("").says("truncated").says("--no-mmap");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn endless_or_oversized_input_is_refused_in_little_memory_and_the_others_go_on() {
+    if skips_under_qemu("endless input", "the emulator itself needs more than the limit") {
+        return;
+    }
+    let sandbox = Sandbox::with(&[("1.in", SAMPLE), ("2.in", SAMPLE)]);
+    let limit = "export RUST_BACKTRACE=1; ulimit -v 400000";
+    for source in ["yes", "yes ''", "yes 1", "yes | gzip", "(cat 1.in; yes)", "cat /dev/zero"] {
+        let ran = sandbox.shell(&format!("{limit}; {source} | fishking solve -j 2 - 1.in"));
+        ran.exits(1).prints("22\t1.in\n").says("-:");
+        sandbox.shell(&format!("{limit}; {source} | fishking validate -j 2")).exits(1);
+    }
+    let big = "gen g -j 1 --shape full --rows 5000 --cols 5000";
+    let ran = sandbox.shell(&format!("{limit}; fishking {big}")).exits(2);
+    assert!(!ran.says("g/000001.in: out of memory").stderr.contains("panicked"));
+}
+
+#[test]
+fn gen_keeps_the_old_pair_if_the_new_input_cannot_be_written() {
+    if skips_under_qemu("a limit on file sizes", "QEMU's own files pass it") {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    sandbox.run("gen t --shape tiny --answers").exits(0);
+    sandbox.shell("ulimit -f 1; fishking gen t --shape full --answers --force").exits(2);
+    sandbox.run("check t").exits(0).says("1 right");
+}
+
+#[test]
+fn solve_waits_for_whoever_is_replacing_the_inputs() {
+    let sandbox = many_inputs(1);
+    let folder = std::fs::File::open(sandbox.path("t")).unwrap();
+    folder.lock().unwrap();
+    let child = sandbox.command("solve t --write").spawn().unwrap();
+    // Without the lock, the run would have written 22 by now.
+    sandbox.run("solve t").exits(0);
+    sandbox.write("t/1.in", crate::support::FIVE);
+    folder.unlock().unwrap();
+    Ran::from(child.wait_with_output().unwrap()).exits(0);
+    assert_eq!(answers(&sandbox), ["5\n"]);
+}

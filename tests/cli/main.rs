@@ -6,12 +6,15 @@ mod audit;
 mod bench;
 mod check;
 mod compare;
+mod daily;
 mod export;
 mod finding;
 mod generate;
 mod grade;
 mod languages;
+mod owners;
 mod pairs;
+mod passed_over;
 mod promises;
 mod replacing;
 // These are about Unix's signals, limits and pipes.

@@ -31,7 +31,8 @@ fn run_examples(readme: &str, at_least: usize) {
         }
         // Both streams go to one file, as they do to one screen.
         let screen = std::fs::File::create(sandbox.path("screen")).unwrap();
-        let mut command = sandbox.command(line.strip_prefix("fishking ").unwrap());
+        let mut command =
+            sandbox.command(&line.strip_prefix("fishking ").unwrap().replace('\'', ""));
         let ran =
             Ran::from(command.stdout(screen.try_clone().unwrap()).stderr(screen).output().unwrap());
         let printed = with_slashes(&sandbox.read("screen"));

@@ -73,7 +73,13 @@ fn a_bad_file_does_not_stop_the_others_and_exit_2_outranks_1() {
 fn json_has_the_promised_keys() {
     let sandbox = Sandbox::with(&[("a.in", &format!("{SAMPLE}{SMALL}"))]);
     let objects = sandbox.run("solve a.in b.in --format json").exits(2).json();
-    assert_eq!(objects[1], json!({"type": "answer", "path": "a.in", "case": 2, "answer": 4}));
+    assert_eq!(
+        objects[1],
+        json!({
+            "type": "answer", "path": "a.in", "case": 2, "answer": 4,
+            "rows": 2, "cols": 2, "sharks": 4,
+        })
+    );
     let message = &objects[2]["message"];
     assert!(message.as_str().unwrap().starts_with("cannot read"));
     assert_eq!(

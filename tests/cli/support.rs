@@ -190,8 +190,22 @@ impl Ran {
         self
     }
 
+    /// The results, without the warnings.
     pub fn json(&self) -> Vec<Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.objects().filter(|object| object["type"] != "warning").collect()
+    }
+
+    fn objects(&self) -> impl Iterator<Item = Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap())
+    }
+
+    /// Each warning's kind and path.
+    pub fn warnings(&self) -> Vec<String> {
+        let text = |object: &Value, key| with_slashes(object[key].as_str().unwrap_or("-"));
+        let warnings = self.objects().filter(|object| object["type"] == "warning");
+        warnings
+            .map(|object| format!("{} {}", text(&object, "kind"), text(&object, "path")))
+            .collect()
     }
 
     /// One key of every object that has it, parted by spaces.
@@ -203,6 +217,11 @@ impl Ran {
             .collect::<Vec<_>>()
             .join(" ")
     }
+}
+
+/// A case with this answer.
+pub fn case_of(answer: usize) -> String {
+    format!("2 2 1\n1 1 0 1 {answer}\n")
 }
 
 /// A board full of still sharks of size 1, so that its answer is its width.
