@@ -49,3 +49,16 @@ pub fn within_memory<T, E: From<Fault>>(
 ) -> std::result::Result<T, E> {
     catch_exhaustion(work).map_err(Fault::from)?
 }
+
+/// How many blocks this process has had read from a disk or a network file system. Only Linux tells.
+pub fn blocks_read() -> u64 {
+    // SAFETY: `rusage` is plain numbers, so zeros are a value of it, and the call only fills it in.
+    #[cfg(target_os = "linux")]
+    return unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        usage.ru_inblock as u64
+    };
+    #[cfg(not(target_os = "linux"))]
+    return 0;
+}

@@ -63,7 +63,7 @@ impl<'a> Audit<'a> {
         let mut candidates = BTreeMap::new();
         let mut unusable = 0;
         // By the time that an input is delivered, every earlier one has been tried.
-        batch::run_on_files(inputs.len(), sink, job, |index, (tests, solved)| {
+        batch::run_on_files(inputs, &[], sink, job, |index, (tests, solved)| {
             warn_of_skipped(&inputs[index], &solved.skipped, sink);
             unusable += solved.beyond_statement;
             let is_first = earliest.iter().any(|earliest| earliest.load(Relaxed) == index);

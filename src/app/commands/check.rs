@@ -49,10 +49,10 @@ pub fn check(
     let job = |index: usize, allowance: Allowance| {
         let targets = targets[index].as_deref().map_err(Clone::clone)?;
         let solved = bulk.solver.solve(&inputs[index], allowance, bulk.sink)?;
-        let read = targets.iter().map(|target| answer_file::read(target, solved.answers.count()));
+        let read = targets.iter().map(|target| answer_file::read_against(target, &solved.answers));
         Ok((targets, read.collect::<Result<Vec<_>>>()?, solved))
     };
-    batch::run_on_files(inputs.len(), bulk.sink, job, |index, (targets, contents, solved)| {
+    batch::run_on_files(&inputs, &targets, bulk.sink, job, |index, (targets, contents, solved)| {
         let input = &inputs[index];
         warnings.add(input, &solved, bulk.sink);
         let files = || targets.iter().zip(&contents);

@@ -137,7 +137,7 @@ impl CaseWriter<'_> {
                         fs::remove_file(old).map_err(|cause| Fault::writing(old, &cause))?;
                     }
                 }
-                Decision::Replace | Decision::Leave => {}
+                _ => {}
             }
         }
         atomic::write(path, &text, || {

@@ -50,7 +50,7 @@ pub fn solve(
     let job = |index: usize, allowance: Allowance| {
         bulk.solver.solve(&inputs[index], allowance, bulk.sink)
     };
-    batch::run_on_files(inputs.len(), bulk.sink, job, |index, solved| {
+    batch::run_on_files(&inputs, &[], bulk.sink, job, |index, solved| {
         warnings.add(&inputs[index], &solved, bulk.sink);
         flow = on_solved(&inputs[index], &solved);
         flow
@@ -94,7 +94,7 @@ pub fn write(
             Err(halt) => Err(halt),
         }
     };
-    batch::run_on_files(work.inputs.len(), sink, job, |index, done| {
+    batch::run_on_files(&work.inputs, &work.targets, sink, job, |index, done| {
         let input = &work.inputs[index];
         match done {
             Done::Solved(solved, outcomes) => {

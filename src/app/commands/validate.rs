@@ -15,7 +15,7 @@ pub fn validate(
     mut on_valid: impl FnMut(&Entry) + Send,
 ) {
     let job = |index: usize, allowance: Allowance| reader.read(&inputs[index], allowance).map(drop);
-    batch::run_on_files(inputs.len(), sink, job, |index, ()| {
+    batch::run_on_files(inputs, &[], sink, job, |index, ()| {
         on_valid(&inputs[index]);
         ControlFlow::Continue(())
     });

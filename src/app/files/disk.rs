@@ -64,3 +64,14 @@ pub fn os_string(bytes: Vec<u8>) -> OsString {
         .unwrap_or_else(|error| encoding_rs::EUC_KR.decode(error.as_bytes()).0.into_owned())
         .into();
 }
+
+/// Asks the kernel to start reading so much of a file, and does not wait for it.
+#[cfg(target_os = "linux")]
+pub fn announce_read(path: &Path, bytes: u64) {
+    if let Ok(file) = File::open(path) {
+        let _ = rustix::fs::fadvise(file, 0, bytes.try_into().ok(), rustix::fs::Advice::WillNeed);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn announce_read(_: &Path, _: u64) {}

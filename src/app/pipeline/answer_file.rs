@@ -84,6 +84,14 @@ fn first_few(lines: &str) -> String {
     listed(first.iter(), SHOWN) + if lines.lines().nth(SHOWN).is_some() { ", …" } else { "" }
 }
 
+/// As `read`, but with the fewest system calls if the file is right.
+pub fn read_against(file: &Entry, answers: &Answers) -> Result<Contents> {
+    if read::holds_exactly(file, answers.text().as_bytes()) {
+        return Ok(Contents::Numbers { lines: answers.text().into(), form: Form::Plain });
+    }
+    read(file, answers.count())
+}
+
 /// `cases` is how many answers the file should hold.
 pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
     let is_absent = match &file.volume {
@@ -167,6 +175,14 @@ fn numbered(bytes: &[u8]) -> Option<String> {
 
 /// Makes `file` hold `answers`.
 pub fn write(file: &Entry, answers: &Answers, force: bool) -> Result<Written> {
+    // Most files are right or absent, and the listing of their folder has said which to expect.
+    let bytes = answers.text().as_bytes();
+    if read::holds_exactly(file, bytes) {
+        return Ok(Written::Unchanged);
+    }
+    if !file.is_regular && atomic::create(&file.path, bytes) == Ok(true) {
+        return Ok(Written::New);
+    }
     let mut was_empty = false;
     let decide = || {
         let contents = read(file, answers.count())?;
@@ -184,20 +200,20 @@ pub fn write(file: &Entry, answers: &Answers, force: bool) -> Result<Written> {
                 &file.path,
                 &format!("{lead} it holds another, and is compressed"),
             )),
-            Contents::Numbers { .. } if contents.is_right(answers) => Decision::Replace,
+            Contents::Numbers { .. } if contents.is_right(answers) => Decision::ReplaceUnsynced,
             _ => contents
                 .protection(&file.path, force, &lead)
-                .map_or(Decision::Replace, Decision::Keep),
+                .map_or(Decision::ReplaceUnsynced, Decision::Keep),
         })
     };
-    let written = atomic::write(&file.path, answers.text().as_bytes(), decide)?;
+    let written = atomic::write(&file.path, bytes, decide)?;
     Ok(if was_empty && written == Written::Replaced { Written::New } else { written })
 }
 
 /// The answer files of `input` that hold numbers other than its `answers`.
 pub fn stale(input: &Entry, answers: &Answers, planner: &Planner) -> Vec<Entry> {
     let is_stale = |target: &Entry| {
-        let contents = read(target, answers.count());
+        let contents = read_against(target, answers);
         contents.is_ok_and(|contents| {
             matches!(contents, Contents::Numbers { .. }) && !contents.is_right(answers)
         })

@@ -11,6 +11,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use parking_lot::Mutex;
 
+use super::read_ahead::ReadAhead;
+use crate::app::files::Entry;
+use crate::app::files::naming::plan::Targets;
 use crate::app::report::{Fault, Result, Sink};
 use crate::app::system;
 
@@ -82,13 +85,21 @@ pub fn run<T: Send>(
 }
 
 /// `run` over files, under the sink's progress bar. A job's error goes to the sink in its turn.
+///
+/// `targets` holds each input's answer files, if the job reads those too.
 pub fn run_on_files<T: Send>(
-    count: usize,
+    inputs: &[Entry],
+    targets: &[Targets],
     sink: &dyn Sink,
     job: impl Fn(usize, Allowance) -> Attempt<T> + Sync,
     mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
 ) {
-    sink.begin_files(count);
+    sink.begin_files(inputs.len());
+    let read_ahead = ReadAhead::new(inputs, targets);
+    let job = |index: usize, allowance: Allowance| {
+        read_ahead.before(index);
+        job(index, allowance)
+    };
     let deliver = |index: usize, result: Result<T>| match result {
         Ok(value) => deliver(index, value),
         Err(error) => {
@@ -96,7 +107,7 @@ pub fn run_on_files<T: Send>(
             ControlFlow::Continue(())
         }
     };
-    run(count, Stride::Many, job, || sink.advance(), deliver);
+    run(inputs.len(), Stride::Many, job, || sink.advance(), deliver);
     sink.end();
 }
 

@@ -5,6 +5,7 @@ pub mod answers;
 pub mod batch;
 pub mod bulk;
 pub mod orphans;
+mod read_ahead;
 pub mod solver;
 pub mod test_set;
 pub mod warnings;

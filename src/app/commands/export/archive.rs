@@ -2,10 +2,24 @@
 
 use std::io::{self, Cursor, Write};
 
+use rayon::prelude::*;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, System, ZipWriter};
+use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
-pub fn zip(files: impl Iterator<Item = (String, Vec<u8>)>) -> io::Result<Vec<u8>> {
+/// A member's path and bytes.
+pub type Member = (String, Vec<u8>);
+
+/// Each group of members is made and deflated by some thread, and the groups are joined in order.
+pub fn zip(groups: impl IndexedParallelIterator<Item = Vec<Member>>) -> io::Result<Vec<u8>> {
+    let parts: Vec<Vec<u8>> = groups.with_max_len(1).map(deflate).collect::<io::Result<_>>()?;
+    let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+    for part in parts {
+        archive.merge_archive(ZipArchive::new(Cursor::new(part))?)?;
+    }
+    Ok(archive.finish()?.into_inner())
+}
+
+fn deflate(members: Vec<Member>) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
         // Random digits gain nothing from a longer search.
@@ -14,7 +28,7 @@ pub fn zip(files: impl Iterator<Item = (String, Vec<u8>)>) -> io::Result<Vec<u8>
         .system(System::Unix)
         .unix_permissions(0o644);
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, bytes) in files {
+    for (path, bytes) in members {
         archive.start_file(path, options)?;
         archive.write_all(&bytes)?;
     }

@@ -46,7 +46,7 @@ pub fn read_tests(found: &Found, naming: &Naming, solver: Solver, sink: &dyn Sin
     };
     let mut all = Vec::new();
     let mut warnings = InputWarnings::default();
-    batch::run_on_files(inputs.len(), sink, job, |index, (tests, stale, solved)| {
+    batch::run_on_files(inputs, &[], sink, job, |index, (tests, stale, solved)| {
         warnings.add(&inputs[index], &solved, sink);
         for file in stale {
             let message = "this is not its input's answer, so a fresh one is packed in its place";
@@ -155,15 +155,16 @@ impl Package {
         let JudgeLayout { wrapped, tests, samples, files, .. } = *self.layout;
         sink.begin(self.tests.len(), "tests packed");
         let others = files
-            .iter()
-            .map(|&(path, template)| (path.to_owned(), self.fill(template).into_bytes()));
-        let samples = self.files_of(&self.samples, samples.unwrap_or(tests)).flatten();
-        let tests = self.files_of(&self.tests, tests).inspect(|_| sink.advance()).flatten();
+            .par_iter()
+            .map(|&(path, template)| vec![(path.to_owned(), self.fill(template).into_bytes())]);
+        let samples = self.files_of(&self.samples, samples.unwrap_or(tests));
+        let tests = self.files_of(&self.tests, tests).inspect(|_| sink.advance());
         let folder = if wrapped { format!("{}/", self.name) } else { String::new() };
-        let all = others
-            .chain(samples)
-            .chain(tests)
-            .map(|(path, bytes)| (format!("{folder}{path}"), bytes));
+        let all = others.chain(samples).chain(tests).update(|members| {
+            for (path, _) in members {
+                path.insert_str(0, &folder);
+            }
+        });
         let bytes = archive::zip(all).map_err(|cause| Fault::writing(path, &cause))?;
         atomic::write(path, &bytes, || {
             Ok(if !OutputKind::TestArchive.fits(path) {
@@ -183,10 +184,10 @@ impl Package {
         &self,
         tests: &[Test],
         patterns: [&'static str; 2],
-    ) -> impl Iterator<Item = [(String, Vec<u8>); 2]> {
-        tests.iter().enumerate().map(move |(index, test)| {
+    ) -> impl IndexedParallelIterator<Item = Vec<archive::Member>> {
+        tests.par_iter().enumerate().map(move |(index, test)| {
             let [input, answer] = self.layout.numbering.paths(patterns, index, tests.len());
-            [(input, test.case.to_bytes()), (answer, Answers::one(test.answer).text().into())]
+            vec![(input, test.case.to_bytes()), (answer, Answers::one(test.answer).text().into())]
         })
     }
 

@@ -6,7 +6,7 @@ pub mod text;
 
 use std::cell::Cell;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Deref;
 
 use flate2::bufread::MultiGzDecoder;
@@ -40,6 +40,8 @@ pub struct Opened<'a> {
 }
 
 enum Source<'a> {
+    /// A small file, which has been read already.
+    Small(Bytes),
     /// A regular file, and its length.
     File(File, u64),
     Pipe(File),
@@ -69,9 +71,38 @@ pub fn open(entry: &Entry) -> Result<Opened<'_>> {
 }
 
 fn open_on_disk(entry: &Entry) -> io::Result<Source<'static>> {
-    let file = File::open(&entry.path)?;
+    let mut file = File::open(&entry.path)?;
+    if entry.is_regular {
+        return Ok(match read_small(&mut file)? {
+            Ok(bytes) => Source::Small(bytes),
+            Err(length) => Source::File(file, length),
+        });
+    }
     let metadata = file.metadata()?;
     Ok(if metadata.is_file() { Source::File(file, metadata.len()) } else { Source::Pipe(file) })
+}
+
+/// Reads a regular file before asking its length, since system calls are most of a tiny file's cost.
+/// Gives the length instead if the file is packed, or is not small.
+fn read_small(file: &mut File) -> io::Result<std::result::Result<Bytes, u64>> {
+    const PAGE: usize = 4096;
+    let mut buffer = SPARE.take();
+    buffer.resize(buffer.len().max(PAGE), 0);
+    let count = disk::read_at(file, &mut buffer, 0)?;
+    let bytes = Bytes::Read(buffer, count);
+    // A read that stops within the first page has met the end. A longer one may have met a bad sector.
+    let length = if count < PAGE && bytes.ends_with(b"\n") {
+        count as u64
+    } else {
+        file.seek(SeekFrom::End(0))?
+    };
+    Ok(if length == count as u64 && !stream::is_gzip(&bytes) { Ok(bytes) } else { Err(length) })
+}
+
+/// Whether a regular file on disk holds just these bytes.
+pub fn holds_exactly(entry: &Entry, expected: &[u8]) -> bool {
+    let opened = (entry.is_regular && !entry.is_in_archive()).then(|| open_on_disk(entry));
+    matches!(opened, Some(Ok(Source::Small(bytes))) if *bytes == *expected)
 }
 
 /// All of a file that need not hold cases, such as a list of paths or a solution.
@@ -119,6 +150,7 @@ impl Opened<'_> {
     /// `None` for a stream, which can be read only once.
     pub fn length(&self) -> Option<u64> {
         match &self.source {
+            Source::Small(bytes) => Some(bytes.len() as u64),
             Source::File(_, length) | Source::Member(_, length) => Some(*length),
             Source::Pipe(_) | Source::Stdin => None,
         }
@@ -127,6 +159,7 @@ impl Opened<'_> {
     pub fn load(self, may_map: bool, expect: Expect) -> Result<Bytes> {
         let path = &self.entry.path;
         let stream = match self.source {
+            Source::Small(bytes) => return Ok(bytes),
             Source::File(file, length) => {
                 let bytes = read_file(file, length as usize, may_map, expect);
                 return bytes.map_err(|fault| fault.in_file(path));

@@ -1,7 +1,7 @@
 //! Writes a file whole or not at all: it gets its name only once every byte is in it.
 //!
-//! A new file on a local disk is not synced, which would cost five times the write. `check` finds
-//! what a power cut lost.
+//! On a local disk, new files and replaced answers are not synced, which would cost many times the
+//! write. `check` finds what a power cut lost.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -52,6 +52,8 @@ pub enum Existing {
 /// What to do about a file that holds other bytes.
 pub enum Decision {
     Replace,
+    /// Replace it as quickly as a local disk allows, though a power cut may then empty it.
+    ReplaceUnsynced,
     /// Replace it, and remove these files just before, once the new bytes are safely written.
     ReplaceAndRemove(Vec<PathBuf>),
     /// It says the same, in a form of its own.
@@ -96,6 +98,11 @@ pub fn write(
         ))),
         Existing::Absent | Existing::Different => match decide()? {
             Decision::Replace => replace(path, bytes).map(|()| Written::Replaced),
+            Decision::ReplaceUnsynced => match unnamed::replace(path, bytes) {
+                Some(replaced) => replaced.map_err(|cause| Fault::writing(path, &cause)),
+                None => replace(path, bytes),
+            }
+            .map(|()| Written::Replaced),
             Decision::ReplaceAndRemove(others) => {
                 let replaced = through_temporary(path, bytes, Renaming::Replacing(&others));
                 replaced.map(|()| Written::Replaced).map_err(|cause| Fault::writing(path, &cause))
@@ -143,8 +150,8 @@ fn holds(path: &Path, bytes: &[u8]) -> io::Result<bool> {
 }
 
 /// Makes a new file, and its folders. `false` if another process got there first.
-fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
-    let attempt = || match link_unnamed(path, bytes) {
+pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
+    let attempt = || match unnamed::create(path, bytes) {
         Some(outcome) => outcome,
         None => through_temporary(path, bytes, Renaming::New),
     };
@@ -187,9 +194,7 @@ enum Renaming<'a> {
 fn through_temporary(path: &Path, bytes: &[u8], renaming: Renaming) -> io::Result<()> {
     // Opened here, since `tempfile`'s own files are private to their owner.
     let open = |temporary: &Path| File::create_new(temporary);
-    let create = || {
-        tempfile::Builder::new().prefix(".fishking-").suffix(".tmp").make_in(folder_of(path), open)
-    };
+    let create = || scratch::builder().make_in(folder_of(path), open);
     let (_tracked, mut temporary) = scratch::track(create)?;
     if let Ok(old) = fs::metadata(path) {
         inherit(temporary.as_file(), &old);
@@ -226,26 +231,64 @@ fn inherit(file: &File, old: &fs::Metadata) {
 #[cfg(not(unix))]
 fn inherit(_: &File, _: &fs::Metadata) {}
 
-/// Linux can write a file that has no name yet, so that even `kill -9` leaves no temporary.
-/// `None` where the file system cannot.
+/// Linux can write a file that has no name yet, so that even `kill -9` leaves no part of one. Each
+/// function gives `None` where the file system cannot, which is where it may not be local.
 #[cfg(target_os = "linux")]
-fn link_unnamed(path: &Path, bytes: &[u8]) -> Option<io::Result<()>> {
-    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+mod unnamed {
+    use std::fs::{self, File};
+    use std::io::{self, Write};
     use std::os::fd::AsRawFd;
+    use std::path::Path;
 
-    let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-    let mut file =
-        File::from(rustix::fs::open(folder_of(path), flags, Mode::from_raw_mode(0o666)).ok()?);
-    if let Err(cause) = file.write_all(bytes) {
-        return Some(Err(cause));
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, RenameFlags};
+
+    use super::{folder_of, inherit, scratch};
+
+    pub fn create(path: &Path, bytes: &[u8]) -> Option<io::Result<()>> {
+        let mut file = open_beside(path)?;
+        if let Err(cause) = file.write_all(bytes) {
+            return Some(Err(cause));
+        }
+        link(&file, path).ok().map(Ok)
     }
-    let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
-    rustix::fs::linkat(CWD, unnamed, CWD, path, AtFlags::SYMLINK_FOLLOW).ok().map(Ok)
+
+    pub fn replace(path: &Path, bytes: &[u8]) -> Option<io::Result<()>> {
+        let mut file = open_beside(path)?;
+        inherit(&file, &fs::metadata(path).ok()?);
+        if let Err(cause) = file.write_all(bytes) {
+            return Some(Err(cause));
+        }
+        let create =
+            || scratch::builder().make_in(folder_of(path), |temporary| link(&file, temporary));
+        let (_tracked, temporary) = scratch::track(create).ok()?;
+        // ext4 flushes a file that is renamed over another, but not one that changes places with it.
+        // The old file then has the temporary name, and goes when that is dropped.
+        rustix::fs::renameat_with(CWD, temporary.path(), CWD, path, RenameFlags::EXCHANGE)
+            .ok()
+            .map(Ok)
+    }
+
+    fn open_beside(path: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        rustix::fs::open(folder_of(path), flags, Mode::from_raw_mode(0o666)).ok().map(File::from)
+    }
+
+    /// Before Linux 6.10, only root may link a descriptor without going through `/proc`.
+    fn link(file: &File, path: &Path) -> io::Result<()> {
+        Ok(rustix::fs::linkat(file, "", CWD, path, AtFlags::EMPTY_PATH).or_else(|_| {
+            let unnamed = format!("/proc/self/fd/{}", file.as_raw_fd());
+            rustix::fs::linkat(CWD, unnamed, CWD, path, AtFlags::SYMLINK_FOLLOW)
+        })?)
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn link_unnamed(_: &Path, _: &[u8]) -> Option<io::Result<()>> {
-    None
+mod unnamed {
+    pub use self::create as replace;
+
+    pub fn create(_: &std::path::Path, _: &[u8]) -> Option<std::io::Result<()>> {
+        None
+    }
 }
 
 #[cfg(test)]

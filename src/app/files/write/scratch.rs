@@ -9,6 +9,13 @@ use crate::app::report::{Fault, Result};
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+/// Names temporaries so that a walk passes over them.
+pub fn builder() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".fishking-").suffix(".tmp");
+    builder
+}
+
 /// While this lives, `remove_all` removes its path.
 pub struct Tracked(PathBuf);
 
@@ -54,7 +61,7 @@ pub struct Directory {
 
 impl Directory {
     pub fn new() -> Result<Self> {
-        let create = || tempfile::Builder::new().prefix(".fishking-").tempdir();
+        let create = || builder().tempdir();
         let (_tracked, directory) =
             track(create).map_err(|cause| Fault::writing(&std::env::temp_dir(), &cause))?;
         Ok(Directory { directory, _tracked })
