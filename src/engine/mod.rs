@@ -5,6 +5,7 @@
 //! the first catch straight from the input, and then repeat: move, collide, catch.
 
 mod cell_set;
+mod grid;
 mod lazy;
 mod masks;
 mod motion;
@@ -16,7 +17,6 @@ mod serial;
 mod tests;
 
 use crate::case::Case;
-use crate::case::limits::STATEMENT;
 use crate::hardware::simd::InstructionSet;
 use lazy::Policy;
 
@@ -95,16 +95,17 @@ impl Engine {
             chosen => chosen,
         }
     }
+}
 
-    /// Another engine to check this one with: `Reference` wherever it is quick enough.
-    pub(crate) fn second_opinion(self, case: &Case) -> Engine {
-        match self.for_case(case) {
-            Engine::Reference => Engine::Serial,
-            _ if case.rows().max(case.cols()) <= STATEMENT.side.high => Engine::Reference,
-            Engine::Parallel => Engine::Serial,
-            _ => Engine::Parallel,
-        }
+/// The answer by another method than `engine`'s. Wherever it is quick enough that is `grid`, which
+/// shares no code with any engine.
+pub fn second_opinion(case: &Case, engine: Engine, on_second: OnSecond) -> u64 {
+    if serial::is_small(case.board()) {
+        return grid::solve(case);
     }
+    let other =
+        if engine.for_case(case) == Engine::Serial { Engine::Parallel } else { Engine::Serial };
+    solve_with_progress(case, other, on_second)
 }
 
 fn repays_threads(case: &Case) -> bool {

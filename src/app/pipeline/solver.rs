@@ -74,7 +74,7 @@ impl Solver {
     /// For a case that was made here, and so has no text.
     pub fn solve_case(self, case: &Case, sink: &dyn Sink) -> Result<u64> {
         let answer = run(case, self.engine, sink);
-        if self.verify && run(case, self.engine.second_opinion(case), sink) != answer {
+        if self.verify && second_opinion(case, self.engine, sink) != answer {
             return Err(disagreement());
         }
         Ok(answer)
@@ -145,6 +145,10 @@ fn run(case: &Case, engine: Engine, sink: &dyn Sink) -> u64 {
     engine::solve_with_progress(case, engine, &|second| sink.second(second, case.cols()))
 }
 
+fn second_opinion(case: &Case, engine: Engine, sink: &dyn Sink) -> u64 {
+    engine::second_opinion(case, engine, &|second| sink.second(second, case.cols()))
+}
+
 fn disagreement() -> Fault {
     Fault::new(ErrorKind::Disagreement, "a second reader and engine gave another answer")
 }
@@ -177,7 +181,7 @@ impl Visitor for Solving<'_> {
         }
         let engine = self.solver.engine;
         if self.is_second_opinion {
-            return solved.answers.push(run(&case, engine.second_opinion(&case), self.sink));
+            return solved.answers.push(second_opinion(&case, engine, self.sink));
         }
         solved.answers.push(run(&case, engine, self.sink));
         solved.engine = engine.for_case(&case);
