@@ -7,7 +7,6 @@
 mod cell_set;
 mod grid;
 mod lazy;
-mod masks;
 mod motion;
 mod parallel;
 mod rank;

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::masks::GROUP;
 use super::parallel::Tuning;
 use super::*;
 use crate::case::samples::SAMPLES;
 use crate::case::{Direction, Shark};
+use crate::hardware::masks::GROUP;
 use crate::testing::{Draw, Sizes, draws, seeded, shark_counts};
 
 static POOLS: LazyLock<Vec<ThreadPool>> = LazyLock::new(|| {

@@ -1,4 +1,5 @@
 //! What the processor and the memory offer to the readers and the engines.
 
+pub mod masks;
 pub mod memory;
 pub mod simd;

@@ -14,8 +14,8 @@ use std::sync::{Mutex, PoisonError};
 use super::claims::{Contender, Contenders};
 use super::store::Store;
 use crate::engine::cell_set::CellSet;
-use crate::engine::masks::{self, GROUP, Mask};
 use crate::engine::motion::Motion;
+use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, reserve, zeros};
 use crate::hardware::simd::{InstructionSet, with_simd};
 

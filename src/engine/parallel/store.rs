@@ -10,9 +10,9 @@ use fearless_simd::u8x32;
 use rayon::prelude::*;
 
 use crate::case::Case;
-use crate::engine::masks::{self, GROUP, Mask};
 use crate::engine::motion::{Motion, Paths};
 use crate::engine::rank::ranked;
+use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, zeros};
 use crate::hardware::simd::{InstructionSet, with_simd};
 

@@ -8,9 +8,9 @@ use crate::case::{Case, Sharks};
 use crate::engine::Settings;
 use crate::engine::cell_set::CellSet;
 use crate::engine::lazy::{self, Switch};
-use crate::engine::masks::{self, GROUP, Mask};
 use crate::engine::motion::{Motion, Paths, last_position_of_least};
 use crate::engine::rank::ranked;
+use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, zeros};
 
 #[inline(always)]

@@ -20,9 +20,9 @@ use fearless_simd::{u8x64, u16x32};
 
 use crate::case::Case;
 use crate::engine::lazy::{self, Switch};
-use crate::engine::masks::{self, GROUP, Mask};
 use crate::engine::motion::{Motion, Paths, VERTICAL, first_catch};
 use crate::engine::{Settings, rank};
+use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, zeros};
 
 /// The longest side whose period, 254, fits a byte.
