@@ -50,7 +50,8 @@ pub fn within_memory<T, E: From<Fault>>(
     catch_exhaustion(work).map_err(Fault::from)?
 }
 
-/// How many blocks this process has had read from a disk or a network file system. Only Linux tells.
+/// How many blocks this process has had read from a disk or a network file system. Only Linux
+/// tells.
 pub fn blocks_read() -> u64 {
     // SAFETY: `rusage` is plain numbers, so zeros are a value of it, and the call only fills it in.
     #[cfg(target_os = "linux")]
@@ -61,4 +62,10 @@ pub fn blocks_read() -> u64 {
     };
     #[cfg(not(target_os = "linux"))]
     return 0;
+}
+
+/// For a list of all of a run's files, near its end. Freeing each path, on one thread, would add a
+/// tenth to a run on tiny files.
+pub fn leave_to_exit<T>(value: T) {
+    std::mem::forget(value);
 }

@@ -127,3 +127,9 @@ pub fn prefetch_to_write<T>(place: &T) {
     }
     let _ = place;
 }
+
+/// Stops glibc from handing memory back to the system after every file, only to fault it in again
+/// for the next. Its threshold for that rises to twice the largest block freed so far.
+pub fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+}

@@ -26,7 +26,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::app::output::console::{Console, Format};
 use crate::app::report::{Fault, Result, Sink};
 use crate::app::system::within_memory;
-use crate::hardware::memory::is_exhaustion;
+use crate::hardware::memory::{is_exhaustion, keep_freed_memory};
 use args::Reporting;
 
 /// Solve Baekjoon 17143 (낚시왕, Fishing King) in bulk, benchmark a machine, and make a judge's files
@@ -73,6 +73,7 @@ pub fn run_command_line() -> ExitCode {
     let CommandLine { command, reporting } = CommandLine::parse();
     let console = Console::start(reporting.format, reporting.quiet, advice::advice);
     signals::install(Arc::clone(&console));
+    keep_freed_memory();
     // Running out of memory is caught and reported as an error, so it needs no message of its own.
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

@@ -59,8 +59,9 @@ impl Solve {
         for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given) {
             console.warn(Concern::UnusedFlag, format!("{flag} does nothing without --write"));
         }
+        let unwalked = found.failures;
         let is_bare = self.inputs.is_single(&found) && !self.with_path;
-        let count = solve::solve(&bulk, found.walked.inputs, !is_bare, |input, solved| {
+        let count = solve::solve(&bulk, found, !is_bare, |input, solved| {
             if is_bare && console.format == Format::Text {
                 console.print_bytes(solved.answers.text().as_bytes());
             } else {
@@ -69,7 +70,7 @@ impl Solve {
             console.break_if_closed()
         });
         if let Some(count) = count.filter(|_| !is_bare) {
-            console.summary(count + found.failures, "file", &[]);
+            console.summary(count + unwalked, "file", &[]);
         }
         Ok(())
     }

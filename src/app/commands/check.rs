@@ -13,6 +13,7 @@ use crate::app::pipeline::bulk::{Bulk, Work};
 use crate::app::pipeline::orphans::Orphan;
 use crate::app::pipeline::warnings::{InputWarnings, Occurrences};
 use crate::app::report::{Concern, Remedy, Result};
+use crate::app::system::leave_to_exit;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -81,7 +82,9 @@ pub fn check(
     warnings.warn_of_form(bulk.sink);
     let fault = "not plain digits, so a judge would fail right programs";
     odd_forms.warn(bulk.sink, Concern::AnswerForm, "answer file", fault, Remedy::Rewrite);
-    Ok(inputs.len() + orphans.len())
+    let count = inputs.len() + orphans.len();
+    leave_to_exit((inputs, targets));
+    Ok(count)
 }
 
 /// A finding for each case, and one more if the file goes on past the last.

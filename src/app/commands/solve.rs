@@ -14,6 +14,7 @@ use crate::app::pipeline::bulk::{Bulk, Work};
 use crate::app::pipeline::solver::Solved;
 use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink, listed, show_path};
+use crate::app::system::leave_to_exit;
 
 /// How answer files are written.
 #[derive(Clone, Copy)]
@@ -40,17 +41,18 @@ enum Done {
 /// Returns how many inputs there were, or `None` if `on_solved` broke off.
 pub fn solve(
     bulk: &Bulk,
-    mut inputs: Vec<Entry>,
+    mut found: Found,
     warns_of_cuts: bool,
     mut on_solved: impl FnMut(&Entry, &Solved) -> ControlFlow<()> + Send,
 ) -> Option<usize> {
+    let inputs = &mut found.walked.inputs;
     inputs.retain(|input| bulk.is_in_shard(input));
     let mut warnings = InputWarnings::default();
     let mut flow = ControlFlow::Continue(());
     let job = |index: usize, allowance: Allowance| {
         bulk.solver.solve(&inputs[index], allowance, bulk.sink)
     };
-    batch::run_on_files(&inputs, &[], bulk.sink, job, |index, solved| {
+    batch::run_on_files(inputs, &[], bulk.sink, job, |index, solved| {
         warnings.add(&inputs[index], &solved, bulk.sink);
         flow = on_solved(&inputs[index], &solved);
         flow
@@ -60,7 +62,9 @@ pub fn solve(
     if warns_of_cuts {
         warnings.warn_of_cuts(bulk.sink);
     }
-    Some(inputs.len())
+    let count = inputs.len();
+    leave_to_exit(found);
+    Some(count)
 }
 
 /// Returns how many inputs there were.
@@ -124,7 +128,9 @@ pub fn write(
     if let Some(notice) = &work.mixed_extensions {
         sink.warning(notice);
     }
-    Ok(work.inputs.len())
+    let count = work.inputs.len();
+    leave_to_exit(work);
+    Ok(count)
 }
 
 fn old_answers(targets: &[Entry]) -> Vec<PathBuf> {

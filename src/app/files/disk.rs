@@ -1,9 +1,12 @@
 //! The few calls on the file system that the standard library lacks, or spells by platform.
 
+use std::cell::Cell;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+
+use crate::app::system::most_open_jobs;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -33,12 +36,74 @@ pub fn join(folder: &Path, name: &OsStr) -> PathBuf {
     path
 }
 
+/// The standard library allocates twice for each name, and no other thread can work meanwhile.
+#[cfg(target_os = "linux")]
+pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
+    use rustix::fs::{FileType, Mode, OFlags, RawDir};
+    use std::os::unix::ffi::OsStrExt;
+
+    let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    let mut buffer = Vec::with_capacity(1 << 15);
+    let opened = rustix::fs::open(folder, flags, Mode::empty())?;
+    let mut children = RawDir::new(opened, buffer.spare_capacity_mut());
+    while let Some(child) = children.next() {
+        let child = child?;
+        let name = OsStr::from_bytes(child.file_name().to_bytes());
+        let kind = match child.file_type() {
+            _ if name == "." || name == ".." => continue,
+            FileType::RegularFile => FileKind::File,
+            FileType::Directory => FileKind::Folder,
+            _ => FileKind::of(folder.join(name).symlink_metadata()?.file_type()),
+        };
+        visit(name, kind);
+    }
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
 pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
     for child in std::fs::read_dir(folder)? {
         let child = child?;
         visit(&child.file_name(), FileKind::of(child.file_type()?));
     }
     Ok(())
+}
+
+/// Opens a file that was listed. Each thread keeps the last folder open, so that the kernel looks
+/// up one name, and the threads do not all count their references to the same folders.
+#[cfg(unix)]
+pub fn open_listed(path: &Path) -> io::Result<File> {
+    use rustix::fs::{Mode, OFlags};
+
+    struct OpenFolder {
+        path: Vec<u8>,
+        descriptor: std::os::fd::OwnedFd,
+    }
+    thread_local! {
+        static LAST: Cell<Option<OpenFolder>> = const { Cell::new(None) };
+    }
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let has_descriptor_to_spare = rayon::current_thread_index().unwrap_or(0) < most_open_jobs();
+    let Some(slash) = memchr::memrchr(b'/', bytes).filter(|_| has_descriptor_to_spare) else {
+        return File::open(path);
+    };
+    let (folder, name) = bytes.split_at(slash + 1);
+    let flags = OFlags::RDONLY | OFlags::CLOEXEC;
+    let folder = match LAST.take() {
+        Some(last) if last.path == folder => last,
+        _ => OpenFolder {
+            path: folder.to_vec(),
+            descriptor: rustix::fs::open(folder, flags, Mode::empty())?,
+        },
+    };
+    let file = rustix::fs::openat(&folder.descriptor, name, flags, Mode::empty());
+    LAST.set(Some(folder));
+    Ok(file?.into())
+}
+
+#[cfg(not(unix))]
+pub fn open_listed(path: &Path) -> io::Result<File> {
+    File::open(path)
 }
 
 /// One read from `offset`, wherever the file's cursor is.
@@ -68,7 +133,7 @@ pub fn os_string(bytes: Vec<u8>) -> OsString {
 /// Asks the kernel to start reading so much of a file, and does not wait for it.
 #[cfg(target_os = "linux")]
 pub fn announce_read(path: &Path, bytes: u64) {
-    if let Ok(file) = File::open(path) {
+    if let Ok(file) = open_listed(path) {
         let _ = rustix::fs::fadvise(file, 0, bytes.try_into().ok(), rustix::fs::Advice::WillNeed);
     }
 }

@@ -7,6 +7,7 @@ use crate::app::files::find::Found;
 use crate::app::files::find::shard::Shard;
 use crate::app::files::naming::plan::{Naming, Planner, Targets};
 use crate::app::report::{Fault, Notice, Result, Sink};
+use crate::app::system::leave_to_exit;
 
 pub struct Bulk<'a> {
     pub solver: Solver,
@@ -31,7 +32,7 @@ impl Bulk<'_> {
         self.shard.is_none_or(|shard| shard.holds(entry))
     }
 
-    pub fn plan(&self, found: Found, with_orphans: bool) -> Result<Work> {
+    pub fn plan(&self, mut found: Found, with_orphans: bool) -> Result<Work> {
         let inputs = &found.walked.inputs;
         if inputs.iter().any(Entry::is_stdin) {
             return Err(Fault::usage(
@@ -40,7 +41,7 @@ impl Bulk<'_> {
         }
         // Every shard plans all inputs, so that they agree on which would clash.
         let planner = Planner::new(self.naming, &found.folders);
-        let mut targets = planner.plan(inputs);
+        let plan = planner.plan(inputs);
         let mixed_extensions = planner.mixed_extensions();
         if let Some(notice) = planner.ambiguities() {
             self.sink.warning(&notice);
@@ -48,7 +49,7 @@ impl Bulk<'_> {
         let mut orphans = Vec::new();
         let mut is_complete = false;
         if with_orphans {
-            orphans = orphans::find(&found, &targets, self.naming, &planner, self.sink);
+            orphans = orphans::find(&found, &plan, self.naming, &planner, self.sink);
             // A mistyped directory looks like a file that is absent.
             let is_there =
                 |input: &Entry| input.is_regular || input.is_in_archive() || input.path.exists();
@@ -56,7 +57,9 @@ impl Bulk<'_> {
                 found.failures == 0 && !found.folders.has_failed() && inputs.iter().all(is_there);
         }
         orphans.retain(|orphan| self.is_in_shard(&orphan.file));
-        let mut inputs = found.walked.inputs;
+        let mut targets = plan.targets;
+        let mut inputs = std::mem::take(&mut found.walked.inputs);
+        leave_to_exit(found);
         let mut is_kept = inputs.iter().map(|input| self.is_in_shard(input));
         targets.retain(|_| is_kept.next() == Some(true));
         inputs.retain(|input| self.is_in_shard(input));

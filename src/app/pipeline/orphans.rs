@@ -11,7 +11,7 @@ use crate::app::files::find::role::Picker;
 use crate::app::files::find::walk::{Walk, Walked};
 use crate::app::files::find::{self, Found};
 use crate::app::files::naming::folders::{Folder, Folders, Located};
-use crate::app::files::naming::plan::{Naming, Planner, Targets};
+use crate::app::files::naming::plan::{Naming, Plan, Planner, Targets};
 use crate::app::files::volume::Volume;
 use crate::app::report::{Concern, Notice, Sink};
 
@@ -24,7 +24,7 @@ pub struct Orphan {
 /// all the inputs that were found.
 pub fn find(
     found: &Found,
-    plan: &[Targets],
+    plan: &Plan,
     naming: &Naming,
     planner: &Planner,
     sink: &dyn Sink,
@@ -33,21 +33,20 @@ pub fn find(
     let identity = |entry: &Entry| folders.identity(&folders.locate(entry));
     let excluded: Vec<Targets> =
         found.walked.excluded.par_iter().map(|input| planner.targets(input)).collect();
-    let mut owned: Vec<u64> = plan
-        .par_iter()
-        .chain(&excluded)
-        .flat_map_iter(|targets| targets.iter().flatten().map(identity))
-        .collect();
-    owned.par_sort_unstable();
+    let of_excluded: HashSet<u64> = excluded.iter().flatten().flatten().map(identity).collect();
 
     let elsewhere = candidates_elsewhere(found, naming, planner);
     let in_tree =
         if naming.out_dir.is_none() { answers_in(&found.walked, naming) } else { Vec::new() };
-    let is_unowned = |entry: &&Entry| {
-        owned.binary_search(&identity(entry)).is_err() && !has_owner(entry, found, naming, planner)
-    };
-    let mut unowned: Vec<Entry> =
-        in_tree.into_par_iter().chain(&elsewhere).filter(is_unowned).cloned().collect();
+    let candidates = in_tree.into_par_iter().chain(&elsewhere);
+    let unowned = candidates.map_with(None, |last_folder, entry| {
+        let identity = folders.identity(&folders.locate_next(entry, last_folder));
+        let is_owned = plan.uses(identity)
+            || of_excluded.contains(&identity)
+            || has_owner(entry, found, naming, planner);
+        (!is_owned).then(|| entry.clone())
+    });
+    let mut unowned: Vec<Entry> = unowned.flatten_iter().collect();
     find::sort(&mut unowned);
     let mut seen = HashSet::new();
     unowned.retain(|file| seen.insert(identity(file)));

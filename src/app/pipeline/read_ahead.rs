@@ -1,9 +1,9 @@
 //! Keeps many reads in flight while files are coming from the disk.
 //!
 //! A thread that reads one cold file after another waits for each in turn. So every few files, this
-//! asks the system whether the process has read from a disk since it last asked. If it has, the next
-//! files are opened, announced and closed again, and the kernel fetches them side by side. While all
-//! comes from the page cache, the asking is the only cost.
+//! asks the system whether the process has read from a disk since it last asked. If it has, the
+//! next files are opened, announced and closed again, and the kernel fetches them side by side.
+//! While all comes from the page cache, the asking is the only cost.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};

@@ -11,36 +11,44 @@ use crate::app::files::naming::folders::Child;
 pub fn compare_paths(a: &Path, b: &Path) -> Ordering {
     let differing = a.iter().zip(b).find(|(a, b)| a != b);
     match differing {
-        Some((a, b)) => key(a).cmp(&key(b)),
+        Some((a, b)) => compare_names(a, b),
         None => a.iter().count().cmp(&b.iter().count()),
     }
 }
 
-pub fn sorted(children: &[Child]) -> impl Iterator<Item = &Child> {
-    let mut keyed: Vec<(Vec<u8>, &Child)> =
-        children.par_iter().map(|child| (key(&child.name), child)).collect();
-    keyed.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    keyed.into_iter().map(|(_, child)| child)
+/// Names that differ only in leading zeros fall back on their bytes.
+fn compare_names(a: &OsStr, b: &OsStr) -> Ordering {
+    key(a).cmp(key(b)).then_with(|| a.cmp(b))
+}
+
+pub fn sorted(children: &[Child]) -> Vec<&Child> {
+    // The start of a key, as one number, settles most comparisons without a look at the names.
+    let key_start = |child: &Child| {
+        let mut start = [0; 16];
+        key(&child.name)
+            .take(start.len())
+            .enumerate()
+            .for_each(|(index, byte)| start[index] = byte);
+        u128::from_be_bytes(start)
+    };
+    let mut keyed: Vec<(u128, &Child)> =
+        children.par_iter().with_min_len(1024).map(|child| (key_start(child), child)).collect();
+    keyed.par_sort_unstable_by(|a, b| {
+        a.0.cmp(&b.0).then_with(|| compare_names(&a.1.name, &b.1.name))
+    });
+    keyed.into_iter().map(|(_, child)| child).collect()
 }
 
 /// Bytes that sort as the name should. A number becomes `0`, its length, and its digits, so `a12`
-/// is `a`, `0`, 2, `1`, `2`. The name itself comes last, for names that differ only in leading
-/// zeros.
-fn key(name: &OsStr) -> Vec<u8> {
-    let name = name.as_encoded_bytes();
-    let mut key = Vec::with_capacity(2 * name.len() + 8);
-    for mut run in name.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
-        if run[0].is_ascii_digit() {
-            while let [b'0', rest @ ..] = run {
-                run = rest;
-            }
-            key.extend([b'0', u8::try_from(run.len()).unwrap_or(u8::MAX)]);
-        }
-        key.extend_from_slice(run);
-    }
-    key.push(0);
-    key.extend_from_slice(name);
-    key
+/// is `a`, `0`, 2, `1`, `2`.
+fn key(name: &OsStr) -> impl Iterator<Item = u8> {
+    let runs = name.as_encoded_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    runs.flat_map(|run| {
+        let is_number = run[0].is_ascii_digit();
+        let rest = &run[run.iter().take_while(|&&byte| byte == b'0').count()..];
+        let lead = [b'0', u8::try_from(rest.len()).unwrap_or(u8::MAX)];
+        lead.into_iter().take(if is_number { 2 } else { 0 }).chain(rest.iter().copied())
+    })
 }
 
 #[cfg(test)]

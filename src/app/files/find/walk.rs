@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::order;
 use super::role::{self, Picker, Role, Setting};
 use super::scope::Scope;
 use crate::app::files::Entry;
 use crate::app::files::disk::FileKind;
-use crate::app::files::naming::folders::{Folder, Folders, Located};
+use crate::app::files::naming::folders::{Child, Folder, Folders};
 use crate::app::files::naming::names;
 use crate::app::files::volume::Volume;
 use crate::app::report::Fault;
@@ -62,6 +64,11 @@ struct Walker<'a> {
     walked: Walked,
 }
 
+enum Seen {
+    Folder { is_link: bool },
+    File(Role),
+}
+
 /// How the walk came to a folder.
 #[derive(Clone, Copy)]
 struct Arrival {
@@ -98,21 +105,31 @@ impl<'a> Walker<'a> {
             Err(cause) => return self.walked.errors.push(Fault::reading(&folder.path, cause)),
         };
         self.inside.push(&folder.real);
-        for child in order::sorted(children) {
-            self.visit(folder.child(child), arrival);
+        let walk = self.walk;
+        let look_at = |child: &Child| {
+            let file = folder.child(child);
+            let entry = Entry { depth: arrival.depth, ..file.entry() };
+            let seen = if file.is_folder() {
+                Seen::Folder { is_link: child.kind == FileKind::Link }
+            } else if walk.scope.is_some_and(|scope| !scope.holds(entry.below_root())) {
+                Seen::File(Role::Hidden)
+            } else {
+                Seen::File(walk.picker.role(&file, &entry, arrival.setting, walk.scope))
+            };
+            (entry, seen)
+        };
+        let all: Vec<(Entry, Seen)> =
+            order::sorted(children).into_par_iter().with_min_len(256).map(look_at).collect();
+        for (entry, seen) in all {
+            match seen {
+                Seen::Folder { is_link } => self.enter(&entry, is_link, arrival),
+                Seen::File(role) => self.keep(entry, role),
+            }
         }
         self.inside.pop();
     }
 
-    fn visit(&mut self, file: Located<'a>, arrival: Arrival) {
-        let mut entry = Entry { depth: arrival.depth, ..file.entry() };
-        if file.is_folder() {
-            return self.enter(&entry, file.kind == Some(FileKind::Link), arrival);
-        }
-        if self.walk.scope.is_some_and(|scope| !scope.holds(entry.below_root())) {
-            return;
-        }
-        let role = self.walk.picker.role(&file, &entry, arrival.setting, self.walk.scope);
+    fn keep(&mut self, mut entry: Entry, role: Role) {
         entry.is_paired = role == Role::PairedInput;
         match role {
             Role::Hidden => {}

@@ -53,12 +53,16 @@ struct Index {
     has_ans_files: bool,
 }
 
-/// A folder's children, sorted by a hash of their names.
-struct Keyed(Vec<KeyedChild>);
+/// A folder's children in chains, by a hash of their names. A link is a child's index, plus 1.
+struct Keyed {
+    /// A power of two of them.
+    heads: Vec<u32>,
+    links: Vec<Link>,
+}
 
-struct KeyedChild {
+struct Link {
     key: u32,
-    child: u32,
+    next: u32,
 }
 
 /// A name in a folder.
@@ -123,6 +127,19 @@ impl Folders {
 
     pub fn locate<'a>(&'a self, entry: &'a Entry) -> Located<'a> {
         let folder = self.get(&entry.volume, entry.folder());
+        Located { folder, name: entry.name().into(), kind: None }
+    }
+
+    /// As `locate`. Entries come folder by folder, so remembering the `last` spares most look-ups.
+    pub fn locate_next<'a>(
+        &'a self,
+        entry: &'a Entry,
+        last: &mut Option<&'a Folder>,
+    ) -> Located<'a> {
+        let is_same = |folder: &&Folder| folder.path.as_os_str() == entry.folder().as_os_str();
+        let folder =
+            last.filter(is_same).unwrap_or_else(|| self.get(&entry.volume, entry.folder()));
+        *last = Some(folder);
         Located { folder, name: entry.name().into(), kind: None }
     }
 
@@ -315,18 +332,22 @@ fn hash(value: impl Hash) -> u64 {
 
 impl Keyed {
     fn new(children: &[Child], key: impl Fn(&OsStr) -> u32) -> Keyed {
-        let numbered = children.iter().zip(0..);
-        let mut keyed: Vec<KeyedChild> = numbered
-            .map(|(child, number)| KeyedChild { key: key(&child.name), child: number })
-            .collect();
-        keyed.sort_unstable_by_key(|keyed| keyed.key);
-        Keyed(keyed)
+        let mut heads = vec![0; children.len().next_power_of_two()];
+        let mut links = Vec::with_capacity(children.len());
+        for (child, number) in children.iter().zip(1..) {
+            let key = key(&child.name);
+            let chain = key as usize & (heads.len() - 1);
+            links.push(Link { key, next: std::mem::replace(&mut heads[chain], number) });
+        }
+        Keyed { heads, links }
     }
 
     fn get<'a>(&'a self, children: &'a [Child], key: u32) -> impl Iterator<Item = &'a Child> {
-        let first = self.0.partition_point(|keyed| keyed.key < key);
-        let equal = self.0[first..].iter().take_while(move |keyed| keyed.key == key);
-        equal.map(|keyed| &children[keyed.child as usize])
+        let index_of = |link: u32| (link as usize).checked_sub(1);
+        let head = self.heads[key as usize & (self.heads.len() - 1)];
+        let chain =
+            std::iter::successors(index_of(head), move |&index| index_of(self.links[index].next));
+        chain.filter(move |&index| self.links[index].key == key).map(|index| &children[index])
     }
 }
 

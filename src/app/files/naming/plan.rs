@@ -58,6 +58,20 @@ struct Use {
     input: u32,
 }
 
+pub struct Plan {
+    /// Those of each input.
+    pub targets: Vec<Targets>,
+    /// Sorted.
+    uses: Vec<Use>,
+}
+
+impl Plan {
+    /// Whether a file with this identity is an input, or is wanted by one.
+    pub fn uses(&self, identity: u64) -> bool {
+        self.uses.binary_search_by_key(&identity, |used| used.identity).is_ok()
+    }
+}
+
 impl<'a> Planner<'a> {
     pub fn new(naming: &'a Naming, folders: &'a Folders) -> Self {
         Planner {
@@ -74,21 +88,23 @@ impl<'a> Planner<'a> {
     }
 
     pub fn targets(&self, input: &Entry) -> Targets {
-        self.wanted(input).into_targets()
+        self.wanted(input, self.folders.locate(input)).into_targets()
     }
 
     /// The targets of each input. Those that would share a file, or overwrite an input, get errors.
-    pub fn plan(&self, inputs: &[Entry]) -> Vec<Targets> {
+    pub fn plan(&self, inputs: &[Entry]) -> Plan {
         const CHUNK: usize = 256;
         let uses = Mutex::new(Vec::with_capacity(2 * inputs.len()));
         let mut plan: Vec<Targets> = inputs.iter().map(|_| Ok(Box::default())).collect();
         plan.par_chunks_mut(CHUNK).enumerate().for_each(|(chunk, slots)| {
             let mut own_uses = Vec::new();
+            let mut last_folder = None;
             for (slot, index) in slots.iter_mut().zip(chunk * CHUNK..) {
                 let input = index as u32;
-                let identity = self.folders.identity(&self.folders.locate(&inputs[index]));
+                let located = self.folders.locate_next(&inputs[index], &mut last_folder);
+                let identity = self.folders.identity(&located);
                 own_uses.push(Use { identity, is_answer: false, input });
-                let wanted = self.wanted(&inputs[index]);
+                let wanted = self.wanted(&inputs[index], located);
                 for file in &wanted.files {
                     own_uses.push(Use {
                         identity: self.folders.identity(file),
@@ -110,7 +126,7 @@ impl<'a> Planner<'a> {
                 }
             }
         }
-        plan
+        Plan { targets: plan, uses }
     }
 
     fn clash(&self, inputs: &[Entry], own: &Use, sharers: &[Use]) -> Option<Fault> {
@@ -122,7 +138,7 @@ impl<'a> Planner<'a> {
         let other =
             others.find(|other| is_an_input || !self.owners.is_same_input(&located, other))?;
         let file = self
-            .wanted(input)
+            .wanted(input, located.clone())
             .files
             .into_iter()
             .find(|file| self.folders.identity(file) == own.identity)?;
@@ -133,8 +149,7 @@ impl<'a> Planner<'a> {
         Some(shared(input, &file, &other))
     }
 
-    fn wanted<'b>(&'b self, entry: &'b Entry) -> Wanted<'b> {
-        let input = self.folders.locate(entry);
+    fn wanted<'b>(&'b self, entry: &Entry, input: Located<'b>) -> Wanted<'b> {
         let NewAnswer { claim, route, has_free_extension } = self.owners.new_answer(&input);
         let home = route.end(self.folders, input.folder);
         let mirror = self.out_dir.map(|out_dir| self.mirror(out_dir, entry));

@@ -25,10 +25,10 @@ impl Side {
     fn of(word: &[u8]) -> Option<Side> {
         let is_one_of =
             |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
-        if is_one_of(&["in", "input", "inputs"]) {
-            Some(Side::Input)
-        } else {
-            is_one_of(&["out", "output", "outputs", "ans"]).then_some(Side::Answer)
+        match word.first()?.to_ascii_lowercase() {
+            b'i' => is_one_of(&["in", "input", "inputs"]).then_some(Side::Input),
+            b'o' | b'a' => is_one_of(&["out", "output", "outputs", "ans"]).then_some(Side::Answer),
+            _ => None,
         }
     }
 }
@@ -72,7 +72,8 @@ pub fn key(name: &OsStr) -> u32 {
             }
         }
     }
-    hasher.finish() as u32
+    let hash = hasher.finish();
+    (hash ^ hash >> 32) as u32
 }
 
 pub fn is_spelling(name: &OsStr, other: &OsStr) -> bool {

@@ -71,26 +71,28 @@ pub fn open(entry: &Entry) -> Result<Opened<'_>> {
 }
 
 fn open_on_disk(entry: &Entry) -> io::Result<Source<'static>> {
-    let mut file = File::open(&entry.path)?;
     if entry.is_regular {
+        let mut file = disk::open_listed(&entry.path)?;
         return Ok(match read_small(&mut file)? {
             Ok(bytes) => Source::Small(bytes),
             Err(length) => Source::File(file, length),
         });
     }
+    let file = File::open(&entry.path)?;
     let metadata = file.metadata()?;
     Ok(if metadata.is_file() { Source::File(file, metadata.len()) } else { Source::Pipe(file) })
 }
 
-/// Reads a regular file before asking its length, since system calls are most of a tiny file's cost.
-/// Gives the length instead if the file is packed, or is not small.
+/// Reads a regular file before asking its length, since system calls are most of a tiny file's
+/// cost. Gives the length instead if the file is packed, or is not small.
 fn read_small(file: &mut File) -> io::Result<std::result::Result<Bytes, u64>> {
     const PAGE: usize = 4096;
     let mut buffer = SPARE.take();
     buffer.resize(buffer.len().max(PAGE), 0);
     let count = disk::read_at(file, &mut buffer, 0)?;
     let bytes = Bytes::Read(buffer, count);
-    // A read that stops within the first page has met the end. A longer one may have met a bad sector.
+    // A read that stops within the first page has met the end. A longer one may have met a bad
+    // sector.
     let length = if count < PAGE && bytes.ends_with(b"\n") {
         count as u64
     } else {

@@ -261,8 +261,8 @@ mod unnamed {
         let create =
             || scratch::builder().make_in(folder_of(path), |temporary| link(&file, temporary));
         let (_tracked, temporary) = scratch::track(create).ok()?;
-        // ext4 flushes a file that is renamed over another, but not one that changes places with it.
-        // The old file then has the temporary name, and goes when that is dropped.
+        // ext4 flushes a file that is renamed over another, but not one that changes places with
+        // it. The old file then has the temporary name, and goes when that is dropped.
         rustix::fs::renameat_with(CWD, temporary.path(), CWD, path, RenameFlags::EXCHANGE)
             .ok()
             .map(Ok)
