@@ -1,9 +1,8 @@
 //! Whether keys all differ, at a cost that follows their number rather than their range.
 //!
-//! It counts the different keys, in whichever of three ways suits them. Only if some repeat, which
+//! It counts the different keys, in whichever of two ways suits them. Only if some repeat, which
 //! is an error or a warning, does a slow search find which.
 
-use std::cell::Cell;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -14,8 +13,6 @@ use crate::hardware::simd::{InstructionSet, with_simd};
 
 /// Sorting beats clearing and counting a table when it has this many slots a key, or more.
 const SPARSE_SLOTS_PER_KEY: usize = 256;
-/// A byte a slot needs no read before the write, and up to here it stays in the nearest cache.
-const MOST_BYTE_SLOTS: usize = 1 << 15;
 /// Fewer keys do not repay waking a thread.
 const LEAST_KEYS_PER_THREAD: usize = 1 << 16;
 
@@ -31,8 +28,6 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
     let slots = bound as usize;
     let different = if count * SPARSE_SLOTS_PER_KEY <= slots {
         count_by_sorting(keys(0..count))
-    } else if slots <= MOST_BYTE_SLOTS {
-        with_simd!(set, _ => count_in_bytes(count, slots, &keys))
     } else {
         count_in_bits(count, slots, &keys, set)
     };
@@ -53,35 +48,6 @@ fn count_by_sorting(keys: impl Iterator<Item = u32>) -> usize {
     keys.sort_unstable();
     keys.dedup();
     keys.len()
-}
-
-#[inline(always)]
-fn count_in_bytes<Keys: Iterator<Item = u32>>(
-    count: usize,
-    slots: usize,
-    keys: &impl Fn(Range<usize>) -> Keys,
-) -> usize {
-    thread_local! {
-        /// Any `u16` indexes it, so the marking needs no bounds check.
-        static SEEN: Cell<Option<Box<[u8; 1 << 16]>>> = const { Cell::new(None) };
-    }
-    const BLOCK: usize = 512;
-    let mut seen = SEEN.take().unwrap_or_else(bytemuck::zeroed_box);
-    let mut block = [0; BLOCK];
-    seen[..slots].fill(0);
-    for first in (0..count).step_by(BLOCK) {
-        // In a loop of its own, without the scattered stores, working the keys out vectorises.
-        let block = &mut block[..BLOCK.min(count - first)];
-        for (slot, key) in block.iter_mut().zip(keys(first..count.min(first + BLOCK))) {
-            *slot = key as u16;
-        }
-        for &key in &*block {
-            seen[usize::from(key)] = 1;
-        }
-    }
-    let different: u16 = seen[..slots].iter().map(|&mark| u16::from(mark)).sum();
-    SEEN.set(Some(seen));
-    different.into()
 }
 
 fn count_in_bits<Keys: Iterator<Item = u32>>(

@@ -2,6 +2,7 @@
 
 mod distinct;
 pub mod limits;
+mod ranking;
 pub mod samples;
 mod sharks;
 mod text;
@@ -20,6 +21,8 @@ use limits::{Field, SOLVER, STATEMENT};
 pub struct Case {
     board: Board,
     sharks: SharkArrays,
+    /// The ids by rising size, if the board and the sizes are small and no two sizes are equal.
+    ranking: Option<Vec<u16>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -101,6 +104,10 @@ impl Case {
         set: InstructionSet,
     ) -> std::result::Result<Case, SharedCell> {
         let sharks = arrays.view();
+        let ranking = with_simd!(set, simd => ranking::rank(simd, board, sharks));
+        if ranking.is_some() {
+            return Ok(Case { board, sharks: arrays, ranking });
+        }
         let cell = move |(&row, &col): (&u16, &u16)| {
             (u32::from(col) - 1) * board.rows + u32::from(row) - 1
         };
@@ -108,11 +115,15 @@ impl Case {
             sharks.row[ids.clone()].iter().zip(&sharks.col[ids]).map(cell)
         };
         match distinct::first_repeat(sharks.len(), board.cells(), cells, set) {
-            None => Ok(Case { board, sharks: arrays }),
+            None => Ok(Case { board, sharks: arrays, ranking }),
             Some((first, second)) => {
                 Err(SharedCell { first, second, row: sharks.row[first], col: sharks.col[first] })
             }
         }
+    }
+
+    pub(crate) fn ranking(&self) -> Option<&[u16]> {
+        self.ranking.as_deref()
     }
 
     pub(crate) fn board(&self) -> Board {
@@ -130,6 +141,9 @@ impl Case {
         if let Err(error) = self.check_statement_ranges(set) {
             return Some(error);
         }
+        if self.ranking.is_some() {
+            return None;
+        }
         let sizes = |ids: std::ops::Range<usize>| self.store().size[ids].iter().copied();
         let bound = STATEMENT.size.high + 1;
         let (first, second) = distinct::first_repeat(self.store().len(), bound, sizes, set)?;
@@ -144,9 +158,14 @@ impl Case {
     fn check_statement_ranges(&self, set: InstructionSet) -> Result<()> {
         STATEMENT.check(Field::Rows, self.board.rows.into(), self.board)?;
         STATEMENT.check(Field::Cols, self.board.cols.into(), self.board)?;
-        for (field, values) in
-            [(Field::Speed, self.store().speed), (Field::Size, self.store().size)]
-        {
+        let sharks = self.store();
+        let is_allowed = |&id: &u16| STATEMENT.size.holds(sharks.size[usize::from(id)]);
+        // Where the sharks are ranked, the smallest and the largest speak for all.
+        let sizes = match self.ranking() {
+            Some(ids) if ids.first().into_iter().chain(ids.last()).all(is_allowed) => &[],
+            _ => sharks.size,
+        };
+        for (field, values) in [(Field::Speed, sharks.speed), (Field::Size, sizes)] {
             if !with_simd!(set, _ => STATEMENT.span(field, self.board).holds_all(values)) {
                 for &value in values {
                     STATEMENT.check(field, value.into(), self.board)?;

@@ -16,6 +16,16 @@ pub struct CellSet {
     folded: bool,
 }
 
+fn folded_bits(board: Board, sharks: usize) -> usize {
+    const BITS_PER_SHARK: usize = 128;
+    // A column must be a small part of the set too.
+    (BITS_PER_SHARK * sharks.max(board.rows as usize)).next_power_of_two()
+}
+
+pub fn is_worth_folding(board: Board, sharks: usize) -> bool {
+    2 * folded_bits(board, sharks) <= board.cells() as usize
+}
+
 impl CellSet {
     pub fn exact(board: Board) -> Self {
         let used = (board.cells() as usize).div_ceil(32);
@@ -24,12 +34,10 @@ impl CellSet {
 
     /// A set that is folded if `sharks` are few. Under one in a hundred is then a false positive.
     pub fn for_sharks(board: Board, sharks: usize) -> Self {
-        const BITS_PER_SHARK: usize = 128;
-        // A column must be a small part of the set too.
-        let bits = (BITS_PER_SHARK * sharks.max(board.rows as usize)).next_power_of_two();
-        if 2 * bits > board.cells() as usize {
+        if !is_worth_folding(board, sharks) {
             return CellSet::exact(board);
         }
+        let bits = folded_bits(board, sharks);
         CellSet { words: zeroed_vec(bits / 32), used: bits / 32, folded: true }
     }
 
@@ -64,6 +72,20 @@ impl CellSet {
     #[inline(always)]
     pub fn contains(&mut self, cell: u32) -> bool {
         *self.word(cell) >> (cell % 32) & 1 != 0
+    }
+
+    /// The first of a run of cells that is in an exact set.
+    #[inline(always)]
+    pub fn first_in(&self, cells: Range<u32>) -> Option<u32> {
+        let mut cell = cells.start;
+        while cell < cells.end {
+            let rest = self.words[cell as usize / 32] >> (cell % 32);
+            if rest != 0 {
+                return Some(cell + rest.trailing_zeros()).filter(|&cell| cell < cells.end);
+            }
+            cell = (cell + 1).next_multiple_of(32);
+        }
+        None
     }
 
     /// Removes a run of cells, and perhaps a few on either side of it.

@@ -2,12 +2,14 @@
 //!
 //! It differs from `reference` only in that a shark swims from wall to wall, not from cell to cell.
 
-// Whether a shark turns or survives is a coin toss, which a branch would guess wrong half of the time.
+// Whether a shark turns or survives is a coin toss, which a branch would guess wrong half of the
+// time.
 use std::hint::select_unpredictable as select;
 
 use crate::case::{Case, Direction};
 
-/// Where a shark is along one axis, from 0, and the cells that it goes each second, with their sign.
+/// Where a shark is along one axis, from 0, and the cells that it goes each second, with their
+/// sign.
 #[derive(Clone, Copy)]
 struct Along {
     place: i32,
@@ -29,8 +31,8 @@ impl Along {
         Along { place: place as i32 - 1, velocity: way * distance as i32 }
     }
 
-    /// A shark that would pass a wall turns round there, and swims the rest of the way back. Less than
-    /// a round trip can meet the near wall, the far wall, and the near wall again.
+    /// A shark that would pass a wall turns round there, and swims the rest of the way back. Less
+    /// than a round trip can meet the near wall, the far wall, and the near wall again.
     fn swim(&mut self, last: i32) {
         self.place += self.velocity;
         self.turn_at(0, self.place < 0);

@@ -16,8 +16,12 @@ mod serial;
 mod tests;
 
 use crate::case::Case;
-use crate::hardware::simd::InstructionSet;
+use crate::hardware::simd::{InstructionSet, with_simd};
+use cell_set::CellSet;
 use lazy::Policy;
+use motion::{Motion, Paths};
+
+pub use motion::gcd;
 
 /// Told how many seconds have been simulated, every so often.
 pub type OnSecond<'a> = &'a (dyn Fn(u32) + Sync);
@@ -112,6 +116,11 @@ fn repays_threads(case: &Case) -> bool {
         return false;
     }
     let alive = case.sharks().len();
+    // On a thinly stocked board `parallel` is the faster even on one thread, as its sets are
+    // folded.
+    if rayon::current_num_threads() == 1 && !cell_set::is_worth_folding(case.board(), alive) {
+        return false;
+    }
     moves_ahead(alive, loss_at_random(case), case.cols()) >= PARALLEL_FROM_MOVES
 }
 
@@ -130,4 +139,19 @@ fn moves_ahead(alive: usize, loss: f64, seconds: u32) -> f64 {
 /// The most memory that solving takes for the board, beside what it takes for each shark.
 pub fn table_bytes(case: &Case) -> u64 {
     8 * u64::from(case.board().cells()).min(256 * case.sharks().len() as u64)
+}
+
+/// Estimates the share of the sharks that the first move kills, from the meetings among some of
+/// them. Pairs, and so meetings, grow with the square of their number.
+fn sampled_loss(paths: Paths, motion: Motion, set: InstructionSet) -> f64 {
+    let alive = paths.line.len();
+    let sample = (alive / 16).min(10 * motion.board.cells().isqrt() as usize);
+    let mut cells = vec![0; sample];
+    let mut taken = CellSet::exact(motion.board);
+    with_simd!(set, _ => motion.write_cells(paths.slice(0..sample), 1, &mut cells));
+    let mut meetings = 0;
+    for cell in cells {
+        meetings += u32::from(taken.test_and_set(cell));
+    }
+    f64::from(meetings) * alive as f64 / (sample * sample).max(1) as f64
 }

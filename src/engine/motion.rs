@@ -14,16 +14,21 @@
 //! Cells are numbered down each column in turn. The angler's column is then a run of cells, and the
 //! catch is in the lowest of them that is taken.
 
+use std::hint::select_unpredictable as select;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, u16x16, u32x16};
+use fearless_simd::{f32x16, i32x16, u8x16, u16x16, u32x16};
 
 use crate::case::{Board, Direction, Sharks};
 use crate::hardware::memory::Array;
+use crate::hardware::simd::is_portable;
 
 /// Set in a `line` that is a column.
 pub const VERTICAL: u16 = 1 << 15;
+
+/// Below this, a quotient by any period is exact in floating point.
+const EXACT_BELOW: u32 = 12_000;
 
 /// The whole future of many sharks, as an array for each field.
 #[derive(Clone, Copy)]
@@ -35,7 +40,19 @@ pub struct Paths<'a> {
     pub line: &'a [u16],
 }
 
+/// One shark of a `Paths`.
+#[derive(Clone, Copy)]
+pub struct SharkPath {
+    pub phase: u16,
+    pub step: u16,
+    pub line: u16,
+}
+
 impl<'a> Paths<'a> {
+    #[inline(always)]
+    pub fn get(self, index: usize) -> SharkPath {
+        SharkPath { phase: self.phase[index], step: self.step[index], line: self.line[index] }
+    }
     pub fn of([phase, step, line]: &'a [Array<u16>; 3]) -> Self {
         Paths { phase, step, line }
     }
@@ -65,6 +82,23 @@ impl Motion {
         Motion { board, down: down as u16, across: across as u16 }
     }
 
+    /// After how many moves all of these sharks are back as they were.
+    #[inline(always)]
+    pub fn common_period(self, paths: impl Iterator<Item = SharkPath>) -> u32 {
+        // Each is the greatest divisor of an axis's period that divides all the steps along it.
+        let mut down = u32::from(self.down);
+        let mut across = u32::from(self.across);
+        for SharkPath { step, line, .. } in paths {
+            let unit = if line >= VERTICAL { &mut down } else { &mut across };
+            if *unit > 1 && step > 0 && u32::from(step) != *unit {
+                *unit = gcd(*unit, step.into());
+            }
+        }
+        let down = u32::from(self.down) / down;
+        let across = u32::from(self.across) / across;
+        down / gcd(down, across) * across
+    }
+
     /// The cells of the column that the angler fishes after this many moves.
     pub fn column(self, moves: u32) -> Range<u32> {
         moves * self.board.rows..(moves + 1) * self.board.rows
@@ -84,7 +118,7 @@ impl Motion {
         let cols = &sharks.col[first..][..len];
         let speeds = &sharks.speed[first..][..len];
         let directions = &sharks.direction[first..][..len];
-        let step = &mut step[..len];
+        self.write_steps(simd, speeds, directions, &mut step[..len]);
         let line = &mut line[..len];
         for index in 0..len {
             let row = rows[index] - 1;
@@ -97,35 +131,51 @@ impl Motion {
             phase[index] = if backward & (place > 0) { period - place } else { place };
             line[index] = if vertical { col | VERTICAL } else { row };
         }
-        let (in_vectors, _) = speeds.as_chunks::<16>();
-        for ((speeds, lines), steps) in
-            in_vectors.iter().zip(line.as_chunks::<16>().0).zip(step.as_chunks_mut::<16>().0)
-        {
-            self.steps(u32x16::from_slice(simd, speeds), u16x16::from_slice(simd, lines))
-                .store_slice(steps);
+    }
+
+    #[inline(always)]
+    pub fn write_steps<S: Simd>(
+        self,
+        simd: S,
+        speeds: &[u32],
+        directions: &[u8],
+        steps: &mut [u16],
+    ) {
+        let speeds = &speeds[..steps.len()];
+        let directions = &directions[..steps.len()];
+        let vectors = if is_portable(simd) { 0 } else { steps.len() / 16 };
+        let is_slow = speeds.iter().fold(0, |bits, &speed| bits | speed) < EXACT_BELOW;
+        let (in_vectors, _) = steps[..16 * vectors].as_chunks_mut::<16>();
+        for (number, steps) in in_vectors.iter_mut().enumerate() {
+            let speeds = u32x16::from_slice(simd, &speeds[16 * number..][..16]);
+            let directions = widened(simd, &directions[16 * number..][..16]);
+            self.steps(speeds, directions, is_slow).store_slice(steps);
         }
-        for index in 16 * in_vectors.len()..len {
-            let period = if line[index] >= VERTICAL { self.down } else { self.across };
-            step[index] = (speeds[index] % u32::from(period)) as u16;
+        for index in 16 * vectors..steps.len() {
+            let period = select(directions[index] <= Direction::Down as u8, self.down, self.across);
+            steps[index] = (speeds[index] % u32::from(period)) as u16;
         }
     }
 
     /// Each speed modulo its period. No vector instruction divides integers, so this takes whole
     /// periods away twice, in floating point. The first quotient is made a little small, as a large
-    /// speed is rounded. What it leaves is below 12,000, for which the second is exact.
+    /// speed is rounded. What it leaves is below `EXACT_BELOW`, for which the second is exact. Slow
+    /// sharks, as all the statement's are, need only the second.
     #[inline(always)]
-    fn steps<S: Simd>(self, speeds: u32x16<S>, lines: u16x16<S>) -> u16x16<S> {
+    fn steps<S: Simd>(self, speeds: u32x16<S>, directions: u16x16<S>, is_slow: bool) -> u16x16<S> {
         let simd = speeds.simd;
-        let (low, high) = lines.widen();
-        let vertical = low.combine(high).bitcast::<i32x16<S>>().simd_ge(i32::from(VERTICAL));
+        let (low, high) = directions.widen();
+        let vertical = low.combine(high).bitcast::<i32x16<S>>().simd_le(Direction::Down as i32);
         let [down, across] = [self.down, self.across].map(f32::from);
         let period =
             vertical.select(i32x16::splat(simd, down as i32), i32x16::splat(simd, across as i32));
         let inverse =
             vertical.select(f32x16::splat(simd, 1.0 / down), f32x16::splat(simd, 1.0 / across));
-        let speed: i32x16<S> = speeds.bitcast();
-        let laps: i32x16<S> = (speed.to_float::<f32x16<S>>() * inverse * 0.999_999_5).to_int();
-        let rest = speed - laps * period;
+        let mut rest: i32x16<S> = speeds.bitcast();
+        if !is_slow {
+            let laps: i32x16<S> = (rest.to_float::<f32x16<S>>() * inverse * 0.999_999_5).to_int();
+            rest -= laps * period;
+        }
         let laps: i32x16<S> = ((rest.to_float::<f32x16<S>>() + 0.5) * inverse).to_int();
         let (low, high) = (rest - laps * period).bitcast::<u32x16<S>>().split();
         low.relaxed_narrow(high)
@@ -169,6 +219,16 @@ impl Motion {
     }
 }
 
+#[inline(always)]
+pub fn widened<S: Simd>(simd: S, bytes: &[u8]) -> u16x16<S> {
+    let (low, high) = u8x16::from_slice(simd, bytes).widen();
+    low.combine(high)
+}
+
+pub fn gcd(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
 /// `if vertical { down } else { across }`, in arithmetic. Given the `if`, the compiler widens the
 /// lanes.
 #[inline(always)]
@@ -197,32 +257,31 @@ pub fn first_catch(sharks: Sharks, ids: Range<usize>) -> Option<usize> {
         let cells = sharks.row[ids.clone()].iter().zip(&sharks.col[ids]);
         cells.map(|(&row, &col)| row + if col == 1 { 0 } else { BELOW })
     };
-    last_position_of_least(ids, BELOW, depths)
+    let least = depths(ids.clone()).fold(BELOW, u16::min);
+    if least == BELOW {
+        return None;
+    }
+    last_position_of(least, ids, depths)
 }
 
-/// The last index that has the least value, if that is below `bound`. `values` gives any run of
-/// them.
+/// The last index that has the `wanted` value. `values` gives any run of them.
 ///
-/// A loop that can stop early does not vectorise. So this finds the least value, then the block
-/// that holds it, and only then its place in that block.
+/// A loop that can stop early does not vectorise. So this finds the block that holds the value, and
+/// only then its place in that block.
 #[inline(always)]
-pub fn last_position_of_least<T: Copy + Ord, Values>(
+pub fn last_position_of<T: Copy + Eq, Values>(
+    wanted: T,
     indices: Range<usize>,
-    bound: T,
     values: impl Fn(Range<usize>) -> Values,
 ) -> Option<usize>
 where
     Values: DoubleEndedIterator<Item = T> + ExactSizeIterator,
 {
     const BLOCK: usize = 128;
-    let least = values(indices.clone()).fold(bound, T::min);
-    if least == bound {
-        return None;
-    }
     for first in indices.clone().step_by(BLOCK).rev() {
         let block = first..indices.end.min(first + BLOCK);
-        if values(block.clone()).fold(false, |found, value| found | (value == least)) {
-            return Some(first + values(block).rposition(|value| value == least)?);
+        if values(block.clone()).fold(false, |found, value| found | (value == wanted)) {
+            return Some(first + values(block).rposition(|value| value == wanted)?);
         }
     }
     None
@@ -238,14 +297,15 @@ mod tests {
         for (side, set) in (1..=5000).zip(InstructionSet::available().into_iter().cycle()) {
             let motion = Motion::new(Board { rows: side, cols: 1 });
             let period = u32::from(motion.down);
-            for top in [3 * period, 12_000, 1 << 24, 536_870_912, 1_000_000_000] {
+            for top in [3 * period, 11_990, 12_000, 1 << 24, 536_870_912, 1_000_000_000] {
                 let near = |index: usize| {
                     (top / period).saturating_sub(index as u32 / 4) * period + index as u32 % 4
                 };
                 let speeds: [u32; 16] = std::array::from_fn(|index| near(index).saturating_sub(2));
                 let steps = with_simd!(set, simd => {
-                    let lines = u16x16::splat(simd, VERTICAL);
-                    motion.steps(u32x16::from_slice(simd, &speeds), lines).to_array()
+                    let down = u16x16::splat(simd, Direction::Down as u16);
+                    let is_slow = speeds.iter().all(|&speed| speed < EXACT_BELOW);
+                    motion.steps(u32x16::from_slice(simd, &speeds), down, is_slow).to_array()
                 });
                 assert_eq!(steps.map(u32::from), speeds.map(|speed| speed % period));
             }

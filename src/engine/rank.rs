@@ -1,6 +1,6 @@
 //! Sharks in the order in which they lose collisions: by size, then by index, smallest first.
 
-use crate::hardware::memory::zeros;
+use crate::hardware::memory::{Array, zeros};
 
 /// With fewer sharks, clearing a radix sort's counters costs more than comparing the sharks.
 const RADIX_FROM: usize = 512;
@@ -11,6 +11,15 @@ pub fn ranked(
     count: usize,
     size_of: impl Fn(usize) -> u32,
 ) -> impl ExactSizeIterator<Item = usize> {
+    indices(sorted_keys(count, size_of))
+}
+
+pub fn indices(keys: Array<u64>) -> impl ExactSizeIterator<Item = usize> {
+    (0..keys.len()).map(move |rank| keys[rank] as u32 as usize)
+}
+
+/// Each key is a size above an index.
+pub fn sorted_keys(count: usize, size_of: impl Fn(usize) -> u32) -> Array<u64> {
     let mut keys = zeros::<u64>(count);
     let mut size_bits = 0;
     for (index, key) in keys.iter_mut().enumerate() {
@@ -31,7 +40,7 @@ pub fn ranked(
             std::mem::swap(&mut keys, &mut sorted);
         }
     }
-    (0..count).map(move |rank| keys[rank] as u32 as usize)
+    keys
 }
 
 fn sort_by_digit(keys: &[u64], sorted: &mut [u64], shift: u32, bits: u32) {

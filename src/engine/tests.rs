@@ -39,9 +39,10 @@ proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn serial_equals_reference(draw in draws(sides(), shark_counts())) {
+    fn serial_and_the_grid_equal_reference(draw in draws(sides(), shark_counts())) {
         let case = draw.case();
         let expected = solve(&case, Engine::Reference);
+        prop_assert_eq!(grid::solve(&case), expected);
         for set in InstructionSet::available() {
             prop_assert_eq!(in_series(&case, set), expected, "{}", set.name());
         }
@@ -144,7 +145,7 @@ fn a_total_may_pass_32_bits() {
 }
 
 #[test]
-fn auto_is_parallel_only_for_large_cases_and_is_checked_by_another_engine() {
+fn auto_is_parallel_only_for_large_cases_on_several_threads() {
     let case = |side, sharks| {
         Draw { rows: side, cols: side, sharks, top_speed: 9, sizes: Sizes::Distinct(1), seed: 1 }
             .case()
@@ -152,9 +153,9 @@ fn auto_is_parallel_only_for_large_cases_and_is_checked_by_another_engine() {
     let cases = [case(100, 10_000), case(5000, 2), case(5000, 5000)];
     let chosen = cases.each_ref().map(|case| POOLS[1].install(|| Engine::Auto.for_case(case)));
     assert_eq!(chosen, [Engine::Serial, Engine::Serial, Engine::Parallel]);
-    for (case, engine) in cases.iter().flat_map(|case| Engine::ALL.map(|engine| (case, engine))) {
-        assert_ne!(engine.second_opinion(case), engine.for_case(case));
-    }
+    let busy = case(500, 200_000);
+    let on = |threads: usize| POOLS[threads - 1].install(|| Engine::Auto.for_case(&busy));
+    assert_eq!([1, 2].map(on), [Engine::Serial, Engine::Parallel]);
 }
 
 /// Both engines, made to turn to the lazy search at move `from`.
@@ -194,6 +195,46 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    /// Speeds that are a third or a quarter of a round trip bring the whole board back soon.
+    #[test]
+    fn the_lazy_search_equals_reference_on_boards_that_repeat(
+        draw in draws(proptest::sample::select(vec![3, 7, 13, 37]).boxed(), 0..=200_u32),
+        parts in proptest::sample::select(vec![2, 3, 4, 6]),
+    ) {
+        let case = draw.case();
+        let in_step = |shark: Shark| {
+            let part = case.board().round_trip(shark.direction) / parts;
+            Shark { speed: shark.speed % parts * part, ..shark }
+        };
+        let case = Case::new(case.rows(), case.cols(), case.sharks().map(in_step)).unwrap();
+        let lazy = switched(&case, InstructionSet::chosen(), 1, u64::MAX);
+        prop_assert_eq!(lazy, [solve(&case, Engine::Reference); 2]);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    /// Only a crowded board is moved before it is ranked. The draws include equal sizes.
+    #[test]
+    fn crowded_large_boards_equal_reference(
+        draw in draws((129..=150_u32).boxed(), Just(0)),
+        short_side in 1..=40_u32,
+        is_tall: bool,
+    ) {
+        let (rows, cols) = if is_tall { (draw.rows, short_side) } else { (short_side, draw.cols) };
+        let case = Draw { rows, cols, sharks: rows * cols * 9 / 10, ..draw }.case();
+        let expected = solve(&case, Engine::Reference);
+        for set in InstructionSet::available() {
+            prop_assert_eq!(in_series(&case, set), expected);
+            prop_assert_eq!(in_parallel(&case, 3, Tuning::MEASURED, set), expected);
+        }
+    }
+}
+
 #[test]
 fn auto_equals_serial_on_calm_boards_and_makes_its_own_switch() {
     for (side, rovers) in [(100, 1000), (100, 16), (100, 3), (200, 50), (400, 100), (400, 4)] {
@@ -215,8 +256,13 @@ fn auto_equals_serial_on_calm_boards_and_makes_its_own_switch() {
             crate::case::Board { rows: 100, cols: 100 },
             lazy::RANKED_SETUP,
         );
-        assert!(switch.attempt(1, 10_000).is_none());
-        switch.attempt(2, alive_after).is_some()
+        let path = |index: usize| motion::SharkPath {
+            phase: 0,
+            step: 1,
+            line: [0, motion::VERTICAL][index % 2],
+        };
+        assert!(switch.attempt(1, 10_000, path).is_none());
+        switch.attempt(2, alive_after, path).is_some()
     };
     assert_eq!([9_999, 6_300].map(would_try), [true, false]);
 }
@@ -224,11 +270,10 @@ fn auto_equals_serial_on_calm_boards_and_makes_its_own_switch() {
 /// The answers would be the same without the search, so this counts the searches that finish.
 #[test]
 fn auto_answers_a_calm_board_by_the_lazy_search_and_no_other_engine_does() {
-    for side in [100, 500] {
+    for (rows, cols, rovers) in [(100, 100, 1000), (500, 500, 1000), (20, 2500, usize::MAX)] {
         let sizes = Sizes::Distinct(1);
-        let draw =
-            Draw { rows: side, cols: side, sharks: side * side / 2, top_speed: 0, sizes, seed: 1 };
-        let case = draw.case();
+        let draw = Draw { rows, cols, sharks: rows * cols * 2 / 3, top_speed: 0, sizes, seed: 1 };
+        let case = calmed(&draw.case(), rovers);
         let searches = |engine| {
             POOLS[1].install(|| {
                 let before = lazy::FINISHED_SEARCHES.get();

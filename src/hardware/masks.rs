@@ -4,7 +4,9 @@
 //! it. They gather the outcomes as bits in a register, and act on the bits afterwards.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u16x8};
+use fearless_simd::{u8x16, u16x8, u16x32};
+
+use super::simd::is_portable;
 
 /// The sharks that one mask covers. Arrays are padded to whole groups.
 pub const GROUP: usize = 32;
@@ -33,6 +35,15 @@ fn mask_of<T: Copy>(items: &[T], test: &mut impl FnMut(T) -> bool) -> Mask {
     mask
 }
 
+/// Sets the bit of each value of a group that equals `wanted`.
+#[inline(always)]
+pub fn equal_to<S: Simd>(simd: S, group: &[u16; GROUP], wanted: u16) -> Mask {
+    if is_portable(simd) {
+        return mask_of(group, &mut |value| value == wanted);
+    }
+    u16x32::from_slice(simd, group).simd_eq(wanted).to_bitmask() as Mask
+}
+
 /// `mask << 1 | bit`. On x86 that is one add-with-carry after the comparison that made `bit`.
 #[inline(always)]
 fn shift_in(mask: Mask, bit: bool) -> Mask {
@@ -44,6 +55,15 @@ fn shift_in(mask: Mask, bit: bool) -> Mask {
     };
     #[cfg(not(target_arch = "x86_64"))]
     return mask << 1 | Mask::from(bit);
+}
+
+/// The masks in which the first `count` bits are set.
+pub fn all_of(count: usize) -> Vec<Mask> {
+    let mut masks = vec![Mask::MAX; count / GROUP];
+    if !count.is_multiple_of(GROUP) {
+        masks.push((1 << (count % GROUP)) - 1);
+    }
+    masks
 }
 
 #[inline(always)]
@@ -103,6 +123,9 @@ pub fn compact<S: Simd, const N: usize>(simd: S, arrays: [&mut [u16]; N], keep: 
     let mut arrays = arrays.map(|array| &mut array[..len]);
     let untouched = keep.iter().take_while(|&&mask| mask == Mask::MAX).count();
     let mut kept = untouched * GROUP;
+    if is_portable(simd) {
+        return compact_one_by_one(arrays, keep, untouched);
+    }
     for (group, mask) in keep.iter().enumerate().skip(untouched) {
         for (part, bits) in mask.to_le_bytes().into_iter().enumerate() {
             let next = group * GROUP + 8 * part;
@@ -119,6 +142,31 @@ pub fn compact<S: Simd, const N: usize>(simd: S, arrays: [&mut [u16]; N], keep: 
             }
             kept += bits.count_ones() as usize;
         }
+    }
+    kept
+}
+
+/// `compact` without vectors, from the group numbered `first` on.
+#[inline(always)]
+fn compact_one_by_one<const N: usize>(
+    mut arrays: [&mut [u16]; N],
+    keep: &[Mask],
+    first: usize,
+) -> usize {
+    let mut kept = first * GROUP;
+    for (group, &mask) in keep.iter().enumerate().skip(first) {
+        let values: [[u16; GROUP]; N] =
+            std::array::from_fn(|field| arrays[field].as_chunks().0[group]);
+        let mut targets = arrays.each_mut().map(|array| &mut array[kept..kept + GROUP]);
+        // Every value is written, and one that is dropped is overwritten by the next.
+        let mut next = 0;
+        for index in 0..GROUP {
+            for (target, values) in targets.iter_mut().zip(&values) {
+                target[next % GROUP] = values[index];
+            }
+            next += (mask >> index & 1) as usize;
+        }
+        kept += next;
     }
     kept
 }

@@ -66,6 +66,13 @@ impl InstructionSet {
     }
 }
 
+/// Whether vectors would only be imitated, so that a plain loop is faster. It is known at compile
+/// time.
+#[inline(always)]
+pub fn is_portable<S: fearless_simd::Simd>(_: S) -> bool {
+    std::any::TypeId::of::<S>() == std::any::TypeId::of::<Fallback>()
+}
+
 /// `with_simd!(set, simd => kernel(simd, …))` runs the expression with those instructions enabled.
 ///
 /// Only code that is inlined into the expression gains them. That is why kernels, and everything

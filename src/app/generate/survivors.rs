@@ -9,6 +9,7 @@
 use super::Rng;
 use crate::case::limits::Span;
 use crate::case::{Board, Direction, Shark};
+use crate::engine::gcd;
 use crate::hardware::memory::reserve;
 
 pub const SLOWEST: u32 = 950;
@@ -65,8 +66,4 @@ pub fn sharks(board: Board, speed: Span, rng: &mut Rng) -> Vec<Shark> {
     }
     rng.shuffle(&mut sharks);
     sharks
-}
-
-fn gcd(a: u32, b: u32) -> u32 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

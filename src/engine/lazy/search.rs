@@ -13,15 +13,29 @@ use crate::hardware::memory::zeroed_vec;
 pub const PROBE_COST: u64 = 8;
 const VECTOR_COST: u64 = 2;
 
-/// Each catch is followed for half of the time on average. The more often sharks meet, the more
-/// rivals must be followed too, and their rivals in turn.
-pub fn expected_cost(board: Board, alive: usize, loss: f64, seconds: u32) -> f64 {
-    let alive = alive as f64;
-    let seconds = f64::from(seconds);
-    // Half of the sharks are on each axis, and half of those on a line are stronger.
-    let scanned = (alive / f64::from(board.rows) + alive / f64::from(board.cols)) / 4.0;
+/// What decides the cost of a search, beside the board.
+#[derive(Clone, Copy)]
+pub struct Outlook {
+    pub alive: usize,
+    /// The share of the sharks that is eaten in a second.
+    pub loss: f64,
+    pub seconds: u32,
+    /// The share of the sharks that is filed under rows.
+    pub in_rows: f64,
+    pub common_period: u32,
+}
+
+/// Each catch is followed for half of the time on average, or until the board repeats itself. The
+/// more often sharks meet, the more rivals must be followed too, and their rivals in turn.
+pub fn expected_cost(board: Board, outlook: Outlook) -> f64 {
+    let Outlook { loss, in_rows, .. } = outlook;
+    let seconds = f64::from(outlook.seconds);
+    let followed = (seconds / 2.0).min(outlook.common_period.into());
+    // A probe scans the stronger half of one row and of one column.
+    let on_two_lines = in_rows / f64::from(board.rows) + (1.0 - in_rows) / f64::from(board.cols);
+    let scanned = outlook.alive as f64 * on_two_lines / 2.0;
     let probe = PROBE_COST as f64 + VECTOR_COST as f64 * scanned / WIDTH as f64;
-    seconds * seconds / 2.0 * (1.0 + loss * seconds / 2.0).powi(2) * probe
+    seconds * followed * (1.0 + loss * followed).powi(2) * probe
 }
 
 /// What is known of a shark fits a `u16`. The low bits count the moves that it is known to survive
@@ -49,6 +63,9 @@ struct Overspent;
 pub struct Search<'a> {
     lines: &'a BoardLines,
     first_move: u32,
+    /// After this many moves all sharks are back as they were, so no two meet that have not met
+    /// before.
+    common_period: u32,
     known: Vec<u16>,
     /// Each question waits for the one above it, which is about a stronger shark. A chain of them
     /// can be thousands long, which a thread's call stack might not hold.
@@ -61,11 +78,21 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(lines: &'a BoardLines, first_move: u32) -> Self {
+    pub fn new(lines: &'a BoardLines, first_move: u32, common_period: u32) -> Self {
         let known = zeroed_vec(lines.ranks.len());
         let stack = Vec::new();
         let rows_in_column = Vec::new();
-        Search { lines, first_move, known, stack, rows_in_column, probes: 0, vectors: 0, budget: 0 }
+        Search {
+            lines,
+            first_move,
+            common_period,
+            known,
+            stack,
+            rows_in_column,
+            probes: 0,
+            vectors: 0,
+            budget: 0,
+        }
     }
 
     /// The ranks of the sharks that are caught, or how many seconds were answered within the
@@ -158,6 +185,10 @@ impl<'a> Search<'a> {
             let moves = self.last_move(slot);
             if moves >= until || self.known[slot] & GONE != 0 {
                 self.stack.pop();
+                continue;
+            }
+            if moves - self.first_move >= self.common_period {
+                self.known[slot] = (until - self.first_move) as u16;
                 continue;
             }
             let place = self.lines.place(line, slot, moves);

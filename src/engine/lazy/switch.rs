@@ -6,9 +6,9 @@
 //! search that overspends is dropped, so a wrong guess adds at most that share to the time.
 
 use super::lines::BoardLines;
-use super::search::{self, Search};
+use super::search::{self, Outlook, Search};
 use crate::case::Board;
-use crate::engine::motion::{Motion, Paths};
+use crate::engine::motion::{Motion, Paths, SharkPath, VERTICAL};
 use crate::engine::{Settings, moves_ahead};
 use crate::hardware::simd::with_simd;
 
@@ -29,15 +29,23 @@ pub enum Policy {
     },
 }
 
+#[derive(Clone, Copy)]
+struct Census {
+    moves: u32,
+    alive: usize,
+}
+
 pub struct Switch {
     policy: Policy,
     board: Board,
     setup_per_shark: f64,
-    /// The move, and the number of living sharks, when the engine last asked.
-    last: Option<(u32, usize)>,
+    /// As it was when the engine last asked.
+    last: Option<Census>,
     /// The share of the simulation that the next attempt may spend.
     share: f64,
     not_before: u32,
+    /// Whether the board may repeat itself soon enough for that to be worth finding out.
+    may_repeat: bool,
 }
 
 /// One run of the search, from some move to the end, which the switch has judged worth its cost.
@@ -50,13 +58,27 @@ pub struct Trial<'a> {
 
 impl Switch {
     pub fn new(policy: Policy, board: Board, setup_per_shark: f64) -> Self {
-        Switch { policy, board, setup_per_shark, last: None, share: SHARE, not_before: 2 }
+        Switch {
+            policy,
+            board,
+            setup_per_shark,
+            last: None,
+            share: SHARE,
+            not_before: 2,
+            may_repeat: true,
+        }
     }
 
-    /// An engine asks before it makes move number `moves`, with `alive` sharks.
+    /// An engine asks before it makes move number `moves`, with `alive` sharks. `path` gives the
+    /// path of the one at an index.
     #[inline(always)]
-    pub fn attempt(&mut self, moves: u32, alive: usize) -> Option<Trial<'_>> {
-        let last = self.last.replace((moves, alive));
+    pub fn attempt(
+        &mut self,
+        moves: u32,
+        alive: usize,
+        path: impl Fn(usize) -> SharkPath,
+    ) -> Option<Trial<'_>> {
+        let last = self.last.replace(Census { moves, alive });
         let allowance = match self.policy {
             Policy::Never => return None,
             // Following each catch from the start costs this much even if no two sharks ever meet.
@@ -66,7 +88,7 @@ impl Switch {
                 return None;
             }
             Policy::WhenCheaper if moves < self.not_before => return None,
-            Policy::WhenCheaper => self.allowance(last?, moves, alive)?,
+            Policy::WhenCheaper => self.allowance(last?, moves, alive, &path)?,
             #[cfg(test)]
             Policy::Forced { from, allowance } if moves >= from.max(1) => allowance,
             #[cfg(test)]
@@ -75,19 +97,42 @@ impl Switch {
         Some(Trial { switch: self, moves, allowance })
     }
 
-    fn allowance(&self, (then, before): (u32, usize), moves: u32, alive: usize) -> Option<u64> {
-        let seconds_left = self.board.cols - moves;
+    fn allowance(
+        &mut self,
+        last: Census,
+        moves: u32,
+        alive: usize,
+        path: &dyn Fn(usize) -> SharkPath,
+    ) -> Option<u64> {
+        const SAMPLE: usize = 64;
+        let seconds = self.board.cols - moves;
+        let passed = moves - last.moves;
         // The angler takes up to a shark a second, which is no sign that any meet.
-        let eaten = (before - alive).saturating_sub((moves - then) as usize);
-        let loss = eaten as f64 / before as f64 / f64::from(moves - then);
+        let eaten = (last.alive - alive).saturating_sub(passed as usize);
+        let loss = eaten as f64 / last.alive as f64 / f64::from(passed);
         let setup = self.setup_per_shark * alive as f64;
-        let expected = search::expected_cost(self.board, alive, loss, seconds_left);
-        // On a busy board this settles it, without the logarithm in `moves_ahead`.
-        if expected + setup > self.share * alive as f64 * f64::from(seconds_left) {
+        // On a busy board even the best outlook settles it, without a sample or a logarithm.
+        let best = Outlook {
+            alive,
+            loss,
+            seconds,
+            in_rows: (self.board.rows > self.board.cols).into(),
+            common_period: if eaten == 0 { 1 } else { u32::MAX },
+        };
+        if search::expected_cost(self.board, best) + setup
+            > self.share * alive as f64 * f64::from(seconds)
+        {
             return None;
         }
-        let budget = self.share * moves_ahead(alive, loss, seconds_left) - setup;
-        (expected <= budget).then(|| (budget / f64::from(seconds_left)) as u64)
+        self.not_before = moves + moves / 8;
+        let sample = || (0..SAMPLE).map(|number| path(number * alive / SAMPLE));
+        let in_rows = sample().filter(|path| path.line < VERTICAL && path.step > 0).count();
+        let common_period = Motion::new(self.board).common_period(sample());
+        self.may_repeat = common_period < seconds / 2;
+        let outlook = Outlook { in_rows: in_rows as f64 / SAMPLE as f64, common_period, ..best };
+        let budget = self.share * moves_ahead(alive, loss, seconds) - setup;
+        (search::expected_cost(self.board, outlook) <= budget)
+            .then(|| (budget / f64::from(seconds)) as u64)
     }
 }
 
@@ -98,9 +143,14 @@ impl Trial<'_> {
     /// moves.
     #[inline(never)]
     pub fn run(self, settings: Settings, paths: Paths, origin: u32) -> Option<Vec<usize>> {
+        let motion = Motion::new(self.switch.board);
+        let all = (0..paths.line.len()).map(|index| paths.get(index));
+        let common_period =
+            if self.switch.may_repeat { motion.common_period(all) } else { u32::MAX };
         let outcome = with_simd!(settings.set, simd => {
-            let lines = BoardLines::new(Motion::new(self.switch.board), paths, origin);
-            Search::new(&lines, self.moves).catches(simd, self.allowance, settings.on_second)
+            let lines = BoardLines::new(motion, paths, origin);
+            let mut search = Search::new(&lines, self.moves, common_period);
+            search.catches(simd, self.allowance, settings.on_second)
         });
         if let Err(answered) = outcome {
             // The share of the budget that was spent is gone for good, and the next try comes

@@ -21,12 +21,11 @@ mod store;
 
 use rayon::prelude::*;
 
-use super::Settings;
-use super::cell_set::CellSet;
 use super::lazy::{self, Switch};
 use super::motion::{Motion, Paths, first_catch};
+use super::{Settings, sampled_loss};
 use crate::case::Case;
-use crate::hardware::simd::{InstructionSet, with_simd};
+use crate::hardware::simd::with_simd;
 use claims::{Claims, Contenders};
 use lookahead::Lookahead;
 use store::Store;
@@ -76,11 +75,14 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
     }
 
     let mut moves = 1;
-    let mut loss = sampled_loss(&store, motion, set);
+    let mut loss = sampled_loss(store.paths(0..store.len()), motion, set);
     while moves < case.cols() && store.len() > 0 {
         let alive = store.len();
         // Until the first compaction, the store still holds the first catch.
-        if let Some(attempt) = switch.attempt(moves, alive).filter(|_| moves > 1) {
+        if let Some(attempt) = switch
+            .attempt(moves, alive, |index| store.paths(0..alive).get(index))
+            .filter(|_| moves > 1)
+        {
             let (order, paths) = store.ranked();
             if let Some(ranks) = attempt.run(settings, Paths::of(&paths), 0) {
                 let sizes =
@@ -109,20 +111,6 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
         (settings.on_second)(moves);
     }
     total
-}
-
-/// Estimates the share of the sharks that the first move kills, from the meetings among some of
-/// them. Pairs, and so meetings, grow with the square of their number.
-fn sampled_loss(store: &Store, motion: Motion, set: InstructionSet) -> f64 {
-    let sample = (store.len() / 16).min(10 * motion.board.cells().isqrt() as usize);
-    let mut cells = vec![0; sample];
-    let mut taken = CellSet::exact(motion.board);
-    with_simd!(set, _ => motion.write_cells(store.paths(0..sample), 1, &mut cells));
-    let mut meetings = 0;
-    for cell in cells {
-        meetings += u32::from(taken.test_and_set(cell));
-    }
-    f64::from(meetings) * store.len() as f64 / (sample * sample).max(1) as f64
 }
 
 struct Round {

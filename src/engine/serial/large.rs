@@ -1,81 +1,267 @@
-//! The serial engine for any board, with a bit for each cell to mark those that are taken.
+//! The serial engine for any board.
+//!
+//! Ranking a shark costs as much as several of its moves. On a crowded board most sharks are eaten
+//! within a few seconds, so those seconds are played first, with a table of each cell's largest
+//! size. Only the survivors are ranked, and from then on a bit for each cell is enough.
 
 use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use crate::case::{Case, Sharks};
-use crate::engine::Settings;
+use crate::case::{Board, Case, Sharks};
 use crate::engine::cell_set::CellSet;
 use crate::engine::lazy::{self, Switch};
-use crate::engine::motion::{Motion, Paths, last_position_of_least};
-use crate::engine::rank::ranked;
+use crate::engine::motion::{Motion, Paths, VERTICAL, first_catch, last_position_of};
+use crate::engine::{Settings, loss_at_random, rank, sampled_loss};
 use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, zeros};
+
+/// The store stays unranked while at least this share of the sharks is eaten in a second.
+const CROWDED_LOSS: f64 = 0.22;
+/// A ranked store is compacted once one in so many of its sharks is gone.
+const GONE_PER_COMPACTION: usize = 16;
+/// The sharks whose cells stay in the nearest cache between being worked out and being marked.
+const BLOCK: usize = 1024;
+
+/// An array for each field, padded to whole groups. A size is in two halves, so that one kernel
+/// compacts them all.
+struct Shoal {
+    len: usize,
+    phase: Array<u16>,
+    step: Array<u16>,
+    line: Array<u16>,
+    size_high: Array<u16>,
+    size_low: Array<u16>,
+}
+
+struct Game<'a> {
+    motion: Motion,
+    settings: Settings<'a>,
+    shoal: Shoal,
+    stays: Array<Mask>,
+    moves: u32,
+    total: u64,
+}
 
 #[inline(always)]
 pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
     let motion = Motion::new(case.board());
-    let mut len = case.sharks().len();
-    let mut store = ranked_store(simd, case.store(), motion);
-    let mut cells: Array<u32> = zeros(len);
-    let mut stays: Array<Mask> = zeros(len.div_ceil(GROUP));
-    let mut taken = CellSet::exact(case.board());
-    let mut switch = Switch::new(settings.lazy, case.board(), lazy::RANKED_SETUP);
-    let mut total = 0;
-    for moves in 0..case.cols() {
-        let cells = &mut cells[..len];
-        let stays = &mut stays[..len.div_ceil(GROUP)];
-        let [phase, step, line, high, low] = &store;
-        let paths = Paths { phase: &phase[..len], step: &step[..len], line: &line[..len] };
-        let size_of = |index: usize| u64::from(high[index]) << 16 | u64::from(low[index]);
-        if let Some(attempt) = switch.attempt(moves, len)
-            && let Some(caught) = attempt.run(settings, paths, 0)
-        {
-            return total + caught.into_iter().map(size_of).sum::<u64>();
-        }
-
-        motion.write_cells(paths, moves, cells);
-        masks::fill(
-            cells,
-            stays,
-            #[inline(always)]
-            |cell| !taken.test_and_set(cell),
-        );
-        taken.clear(cells);
-        if let Some(caught) = catch(motion.column(moves), cells) {
-            total += size_of(caught);
-            masks::clear_bit(stays, caught);
-        }
-        len = masks::compact(simd, store.each_mut().map(|array| &mut **array), stays);
-        (settings.on_second)(moves + 1);
+    let sharks = case.store();
+    let first = first_catch(sharks, 0..sharks.len());
+    let mut game = Game {
+        motion,
+        settings,
+        shoal: Shoal::without(first, simd, sharks, motion),
+        stays: zeros(sharks.len().div_ceil(GROUP)),
+        moves: 1,
+        total: first.map_or(0, |id| sharks.size[id].into()),
+    };
+    if loss_at_random(case) >= CROWDED_LOSS {
+        game.play_crowded(simd);
     }
-    total
+    game.shoal.rank();
+    game.play_ranked(simd);
+    game.total
 }
 
-/// Each shark's phase, step and line, and the two halves of its size, padded to whole groups.
-#[inline(always)]
-fn ranked_store<S: Simd>(simd: S, sharks: Sharks, motion: Motion) -> [Array<u16>; 5] {
-    let ids = ranked(sharks.len(), |id| sharks.size[id]);
-    let mut given: [Array<u16>; 3] = std::array::from_fn(|_| zeros(sharks.len()));
-    motion.write_paths(simd, sharks, 0, given.each_mut().map(|array| &mut **array));
-    let mut store: [Array<u16>; 5] =
-        std::array::from_fn(|_| zeros(sharks.len().next_multiple_of(GROUP)));
-    for (rank, id) in ids.enumerate() {
-        let size = sharks.size[id];
-        let values = [given[0][id], given[1][id], given[2][id], (size >> 16) as u16, size as u16];
-        for (array, value) in store.iter_mut().zip(values) {
-            array[rank] = value;
+impl Game<'_> {
+    #[inline(always)]
+    fn play_crowded<S: Simd>(&mut self, simd: S) {
+        let paths = self.shoal.paths();
+        let mut loss = sampled_loss(paths, self.motion, self.settings.set);
+        if loss < CROWDED_LOSS {
+            return;
+        }
+        // One more than the largest size in each cell, and 0 between seconds.
+        let mut largest: Array<u32> = zeros(self.motion.board.cells() as usize);
+        let mut cells = [0; BLOCK];
+        while loss >= CROWDED_LOSS && self.moves < self.motion.board.cols {
+            let len = self.shoal.len;
+            let stays = &mut self.stays[..len.div_ceil(GROUP)];
+            let largest = &mut *largest;
+            let mut sizes = [0; BLOCK];
+            for block in blocks(len) {
+                let cells = &mut cells[..block.len()];
+                self.motion.write_cells(self.shoal.paths().slice(block.clone()), self.moves, cells);
+                self.shoal.write_sizes_plus_one(block, &mut sizes);
+                for (&cell, &size) in cells.iter().zip(&sizes) {
+                    let slot = &mut largest[cell as usize];
+                    *slot = size.max(*slot);
+                }
+            }
+            let mut column = self.motion.column(self.moves);
+            if let Some(cell) = column.find(|&cell| largest[cell as usize] > 0) {
+                self.total += u64::from(std::mem::take(&mut largest[cell as usize]) - 1);
+            }
+            // The winner empties its cell. Of equal sizes the later shark is asked first, and so
+            // wins.
+            for block in blocks(len).rev() {
+                let cells = &mut cells[..block.len()];
+                self.motion.write_cells(self.shoal.paths().slice(block.clone()), self.moves, cells);
+                self.shoal.write_sizes_plus_one(block.clone(), &mut sizes);
+                let mut index = block.len();
+                masks::fill(
+                    cells,
+                    &mut stays[block.start / GROUP..],
+                    #[inline(always)]
+                    |cell| {
+                        index -= 1;
+                        let slot = &mut largest[cell as usize];
+                        let wins = *slot == sizes[index % BLOCK];
+                        *slot = std::hint::select_unpredictable(wins, 0, *slot);
+                        wins
+                    },
+                );
+            }
+            self.shoal.compact(simd, stays);
+            loss = (len - self.shoal.len) as f64 / len as f64;
+            self.moves += 1;
         }
     }
-    store
+
+    #[inline(always)]
+    fn play_ranked<S: Simd>(&mut self, simd: S) {
+        let board = self.motion.board;
+        // A shark that is gone, but still in the store, rests in a column past the board.
+        let mut taken = CellSet::exact(Board { cols: board.cols + 1, ..board });
+        let mut switch = Switch::new(self.settings.lazy, board, lazy::RANKED_SETUP);
+        let mut living: Vec<Mask> = masks::all_of(self.shoal.len);
+        let mut alive = self.shoal.len;
+        let mut cells: Array<u32> = zeros(alive);
+        for moves in self.moves..board.cols {
+            let paths = self.shoal.paths();
+            if let Some(trial) = switch.attempt(moves, alive, |index| paths.get(index)) {
+                self.shoal.compact(simd, &living);
+                living = masks::all_of(alive);
+                if let Some(caught) = trial.run(self.settings, self.shoal.paths(), 0) {
+                    self.total +=
+                        caught.into_iter().map(self.shoal.sizes()).map(u64::from).sum::<u64>();
+                    return;
+                }
+            }
+            let len = self.shoal.len;
+            let cells = &mut cells[..len];
+            let stays = &mut self.stays[..len.div_ceil(GROUP)];
+            for block in blocks(len).rev() {
+                let first = block.start;
+                self.motion.write_cells(
+                    self.shoal.paths().slice(block.clone()),
+                    moves,
+                    &mut cells[block.clone()],
+                );
+                masks::fill(
+                    &cells[block],
+                    &mut stays[first / GROUP..],
+                    #[inline(always)]
+                    |cell| !taken.test_and_set(cell),
+                );
+            }
+            let nearest = taken.first_in(self.motion.column(moves));
+            if let Some(caught) = nearest.and_then(|cell| {
+                last_position_of(cell, 0..len, |block| cells[block].iter().copied())
+            }) {
+                self.total += u64::from(self.shoal.sizes()(caught));
+                masks::clear_bit(stays, caught);
+            }
+            taken.clear(cells);
+
+            // `stays` now says who is still alive, and `living` who has just gone.
+            for (stays, living) in stays.iter_mut().zip(&mut living) {
+                *stays &= *living;
+                *living ^= *stays;
+            }
+            alive = masks::count(stays);
+            if (len - alive) * GONE_PER_COMPACTION > len {
+                self.shoal.compact(simd, stays);
+                living = masks::all_of(alive);
+            } else {
+                masks::for_each_set(&living, |index| self.shoal.put_to_rest(index, board));
+                living.copy_from_slice(stays);
+            }
+            (self.settings.on_second)(moves + 1);
+        }
+    }
 }
 
-/// The strongest shark of the first cell in `column` that is taken.
 #[inline(always)]
-fn catch(column: Range<u32>, cells: &[u32]) -> Option<usize> {
-    // A cell before the column wraps round to a great depth.
-    let depths =
-        |indices: Range<usize>| cells[indices].iter().map(|cell| cell.wrapping_sub(column.start));
-    last_position_of_least(0..cells.len(), column.end - column.start, depths)
+fn blocks(len: usize) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    (0..len).step_by(BLOCK).map(move |first| first..len.min(first + BLOCK))
+}
+
+impl Shoal {
+    /// All the sharks in their order, but for the one that is `caught`.
+    #[inline(always)]
+    fn without<S: Simd>(caught: Option<usize>, simd: S, sharks: Sharks, motion: Motion) -> Shoal {
+        let len = sharks.len() - usize::from(caught.is_some());
+        let [phase, step, line, size_high, size_low] =
+            std::array::from_fn(|_| zeros(len.next_multiple_of(GROUP)));
+        let mut shoal = Shoal { len, phase, step, line, size_high, size_low };
+        let gap = caught.unwrap_or(len);
+        for (slots, first_id) in [(0..gap, 0), (gap..len, sharks.len().min(gap + 1))] {
+            let [phase, step, line, high, low] =
+                shoal.fields().map(|field| &mut field[slots.clone()]);
+            motion.write_paths(simd, sharks, first_id, [phase, step, line]);
+            for ((high, low), &size) in high.iter_mut().zip(low).zip(&sharks.size[first_id..]) {
+                *high = (size >> 16) as u16;
+                *low = size as u16;
+            }
+        }
+        shoal
+    }
+
+    #[inline(always)]
+    fn fields(&mut self) -> [&mut [u16]; 5] {
+        [&mut self.phase, &mut self.step, &mut self.line, &mut self.size_high, &mut self.size_low]
+    }
+
+    #[inline(always)]
+    fn paths(&self) -> Paths<'_> {
+        Paths { phase: &self.phase, step: &self.step, line: &self.line }.slice(0..self.len)
+    }
+
+    /// Gives the size of the shark at an index. A loop keeps the closure's slices in registers.
+    #[inline(always)]
+    fn sizes(&self) -> impl Fn(usize) -> u32 + Copy {
+        let high = &self.size_high[..self.len];
+        let low = &self.size_low[..self.len];
+        move |index| u32::from(high[index]) << 16 | u32::from(low[index])
+    }
+
+    #[inline(always)]
+    fn write_sizes_plus_one(&self, block: Range<usize>, sizes: &mut [u32]) {
+        let halves = self.size_high[block.clone()].iter().zip(&self.size_low[block]);
+        for (size, (&high, &low)) in sizes.iter_mut().zip(halves) {
+            *size = (u32::from(high) << 16 | u32::from(low)) + 1;
+        }
+    }
+
+    #[inline(always)]
+    fn put_to_rest(&mut self, index: usize, board: Board) {
+        // Sharing one word of the set would make each wait for the last.
+        self.phase[index] = (index as u32 % board.rows) as u16;
+        self.step[index] = 0;
+        self.line[index] = board.cols as u16 | VERTICAL;
+    }
+
+    #[inline(always)]
+    fn compact<S: Simd>(&mut self, simd: S, stays: &[Mask]) {
+        self.len = masks::compact(simd, self.fields(), stays);
+    }
+
+    /// Puts the weakest first.
+    fn rank(&mut self) {
+        // Gathering one record misses the cache once, where five fields would miss it five times.
+        let mut records: Array<[u16; 5]> = zeros(self.len);
+        let order = rank::indices(rank::sorted_keys(self.len, self.sizes()));
+        let mut fields = self.fields();
+        for (index, record) in records.iter_mut().enumerate() {
+            *record = fields.each_ref().map(|field| field[index]);
+        }
+        let records = &*records;
+        for (rank, index) in order.enumerate() {
+            for (field, value) in fields.iter_mut().zip(records[index]) {
+                field[rank] = value;
+            }
+        }
+    }
 }

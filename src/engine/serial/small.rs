@@ -13,23 +13,23 @@
 //! A cell is marked by stamping it with the number of the move, so the marks never need clearing.
 
 use std::cell::Cell;
+use std::hint::select_unpredictable as select;
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u16x32};
+use fearless_simd::{u8x64, u16x16, u16x32, u32x16};
 
-use crate::case::Case;
+use crate::case::{Case, Direction};
 use crate::engine::lazy::{self, Switch};
-use crate::engine::motion::{Motion, Paths, VERTICAL, first_catch};
+use crate::engine::motion::{Motion, Paths, SharkPath, VERTICAL, first_catch, widened};
 use crate::engine::{Settings, rank};
 use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, zeros};
+use crate::hardware::simd::is_portable;
 
 /// The longest side whose period, 254, fits a byte.
 pub const LONGEST_SIDE: u32 = 128;
 const CAPACITY: usize = (LONGEST_SIDE * LONGEST_SIDE) as usize;
-/// Ranking by a slot for each size beats sorting while there are at most so many a shark.
-const MOST_SLOTS_PER_SHARK: usize = 24;
 
 /// Kept from case to case, since allocating would take longer than solving a small one.
 #[derive(Zeroable)]
@@ -39,14 +39,11 @@ struct ByteLaneStore {
     phases: Padded<u16>,
     /// The period less the step, for each axis. Going back by this much cannot overflow a byte.
     reverse_steps: Padded<u16>,
-    /// A shark's size if the store was ranked without sorting, and otherwise its id.
-    tags: Padded<u16>,
+    ids: Padded<u16>,
     cells: Padded<u16>,
-    /// The arrays of a `Paths`, by id, from which `by_id` is packed.
-    given: [Padded<u16>; 3],
-    /// Each shark's `reverse_steps` and `phases` in one word, which is never 0: by id, and by size.
+    steps_by_id: Padded<u16>,
+    /// Each shark's `reverse_steps` and `phases` in one word, so that one load fetches both.
     by_id: Padded<u32>,
-    by_size: Padded<u32>,
     stays: [Mask; CAPACITY / GROUP],
     /// Any `u16` indexes it, so the hot loop needs no bounds check.
     stamps: [u8; 1 << 16],
@@ -72,32 +69,26 @@ impl ByteLaneStore {
     fn solve<S: Simd>(&mut self, simd: S, case: &Case, settings: Settings) -> u64 {
         let motion = Motion::new(case.board());
         let sizes = case.store().size;
-        let mut total = 0;
+        let first = first_catch(case.store(), 0..sizes.len());
+        let mut total = first.map_or(0, |id| u64::from(sizes[id]));
+        let size_of = |id: u16| u64::from(sizes[usize::from(id)]);
         self.pack(simd, case, motion);
-        if let Some(id) = first_catch(case.store(), 0..sizes.len()) {
-            total += u64::from(sizes[id]);
-            self.by_id[id] = 0;
-        }
-        let (mut len, tags_are_sizes) = match self.rank_without_sorting(simd, sizes) {
-            Some(len) => (len, true),
-            None => (self.rank_by_sorting(sizes), false),
-        };
-        let size_of = |tag: u16| if tags_are_sizes { tag.into() } else { sizes[usize::from(tag)] };
+        let mut len = self.rank(case, first);
 
         self.stamps[..case.board().cells() as usize].fill(0);
         let mut switch = Switch::new(settings.lazy, case.board(), lazy::RANKED_SETUP);
         for moves in 1..case.cols() {
-            if let Some(attempt) = switch.attempt(moves, len)
+            if let Some(attempt) = switch.attempt(moves, len, |index| self.path(index, motion))
                 && let Some(caught) =
                     attempt.run(settings, Paths::of(&self.paths(len, motion)), moves - 1)
             {
-                let sizes = caught.into_iter().map(|index| u64::from(size_of(self.tags[index])));
+                let sizes = caught.into_iter().map(|index| size_of(self.ids[index]));
                 return total + sizes.sum::<u64>();
             }
             self.advance(simd, len, motion);
             self.collide(len, moves as u8);
             if let Some(caught) = self.catch(simd, len, motion, moves) {
-                total += u64::from(size_of(self.tags[caught]));
+                total += size_of(self.ids[caught]);
                 masks::clear_bit(&mut self.stays, caught);
             }
             len = self.compact(simd, len);
@@ -105,82 +96,96 @@ impl ByteLaneStore {
         total
     }
 
-    /// Fills `by_id`.
+    /// Fills `by_id`. A shark's first phases are simply its row and its column, since swimming
+    /// backward is the same as a step of the period less the speed.
     #[inline(always)]
     fn pack<S: Simd>(&mut self, simd: S, case: &Case, motion: Motion) {
-        let len = case.sharks().len();
-        let [phases, steps, lines] = self.given.each_mut().map(|array| &mut array[..len]);
-        motion.write_paths(simd, case.store(), 0, [phases, steps, lines]);
+        let sharks = case.store();
+        let len = sharks.len();
         let Motion { down, across, .. } = motion;
-        for (index, packed) in self.by_id[..len].iter_mut().enumerate() {
-            let phase = phases[index];
+        let steps = &mut self.steps_by_id[..len];
+        motion.write_steps(simd, sharks.speed, sharks.direction, steps);
+        let rows = &sharks.row[..len];
+        let cols = &sharks.col[..len];
+        let directions = &sharks.direction[..len];
+        let by_id = &mut self.by_id[..len];
+        let in_vectors = if is_portable(simd) { 0 } else { len / 16 * 16 };
+        for first in (0..in_vectors).step_by(16) {
+            let ids = first..first + 16;
+            let direction = widened(simd, &directions[ids.clone()]);
+            let step = u16x16::from_slice(simd, &steps[ids.clone()]);
+            let vertical = direction.simd_le(Direction::Down as u16);
+            let is_backward =
+                direction.simd_eq(Direction::Up as u16) | direction.simd_eq(Direction::Left as u16);
+            let period = vertical.select(u16x16::splat(simd, down), u16x16::splat(simd, across));
+            let reverse = (is_backward & !step.simd_eq(0)).select(step, period - step);
+            let reverse_steps = vertical.select(reverse | (across << 8), (reverse << 8) | down);
+            let row = u16x16::from_slice(simd, &rows[ids.clone()]);
+            let col = u16x16::from_slice(simd, &cols[ids.clone()]);
+            let phases = ((col - 1) << 8) | (row - 1);
+            let (low, high) = phases.interleave(reverse_steps);
+            low.combine(high).bitcast::<u32x16<S>>().store_slice(&mut by_id[ids]);
+        }
+        // The same, a shark at a time.
+        for index in in_vectors..len {
+            let direction = u16::from(directions[index]);
             let step = steps[index];
-            let line = lines[index];
-            let (phases, reverse_steps) = if line & VERTICAL != 0 {
-                (line << 8 | phase, across << 8 | down.wrapping_sub(step))
-            } else {
-                (phase << 8 | line, across.wrapping_sub(step) << 8 | down)
-            };
-            *packed = u32::from(reverse_steps) << 16 | u32::from(phases);
+            let vertical = direction <= Direction::Down as u16;
+            let is_backward =
+                (direction == Direction::Up as u16) | (direction == Direction::Left as u16);
+            let period = select(vertical, down, across);
+            let reverse = select(is_backward & (step > 0), step, period - step);
+            let reverse_steps = select(vertical, across << 8 | reverse, reverse << 8 | down);
+            let phases = (cols[index] - 1) << 8 | (rows[index] - 1);
+            by_id[index] = u32::from(reverse_steps) << 16 | u32::from(phases);
         }
     }
 
-    /// Returns how many sharks there are, or `None` if the sizes are too far apart or two are
-    /// equal.
+    /// Puts the sharks in the store, weakest first and less the one that is `caught`, and counts
+    /// them.
     #[inline(always)]
-    fn rank_without_sorting<S: Simd>(&mut self, simd: S, sizes: &[u32]) -> Option<usize> {
-        let mut largest = 0;
-        let mut sharks = 0_u32;
-        for (&size, &packed) in sizes.iter().zip(&self.by_id) {
-            largest = size.max(largest);
-            sharks += u32::from(packed != 0);
+    fn rank(&mut self, case: &Case, caught: Option<usize>) -> usize {
+        let sizes = case.store().size;
+        let mut len = sizes.len();
+        match case.ranking() {
+            Some(ids) => self.ids[..len].copy_from_slice(ids),
+            None => {
+                for (slot, id) in self.ids.iter_mut().zip(rank::ranked(len, |id| sizes[id])) {
+                    *slot = id as u16;
+                }
+            }
         }
-        let slots = (largest as usize + 1).next_multiple_of(GROUP);
-        if slots > CAPACITY.min(MOST_SLOTS_PER_SHARK * sizes.len()) {
-            return None;
+        if let Some(caught) = caught {
+            let strength = |id: usize| (sizes[id], id);
+            let rank =
+                self.ids[..len].partition_point(|&id| strength(id.into()) < strength(caught));
+            self.ids.copy_within(rank + 1..len, rank);
+            len -= 1;
         }
-        let len = self.rank_by_slots(simd, sizes, slots);
-        (len == sharks as usize).then_some(len)
-    }
-
-    /// Drops each shark into the slot of its size, and closes the gaps.
-    #[inline(always)]
-    fn rank_by_slots<S: Simd>(&mut self, simd: S, sizes: &[u32], slots: usize) -> usize {
-        self.by_size[..slots].fill(0);
-        for (&size, &packed) in sizes.iter().zip(&self.by_id) {
-            self.by_size[size as usize % CAPACITY] = packed;
-        }
-        for size in 0..slots {
-            self.unpack(size, self.by_size[size], size as u16);
-        }
-        let groups = self.reverse_steps[..slots].as_chunks::<GROUP>().0;
-        for (stays, group) in self.stays.iter_mut().zip(groups) {
-            *stays = !(u16x32::from_slice(simd, group).simd_eq(0).to_bitmask() as Mask);
-        }
-        self.compact(simd, slots)
-    }
-
-    #[inline(always)]
-    fn rank_by_sorting(&mut self, sizes: &[u32]) -> usize {
-        let mut len = 0;
-        for id in rank::ranked(sizes.len(), |id| sizes[id]) {
-            let packed = self.by_id[id];
-            self.unpack(len, packed, id as u16);
-            len += usize::from(packed != 0);
+        // Gathering whole words takes one store a shark, and parting them afterwards vectorises.
+        const BLOCK: usize = 512;
+        let mut gathered = [0; BLOCK];
+        let store = self.phases.chunks_mut(BLOCK).zip(self.reverse_steps.chunks_mut(BLOCK));
+        for (ids, (phases, reverse_steps)) in self.ids[..len].chunks(BLOCK).zip(store) {
+            for (packed, &id) in gathered.iter_mut().zip(ids) {
+                *packed = self.by_id[usize::from(id) % CAPACITY];
+            }
+            for (phases, &packed) in phases.iter_mut().zip(&gathered[..ids.len()]) {
+                *phases = packed as u16;
+            }
+            for (steps, &packed) in reverse_steps.iter_mut().zip(&gathered[..ids.len()]) {
+                *steps = (packed >> 16) as u16;
+            }
         }
         len
-    }
-
-    #[inline(always)]
-    fn unpack(&mut self, index: usize, packed: u32, tag: u16) {
-        self.phases[index] = packed as u16;
-        self.reverse_steps[index] = (packed >> 16) as u16;
-        self.tags[index] = tag;
     }
 
     /// Moves every shark one second on, and sets its cell.
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, len: usize, motion: Motion) {
+        if is_portable(simd) {
+            return self.advance_one_by_one(len, motion);
+        }
         let periods: u8x64<S> = u16x32::splat(simd, motion.across << 8 | motion.down).bitcast();
         let groups = self.phases.as_chunks_mut::<GROUP>().0[..len.div_ceil(GROUP)].iter_mut();
         let groups = groups.zip(self.reverse_steps.as_chunks::<GROUP>().0);
@@ -194,6 +199,24 @@ impl ByteLaneStore {
             // columns.
             let places: u16x32<S> = after.min(periods - after).bitcast();
             (places - (places >> 8) * (256 - motion.board.rows as u16)).store_slice(cells);
+        }
+    }
+
+    #[inline(always)]
+    fn advance_one_by_one(&mut self, len: usize, motion: Motion) {
+        // `back` is the period less the step.
+        let after = |phase: u16, back: u16, period: u16| {
+            if phase >= back { phase - back } else { phase + period - back }
+        };
+        let rows = motion.board.rows as u16;
+        for index in 0..len.min(CAPACITY) {
+            let phases = self.phases[index];
+            let back = self.reverse_steps[index];
+            let down = after(phases & 0xff, back & 0xff, motion.down);
+            let across = after(phases >> 8, back >> 8, motion.across);
+            self.phases[index] = across << 8 | down;
+            self.cells[index] =
+                across.min(motion.across - across) * rows + down.min(motion.down - down);
         }
     }
 
@@ -218,19 +241,15 @@ impl ByteLaneStore {
     #[inline(always)]
     fn catch<S: Simd>(&self, simd: S, len: usize, motion: Motion, moves: u32) -> Option<usize> {
         let column = motion.column(moves);
-        let mut taken = 0;
-        for half in self.stamps[column.start as usize..][..128].as_chunks::<64>().0.iter().rev() {
-            let stamped = u8x64::from_slice(simd, half).simd_eq(moves as u8).to_bitmask();
-            taken = taken << 64 | u128::from(stamped);
-        }
-        let cell = column.start + taken.trailing_zeros();
+        let row = first_stamped(simd, &self.stamps[column.start as usize..], moves as u8)?;
+        let cell = column.start + row;
         if cell >= column.end {
             return None;
         }
         let groups =
             self.cells.as_chunks::<GROUP>().0.iter().zip(&self.stays[..len.div_ceil(GROUP)]);
         for (group, (cells, stays)) in groups.enumerate().rev() {
-            let here = u16x32::from_slice(simd, cells).simd_eq(cell as u16).to_bitmask() as Mask;
+            let here = masks::equal_to(simd, cells, cell as u16);
             if here & stays != 0 {
                 return Some(group * GROUP + (here & stays).trailing_zeros() as usize);
             }
@@ -240,7 +259,7 @@ impl ByteLaneStore {
 
     #[inline(always)]
     fn compact<S: Simd>(&mut self, simd: S, len: usize) -> usize {
-        let arrays = [&mut self.phases[..], &mut self.reverse_steps[..], &mut self.tags[..]];
+        let arrays = [&mut self.phases[..], &mut self.reverse_steps[..], &mut self.ids[..]];
         masks::compact(simd, arrays, &self.stays[..len.div_ceil(GROUP)])
     }
 
@@ -248,18 +267,42 @@ impl ByteLaneStore {
     #[inline(always)]
     fn paths(&self, len: usize, motion: Motion) -> [Array<u16>; 3] {
         let [mut phases, mut steps, mut lines] = [(); 3].map(|()| zeros(len));
-        let paths = phases.iter_mut().zip(&mut *steps).zip(&mut *lines);
-        for (((phase, step), line), (&both, &back)) in
-            paths.zip(self.phases.iter().zip(&self.reverse_steps))
-        {
-            let row = both & 0xff;
-            let col = both >> 8;
-            let down = motion.down - (back & 0xff);
-            let across = motion.across - (back >> 8);
-            // A shark at rest may have a phase on the way back, which is no column.
-            let vertical = (row, down, col.min(motion.across - col) | VERTICAL);
-            (*phase, *step, *line) = if across == 0 { vertical } else { (col, across, row) };
+        let len = len.min(CAPACITY);
+        let [own_phases, own_steps, own_lines] =
+            [&mut phases, &mut steps, &mut lines].map(|array| &mut array[..len]);
+        for index in 0..len {
+            let path = self.path(index, motion);
+            own_phases[index] = path.phase;
+            own_steps[index] = path.step;
+            own_lines[index] = path.line;
         }
         [phases, steps, lines]
     }
+
+    #[inline(always)]
+    fn path(&self, index: usize, motion: Motion) -> SharkPath {
+        let row = self.phases[index] & 0xff;
+        let col = self.phases[index] >> 8;
+        let down = motion.down - (self.reverse_steps[index] & 0xff);
+        let across = motion.across - (self.reverse_steps[index] >> 8);
+        if across == 0 {
+            SharkPath { phase: row, step: down, line: col | VERTICAL }
+        } else {
+            SharkPath { phase: col, step: across, line: row }
+        }
+    }
+}
+
+/// The first of the next 128 cells that has this stamp.
+#[inline(always)]
+fn first_stamped<S: Simd>(simd: S, stamps: &[u8], stamp: u8) -> Option<u32> {
+    let stamps = &stamps[..LONGEST_SIDE as usize];
+    if is_portable(simd) {
+        return memchr::memchr(stamp, stamps).map(|row| row as u32);
+    }
+    let mut taken = 0;
+    for half in stamps.as_chunks::<64>().0.iter().rev() {
+        taken = taken << 64 | u128::from(u8x64::from_slice(simd, half).simd_eq(stamp).to_bitmask());
+    }
+    (taken != 0).then_some(taken.trailing_zeros())
 }
