@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::args::{Threads, one_of, span_within};
-use crate::app::commands::generate::{CaseWriter, Cases};
 use crate::app::generate::{Ranges, Recipe, Shape, suite};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
+use crate::app::pipeline::case_writer::{CaseWriter, Cases};
 use crate::app::pipeline::solver::Solver;
 use crate::app::report::{Counts, Fault, Result, path_text};
 use crate::case::limits::{SOLVER, Span};

@@ -4,7 +4,6 @@ pub mod audit;
 pub mod bench;
 pub mod check;
 pub mod export;
-pub mod generate;
 pub mod grade;
 pub mod judge;
 pub mod solve;

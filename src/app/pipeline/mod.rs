@@ -4,6 +4,7 @@ pub mod answer_file;
 pub mod answers;
 pub mod batch;
 pub mod bulk;
+pub mod case_writer;
 pub mod orphans;
 mod read_ahead;
 pub mod solver;
