@@ -7,6 +7,7 @@ pub mod generate;
 pub mod mistakes;
 pub mod output;
 pub mod pipeline;
+pub mod problem;
 pub mod program;
 pub mod report;
 pub mod system;

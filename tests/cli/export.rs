@@ -7,7 +7,7 @@ use crate::support::{SAMPLE, SMALL, Sandbox};
 const FIRST: &str = "2 2 1\n1 1 0 1 5\n";
 const SECOND: &str = "2 2 1\n1 2 0 1 6\n";
 
-fn unzip(sandbox: &Sandbox, name: &str) -> BTreeMap<String, String> {
+pub fn unzip(sandbox: &Sandbox, name: &str) -> BTreeMap<String, String> {
     let mut archive =
         zip::ZipArchive::new(std::fs::File::open(sandbox.path(name)).unwrap()).unwrap();
     let count = archive.len();
@@ -42,14 +42,14 @@ fn each_layout_holds_canonical_inputs_and_fresh_answers() {
             "fish/data/secret/02.in",
             "fish/data/secret/02.ans",
             16,
-            "fish/data/sample/01.ans",
+            "fish/data/sample/sample-01.ans",
             "22",
         ),
         (
             "domjudge",
             "data/secret/02.in",
             "data/secret/02.ans",
-            17,
+            18,
             "domjudge-problem.ini",
             "timelimit=2.5",
         ),

@@ -2,7 +2,8 @@
 
 use crate::support::Sandbox;
 
-const COMMANDS: [&str; 12] = [
+const COMMANDS: [&str; 13] = [
+    "init",
     "solve",
     "check",
     "validate",

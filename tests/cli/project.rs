@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module may use only those before it.
-const LAYERS: [&str; 10] = [
-    "report", "system", "files", "generate", "mistakes", "pipeline", "program", "commands",
-    "output", "cli",
+const LAYERS: [&str; 11] = [
+    "report", "system", "files", "generate", "mistakes", "pipeline", "problem", "program",
+    "commands", "output", "cli",
 ];
 const FILE_LAYERS: [&str; 8] =
     ["disk", "archive", "volume", "entry", "read", "naming", "find", "write"];

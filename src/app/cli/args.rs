@@ -10,14 +10,16 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::inputs::Inputs;
 use crate::app::files::find::Selection;
 use crate::app::files::find::shard::Shard;
+use crate::app::generate::parse_span;
 use crate::app::output::console::{Console, Format};
 use crate::app::pipeline::bulk::Bulk;
 use crate::app::pipeline::solver::Solver;
+use crate::app::problem::Problem;
 use crate::app::program::build::AskedLimits;
 use crate::app::program::runner::Program;
 use crate::app::report::Result;
 use crate::app::system;
-use crate::case::limits::Span;
+use crate::case::limits::{MEMORY_LIMIT_MB, Span, TIME_LIMIT};
 use crate::engine::Engine;
 
 /// More threads than any machine has cores, and few enough to start.
@@ -99,26 +101,20 @@ pub struct Allowed {
 }
 
 impl Allowed {
-    pub fn limits(&self) -> AskedLimits {
-        AskedLimits { time: self.time_limit, megabytes: self.memory_limit }
+    pub fn limits(&self, problem: Option<&Problem>) -> AskedLimits {
+        let settings = problem.map(|problem| &problem.settings);
+        AskedLimits {
+            time: self.time_limit,
+            megabytes: self.memory_limit,
+            base_time: settings.map_or(TIME_LIMIT, |settings| settings.time_limit),
+            base_megabytes: settings.map_or(MEMORY_LIMIT_MB, |settings| settings.memory_limit_mb),
+        }
     }
 }
 
 /// A parser for `A..B` or `A`, within `limits`.
 pub fn span_within(limits: Span) -> impl Fn(&str) -> std::result::Result<Span, String> + Clone {
-    move |text| {
-        let (low, high) = text.split_once("..").unwrap_or((text, text));
-        let (Ok(low), Ok(high)) = (low.parse(), high.parse()) else {
-            return Err(format!("expected a number, or a range such as 2..10, within {limits}"));
-        };
-        if low > high {
-            return Err("the range ends before it starts".into());
-        }
-        if !(limits.holds(low) && limits.holds(high)) {
-            return Err(format!("the limit is {limits}"));
-        }
-        Ok(Span::new(low, high))
-    }
+    move |text| parse_span(text, limits)
 }
 
 #[derive(Args, Default)]

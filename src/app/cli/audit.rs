@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::args::{Mapping, Threads};
 use super::inputs::Inputs;
-use crate::app::commands::audit::{Audit, Exposure};
+use crate::app::commands::audit::{Audit, Coverage, Exposure, audit_subtasks};
 use crate::app::output::console::Console;
 use crate::app::output::failure::wrapped;
 use crate::app::output::json::Object;
@@ -15,6 +15,7 @@ use crate::escape::counted;
 ///
 /// Runs a solution with each known mistake on the tests, and lists those that no test exposes, with
 /// the suite case that would. It then exits 1. A clean audit covers only the listed mistakes.
+/// For a problem's folder it also reports on each subtask's own tests.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -38,12 +39,13 @@ impl AuditCommand {
         if self.inputs.is_empty() {
             return Err(Fault::usage("audit needs files, directories or zips of tests"));
         }
-        let inputs = self.inputs.find(console)?;
+        let (inputs, problem) = self.inputs.find(console)?;
         let audit = Audit::run(&inputs, self.mapping.solver(), console)?;
         let findings = audit.findings();
         let exposed = findings.iter().filter(|finding| finding.caught_by.is_some()).count();
         let mut more =
             format!(", {exposed} of {} exposed", counted(findings.len(), "known mistake"));
+        let mut has_gap = exposed < findings.len();
         if self.pick {
             let picked = audit.pick();
             more += &format!(" by {}", counted(picked.len(), "picked test"));
@@ -62,9 +64,15 @@ impl AuditCommand {
             for finding in &findings {
                 print_finding(console, finding);
             }
+            if let Some(problem) = &problem {
+                for coverage in audit_subtasks(problem, &inputs)? {
+                    print_coverage(console, &coverage);
+                    has_gap |= !coverage.missed.is_empty();
+                }
+            }
         }
         console.closing_line(inputs.len(), "file", &more);
-        if !self.pick && exposed < findings.len() {
+        if !self.pick && has_gap {
             console.count_failure(true);
         }
         Ok(())
@@ -91,5 +99,21 @@ fn print_finding(console: &Console, Exposure { mistake, caught_by, suite_case }:
                 .into_iter()
                 .map(|line| format!("    {line}")),
         );
+    }
+}
+
+fn print_coverage(console: &Console, Coverage { subtask, exposed, missed }: &Coverage) {
+    let subtask = &subtask.name;
+    let can_show = exposed + missed.len();
+    if console.is_json() {
+        let missed = missed.iter().map(|mistake| mistake.name).collect();
+        let exposed = *exposed;
+        return console.print_json(&Object::Coverage { subtask, exposed, can_show, missed });
+    }
+    console.print(format_args!(
+        "subtask {subtask}: exposes {exposed} of the {can_show} mistakes that can show within it"
+    ));
+    for mistake in missed {
+        console.print(format_args!("    {}: not exposed", mistake.name));
     }
 }

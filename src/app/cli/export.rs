@@ -1,27 +1,36 @@
 //! `fishking export`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 
 use super::args::{Mapping, Threads, one_of, seconds};
 use super::inputs::Inputs;
+use crate::app::commands::export::bare::Bare;
+use crate::app::commands::export::hosted::Hosted;
 use crate::app::commands::export::layouts::{JudgeLayout, LAYOUTS};
-use crate::app::commands::export::{Package, read_tests};
+use crate::app::commands::export::packing::Packing;
+use crate::app::commands::export::{read_tests, warn_of_name};
+use crate::app::files::Entry;
+use crate::app::files::write::atomic::Written;
+use crate::app::files::write::output::OutputFile;
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
+use crate::app::output::sheet;
+use crate::app::problem;
 use crate::app::report::{Counts, Fault, Result, path_text, show_path};
 use crate::escape::counted;
 
-/// Pack cases and fresh answers into a judge's archive
+/// Pack a problem, or bare cases, into a judge's archive
 ///
 /// Solves and verifies each case afresh, and writes canonical inputs and answers in the judge's
-/// layout, the same bytes on every run. If any case is bad or outside the statement's limits,
-/// nothing is written.
+/// layout, the same bytes on every run. A folder from `fishking init` also brings its statement,
+/// samples, subtasks and limits. If any case is bad or outside its limits, nothing is written.
 #[derive(Args)]
 #[command(after_help = "\
-Example:
+Examples:
+  fishking export fishing --judge hydro
   fishking export tests --judge dmoj -o fishing.zip")]
 pub struct Export {
     #[command(flatten)]
@@ -29,10 +38,10 @@ pub struct Export {
     /// Whose layout to use
     #[arg(long, value_name = "NAME", value_parser = one_of(&LAYOUTS, |layout| layout.name))]
     judge: &'static JudgeLayout,
-    /// The archive to write
+    /// The archive to write [default for a problem: NAME-JUDGE.zip]
     #[arg(short, long, value_name = "FILE.zip")]
-    output: PathBuf,
-    /// For the judges whose archives state one [default: 1]
+    output: Option<PathBuf>,
+    /// For the judges whose archives state one [default: the problem's, or 1]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// Replace an archive that differs
@@ -49,43 +58,79 @@ impl Export {
         self.threads.start()?;
         if self.inputs.is_empty() {
             return Err(Fault::usage(
-                "export needs files or directories of cases; `fishking gen DIR --suite` makes some",
+                "export needs a problem's folder, or cases; `fishking init DIR` makes one",
             ));
         }
         let selection = self.inputs.selection()?;
-        let found = selection.find(console)?;
+        let (found, mut problem) = problem::find(&selection, console)?;
+        let zip = match (&self.output, &problem) {
+            (Some(path), _) => path.clone(),
+            (None, Some(own)) => format!("{}-{}.zip", own.settings.name, self.judge.name).into(),
+            (None, None) => return Err(Fault::usage("name the archive with --output FILE.zip")),
+        };
+        if let Some((problem, time_limit)) = problem.as_mut().zip(self.time_limit) {
+            problem.settings.time_limit = time_limit;
+        }
         let inputs = &found.walked.inputs;
-        let tests = read_tests(&found, &selection.naming, self.mapping.solver(), console);
+        let solver = self.mapping.solver();
+        let tests = read_tests(&found, problem.as_ref(), &selection.naming, solver, console);
         if console.has_failed() {
             console.closing_line(inputs.len(), "file", ", so nothing was written");
             return Ok(());
         }
-        let package = Package::new(self.judge, &self.output, self.time_limit, tests, console)?;
-        let written = package.write(&self.output, self.force, inputs, console)?;
+        warn_of_name(&zip, console);
+        if let Some(problem) = &problem {
+            let hosted = Hosted::new(problem, tests, console)?;
+            self.write(console, &hosted.packing(self.judge, console)?, &zip, inputs)
+        } else {
+            let bare = Bare::new(self.judge, &zip, self.time_limit, tests, console)?;
+            self.write(console, &bare.packing(console)?, &zip, inputs)
+        }
+    }
+
+    fn write(
+        &self,
+        console: &Console,
+        packing: &Packing,
+        zip: &Path,
+        inputs: &[Entry],
+    ) -> Result<()> {
+        let names_path = zip.with_extension("names.csv");
+        let mut names_file = None;
+        if !packing.names.is_empty() {
+            names_file = Some(OutputFile::new(&names_path, sheet::NAMES_FORMAT, [])?);
+        }
+        let written = packing.write(zip, self.force, inputs, console)?;
         console.count_written([&written], &mut Counts::default());
+        // The names must describe the archive that is really there.
+        let is_in_place = !matches!(written, Written::Kept(_));
+        let names_file = names_file.filter(|_| is_in_place);
+        if let Some(file) = &names_file {
+            file.write(&sheet::names(&packing.names))?;
+            console.remark(format_args!("{} says which test is which", show_path(&file.path)));
+        }
+        for note in packing.notes.iter().filter(|_| is_in_place) {
+            console.remark(format_args!("{note}"));
+        }
         let status = written.name();
-        let tests = package.tests.len();
-        let samples = package.samples.len();
         if console.is_json() {
             console.print_json(&Object::Archive {
-                path: path_text(&self.output),
+                path: path_text(zip),
                 judge: self.judge.name,
                 status,
-                tests,
-                samples,
+                tests: packing.secret_count,
+                samples: packing.sample_count,
+                notes: &packing.notes,
+                names: &packing.names,
+                names_path: names_file.as_ref().map(|file| path_text(&file.path)),
             });
         }
-        if let Some(advice) = package.advice() {
-            console.remark(format_args!("{advice}"));
+        let mut packed = counted(packing.secret_count, "test");
+        if packing.sample_count > 0 {
+            packed += &format!(" and {}", counted(packing.sample_count, "sample"));
         }
-        let samples = if samples > 0 { format!(" and {samples} samples") } else { String::new() };
-        let archive = show_path(&self.output);
-        let tests = counted(tests, "test");
-        console.closing_line(
-            inputs.len(),
-            "file",
-            &format!(", {archive} {status} ({tests}{samples})"),
-        );
+        let more = format!(", {} {status} ({packed})", show_path(zip));
+        console.closing_line(inputs.len(), "file", &more);
         Ok(())
     }
 }

@@ -52,6 +52,9 @@ pub struct Generate {
     /// The sharks' speeds, up to 1000000000
     #[arg(long, value_name = "A..B", value_parser = span_within(SOLVER.speed))]
     speed: Option<Span>,
+    /// Start each file's name with NAME-, so that several shapes can share a folder
+    #[arg(long, value_name = "NAME", requires = "dir", value_parser = prefix)]
+    prefix: Option<String>,
     /// Write each case's answer file too
     #[arg(long, requires = "dir")]
     answers: bool,
@@ -64,6 +67,15 @@ pub struct Generate {
     force: bool,
     #[command(flatten)]
     threads: Threads,
+}
+
+fn prefix(text: &str) -> std::result::Result<String, &'static str> {
+    let is_plain = text.starts_with(char::is_alphanumeric)
+        && text.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    if !is_plain {
+        return Err("expected letters, digits, - and _, such as `walls`");
+    }
+    Ok(if text.ends_with(['-', '_']) { text.into() } else { format!("{text}-") })
 }
 
 impl Generate {
@@ -114,6 +126,9 @@ impl Generate {
     fn write(&self, console: &Console, dir: &Path, cases: &Cases) -> Result<()> {
         let with_answers = self.answers || self.suite;
         let solver = Solver { verify: self.suite, ..Solver::default() };
+        let prefix = self.prefix.as_deref().unwrap_or_default();
+        let name = |index: usize| format!("{prefix}{}", (cases.name)(index));
+        let cases = &Cases { name: &name, ..*cases };
         let mut counts = Counts::default();
         CaseWriter { dir, with_answers, force: self.force, solver, sink: console }.write(
             cases,

@@ -16,7 +16,8 @@ use crate::app::output::feedback::Feedback;
 use crate::app::output::json::Object;
 use crate::app::output::sheet;
 use crate::app::output::verdicts::{megabytes, styled};
-use crate::app::pipeline::test_set;
+use crate::app::pipeline::test_set::{self, Test};
+use crate::app::problem::{self, Problem};
 use crate::app::program::verdict::Verdict;
 use crate::app::report::{Counts, Result, Sink, path_text, show_path};
 
@@ -58,11 +59,7 @@ impl GradeCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
         let solutions = find_solutions(&self.picking.only_excluding(&self.paths), console)?;
-        let tests = if self.tests.is_empty() {
-            test_set::suite()?
-        } else {
-            test_set::read_all(&self.picking.selection(&self.tests), console)?
-        };
+        let (tests, problem) = self.read_tests(console)?;
         if console.has_failed() && !self.tests.is_empty() {
             console.closing_line(
                 0,
@@ -84,15 +81,17 @@ impl GradeCommand {
             .clamp(8, 40);
         if !console.is_json() {
             console.print(format_args!(
-                "{:name_width$}  verdict  passed     time   memory  first failure",
-                "solution"
+                "{:name_width$}  verdict  passed{}     time   memory  first failure",
+                "solution",
+                if problem.is_some() { "  points" } else { "" }
             ));
         }
         let mut grades = Vec::new();
         let mut counts = Counts::default();
         let shrink_limit = feedback.as_ref().map(|_| self.allowed.shrink_limit);
-        let grader =
-            Grader { tests: &tests, limits: self.allowed.limits(), shrink_limit, sink: console };
+        let problem = problem.as_ref();
+        let limits = self.allowed.limits(problem);
+        let grader = Grader { tests: &tests, problem, limits, shrink_limit, sink: console };
         grader.grade_all(&solutions, |solution, grade| {
             counts.add(grade.verdict);
             print_grade(console, solution, &grade, name_width);
@@ -110,6 +109,18 @@ impl GradeCommand {
         }
         console.summary(solutions.len(), "solution", &counts.named());
         Ok(())
+    }
+
+    fn read_tests(&self, console: &Console) -> Result<(Vec<Test>, Option<Problem>)> {
+        if self.tests.is_empty() {
+            return Ok((test_set::suite()?, None));
+        }
+        let (found, problem) = problem::find(&self.picking.selection(&self.tests), console)?;
+        let tests = match &problem {
+            Some(problem) => problem.read_tests(&found.walked.inputs, console),
+            None => test_set::read_all(&found.walked.inputs, console),
+        };
+        Ok((tests, problem))
     }
 }
 
@@ -135,10 +146,14 @@ fn print_grade(console: &Console, solution: &Entry, grade: &Grade, name_width: u
             cause,
             seconds,
             peak_bytes,
+            score: grade.score.as_ref(),
         });
     }
     let name = show_path(&solution.path);
-    let score = format!("{passed}/{total}");
+    let mut score = format!("{:>8}", format!("{passed}/{total}"));
+    if let Some(earned) = &grade.score {
+        score += &format!("{:>8}", earned.points);
+    }
     let (measures, mut remark) = match first_failure {
         None if verdict == Verdict::CompileError => (String::new(), grade.cause.clone()),
         _ => (

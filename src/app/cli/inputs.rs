@@ -9,6 +9,7 @@ use crate::app::files::find::{self, Found, Selection};
 use crate::app::files::naming::plan::Naming;
 use crate::app::files::naming::rules::Rule;
 use crate::app::output::console::Console;
+use crate::app::problem::{self, Problem};
 use crate::app::report::{Fault, Result};
 
 #[derive(Args, Clone, Default)]
@@ -87,8 +88,10 @@ impl Inputs {
         Ok(selection)
     }
 
-    pub fn find(&self, console: &Console) -> Result<Vec<Entry>> {
-        self.selection()?.inputs(console)
+    /// The inputs, and the problem whose tests they are, if a problem's folder was given.
+    pub fn find(&self, console: &Console) -> Result<(Vec<Entry>, Option<Problem>)> {
+        let (found, problem) = problem::find(&self.selection()?, console)?;
+        Ok((found.walked.inputs, problem))
     }
 }
 

@@ -8,12 +8,13 @@ use clap::Args;
 
 use super::args::{Allowed, Threads, program, seconds};
 use super::inputs::{Inputs, expanded};
-use crate::app::commands::judge::{Session, save_case};
+use crate::app::commands::judge::{JudgeEvent, Session, save_case};
 use crate::app::files::Entry;
 use crate::app::files::find::Selection;
 use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
 use crate::app::output::{failure, verdicts};
+use crate::app::problem::Problem;
 use crate::app::program::build::build;
 use crate::app::program::explain::explain;
 use crate::app::program::languages::{self, Language};
@@ -21,7 +22,6 @@ use crate::app::program::runner::{Program, RunLimits};
 use crate::app::program::tally::Tally;
 use crate::app::program::verdict::Judge;
 use crate::app::report::{Concern, Fault, Result, show_path};
-use crate::case::limits::TIME_LIMIT;
 
 /// Run a solution on test cases, and shrink the first that it gets wrong
 ///
@@ -67,25 +67,28 @@ pub struct JudgeCommand {
 /// The tests to use, where they are not the suite, and where a failing case goes.
 struct Files {
     tests: Option<Vec<Entry>>,
+    problem: Option<Problem>,
     save: Option<OutputFile>,
 }
 
 impl JudgeCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
-        let asked = self.allowed.limits();
         if let Some(program) = program(&self.command) {
-            let limits = RunLimits {
-                time: asked.time.unwrap_or(TIME_LIMIT),
-                memory_bytes: asked.megabytes.map(|megabytes| megabytes << 20),
-            };
             check_command(console, &program)?;
-            return self.judge(console, program, limits, self.files(console, &self.inputs)?);
+            let files = self.files(console, &self.inputs)?;
+            let asked = self.allowed.limits(files.problem.as_ref());
+            let stated_megabytes = files.problem.as_ref().map(|_| asked.base_megabytes);
+            let limits = RunLimits {
+                time: asked.time.unwrap_or(asked.base_time),
+                memory_bytes: asked.megabytes.or(stated_megabytes).map(|megabytes| megabytes << 20),
+            };
+            return self.judge(console, program, limits, files);
         }
         let mut tests = self.inputs.clone();
         let (source, language) = take_source(console, &mut tests.paths)?;
         let files = self.files(console, &tests)?;
-        let build = build(&source, language, asked)?;
+        let build = build(&source, language, self.allowed.limits(files.problem.as_ref()))?;
         verdicts::print_build(console, &build);
         match &build.result {
             Ok(program) => self.judge(console, program.clone(), build.limits, files),
@@ -97,14 +100,19 @@ impl JudgeCommand {
     }
 
     fn files(&self, console: &Console, inputs: &Inputs) -> Result<Files> {
-        let tests = if inputs.is_empty() { None } else { Some(inputs.find(console)?) };
+        let (tests, problem) = if inputs.is_empty() {
+            (None, None)
+        } else {
+            let (tests, problem) = inputs.find(console)?;
+            (Some(tests), problem)
+        };
         let read = || tests.iter().flatten().map(Entry::file);
         let save = self
             .save
             .as_ref()
             .map(|path| OutputFile::new(path, OutputKind::Case, read()))
             .transpose()?;
-        Ok(Files { tests, save })
+        Ok(Files { tests, problem, save })
     }
 
     fn judge(
@@ -115,8 +123,7 @@ impl JudgeCommand {
         files: Files,
     ) -> Result<()> {
         let judge = Judge::new(program, limits, self.threads.count());
-        let on_event =
-            &|event: crate::app::commands::judge::JudgeEvent| verdicts::print_event(console, event);
+        let on_event = &|event: JudgeEvent| verdicts::print_event(console, event);
         let mut session = Session {
             judge: &judge,
             fail_fast: self.fail_fast,
@@ -124,14 +131,16 @@ impl JudgeCommand {
             on_event,
             tally: Tally::default(),
         };
-        match &files.tests {
-            Some(tests) => session.run_files(tests)?,
-            None => session.run_suite()?,
+        let mut score = None;
+        match (&files.tests, &files.problem) {
+            (Some(tests), Some(problem)) => score = session.run_problem(problem, tests)?,
+            (Some(tests), None) => session.run_files(tests)?,
+            (None, _) => session.run_suite()?,
         }
         if let Some(time) = self.stress {
             session.stress(self.seed, time)?;
         }
-        let Tally { counts, to_explain } = session.tally;
+        let Tally { counts, to_explain, .. } = session.tally;
         if let Some(failure) = &to_explain {
             let explanation = explain(&judge, failure, self.allowed.shrink_limit, console);
             verdicts::print_explanation(console, failure, &explanation);
@@ -146,6 +155,14 @@ impl JudgeCommand {
                 }
                 None => {}
             }
+        }
+        match &score {
+            Some(score) => verdicts::print_score(console, score),
+            None if files.problem.is_some() => {
+                console
+                    .remark(format_args!("the points are unknown, since not every test was run"));
+            }
+            None => {}
         }
         console.summary(counts.total(), "case", &counts.named());
         Ok(())

@@ -9,6 +9,7 @@ mod compare;
 mod export;
 mod generate;
 mod grade;
+mod init;
 mod inputs;
 mod judge;
 mod manual;
@@ -48,7 +49,7 @@ could not be read or written; 130 interrupted.
 Examples:
   fishking < case.in
   fishking solve tests --write
-  fishking gen tests --suite
+  fishking init fishing
   fishking judge solution.cpp";
 
 #[derive(Subcommand)]
@@ -58,6 +59,7 @@ enum Command {
     Validate(validate::Validate),
     #[command(name = "gen")]
     Generate(generate::Generate),
+    Init(init::Init),
     Export(export::Export),
     Judge(judge::JudgeCommand),
     Grade(grade::GradeCommand),
@@ -110,6 +112,7 @@ fn run(command: Option<&Command>, console: &Console) -> Result<()> {
         Some(Command::Generate(generate)) => generate.run(console),
         Some(Command::Check(check)) => check.run(console),
         Some(Command::Validate(validate)) => validate.run(console),
+        Some(Command::Init(init)) => init.run(console),
         Some(Command::Export(export)) => export.run(console),
         Some(Command::Judge(judge)) => judge.run(console),
         Some(Command::Grade(grade)) => grade.run(console),

@@ -13,7 +13,8 @@ use crate::app::report::{Result, path_text};
 /// Accept only canonical inputs within the statement's limits
 ///
 /// As strict as a testlib validator: one case in ASCII, single spaces, no leading zeros, LF after
-/// every line, and every limit of the statement. It names the file, the line and the rule.
+/// every line, and every limit of the statement. It names the file, the line and the rule. In a
+/// problem's folder, each test must also be within its subtask's limits.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -34,10 +35,10 @@ pub struct Validate {
 impl Validate {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
-        let inputs = self.inputs.find(console)?;
+        let (inputs, problem) = self.inputs.find(console)?;
         let reader = Solver { strict: true, ..self.mapping.solver() };
         let mut valid = 0;
-        validate(&inputs, reader, console, |input| {
+        validate(&inputs, problem.as_ref(), reader, console, |input| {
             valid += 1;
             if console.is_json() {
                 console.print_json(&Object::Valid { path: path_text(&input.path) });

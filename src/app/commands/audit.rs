@@ -14,6 +14,8 @@ use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::{Solved, Solver};
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::pipeline::warnings::warn_of_skipped;
+use crate::app::problem::settings::Subtask;
+use crate::app::problem::{Group, Problem, draw};
 use crate::app::report::{Concern, Notice, Remedy, Result, Silent, Sink};
 use crate::escape::counted;
 
@@ -121,4 +123,30 @@ impl<'a> Audit<'a> {
         }
         picked.into_iter().map(|index| &self.inputs[index]).collect()
     }
+}
+
+/// How well a subtask's own tests guard its points.
+pub struct Coverage<'a> {
+    pub subtask: &'a Subtask,
+    pub exposed: usize,
+    /// The mistakes that can show within its limits, and that none of its tests exposes.
+    pub missed: Vec<&'static Mistake>,
+}
+
+pub fn audit_subtasks<'a>(problem: &'a Problem, inputs: &[Entry]) -> Result<Vec<Coverage<'a>>> {
+    // The audit of the whole set has reported any bad file already.
+    let tests = test_set::read_all(inputs, &Silent);
+    let mut coverages = Vec::new();
+    for (index, subtask) in problem.settings.subtasks.iter().enumerate() {
+        let is_own = |test: &&Test| {
+            problem.group_of(&test.path) == Some(Group::Subtask(index))
+                && test.case.beyond_statement().is_none()
+        };
+        let own: Vec<Test> = tests.iter().filter(is_own).cloned().collect();
+        let unexposed = draw::unexposed(&own);
+        let witnesses = draw::witnesses(subtask.limits, &unexposed)?;
+        let missed = witnesses.iter().map(|witness| witness.mistake).collect();
+        coverages.push(Coverage { subtask, exposed: MISTAKES.len() - unexposed.len(), missed });
+    }
+    Ok(coverages)
 }

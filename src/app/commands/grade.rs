@@ -1,5 +1,7 @@
 //! Judges a class: every solution on one set of tests, side by side.
 
+use crate::app::problem::Problem;
+use crate::app::problem::score::Score;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -32,6 +34,8 @@ pub struct Grade {
     /// The greatest over all tests.
     pub seconds: f64,
     pub peak_bytes: u64,
+    /// Set if the tests are a problem's.
+    pub score: Option<Score>,
     pub compile_error: Option<CompileError>,
     pub failed_tests: Vec<FailedTest>,
     /// The failure that was looked into, if reports are wanted.
@@ -46,6 +50,7 @@ pub struct FailedTest {
 
 pub struct Grader<'a> {
     pub tests: &'a [Test],
+    pub problem: Option<&'a Problem>,
     pub limits: AskedLimits,
     /// `None` if no reports are wanted.
     pub shrink_limit: Option<Duration>,
@@ -109,6 +114,7 @@ impl Grader<'_> {
             cause: String::new(),
             seconds: 0.0,
             peak_bytes: 0,
+            score: self.problem.map(|problem| Score::new(problem, self.tests, &[])),
             compile_error: None,
             failed_tests: Vec::new(),
             explained: None,
@@ -157,6 +163,7 @@ impl Grader<'_> {
                 break;
             }
         }
+        grade.score = self.problem.map(|problem| Score::new(problem, self.tests, &tally.passed));
         if let Some((failure, limit)) = tally.to_explain.zip(self.shrink_limit) {
             let explanation = explain(judge, &failure, limit, &Silent);
             grade.explained = Some((failure, explanation));

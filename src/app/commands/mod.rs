@@ -5,6 +5,7 @@ pub mod bench;
 pub mod check;
 pub mod export;
 pub mod grade;
+pub mod init;
 pub mod judge;
 pub mod solve;
 pub mod trace;

@@ -1,20 +1,28 @@
-//! Inputs against the statement.
+//! Inputs against the statement, and against their subtasks.
 
 use std::ops::ControlFlow;
 
 use crate::app::files::Entry;
-use crate::app::pipeline::batch::{self, Allowance};
+use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::Solver;
+use crate::app::problem::Problem;
 use crate::app::report::Sink;
 
 /// `reader` must be strict. An input that is not valid goes to the sink as an error.
 pub fn validate(
     inputs: &[Entry],
+    problem: Option<&Problem>,
     reader: Solver,
     sink: &dyn Sink,
     mut on_valid: impl FnMut(&Entry) + Send,
 ) {
-    let job = |index: usize, allowance: Allowance| reader.read(&inputs[index], allowance).map(drop);
+    let job = |index: usize, allowance: Allowance| -> Attempt<()> {
+        let cases = reader.read(&inputs[index], allowance)?.output;
+        for (case, problem) in cases.iter().zip(problem) {
+            problem.check_limits(&inputs[index].path, case)?;
+        }
+        Ok(())
+    };
     batch::run_on_files(inputs, &[], sink, job, |index, ()| {
         on_valid(&inputs[index]);
         ControlFlow::Continue(())

@@ -29,6 +29,21 @@ pub struct Ranges {
     pub speed: Option<Span>,
 }
 
+/// Reads `A..B` or `A`, which must lie within `limits`.
+pub fn parse_span(text: &str, limits: Span) -> std::result::Result<Span, String> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let (Ok(low), Ok(high)) = (low.parse(), high.parse()) else {
+        return Err(format!("expected a number, or a range such as 2..10, within {limits}"));
+    };
+    if low > high {
+        return Err("the range ends before it starts".into());
+    }
+    if !(limits.holds(low) && limits.holds(high)) {
+        return Err(format!("the limit is {limits}"));
+    }
+    Ok(Span::new(low, high))
+}
+
 /// Options that some case is known to satisfy.
 pub struct Recipe {
     shape: Shape,

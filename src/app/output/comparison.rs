@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::cells::markdown;
 use crate::app::commands::bench::compare::{Comparison, Results};
 use crate::app::commands::bench::results::Timing;
+use crate::app::problem::markup::markdown;
 
 /// The lines of a Markdown table of the machines, and of one for each workload.
 pub fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {

@@ -62,6 +62,9 @@ fn report(solution: &Entry, grade: &Grade) -> Vec<String> {
         format!("{}: {passed} of {total} tests passed", verdict.name()),
         String::new(),
     ];
+    if let Some(score) = &grade.score {
+        lines[1] += &format!(", for {} of {} points", score.points, score.max_points);
+    }
     for FailedTest { name, verdict, cause } in &grade.failed_tests {
         lines.push(format!("{:<3} {name}: {cause}", verdict.name()));
     }

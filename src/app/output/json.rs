@@ -3,6 +3,8 @@
 //!
 //! `docs/commands.md` says what each key means.
 
+use crate::app::commands::export::packing::PackedName;
+use crate::app::problem::score::Score;
 use std::borrow::Cow;
 
 use serde::Serialize;
@@ -65,6 +67,11 @@ pub enum Object<'a> {
         status: &'a str,
         tests: usize,
         samples: usize,
+        notes: &'a [String],
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        names: &'a [PackedName],
+        #[serde(skip_serializing_if = "Option::is_none")]
+        names_path: Option<PathText<'a>>,
     },
     Verdict {
         #[serde(flatten)]
@@ -108,6 +115,8 @@ pub enum Object<'a> {
         cause: &'a str,
         seconds: f64,
         peak_bytes: u64,
+        #[serde(flatten)]
+        score: Option<&'a Score>,
     },
     Mistake {
         name: &'a str,
@@ -116,6 +125,13 @@ pub enum Object<'a> {
         caught_by: Option<PathText<'a>>,
         suite_case: Option<&'a str>,
     },
+    Coverage {
+        subtask: &'a str,
+        exposed: usize,
+        can_show: usize,
+        missed: Vec<&'a str>,
+    },
+    Points(&'a Score),
     Pick {
         path: PathText<'a>,
     },

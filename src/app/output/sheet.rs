@@ -1,5 +1,6 @@
-//! The grades as CSV that Excel opens.
+//! The tables that are saved as CSV for Excel: a class's grades, and the names of packed tests.
 
+use crate::app::commands::export::packing::PackedName;
 use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
@@ -25,7 +26,7 @@ const COLUMNS: [&str; 9] = [
 
 pub fn csv<'a>(grades: impl Iterator<Item = (&'a Path, &'a Grade)>) -> Vec<u8> {
     let mut sheet = Vec::from(BOM);
-    write_csv_row(&mut sheet, COLUMNS);
+    write_csv_row(&mut sheet, COLUMNS.iter().chain(&["points", "max_points"]));
     for (path, grade) in grades {
         write_csv_row(
             &mut sheet,
@@ -40,8 +41,22 @@ pub fn csv<'a>(grades: impl Iterator<Item = (&'a Path, &'a Grade)>) -> Vec<u8> {
                 format!("{:.3}", grade.seconds),
                 format!("{:.1}", grade.peak_bytes as f64 / f64::from(1 << 20)),
                 grade.cause.clone(),
+                or_blank(grade.score.as_ref().map(|score| score.points)),
+                or_blank(grade.score.as_ref().map(|score| score.max_points)),
             ],
         );
+    }
+    sheet
+}
+
+pub const NAMES_FORMAT: OutputKind =
+    OutputKind::StartsWith("number,file,subtask,name", "a table of tests' names");
+
+pub fn names(names: &[PackedName]) -> Vec<u8> {
+    let mut sheet = Vec::from(BOM);
+    write_csv_row(&mut sheet, ["number", "file", "subtask", "name"]);
+    for PackedName { number, file, subtask, name } in names {
+        write_csv_row(&mut sheet, [&number.to_string(), file, subtask, name]);
     }
     sheet
 }

@@ -11,6 +11,7 @@ use super::trace_json::print_seconds;
 use crate::app::commands::judge::JudgeEvent;
 use crate::app::commands::trace::EVERY_SECOND;
 use crate::app::pipeline::test_set::Test;
+use crate::app::problem::score::{Score, SubtaskScore};
 use crate::app::program::build::{Build, CompileError};
 use crate::app::program::explain::Explanation;
 use crate::app::program::shrink::Shrunk;
@@ -149,4 +150,18 @@ pub fn print_explanation(console: &Console, failure: &Failure, explanation: &Exp
             format!("no failing case was found within the statement's limits; here {breach}"),
         );
     }
+}
+
+pub fn print_score(console: &Console, score: &Score) {
+    if console.is_json() {
+        return console.print_json(&Object::Points(score));
+    }
+    let width = score.subtasks.iter().map(|subtask| subtask.name.len()).max().unwrap_or(0);
+    console.print(format_args!(""));
+    for SubtaskScore { name, points, max_points, passed, total } in &score.subtasks {
+        console.print(format_args!(
+            "{name:width$}  {points:>3} of {max_points:>3} points  {passed:>3} of {total} passed"
+        ));
+    }
+    console.print(format_args!("{} of {} points", score.points, score.max_points));
 }

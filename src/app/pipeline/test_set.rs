@@ -1,5 +1,6 @@
 //! The cases that a program is judged on, each with its answer and a name.
 
+use crate::case::samples::SAMPLES;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -7,7 +8,6 @@ use super::batch::{self, Allowance, Stride};
 use super::solver::{Solved, Solver};
 use super::warnings::InputWarnings;
 use crate::app::files::Entry;
-use crate::app::files::find::Selection;
 use crate::app::generate::suite;
 use crate::app::report::{Result, Silent, Sink, show_path};
 use crate::case::Case;
@@ -54,12 +54,21 @@ pub fn take_tests(input: &Entry, solved: &mut Solved) -> Vec<Test> {
     tests
 }
 
-pub fn read_all(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Test>> {
+pub fn official_samples() -> Result<Vec<Test>> {
+    let mut tests = Vec::new();
+    for (text, number) in SAMPLES.into_iter().zip(1..) {
+        let case = crate::parse::strict::read(text.as_bytes())?;
+        tests.push(Test::generated(format!("sample {number}"), case));
+    }
+    Ok(tests)
+}
+
+pub fn read_all(inputs: &[Entry], sink: &dyn Sink) -> Vec<Test> {
     let mut warnings = InputWarnings::default();
-    let tests = read(&selection.inputs(sink)?, &mut warnings, sink);
+    let tests = read(inputs, &mut warnings, sink);
     warnings.warn_of_limits(sink);
     warnings.warn_of_cuts(sink);
-    Ok(tests)
+    tests
 }
 
 /// Every answer is verified, since a wrong one would fail a right program. A bad file goes to the

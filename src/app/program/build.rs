@@ -18,11 +18,14 @@ use crate::parse::lenient;
 const BUILD_LIMITS: RunLimits =
     RunLimits { time: Duration::from_secs(30), memory_bytes: Some(4 << 30) };
 
-/// RunLimits that the user set. They stand as given, in place of a language's.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct AskedLimits {
+    /// What the user set. These stand as given, in place of a language's.
     pub time: Option<Duration>,
     pub megabytes: Option<u64>,
+    /// The problem's own, from which a language's follow.
+    pub base_time: Duration,
+    pub base_megabytes: u64,
 }
 
 pub struct Build {
@@ -75,9 +78,9 @@ pub fn build(source: &Entry, language: &'static Language, asked: AskedLimits) ->
         },
         _ => failure("the compiler was stopped, as it took too much time or memory"),
     };
-    let megabytes = asked.megabytes.unwrap_or(language.memory_limit_mb());
+    let megabytes = asked.megabytes.unwrap_or(language.memory_limit_mb(asked.base_megabytes));
     let limits = RunLimits {
-        time: asked.time.unwrap_or(language.time_limit()),
+        time: asked.time.unwrap_or(language.time_limit(asked.base_time)),
         memory_bytes: Some(megabytes << 20),
     };
     // The flags that matter to an interpreted solution are those that it runs with.

@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::case::limits::{MEMORY_LIMIT_MB, TIME_LIMIT};
-
 /// In a command, `TOOL` is the language's tool, `SOURCE` the source file, `PROGRAM` what is built,
 /// `JVM` the `java` that goes with the compiler, and `CLASS` Java's main class.
 pub struct Language {
@@ -34,7 +32,7 @@ pub enum Runtime {
     Interpreter,
 }
 
-/// The statement's limit × `factor` + `extra`.
+/// The problem's limit × `factor` + `extra`.
 #[derive(Clone, Copy)]
 pub struct LimitRule {
     factor: u64,
@@ -137,12 +135,13 @@ impl Language {
         })
     }
 
-    pub fn time_limit(&self) -> Duration {
-        TIME_LIMIT * self.time.factor as u32 + Duration::from_secs(self.time.extra)
+    /// What the language is allowed where the problem allows `base`.
+    pub fn time_limit(&self, base: Duration) -> Duration {
+        base * self.time.factor as u32 + Duration::from_secs(self.time.extra)
     }
 
-    pub fn memory_limit_mb(&self) -> u64 {
-        MEMORY_LIMIT_MB * self.megabytes.factor + self.megabytes.extra
+    pub fn memory_limit_mb(&self, base: u64) -> u64 {
+        base * self.megabytes.factor + self.megabytes.extra
     }
 }
 

@@ -13,6 +13,8 @@ pub struct Failure {
 #[derive(Default)]
 pub struct Tally {
     pub counts: Counts<Verdict>,
+    /// Whether each test passed, in the order of the runs.
+    pub passed: Vec<bool>,
     /// The first that is worth shrinking, or else the first.
     pub to_explain: Option<Failure>,
 }
@@ -21,6 +23,7 @@ impl Tally {
     /// Returns whether this is now the failure to explain.
     pub fn add(&mut self, test: &Test, outcome: &Outcome) -> bool {
         self.counts.add(outcome.verdict);
+        self.passed.push(outcome.verdict == Verdict::Accepted);
         let outranks = |first: &Failure| {
             outcome.verdict.is_worth_shrinking() && !first.outcome.verdict.is_worth_shrinking()
         };

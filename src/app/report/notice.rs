@@ -26,9 +26,11 @@ pub enum Concern {
     NotAnInput,
     Gone,
     NotASource,
+    OutsideTests,
     // Inputs.
     SkippedLines,
     BeyondStatement,
+    BeyondSubtask,
     NotCanonical,
     NoFinalNewline,
     // Answer files.

@@ -1,8 +1,9 @@
-//! Every judge's layout, as one table.
+//! Every judge's layout for bare tests, as one table. `hosted` adds what a whole problem needs.
 
 /// In a path, `#` stands for a test's number.
 pub struct JudgeLayout {
     pub name: &'static str,
+    pub platform: Platform,
     /// Whether everything lies in one folder, named as the zip is.
     pub wrapped: bool,
     pub numbering: Numbering,
@@ -10,9 +11,8 @@ pub struct JudgeLayout {
     pub tests: [&'static str; 2],
     /// Where the official samples go, if the judge has samples.
     pub samples: Option<[&'static str; 2]>,
-    /// Other files, as paths and templates. `Package::fill` lists the placeholders.
+    /// Other files, as paths and templates. `Bare::fill` lists the placeholders.
     pub files: &'static [(&'static str, &'static str)],
-    pub caps: Option<Caps>,
     /// What is left for the user to do.
     pub advice: Option<&'static str>,
 }
@@ -25,20 +25,25 @@ pub enum Numbering {
     Padded { first: usize, digits: usize },
 }
 
-/// What a judge accepts as it is first set up.
-#[derive(Clone, Copy)]
-pub struct Caps {
-    pub tests: usize,
-    pub summed_seconds: f64,
-    pub files: usize,
-    /// What it multiplies the time limit by for Java and Kotlin.
-    pub slow_rate: f64,
+/// The judges whose formats hold more than tests.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Platform {
+    TestsOnly,
+    Kattis,
+    KattisLegacy,
+    DomJudge,
+    Dmoj,
+    Hydro,
+    Qduoj,
+    Cms,
 }
 
 const STATEMENT: &str = include_str!("package/problem.en.tex");
-const VALIDATOR: (&str, &str) =
+pub const ANSWER_VALIDATOR: (&str, &str) =
+    ("answer_validators/validate_answer.cpp", include_str!("package/validate_answer.cpp"));
+pub const VALIDATOR: (&str, &str) =
     ("input_validators/validate.cpp", include_str!("package/validate.cpp"));
-const SOLUTION: (&str, &str) =
+pub const SOLUTION: (&str, &str) =
     ("submissions/accepted/solution.cpp", include_str!("package/solution.cpp"));
 const LEGACY_STATEMENT: (&str, &str) = ("problem_statement/problem.en.tex", STATEMENT);
 const LEGACY_YAML: (&str, &str) =
@@ -75,15 +80,16 @@ const PLAIN: JudgeLayout = JudgeLayout {
     tests: ["#.in", "#.out"],
     samples: None,
     files: &[],
-    caps: None,
+    platform: Platform::TestsOnly,
     advice: None,
 };
 
 const KATTIS_LEGACY: JudgeLayout = JudgeLayout {
     name: "kattis-legacy",
+    platform: Platform::KattisLegacy,
     wrapped: true,
     tests: ["data/secret/#.in", "data/secret/#.ans"],
-    samples: Some(["data/sample/#.in", "data/sample/#.ans"]),
+    samples: Some(["data/sample/sample-#.in", "data/sample/sample-#.ans"]),
     files: &[LEGACY_YAML, LEGACY_STATEMENT, VALIDATOR, SOLUTION],
     ..PLAIN
 };
@@ -95,11 +101,12 @@ pub const LAYOUTS: [&JudgeLayout; 11] = [
     &PLAIN,
     &JudgeLayout {
         name: "kattis",
+        platform: Platform::Kattis,
         files: &[
             ("problem.yaml", KATTIS_YAML),
             ("statement/problem.en.tex", STATEMENT),
             VALIDATOR,
-            ("answer_validators/validate_answer.cpp", include_str!("package/validate_answer.cpp")),
+            ANSWER_VALIDATOR,
             SOLUTION,
         ],
         ..KATTIS_LEGACY
@@ -107,6 +114,7 @@ pub const LAYOUTS: [&JudgeLayout; 11] = [
     &KATTIS_LEGACY,
     &JudgeLayout {
         name: "domjudge",
+        platform: Platform::DomJudge,
         wrapped: false,
         files: &[
             LEGACY_YAML,
@@ -119,6 +127,7 @@ pub const LAYOUTS: [&JudgeLayout; 11] = [
     },
     &JudgeLayout {
         name: "dmoj",
+        platform: Platform::Dmoj,
         files: &[("init.yml", "test_cases:\n@TESTS@")],
         advice: Some(
             "unpack it into the problem's folder on the judge; the site ignores an init.yml \
@@ -137,12 +146,13 @@ pub const LAYOUTS: [&JudgeLayout; 11] = [
         name: "hydro",
         numbering: UNPADDED,
         files: &[("config.yaml", "type: default\ntime: @MILLISECONDS@ms\nmemory: 512m\n@RATES@")],
-        caps: Some(Caps { tests: 100, summed_seconds: 60.0, files: 99, slow_rate: 2.0 }),
+        platform: Platform::Hydro,
         ..PLAIN
     },
-    &JudgeLayout { name: "qduoj", numbering: UNPADDED, ..PLAIN },
+    &JudgeLayout { name: "qduoj", platform: Platform::Qduoj, numbering: UNPADDED, ..PLAIN },
     &JudgeLayout {
         name: "cms",
+        platform: Platform::Cms,
         numbering: Numbering::Padded { first: 0, digits: 1 },
         tests: IN_FOLDERS,
         files: &[("task.yaml", CMS_YAML)],
@@ -170,6 +180,13 @@ impl JudgeLayout {
 }
 
 impl Numbering {
+    pub fn first(self) -> usize {
+        match self {
+            Numbering::Aligned => 1,
+            Numbering::Padded { first, .. } => first,
+        }
+    }
+
     /// The paths of test `index`, from 0, of `count`.
     pub fn paths(self, patterns: [&str; 2], index: usize, count: usize) -> [String; 2] {
         let (first, digits) = match self {

@@ -3,7 +3,11 @@
 
 pub mod stress;
 
+use crate::app::problem::Problem;
+use crate::app::problem::score::Score;
+use std::collections::HashSet;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::time::Duration;
 
 use crate::app::files::Entry;
@@ -48,6 +52,15 @@ pub struct Session<'a> {
 impl Session<'_> {
     pub fn run_suite(&mut self) -> Result<()> {
         self.run_tests(&test_set::suite()?)
+    }
+
+    /// Gives the points, unless a bad file or an early stop leaves them unknown.
+    pub fn run_problem(&mut self, problem: &Problem, inputs: &[Entry]) -> Result<Option<Score>> {
+        let tests = problem.read_tests(inputs, self.sink);
+        self.run_tests(&tests)?;
+        let files: HashSet<&Path> = tests.iter().map(|test| test.path.as_path()).collect();
+        let is_complete = files.len() == inputs.len() && self.tally.passed.len() == tests.len();
+        Ok(is_complete.then(|| Score::new(problem, &tests, &self.tally.passed)))
     }
 
     /// A bad file goes to the sink. A program that cannot be started is an error.
