@@ -3,9 +3,11 @@
     judges.py target/release/fishking
 
 Run it with the Python of a virtual environment that holds requirements.txt. Each tool must accept
-the suite's archive, and must reject it once a single answer in it is wrong.
+the suite's archive, and must reject it once a single answer in it is wrong. Then it must take the
+problem that `init` writes, and give a wrong solution the points that `fishking judge` shows.
 """
 
+import json
 import os
 import re
 import shutil
@@ -17,7 +19,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 TOOLS = Path(sys.executable).parent
-SOLUTION = Path(__file__).resolve().parent.parent / "src/app/commands/export/package/solution.cpp"
+ROOT = Path(__file__).resolve().parent.parent
+SOLUTION = ROOT / "src/app/commands/export/package/solution.cpp"
+WRONG = ROOT / "docs/examples/wrong.c"
 CASES = 40
 
 # `oj` looks for updates at start, which needs the network.
@@ -54,27 +58,78 @@ def oj(folder: Path) -> Verdict:
     return passed and len(re.findall(r"\bAC\b", log)) == CASES, log
 
 
+def package_in(folder: Path) -> Path:
+    return next(folder.glob("*/problem.yaml")).parent
+
+
 def verifyproblem(folder: Path) -> Verdict:
     parts = ["config", "data", "validators", "submissions"]
-    return run(folder, TOOLS / "verifyproblem", "fishing", "-p", *parts)
+    return run(folder, TOOLS / "verifyproblem", package_in(folder).name, "-p", *parts)
 
 
 def bapctools(folder: Path) -> Verdict:
     # Without this it insists on pypy3, although the package holds no Python.
     languages = "python3:\n  compile: python3 -m py_compile {files}\n  run: python3 {mainfile}\n"
     (folder / "languages.yaml").write_text(languages)
-    valid, first_log = run(folder / "fishing", TOOLS / "bt", "validate", "-B", "-j1")
-    passed, second_log = run(folder / "fishing", TOOLS / "bt", "run", "-B", "-j1")
+    valid, first_log = run(package_in(folder), TOOLS / "bt", "validate", "-B", "-j1")
+    passed, second_log = run(package_in(folder), TOOLS / "bt", "run", "-B", "-j1")
     return valid and passed, first_log + second_log
 
 
-def dmoj(folder: Path) -> Verdict:
+def submit_to_dmoj(folder: Path, language: str, source: Path) -> str:
     settings = folder.parent / "judge.yml"
-    settings.write_text(f"problem_storage_globs: ['{folder}']\nruntime: {{g++17: '{shutil.which('g++')}'}}\n")
-    grader = [TOOLS / "dmoj-cli", "-c", settings, "--no-ansi", "-e", "CPP17", "--"]
-    _, log = run(folder, *map(str, grader), "submit", folder.name, "CPP17", SOLUTION)
+    runtime = {"g++17": shutil.which("g++"), "gcc": shutil.which("gcc")}
+    settings.write_text(json.dumps({"problem_storage_globs": [str(folder)], "runtime": runtime}))
+    grader = [TOOLS / "dmoj-cli", "-c", settings, "--no-ansi", "-e", language, "--"]
     # It exits 0 whatever the verdicts.
+    return run(folder, *map(str, grader), "submit", folder.name, language, source)[1]
+
+
+def dmoj(folder: Path) -> Verdict:
+    log = submit_to_dmoj(folder, "CPP17", SOLUTION)
     return len(re.findall(r"Test case +\d+ AC", log)) == CASES, log
+
+
+def dmoj_points(folder: Path, language: str, source: Path) -> int:
+    """The grader reports batches, and the site gives the points of those in which all passed."""
+    points = [int(found) for found in re.findall(r"points: (\d+)", (folder / "init.yml").read_text())]
+    batches = submit_to_dmoj(folder, language, source).split("Batch #")[1:]
+    verdicts = [set(re.findall(r"Test case +\d+ (\S+)", batch)) for batch in batches]
+    return sum(worth for worth, found in zip(points, verdicts, strict=True) if found == {"AC"})
+
+
+def check_problem(fishking: Path, scratch: Path) -> None:
+    problem = scratch / "fishing"
+    subprocess.run([fishking, "init", problem, "--seed", "1", "--quiet"], check=True)
+    _, log = run(scratch, fishking, "judge", problem, WRONG, "--format", "json", "--quiet")
+    points = json.loads(log.splitlines()[-1])["points"]
+    if not 0 < points < 100:
+        sys.exit(f"{log}\nthe wrong solution should earn a part of the points")
+
+    def exported(layout: str) -> Path:
+        archive = scratch / f"whole-{layout}" / "problem.zip"
+        subprocess.run([fishking, "export", problem, "--judge", layout, "-o", archive, "--quiet"], check=True)
+        with zipfile.ZipFile(archive) as files:
+            files.extractall(archive.with_suffix(""))
+        return archive.with_suffix("")
+
+    folder = exported("dmoj")
+    given = [dmoj_points(folder, "CPP17", SOLUTION), dmoj_points(folder, "C", WRONG)]
+    if given != [100, points]:
+        sys.exit(f"dmoj gives {given} points, not 100 and {points}")
+
+    folder = exported("kattis-legacy")
+    partial = package_in(folder) / "submissions/partially_accepted"
+    partial.mkdir()
+    shutil.copy(WRONG, partial)
+    accepted, log = verifyproblem(folder)
+    if not (accepted and re.search(rf"wrong\.c.*AC \({points}\)", log) and "AC (100)" in log):
+        sys.exit(f"{log}\nverifyproblem did not give 100 and {points} points")
+
+    accepted, log = bapctools(exported("bapctools"))
+    if not accepted:
+        sys.exit(f"{log}\nbapctools refused the problem")
+    print(f"judges: all take the whole problem, and dmoj and verifyproblem give wrong.c {points} points")
 
 
 CHECKS: list[tuple[str, Callable[[Path], Verdict], str]] = [
@@ -108,6 +163,7 @@ def main() -> None:
             if accepted or not re.search(r"\bWA\b|WRONG.ANSWER", log):
                 sys.exit(f"{log}\n{tool.__name__} did not report the wrong answer in {layout}")
             print(f"judges: {tool.__name__} accepts {layout}, and rejects a wrong answer in it")
+        check_problem(fishking, Path(scratch))
 
 
 if __name__ == "__main__":

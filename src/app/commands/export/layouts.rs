@@ -30,6 +30,8 @@ pub enum Numbering {
 pub enum Platform {
     TestsOnly,
     Kattis,
+    /// Kattis's format without points, which BAPCtools refuses.
+    Bapctools,
     KattisLegacy,
     DomJudge,
     Dmoj,
@@ -94,24 +96,27 @@ const KATTIS_LEGACY: JudgeLayout = JudgeLayout {
     ..PLAIN
 };
 
+const KATTIS: JudgeLayout = JudgeLayout {
+    name: "kattis",
+    platform: Platform::Kattis,
+    files: &[
+        ("problem.yaml", KATTIS_YAML),
+        ("statement/problem.en.tex", STATEMENT),
+        VALIDATOR,
+        ANSWER_VALIDATOR,
+        SOLUTION,
+    ],
+    ..KATTIS_LEGACY
+};
+
 const UNPADDED: Numbering = Numbering::Padded { first: 1, digits: 1 };
 const IN_FOLDERS: [&str; 2] = ["input/input#.txt", "output/output#.txt"];
 
-pub const LAYOUTS: [&JudgeLayout; 11] = [
+pub const LAYOUTS: [&JudgeLayout; 12] = [
     &PLAIN,
-    &JudgeLayout {
-        name: "kattis",
-        platform: Platform::Kattis,
-        files: &[
-            ("problem.yaml", KATTIS_YAML),
-            ("statement/problem.en.tex", STATEMENT),
-            VALIDATOR,
-            ANSWER_VALIDATOR,
-            SOLUTION,
-        ],
-        ..KATTIS_LEGACY
-    },
+    &KATTIS,
     &KATTIS_LEGACY,
+    &JudgeLayout { name: "bapctools", platform: Platform::Bapctools, ..KATTIS },
     &JudgeLayout {
         name: "domjudge",
         platform: Platform::DomJudge,

@@ -10,30 +10,45 @@ use crate::app::problem::settings::{ProblemSettings, Subtask};
 use crate::app::problem::statement::Samples;
 use crate::app::report::Result;
 
-pub fn pack<'c>(problem: &'c Hosted, packing: &mut Packing<'c>) -> Result<()> {
+pub fn pack_scoring<'c>(problem: &'c Hosted, packing: &mut Packing<'c>) -> Result<()> {
     let settings = problem.settings;
-    let mut titles = Map::new();
-    for statement in &problem.statements {
-        let language = &statement.language;
-        titles.insert(language.clone(), settings.title(language).into());
-        let markdown = problem.markdown(statement, Samples::Omitted);
-        packing.add(format!("statement/problem.{language}.md"), markdown);
-    }
-    let seconds = settings.time_limit.as_secs_f64();
-    let mut config = common_config(settings);
-    config["problem_format_version"] = json!("2025-09");
-    config["type"] = json!("scoring");
-    config["name"] = titles.into();
-    config["limits"]["time_limit"] = json!(seconds);
-    config["limits"]["time_resolution"] = json!(seconds);
-    packing.add("problem.yaml", yaml(&config)?);
-
+    pack(problem, settings, "scoring", packing)?;
     let secret = json!({"max_score": settings.total_points(), "score_aggregation": "sum"});
     packing.add("data/secret/test_group.yaml", yaml(&secret)?);
     for Subtask { name, points, .. } in &settings.subtasks {
         let group = json!({"max_score": points, "score_aggregation": "pass-fail"});
         packing.add(format!("data/secret/{name}/test_group.yaml"), yaml(&group)?);
     }
+    packing.note("BAPCtools refuses a problem with points; export for `bapctools` to use it there");
+    Ok(())
+}
+
+pub fn pack_for_bapctools<'c>(problem: &'c Hosted, packing: &mut Packing<'c>) -> Result<()> {
+    packing.note("BAPCtools has no points, so a solution must pass every test");
+    pack(problem, &problem.without_subtasks(), "pass-fail", packing)
+}
+
+fn pack<'c>(
+    problem: &'c Hosted,
+    settings: &ProblemSettings,
+    kind: &str,
+    packing: &mut Packing<'c>,
+) -> Result<()> {
+    let mut titles = Map::new();
+    for statement in &problem.statements {
+        let language = &statement.language;
+        titles.insert(language.clone(), settings.title(language).into());
+        let markdown = statement.filled(settings, &[], Samples::Omitted);
+        packing.add(format!("statement/problem.{language}.md"), markdown);
+    }
+    let seconds = settings.time_limit.as_secs_f64();
+    let mut config = common_config(settings);
+    config["problem_format_version"] = json!("2025-09");
+    config["type"] = json!(kind);
+    config["name"] = titles.into();
+    config["limits"]["time_limit"] = json!(seconds);
+    config["limits"]["time_resolution"] = json!(seconds);
+    packing.add("problem.yaml", yaml(&config)?);
     packing.add(ANSWER_VALIDATOR.0, ANSWER_VALIDATOR.1);
     add_grouped_tests(problem, packing);
     Ok(())
@@ -76,10 +91,7 @@ pub fn pack_for_domjudge<'c>(problem: &'c Hosted, packing: &mut Packing<'c>) -> 
     packing.add("problem.yaml", yaml(&config)?);
     let seconds = problem.settings.time_limit.as_secs_f64();
     packing.add("domjudge-problem.ini", format!("timelimit={seconds:?}\n"));
-    // A statement that promised points would mislead.
-    let mut without_subtasks = problem.settings.clone();
-    without_subtasks.subtasks.clear();
-    packing.add("problem.html", problem.page(&without_subtasks));
+    packing.add("problem.html", problem.page(&problem.without_subtasks()));
     if let Some(pdf) = &problem.pdf {
         packing.add("problem.pdf", pdf.as_slice());
     }

@@ -84,7 +84,8 @@ impl<'a> Hosted<'a> {
         };
         match layout.platform {
             Platform::TestsOnly => self.pack_tests_only(layout, &mut packing),
-            Platform::Kattis => kattis::pack(self, &mut packing)?,
+            Platform::Kattis => kattis::pack_scoring(self, &mut packing)?,
+            Platform::Bapctools => kattis::pack_for_bapctools(self, &mut packing)?,
             Platform::KattisLegacy => kattis::pack_legacy(self, &mut packing)?,
             Platform::DomJudge => kattis::pack_for_domjudge(self, &mut packing)?,
             Platform::Dmoj => sites::pack_for_dmoj(self, &mut packing)?,
@@ -175,6 +176,13 @@ impl<'a> Hosted<'a> {
 
     fn markdown(&self, statement: &Statement, style: Samples) -> String {
         statement.filled(self.settings, &self.samples, style)
+    }
+
+    /// For a judge that gives no points, where a statement that promised some would mislead.
+    fn without_subtasks(&self) -> ProblemSettings {
+        let mut settings = self.settings.clone();
+        settings.subtasks.clear();
+        settings
     }
 
     /// The statement in every language, on one page.
