@@ -15,6 +15,7 @@ mod languages;
 mod owners;
 mod pairs;
 mod passed_over;
+mod problem;
 mod promises;
 mod replacing;
 // These are about Unix's signals, limits and pipes.

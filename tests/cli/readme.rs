@@ -29,6 +29,9 @@ fn run_examples(readme: &str, at_least: usize) {
         if line.contains("docs/examples") && !crate::languages::has("gcc") {
             continue;
         }
+        if line.contains(" fishing") && crate::support::skips_where_emulated(line) {
+            continue;
+        }
         // Both streams go to one file, as they do to one screen.
         let screen = std::fs::File::create(sandbox.path("screen")).unwrap();
         let mut command =

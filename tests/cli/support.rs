@@ -48,6 +48,15 @@ pub fn skips_under_qemu(what: &str, reason: &str) -> bool {
     is_emulated
 }
 
+/// Whether a test that only computes must be skipped, as it would take minutes.
+pub fn skips_where_emulated(what: &str) -> bool {
+    let is_emulated = std::env::var_os("FISHKING_TEST_EMULATOR").is_some();
+    if is_emulated {
+        skip(what, "it is too slow under QEMU");
+    }
+    is_emulated
+}
+
 /// Tests write paths with `/` on every system.
 pub fn with_slashes(text: &str) -> String {
     if cfg!(windows) {
