@@ -1,0 +1,137 @@
+//! The cores and the memory that this process really has. `root` is `/`, except in tests.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+/// The physical cores behind some logical ones.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Cores {
+    pub physical: usize,
+    pub efficiency: usize,
+}
+
+fn read(path: &Path) -> Option<String> {
+    Some(std::fs::read_to_string(path).ok()?.trim().to_owned())
+}
+
+/// The numbers of the logical cores that this process may run on. Only Linux tells.
+pub fn allowed_cpus() -> Option<Vec<usize>> {
+    let status = read("/proc/self/status".as_ref())?;
+    cpu_list(status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:"))?)
+}
+
+/// Reads a list such as `0-3,8`.
+fn cpu_list(text: &str) -> Option<Vec<usize>> {
+    let mut cpus = Vec::new();
+    for range in text.trim().split(',') {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        cpus.extend(first.parse::<usize>().ok()?..=last.parse().ok()?);
+    }
+    Some(cpus)
+}
+
+pub fn linux_cores(root: &Path, allowed: &[usize]) -> Option<Cores> {
+    let devices = root.join("sys/devices");
+    // Intel lists its efficiency cores, and Arm gives each core a capacity.
+    let atoms = read(&devices.join("cpu_atom/cpus")).and_then(|list| cpu_list(&list));
+    let mut capacities = HashMap::new();
+    for cpu in allowed {
+        let folder = devices.join(format!("system/cpu/cpu{cpu}"));
+        let Some(siblings) = read(&folder.join("topology/thread_siblings_list")) else { continue };
+        let capacity = match &atoms {
+            Some(atoms) => Some(u32::from(!atoms.contains(cpu))),
+            None => read(&folder.join("cpu_capacity")).and_then(|text| text.parse().ok()),
+        };
+        capacities.insert(siblings, f64::from(capacity.unwrap_or(1)));
+    }
+    // Cores of one kind can differ a little in their top frequency.
+    let slow = 0.8 * capacities.values().copied().reduce(f64::max)?;
+    let efficiency = capacities.values().filter(|&&capacity| capacity < slow).count();
+    Some(Cores { physical: capacities.len(), efficiency })
+}
+
+pub fn apple_efficiency_cores() -> Option<usize> {
+    let mut sysctl = std::process::Command::new("/usr/sbin/sysctl");
+    let output = sysctl.args(["-n", "hw.perflevel1.physicalcpu"]).output().ok()?;
+    String::from_utf8_lossy(&output.stdout).trim().parse().ok()
+}
+
+/// The folders of this process's control groups, and of those above them, whose limits bind too.
+fn control_groups(root: &Path) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for line in read(&root.join("proc/self/cgroup")).unwrap_or_default().lines() {
+        let mut fields = line.splitn(3, ':').skip(1);
+        let (Some(controllers), Some(group)) = (fields.next(), fields.next()) else { continue };
+        let mount = root.join("sys/fs/cgroup").join(controllers);
+        let groups = Path::new(group.trim_start_matches('/')).ancestors();
+        folders.extend(groups.map(|group| mount.join(group)));
+    }
+    folders
+}
+
+/// In cores. Version 2 of control groups has one file for it, and version 1 has two.
+pub fn cpu_limit(root: &Path) -> Option<f64> {
+    let limit = |folder: &PathBuf| {
+        let file = |name: &str| read(&folder.join(name));
+        let old = || Some(file("cpu.cfs_quota_us")? + " " + &file("cpu.cfs_period_us")?);
+        let text = file("cpu.max").or_else(old)?;
+        let (quota, period) = text.split_once(' ')?;
+        Some(quota.parse::<u64>().ok()? as f64 / period.parse::<u64>().ok()? as f64)
+    };
+    control_groups(root).iter().filter_map(limit).reduce(f64::min)
+}
+
+pub fn memory_limit(root: &Path) -> Option<u64> {
+    let limit = |folder: &PathBuf| {
+        let old = || read(&folder.join("memory.limit_in_bytes"));
+        read(&folder.join("memory.max")).or_else(old)?.parse().ok()
+    };
+    control_groups(root).iter().filter_map(limit).min()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn system_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+        let root = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = root.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, text).unwrap();
+        }
+        root
+    }
+
+    #[test]
+    fn the_tightest_limit_of_a_container_counts() {
+        let new = system_with(&[
+            ("proc/self/cgroup", "0::/a/b\n"),
+            ("sys/fs/cgroup/a/cpu.max", "150000 100000\n"),
+            ("sys/fs/cgroup/a/b/cpu.max", "max 100000\n"),
+            ("sys/fs/cgroup/memory.max", "900\n"),
+            ("sys/fs/cgroup/a/b/memory.max", "500\n"),
+        ]);
+        assert_eq!((cpu_limit(new.path()), memory_limit(new.path())), (Some(1.5), Some(500)));
+        let old = system_with(&[
+            ("proc/self/cgroup", "2:cpu,cpuacct:/docker/x\n1:memory:/docker/x\n"),
+            ("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "50000\n"),
+            ("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_period_us", "100000\n"),
+        ]);
+        assert_eq!((cpu_limit(old.path()), memory_limit(old.path())), (Some(0.5), None));
+    }
+
+    #[test]
+    fn siblings_are_one_core_and_efficiency_cores_are_counted() {
+        let root = system_with(&[
+            ("sys/devices/system/cpu/cpu0/topology/thread_siblings_list", "0-1\n"),
+            ("sys/devices/system/cpu/cpu1/topology/thread_siblings_list", "0-1\n"),
+            ("sys/devices/system/cpu/cpu2/topology/thread_siblings_list", "2\n"),
+            ("sys/devices/system/cpu/cpu3/topology/thread_siblings_list", "3\n"),
+            ("sys/devices/cpu_atom/cpus", "2-3\n"),
+        ]);
+        let cores = |list: &str| linux_cores(root.path(), &cpu_list(list).unwrap()).unwrap();
+        assert_eq!(cores("0-3"), Cores { physical: 3, efficiency: 2 });
+        assert_eq!(cores("0,1"), Cores { physical: 1, efficiency: 0 });
+    }
+}
