@@ -1,7 +1,7 @@
 //! `fishking bench`
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -9,28 +9,46 @@ use rayon::ThreadPool;
 
 use super::args::{EngineChoice, Threads, program, seconds, thread_count};
 use super::inputs::{Inputs, expanded};
-use crate::app::commands::bench::machine;
-use crate::app::commands::bench::results::{Machine, Race, Timing};
+use crate::app::commands::bench::results::Machine;
+use crate::app::commands::bench::score::score;
 use crate::app::commands::bench::session::{BenchEvent, Benchmark, Workloads};
+use crate::app::commands::bench::workload::MOST_SCALE;
 use crate::app::files::Entry;
 use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
-use crate::app::output::json::Object;
 use crate::app::output::plot;
+use crate::app::output::timings::Printer;
 use crate::app::program::runner::RunLimits;
-use crate::app::report::{Concern, Result};
+use crate::app::report::{Concern, Notice, Result, Sink};
 use crate::app::system;
-use crate::escape::{counted, escape};
+use crate::escape::counted;
 
 const SAVED: OutputKind =
     OutputKind::StartsWith("{\"type\":\"machine\"", "a benchmark's saved results");
 
-/// Time the solver at several thread counts
+/// Benchmark this machine, at several thread counts
 ///
 /// Times the real batch path, from finding files to answers, after a warm-up. Without a path it
-/// generates two standard workloads, by which machines can be compared, and removes them after.
+/// generates two standard workloads, removes them after, and ends with a score for one thread and
+/// for all: millions of sharks a second.
 #[derive(Args)]
 #[command(after_help = "\
+Columns:
+  threads    How many threads solved the workload
+  median     The time of one pass over it: the median of the runs
+  95%        How far off that median may be, with 95% confidence; needs 6 runs
+  CPU        CPU usage: 1.00 for each core kept busy
+  files/s    Throughput, as is MB/s
+  speed-up   Against the fewest threads tried
+  effic.     Efficiency: the speed-up as a share of the ideal
+  read only  The time to merely find and read the files
+
+Notes beside a row:
+  busy       Other work took cores that these threads needed
+  SMT        Some threads are siblings on one physical core
+  E-cores    Some threads run on efficiency cores
+  shared     There are more threads than this process has cores
+
 Examples:
   fishking bench --plot speedup.svg
   fishking bench --label laptop --save laptop.json
@@ -40,17 +58,18 @@ Examples:
 pub struct BenchCommand {
     #[command(flatten)]
     inputs: Inputs,
-    /// The thread counts to try [default: the powers of two up to every core, and every core]
+    /// The thread counts to try [default: the powers of two, the physical cores, and every core]
     #[arg(short = 'j', long, value_name = "N,N,…", value_delimiter = ',')]
     #[arg(value_parser = thread_count())]
     threads: Vec<usize>,
     /// Timed runs at each thread count
-    #[arg(long, value_name = "N", default_value_t = 7)]
+    #[arg(long, value_name = "N", default_value_t = 11)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
     /// Make the standard workloads N times as large; each step takes 220 MB of temporary files
-    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with_all = ["paths", "files_from"],
-          value_parser = clap::value_parser!(u16).range(1..=1000))]
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(conflicts_with_all = ["paths", "files_from"])]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=i64::from(MOST_SCALE)))]
     scale: u16,
     #[command(flatten)]
     engine: EngineChoice,
@@ -78,6 +97,12 @@ pub struct BenchCommand {
 
 impl BenchCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
+        let is_svg =
+            |path: &Path| path.extension().is_none_or(|end| end.eq_ignore_ascii_case("svg"));
+        if let Some(path) = self.plot.as_deref().filter(|path| !is_svg(path)) {
+            let message = "this will be an SVG picture, whatever its name";
+            console.warning(&Notice::about(Concern::PlotName, path, message));
+        }
         if !self.compare.is_empty() {
             return super::compare::run(console, &expanded(&self.compare), self.plot.as_deref());
         }
@@ -97,8 +122,10 @@ impl BenchCommand {
         let save = output(&self.save, SAVED)?;
         let rival = program(&self.command)
             .map(|program| (program, RunLimits { time: self.time_limit, memory_bytes: None }));
+        let machine = Machine::here(self.label.clone());
         let session = Benchmark {
-            pools: self.pools(console)?,
+            pools: self.pools(console, &machine)?,
+            machine: &machine,
             runs: self.runs.into(),
             solver: self.engine.solver(),
             rival,
@@ -109,19 +136,30 @@ impl BenchCommand {
             None => Workloads::standard(self.scale.into(), console)?,
         };
 
-        let machine = Machine::here(self.label.clone());
-        let mut printer = Printer { console, saved: Vec::new(), timings: Vec::new() };
+        let mut printer = Printer::new(console);
         printer.machine(&machine);
-        let files = session.run(&workloads, |event| match event {
-            BenchEvent::Timings(timings) => printer.timings(timings),
-            BenchEvent::Race(race) => printer.race(&race),
+        let write_save = |printer: &Printer, file: &OutputFile| file.write(&printer.saved);
+        let files = session.run(&workloads, |event| {
+            match event {
+                BenchEvent::Timings(timings) => printer.timings(timings),
+                BenchEvent::Race(race) => printer.race(&race),
+            }
+            // What has finished is then safe from an interrupt. A failure is reported at the end.
+            if let Some(file) = save.as_ref().filter(|file| !file.is_written_through()) {
+                let _ = write_save(&printer, file);
+            }
         })?;
-        console.flush();
-        if let Some(save) = save.filter(|_| !printer.timings.is_empty()) {
-            save.write(&printer.saved)?;
+        if workloads.are_standard()
+            && let Some(score) = score(&printer.timings.concat(), machine.cores)
+        {
+            printer.score(score);
         }
-        if let Some(output) = plot.filter(|_| !printer.timings.is_empty()) {
-            output.write(plot::speedup(&machine.description(), &printer.timings)?.as_bytes())?;
+        console.flush();
+        if let Some(file) = save.filter(|_| !printer.timings.is_empty()) {
+            write_save(&printer, &file)?;
+        }
+        if let Some(file) = plot.filter(|_| !printer.timings.is_empty()) {
+            file.write(plot::speedup(&machine, &printer.timings)?.as_bytes())?;
         }
         console.closing_line(
             files,
@@ -131,10 +169,10 @@ impl BenchCommand {
         Ok(())
     }
 
-    fn pools(&self, console: &Console) -> Result<Vec<ThreadPool>> {
-        let cores = system::cores();
+    fn pools(&self, console: &Console, machine: &Machine) -> Result<Vec<ThreadPool>> {
+        let cores = machine.cores;
         let mut counts = if self.threads.is_empty() {
-            machine::usual_thread_counts(cores)
+            machine.usual_thread_counts()
         } else {
             self.threads.clone()
         };
@@ -150,99 +188,5 @@ impl BenchCommand {
             );
         }
         counts.into_iter().map(system::new_pool).collect()
-    }
-}
-
-/// Prints the results as they come, and keeps them for the files.
-struct Printer<'a> {
-    console: &'a Console,
-    saved: Vec<u8>,
-    timings: Vec<Vec<Timing>>,
-}
-
-impl Printer<'_> {
-    fn print(&mut self, object: &Object, line: String) {
-        object.write_line(&mut self.saved);
-        if self.console.is_json() {
-            self.console.print_json(object)
-        } else {
-            self.console.print_lines([line])
-        }
-    }
-
-    fn text_only(&self, line: String) {
-        if !self.console.is_json() {
-            self.console.print_lines([line]);
-        }
-    }
-
-    fn machine(&mut self, machine: &Machine) {
-        let label =
-            machine.label.as_ref().map_or(String::new(), |label| format!("{}: ", escape(label)));
-        self.print(
-            &Object::Machine(machine),
-            format!("fishking {} on {label}{}", machine.version, machine.description()),
-        );
-    }
-
-    fn timings(&mut self, timings: &[Timing]) {
-        let (Some(first), Some(last)) = (timings.first(), timings.last()) else { return };
-        let name = escape(&first.workload);
-        let files = counted(first.files, "file");
-        let megabytes = first.bytes as f64 / 1e6;
-        self.text_only(format!("\n{name}: {files}, {megabytes:.1} MB, engine {}", first.engine));
-        self.text_only(
-            "threads     median  spread   files/s    MB/s  speed-up  efficiency  read only".into(),
-        );
-        for timing in timings {
-            let line = format!(
-                "{:>7} {:>7.1} ms {:>7} {:>9.digits$} {:>7.0} {:>8.2}× {:>10.0}% {:>7.1} ms",
-                timing.threads,
-                timing.median_seconds * 1e3,
-                format!("±{:.0}%", timing.spread * 100.0),
-                timing.files_per_second,
-                timing.megabytes_per_second,
-                timing.speedup,
-                timing.efficiency * 100.0,
-                timing.read_seconds * 1e3,
-                digits = usize::from(timing.files_per_second < 100.0),
-            );
-            self.print(&Object::Timing(timing), line);
-        }
-        if let (1, Some(share)) = (first.threads, last.serial_share) {
-            self.text_only(format!(
-                "serial share, from {} threads: {:.0}%",
-                last.threads,
-                share * 100.0
-            ));
-        }
-        if timings.iter().any(|timing| timing.too_short) {
-            self.console.warn(
-                Concern::TooShort,
-                format!("{name}: even repeated, its runs are too short to trust; use more files"),
-            );
-        } else if timings.iter().any(|timing| timing.noisy) {
-            self.console.warn(
-                Concern::Noisy,
-                format!(
-                    "{name}: the runs are noisy, with a spread over ±10%; \
-                     stop other \
-                     work, or \
-                     raise --runs"
-                ),
-            );
-        }
-        self.timings.push(timings.to_vec());
-    }
-
-    fn race(&mut self, race: &Race) {
-        let Race { threads, seconds, ratio, .. } = race;
-        self.print(
-            &Object::Race(race),
-            format!(
-                "the command, {threads} at a time: {:.1} ms, {ratio:.1}× fishking's time",
-                seconds * 1e3
-            ),
-        );
     }
 }

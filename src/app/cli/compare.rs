@@ -29,6 +29,12 @@ pub fn run(console: &Console, files: &[PathBuf], plot: Option<&Path>) -> Result<
         return Err(Fault::usage("these results share no workload of the same name and size"));
     }
     if console.is_json() {
+        for results in &all {
+            if let Some(score) = results.score() {
+                let path = Some(path_text(&results.path));
+                console.print_json(&Object::Score { path, label: Some(&results.name), score });
+            }
+        }
         for (index, timings) in comparisons.iter().flat_map(|comparison| &comparison.rows) {
             for timing in timings {
                 console.print_json(&Object::Comparison {
@@ -38,6 +44,9 @@ pub fn run(console: &Console, files: &[PathBuf], plot: Option<&Path>) -> Result<
                     threads: timing.threads,
                     files_per_second: timing.files_per_second,
                     megabytes_per_second: timing.megabytes_per_second,
+                    version: &all[*index].machine.version,
+                    engine: &timing.engine,
+                    vectors: &all[*index].machine.vectors,
                 });
             }
         }

@@ -4,38 +4,13 @@ use std::collections::BTreeSet;
 
 use crate::app::commands::bench::compare::{Comparison, Results};
 use crate::app::commands::bench::results::Timing;
+use crate::app::output::timings::{cores_of, memory_of};
 use crate::app::problem::markup::markdown;
 
-/// The lines of a Markdown table of the machines, and of one for each workload.
+/// The lines of Markdown tables: the scores, the machines, and one for each workload.
 pub fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
-    let mut machines = vec![
-        ["Machine", "Processor", "Cores", "Memory", "Vectors", "OS", "Date"]
-            .map(String::from)
-            .to_vec(),
-    ];
-    for Results { name, machine, .. } in all {
-        let cores = match machine.physical_cores {
-            Some(physical) if physical < machine.cores => {
-                format!("{physical} ({} threads)", machine.cores)
-            }
-            _ => machine.cores.to_string(),
-        };
-        let memory = machine
-            .memory_bytes
-            .map(|bytes| format!("{:.0} GiB", bytes as f64 / f64::from(1 << 30)));
-        let date: String = machine.date.as_deref().unwrap_or_default().chars().take(10).collect();
-        let cells = [
-            name,
-            &machine.processor,
-            &cores,
-            &memory.unwrap_or_default(),
-            &machine.vectors,
-            &machine.os,
-            &date,
-        ];
-        machines.push(cells.map(|cell| markdown(cell)).to_vec());
-    }
-    let mut lines = table(&machines, "---");
+    let mut lines = scores(all);
+    lines.extend(machines(all));
     for Comparison { title, rows } in comparisons {
         let counts: BTreeSet<usize> =
             rows.iter().flat_map(|(_, timings)| timings).map(|timing| timing.threads).collect();
@@ -63,21 +38,63 @@ pub fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
         .iter()
         .flat_map(|comparison| &comparison.rows)
         .flat_map(|(_, timings)| timings)
-        .any(|timing| is_doubtful(timing))
+        .any(|timing| timing.is_doubtful())
     {
-        lines
-            .extend([String::new(), "A figure with ? comes from noisy or very short runs.".into()]);
+        let note =
+            "A figure with ? comes from runs that were few, short, noisy, drifting or disturbed.";
+        lines.extend([String::new(), note.into()]);
     }
     lines
 }
 
-fn is_doubtful(timing: &Timing) -> bool {
-    timing.noisy || timing.too_short
+fn scores(all: &[Results]) -> Vec<String> {
+    let mut rows = vec![["Machine", "One thread", "All threads"].map(String::from).to_vec()];
+    for results in all {
+        let Some(score) = results.score() else { continue };
+        let mark = if score.doubtful { "?" } else { "" };
+        let cell =
+            |rate: Option<f64>| rate.map_or(String::new(), |rate| format!("{mark}{rate:.1}"));
+        let mut name = markdown(&results.name);
+        if score.scale > 1 {
+            name += &format!(", at scale {}", score.scale);
+        }
+        rows.push(vec![name, cell(score.single), cell(score.multi)]);
+    }
+    if rows.len() == 1 {
+        return Vec::new();
+    }
+    let title = vec!["Score, in million sharks a second:".to_owned(), String::new()];
+    [title, table(&rows, "--:"), vec![String::new()]].concat()
+}
+
+/// A column for each machine, as in the tables of throughput.
+fn machines(all: &[Results]) -> Vec<String> {
+    let heads =
+        ["Machine", "Processor", "Cores", "Memory", "OS", "Version", "Engines", "Vectors", "Date"];
+    let mut rows: Vec<Vec<String>> = heads.map(|head| vec![head.to_owned()]).to_vec();
+    for results in all {
+        let machine = &results.machine;
+        let cells = [
+            &results.name,
+            &machine.processor,
+            &cores_of(machine),
+            &memory_of(machine).unwrap_or_default(),
+            &machine.os,
+            &machine.version,
+            &results.engines(),
+            &machine.vectors,
+            &machine.date.as_deref().unwrap_or_default().chars().take(10).collect(),
+        ];
+        for (row, cell) in rows.iter_mut().zip(cells) {
+            row.push(markdown(cell));
+        }
+    }
+    table(&rows, "---")
 }
 
 fn rate(timing: &Timing) -> String {
     let rate = timing.megabytes_per_second;
-    let mark = if is_doubtful(timing) { "?" } else { "" };
+    let mark = if timing.is_doubtful() { "?" } else { "" };
     format!("{mark}{rate:.*}", if rate < 100.0 { 2 } else { 0 })
 }
 

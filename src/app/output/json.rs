@@ -3,14 +3,14 @@
 //!
 //! `docs/commands.md` says what each key means.
 
-use crate::app::commands::export::packing::PackedName;
-use crate::app::problem::score::Score;
 use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::app::commands::bench::results::{Machine, Race, Timing};
+use crate::app::commands::bench::results::{BenchScore, Machine, Race, Timing};
+use crate::app::commands::export::packing::PackedName;
 use crate::app::pipeline::solver::CaseHeader;
+use crate::app::problem::score::Score;
 use crate::app::report::Concern;
 use crate::error::ErrorKind;
 
@@ -138,6 +138,15 @@ pub enum Object<'a> {
     Machine(&'a Machine),
     Timing(&'a Timing),
     Race(&'a Race),
+    Score {
+        /// Whose it is, in a comparison.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        path: Option<PathText<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        label: Option<&'a str>,
+        #[serde(flatten)]
+        score: BenchScore,
+    },
     Comparison {
         path: PathText<'a>,
         label: &'a str,
@@ -145,6 +154,9 @@ pub enum Object<'a> {
         threads: usize,
         files_per_second: f64,
         megabytes_per_second: f64,
+        version: &'a str,
+        engine: &'a str,
+        vectors: &'a str,
     },
     Error {
         path: Option<PathText<'a>>,

@@ -10,6 +10,7 @@ pub mod json;
 pub mod plot;
 pub mod progress;
 pub mod sheet;
+pub mod timings;
 pub mod trace_json;
 pub mod trace_svg;
 pub mod trace_text;

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 
 pub struct Progress {
     /// `None` where nothing is shown, so that progress then costs nothing.
@@ -23,10 +23,7 @@ impl Progress {
     /// Starts counting `total` things, whose plural is `units`.
     pub fn begin(&self, total: usize, units: &str) {
         self.by_second.store(false, Relaxed);
-        self.show(
-            total as u64,
-            &format!("{{pos}}/{{len}} {units}, {{rate}}/s, {{eta}} left{{msg}}"),
-        );
+        self.show(total as u64, &format!("{{pos}}/{{len}} {units}{{pace}}{{msg}}"));
     }
 
     /// Starts an activity that ends after `time` at the latest.
@@ -47,11 +44,16 @@ impl Progress {
     fn show(&self, length: u64, caption: &str) {
         let Some(bar) = &self.bar else { return };
         let template = format!("{{wide_bar:.cyan}} {caption}");
-        let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
-            _ = write!(out, "{:.0}", state.per_sec())
+        // Until something has finished, there is no pace to speak of.
+        let pace = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let rate = state.per_sec();
+            if state.pos() > 0 && rate > 0.0 {
+                let digits = if rate < 10.0 { 2 } else { 0 };
+                _ = write!(out, ", {rate:.digits$}/s, {:#} left", HumanDuration(state.eta()));
+            }
         };
         if let Ok(style) = ProgressStyle::with_template(&template) {
-            bar.set_style(style.with_key("rate", rate));
+            bar.set_style(style.with_key("pace", pace));
         }
         bar.reset();
         bar.set_message("");

@@ -34,6 +34,7 @@ pub enum Remedy {
     OtherRanges,
     Validate,
     ShorterTimeLimit,
+    MoreRuns,
 }
 
 /// By default everything is ignored.

@@ -48,7 +48,12 @@ pub enum Concern {
     Noisy,
     TooShort,
     TooManyThreads,
+    Busy,
+    Drift,
     NotCompared,
+    VersionsDiffer,
+    EnginesDiffer,
+    PlotName,
     // The rest.
     UnusedFlag,
     TooLargeToDraw,

@@ -1,5 +1,7 @@
 //! Saved results side by side. Only workloads of the same name and size are compared.
 
+use crate::app::commands::bench::results::BenchScore;
+use crate::app::commands::bench::score::score;
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -17,6 +19,18 @@ pub struct Results {
     pub path: std::path::PathBuf,
     pub machine: Machine,
     pub timings: Vec<Timing>,
+}
+
+impl Results {
+    pub fn score(&self) -> Option<BenchScore> {
+        score(&self.timings, self.machine.cores)
+    }
+
+    /// The names of the engines that ran, on any workload.
+    pub fn engines(&self) -> String {
+        let names = self.timings.iter().flat_map(|timing| timing.engine.split('+'));
+        Vec::from_iter(BTreeSet::from_iter(names)).join("+")
+    }
 }
 
 /// One workload, on every machine that ran it.
@@ -44,7 +58,10 @@ pub fn read(path: &Path) -> Result<Vec<Results>> {
             }
             Saved::Timing(timing) => {
                 let rate = timing.megabytes_per_second;
-                if !(1..=1 << 20).contains(&timing.threads) || !(1e-12..1e12).contains(&rate) {
+                let is_sane = |figure: &f64| (1e-12..1e12).contains(figure);
+                let is_possible =
+                    timing.seconds.iter().chain([&rate, &timing.median_seconds]).all(is_sane);
+                if !(1..=1 << 20).contains(&timing.threads) || !is_possible {
                     return Err(unusable("a timing has impossible figures".into()));
                 }
                 all.last_mut()
@@ -101,5 +118,24 @@ pub fn compare<'a>(all: &'a [Results], sink: &dyn Sink) -> Vec<Comparison<'a>> {
             comparisons.push(Comparison { title, rows });
         }
     }
+    warn_of_differences(all, &comparisons, sink);
     comparisons
+}
+
+/// A difference in the software would otherwise pass for one in the hardware.
+fn warn_of_differences(all: &[Results], comparisons: &[Comparison], sink: &dyn Sink) {
+    let warn = |concern: Concern, what: &str, values: BTreeSet<&str>| {
+        if values.len() > 1 {
+            let values = Vec::from_iter(values).join(", ");
+            let message = format!("{what} ({}), so not only the machines differ", escape(&values));
+            sink.warning(&Notice::new(concern, message));
+        }
+    };
+    let versions = all.iter().map(|results| &*results.machine.version).collect();
+    warn(Concern::VersionsDiffer, "these results are from different versions", versions);
+    for Comparison { title, rows } in comparisons {
+        let timings = rows.iter().flat_map(|(_, timings)| timings);
+        let engines = timings.map(|timing| &*timing.engine).collect();
+        warn(Concern::EnginesDiffer, &format!("{title} was solved by different engines"), engines);
+    }
 }

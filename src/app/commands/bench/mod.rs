@@ -2,14 +2,16 @@
 
 pub mod compare;
 pub mod machine;
+pub mod meter;
 pub mod race;
 pub mod results;
+pub mod score;
 pub mod session;
 pub mod statistics;
+mod topology;
 pub mod workload;
 
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -21,8 +23,9 @@ use crate::app::pipeline::solver::{Solved, Solver};
 use crate::app::report::{Fault, Result, Silent};
 use crate::app::system::within_memory;
 use crate::error::ErrorKind;
-use results::Timing;
-use statistics::{Runs, Scaling, repeats_for};
+use meter::{Lap, Stopwatch};
+use results::{Machine, Timing};
+use statistics::{Runs, Scaling};
 use workload::Workload;
 
 /// What the first, untimed run found. Every later run must find the same.
@@ -34,27 +37,14 @@ pub struct Baseline {
 pub struct Bench<'a> {
     pub workload: &'a Workload,
     pub solver: Solver,
+    pub stopwatch: &'a dyn Stopwatch,
 }
 
-/// The runs so far of one thing on one pool.
-struct Series {
-    repeats: usize,
-    seconds: Vec<f64>,
-}
-
-impl Series {
-    fn after_warm_up(seconds: f64) -> Self {
-        Series { repeats: repeats_for(seconds), seconds: Vec::new() }
-    }
-
-    fn add_run(&mut self, time_one_pass: impl Fn() -> Result<f64>) -> Result<()> {
-        let mut total = 0.0;
-        for _ in 0..self.repeats {
-            total += time_one_pass()?;
-        }
-        self.seconds.push(total / self.repeats as f64);
-        Ok(())
-    }
+/// What was timed on one pool.
+pub struct Series {
+    threads: usize,
+    solving: Runs,
+    reading: Runs,
 }
 
 impl Bench<'_> {
@@ -71,45 +61,52 @@ impl Bench<'_> {
         pools: &[ThreadPool],
         runs: usize,
         on_run: impl Fn(),
-    ) -> Result<Vec<Timing>> {
+    ) -> Result<Vec<Series>> {
         let solve = |pool: &ThreadPool| {
-            let (results, seconds) = pool.install(|| timed(|| self.solve()));
-            baseline.confirm(&results?, pool.current_num_threads()).map(|()| seconds)
+            let (results, lap) = self.timed(pool, || self.solve());
+            baseline.confirm(&results?, pool.current_num_threads()).map(|()| lap)
         };
         let read = |pool: &ThreadPool| {
-            let (lengths, seconds) = pool.install(|| timed(|| self.read()));
-            lengths.map(|_| seconds)
+            let (lengths, lap) = self.timed(pool, || self.read());
+            lengths.map(|_| lap)
         };
-        let mut series = Vec::new();
+        let mut all = Vec::new();
         for pool in pools {
+            let solving = Runs::after_warm_up(solve(pool)?.wall);
             // Reading is only a point of comparison, so it gets a quarter of the time.
-            series.push((
-                Series::after_warm_up(solve(pool)?),
-                Series::after_warm_up(4.0 * read(pool)?),
-            ));
+            let reading = Runs::after_warm_up(4.0 * read(pool)?.wall);
+            all.push(Series { threads: pool.current_num_threads(), solving, reading });
             on_run();
         }
         for _ in 0..runs {
-            for (pool, (solving, reading)) in pools.iter().zip(&mut series) {
-                solving.add_run(|| solve(pool))?;
-                reading.add_run(|| read(pool))?;
+            for (pool, series) in pools.iter().zip(&mut all) {
+                series.solving.add(|| solve(pool))?;
+                series.reading.add(|| read(pool))?;
                 on_run();
             }
         }
-        let mut timings: Vec<Timing> = Vec::new();
-        for (pool, (solving, reading)) in pools.iter().zip(series) {
-            let solving = Runs::new(solving.seconds, solving.repeats);
-            let reading = Runs::new(reading.seconds, reading.repeats);
-            let threads = pool.current_num_threads();
+        Ok(all)
+    }
+
+    /// `free_cores` is what other work left of the machine meanwhile, if that is known.
+    pub fn timings(
+        &self,
+        baseline: &Baseline,
+        all: &[Series],
+        machine: &Machine,
+        free_cores: Option<f64>,
+    ) -> Vec<Timing> {
+        let files = baseline.results.len();
+        let mut timings = Vec::new();
+        for &Series { threads, ref solving, ref reading } in all {
             let median = solving.median();
-            let files = baseline.results.len();
-            let scaling = match timings.first() {
-                Some(base) => Scaling {
-                    speedup: base.median_seconds / median,
-                    ideal: threads as f64 / base.threads as f64,
-                },
-                None => Scaling { speedup: 1.0, ideal: 1.0 },
+            let seconds = solving.seconds();
+            let scaling = Scaling {
+                speedup: all[0].solving.median() / median,
+                ideal: threads as f64 / all[0].threads as f64,
             };
+            let needed = threads.min(machine.cores);
+            let busy = free_cores.is_some_and(|free| statistics::is_busy(free, needed));
             timings.push(Timing {
                 workload: self.workload.name.clone(),
                 engine: baseline.engines(),
@@ -118,9 +115,10 @@ impl Bench<'_> {
                 files_per_second: files as f64 / median,
                 speedup: scaling.speedup,
                 efficiency: scaling.efficiency(),
-                serial_share: scaling.serial_share(),
+                // Time that went to other work says nothing about the code.
+                serial_share: scaling.serial_share().filter(|_| !busy),
                 spread: solving.spread(),
-                seconds: solving.seconds().to_vec(),
+                seconds: statistics::sorted(&seconds),
                 read_seconds: reading.median(),
                 files,
                 bytes: baseline.bytes,
@@ -128,9 +126,22 @@ impl Bench<'_> {
                 noisy: solving.is_noisy(),
                 too_short: solving.is_too_short(),
                 repeats: Some(solving.repeats),
+                cpu_usage: Some(solving.cpu_usage()),
+                interval: statistics::interval(&seconds),
+                run_seconds: Some(seconds),
+                drift: solving.drift(),
+                busy: Some(busy),
+                note: machine.note_for(threads),
             });
         }
-        Ok(timings)
+        timings
+    }
+
+    pub fn timed<T: Send>(&self, pool: &ThreadPool, work: impl FnOnce() -> T + Send) -> (T, Lap) {
+        pool.install(|| {
+            let start = self.stopwatch.now();
+            (work(), self.stopwatch.since(start))
+        })
     }
 
     fn solve(&self) -> Result<Vec<(Entry, Result<Solved>)>> {
@@ -202,33 +213,51 @@ impl Baseline {
     }
 }
 
-pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
-    let start = Instant::now();
-    (work(), start.elapsed().as_secs_f64())
-}
-
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::AtomicU32;
+    use std::sync::atomic::Ordering::Relaxed;
+
     use super::*;
+    use crate::app::files::find::Selection;
+    use crate::app::system::new_pool;
+
+    /// Each pass takes a little longer than the one before, and keeps half a core busy.
+    struct Overheating(AtomicU32);
+
+    impl Stopwatch for Overheating {
+        fn now(&self) -> Lap {
+            let wall = f64::from(self.0.fetch_add(1, Relaxed) + 100).powi(2);
+            Lap { wall, cpu: wall / 2.0 }
+        }
+    }
 
     #[test]
-    fn a_run_with_another_answer_is_an_error() {
+    fn a_sweep_reports_what_its_clock_shows_and_refuses_another_answer() {
         let folder = tempfile::tempdir().unwrap();
         let write = |size: u32| {
             std::fs::write(folder.path().join("1.in"), format!("2 2 1\n1 1 0 1 {size}\n")).unwrap()
         };
-        let workload = Workload::given(crate::app::files::find::Selection {
-            paths: vec![folder.path().to_owned()],
-            ..Default::default()
-        });
-        let bench = Bench { workload: &workload, solver: Solver::default() };
-        let pools = [rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap()];
+        let workload = Workload::given(Selection::of(vec![folder.path().to_owned()]));
+        let stopwatch = &Overheating(AtomicU32::new(0));
+        let bench = Bench { workload: &workload, solver: Solver::default(), stopwatch };
+        let pools = [1, 2].map(|threads| new_pool(threads).unwrap());
         write(1);
         let baseline = bench.baseline().unwrap();
-        assert!(bench.sweep(&baseline, &pools, 2, || ()).is_ok());
-        assert_eq!(
-            bench.sweep(&baseline, &pools, 2, || write(2)).err().unwrap().kind(),
-            ErrorKind::Disagreement
-        );
+        let series = bench.sweep(&baseline, &pools, 7, || ()).unwrap();
+        let machine = Machine { cores: 2, ..Machine::default() };
+        let timings = |free_cores| bench.timings(&baseline, &series, &machine, Some(free_cores));
+
+        let [one, two] = &timings(2.0)[..] else { panic!() };
+        assert_eq!(one.run_seconds, Some(vec![217.0, 233.0, 249.0, 265.0, 281.0, 297.0, 313.0]));
+        assert_eq!((one.median_seconds, one.interval), (265.0, Some([217.0, 313.0])));
+        assert_eq!((one.cpu_usage, one.drift), (Some(0.5), Some(297.0 / 233.0 - 1.0)));
+        assert_eq!((two.busy, two.serial_share), (Some(false), Some(1.0)));
+
+        let [one, two] = &timings(1.1)[..] else { panic!() };
+        assert_eq!((one.busy, two.busy, two.serial_share), (Some(false), Some(true), None));
+
+        let changed = bench.sweep(&baseline, &pools, 2, || write(2));
+        assert_eq!(changed.err().unwrap().kind(), ErrorKind::Disagreement);
     }
 }

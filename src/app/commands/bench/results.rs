@@ -14,7 +14,7 @@ pub enum Saved {
     Other,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Machine {
     pub processor: String,
     /// Those that this process may use.
@@ -24,9 +24,16 @@ pub struct Machine {
     pub version: String,
     pub label: Option<String>,
     pub date: Option<String>,
+    /// The machine's, or a container's limit if that is less.
     pub memory_bytes: Option<u64>,
+    /// Those behind `cores`.
     pub physical_cores: Option<usize>,
     pub logical_cores: Option<usize>,
+    /// How many of the physical cores are of a slower kind.
+    pub efficiency_cores: Option<usize>,
+    /// A container's limits, the first in cores.
+    pub cpu_limit: Option<f64>,
+    pub memory_limit_bytes: Option<u64>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -40,6 +47,7 @@ pub struct Timing {
     pub efficiency: f64,
     pub serial_share: Option<f64>,
     pub spread: f64,
+    /// Sorted.
     pub seconds: Vec<f64>,
     pub read_seconds: f64,
     pub files: usize,
@@ -48,6 +56,30 @@ pub struct Timing {
     pub noisy: bool,
     pub too_short: bool,
     pub repeats: Option<usize>,
+    /// In the order of the runs.
+    pub run_seconds: Option<Vec<f64>>,
+    /// 1.0 for one core kept busy.
+    pub cpu_usage: Option<f64>,
+    /// Where the true median lies, with a confidence of 95%. There is none for too few runs.
+    pub interval: Option<[f64; 2]>,
+    /// By what share the later runs were slower than the earlier, if that is more than chance.
+    pub drift: Option<f64>,
+    /// Whether other work took cores that these threads needed.
+    pub busy: Option<bool>,
+    /// What these threads ran on, if not on a full core each.
+    pub note: Option<String>,
+}
+
+/// Millions of sharks a second, as the geometric mean of the standard workloads.
+#[derive(Clone, Copy, Serialize)]
+pub struct BenchScore {
+    /// On one thread, and on every core. Each is missing if that count was not tried.
+    pub single: Option<f64>,
+    pub multi: Option<f64>,
+    pub threads: usize,
+    pub scale: usize,
+    /// Whether a timing behind it cannot be trusted.
+    pub doubtful: bool,
 }
 
 #[derive(Serialize)]

@@ -1,14 +1,20 @@
 //! A whole benchmark: its workloads, timed on each pool, and a program raced over them.
 
+use std::time::Instant;
+
 use rayon::ThreadPool;
 
+use super::meter::OtherWork;
 use super::race::race;
 use super::results::{Race, Timing};
 use super::workload::{Standard, Workload};
-use super::{Baseline, Bench, timed};
+use super::{Baseline, Bench};
+use crate::app::commands::bench::results::Machine;
+use crate::app::files::Entry;
 use crate::app::files::find::Selection;
 use crate::app::files::write::scratch::Directory;
 use crate::app::pipeline::solver::Solver;
+use crate::app::pipeline::warnings::warn_of_skipped;
 use crate::app::program::runner::{Program, RunLimits};
 use crate::app::program::verdict::Judge;
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
@@ -23,6 +29,7 @@ pub struct Benchmark<'a> {
     /// By rising number of threads.
     pub pools: Vec<ThreadPool>,
     pub runs: usize,
+    pub machine: &'a Machine,
     pub solver: Solver,
     pub rival: Option<(Program, RunLimits)>,
     pub sink: &'a dyn Sink,
@@ -46,8 +53,12 @@ impl Workloads {
         })
     }
 
+    pub fn are_standard(&self) -> bool {
+        self.directory.is_some()
+    }
+
     /// `inputs` are what the selection finds.
-    pub fn given(selection: Selection, inputs: &[crate::app::files::Entry]) -> Result<Self> {
+    pub fn given(selection: Selection, inputs: &[Entry]) -> Result<Self> {
         if let Some(stream) = inputs.iter().find(|input| input.is_stream()) {
             return Err(Fault::usage(
                 "a benchmark reads its files many times, which a stream does not allow",
@@ -67,27 +78,24 @@ impl Benchmark<'_> {
     ) -> Result<usize> {
         let mut files = 0;
         for workload in &workloads.list {
-            let bench = Bench { workload, solver: self.solver };
+            let bench = Bench { workload, solver: self.solver, stopwatch: &Instant::now() };
             self.sink.begin(self.pools.len() * (self.runs + 1), "runs");
             let baseline = bench.baseline()?;
             files += baseline.results.len();
             for (input, result) in &baseline.results {
                 match result {
-                    Ok(solved) => crate::app::pipeline::warnings::warn_of_skipped(
-                        input,
-                        &solved.skipped,
-                        self.sink,
-                    ),
+                    Ok(solved) => warn_of_skipped(input, &solved.skipped, self.sink),
                     Err(error) => self.sink.error(error),
                 }
             }
             if baseline.solved().next().is_none() {
                 continue;
             }
-            let rows = bench.sweep(&baseline, &self.pools, self.runs, || self.sink.advance())?;
+            let other_work = OtherWork::watch();
+            let series = bench.sweep(&baseline, &self.pools, self.runs, || self.sink.advance())?;
+            let rows = bench.timings(&baseline, &series, self.machine, other_work.free_cores());
             on_event(BenchEvent::Timings(&rows));
-            if let Err(error) =
-                self.race(&baseline, &rows, workloads.directory.is_some(), &mut on_event)
+            if let Err(error) = self.race(&baseline, &rows, workloads.are_standard(), &mut on_event)
             {
                 self.sink.error(&error);
             }
@@ -117,9 +125,9 @@ impl Benchmark<'_> {
         for (pool, row) in self.pools.iter().zip(rows) {
             let judge = Judge::new(program.clone(), *limits, row.threads);
             self.sink.begin(files.len(), "files raced");
-            let (outcome, seconds) =
-                pool.install(|| timed(|| race(&judge, &files, || self.sink.advance())));
-            outcome?;
+            let started = Instant::now();
+            pool.install(|| race(&judge, &files, || self.sink.advance()))?;
+            let seconds = started.elapsed().as_secs_f64();
             let workload = row.workload.clone();
             let threads = row.threads;
             on_event(BenchEvent::Race(Race {

@@ -1,7 +1,17 @@
 //! What a set of timed runs says, and how far to trust it.
 
+use crate::app::commands::bench::meter::Lap;
+use crate::app::commands::bench::results::Timing;
+use crate::app::report::Result;
+
 /// Runs that stray further than this from their median are noisy.
 const NOISY_SPREAD: f64 = 0.1;
+/// A median whose interval reaches further than this is not worth quoting.
+const WIDE_MARGIN: f64 = 0.1;
+/// A smaller change between the early and the late runs does not matter, even if it is real.
+const LEAST_DRIFT: f64 = 0.05;
+/// The machine is busy if other work takes this share of the cores that the threads need.
+const BUSY_SHARE: f64 = 0.1;
 /// Below this, waking threads and reading the clock are a visible part of a run.
 const SHORT_SECONDS: f64 = 0.02;
 
@@ -14,33 +24,41 @@ pub fn repeats_for(seconds: f64) -> usize {
     (TRUSTED_SECONDS / seconds).ceil().clamp(1.0, MOST_REPEATS) as usize
 }
 
-/// At least one run, each the mean of `repeats` passes, so that any two machines' figures compare.
+/// The runs of one thing on one pool, in order. Each is the mean of `repeats` passes, so that any
+/// two machines' figures compare.
 pub struct Runs {
-    /// Sorted.
-    seconds: Vec<f64>,
+    pub laps: Vec<Lap>,
     pub repeats: usize,
 }
 
 impl Runs {
-    pub fn new(mut seconds: Vec<f64>, repeats: usize) -> Self {
-        seconds.sort_by(f64::total_cmp);
-        Runs { seconds, repeats }
+    pub fn after_warm_up(seconds: f64) -> Self {
+        Runs { laps: Vec::new(), repeats: repeats_for(seconds) }
     }
 
-    pub fn seconds(&self) -> &[f64] {
-        &self.seconds
+    pub fn add(&mut self, time_one_pass: impl Fn() -> Result<Lap>) -> Result<()> {
+        let mut mean = Lap::default();
+        for _ in 0..self.repeats {
+            let pass = time_one_pass()?;
+            mean.wall += pass.wall / self.repeats as f64;
+            mean.cpu += pass.cpu / self.repeats as f64;
+        }
+        self.laps.push(mean);
+        Ok(())
+    }
+
+    pub fn seconds(&self) -> Vec<f64> {
+        self.laps.iter().map(|lap| lap.wall).collect()
     }
 
     pub fn median(&self) -> f64 {
-        f64::midpoint(
-            self.seconds[(self.seconds.len() - 1) / 2],
-            self.seconds[self.seconds.len() / 2],
-        )
+        median(&self.seconds())
     }
 
     /// Half the range, as a share of the median.
     pub fn spread(&self) -> f64 {
-        (self.seconds[self.seconds.len() - 1] - self.seconds[0]) / 2.0 / self.median()
+        let seconds = sorted(&self.seconds());
+        (seconds[seconds.len() - 1] - seconds[0]) / 2.0 / self.median()
     }
 
     pub fn is_noisy(&self) -> bool {
@@ -49,6 +67,79 @@ impl Runs {
 
     pub fn is_too_short(&self) -> bool {
         self.median() * (self.repeats as f64) < SHORT_SECONDS
+    }
+
+    pub fn cpu_usage(&self) -> f64 {
+        self.laps.iter().map(|lap| lap.cpu).sum::<f64>() / self.seconds().iter().sum::<f64>()
+    }
+
+    /// The later half against the earlier, if the Mann–Whitney test at 5% tells them apart.
+    pub fn drift(&self) -> Option<f64> {
+        let seconds = self.seconds();
+        let half = seconds.len() / 2;
+        let early = &seconds[..half];
+        let late = &seconds[seconds.len() - half..];
+        let mut slower_less_faster = 0.0;
+        for before in early {
+            for after in late {
+                slower_less_faster += f64::from(after.total_cmp(before) as i8);
+            }
+        }
+        let deviation = half as f64 * ((2 * half + 1) as f64 / 3.0).sqrt();
+        if f64::abs(slower_less_faster) <= 1.96 * deviation {
+            return None;
+        }
+        Some(median(late) / median(early) - 1.0).filter(|drift| drift.abs() >= LEAST_DRIFT)
+    }
+}
+
+pub fn sorted(seconds: &[f64]) -> Vec<f64> {
+    let mut sorted = seconds.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    sorted
+}
+
+fn median(seconds: &[f64]) -> f64 {
+    let sorted = sorted(seconds);
+    f64::midpoint(sorted[(sorted.len() - 1) / 2], sorted[sorted.len() / 2])
+}
+
+/// Two runs between which the true median lies with a confidence of 95%, however the runs are
+/// distributed. Each run falls below that median as a coin falls heads, so it takes six runs.
+pub fn interval(seconds: &[f64]) -> Option<[f64; 2]> {
+    let count = seconds.len();
+    // The chance of exactly `rank` heads is kept as its logarithm, since it can be tiny.
+    let mut log_chance = -(count as f64) * std::f64::consts::LN_2;
+    let mut tail = 0.0;
+    let mut rank = 0;
+    while rank < count / 2 && tail + log_chance.exp() <= 0.025 {
+        tail += log_chance.exp();
+        log_chance += ((count - rank) as f64 / (rank + 1) as f64).ln();
+        rank += 1;
+    }
+    let sorted = sorted(seconds);
+    Some([sorted[rank.checked_sub(1)?], sorted[count - rank]])
+}
+
+/// Whether other work left fewer free cores than `needed`.
+pub fn is_busy(free_cores: f64, needed: usize) -> bool {
+    free_cores < (1.0 - BUSY_SHARE) * needed as f64
+}
+
+impl Timing {
+    /// The further end of the interval, as a share of the median. It is worked out from the runs,
+    /// so that the results of earlier releases have one too.
+    pub fn margin(&self) -> Option<f64> {
+        let [low, high] = interval(&self.seconds)?;
+        Some(f64::max(self.median_seconds - low, high - self.median_seconds) / self.median_seconds)
+    }
+
+    pub fn is_imprecise(&self) -> bool {
+        self.margin().is_none_or(|margin| margin > WIDE_MARGIN)
+    }
+
+    pub fn is_doubtful(&self) -> bool {
+        self.is_imprecise() || self.too_short || self.drift.is_some() || self.busy == Some(true)
     }
 }
 
@@ -77,17 +168,36 @@ impl Scaling {
 mod tests {
     use super::*;
 
+    fn runs(seconds: &[f64]) -> Runs {
+        Runs { laps: seconds.iter().map(|&wall| Lap { wall, cpu: 0.0 }).collect(), repeats: 1 }
+    }
+
     #[test]
     fn runs_are_summed_up_and_doubted() {
-        let noisy = Runs::new(vec![4.0, 1.0, 2.5, 1.5], 1);
-        assert_eq!(
-            (noisy.median(), noisy.spread(), noisy.is_noisy(), noisy.is_too_short()),
-            (2.0, 0.75, true, false)
-        );
-        let short = Runs::new(vec![0.0101, 0.01, 0.0099], 1);
-        assert!(!Runs::new(vec![0.003], repeats_for(0.003)).is_too_short());
+        let noisy = runs(&[4.0, 1.0, 2.5, 1.5]);
+        assert_eq!((noisy.median(), noisy.spread()), (2.0, 0.75));
+        assert!(noisy.is_noisy() && !noisy.is_too_short());
+        let short = runs(&[0.0101, 0.01, 0.0099]);
+        assert!(!short.is_noisy() && short.is_too_short());
         assert_eq!([0.0, 0.003, 5.0].map(repeats_for), [1000, 67, 1]);
-        assert_eq!((short.median(), short.is_noisy(), short.is_too_short()), (0.01, false, true));
+    }
+
+    #[test]
+    fn the_interval_has_the_ranks_of_the_binomial_tables() {
+        let ranks = |count: u32| interval(&(1..=count).rev().map(f64::from).collect::<Vec<_>>());
+        assert_eq!([0, 1, 5].map(ranks), [None; 3]);
+        assert_eq!(
+            [6, 11, 31, 100, 2000].map(|count| ranks(count).unwrap()),
+            [[1.0, 6.0], [2.0, 10.0], [10.0, 22.0], [40.0, 61.0], [956.0, 1045.0]]
+        );
+    }
+
+    #[test]
+    fn only_a_steady_and_large_change_is_drift() {
+        assert_eq!(runs(&[1.0, 1.0, 1.0, 1.2, 1.5, 1.5, 1.5]).drift(), Some(0.5));
+        assert_eq!(runs(&[1.0, 2.0, 1.0, 2.0, 1.0, 2.0, 1.0, 2.0, 1.0, 2.0, 2.0]).drift(), None);
+        assert_eq!(runs(&[1.0, 1.001, 1.002, 1.003, 1.004, 1.005, 1.006]).drift(), None);
+        assert_eq!(runs(&[1.0]).drift(), None);
     }
 
     #[test]

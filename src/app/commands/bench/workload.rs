@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::app::files::find::Selection;
 use crate::app::generate::{Ranges, Recipe, Shape};
 use crate::app::report::{Fault, Result};
-use crate::case::limits::{SOLVER, Span};
+use crate::case::limits::{SOLVER, STATEMENT, Span};
 
 pub struct Workload {
     pub name: String,
@@ -27,12 +27,16 @@ impl Workload {
 
 /// A standard workload. Changing what it holds means raising the version in its name.
 pub struct Standard {
-    name: String,
+    pub name: String,
     pub files: usize,
+    /// In all of its files.
+    pub sharks: u64,
     ranges: Ranges,
 }
 
 const SEED: u64 = 1;
+const BATCH_FILES: usize = 1000;
+pub const MOST_SCALE: u16 = 1000;
 
 impl Standard {
     /// Many full boards of the statement's size, and one large one. `scale` multiplies the files
@@ -40,14 +44,26 @@ impl Standard {
     pub fn all(scale: usize) -> [Standard; 2] {
         let name =
             |base: &str| if scale == 1 { base.to_owned() } else { format!("{base}-x{scale}") };
-        let side =
-            Some(Span::only(((1500.0 * (scale as f64).sqrt()) as u32).min(SOLVER.side.high)));
+        let length = ((1500.0 * (scale as f64).sqrt()) as u32).min(SOLVER.side.high);
+        let side = Some(Span::only(length));
         let large =
             Ranges { rows: side, cols: side, sharks: None, speed: Some(Span::new(0, 1_000_000)) };
+        let files = BATCH_FILES * scale;
+        let sharks = files as u64 * u64::from(STATEMENT.side.high.pow(2));
         [
-            Standard { name: name("batch-v1"), files: 1000 * scale, ranges: Ranges::default() },
-            Standard { name: name("large-v1"), files: 1, ranges: large },
+            Standard { name: name("batch-v1"), files, sharks, ranges: Ranges::default() },
+            Standard {
+                name: name("large-v1"),
+                files: 1,
+                sharks: length.pow(2).into(),
+                ranges: large,
+            },
         ]
+    }
+
+    /// The scale at which the first workload has so many files.
+    pub fn scale_of(files: usize) -> Option<usize> {
+        Some(files / BATCH_FILES).filter(|scale| (1..=MOST_SCALE.into()).contains(scale))
     }
 
     pub fn write(&self, scratch: &Path, on_file: impl Fn() + Sync) -> Result<Workload> {
