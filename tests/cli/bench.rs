@@ -23,6 +23,8 @@ fn each_thread_count_gets_a_timing() {
             < 1e-9
     );
     assert!((number(2, "files_per_second") * number(2, "median_seconds") - 2.0).abs() < 1e-9);
+    assert_eq!(objects[2]["run_seconds"].as_array().unwrap().len(), 4);
+    assert!(objects[2]["interval"].is_null() && number(2, "cpu_usage") >= 0.0);
     assert!(number(2, "read_seconds") > 0.0 && number(2, "repeats") >= 1.0);
     assert_eq!(ran.stderr.contains("too short"), ran.column("too_short").contains("true"));
 }
@@ -35,7 +37,7 @@ fn the_standard_workloads_are_removed_afterwards() {
     }
     let sandbox = Sandbox::new();
     let output = sandbox
-        .command("bench --threads 2 --runs 1")
+        .command("bench --threads 1,2 --runs 1")
         .envs(["TMPDIR", "TMP"].map(|name| (name, sandbox.path(""))))
         .output()
         .unwrap();
@@ -43,7 +45,7 @@ fn the_standard_workloads_are_removed_afterwards() {
     assert!(
         table.contains("batch-v1: 1000 files")
             && table.contains("large-v1: 1 file")
-            && table.contains("engine parallel")
+            && table.contains("score, in million sharks a second: ")
     );
     assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 0);
 }
@@ -53,9 +55,10 @@ fn the_standard_workloads_are_removed_afterwards() {
 #[test]
 fn a_workloads_name_stays_text_in_the_plot() {
     let sandbox = Sandbox::with(&[("<b>&/1.in", SAMPLE), ("p.svg", "<svg/>")]);
-    sandbox.run("bench <b>& --threads 1,2 --runs 1 --plot p.svg").exits(0);
+    sandbox.run("bench <b>& --threads 1,2 --runs 1 --plot p.svg --label <i>").exits(0);
+    sandbox.run("bench <b>& --threads 1 --runs 1 --plot p.png").says("will be an SVG");
     let svg = sandbox.read("p.svg");
-    assert!(svg.contains("&lt;b&gt;&amp;") && svg.contains("ideal") && !svg.contains("<b>"));
+    assert!(svg.contains("&lt;b&gt;&amp;") && svg.contains("on &lt;i&gt;") && !svg.contains("<b>"));
 }
 
 #[test]
@@ -76,4 +79,16 @@ fn a_command_is_raced_on_every_case_and_must_be_right() {
         .exits(1)
         .says("t/2.in: the command got WA: the answer is 4");
     sandbox.run("bench t --runs 1 -- ./absent").exits(2).says("cannot start");
+}
+
+#[cfg(unix)]
+#[test]
+fn what_has_finished_is_saved_when_the_run_is_interrupted() {
+    let sandbox = Sandbox::with(&[("t/1.in", SAMPLE)]);
+    let line = "bench t -j 1 --runs 1 --save s.json --time-limit 99 -- PUPPET sleep 99000";
+    let mut child = sandbox.command(line).spawn().unwrap();
+    crate::support::wait_until(|| sandbox.has("s.json"));
+    crate::support::signal(&child, rustix::process::Signal::TERM);
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+    sandbox.run("bench --compare s.json").exits(0).shows("MB/s on t");
 }

@@ -51,3 +51,33 @@ fn a_workload_of_another_size_is_not_compared() {
     sandbox.run("bench t -j 1 --runs 1 --save new.json").exits(0);
     sandbox.run("bench --compare old.json new.json").exits(2).prints("").says("share no workload");
 }
+
+#[test]
+fn scores_lead_even_for_old_files_and_unlike_software_is_warned_of() {
+    let objects: Vec<serde_json::Value> =
+        FIRST_RELEASE.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let mut old = format!("{}\n", objects[0]);
+    // These are 100 and 25 million sharks a second on one thread, and twice that on two.
+    for (workload, files, seconds) in [("batch-v1", 1000, 0.1), ("large-v1", 1, 0.09)] {
+        for threads in [1, 2] {
+            let mut timing = objects[1].clone();
+            timing["workload"] = workload.into();
+            timing["files"] = files.into();
+            timing["threads"] = threads.into();
+            timing["median_seconds"] = (seconds / f64::from(threads)).into();
+            old += &format!("{timing}\n");
+        }
+    }
+    let other = old.replace("0.1.0", "0.9.0").replace("\"serial\"", "\"parallel\"");
+    let sandbox = Sandbox::with(&[("a.json", &old), ("b.json", &other)]);
+    let ran = sandbox.run("bench --compare a.json b.json --format json").exits(0);
+    let score = &ran.json()[0];
+    let figure = |key: &str| score[key].as_f64().unwrap().round();
+    assert_eq!(
+        (score["type"].as_str(), figure("single"), figure("multi")),
+        (Some("score"), 50.0, 100.0)
+    );
+    assert_eq!(ran.warnings(), ["versions_differ -", "engines_differ -", "engines_differ -"]);
+    let text = sandbox.run("bench --compare a.json a.json").exits(0).shows("| Version ");
+    assert!(text.stdout.starts_with("Score") && text.stderr.is_empty());
+}
