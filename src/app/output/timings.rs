@@ -76,7 +76,11 @@ impl<'a> Printer<'a> {
         let name = escape(&first.workload);
         let files = counted(first.files, "file");
         let megabytes = first.bytes as f64 / 1e6;
-        self.print_text(&format!("\n{name}: {files}, {megabytes:.1} MB, engine {}", first.engine));
+        let mut engines = last.engine.clone();
+        if first.engine != last.engine {
+            engines += &format!(", or {} on {}", first.engine, counted(first.threads, "thread"));
+        }
+        self.print_text(&format!("\n{name}: {files}, {megabytes:.1} MB, engine {engines}"));
         self.print_text(HEADER);
         for timing in timings {
             self.print(&Object::Timing(timing), &row(timing));

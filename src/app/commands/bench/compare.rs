@@ -1,11 +1,11 @@
 //! Saved results side by side. Only workloads of the same name and size are compared.
 
-use crate::app::commands::bench::results::BenchScore;
-use crate::app::commands::bench::score::score;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::results::{Machine, Saved, Timing};
+use crate::app::commands::bench::results::BenchScore;
+use crate::app::commands::bench::score::score;
 use crate::app::files::{Entry, read};
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
 use crate::error::ErrorKind;
@@ -134,8 +134,12 @@ fn warn_of_differences(all: &[Results], comparisons: &[Comparison], sink: &dyn S
     let versions = all.iter().map(|results| &*results.machine.version).collect();
     warn(Concern::VersionsDiffer, "these results are from different versions", versions);
     for Comparison { title, rows } in comparisons {
-        let timings = rows.iter().flat_map(|(_, timings)| timings);
-        let engines = timings.map(|timing| &*timing.engine).collect();
+        // `auto` chooses by the number of threads, so only timings on as many are set side by side.
+        let mut by_threads: BTreeMap<usize, BTreeSet<&str>> = BTreeMap::new();
+        for timing in rows.iter().flat_map(|(_, timings)| timings) {
+            by_threads.entry(timing.threads).or_default().insert(&timing.engine);
+        }
+        let engines = by_threads.into_values().max_by_key(BTreeSet::len).unwrap_or_default();
         warn(Concern::EnginesDiffer, &format!("{title} was solved by different engines"), engines);
     }
 }

@@ -11,6 +11,8 @@ pub mod statistics;
 mod topology;
 pub mod workload;
 
+use crate::app::pipeline::answers::Answers;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use rayon::ThreadPool;
@@ -43,6 +45,8 @@ pub struct Bench<'a> {
 /// What was timed on one pool.
 pub struct Series {
     threads: usize,
+    /// The names of those that ran, which depend on the number of threads.
+    engines: String,
     solving: Runs,
     reading: Runs,
 }
@@ -64,7 +68,8 @@ impl Bench<'_> {
     ) -> Result<Vec<Series>> {
         let solve = |pool: &ThreadPool| {
             let (results, lap) = self.timed(pool, || self.solve());
-            baseline.confirm(&results?, pool.current_num_threads()).map(|()| lap)
+            let results = results?;
+            baseline.confirm(&results, pool.current_num_threads()).map(|()| (lap, results))
         };
         let read = |pool: &ThreadPool| {
             let (lengths, lap) = self.timed(pool, || self.read());
@@ -72,15 +77,17 @@ impl Bench<'_> {
         };
         let mut all = Vec::new();
         for pool in pools {
-            let solving = Runs::after_warm_up(solve(pool)?.wall);
+            let (warm_up, results) = solve(pool)?;
+            let engines = engines(results.iter().filter_map(|(_, result)| result.as_ref().ok()));
+            let solving = Runs::after_warm_up(warm_up.wall);
             // Reading is only a point of comparison, so it gets a quarter of the time.
             let reading = Runs::after_warm_up(4.0 * read(pool)?.wall);
-            all.push(Series { threads: pool.current_num_threads(), solving, reading });
+            all.push(Series { threads: pool.current_num_threads(), engines, solving, reading });
             on_run();
         }
         for _ in 0..runs {
             for (pool, series) in pools.iter().zip(&mut all) {
-                series.solving.add(|| solve(pool))?;
+                series.solving.add(|| solve(pool).map(|(lap, _)| lap))?;
                 series.reading.add(|| read(pool))?;
                 on_run();
             }
@@ -98,7 +105,7 @@ impl Bench<'_> {
     ) -> Vec<Timing> {
         let files = baseline.results.len();
         let mut timings = Vec::new();
-        for &Series { threads, ref solving, ref reading } in all {
+        for &Series { threads, ref engines, ref solving, ref reading } in all {
             let median = solving.median();
             let seconds = solving.seconds();
             let scaling = Scaling {
@@ -109,7 +116,7 @@ impl Bench<'_> {
             let busy = free_cores.is_some_and(|free| statistics::is_busy(free, needed));
             timings.push(Timing {
                 workload: self.workload.name.clone(),
-                engine: baseline.engines(),
+                engine: engines.clone(),
                 threads,
                 median_seconds: median,
                 files_per_second: files as f64 / median,
@@ -184,16 +191,18 @@ impl Bench<'_> {
     }
 }
 
+fn engines<'a>(all: impl Iterator<Item = &'a Solved>) -> String {
+    let names: BTreeSet<&str> = all.map(|solved| solved.engine.name()).collect();
+    Vec::from_iter(names).join("+")
+}
+
+fn answers((_, result): &(Entry, Result<Solved>)) -> std::result::Result<&Answers, &Fault> {
+    result.as_ref().map(|solved| &solved.answers)
+}
+
 impl Baseline {
     pub fn solved(&self) -> impl Iterator<Item = (&Entry, &Solved)> {
         self.results.iter().filter_map(|(input, result)| Some((input, result.as_ref().ok()?)))
-    }
-
-    /// The names of the engines that ran.
-    pub fn engines(&self) -> String {
-        let names: std::collections::BTreeSet<&str> =
-            self.solved().map(|(_, solved)| solved.engine.name()).collect();
-        Vec::from_iter(names).join("+")
     }
 
     fn confirm(&self, results: &[(Entry, Result<Solved>)], threads: usize) -> Result<()> {
@@ -206,7 +215,8 @@ impl Baseline {
         if results.len() != self.results.len() {
             return Err(refuse("found other files"));
         }
-        match results.iter().zip(&self.results).find(|(now, first)| now.1 != first.1) {
+        match results.iter().zip(&self.results).find(|(now, first)| answers(now) != answers(first))
+        {
             Some(((input, _), _)) => Err(refuse("gave another answer").in_file(&input.path)),
             None => Ok(()),
         }
