@@ -7,12 +7,16 @@ use super::super::packing::Packing;
 use super::{Hosted, yaml};
 use crate::app::problem::markup;
 use crate::app::problem::settings::{ProblemSettings, Subtask};
-use crate::app::problem::statement::Samples;
+use crate::app::problem::statement::{Samples, Statement};
 use crate::app::report::Result;
 
 pub fn pack_scoring<'c>(problem: &'c Hosted, packing: &mut Packing<'c>) -> Result<()> {
     let settings = problem.settings;
-    pack(problem, settings, "scoring", packing)?;
+    for statement in &problem.statements {
+        let markdown = problem.markdown(statement, Samples::Omitted);
+        packing.add(format!("statement/problem.{}.md", statement.language), markdown);
+    }
+    pack(problem, &problem.statements, "scoring", packing)?;
     let secret = json!({"max_score": settings.total_points(), "score_aggregation": "sum"});
     packing.add("data/secret/test_group.yaml", yaml(&secret)?);
     for Subtask { name, points, .. } in &settings.subtasks {
@@ -24,22 +28,30 @@ pub fn pack_scoring<'c>(problem: &'c Hosted, packing: &mut Packing<'c>) -> Resul
 }
 
 pub fn pack_for_bapctools<'c>(problem: &'c Hosted, packing: &mut Packing<'c>) -> Result<()> {
+    // It sets statements in TeX, which has no Hangul, so English is taken where there is some.
+    let english = problem.statements.iter().find(|statement| statement.language == "en");
+    let statement = english.unwrap_or(&problem.statements[0]);
+    let language = &statement.language;
+    let markdown = statement.filled(&problem.without_subtasks(), &[], Samples::Omitted);
+    let tex = markup::tex(problem.settings.title(language), &markdown);
+    packing.add(format!("statement/problem.{language}.tex"), tex);
+    if problem.statements.len() > 1 {
+        packing.note(format!("it holds one statement, that in `{language}`"));
+    }
     packing.note("BAPCtools has no points, so a solution must pass every test");
-    pack(problem, &problem.without_subtasks(), "pass-fail", packing)
+    pack(problem, std::slice::from_ref(statement), "pass-fail", packing)
 }
 
 fn pack<'c>(
     problem: &'c Hosted,
-    settings: &ProblemSettings,
+    statements: &[Statement],
     kind: &str,
     packing: &mut Packing<'c>,
 ) -> Result<()> {
+    let settings = problem.settings;
     let mut titles = Map::new();
-    for statement in &problem.statements {
-        let language = &statement.language;
+    for Statement { language, .. } in statements {
         titles.insert(language.clone(), settings.title(language).into());
-        let markdown = statement.filled(settings, &[], Samples::Omitted);
-        packing.add(format!("statement/problem.{language}.md"), markdown);
     }
     let seconds = settings.time_limit.as_secs_f64();
     let mut config = common_config(settings);
