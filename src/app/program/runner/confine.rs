@@ -1,0 +1,166 @@
+//! Confines a program on Linux. Landlock limits its files, and seccomp denies what Landlock allows.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use landlock::{
+    ABI, Access, AccessFs, CompatLevel, Compatible, PathBeneath, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope, path_beneath_rules,
+};
+use libc::c_long;
+use rustix::fs::{Mode, OFlags};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+use seccompiler::{
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule,
+};
+
+/// An older kernel enforces as much of this version as it knows.
+const VERSION: ABI = ABI::V6;
+
+/// What compilers and runtimes read, besides their own installations.
+const SYSTEM_FILES: [&str; 14] = [
+    "/dev/random",
+    "/dev/urandom",
+    "/dev/zero",
+    "/etc/crypto-policies",
+    "/etc/java",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/pki/tls/openssl.cnf",
+    "/etc/ssl/openssl.cnf",
+    "/nix/store",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/sys/devices/system/cpu",
+];
+
+/// These have the same number on every processor, and `libc` does not name them all yet:
+/// `fchmodat2`, `setxattrat`, `removexattrat` and `file_setattr`.
+const NEWER_CALLS: [c_long; 4] = [452, 463, 466, 469];
+/// Arm has only the newer forms of these.
+#[cfg(target_arch = "x86_64")]
+const OLDER_CALLS: &[c_long] = {
+    use libc::*;
+    &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat]
+};
+#[cfg(not(target_arch = "x86_64"))]
+const OLDER_CALLS: &[c_long] = &[];
+
+const DENIED_CALLS: &[&[c_long]] = {
+    use libc::*;
+    &[
+        // The network, and the way round this filter.
+        &[SYS_socket, SYS_connect, SYS_bind, SYS_io_uring_setup],
+        // Changes to files that Landlock does not see.
+        &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat],
+        &[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_truncate, SYS_openat2],
+        &[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr],
+        OLDER_CALLS,
+        &NEWER_CALLS,
+        // What other processes share, or what would outlive the run.
+        &[SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl],
+        &[SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_mq_open, SYS_mq_unlink],
+        &[SYS_add_key, SYS_request_key, SYS_keyctl, SYS_bpf, SYS_perf_event_open],
+        &[SYS_setpriority, SYS_ioprio_set, SYS_inotify_add_watch, SYS_syslog],
+        // Ways out of the process group, and memory that is not counted.
+        &[SYS_setsid, SYS_setpgid, SYS_unshare, SYS_setns, SYS_memfd_create],
+    ]
+};
+
+static FILTER: LazyLock<Result<BpfProgram, BackendError>> = LazyLock::new(filter);
+
+fn filter() -> Result<BpfProgram, BackendError> {
+    let rule = |argument: u8, test: SeccompCmpOp, value: i32| {
+        let condition =
+            SeccompCondition::new(argument, SeccompCmpArgLen::Dword, test, value as u64);
+        SeccompRule::new(vec![condition?])
+    };
+    let mut denied: Vec<(c_long, Vec<SeccompRule>)> = Vec::new();
+    denied.extend(DENIED_CALLS.concat().into_iter().map(|call| (call, Vec::new())));
+    // Process 0 is the caller itself.
+    for call in [
+        libc::SYS_prlimit64,
+        libc::SYS_sched_setaffinity,
+        libc::SYS_sched_setattr,
+        libc::SYS_sched_setparam,
+        libc::SYS_sched_setscheduler,
+    ] {
+        denied.push((call, vec![rule(0, SeccompCmpOp::Ne, 0)?]));
+    }
+    // Of a pair of sockets, only the kinds that carry datagrams can send to a third.
+    let kind = |kind: i32| rule(1, SeccompCmpOp::MaskedEq(0xf), kind);
+    denied.push((libc::SYS_socketpair, vec![kind(libc::SOCK_DGRAM)?, kind(libc::SOCK_RAW)?]));
+    // Before Linux 6.2, Landlock lets a file be emptied as it is opened for anything but writing.
+    let emptying = |argument: u8| -> Result<Vec<SeccompRule>, BackendError> {
+        let test = || SeccompCmpOp::MaskedEq((libc::O_ACCMODE | libc::O_TRUNC) as u64);
+        let modes = [libc::O_RDONLY, libc::O_ACCMODE];
+        modes.into_iter().map(|mode| rule(argument, test(), mode | libc::O_TRUNC)).collect()
+    };
+    denied.push((libc::SYS_openat, emptying(2)?));
+    #[cfg(target_arch = "x86_64")]
+    {
+        denied.push((libc::SYS_open, emptying(1)?));
+        // The x32 interface has each call again, with this bit set.
+        const X32: c_long = 1 << 30;
+        denied.extend(denied.clone().into_iter().map(|(call, rules)| (call | X32, rules)));
+    }
+    let refusal = SeccompAction::Errno(libc::EPERM as u32);
+    let processor = std::env::consts::ARCH.try_into()?;
+    SeccompFilter::new(BTreeMap::from_iter(denied), SeccompAction::Allow, refusal, processor)?
+        .try_into()
+}
+
+/// Why programs cannot be confined here, if they cannot.
+pub fn obstacle() -> Option<&'static str> {
+    let required = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+    if required.handle_access(AccessFs::from_all(ABI::V1)).and_then(Ruleset::create).is_err() {
+        return Some("this kernel has no Landlock, which needs Linux 5.13");
+    }
+    FILTER.is_err().then_some("there is no seccomp filter for this processor")
+}
+
+fn ruleset(readable: &[PathBuf], writable: &Path) -> Result<RulesetCreated, RulesetError> {
+    let reading = AccessFs::from_read(VERSION);
+    let everything = AccessFs::from_all(VERSION);
+    Ruleset::default()
+        .handle_access(everything)?
+        .scope(Scope::from_all(VERSION))?
+        .create()?
+        .add_rules(path_beneath_rules(SYSTEM_FILES, reading))?
+        .add_rules(path_beneath_rules(readable, reading))?
+        .add_rules(path_beneath_rules([writable, "/dev/null".as_ref()], everything))
+}
+
+/// Makes the command confine itself just before it becomes the program.
+pub fn confine(command: &mut Command, readable: &[PathBuf], writable: &Path) -> io::Result<()> {
+    let filter = FILTER.as_ref().map_err(io::Error::other)?;
+    let mut ruleset = Some(ruleset(readable, writable).map_err(io::Error::other)?);
+    let enter = move || {
+        let refused = || io::Error::from_raw_os_error(libc::EPERM);
+        let mut rules = ruleset.take().ok_or_else(refused)?;
+        // Sanitizers and runtimes read their own entry in `/proc`, which exists only now.
+        let flags = OFlags::PATH | OFlags::CLOEXEC;
+        if let Ok(own) = rustix::fs::open(c"/proc/self", flags, Mode::empty()) {
+            let rule = PathBeneath::new(own, AccessFs::ReadFile | AccessFs::ReadDir);
+            rules = rules.add_rule(rule).map_err(|_| refused())?;
+        }
+        if rules.restrict_self().map_err(|_| refused())?.ruleset == RulesetStatus::NotEnforced {
+            return Err(refused());
+        }
+        // Root gives up its powers, and Landlock has made sure that no `exec` brings them back.
+        let none = CapabilitySet::empty();
+        let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+        rustix::thread::set_capabilities(None, sets)?;
+        seccompiler::apply_filter(filter).map_err(|_| refused())
+    };
+    // SAFETY: between the fork and the exec, `enter` makes system calls on what was prepared
+    // above. It takes no lock and allocates nothing.
+    unsafe { command.pre_exec(enter) };
+    Ok(())
+}

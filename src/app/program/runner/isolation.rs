@@ -1,0 +1,112 @@
+//! What a build or a run of a source file gets: a folder of its own, and a clean environment.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{fs, io};
+
+#[cfg(target_os = "linux")]
+pub use super::confine::obstacle;
+
+/// The variables that say where a toolchain's parts are, or how a sanitizer should report.
+const KEPT_VARIABLES: [&str; 22] = [
+    "ASAN_OPTIONS",
+    "CPATH",
+    "CPLUS_INCLUDE_PATH",
+    "C_INCLUDE_PATH",
+    "DEVELOPER_DIR",
+    "INCLUDE",
+    "LD_LIBRARY_PATH",
+    "LIB",
+    "LIBRARY_PATH",
+    "LOCALAPPDATA",
+    "LSAN_OPTIONS",
+    "PATH",
+    "PATHEXT",
+    "ProgramData",
+    "ProgramFiles",
+    "ProgramFiles(x86)",
+    "RUSTUP_HOME",
+    "SDKROOT",
+    "SystemDrive",
+    "SystemRoot",
+    "UBSAN_OPTIONS",
+    "USERPROFILE",
+];
+
+/// An empty file or folder counts as this much, so that their number is bounded too.
+const LEAST_FILE_BYTES: u64 = 16 << 10;
+
+#[derive(Clone)]
+pub struct Isolation {
+    /// Where it works. `None` for a fresh folder in each run.
+    pub folder: Option<PathBuf>,
+    /// How much that folder may hold.
+    pub most_bytes: u64,
+    /// If it is confined, what else it may read.
+    pub readable: Option<Vec<PathBuf>>,
+}
+
+impl Isolation {
+    pub fn apply(&self, command: &mut Command, folder: &Path) -> io::Result<()> {
+        command.env_clear().current_dir(folder);
+        for name in KEPT_VARIABLES {
+            command.envs(std::env::var_os(name).map(|value| (name, value)));
+        }
+        command.envs(["HOME", "TMPDIR", "TMP", "TEMP"].map(|name| (name, folder)));
+        // In the C locale, Java cannot open a class whose name is in Hangul.
+        command.env("LC_ALL", if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" });
+        match &self.readable {
+            #[cfg(target_os = "linux")]
+            Some(readable) => super::confine::confine(command, readable, folder),
+            #[cfg(not(target_os = "linux"))]
+            Some(_) => Err(io::ErrorKind::Unsupported.into()),
+            None => Ok(()),
+        }
+    }
+
+    /// A folder that cannot be measured counts as full, since it could hide any amount.
+    pub fn is_full(&self, folder: &Path) -> bool {
+        let mut bytes = 0;
+        let mut waiting = vec![folder.to_owned()];
+        while let Some(folder) = waiting.pop() {
+            let children = match fs::read_dir(folder) {
+                Err(cause) if cause.kind() == io::ErrorKind::NotFound => continue,
+                Err(_) => return true,
+                Ok(children) => children,
+            };
+            for child in children.flatten() {
+                let Ok(metadata) = child.metadata() else { continue };
+                bytes += size_on_disk(&metadata).max(LEAST_FILE_BYTES);
+                if bytes >= self.most_bytes {
+                    return true;
+                }
+                if metadata.is_dir() {
+                    waiting.push(child.path());
+                }
+            }
+        }
+        false
+    }
+}
+
+fn size_on_disk(metadata: &fs::Metadata) -> u64 {
+    // A file can hold blocks beyond its end.
+    #[cfg(unix)]
+    return metadata.len().max(512 * std::os::unix::fs::MetadataExt::blocks(metadata));
+    #[cfg(not(unix))]
+    return metadata.len();
+}
+
+/// The name of a file that a run left in its folder, with something in it.
+pub fn written_file(folder: &Path) -> Option<String> {
+    let is_written = |child: &fs::DirEntry| {
+        child.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)
+    };
+    let child = fs::read_dir(folder).ok()?.flatten().find(is_written)?;
+    Some(child.file_name().to_string_lossy().into_owned())
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn obstacle() -> Option<&'static str> {
+    Some("only Linux can confine them")
+}
