@@ -25,8 +25,8 @@ fn recurse(depth: u64) -> u64 {
 fn main() {
     let mut words: Vec<String> = std::env::args().skip(1).collect();
     // As `PYTHON`, it takes its steps from the source file, which must not be empty.
-    if words.last().is_some_and(|word| word == "Main.py") {
-        let source = std::fs::read_to_string("Main.py").unwrap();
+    if let Some(file) = words.last().filter(|word| word.ends_with("Main.py")) {
+        let source = std::fs::read_to_string(file).unwrap();
         assert!(!source.is_empty());
         words = if words.len() > 1 {
             Vec::new()

@@ -25,6 +25,7 @@ pub fn advice(remedy: &Remedy) -> String {
         Remedy::OutDir => "say where they go with --out-dir DIR".into(),
         Remedy::OtherRanges => "change --rows, --cols, --sharks or --speed".into(),
         Remedy::Validate => "`fishking validate` says why".into(),
+        Remedy::AcceptUnconfined => "--sandbox off accepts that".into(),
         Remedy::MoreRuns => "raise --runs".into(),
         Remedy::ShorterTimeLimit => {
             "lower --time-limit, or choose fewer tests with `fishking audit --pick`".into()

@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use crate::app::program::trial::Confinement;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -79,11 +80,7 @@ pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 /// The program that follows `--`, if one does.
 pub fn program(command: &[OsString]) -> Option<Program> {
     let (executable, arguments) = command.split_first()?;
-    Some(Program {
-        executable: executable.clone(),
-        arguments: arguments.to_vec(),
-        ..Program::default()
-    })
+    Some(Program { executable: executable.clone(), arguments: arguments.to_vec(), isolation: None })
 }
 
 /// What `judge` and `grade` allow a solution.
@@ -98,6 +95,10 @@ pub struct Allowed {
     /// The longest that shrinking a failure may take; it also stops after 4000 runs
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
     pub shrink_limit: Duration,
+    /// Confine source files where that is possible, refuse to run them unconfined, or never confine
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    #[arg(value_parser = one_of(&Confinement::ALL, Confinement::name))]
+    pub sandbox: Confinement,
 }
 
 impl Allowed {

@@ -5,31 +5,35 @@ use std::path::PathBuf;
 
 use ::console::{Alignment, measure_text_width, pad_str};
 use clap::Args;
+use rayon::prelude::*;
 
 use super::args::{Allowed, Threads};
 use super::inputs::Picking;
-use crate::app::commands::grade::{Grade, Grader, find_solutions};
-use crate::app::files::Entry;
+use crate::app::cli::inputs::expanded;
+use crate::app::commands::grade::class::{Submission, read_class};
+use crate::app::commands::grade::{Grade, Grader};
 use crate::app::files::write::output::OutputFile;
 use crate::app::output::console::Console;
+use crate::app::output::failure::wrapped;
 use crate::app::output::feedback::Feedback;
 use crate::app::output::json::Object;
 use crate::app::output::sheet;
 use crate::app::output::verdicts::{megabytes, styled};
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::problem::{self, Problem};
+use crate::app::program::trial::try_toolchains;
 use crate::app::program::verdict::Verdict;
 use crate::app::report::{Counts, Result, Sink, path_text, show_path};
 
 /// Judge every solution of a class, and print a table
 ///
-/// Builds and judges each source file (C, C++, Java, Python, JavaScript or Rust) as `judge` does. A
-/// row's verdict is that of its first failure. It exits 0 only if all are AC.
-///
-/// This is no sandbox: every program runs with your rights, and can read and change your files.
+/// Builds and judges each solution (C, C++, Java, Python, JavaScript or Rust) as `judge` does. Each
+/// folder, zip or loose source file in the class is a student. A row's verdict is that of its first
+/// failure, or NS for a student with no solution. It exits 0 only if all are AC.
 #[derive(Args)]
 #[command(after_help = "\
-This is no sandbox. Run code that you do not trust in a container or a virtual machine.
+On Linux each program is built and run in a sandbox, away from your files and
+the network. Elsewhere it has your rights, so use a virtual machine.
 
 Examples:
   fishking grade class.zip --csv grades.csv
@@ -58,9 +62,8 @@ pub struct GradeCommand {
 impl GradeCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
-        let solutions = find_solutions(&self.picking.only_excluding(&self.paths), console)?;
         let (tests, problem) = self.read_tests(console)?;
-        if console.has_failed() && !self.tests.is_empty() {
+        if console.has_failed() {
             console.closing_line(
                 0,
                 "solution",
@@ -68,14 +71,19 @@ impl GradeCommand {
             );
             return Ok(());
         }
+        let solutions = read_class(&expanded(&self.paths), &self.picking.patterns()?, console)?;
         let csv =
             self.csv.as_ref().map(|path| OutputFile::new(path, sheet::FORMAT, [])).transpose()?;
         let feedback =
             self.feedback.as_ref().map(|folder| Feedback::new(folder, &solutions)).transpose()?;
 
+        let sources = solutions.iter().filter_map(|solution| solution.source.as_ref().ok());
+        let languages = sources.map(|source| source.language);
+        let toolchains = &try_toolchains(languages, self.allowed.sandbox, console)?;
+
         let name_width = solutions
             .iter()
-            .map(|solution| measure_text_width(&show_path(&solution.path)))
+            .map(|solution| measure_text_width(&show_path(&solution.entry.path)))
             .max()
             .unwrap_or(0)
             .clamp(8, 40);
@@ -88,24 +96,29 @@ impl GradeCommand {
         }
         let mut grades = Vec::new();
         let mut counts = Counts::default();
-        let shrink_limit = feedback.as_ref().map(|_| self.allowed.shrink_limit);
         let problem = problem.as_ref();
         let limits = self.allowed.limits(problem);
-        let grader = Grader { tests: &tests, problem, limits, shrink_limit, sink: console };
+        let grader = Grader { tests: &tests, problem, limits, toolchains, sink: console };
         grader.grade_all(&solutions, |solution, grade| {
             counts.add(grade.verdict);
             print_grade(console, solution, &grade, name_width);
-            if let Some(Err(error)) =
-                feedback.as_ref().map(|feedback| feedback.write(solution, &grade))
-            {
-                console.error(&error);
-            }
-            grades.push((solution.path.clone(), grade));
+            grades.push((solution, grade));
         });
+        console.flush();
         if let Some(csv) = csv {
-            console.flush();
-            let rows = grades.iter().map(|(path, grade)| (path.as_path(), grade));
-            csv.write(&sheet::csv(rows))?;
+            csv.write(&sheet::csv(&grades))?;
+        }
+        // Shrinking is slow, so the reports wait until every row is out.
+        if let Some(feedback) = feedback {
+            console.begin(grades.len(), "reports");
+            grades.par_iter().with_max_len(1).for_each(|(solution, grade)| {
+                if let Err(error) =
+                    feedback.write(&solution.entry, grade, self.allowed.shrink_limit)
+                {
+                    console.error(&error);
+                }
+                console.advance();
+            });
         }
         console.summary(solutions.len(), "solution", &counts.named());
         Ok(())
@@ -124,19 +137,21 @@ impl GradeCommand {
     }
 }
 
-fn print_grade(console: &Console, solution: &Entry, grade: &Grade, name_width: usize) {
+fn print_grade(console: &Console, solution: &Submission, grade: &Grade, name_width: usize) {
     let &Grade { language, verdict, passed, total, not_run, seconds, peak_bytes, .. } = grade;
     if verdict != Verdict::Accepted {
         console.count_failure(true);
     }
     let first_failure = grade.first_failure.as_deref();
     if console.is_json() {
-        let path = path_text(&solution.path);
-        let language = language.name;
+        let path = path_text(&solution.entry.path);
+        let language = language.map(|language| language.name);
         let verdict = verdict.name();
         let cause = &grade.cause;
         return console.print_json(&Object::Grade {
             path,
+            student: &solution.student,
+            hint: grade.hint.as_ref().map(|hint| &*hint.message),
             language,
             verdict,
             passed,
@@ -149,27 +164,28 @@ fn print_grade(console: &Console, solution: &Entry, grade: &Grade, name_width: u
             score: grade.score.as_ref(),
         });
     }
-    let name = show_path(&solution.path);
+    let name = show_path(&solution.entry.path);
     let mut score = format!("{:>8}", format!("{passed}/{total}"));
     if let Some(earned) = &grade.score {
         score += &format!("{:>8}", earned.points);
     }
-    let (measures, mut remark) = match first_failure {
-        None if verdict == Verdict::CompileError => (String::new(), grade.cause.clone()),
-        _ => (
-            format!("{seconds:>5.2} s  {:>4} MB", megabytes(peak_bytes)),
-            first_failure.unwrap_or_default().to_owned(),
-        ),
-    };
-    if not_run > 0 && verdict != Verdict::CompileError {
+    let has_run = not_run < total;
+    let mut measures = String::new();
+    if has_run {
+        measures = format!("{seconds:>5.2} s  {:>4} MB", megabytes(peak_bytes));
+    }
+    let mut remark = first_failure.unwrap_or(&grade.cause).to_owned();
+    if not_run > 0 && has_run {
         remark += &format!(" ({not_run} not run)");
     }
     let name = pad_str(&name, name_width, Alignment::Left, None);
     let mut row = format!("{name}  {}    {score:>8}  {measures:16}  ", styled(verdict));
     // The terminal would break a long remark in mid-word, so it gets a line of its own.
-    let room = console.width().saturating_sub(measure_text_width(&remark));
-    if std::io::stdout().is_terminal() && measure_text_width(&row) > room {
-        row = format!("{}\n{:room$}", row.trim_end(), "");
+    let width = measure_text_width(&row) + measure_text_width(&remark);
+    if std::io::stdout().is_terminal() && width > console.width() {
+        let lines = wrapped(&remark, console.width().saturating_sub(4));
+        row = row.trim_end().to_owned() + "\n    ";
+        remark = lines.join("\n    ");
     }
     console.print(format_args!("{}", (row + &remark).trim_end()));
 }

@@ -1,5 +1,6 @@
 //! The flags that choose a command's input files.
 
+use crate::app::files::find::patterns::Patterns;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -40,11 +41,10 @@ pub struct Picking {
 
 impl Picking {
     /// For files that are no tests, of which the flags can only leave some out.
-    pub fn only_excluding(&self, paths: &[PathBuf]) -> Selection {
-        let mut selection = self.selection(paths);
-        selection.globs.retain(|glob| glob.starts_with('!'));
-        selection
+    pub fn patterns(&self) -> Result<Patterns> {
+        Patterns::new(&self.glob, &self.exclude)
     }
+
     pub fn selection(&self, paths: &[PathBuf]) -> Selection {
         Selection {
             globs: self.glob.clone(),

@@ -1,5 +1,6 @@
 //! `fishking judge`
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,16 +11,19 @@ use super::args::{Allowed, Threads, program, seconds};
 use super::inputs::{Inputs, expanded};
 use crate::app::commands::judge::{JudgeEvent, Session, save_case};
 use crate::app::files::Entry;
-use crate::app::files::find::Selection;
+use crate::app::files::find::{Given, locate};
 use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
 use crate::app::output::{failure, verdicts};
 use crate::app::problem::Problem;
 use crate::app::program::build::build;
 use crate::app::program::explain::explain;
+use crate::app::program::hint;
 use crate::app::program::languages::{self, Language};
 use crate::app::program::runner::{Program, RunLimits};
+use crate::app::program::source::Source;
 use crate::app::program::tally::Tally;
+use crate::app::program::trial::{Confinement, try_toolchains};
 use crate::app::program::verdict::Judge;
 use crate::app::report::{Concern, Fault, Result, show_path};
 
@@ -30,7 +34,8 @@ use crate::app::report::{Concern, Fault, Result, show_path};
 /// paths are the tests; without any, it uses the suite.
 ///
 /// The verdict is AC, WA, TLE, MLE, RE, OLE or CE. The first WA or RE is shrunk to a small case,
-/// and shown with its trace. This is no sandbox: the program runs with your rights.
+/// and shown with its trace. On Linux a source file is built and run in a sandbox, away from your
+/// files and the network. Elsewhere it has your rights, as COMMAND always does.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -75,6 +80,9 @@ impl JudgeCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
         if let Some(program) = program(&self.command) {
+            if self.allowed.sandbox == Confinement::Require {
+                return Err(Fault::usage("a COMMAND is never confined; only a source file can be"));
+            }
             check_command(console, &program)?;
             let files = self.files(console, &self.inputs)?;
             let asked = self.allowed.limits(files.problem.as_ref());
@@ -83,17 +91,23 @@ impl JudgeCommand {
                 time: asked.time.unwrap_or(asked.base_time),
                 memory_bytes: asked.megabytes.or(stated_megabytes).map(|megabytes| megabytes << 20),
             };
-            return self.judge(console, program, limits, files);
+            return self.judge(console, program, None, limits, files);
         }
         let mut tests = self.inputs.clone();
-        let (source, language) = take_source(console, &mut tests.paths)?;
+        let source = take_source(&mut tests.paths)?;
         let files = self.files(console, &tests)?;
-        let build = build(&source, language, self.allowed.limits(files.problem.as_ref()))?;
+        let language = source.language;
+        let toolchains = try_toolchains([language].into_iter(), self.allowed.sandbox, console)?;
+        let tool =
+            toolchains[language.name].clone().map_err(|fault| fault.in_file(&source.entry.path))?;
+        let build = build(&source, &tool, self.allowed.limits(files.problem.as_ref()))?;
         verdicts::print_build(console, &build);
         match &build.result {
-            Ok(program) => self.judge(console, program.clone(), build.limits, files),
+            Ok(program) => {
+                self.judge(console, program.clone(), Some(build.language), build.limits, files)
+            }
             Err(error) => {
-                verdicts::print_compile_error(console, &source.path, error);
+                verdicts::print_compile_error(console, &source.entry.path, error);
                 Ok(())
             }
         }
@@ -119,6 +133,7 @@ impl JudgeCommand {
         &self,
         console: &Console,
         program: Program,
+        language: Option<&Language>,
         limits: RunLimits,
         files: Files,
     ) -> Result<()> {
@@ -130,6 +145,7 @@ impl JudgeCommand {
             sink: console,
             on_event,
             tally: Tally::default(),
+            has_shown_report: false,
         };
         let mut score = None;
         match (&files.tests, &files.problem) {
@@ -142,7 +158,8 @@ impl JudgeCommand {
         }
         let Tally { counts, to_explain, .. } = session.tally;
         if let Some(failure) = &to_explain {
-            let explanation = explain(&judge, failure, self.allowed.shrink_limit, console);
+            let hint = hint::find(&judge, failure, language);
+            let explanation = explain(&judge, failure, hint, self.allowed.shrink_limit, console);
             verdicts::print_explanation(console, failure, &explanation);
             let case = explanation.case(failure);
             console.flush();
@@ -170,7 +187,7 @@ impl JudgeCommand {
 }
 
 /// Takes the one source file out of the paths.
-fn take_source(console: &Console, paths: &mut Vec<PathBuf>) -> Result<(Entry, &'static Language)> {
+fn take_source(paths: &mut Vec<PathBuf>) -> Result<Source> {
     let sources: Vec<PathBuf>;
     (sources, *paths) =
         expanded(paths).into_iter().partition(|path| languages::is_source(path) && !path.is_dir());
@@ -188,12 +205,8 @@ fn take_source(console: &Console, paths: &mut Vec<PathBuf>) -> Result<(Entry, &'
             languages::extensions()
         )));
     };
-    let found = Selection { paths: vec![path], ..Selection::default() }
-        .find_named(languages::is_source, console)?;
-    Ok((
-        found.walked.inputs.into_iter().next().ok_or(Fault::usage("no source file was found"))?,
-        language,
-    ))
+    let (Given::File(entry) | Given::Folder(entry)) = locate(&path, &mut HashMap::new())?;
+    Source::read(entry, language, path.parent().unwrap_or("".as_ref()))
 }
 
 /// Catches the usual slips after `--`.
@@ -202,7 +215,12 @@ fn check_command(console: &Console, program: &Program) -> Result<()> {
     let name = show_path(path);
     let refuse = |cause: String| Err(Fault::new(crate::error::ErrorKind::Start, cause));
     let is_program = |path: &Path| which::which(path).is_ok();
-    if !is_program(path) && path.is_dir() {
+    let first_word = program.executable.to_str().and_then(|text| text.split_once(' '));
+    if !is_program(path) && first_word.is_some_and(|(word, _)| is_program(word.as_ref())) {
+        return refuse(format!(
+            "cannot start `{name}`: it is taken as one word; write the command without quotes"
+        ));
+    } else if !is_program(path) && path.is_dir() {
         return refuse(format!(
             "cannot start `{name}`: it is a directory; `fishking grade {name}` judges the \
              source files in it"

@@ -15,6 +15,9 @@ use crate::app::report::{Fault, Result, show_path};
 use crate::error::ErrorKind;
 use crate::escape::excerpt;
 
+/// Those of the archives that people use. Only the first kind is opened.
+pub const ARCHIVE_EXTENSIONS: [&str; 7] = ["zip", "tar", "tgz", "7z", "rar", "alz", "egg"];
+
 /// No file system takes a longer path, and a walk recurses as deep as a path goes.
 const LONGEST_NAME: usize = 4096;
 
@@ -45,8 +48,13 @@ impl Archive {
     }
 
     pub fn open(path: &Path) -> Result<Archive> {
+        Archive::open_file(File::open(path).map_err(|cause| Fault::reading(path, &cause))?, path)
+    }
+
+    /// `path` is what to call it, and where its members seem to be.
+    pub fn open_file(file: File, path: &Path) -> Result<Archive> {
         let refuse = |cause: String| Fault::new(ErrorKind::Read, cause).in_file(path);
-        let file = SharedFile::open(path).map_err(|cause| Fault::reading(path, &cause))?;
+        let file = SharedFile::new(file).map_err(|cause| Fault::reading(path, &cause))?;
         let zip = ZipArchive::new(file.clone())
             .map_err(|cause| refuse(format!("the zip archive is cut short or damaged: {cause}")))?;
         // If a zip is cut short, the last directory in it may be that of a member that is a zip.
@@ -63,6 +71,7 @@ impl Archive {
         let folders = HashMap::from([(path.to_owned(), Vec::new())]);
         let mut archive =
             Archive { path: path.to_owned(), zip: zip.clone(), members: HashMap::new(), folders };
+        let mut listed_folders = Vec::new();
         for index in 0..zip.len() {
             let member = zip.by_index_data(index).map_err(|cause| refuse(cause.to_string()))?;
             let raw = member.name_raw();
@@ -75,6 +84,10 @@ impl Archive {
                 Err(_) => member.name().unwrap_or_else(|_| String::from_utf8_lossy(raw)),
             };
             if name.ends_with(['/', '\\']) {
+                let is_named = name.split(['/', '\\']).any(|part| !matches!(part, "" | "."));
+                if is_named && raw.len() <= LONGEST_NAME {
+                    listed_folders.push(path_within(path, &name));
+                }
                 continue;
             }
             let shown = excerpt(name.as_bytes());
@@ -94,6 +107,13 @@ impl Archive {
                 )));
             }
         }
+        // A folder that is empty is known only from its own entry.
+        for folder in listed_folders {
+            if !archive.folders.contains_key(&folder) && !archive.members.contains_key(&folder) {
+                archive.folders.insert(folder.clone(), Vec::new());
+                archive.add_to_folders(&folder, FileKind::Folder);
+            }
+        }
         Ok(archive)
     }
 
@@ -103,8 +123,11 @@ impl Archive {
         {
             return false;
         }
-        let mut child = path;
-        let mut kind = FileKind::File;
+        self.add_to_folders(path, FileKind::File);
+        true
+    }
+
+    fn add_to_folders(&mut self, mut child: &Path, mut kind: FileKind) {
         while let (Some(folder), Some(name)) = (child.parent(), child.file_name()) {
             let is_known = self.folders.contains_key(folder);
             self.folders.entry(folder.to_owned()).or_default().push((name.to_owned(), kind));
@@ -114,7 +137,6 @@ impl Archive {
             child = folder;
             kind = FileKind::Folder;
         }
-        true
     }
 
     pub fn list(&self, folder: &Path, mut visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
@@ -203,8 +225,7 @@ struct SharedFile {
 }
 
 impl SharedFile {
-    fn open(path: &Path) -> io::Result<Self> {
-        let file = File::open(path)?;
+    fn new(file: File) -> io::Result<Self> {
         Ok(SharedFile { length: file.metadata()?.len(), file: Arc::new(file), position: 0 })
     }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::archive::Archive;
@@ -22,6 +22,18 @@ impl Volume {
             Volume::Archive(archive) => archive.length(path).map(drop),
         }
     }
+    /// Everything in a folder that is not hidden, by name.
+    pub fn children(&self, folder: &Path) -> io::Result<Vec<(PathBuf, FileKind)>> {
+        let mut children = Vec::new();
+        self.list(folder, |name, kind| {
+            if !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX" {
+                children.push((folder.join(name), kind));
+            }
+        })?;
+        children.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(children)
+    }
+
     /// Visits the name and kind of everything in a folder, in no order.
     pub fn list(&self, folder: &Path, visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
         match self {

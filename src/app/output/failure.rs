@@ -4,7 +4,8 @@
 use super::trace_text::{self, Style};
 use crate::app::commands::trace::EVERY_SECOND;
 use crate::app::program::build::CompileError;
-use crate::app::program::explain::{Explanation, Load};
+use crate::app::program::explain::Explanation;
+use crate::app::program::hint::Hint;
 use crate::app::program::shrink::Shrunk;
 use crate::app::program::tally::Failure;
 use crate::app::program::verdict::{Outcome, Verdict};
@@ -23,34 +24,16 @@ pub fn is_small(case: &Case) -> bool {
 pub fn of_failure(failure: &Failure, explanation: &Explanation, width: usize) -> Vec<String> {
     let Failure { test, outcome } = failure;
     let mut lines = vec![String::new()];
-    match explanation {
-        Explanation::Shrunk(shrunk) => {
-            lines.extend(of_shrunk(failure, &shrunk.0, &shrunk.1, width))
-        }
-        Explanation::Hint(hint) => {
-            lines.extend(verdict_lines(&format!("{}, ", test.name()), outcome));
-            lines.extend(wrapped(&format!("Hint: {}", hint.message()), width));
-        }
-        Explanation::Heavy(Load { survivors, moves, steps }) => {
-            let name = test.name();
-            let sharks = test.case.sharks().len();
-            let sentence = if *moves < 10_000 {
-                format!(
-                    "{name} is a small case, of {}, so the program more likely never ends \
-                     than is slow.",
-                    counted(sharks, "shark")
-                )
-            } else {
-                format!(
-                    "In {name}, {survivors} of {sharks} sharks live to the end. They make \
-                     {moves} moves, which are {steps} steps if taken a cell at a time."
-                )
-            };
-            lines.extend(wrapped(&sentence, width));
-        }
-        Explanation::None => lines.clear(),
+    match (&explanation.shrunk, &explanation.hint) {
+        (Some((shrunk, outcome)), _) => lines.extend(of_shrunk(failure, shrunk, outcome, width)),
+        (None, Some(_)) => lines.extend(verdict_lines(&format!("{}, ", test.name()), outcome)),
+        (None, None) => lines.clear(),
     }
     lines
+}
+
+pub fn of_hint(hint: Option<&Hint>, width: usize) -> Vec<String> {
+    hint.map_or(Vec::new(), |hint| wrapped(&format!("Hint: {}", hint.message), width))
 }
 
 fn of_shrunk(

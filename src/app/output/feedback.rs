@@ -1,7 +1,9 @@
 //! A report for each failing solution, in a folder that mirrors the class's.
 
+use crate::app::commands::grade::class::Submission;
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
 
 use super::failure;
 use crate::app::commands::grade::{FailedTest, Grade};
@@ -20,10 +22,11 @@ pub struct Feedback<'a> {
 }
 
 impl<'a> Feedback<'a> {
-    pub fn new(folder: &'a Path, solutions: &[Entry]) -> Result<Self> {
+    pub fn new(folder: &'a Path, submissions: &[Submission]) -> Result<Self> {
         std::fs::create_dir_all(folder).map_err(|cause| Fault::writing(folder, &cause))?;
-        let names: HashSet<&Path> = solutions.iter().map(Entry::below_root).collect();
-        Ok(Feedback { folder, needs_whole_paths: names.len() < solutions.len() })
+        let names: HashSet<&Path> =
+            submissions.iter().map(|submission| submission.entry.below_root()).collect();
+        Ok(Feedback { folder, needs_whole_paths: names.len() < submissions.len() })
     }
 
     fn path_for(&self, solution: &Entry) -> PathBuf {
@@ -41,7 +44,7 @@ impl<'a> Feedback<'a> {
     }
 
     /// A solution that passes loses the report from an earlier run, which would no longer be true.
-    pub fn write(&self, solution: &Entry, grade: &Grade) -> Result<()> {
+    pub fn write(&self, solution: &Entry, grade: &Grade, shrink_limit: Duration) -> Result<()> {
         let path = self.path_for(solution);
         if grade.verdict == Verdict::Accepted {
             if path.is_file() && FORMAT.fits(&path) {
@@ -49,32 +52,39 @@ impl<'a> Feedback<'a> {
             }
             return Ok(());
         }
-        let text = report(solution, grade).join("\n") + "\n";
+        let text = report(solution, grade, shrink_limit).join("\n") + "\n";
         OutputFile::new(&path, FORMAT, [])?.write(text.as_bytes())
     }
 }
 
-fn report(solution: &Entry, grade: &Grade) -> Vec<String> {
+/// The cause comes first, and the list of failed tests last.
+fn report(solution: &Entry, grade: &Grade, shrink_limit: Duration) -> Vec<String> {
     const WIDTH: usize = 100;
     let Grade { verdict, passed, total, not_run, .. } = grade;
     let mut lines = vec![
         format!("{TITLE} {}", show_path(&solution.path)),
         format!("{}: {passed} of {total} tests passed", verdict.name()),
-        String::new(),
     ];
     if let Some(score) = &grade.score {
         lines[1] += &format!(", for {} of {} points", score.points, score.max_points);
     }
+    if grade.hint.is_some() {
+        lines.push(String::new());
+        lines.extend(failure::of_hint(grade.hint.as_ref(), WIDTH));
+    }
+    if let Some((failure, explanation)) = grade.explanation(shrink_limit) {
+        lines.extend(failure::of_failure(failure, &explanation, WIDTH));
+    }
+    lines.push(String::new());
     for FailedTest { name, verdict, cause } in &grade.failed_tests {
         lines.push(format!("{:<3} {name}: {cause}", verdict.name()));
     }
     if let Some(error) = &grade.compile_error {
         lines.extend(failure::of_compile_error(error));
+    } else if *verdict == Verdict::NoSubmission {
+        lines.push(grade.cause.clone());
     } else if *not_run > 0 {
         lines.push(format!("It seems never to end, so the other {not_run} tests were not run."));
-    }
-    if let Some((failure, explanation)) = &grade.explained {
-        lines.extend(failure::of_failure(failure, explanation, WIDTH));
     }
     lines
 }

@@ -106,7 +106,9 @@ pub enum Object<'a> {
     },
     Grade {
         path: PathText<'a>,
-        language: &'a str,
+        student: &'a str,
+        language: Option<&'a str>,
+        hint: Option<&'a str>,
         verdict: &'a str,
         passed: usize,
         total: usize,

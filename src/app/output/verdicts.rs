@@ -1,5 +1,6 @@
 //! What `judge` prints: the build, a row for each verdict, and the report of a failure.
 
+use crate::app::program::hint::Hint;
 use std::path::Path;
 
 use ::console::{StyledObject, style};
@@ -79,10 +80,8 @@ fn run_of<'a>(test: &'a Test, outcome: &'a Outcome) -> RunKeys<'a> {
 }
 
 pub fn print_event(console: &Console, event: JudgeEvent) {
-    let (test, outcome, is_unexplained_crash) = match event {
-        JudgeEvent::Verdict { test, outcome, is_unexplained_crash } => {
-            (test, outcome, is_unexplained_crash)
-        }
+    let (test, outcome, shows_stderr) = match event {
+        JudgeEvent::Verdict { test, outcome, shows_stderr } => (test, outcome, shows_stderr),
         JudgeEvent::StressPassed { cases, seed } if console.is_json() => {
             return console.print_json(&Object::Stress { passed: cases, seed });
         }
@@ -107,7 +106,11 @@ pub fn print_event(console: &Console, event: JudgeEvent) {
         });
     }
     let row = format!("{seconds:>6.3} s {:>4} MB  {:<24}", megabytes(peak_bytes), test.name());
-    let note = if is_near_limit { "close to the limit" } else { &outcome.cause };
+    let note = match verdict {
+        Verdict::Accepted if !outcome.stderr.is_empty() => "a sanitizer reported",
+        _ if is_near_limit => "close to the limit",
+        _ => &outcome.cause,
+    };
     // A note that does not fit gets a line of its own, so that the terminal does not break a word.
     let gap = if 6 + ::console::measure_text_width(&row) + note.chars().count() > console.width() {
         "\n      "
@@ -115,36 +118,33 @@ pub fn print_event(console: &Console, event: JudgeEvent) {
         "  "
     };
     console.print(format_args!("{} {}", styled(verdict), format!("{row}{gap}{note}").trim_end()));
-    if is_unexplained_crash {
+    if shows_stderr {
         console.print_lines(failure::of_stderr(&outcome.stderr));
     }
 }
 
 pub fn print_explanation(console: &Console, failure: &Failure, explanation: &Explanation) {
-    match explanation {
-        _ if !console.is_json() => {
-            console.print_lines(failure::of_failure(failure, explanation, console.width()))
+    if console.is_json() {
+        if let Some(Hint { kind, message, .. }) = &explanation.hint {
+            console.print_json(&Object::Hint { kind, message });
         }
-        Explanation::Hint(hint) => {
-            console.print_json(&Object::Hint { kind: hint.kind(), message: hint.message() })
-        }
-        Explanation::Shrunk(shrunk) => {
-            let (Shrunk { case, runs, cut_short }, outcome) = &**shrunk;
-            console.print_json(&Object::Shrunk {
-                run: run_of(&failure.test, outcome),
-                input: case.to_string(),
-                runs: *runs,
-                cut_short: *cut_short,
-            });
-            if failure::is_small(case) {
-                print_seconds(console, case, 1, EVERY_SECOND);
-            }
-        }
-        Explanation::Heavy(_) | Explanation::None => {}
+    } else {
+        console.print_lines(failure::of_failure(failure, explanation, console.width()));
+        console.print_lines(failure::of_hint(explanation.hint.as_ref(), console.width()));
     }
-    if let (Explanation::Shrunk(_), Some(breach)) =
-        (explanation, explanation.case(failure).beyond_statement())
-    {
+    let Some((Shrunk { case, runs, cut_short }, outcome)) = &explanation.shrunk else { return };
+    if console.is_json() {
+        console.print_json(&Object::Shrunk {
+            run: run_of(&failure.test, outcome),
+            input: case.to_string(),
+            runs: *runs,
+            cut_short: *cut_short,
+        });
+        if failure::is_small(case) {
+            print_seconds(console, case, 1, EVERY_SECOND);
+        }
+    }
+    if let Some(breach) = case.beyond_statement() {
         console.warn(
             Concern::BeyondStatement,
             format!("no failing case was found within the statement's limits; here {breach}"),

@@ -81,7 +81,7 @@ fn answers_in<'a>(walked: &'a Walked, naming: &Naming) -> Vec<&'a Entry> {
 /// The files that lie where this run keeps answers, but that its walk did not come by.
 fn candidates_elsewhere(found: &Found, naming: &Naming, planner: &Planner) -> Vec<Entry> {
     let Found { folders, patterns, .. } = found;
-    let picker = Picker { folders, patterns, pairs: &naming.pairs, by_name: None };
+    let picker = Picker { folders, patterns, pairs: &naming.pairs };
     let walk = Walk { picker, scope: found.scope.as_ref(), out_dir: None };
     let out_dir = naming.out_dir.as_ref().map(|path| folders.get(&Volume::Disk, path));
     let mut candidates = Vec::new();

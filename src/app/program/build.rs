@@ -1,22 +1,34 @@
 //! From a source file to a program that can be judged, in a temporary directory.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::java;
-use super::languages::{Language, PYPY, Runtime};
+use super::languages::{self, Language, Runtime};
+use super::runner::isolation::Isolation;
 use super::runner::{Ending, Program, RunLimits};
+use super::source::Source;
+use super::toolchain::Toolchain;
 use crate::app::files::write::scratch::Directory;
-use crate::app::files::{Entry, read};
 use crate::app::report::{Fault, Result};
-use crate::error::ErrorKind;
 use crate::escape::escape;
-use crate::parse::lenient;
 
 /// A compiler can be made to run for ever too.
 const BUILD_LIMITS: RunLimits =
     RunLimits { time: Duration::from_secs(30), memory_bytes: Some(4 << 30) };
+
+/// How much a build, and each run, may put in its folder.
+const MOST_BUILD_BYTES: u64 = 256 << 20;
+pub const MOST_RUN_BYTES: u64 = 64 << 20;
+
+/// What a build's folder holds for a language, besides the sources.
+const EXTRA_FILES: [(&str, &str, &str); 2] = [
+    ("cpp", ".fallback/bits/stdc++.h", include_str!("stdc++.h")),
+    // Node would otherwise obey one in some folder above.
+    ("javascript", "package.json", "{}"),
+];
 
 #[derive(Clone, Copy)]
 pub struct AskedLimits {
@@ -44,172 +56,177 @@ pub struct CompileError {
     pub output: String,
 }
 
-/// An error means that the source could not be read, or that its compiler is missing.
-pub fn build(source: &Entry, language: &'static Language, asked: AskedLimits) -> Result<Build> {
-    let tool = Tool::find(language).map_err(|error| error.in_file(&source.path))?;
-    let language = if tool.name().to_lowercase().starts_with("pypy") { &PYPY } else { language };
-    let text = as_utf8(&read::read_any(source)?, language);
-    let runtime = language.runtime;
-    let public_type = match runtime {
-        Runtime::Jvm => java::public_type(&String::from_utf8_lossy(&text)),
+/// An error means that the build could not be written, or that its compiler could not be started.
+pub fn build(source: &Source, tool: &Toolchain, asked: AskedLimits) -> Result<Build> {
+    let language = tool.language;
+    let directory = Directory::new()?;
+    let public_type = match language.runtime {
+        Runtime::Jvm => java::public_type(&String::from_utf8_lossy(&source.text)),
         Runtime::Native | Runtime::Interpreter => None,
     };
-    let stem = public_type.unwrap_or("Main".into());
-    let directory = Directory::new()?;
-    let file = format!("{stem}.{}", language.extensions[0]);
-    let path = directory.path().join(&file);
-    std::fs::write(&path, text).map_err(|cause| Fault::writing(&path, &cause))?;
+    let stem = public_type.filter(|name| name.len() < 200).unwrap_or("Main".into());
+    let file = source.folder.join(format!("{stem}.{}", language.extensions[0]));
+    let mut commands = Commands { tool, stem, files: vec![file], directory: directory.path() };
+    commands.write_sources(source)?;
 
-    let commands = Commands { tool, file, directory: directory.path(), runtime };
-    let stack = if cfg!(windows) { language.windows_stack } else { "" };
-    let compiler = commands.program(&format!("{} {stack}", language.build), "");
-    let run = compiler.run_tool(BUILD_LIMITS).map_err(|error| error.in_file(&source.path))?;
-    let failure = |cause: &str| {
-        let output =
-            String::from_utf8_lossy(&[run.stderr.as_slice(), &run.stdout].concat()).into_owned();
-        Err(CompileError { cause: cause.into(), output })
-    };
-    let result = match run.ending {
-        Ending::Exited(status) if !status.success() => failure("it does not build"),
-        Ending::Exited(_) if runtime != Runtime::Jvm => Ok(commands.program(language.run, "")),
-        Ending::Exited(_) => match java::main_class(directory.path(), &stem) {
-            Some(class) => Ok(commands.program(language.run, &class)),
-            None => failure("no class has a `main` method"),
-        },
-        _ => failure("the compiler was stopped, as it took too much time or memory"),
-    };
+    // Other files may clash with a solution that needs none of them, so it is built alone first.
+    let mut result = commands.compile()?;
+    let others = other_units(source, &commands.files[0]);
+    if result.is_err() && !others.is_empty() {
+        commands.files.extend(others);
+        result = commands.compile()?;
+    }
     let megabytes = asked.megabytes.unwrap_or(language.memory_limit_mb(asked.base_megabytes));
     let limits = RunLimits {
         time: asked.time.unwrap_or(language.time_limit(asked.base_time)),
         memory_bytes: Some(megabytes << 20),
     };
     // The flags that matter to an interpreted solution are those that it runs with.
-    let command = match &result {
-        Ok(program) if runtime == Runtime::Interpreter => commands.show(program),
-        _ => commands.show(&compiler),
-    };
+    let is_interpreted = language.runtime == Runtime::Interpreter;
+    let command = commands.show(if is_interpreted { language.run } else { language.build });
     Ok(Build { language, command, result, limits, _directory: directory })
 }
 
-/// Compilers expect UTF-8, and Korean editors save CP949 or UTF-16.
-fn as_utf8(bytes: &[u8], language: &Language) -> Vec<u8> {
-    let text = lenient::to_utf8(bytes).unwrap_or_else(|_| bytes.to_vec());
-    let declares_coding =
-        |line: &[u8]| line.starts_with(b"#") && memchr::memmem::find(line, b"coding").is_some();
-    let is_declared =
-        language.name == "python" && text.split(|&byte| byte == b'\n').take(2).any(declares_coding);
-    if is_declared || str::from_utf8(&text).is_ok() {
-        return text;
-    }
-    encoding_rs::EUC_KR.decode_without_bom_handling(&text).0.into_owned().into_bytes()
-}
-
-/// A compiler or an interpreter, with any words that the user gave with it.
-struct Tool {
-    path: PathBuf,
-    /// Those before the first flag, as in `ccache gcc`.
-    words: Vec<OsString>,
-    flags: Vec<OsString>,
-}
-
-impl Tool {
-    fn find(language: &Language) -> Result<Tool> {
-        let bare = |path: PathBuf| Tool {
-            path: std::path::absolute(&path).unwrap_or(path),
-            words: Vec::new(),
-            flags: Vec::new(),
+/// The companions that a compiler takes only if it is given them.
+fn other_units(source: &Source, own_file: &Path) -> Vec<PathBuf> {
+    let mut units = Vec::new();
+    for companion in source.companions.iter().filter(|companion| companion.place != own_file) {
+        let is_unit = match source.language.name {
+            "java" => true,
+            "c" | "cpp" => languages::is_source(&companion.place) && !companion.is_program,
+            _ => false,
         };
-        let missing = |cause: String| {
-            Fault::new(ErrorKind::Start, format!("cannot build {}: {cause}", language.title))
-        };
-        let asked = language.variable.and_then(|name| {
-            Some((name, std::env::var(name).ok().filter(|value| !value.trim().is_empty())?))
-        });
-        let Some((variable, value)) = asked else {
-            let advice =
-                language.variable.map_or(String::new(), |name| format!(", or set {name} to one"));
-            let found = language.tools.iter().find_map(|name| which::which(name).ok());
-            return found.map(bare).ok_or_else(|| {
-                missing(format!("`{}` was not found; install it{advice}", language.tools[0]))
-            });
-        };
-        // The whole value may be a path with spaces in it.
-        if let Ok(path) = which::which(&value) {
-            return Ok(bare(path));
+        if is_unit {
+            units.push(companion.place.clone());
         }
-        let mut words: Vec<&str> = value.split_whitespace().collect();
-        let name = words.remove(0);
-        let path = which::which(name).map_err(|_| {
-            missing(format!("`{}`, which {variable} names, was not found", escape(name)))
-        })?;
-        let flags = words.split_off(words.iter().take_while(|word| !word.starts_with('-')).count());
-        let owned = |words: Vec<&str>| words.into_iter().map(OsString::from).collect();
-        Ok(Tool { words: owned(words), flags: owned(flags), ..bare(path) })
     }
+    units
+}
 
-    fn name(&self) -> String {
-        self.path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
-    }
+/// The line of a compiler's output that says the most.
+fn first_error(output: &str) -> String {
+    let mut lines = output.lines().map(str::trim).filter(|line| !line.is_empty());
+    let is_error =
+        |line: &&str| ["error", "Error", "undefined"].iter().any(|key| line.contains(key));
+    let line = lines.clone().find(is_error).or(lines.next()).unwrap_or("the compiler says nothing");
+    escape(&line.chars().take(200).collect::<String>()).into_owned()
 }
 
 /// Fills in the placeholders of a language's commands.
 struct Commands<'a> {
-    tool: Tool,
-    file: String,
+    tool: &'a Toolchain,
+    /// That of the solution's own file, which is the first of those that are compiled.
+    stem: String,
+    files: Vec<PathBuf>,
     directory: &'a Path,
-    runtime: Runtime,
 }
 
 impl Commands<'_> {
+    fn write_sources(&self, source: &Source) -> Result<()> {
+        let write = |place: &Path, bytes: &[u8]| {
+            let path = self.directory.join(place);
+            let made = fs::create_dir_all(path.parent().unwrap_or(self.directory));
+            made.and_then(|()| fs::write(&path, bytes))
+                .map_err(|cause| Fault::writing(&path, &cause))
+        };
+        for (language, place, text) in EXTRA_FILES {
+            if language == source.language.name {
+                write(place.as_ref(), text.as_bytes())?;
+            }
+        }
+        for companion in &source.companions {
+            write(&companion.place, &companion.text)?;
+        }
+        if cfg!(windows) && source.language.name == "javascript" {
+            // Windows has no `/dev/stdin`, and node takes the descriptor's number in its place.
+            let text = String::from_utf8_lossy(&source.text);
+            let text = text.replace("\"/dev/stdin\"", "0").replace("'/dev/stdin'", "0");
+            return write(&self.files[0], text.as_bytes());
+        }
+        write(&self.files[0], &source.text)
+    }
+
+    fn compile(&self) -> Result<std::result::Result<Program, CompileError>> {
+        let language = self.tool.language;
+        let stack = if cfg!(windows) { language.windows_stack } else { "" };
+        let template = format!("{} {} {stack}", language.build, language.leniency);
+        let words = self.words(&template, "".as_ref(), "");
+        let run = self.program(words, Some(self.directory)).run_tool(BUILD_LIMITS)?;
+        let output = String::from_utf8_lossy(&[run.stderr, run.stdout].concat()).into_owned();
+        let failure = |cause: String| Ok(Err(CompileError { cause, output: output.clone() }));
+        let class = match run.ending {
+            Ending::Exited(status) if !status.success() => return failure(first_error(&output)),
+            Ending::Exited(_) if language.runtime != Runtime::Jvm => String::new(),
+            Ending::Exited(_) => match java::main_class(self.directory, &self.stem) {
+                Some(class) => class,
+                None => return failure("no class has a `main` method".into()),
+            },
+            _ => return failure("the compiler took too much time, memory or disk space".into()),
+        };
+        // A confined linker may not change a file's mode itself.
+        #[cfg(unix)]
+        let _ = fs::set_permissions(
+            self.directory.join(built_name()),
+            std::os::unix::fs::PermissionsExt::from_mode(0o755),
+        );
+        Ok(Ok(self.program(self.words(language.run, self.directory, &class), None)))
+    }
+
+    /// It works in `folder`, or else in a fresh one each time.
+    fn program(&self, mut words: Vec<OsString>, folder: Option<&Path>) -> Program {
+        let readable = || [self.tool.installed_files(), vec![self.directory.to_owned()]].concat();
+        let isolation = Isolation {
+            folder: folder.map(Path::to_owned),
+            most_bytes: if folder.is_some() { MOST_BUILD_BYTES } else { MOST_RUN_BYTES },
+            readable: self.tool.is_confined.then(readable),
+        };
+        Program { executable: words.remove(0), arguments: words, isolation: Some(isolation) }
+    }
+
     /// A compiler gets the user's flags last, so that they override ours. An interpreter gets them
-    /// first.
-    fn program(&self, template: &str, class: &str) -> Program {
-        let is_interpreter = self.runtime == Runtime::Interpreter;
-        let built = format!("Main{}", std::env::consts::EXE_SUFFIX);
+    /// first. `base` leads from where the command runs to the build.
+    fn words(&self, template: &str, base: &Path, class: &str) -> Vec<OsString> {
+        let tool = self.tool;
+        let is_interpreter = tool.language.runtime == Runtime::Interpreter;
+        // A student's file name must never be taken for a flag.
+        let path_of = |file: &PathBuf| match base.join(file) {
+            path if path.to_string_lossy().starts_with(['-', '@']) => Path::new(".").join(path),
+            path => path,
+        };
         let mut words: Vec<OsString> = Vec::new();
         for word in template.split_whitespace() {
             match word {
                 "TOOL" => {
-                    words.push(self.tool.path.clone().into());
-                    words.extend_from_slice(&self.tool.words);
+                    words.push(tool.path.clone().into());
+                    words.extend_from_slice(&tool.words);
                     if is_interpreter {
-                        words.extend_from_slice(&self.tool.flags);
+                        words.extend_from_slice(&tool.flags);
                     }
                 }
-                "SOURCE" => words.push(self.file.clone().into()),
-                "PROGRAM" if words.is_empty() => words.push(self.directory.join(&built).into()),
-                "PROGRAM" => words.push(built.clone().into()),
+                "SOURCE" => words.extend(self.files.iter().map(|file| path_of(file).into())),
+                "PROGRAM" => words.push(base.join(built_name()).into()),
+                "CLASSES" => words.push(base.into()),
                 "CLASS" => words.push(class.into()),
                 "JVM" => {
-                    let beside_compiler = which::which(self.tool.path.with_file_name("java"));
+                    let beside_compiler = which::which(tool.path.with_file_name("java"));
                     words.push(beside_compiler.unwrap_or("java".into()).into());
                 }
                 _ => words.push(word.into()),
             }
         }
         if !is_interpreter && template.starts_with("TOOL") {
-            words.extend_from_slice(&self.tool.flags);
+            words.extend_from_slice(&tool.flags);
         }
-        // In the C locale, Java cannot open a class whose name is in Hangul.
-        let environment = if self.runtime == Runtime::Jvm && cfg!(target_os = "linux") {
-            vec![("LC_ALL", "C.UTF-8")]
-        } else {
-            Vec::new()
-        };
-        Program {
-            executable: words.remove(0),
-            arguments: words,
-            directory: Some(self.directory.to_owned()),
-            environment,
-        }
+        words
     }
 
-    fn show(&self, program: &Program) -> String {
-        let mut shown =
-            Path::new(&program.executable).file_name().unwrap_or_default().to_os_string();
-        for argument in &program.arguments {
-            shown.extend([" ".as_ref(), argument.as_os_str()]);
-        }
-        escape(&shown.to_string_lossy()).into_owned()
+    fn show(&self, template: &str) -> String {
+        let mut words = self.words(template, "".as_ref(), "");
+        words[0] = self.tool.path.file_name().unwrap_or_default().to_owned();
+        escape(&words.join(" ".as_ref()).to_string_lossy()).into_owned()
     }
+}
+
+fn built_name() -> String {
+    format!("Main{}", std::env::consts::EXE_SUFFIX)
 }

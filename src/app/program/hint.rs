@@ -1,69 +1,136 @@
-//! Simple causes of a failure, which a smaller case would only disguise as a mistake in logic.
+//! What can be said of a failure's cause. A hint says only what is known to be true.
 
 use std::io::{Read, Write};
 
+use super::languages::Language;
+use super::runner::Ending;
 use super::tally::Failure;
-use super::verdict::{Judge, Verdict};
-use crate::case::Case;
+use super::verdict::{Judge, Outcome, Verdict};
+use crate::app::pipeline::test_set::Test;
 use crate::case::samples::SAMPLES;
+use crate::case::{Case, Shark};
+use crate::engine::reference::Simulation;
 use crate::engine::{Engine, solve};
+use crate::escape::{counted, excerpt};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Hint {
-    StdinUnread,
-    ExtraOutput,
+/// A case with fewer moves takes no time in any language.
+const FEW_MOVES: u64 = 10_000;
+
+#[derive(Clone)]
+pub struct Hint {
+    pub kind: &'static str,
+    pub message: String,
+    /// Whether a smaller case would only disguise this cause as a mistake in logic.
+    pub is_whole_cause: bool,
 }
 
-impl Hint {
-    pub fn kind(self) -> &'static str {
-        match self {
-            Hint::StdinUnread => "stdin_unread",
-            Hint::ExtraOutput => "extra_output",
-        }
+/// `language` is `None` for a command.
+pub fn find(judge: &Judge, failure: &Failure, language: Option<&Language>) -> Option<Hint> {
+    let Failure { test, outcome } = failure;
+    let whole = |kind: &'static str, message: &str| {
+        Some(Hint { kind, message: message.into(), is_whole_cause: true })
+    };
+    if outcome.verdict == Verdict::TimeLimit && test.case.beyond_statement().is_none() {
+        return whole("time_limit", &describe_load(test, language));
     }
-
-    pub fn message(self) -> &'static str {
-        match self {
-            Hint::StdinUnread => {
-                "The program never read its standard input, which is where a judge gives the \
-                 case. If it opens a file such as input.txt, remove that line."
-            }
-            Hint::ExtraOutput => {
-                "The right answer is there, among other text. A judge takes the answer alone, \
-                 so remove prompts and debugging output, or send them to stderr."
-            }
-        }
+    if !outcome.verdict.is_worth_shrinking() {
+        return None;
     }
-}
-
-pub fn find(judge: &Judge, Failure { outcome, .. }: &Failure) -> Option<Hint> {
     if !outcome.has_read_input && ignores_stdin(judge).unwrap_or(false) {
-        return Some(Hint::StdinUnread);
+        let message = "The program never read its standard input, which is where a judge gives \
+                       the case. If it opens a file such as input.txt, remove that line.";
+        return whole("stdin_unread", message);
     }
-    let is_extra = outcome.verdict == Verdict::WrongAnswer && outcome.has_printed_answer;
-    (is_extra && prints_answer_too(judge, SAMPLES[0])?).then_some(Hint::ExtraOutput)
+    if outcome.verdict != Verdict::WrongAnswer {
+        return None;
+    }
+    if let Some(name) = outcome.written_file.as_ref().filter(|_| outcome.printed.is_empty()) {
+        let name = excerpt(name.as_bytes());
+        let message = format!(
+            "The program wrote to the file {name}, and printed nothing. A judge reads only its \
+             standard output."
+        );
+        return whole("output_file", &message);
+    }
+    let advice = "A judge takes the answer alone, so remove prompts and debugging output, or send \
+                  them to stderr.";
+    if outcome.has_printed_answer && prints_other_answers_too(judge).unwrap_or(false) {
+        return whole(
+            "extra_output",
+            &format!("The right answer is there, among other text. {advice}"),
+        );
+    }
+    let message = format!("The program printed more than one number or word. {advice}");
+    let has_more = outcome.stdout.split_whitespace().nth(1).is_some();
+    has_more.then_some(Hint { kind: "extra_text", message, is_whole_cause: false })
+}
+
+fn try_sample(judge: &Judge, sample: &str) -> Option<Outcome> {
+    let case: Case = sample.parse().ok()?;
+    judge.try_case(&case, solve(&case, Engine::Auto)).ok()
 }
 
 /// A program that prints its board prints many numbers, and may hit on an answer by chance.
-fn prints_answer_too(judge: &Judge, sample: &str) -> Option<bool> {
-    let case: Case = sample.parse().ok()?;
-    Some(judge.try_case(&case, solve(&case, Engine::Auto)).ok()?.has_printed_answer)
+fn prints_other_answers_too(judge: &Judge) -> Option<bool> {
+    let first = try_sample(judge, SAMPLES[0])?;
+    let second = try_sample(judge, SAMPLES[3])?;
+    Some(first.has_printed_answer && second.has_printed_answer)
 }
 
 /// The cursor of its input stays put if a program maps it, or opens `/dev/stdin` anew. The first of
 /// those would answer two cases differently, and the second would drain a pipe.
 fn ignores_stdin(judge: &Judge) -> Option<bool> {
-    let output = |sample: &str| Some(judge.try_case(&sample.parse().ok()?, 0).ok()?.stdout);
     let (mut reader, mut writer) = std::io::pipe().ok()?;
     writer.write_all(SAMPLES[0].as_bytes()).ok()?;
     drop(writer);
     let run = judge.program.run(reader.try_clone().ok()?.into(), judge.limits).ok()?;
     let mut left = Vec::new();
     reader.read_to_end(&mut left).ok()?;
-    // A program that hangs before it reads is not worth waiting for twice more.
-    let has_exited = matches!(run.ending, crate::app::program::runner::Ending::Exited(_));
     Some(
-        left.len() == SAMPLES[0].len()
-            && (!has_exited || output(SAMPLES[0])? == output(SAMPLES[3])?),
+        matches!(run.ending, Ending::Exited(_))
+            && left.len() == SAMPLES[0].len()
+            && try_sample(judge, SAMPLES[0])?.stdout == try_sample(judge, SAMPLES[3])?.stdout,
     )
+}
+
+/// The work that a case asks for, counted in each of the ways in which solutions do it.
+fn describe_load(test: &Test, language: Option<&Language>) -> String {
+    let case = &test.case;
+    let mut simulation = Simulation::new(case);
+    let mut moves = 0;
+    let mut pairs = 0;
+    let mut steps = 0;
+    let mut shortened_steps = 0;
+    for col in 1..=case.cols() {
+        simulation.catch(col);
+        for (earlier, swimmer) in simulation.swimmers().enumerate() {
+            let Shark { speed, direction, .. } = swimmer.shark;
+            moves += 1;
+            pairs += earlier as u64;
+            steps += u64::from(speed);
+            shortened_steps += u64::from(speed % case.board().round_trip(direction));
+        }
+        simulation.move_all();
+    }
+    let name = test.name();
+    let sharks = counted(case.sharks().len(), "shark");
+    if moves < FEW_MOVES && steps < 100 * FEW_MOVES {
+        return format!(
+            "{name} is a small case, of {sharks}. The program may never end, wait for more \
+             input, or be slow to start."
+        );
+    }
+    let survivors = simulation.swimmers().count();
+    let mut text = format!("In {name}, {survivors} of {sharks} live to the end.");
+    if steps > 0 {
+        text += &format!(
+            " Their {moves} moves are {steps} steps of one cell, or {shortened_steps} without the \
+             whole round trips."
+        );
+    }
+    text += &format!(" Comparing every pair in every second takes {pairs} comparisons.");
+    if language.is_some_and(|language| language.title == "Python") {
+        text += " PyPy runs such loops many times faster, and Baekjoon offers it: PYTHON=pypy3.";
+    }
+    text
 }

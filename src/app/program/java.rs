@@ -60,7 +60,7 @@ fn past<'a>(text: &'a str, end: &str, has_escapes: bool) -> &'a str {
 }
 
 /// The compiled class below `folder` that has a `main`, with its package. Where several have,
-/// `Main` comes first, and then the one that the file is named after.
+/// `Main` comes first, and then the one that the file is named after. Only that file's count.
 pub fn main_class(folder: &Path, file_stem: &str) -> Option<String> {
     let mut found = Vec::new();
     let mut waiting = vec![(folder.to_owned(), String::new())];
@@ -74,7 +74,9 @@ pub fn main_class(folder: &Path, file_stem: &str) -> Option<String> {
                 // A class file's table of names has each as a tag of 1, a length, and the text.
                 let bytes = fs::read(&path).ok()?;
                 let has = |text: &[u8]| memchr::memmem::find(&bytes, text).is_some();
-                if has(b"\x01\x00\x04main") {
+                let file_name = format!("{file_stem}.java");
+                let own_file = [&[1, 0, file_name.len() as u8], file_name.as_bytes()].concat();
+                if has(b"\x01\x00\x04main") && has(&own_file) {
                     let takes_arguments = has(b"([Ljava/lang/String;)V");
                     found.push((
                         !takes_arguments,

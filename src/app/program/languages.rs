@@ -4,7 +4,8 @@ use std::path::Path;
 use std::time::Duration;
 
 /// In a command, `TOOL` is the language's tool, `SOURCE` the source file, `PROGRAM` what is built,
-/// `JVM` the `java` that goes with the compiler, and `CLASS` Java's main class.
+/// `JVM` the `java` that goes with the compiler, `CLASSES` the folder of Java's classes, and
+/// `CLASS` its main class.
 pub struct Language {
     /// As JSON gives it.
     pub name: &'static str,
@@ -15,7 +16,15 @@ pub struct Language {
     /// one.
     pub tools: &'static [&'static str],
     pub variable: Option<&'static str>,
+    /// Those of the other files that a solution may use.
+    pub companions: &'static [&'static str],
+    /// The arguments with which a version manager's stand-in prints where the real tool is.
+    pub locate: &'static [&'static str],
+    /// A program that any working toolchain builds and runs.
+    pub trial: &'static str,
     pub build: &'static str,
+    /// What makes a newer compiler, or Apple's, accept what Baekjoon's gcc 10 did.
+    pub leniency: &'static str,
     /// What a Windows build adds, since the size of the stack is fixed there when a program is
     /// linked.
     pub windows_stack: &'static str,
@@ -50,7 +59,12 @@ const C: Language = Language {
     extensions: &["c"],
     tools: &["gcc", "cc", "clang"],
     variable: Some("CC"),
+    companions: &["h", "c", "hpp", "hh", "hxx", "inc", "cpp", "cc", "cxx", "c++"],
+    locate: &[],
+    trial: "#include <stdio.h>\nint main(void) { return 0; }\n",
     build: "TOOL SOURCE -o PROGRAM -O2 -std=gnu11 -DONLINE_JUDGE -DBOJ -lm",
+    leniency: "-w -fpermissive -Wno-implicit-function-declaration -Wno-implicit-int \
+               -Wno-int-conversion -Wno-incompatible-pointer-types -Wno-return-type",
     windows_stack: "-Wl,--stack,536870912",
     run: "PROGRAM",
     time: times(1, 0),
@@ -64,7 +78,11 @@ const PYTHON: Language = Language {
     extensions: &["py"],
     tools: if cfg!(windows) { &["py", "python", "python3"] } else { &["python3", "python"] },
     variable: Some("PYTHON"),
+    companions: &["py"],
+    locate: &["-c", "import sys; print(sys.executable)"],
+    trial: "\n",
     build: "TOOL -m py_compile SOURCE",
+    leniency: "",
     windows_stack: "",
     run: "TOOL SOURCE",
     time: times(3, 2),
@@ -79,10 +97,12 @@ pub const LANGUAGES: [Language; 6] = [
     Language {
         name: "cpp",
         title: "C++",
-        extensions: &["cpp", "cc", "cxx"],
+        extensions: &["cpp", "cc", "cxx", "c++"],
         tools: &["g++", "c++", "clang++"],
         variable: Some("CXX"),
         build: "TOOL SOURCE -o PROGRAM -O2 -std=gnu++17 -DONLINE_JUDGE -DBOJ -lm",
+        leniency: "-w -Wno-c++11-narrowing -Wno-register -include cstdint -include limits \
+                   -idirafter .fallback",
         ..C
     },
     Language {
@@ -92,10 +112,15 @@ pub const LANGUAGES: [Language; 6] = [
         extensions: &["java"],
         tools: &["javac"],
         variable: None,
-        build: "TOOL -encoding UTF-8 -d . SOURCE",
+        companions: &["java"],
+        locate: &["-J-XshowSettings:properties", "-version"],
+        trial: "class Main { public static void main(String[] arguments) {} }\n",
+        // With a source path that does not exist, it compiles only the files that it is given.
+        build: "TOOL -encoding UTF-8 -sourcepath .none -d . SOURCE",
+        leniency: "",
         windows_stack: "",
         run: "JVM -Xmx1920m -Xss512m -XX:+UseSerialGC -XX:-UsePerfData \
-              -Dfile.encoding=UTF-8 -DONLINE_JUDGE=1 -DBOJ=1 -cp . CLASS",
+              -Dfile.encoding=UTF-8 -DONLINE_JUDGE=1 -DBOJ=1 -cp CLASSES CLASS",
         time: times(2, 1),
         megabytes: times(2, 16),
     },
@@ -106,6 +131,8 @@ pub const LANGUAGES: [Language; 6] = [
         extensions: &["js"],
         tools: &["node", "nodejs"],
         variable: None,
+        companions: &["js", "cjs", "mjs"],
+        locate: &["-p", "process.execPath"],
         build: "TOOL --check SOURCE",
         run: "TOOL --stack-size=65536 SOURCE",
         megabytes: times(2, 0),
@@ -117,7 +144,11 @@ pub const LANGUAGES: [Language; 6] = [
         extensions: &["rs"],
         tools: &["rustc"],
         variable: None,
+        companions: &["rs"],
+        locate: &["--print", "sysroot"],
+        trial: "fn main() {}\n",
         build: "TOOL --edition 2021 -O -o PROGRAM SOURCE",
+        leniency: "",
         windows_stack: if cfg!(target_env = "msvc") {
             "-Clink-arg=/STACK:536870912"
         } else {
@@ -129,10 +160,7 @@ pub const LANGUAGES: [Language; 6] = [
 
 impl Language {
     pub fn of(path: &Path) -> Option<&'static Language> {
-        let extension = path.extension()?;
-        LANGUAGES.iter().find(|language| {
-            language.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        })
+        LANGUAGES.iter().find(|language| has_extension(path, language.extensions))
     }
 
     /// What the language is allowed where the problem allows `base`.
@@ -143,6 +171,11 @@ impl Language {
     pub fn memory_limit_mb(&self, base: u64) -> u64 {
         base * self.megabytes.factor + self.megabytes.extra
     }
+}
+
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let own = path.extension().unwrap_or_default();
+    extensions.iter().any(|known| own.eq_ignore_ascii_case(known))
 }
 
 pub fn is_source(path: &Path) -> bool {

@@ -8,10 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::RwLock;
 use strum::IntoStaticStr;
 
-use super::runner::{Ending, IDLE_FACTOR, Program, Run, RunLimits};
+use super::build::MOST_RUN_BYTES;
+use super::runner::{Ending, IDLE_FACTOR, MOST_TASKS, Program, Run, RunLimits};
 use crate::app::report::{Fault, Result};
 use crate::case::Case;
-use crate::escape::{counted, excerpt};
+use crate::escape::{counted, escape, excerpt};
 
 /// How much of a program's output an `Outcome` keeps: half from its start, and half from its end.
 const KEPT_STDOUT: usize = 4096;
@@ -34,6 +35,9 @@ pub enum Verdict {
     MemoryLimit,
     #[strum(serialize = "CE")]
     CompileError,
+    /// A student has no solution.
+    #[strum(serialize = "NS")]
+    NoSubmission,
 }
 
 impl Verdict {
@@ -61,37 +65,35 @@ pub struct Outcome {
     pub stdout: String,
     /// What went wrong, in words; empty if nothing did.
     pub cause: String,
-    /// The end of stderr, as it came.
+    /// The end of stderr, as it came. A pass keeps it only if a sanitizer reported there.
     pub stderr: String,
     /// Whether it moved the cursor of its input. It may have read it in another way.
     pub has_read_input: bool,
-    /// Whether the answer stands in its output as a number of its own.
+    /// Whether the answer stands in its output as a number of its own, or at one end of it.
     pub has_printed_answer: bool,
+    /// A file that it left in its fresh folder.
+    pub written_file: Option<String>,
 }
+
+/// Shared by all runs and builds side by side, and exclusive to a run that must be alone.
+pub static MACHINE: RwLock<()> = RwLock::new(());
 
 pub struct Judge {
     pub program: Program,
     pub limits: RunLimits,
-    /// Shared by runs side by side, and exclusive to one that runs alone.
-    run_lock: RwLock<()>,
     one_at_a_time: AtomicBool,
 }
 
 impl Judge {
-    /// `threads` is how many of its runs may go on at once.
+    /// `threads` is how many runs, its own or another judge's, may go on at once.
     pub fn new(program: Program, limits: RunLimits, threads: usize) -> Self {
-        Judge {
-            program,
-            limits,
-            run_lock: RwLock::new(()),
-            one_at_a_time: AtomicBool::new(threads == 1),
-        }
+        Judge { program, limits, one_at_a_time: AtomicBool::new(threads == 1) }
     }
 
     pub fn try_case(&self, case: &Case, answer: u64) -> Result<Outcome> {
         let text = case.to_bytes();
         let as_file = || {
-            let mut file = tempfile::tempfile()?;
+            let mut file = input_file()?;
             file.write_all(&text).and_then(|()| file.rewind()).map(|()| file)
         };
         let mut outcome = self.try_input(
@@ -128,14 +130,14 @@ impl Judge {
             ))
         };
         if !self.one_at_a_time.load(Relaxed) {
-            let _shared = self.run_lock.read();
+            let _shared = MACHINE.read();
             let outcome: Outcome = run()?;
             if outcome.verdict != Verdict::TimeLimit {
                 return Ok(outcome);
             }
             self.one_at_a_time.store(true, Relaxed);
         }
-        let _alone = self.run_lock.write();
+        let _alone = MACHINE.write();
         run()
     }
 
@@ -149,6 +151,14 @@ impl Judge {
             Ending::Flooded => {
                 (Verdict::OutputLimit, "stopped after printing more than 1 MiB".into())
             }
+            Ending::FilledFolder => (
+                Verdict::OutputLimit,
+                format!("stopped after writing {} MB of files", MOST_RUN_BYTES >> 20),
+            ),
+            Ending::TooManyTasks => (
+                Verdict::RuntimeError,
+                format!("stopped with over {MOST_TASKS} processes and threads"),
+            ),
             Ending::TimedOut => (Verdict::TimeLimit, format!("over the limit of {limit} s")),
             Ending::Idled => (
                 Verdict::TimeLimit,
@@ -172,6 +182,10 @@ impl Judge {
         let seconds = run.time.as_secs_f64();
         let peak_bytes = run.usage.peak_bytes;
         let is_accepted = verdict == Verdict::Accepted;
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let keeps_stderr = !is_accepted || sanitizer_report(&stderr).is_some();
+        let is_at_an_end =
+            output.starts_with(expected.as_bytes()) || output.ends_with(expected.as_bytes());
         let mut numbers = output.split(|byte| !byte.is_ascii_digit() && !b"-.".contains(byte));
         Outcome {
             verdict,
@@ -184,16 +198,29 @@ impl Judge {
             printed,
             stdout: both_ends(&run.stdout),
             cause,
-            stderr: if is_accepted {
-                String::new()
-            } else {
-                String::from_utf8_lossy(&run.stderr).into_owned()
-            },
+            stderr: if keeps_stderr { stderr.into_owned() } else { String::new() },
             has_read_input,
-            has_printed_answer: numbers
-                .any(|number| number.strip_suffix(b".").unwrap_or(number) == expected.as_bytes()),
+            written_file: run.written_file.clone(),
+            has_printed_answer: is_at_an_end
+                || numbers.any(|number| {
+                    number.strip_suffix(b".").unwrap_or(number) == expected.as_bytes()
+                }),
         }
     }
+}
+
+/// A confined program can open a file in memory again as `/dev/stdin`, and no other.
+fn input_file() -> std::io::Result<File> {
+    #[cfg(target_os = "linux")]
+    return Ok(rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)?.into());
+    #[cfg(not(target_os = "linux"))]
+    return tempfile::tempfile();
+}
+
+/// The first line of one, made safe to show.
+pub fn sanitizer_report(stderr: &str) -> Option<String> {
+    let is_report = |line: &&str| line.contains("Sanitizer") || line.contains("runtime error:");
+    stderr.lines().find(is_report).map(|line| escape(line.trim()).into_owned())
 }
 
 fn crash(status: std::process::ExitStatus) -> String {

@@ -35,6 +35,7 @@ pub enum Remedy {
     Validate,
     ShorterTimeLimit,
     MoreRuns,
+    AcceptUnconfined,
 }
 
 /// By default everything is ignored.

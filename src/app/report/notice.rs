@@ -26,6 +26,7 @@ pub enum Concern {
     NotAnInput,
     Gone,
     NotASource,
+    LeftOut,
     OutsideTests,
     // Inputs.
     SkippedLines,
@@ -55,6 +56,7 @@ pub enum Concern {
     EnginesDiffer,
     PlotName,
     // The rest.
+    Unconfined,
     UnusedFlag,
     TooLargeToDraw,
     ExtraPrograms,

@@ -2,19 +2,26 @@
 
 use crate::app::problem::Problem;
 use crate::app::problem::score::Score;
+use crate::app::program::build::Build;
+use crate::app::program::runner::Program;
+use crate::app::program::trial::Toolchains;
+use crate::app::program::verdict::{MACHINE, sanitizer_report};
+pub mod class;
+mod work;
+
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use crate::app::files::Entry;
-use crate::app::files::find::Selection;
 use crate::app::pipeline::batch::{self, Attempt, Stride};
 use crate::app::pipeline::test_set::Test;
 use crate::app::program::build::{AskedLimits, CompileError, build};
 use crate::app::program::explain::{Explanation, explain};
-use crate::app::program::languages::{self, Language};
+use crate::app::program::hint::{self, Hint};
+use crate::app::program::languages::Language;
 use crate::app::program::tally::{Failure, Tally};
 use crate::app::program::verdict::{Judge, Verdict};
-use crate::app::report::{Concern, Fault, Notice, Result, Silent, Sink};
+use crate::app::report::{Result, Silent, Sink};
+use class::Submission;
 
 /// A solution that runs out of time on this many small tests before it passes any never ends.
 /// Waiting for it on every other test would take minutes.
@@ -22,7 +29,8 @@ const HANGS_TO_GIVE_UP: usize = 3;
 const MOST_SHARKS_IN_A_SMALL_TEST: usize = 10;
 
 pub struct Grade {
-    pub language: &'static Language,
+    /// `None` where there is no solution.
+    pub language: Option<&'static Language>,
     /// That of the first failure, if there is one.
     pub verdict: Verdict,
     pub passed: usize,
@@ -38,8 +46,9 @@ pub struct Grade {
     pub score: Option<Score>,
     pub compile_error: Option<CompileError>,
     pub failed_tests: Vec<FailedTest>,
-    /// The failure that was looked into, if reports are wanted.
-    pub explained: Option<(Failure, Explanation)>,
+    pub hint: Option<Hint>,
+    /// The failure that is most worth explaining, and the build to try it on.
+    pub to_explain: Option<(Failure, Build)>,
 }
 
 pub struct FailedTest {
@@ -52,60 +61,49 @@ pub struct Grader<'a> {
     pub tests: &'a [Test],
     pub problem: Option<&'a Problem>,
     pub limits: AskedLimits,
-    /// `None` if no reports are wanted.
-    pub shrink_limit: Option<Duration>,
+    pub toolchains: &'a Toolchains,
     pub sink: &'a dyn Sink,
 }
 
-/// The source files among some files, folders and zips. Whatever else is there is named in a
-/// warning.
-pub fn find_solutions(selection: &Selection, sink: &dyn Sink) -> Result<Vec<Entry>> {
-    let found = selection.find_named(languages::is_source, sink)?;
-    let (solutions, mut others): (Vec<Entry>, Vec<Entry>) =
-        found.walked.inputs.into_iter().partition(|entry| languages::is_source(&entry.path));
-    others.extend(found.walked.others);
-    let others = others.into_iter().map(|entry| entry.path);
-    if let Some(notice) =
-        Notice::passed_over(Concern::NotASource, "file", "in no known language", others)
-    {
-        sink.warning(&notice);
+fn judge_of(program: &Program, build: &Build) -> Judge {
+    Judge::new(program.clone(), build.limits, rayon::current_num_threads())
+}
+
+impl Grade {
+    /// Shrinks the failure, which can take far longer than the grading did.
+    pub fn explanation(&self, shrink_limit: Duration) -> Option<(&Failure, Explanation)> {
+        let (failure, build) = self.to_explain.as_ref()?;
+        let judge = judge_of(build.result.as_ref().ok()?, build);
+        Some((failure, explain(&judge, failure, self.hint.clone(), shrink_limit, &Silent)))
     }
-    if solutions.is_empty() {
-        return Err(Fault::usage(format!(
-            "no source file was given; one ends in {}",
-            languages::extensions()
-        )));
-    }
-    Ok(solutions)
 }
 
 impl Grader<'_> {
-    /// A solution that cannot be read, or whose compiler is missing, goes to the sink and gets no
-    /// grade.
-    pub fn grade_all(&self, solutions: &[Entry], mut on_grade: impl FnMut(&Entry, Grade) + Send) {
-        self.sink.begin(solutions.len(), "solutions");
+    /// A solution whose toolchain is missing or broken goes to the sink, and gets no grade.
+    pub fn grade_all<'s>(
+        &self,
+        submissions: &'s [Submission],
+        mut on_grade: impl FnMut(&'s Submission, Grade) + Send,
+    ) {
+        self.sink.begin(submissions.len(), "solutions");
         let job = |index: usize, _| -> Attempt<Grade> {
-            Ok(self
-                .grade(&solutions[index])
-                .map_err(|error| error.in_file(&solutions[index].path))?)
+            let submission = &submissions[index];
+            Ok(self.grade(submission).map_err(|error| error.in_file(&submission.entry.path))?)
         };
         let deliver = |index: usize, grade: Result<Grade>| {
             match grade {
-                Ok(grade) => on_grade(&solutions[index], grade),
+                Ok(grade) => on_grade(&submissions[index], grade),
                 Err(error) => self.sink.error(&error),
             }
             ControlFlow::Continue(())
         };
-        batch::run(solutions.len(), Stride::One, job, || self.sink.advance(), deliver);
+        batch::run(submissions.len(), Stride::One, job, || self.sink.advance(), deliver);
         self.sink.end();
     }
 
-    fn grade(&self, solution: &Entry) -> Result<Grade> {
-        let language = Language::of(&solution.path)
-            .ok_or_else(|| Fault::usage("it is in no known language"))?;
-        let build = build(solution, language, self.limits)?;
+    fn grade(&self, submission: &Submission) -> Result<Grade> {
         let mut grade = Grade {
-            language,
+            language: None,
             verdict: Verdict::Accepted,
             passed: 0,
             total: self.tests.len(),
@@ -117,11 +115,27 @@ impl Grader<'_> {
             score: self.problem.map(|problem| Score::new(problem, self.tests, &[])),
             compile_error: None,
             failed_tests: Vec::new(),
-            explained: None,
+            hint: None,
+            to_explain: None,
         };
+        let source = match &submission.source {
+            Ok(source) => source,
+            Err(cause) => {
+                return Ok(Grade { verdict: Verdict::NoSubmission, cause: cause.clone(), ..grade });
+            }
+        };
+        grade.language = Some(source.language);
+        let tool = self.toolchains[source.language.name].as_ref().map_err(Clone::clone)?;
+        let sharing = MACHINE.read();
+        let build = build(source, tool, self.limits)?;
+        drop(sharing);
         match &build.result {
             Ok(program) => {
-                self.run_tests(&Judge::new(program.clone(), build.limits, 1), &mut grade)?
+                let judge = judge_of(program, &build);
+                if let Some(failure) = self.run_tests(&judge, &mut grade)? {
+                    grade.hint = hint::find(&judge, &failure, Some(build.language));
+                    grade.to_explain = Some((failure, build));
+                }
             }
             Err(error) => {
                 grade.verdict = Verdict::CompileError;
@@ -132,7 +146,7 @@ impl Grader<'_> {
         Ok(grade)
     }
 
-    fn run_tests(&self, judge: &Judge, grade: &mut Grade) -> Result<()> {
+    fn run_tests(&self, judge: &Judge, grade: &mut Grade) -> Result<Option<Failure>> {
         let mut tally = Tally::default();
         let mut hangs = 0;
         for test in self.tests {
@@ -143,6 +157,11 @@ impl Grader<'_> {
             grade.peak_bytes = grade.peak_bytes.max(outcome.peak_bytes);
             if outcome.verdict == Verdict::Accepted {
                 grade.passed += 1;
+                if let Some(report) =
+                    sanitizer_report(&outcome.stderr).filter(|_| grade.cause.is_empty())
+                {
+                    grade.cause = format!("a sanitizer reported: {report}");
+                }
                 continue;
             }
             grade.failed_tests.push(FailedTest {
@@ -164,10 +183,6 @@ impl Grader<'_> {
             }
         }
         grade.score = self.problem.map(|problem| Score::new(problem, self.tests, &tally.passed));
-        if let Some((failure, limit)) = tally.to_explain.zip(self.shrink_limit) {
-            let explanation = explain(judge, &failure, limit, &Silent);
-            grade.explained = Some((failure, explanation));
-        }
-        Ok(())
+        Ok(tally.to_explain)
     }
 }

@@ -32,8 +32,9 @@ pub enum JudgeEvent<'a> {
     Verdict {
         test: &'a Test,
         outcome: &'a Outcome,
-        /// Whether this is the first crash, and yet another failure is the one to be explained.
-        is_unexplained_crash: bool,
+        /// Set for the first crash if another failure is the one to be explained, and for the first
+        /// pass on which a sanitizer reported.
+        shows_stderr: bool,
     },
     StressPassed {
         cases: usize,
@@ -47,6 +48,7 @@ pub struct Session<'a> {
     pub sink: &'a dyn Sink,
     pub on_event: &'a (dyn Fn(JudgeEvent) + Sync),
     pub tally: Tally,
+    pub has_shown_report: bool,
 }
 
 impl Session<'_> {
@@ -119,10 +121,12 @@ impl Session<'_> {
         let is_chosen = self.tally.add(test, outcome);
         let is_first_crash =
             outcome.verdict == Verdict::RuntimeError && self.tally.counts.of(outcome.verdict) == 1;
+        let has_report = outcome.verdict == Verdict::Accepted && !outcome.stderr.is_empty();
+        let is_first_report = has_report && !std::mem::replace(&mut self.has_shown_report, true);
         (self.on_event)(JudgeEvent::Verdict {
             test,
             outcome,
-            is_unexplained_crash: is_first_crash && !is_chosen,
+            shows_stderr: is_first_report || is_first_crash && !is_chosen,
         });
     }
 }

@@ -1,5 +1,6 @@
 //! Names whatever a walk passed over that could be a test.
 
+use crate::app::files::archive::ARCHIVE_EXTENSIONS;
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::Path;
@@ -14,8 +15,6 @@ use crate::app::files::read::text::Holds;
 use crate::app::files::{Entry, read};
 use crate::app::report::{Concern, Fault, Notice, Remedy, Sink, listed, show_path};
 use crate::escape::counted;
-
-const ARCHIVE_EXTENSIONS: [&str; 7] = ["zip", "tar", "tgz", "7z", "rar", "alz", "egg"];
 
 /// Warns of each kind of thing once.
 pub fn warn(walked: &Walked, picker: Picker, sink: &dyn Sink) {
@@ -124,9 +123,6 @@ pub fn no_input(walked: &Walked, picker: Picker) -> Fault {
         0 => "it holds no visible file".to_owned(),
         count => format!("passed over {} ({examples})", counted(count, "file")),
     };
-    if picker.by_name.is_some() {
-        return Fault::usage(format!("no source file here: {passed_over}"));
-    }
     if !picker.is_usual() {
         return Fault::usage(format!(
             "no input here: {passed_over}. No pattern matched, and none ever picks an answer file"

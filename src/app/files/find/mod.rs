@@ -2,7 +2,7 @@
 
 mod list;
 mod missed;
-mod order;
+pub mod order;
 pub mod patterns;
 pub mod role;
 pub mod scope;
@@ -67,23 +67,9 @@ impl Selection {
     /// What cannot be walked goes to the sink, and the rest goes on. It is an error if nothing is
     /// left.
     pub fn find(&self, sink: &dyn Sink) -> Result<Found> {
-        self.find_with(None, sink)
-    }
-
-    pub fn inputs(&self, sink: &dyn Sink) -> Result<Vec<Entry>> {
-        Ok(self.find(sink)?.walked.inputs)
-    }
-
-    /// As `find`, for files other than tests.
-    pub fn find_named(&self, picks: fn(&Path) -> bool, sink: &dyn Sink) -> Result<Found> {
-        self.find_with(Some(picks), sink)
-    }
-
-    fn find_with(&self, by_name: Option<fn(&Path) -> bool>, sink: &dyn Sink) -> Result<Found> {
         let folders = Folders::default();
         let patterns = Patterns::new(&self.globs, &self.excludes)?;
-        let picker =
-            Picker { folders: &folders, patterns: &patterns, pairs: &self.naming.pairs, by_name };
+        let picker = Picker { folders: &folders, patterns: &patterns, pairs: &self.naming.pairs };
         let walk = Walk { picker, scope: None, out_dir: self.naming.out_dir.as_deref() };
         let mut found = match &self.root {
             Some(root) => self.find_below(root, walk, sink)?,
@@ -92,7 +78,7 @@ impl Selection {
         let mut errors = std::mem::take(&mut found.walked.errors);
         let is_fatal = found.walked.inputs.is_empty() && self.root.is_none();
         let fatal = if is_fatal { errors.pop() } else { None };
-        if by_name.is_none() && fatal.is_none() {
+        if fatal.is_none() {
             missed::warn(&found.walked, picker, sink);
         }
         for error in &errors {
@@ -102,6 +88,10 @@ impl Selection {
             return Err(fatal.unwrap_or_else(|| Fault::usage("every given path is excluded")));
         }
         Ok(Found { failures: errors.len(), folders, patterns, ..found })
+    }
+
+    pub fn inputs(&self, sink: &dyn Sink) -> Result<Vec<Entry>> {
+        Ok(self.find(sink)?.walked.inputs)
     }
 
     fn find_in_paths(&self, walk: Walk) -> Found {
@@ -194,13 +184,15 @@ impl Selection {
     }
 }
 
-enum Given {
+/// What a path that the user gave turns out to be.
+pub enum Given {
     File(Entry),
     /// A directory, a zip, or a folder in a zip.
     Folder(Entry),
 }
 
-fn locate(path: &Path, archives: &mut HashMap<PathBuf, Arc<Archive>>) -> Result<Given> {
+/// `archives` keeps the zips that have been opened, for the next path.
+pub fn locate(path: &Path, archives: &mut HashMap<PathBuf, Arc<Archive>>) -> Result<Given> {
     let given = |entry: Entry, is_folder: bool| {
         if is_folder { Given::Folder(entry) } else { Given::File(entry) }
     };

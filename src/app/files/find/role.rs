@@ -1,17 +1,14 @@
 //! What a walk takes a file for.
 
-use std::path::Path;
-
 use super::patterns::Patterns;
 use super::scope::Scope;
-use crate::app::files::Entry;
 use crate::app::files::disk::FileKind;
 use crate::app::files::naming::folders::{Child, Folder, Folders, Located};
 use crate::app::files::naming::names;
 use crate::app::files::naming::rules::{self, Rule};
 use crate::app::files::naming::words::Side;
-use crate::app::files::read;
 use crate::app::files::read::text::{self, Holds};
+use crate::app::files::{Entry, read};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -37,14 +34,12 @@ pub struct Picker<'a> {
     pub folders: &'a Folders,
     pub patterns: &'a Patterns,
     pub pairs: &'a [Rule],
-    /// Picks files that are no tests, such as solutions, and so have no answers among them.
-    pub by_name: Option<fn(&Path) -> bool>,
 }
 
 impl Picker<'_> {
     /// Whether the user left the picking to the usual names.
     pub fn is_usual(self) -> bool {
-        self.by_name.is_none() && self.pairs.is_empty() && !self.patterns.do_the_picking()
+        self.pairs.is_empty() && !self.patterns.do_the_picking()
     }
 
     pub fn role(
@@ -68,9 +63,6 @@ impl Picker<'_> {
             } else {
                 Role::Hidden
             };
-        }
-        if let Some(picks) = self.by_name {
-            return if picks(&entry.path) { Role::Input } else { Role::Other };
         }
         let role = if self.pairs.is_empty() {
             self.usual_role(file, entry, setting)

@@ -71,3 +71,20 @@ impl Directory {
         self.directory.path()
     }
 }
+
+/// A judged program can leave folders that their owner may not enter, and so could not remove.
+#[cfg(unix)]
+impl Drop for Directory {
+    fn drop(&mut self) {
+        use std::os::unix::fs::PermissionsExt;
+        let mut waiting = vec![self.path().to_owned()];
+        while let Some(folder) = waiting.pop() {
+            let _ = fs::set_permissions(&folder, fs::Permissions::from_mode(0o700));
+            for child in fs::read_dir(&folder).into_iter().flatten().flatten() {
+                if child.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    waiting.push(child.path());
+                }
+            }
+        }
+    }
+}

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::Usage;
+use super::{MOST_TASKS, Usage};
 
 fn threads(process: Pid) -> impl Iterator<Item = std::path::PathBuf> {
     let threads = fs::read_dir(format!("/proc/{}/task", process.as_raw_pid()));
@@ -40,7 +40,10 @@ pub fn usage_of_tree(leader: Pid) -> Usage {
     let mut usage = Usage::default();
     let mut waiting = vec![leader];
     let mut resident = 0;
-    while let Some(process) = waiting.pop() {
+    // A tree that forks without end would grow as fast as it is walked.
+    while let Some(process) = waiting.pop()
+        && usage.tasks <= 4 * MOST_TASKS
+    {
         let stat = fs::read(format!("/proc/{}/stat", process.as_raw_pid())).unwrap_or_default();
         // Its user and system time, and those of the children that it has waited for.
         for ticks in stat_fields(&stat).iter().skip(11).take(4) {
@@ -49,10 +52,11 @@ pub fn usage_of_tree(leader: Pid) -> Usage {
         let is_running = |thread: std::path::PathBuf| {
             matches!(
                 stat_fields(&fs::read(thread.join("stat")).unwrap_or_default()).first(),
-                Some(&"R")
+                Some(&"R" | &"D")
             )
         };
         usage.is_runnable = usage.is_runnable || threads(process).any(is_running);
+        usage.tasks += threads(process).count();
         resident += memory(process, "VmRSS").unwrap_or(0);
         waiting.extend(children(process));
     }

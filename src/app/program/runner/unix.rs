@@ -34,7 +34,11 @@ pub struct ProcessTree {
 }
 
 impl ProcessTree {
-    pub fn start(command: &mut Command, limits: RunLimits) -> io::Result<ProcessTree> {
+    pub fn start(
+        command: &mut Command,
+        limits: RunLimits,
+        most_file_bytes: Option<u64>,
+    ) -> io::Result<ProcessTree> {
         let _changing = CHANGING.read();
         INHERITED.get_or_init(|| {
             adopt_orphans();
@@ -49,7 +53,12 @@ impl ProcessTree {
             .saturating_add(16 << 20);
         let stack = Rlimit { current: Some(stack.min(maximum.unwrap_or(u64::MAX))), maximum };
         let prepare = move || {
+            let at_most = |bytes: u64| Rlimit { current: Some(bytes), maximum: Some(bytes) };
             let _ = process::setrlimit(Resource::Stack, stack);
+            let _ = process::setrlimit(Resource::Core, at_most(0));
+            if let Some(bytes) = most_file_bytes {
+                let _ = process::setrlimit(Resource::Fsize, at_most(bytes));
+            }
             adopt_orphans();
             // Even if fishking is killed outright, the program goes with it.
             #[cfg(target_os = "linux")]
@@ -62,7 +71,9 @@ impl ProcessTree {
         let leader = command.process_group(0).spawn()?;
         let id = Pid::from_child(&leader);
         LEADERS.lock().push(id);
-        let inherited_bytes = proc::memory(process::getpid(), "VmHWM").unwrap_or(0);
+        // Linux's counts of pages are only roughly up to date, so a margin is added.
+        let inherited_bytes =
+            proc::memory(process::getpid(), "VmHWM").map_or(0, |bytes| bytes + (1 << 20));
         Ok(ProcessTree { leader, id, has_exited: false, usage: Usage::default(), inherited_bytes })
     }
 
@@ -78,7 +89,8 @@ impl ProcessTree {
         };
         self.usage.cpu = now.cpu.max(self.usage.cpu);
         self.usage.is_runnable = now.is_runnable;
-        if exit.is_none() || now.peak_bytes > self.inherited_bytes || self.usage.peak_bytes == 0 {
+        self.usage.tasks = now.tasks;
+        if exit.is_none() || now.peak_bytes > self.inherited_bytes {
             self.usage.peak_bytes = now.peak_bytes.max(self.usage.peak_bytes);
         }
         Ok((exit, self.usage))
@@ -111,7 +123,7 @@ impl ProcessTree {
         let usage = Usage {
             cpu: duration(used.ru_utime) + duration(used.ru_stime),
             peak_bytes,
-            is_runnable: false,
+            ..Usage::default()
         };
         Ok((ExitStatus::from_raw(status), usage))
     }

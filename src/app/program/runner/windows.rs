@@ -99,7 +99,7 @@ pub struct ProcessTree {
 
 impl ProcessTree {
     /// The stack's size is fixed when a Windows program is linked, so the limits play no part here.
-    pub fn start(command: &mut Command, _: RunLimits) -> io::Result<ProcessTree> {
+    pub fn start(command: &mut Command, _: RunLimits, _: Option<u64>) -> io::Result<ProcessTree> {
         let changing = CHANGING.read();
         let job = Arc::new(Job::new()?);
         // It starts suspended, so that it can start nothing before it is in the job. In a group of
