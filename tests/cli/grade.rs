@@ -2,7 +2,7 @@
 
 use crate::support::{Ran, SAMPLE, SMALL, Sandbox, puppet};
 
-fn grade(sandbox: &Sandbox, line: &str) -> Ran {
+pub fn grade(sandbox: &Sandbox, line: &str) -> Ran {
     sandbox
         .command(&format!("grade {line}"))
         .env("PYTHON", puppet().join(" "))

@@ -175,3 +175,16 @@ fn a_child_left_behind_is_killed() {
     sandbox.run(&format!("judge 1.in {PATIENT} -- PUPPET leave-child say 22")).exits(0);
     wait_until(|| std::fs::File::open(sandbox.path("lock")).unwrap().try_lock().is_ok());
 }
+
+#[test]
+fn a_slow_start_and_a_sanitizers_report_on_a_pass_are_told_truly() {
+    let ran = judge("t --time-limit 0.1 --format json", "spin").exits(1);
+    assert_eq!(ran.column("kind"), "time_limit");
+    assert!(ran.column("message").contains("slow to start"));
+    judge(&format!("t {PATIENT}"), "complain a.c:3:_runtime_error:_overflow say 22")
+        .exits(0)
+        .shows("stderr| a.c:3: runtime error: overflow");
+    let quoted = format!("{} solve", crate::support::puppet().join(" "));
+    let ran = Sandbox::new().command("judge --").arg(quoted).output().unwrap();
+    Ran::from(ran).exits(2).says("without quotes");
+}

@@ -35,7 +35,7 @@ const SOLUTIONS: [(&str, &str, &str); 6] = [
          println!(\"{}\",t.split_whitespace().last().unwrap());}",
     ),
 ];
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// CI sets the variable where it has installed them all, so that no test is skipped there.
 pub fn has(tool: &str) -> bool {
@@ -114,4 +114,84 @@ fn a_source_is_copied_checked_and_run_through_its_tool() {
     let run = |line| Ran::from(sandbox.command(line).env("PYTHON", &puppet).output().unwrap());
     run("judge 1.in 풀이.py").exits(0).shows("AC");
     assert_eq!(run("grade . --tests 1.in --format json").exits(1).column("verdict"), "CE AC");
+}
+
+#[test]
+fn what_baekjoon_built_builds_and_runs_in_a_clean_folder_and_environment() {
+    let scratch = "#include <stdio.h>\nmain(){if(fopen(\"t\",\"r\"))return 1;fopen(\"t\",\"w\");\
+                   remove(\"Main\");printf(\"%d\",abs(-5));}";
+    let sandbox = Sandbox::with(&[
+        ("t.in", &FIVE.repeat(3)),
+        ("tmp/package.json", "{\"type\": \"module\"}"),
+        ("s.c", scratch),
+        ("s.c++", "#include <bits/stdc++.h>\nint main(){std::cout<<uint64_t(5);}"),
+        ("s.js", "require('fs'); console.log(5)"),
+    ]);
+    sandbox.write("s.py", encoding_rs::EUC_KR.encode("# coding test\nprint(5) # 상어").0);
+    for (name, tool) in [("s.c", "gcc"), ("s.c++", "g++"), ("s.js", "node"), ("s.py", PYTHON)] {
+        if has(tool) {
+            let mut command = sandbox.command(&format!("judge t.in {name}"));
+            command.env("FORCE_COLOR", "1").env("TMPDIR", sandbox.path("tmp"));
+            Ran::from(command.output().unwrap()).exits(0);
+        }
+    }
+    assert_eq!(sandbox.files("tmp"), ["package.json"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_broken_toolchain_is_passed_over_and_never_blamed_on_a_solution() {
+    let sandbox = Sandbox::with(&[
+        ("1.in", FIVE),
+        ("a.c", SOLUTIONS[0].2),
+        ("stubs/gcc", "#!/bin/sh\necho no developer tools >&2; exit 1"),
+    ]);
+    let ran = sandbox.shell("chmod +x stubs/gcc; CC=stubs/gcc fishking grade a.c --tests 1.in");
+    assert!(!ran.exits(2).says("no developer tools").stdout.contains("CE"));
+    if has("gcc") {
+        sandbox.shell("PATH=$PWD/stubs:$PATH fishking judge 1.in a.c").exits(0);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_short_run_is_charged_its_own_memory() {
+    if has("gcc") && !crate::support::skips_under_qemu("memory", "QEMU's own is counted") {
+        let eater = "#include <stdio.h>\nvolatile char a[SIZE];int main(){\
+                     for(int i=0;i<SIZE;i+=4096)a[i]=1;puts(\"5\");}";
+        let sandbox = Sandbox::with(&[("a.in", &FIVE.repeat(10))]);
+        // These swell fishking itself.
+        sandbox.write("b.in", crate::support::still_board(1000, 1000));
+        for (size, verdict) in [("1", "AC"), ("(9<<20)", "MLE")] {
+            sandbox.write("s.c", eater.replace("SIZE", size));
+            let ran = sandbox
+                .run("judge a.in b.in s.c --memory-limit 6 --shrink-limit 0.001 --format json");
+            assert!(ran.column("verdict").starts_with(&[verdict; 10].join(" ")), "{ran:?}");
+        }
+    }
+}
+
+#[test]
+fn a_hint_says_what_is_true_and_comes_first() {
+    if !has("gcc") {
+        return;
+    }
+    let solution = |ending: &str| {
+        let lookup = "int r,c,m;scanf(\"%d%d%d\",&r,&c,&m);int z=m==1?5:m==8?22:4;";
+        format!("#include <stdio.h>\nint main(){{{lookup}{ending};}}")
+    };
+    for (ending, kind) in [
+        ("printf(\"7%d\",z)", "extra_output"),
+        ("printf(\"board: 0 0\\n%d\",z+1)", "extra_text"),
+        ("freopen(\"output.txt\",\"w\",stdout);printf(\"%d\",z)", "output_file"),
+        ("printf(\"%d\",z+1)", ""),
+    ] {
+        assert_eq!(judge("a.c", solution(ending)).exits(1).column("kind"), kind);
+    }
+    let sandbox = Sandbox::with(&[("1.in", FIVE), ("a.c", &solution("printf(\"z=%d\",z)"))]);
+    sandbox.write("b.c", "int main() { return oops; }");
+    sandbox.run("grade a.c b.c --tests 1.in --csv g.csv --feedback f").exits(1);
+    assert!(sandbox.read("f/a.c.txt").lines().nth(3).unwrap().starts_with("Hint: The right"));
+    let sheet = sandbox.read("g.csv");
+    assert!(sheet.contains(",\"The right answer is there") && sheet.contains("oops"), "{sheet}");
 }

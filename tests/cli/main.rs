@@ -5,7 +5,10 @@ mod archives;
 mod audit;
 mod bench;
 mod check;
+mod class;
 mod compare;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod daily;
 mod export;
 mod finding;

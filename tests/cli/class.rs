@@ -1,0 +1,123 @@
+//! Who gets a row in `grade`, and which files serve a solution's build.
+
+use crate::grade::grade;
+use crate::languages::{PYTHON, has};
+use crate::support::{FIVE, Sandbox};
+
+fn zip_of(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn every_student_in_a_zip_has_a_row() {
+    let one = zip_of(&[("hw/s.py", b"solve")]);
+    let deep = (0..3).fold(one.clone(), |inner, _| zip_of(&[("z.zip", &inner)]));
+    let sandbox = Sandbox::with(&[("1.in", FIVE)]);
+    let class = zip_of(&[
+        ("__MACOSX/hw1/._a.py", b""),
+        ("hw1/a/first.py", b"solve"),
+        ("hw1/a/v2/second.py", b"say 1"),
+        ("hw1/a/.venv/x.py", b"say 2"),
+        ("hw1/a/myenv/pyvenv.cfg", b""),
+        ("hw1/a/myenv/x.py", b"say 3"),
+        ("hw1/a/build/x.py", b"say 4"),
+        ("hw1/b.zip", &one),
+        ("hw1/c/hw.zip", &one),
+        ("hw1/d/report.pdf", b""),
+        ("hw1/e/hw.zip", &one[..40]),
+        ("hw1/f/", b""),
+        ("hw1/g.7z", b""),
+        ("hw1/h.zip", &deep),
+        ("hw1/i.py", b"solve"),
+        ("hw1/j/build/s.py", b"solve"),
+        ("hw1/k.hwp", b""),
+    ]);
+    sandbox.write("class.zip", class);
+    let ran = grade(&sandbox, "class.zip --tests 1.in --csv g.csv --format json").exits(1);
+    assert_eq!(ran.column("student"), "a a b.zip c d e f g.7z h.zip i.py j");
+    assert_eq!(ran.column("verdict"), "AC WA AC AC NS NS NS NS NS AC AC");
+    let causes = ran.column("cause");
+    for cause in ["only report.pdf", "hw.zip: the zip", "nothing was", "only zip", "3 deep"] {
+        assert!(causes.contains(cause), "{causes}");
+    }
+    ran.says("hw1/k.hwp").says("hw1/a/myenv");
+    assert_eq!(sandbox.read("g.csv").lines().count(), 12);
+}
+
+#[test]
+fn the_files_beside_a_solution_serve_its_build_and_get_no_row() {
+    let java = "public class Main{public static void main(String[] a){System.out.println(X);}}";
+    let students = [
+        (
+            "gcc",
+            vec![
+                (
+                    "main.c",
+                    "#include <stdio.h>\n#include \"h/size.h\"\nint main(){printf(\"%d\",f());}",
+                ),
+                ("h/size.h", "int f(void);"),
+                ("other.c", "int f(void){return 5;}"),
+            ],
+        ),
+        (
+            "javac",
+            vec![
+                ("Main.java", &*java.replace("X", "Shark.SIZE").leak()),
+                ("Shark.java", "class Shark{static int SIZE=5;}"),
+                ("module-info.java", "module hw {}"),
+            ],
+        ),
+        (
+            "javac",
+            vec![
+                (
+                    "src/app/Main.java",
+                    &*format!("package app;{}", java.replace("X", "sea.Shark.SIZE")).leak(),
+                ),
+                ("src/sea/Shark.java", "package sea;public class Shark{public static int SIZE=5;}"),
+            ],
+        ),
+        (
+            PYTHON,
+            vec![
+                ("main.py", "from sea import shark\nprint(shark.size())"),
+                ("sea/__init__.py", ""),
+                ("sea/shark.py", "def size():\n    return 5"),
+            ],
+        ),
+        ("node", vec![("a.js", "console.log(require('./b'))"), ("b.js", "module.exports = 5")]),
+        (
+            "rustc",
+            vec![("a.rs", "mod b;\nfn main(){print!(\"{}\",b::N)}"), ("b.rs", "pub const N:u8=5;")],
+        ),
+    ];
+    for (_, files) in students.into_iter().filter(|(tool, _)| has(tool)) {
+        let sandbox = Sandbox::with(&[("1.in", FIVE), ("class/other/notes.txt", "")]);
+        files.iter().for_each(|(name, text)| sandbox.write(&format!("class/own/{name}"), text));
+        let ran = sandbox.run("grade class --tests 1.in --format json");
+        assert_eq!(ran.column("verdict"), "NS AC", "{ran:?}");
+    }
+}
+
+#[test]
+fn what_passes_alone_passes_beside_other_files_but_never_uses_another_students() {
+    if has("gcc") && has(PYTHON) {
+        let right = "#include <stdio.h>\nint f(){return 5;}int main(){printf(\"%d\",f());}";
+        let sandbox = Sandbox::with(&[
+            ("1.in", FIVE),
+            ("c/a/one.c", right),
+            ("c/a/part.c", "int f(){return oops;}"),
+            ("c/b/main.py", "import random\nprint(random.randint(5, 5))"),
+            ("c/b/random.py", "print(5)"),
+            ("c/loose.c", right),
+            ("c/thief.c", "#include \"loose.c\""),
+        ]);
+        let ran = sandbox.run("grade c --tests 1.in --format json").exits(1);
+        assert_eq!(ran.column("verdict"), "AC AC AC AC CE");
+    }
+}
