@@ -177,7 +177,7 @@ fn a_hint_says_what_is_true_and_comes_first() {
         return;
     }
     let solution = |ending: &str| {
-        let lookup = "int r,c,m;scanf(\"%d%d%d\",&r,&c,&m);int z=m==1?5:m==8?22:4;";
+        let lookup = "int z;while(scanf(\"%d\",&z)==1);";
         format!("#include <stdio.h>\nint main(){{{lookup}{ending};}}")
     };
     for (ending, kind) in [

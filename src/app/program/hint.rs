@@ -1,5 +1,6 @@
 //! What can be said of a failure's cause. A hint says only what is known to be true.
 
+use crate::case::limits::STATEMENT;
 use std::io::{Read, Write};
 
 use super::languages::Language;
@@ -54,7 +55,7 @@ pub fn find(judge: &Judge, failure: &Failure, language: Option<&Language>) -> Op
     }
     let advice = "A judge takes the answer alone, so remove prompts and debugging output, or send \
                   them to stderr.";
-    if outcome.has_printed_answer && prints_other_answers_too(judge).unwrap_or(false) {
+    if outcome.has_printed_answer && prints_other_answers_too(judge, test).unwrap_or(false) {
         return whole(
             "extra_output",
             &format!("The right answer is there, among other text. {advice}"),
@@ -71,7 +72,19 @@ fn try_sample(judge: &Judge, sample: &str) -> Option<Outcome> {
 }
 
 /// A program that prints its board prints many numbers, and may hit on an answer by chance.
-fn prints_other_answers_too(judge: &Judge) -> Option<bool> {
+/// So it is tried on the same case with other sizes, or else on two samples.
+fn prints_other_answers_too(judge: &Judge, test: &Test) -> Option<bool> {
+    let mut sharks: Vec<Shark> = test.case.sharks().collect();
+    sharks.sort_by_key(|shark| shark.size);
+    let least = (STATEMENT.size.high + 1).saturating_sub(sharks.len() as u32).min(123);
+    for (shark, size) in sharks.iter_mut().zip(least..) {
+        shark.size = size;
+    }
+    let resized = Case::new(test.case.rows(), test.case.cols(), sharks).ok()?;
+    let answer = solve(&resized, Engine::Auto);
+    if answer != test.answer && judge.try_case(&resized, answer).ok()?.has_printed_answer {
+        return Some(true);
+    }
     let first = try_sample(judge, SAMPLES[0])?;
     let second = try_sample(judge, SAMPLES[3])?;
     Some(first.has_printed_answer && second.has_printed_answer)
