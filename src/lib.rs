@@ -34,6 +34,8 @@ mod error;
 mod escape;
 mod hardware;
 mod parse;
+#[cfg(feature = "python")]
+mod python;
 #[cfg(test)]
 mod testing;
 
@@ -50,3 +52,7 @@ pub use error::{Error, ErrorKind};
 #[doc(hidden)]
 pub use parse::agreement::assert_readers_agree;
 pub use parse::{parse, validate};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;

@@ -111,6 +111,12 @@ pub fn second_opinion(case: &Case, engine: Engine, on_second: OnSecond) -> u64 {
     solve_with_progress(case, other, on_second)
 }
 
+/// Whether a case is over within milliseconds, however its sharks swim.
+#[cfg(feature = "python")]
+pub fn is_quick(case: &Case) -> bool {
+    serial::is_small(case.board())
+}
+
 fn repays_threads(case: &Case) -> bool {
     if serial::is_small(case.board()) {
         return false;

@@ -114,13 +114,17 @@ impl FromStr for Case {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Case> {
-        let mut cases = parse(text)?;
-        if cases.len() > 1 {
-            let cause = format!("expected one case, but the input holds {}", cases.len());
-            return Err(Error::new(ErrorKind::CaseCount, cause));
-        }
-        Ok(cases.remove(0))
+        only_case(text.as_bytes())
     }
+}
+
+pub fn only_case(text: &[u8]) -> Result<Case> {
+    let mut cases = parse(text)?;
+    if cases.len() > 1 {
+        let cause = format!("expected one case, but the input holds {}", cases.len());
+        return Err(Error::new(ErrorKind::CaseCount, cause));
+    }
+    Ok(cases.remove(0))
 }
 
 pub fn read<V: Visitor>(text: &[u8], visitor: &V) -> Result<Parsed<V::Output>> {

@@ -18,6 +18,7 @@ mod solve;
 mod trace;
 mod validate;
 
+use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -30,7 +31,7 @@ use crate::app::system::within_memory;
 use crate::hardware::memory::{is_exhaustion, keep_freed_memory};
 use args::Reporting;
 
-/// Solve Baekjoon 17143 (낚시왕, Fishing King) in bulk, benchmark a machine, and make a judge's files
+/// Solve Baekjoon 17143 (낚시왕) in bulk, make a judge's files, benchmark a machine
 ///
 /// With no command, it solves the case on standard input, as a submission would.
 #[derive(Parser)]
@@ -43,13 +44,17 @@ struct CommandLine {
 }
 
 const EXAMPLES: &str = "\
-Exit codes: 0 all is well; 1 the data or the judged program is at fault; 2 wrong usage, or a file
-could not be read or written; 130 interrupted.
+Exit codes:
+  0    All is well
+  1    The data or the judged program is at fault
+  2    Wrong usage, or a file could not be read or written
+  130  Interrupted
 
 Examples:
   fishking < case.in
   fishking solve tests --write
   fishking init fishing
+  fishking bench
   fishking judge solution.cpp";
 
 #[derive(Subcommand)]
@@ -61,18 +66,23 @@ enum Command {
     Generate(generate::Generate),
     Init(init::Init),
     Export(export::Export),
+    Audit(audit::AuditCommand),
+    Bench(bench::BenchCommand),
     Judge(judge::JudgeCommand),
     Grade(grade::GradeCommand),
-    Audit(audit::AuditCommand),
     Trace(trace::Trace),
-    Bench(bench::BenchCommand),
     Completions(manual::Completions),
     Man(manual::Manual),
 }
 
 /// The whole program. It is public only so that `main.rs` can call it.
 pub fn run_command_line() -> ExitCode {
-    let CommandLine { command, reporting } = CommandLine::parse();
+    ExitCode::from(run_arguments(std::env::args_os()))
+}
+
+/// Gives the exit code. A process can do this only once.
+pub fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let CommandLine { command, reporting } = CommandLine::parse_from(arguments);
     let console = Console::start(reporting.format, reporting.quiet, advice::advice);
     signals::install(Arc::clone(&console));
     keep_freed_memory();
@@ -86,10 +96,10 @@ pub fn run_command_line() -> ExitCode {
     if let Err(error) = within_memory(|| run(command.as_ref(), &console)) {
         console.error(&error);
     }
-    ExitCode::from(match command {
+    match command {
         Some(Command::Validate(validate)) => validate.exit_code(console.finish()),
         _ => console.finish(),
-    })
+    }
 }
 
 fn run(command: Option<&Command>, console: &Console) -> Result<()> {

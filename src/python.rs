@@ -1,0 +1,258 @@
+//! The Python module `fishking._native`. `python/fishking` has its types and its documentation.
+//!
+//! Threads do not survive a fork, and rayon's global pool cannot be started again. So that pool is
+//! never used: quick work runs on the calling thread, and the rest on a pool of this process's own.
+
+use std::ffi::OsString;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use pyo3::exceptions::{PyOverflowError, PyRuntimeError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::{PyByteArray, PyBytes, PyString};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::case::limits::{Field, SOLVER};
+use crate::case::{Board, Case, Direction, Shark};
+use crate::engine::{self, Engine};
+use crate::error::{Error, ErrorKind, Result};
+use crate::hardware::memory::catch_exhaustion;
+use crate::parse;
+
+/// How late an interrupt is noticed.
+const SIGNAL_CHECKS: Duration = Duration::from_millis(20);
+/// A text up to this long, such as a full 100×100 board, is read on the calling thread.
+const SHORT_TEXT: usize = 1 << 18;
+
+/// The pool, and the id of the process that started it. It is locked only under the GIL, so no fork
+/// finds it locked.
+static POOL: Mutex<Option<(u32, ThreadPool)>> = Mutex::new(None);
+
+/// A case as Python gave it, in a form that needs no GIL.
+enum Input {
+    Text(PyBackedStr),
+    Bytes(PyBackedBytes),
+    Built(Result<Case>),
+}
+
+impl Input {
+    fn new(object: &Bound<PyAny>) -> PyResult<Input> {
+        if object.is_instance_of::<PyString>() {
+            let refusal = |_| Error::new(ErrorKind::Encoding, "the text holds a lone surrogate");
+            let text = object.extract().map_err(refusal);
+            return Ok(text.map_or_else(|error| Input::Built(Err(error)), Input::Text));
+        }
+        if is_text(object) {
+            return Ok(Input::Bytes(object.extract()?));
+        }
+        let expected = |_| PyTypeError::new_err("a case is str, bytes or (rows, cols, sharks)");
+        let [rows, cols, sharks] = items(object)
+            .map_err(expected)?
+            .ok_or_else(|| PyTypeError::new_err("a case has three parts: (rows, cols, sharks)"))?;
+        Ok(Input::Built(build(&rows, &cols, &sharks)?))
+    }
+
+    fn text(&self) -> &[u8] {
+        match self {
+            Input::Text(text) => text.as_bytes(),
+            Input::Bytes(bytes) => bytes,
+            Input::Built(_) => &[],
+        }
+    }
+
+    fn case(&self) -> Result<Case> {
+        match self {
+            Input::Built(case) => case.clone(),
+            _ => parse::only_case(self.text()),
+        }
+    }
+
+    fn answer(&self) -> Result<u64> {
+        catch_exhaustion(|| Ok(engine::solve(&self.case()?, Engine::Auto)))?
+    }
+}
+
+fn is_text(object: &Bound<PyAny>) -> bool {
+    object.is_instance_of::<PyString>()
+        || object.is_instance_of::<PyBytes>()
+        || object.is_instance_of::<PyByteArray>()
+}
+
+/// `None` unless there are exactly `N`.
+fn items<'py, const N: usize>(
+    object: &Bound<'py, PyAny>,
+) -> PyResult<Option<[Bound<'py, PyAny>; N]>> {
+    let items: Vec<_> = object.try_iter()?.take(N + 1).collect::<PyResult<_>>()?;
+    Ok(items.try_into().ok())
+}
+
+/// The outer error is Python's, for a wrong type. The inner is ours, for a wrong value.
+fn number(object: &Bound<PyAny>, field: Field, board: Board) -> PyResult<Result<u32>> {
+    match object.extract::<i64>() {
+        Ok(value) if value < 0 => Ok(Err(SOLVER.refusal(field, value, board))),
+        Ok(value) => Ok(SOLVER.check(field, value as u64, board)),
+        Err(cause) if cause.is_instance_of::<PyOverflowError>(object.py()) => {
+            Ok(Err(SOLVER.refusal(field, "a vast number", board)))
+        }
+        Err(cause) => Err(cause),
+    }
+}
+
+fn shark(object: &Bound<PyAny>, board: Board) -> PyResult<Result<Shark>> {
+    let Some(items) = items::<5>(object)? else {
+        return Ok(Err(Error::new(ErrorKind::FieldCount, "expected five integers: r c s d z")));
+    };
+    let mut numbers = [0; 5];
+    for ((slot, item), field) in numbers.iter_mut().zip(&items).zip(Field::SHARK) {
+        match number(item, field, board)? {
+            Ok(value) => *slot = value,
+            Err(error) => return Ok(Err(error)),
+        }
+    }
+    let [row, col, speed, direction, size] = numbers;
+    let direction = Direction::try_from(direction as u8);
+    Ok(direction.map(|direction| Shark { row, col, speed, direction, size }))
+}
+
+fn build(
+    rows: &Bound<PyAny>,
+    cols: &Bound<PyAny>,
+    sharks: &Bound<PyAny>,
+) -> PyResult<Result<Case>> {
+    let rows = number(rows, Field::Rows, Board::default())?;
+    let cols = number(cols, Field::Cols, Board::default())?;
+    let board = match rows.and_then(|rows| Ok(Board { rows, cols: cols? })) {
+        Ok(board) => board,
+        Err(error) => return Ok(Err(error)),
+    };
+    let mut all = Vec::new();
+    // One shark too many is enough to refuse an endless iterator.
+    for object in sharks.try_iter()?.take(board.cells() as usize + 1) {
+        sharks.py().check_signals()?;
+        match shark(&object?, board)? {
+            Ok(shark) => all.push(shark),
+            Err(error) => {
+                let cause = format!("shark {}: {error}", all.len() + 1);
+                return Ok(Err(Error::new(error.kind(), cause)));
+            }
+        }
+    }
+    Ok(on_this_thread(|| Case::new(board.rows, board.cols, all)))
+}
+
+/// Makes the calling thread a pool of its own, the first time, so that rayon starts no other.
+fn on_this_thread<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    if rayon::current_thread_index().is_none() {
+        std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
+    }
+    catch_exhaustion(work)?
+}
+
+/// Solves on every core while Python goes on with its other threads and its signals.
+fn on_the_pool(py: Python, inputs: Vec<Input>) -> PyResult<Vec<Result<u64>>> {
+    let is_interrupted = Arc::new(AtomicBool::new(false));
+    let is_unwanted = Arc::clone(&is_interrupted);
+    let (sender, receiver) = mpsc::channel();
+    spawn(move || {
+        let answer = |input: &Input| (!is_unwanted.load(Relaxed)).then(|| input.answer());
+        let answers: Option<Vec<_>> = inputs.par_iter().with_max_len(32).map(answer).collect();
+        let _ = sender.send((answers, inputs));
+    })?;
+    let receiver = Mutex::new(receiver);
+    loop {
+        match py.detach(|| receiver.lock().recv_timeout(SIGNAL_CHECKS)) {
+            Ok((Some(answers), _inputs)) => return Ok(answers),
+            Err(mpsc::RecvTimeoutError::Timeout) => {}
+            _ => return Err(PyRuntimeError::new_err("fishking's threads failed")),
+        }
+        if let Err(interrupt) = py.check_signals() {
+            is_interrupted.store(true, Relaxed);
+            // The cases that have begun run to their end, and must not hold up the next call.
+            POOL.lock().take();
+            return Err(interrupt);
+        }
+    }
+}
+
+fn spawn(work: impl FnOnce() + Send + 'static) -> PyResult<()> {
+    let mut slot = POOL.lock();
+    // A parent's pool cannot even be dropped here, since that would wake threads that are gone.
+    std::mem::forget(slot.take_if(|(owner, _)| *owner != std::process::id()));
+    let (owner, pool) = match slot.take() {
+        Some(started) => started,
+        None => {
+            // Without a handler, a panic would abort the interpreter.
+            let pool = ThreadPoolBuilder::new().panic_handler(drop).build();
+            (std::process::id(), pool.map_err(|cause| PyRuntimeError::new_err(cause.to_string()))?)
+        }
+    };
+    pool.spawn(work);
+    *slot = Some((owner, pool));
+    Ok(())
+}
+
+fn raise(py: Python, error: Error, index: Option<usize>) -> PyErr {
+    let kind = serde_json::to_value(error.kind()).unwrap_or_default();
+    let place = index.map_or(String::new(), |index| format!("cases[{index}]: "));
+    let details = (format!("{place}{error}"), kind.as_str(), error.line(), error.column(), index);
+    let exception = py.import("fishking").and_then(|module| module.call_method1("Error", details));
+    exception.map_or_else(|failure| failure, PyErr::from_value)
+}
+
+#[pyfunction]
+fn solve(py: Python, case: &Bound<PyAny>) -> PyResult<u64> {
+    let mut input = Input::new(case)?;
+    if input.text().len() <= SHORT_TEXT {
+        let case = py.detach(|| on_this_thread(|| input.case()));
+        let case = case.map_err(|error| raise(py, error, None))?;
+        if engine::is_quick(&case) {
+            let answer = py.detach(|| on_this_thread(|| Ok(engine::solve(&case, Engine::Auto))));
+            return answer.map_err(|error| raise(py, error, None));
+        }
+        input = Input::Built(Ok(case));
+    }
+    on_the_pool(py, vec![input])?.remove(0).map_err(|error| raise(py, error, None))
+}
+
+#[pyfunction]
+fn solve_many(py: Python, cases: &Bound<PyAny>) -> PyResult<Vec<u64>> {
+    if is_text(cases) {
+        return Err(PyTypeError::new_err("expected many cases, not the text of one"));
+    }
+    let mut inputs = Vec::new();
+    for case in cases.try_iter()? {
+        py.check_signals()?;
+        inputs.push(Input::new(&case?)?);
+    }
+    let answers = on_the_pool(py, inputs)?.into_iter().enumerate();
+    answers.map(|(index, answer)| answer.map_err(|error| raise(py, error, Some(index)))).collect()
+}
+
+#[pyfunction]
+fn validate(py: Python, case: &Bound<PyAny>) -> PyResult<()> {
+    let input = Input::new(case)?;
+    let check = || match &input {
+        Input::Built(_) => input.case()?.beyond_statement().map_or(Ok(()), Err),
+        _ => parse::validate(input.text()).map(drop),
+    };
+    py.detach(|| on_this_thread(check)).map_err(|error| raise(py, error, None))
+}
+
+#[pyfunction]
+fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| crate::app::cli::run_arguments(arguments))
+}
+
+#[pymodule]
+fn _native(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(solve, module)?)?;
+    module.add_function(wrap_pyfunction!(solve_many, module)?)?;
+    module.add_function(wrap_pyfunction!(validate, module)?)?;
+    module.add_function(wrap_pyfunction!(run_command, module)?)
+}
