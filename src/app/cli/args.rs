@@ -23,6 +23,10 @@ use crate::app::system;
 use crate::case::limits::{MEMORY_LIMIT_MB, Span, TIME_LIMIT};
 use crate::engine::Engine;
 
+/// Help shows the everyday flags first, and then these groups.
+pub const CHOOSING: &str = "Choosing inputs";
+const RARE: &str = "Less common";
+
 /// More threads than any machine has cores, and few enough to start.
 const MOST_THREADS: u64 = 4096;
 
@@ -94,8 +98,9 @@ pub struct Allowed {
     memory_limit: Option<u64>,
     /// The longest that shrinking a failure may take; it also stops after 4000 runs
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
+    #[arg(help_heading = RARE)]
     pub shrink_limit: Duration,
-    /// Confine source files where that is possible, refuse to run them unconfined, or never confine
+    /// Confine source files: where possible, always, or never
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     #[arg(value_parser = one_of(&Confinement::ALL, Confinement::name))]
     pub sandbox: Confinement,
@@ -121,7 +126,7 @@ pub fn span_within(limits: Span) -> impl Fn(&str) -> std::result::Result<Span, S
 #[derive(Args, Default)]
 pub struct EngineChoice {
     /// How to solve each case; all engines give the same answer
-    #[arg(long, value_name = "NAME", default_value = "auto")]
+    #[arg(long, value_name = "NAME", default_value = "auto", help_heading = RARE)]
     #[arg(value_parser = one_of(&Engine::ALL, Engine::name))]
     engine: Engine,
     #[command(flatten)]
@@ -137,7 +142,7 @@ impl EngineChoice {
 #[derive(Args, Default)]
 pub struct Mapping {
     /// Read every file rather than memory-map the large ones
-    #[arg(long)]
+    #[arg(long, help_heading = RARE)]
     no_mmap: bool,
 }
 
@@ -157,7 +162,7 @@ pub struct SolveFlags {
     #[arg(long, value_name = "EXT", value_parser = extension)]
     pub ext: Option<String>,
     /// Name answers and shards as if DIR had been given, and take only the given part of it
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = RARE)]
     root: Option<PathBuf>,
     /// Refuse any input that `validate` would refuse
     #[arg(long)]
@@ -168,7 +173,7 @@ pub struct SolveFlags {
     #[command(flatten)]
     engine: EngineChoice,
     /// Take only the Kth of N shares of the files, to split a run among machines
-    #[arg(long, value_name = "K/N")]
+    #[arg(long, value_name = "K/N", help_heading = RARE)]
     shard: Option<Shard>,
     #[command(flatten)]
     pub threads: Threads,

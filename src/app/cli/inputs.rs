@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::args::CHOOSING;
 use crate::app::files::Entry;
 use crate::app::files::find::{self, Found, Selection};
 use crate::app::files::naming::plan::Naming;
@@ -21,7 +22,7 @@ pub struct Inputs {
     #[command(flatten)]
     pub picking: Picking,
     /// Also take the paths listed in FILE, one a line; `-` for standard input
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = CHOOSING)]
     files_from: Option<PathBuf>,
 }
 
@@ -29,13 +30,13 @@ pub struct Inputs {
 #[derive(Args, Clone, Default)]
 pub struct Picking {
     /// Take the files that match this in place of the usual names, or with `!` leave them out
-    #[arg(long, value_name = "PATTERN")]
+    #[arg(long, value_name = "PATTERN", help_heading = CHOOSING)]
     glob: Vec<String>,
     /// Leave out the files and folders that match this
-    #[arg(long, value_name = "PATTERN")]
+    #[arg(long, value_name = "PATTERN", help_heading = CHOOSING)]
     exclude: Vec<String>,
     /// Take inputs, and name their answers, by this rule, such as '*.inp=*.out'
-    #[arg(long, value_name = "INPUT=ANSWER")]
+    #[arg(long, value_name = "INPUT=ANSWER", help_heading = CHOOSING)]
     pair: Vec<Rule>,
 }
 
