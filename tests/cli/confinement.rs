@@ -99,7 +99,7 @@ fn what_landlock_alone_would_allow_is_denied() {
     let Some(sandbox) = prepared().filter(|_| has("python3")) else { return };
     let _listener = UnixListener::bind(sandbox.path("socket")).unwrap();
     let mut bystander = std::process::Command::new("sleep").arg("600").spawn().unwrap();
-    let steps = [
+    let mut steps = vec![
         "socket.socket(type=socket.SOCK_DGRAM)",
         "socket.socket(socket.AF_UNIX).connect('DIR/socket')",
         "socket.socketpair(type=socket.SOCK_DGRAM)",
@@ -111,6 +111,12 @@ fn what_landlock_alone_would_allow_is_denied() {
         "open('/proc/PID/environ')",
         "resource.prlimit(PID, resource.RLIMIT_CORE)",
     ];
+    let release = std::fs::read_to_string("/proc/sys/kernel/osrelease").unwrap();
+    let version: Vec<u32> =
+        release.split(['.', '-']).take(2).map(|part| part.parse().unwrap()).collect();
+    if version >= vec![6, 12] {
+        steps.push("os.kill(PID, 0)");
+    }
     let mut source = "import contextlib, os, resource, socket\n".to_owned();
     for (number, step) in steps.iter().enumerate() {
         let step = step.replace("PID", &bystander.id().to_string());
@@ -119,7 +125,10 @@ fn what_landlock_alone_would_allow_is_denied() {
     let printed = |when| judge(&sandbox, "a.py", &source, when).json()[0]["stdout"].clone();
     let outcomes = [printed("require"), printed("off")];
     bystander.kill().and_then(|()| bystander.wait()).unwrap();
-    assert_eq!(outcomes, ["", "0123456789"]);
+    assert_eq!(
+        outcomes,
+        ["".to_owned(), (0..steps.len()).map(|number| number.to_string()).collect()]
+    );
 }
 
 #[test]

@@ -120,8 +120,8 @@ impl BenchCommand {
         };
         let plot = output(&self.plot, OutputKind::Svg)?;
         let save = output(&self.save, SAVED)?;
-        let rival = program(&self.command)
-            .map(|program| (program, RunLimits { time: self.time_limit, memory_bytes: None }));
+        let limits = RunLimits { time: self.time_limit, memory_bytes: None, reads_peak: false };
+        let rival = program(&self.command).map(|program| (program, limits));
         let machine = Machine::here(self.label.clone());
         let session = Benchmark {
             pools: self.pools(console, &machine)?,

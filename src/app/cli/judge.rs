@@ -90,6 +90,7 @@ impl JudgeCommand {
             let limits = RunLimits {
                 time: asked.time.unwrap_or(asked.base_time),
                 memory_bytes: asked.megabytes.or(stated_megabytes).map(|megabytes| megabytes << 20),
+                reads_peak: true,
             };
             return self.judge(console, program, None, limits, files);
         }

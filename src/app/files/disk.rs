@@ -1,12 +1,9 @@
 //! The few calls on the file system that the standard library lacks, or spells by platform.
 
-use std::cell::Cell;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-
-use crate::app::system::most_open_jobs;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -73,7 +70,11 @@ pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileKind)) -> io::Resul
 /// up one name, and the threads do not all count their references to the same folders.
 #[cfg(unix)]
 pub fn open_listed(path: &Path) -> io::Result<File> {
+    use std::cell::Cell;
+
     use rustix::fs::{Mode, OFlags};
+
+    use crate::app::system::most_open_jobs;
 
     struct OpenFolder {
         path: Vec<u8>,

@@ -17,7 +17,7 @@ use crate::escape::escape;
 
 /// A compiler can be made to run for ever too.
 const BUILD_LIMITS: RunLimits =
-    RunLimits { time: Duration::from_secs(30), memory_bytes: Some(4 << 30) };
+    RunLimits { time: Duration::from_secs(30), memory_bytes: Some(4 << 30), reads_peak: false };
 
 /// How much a build, and each run, may put in its folder.
 const MOST_BUILD_BYTES: u64 = 256 << 20;
@@ -80,6 +80,7 @@ pub fn build(source: &Source, tool: &Toolchain, asked: AskedLimits) -> Result<Bu
     let limits = RunLimits {
         time: asked.time.unwrap_or(language.time_limit(asked.base_time)),
         memory_bytes: Some(megabytes << 20),
+        reads_peak: true,
     };
     // The flags that matter to an interpreted solution are those that it runs with.
     let is_interpreted = language.runtime == Runtime::Interpreter;

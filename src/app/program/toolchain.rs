@@ -28,7 +28,8 @@ const INSTALLED: [&str; 13] = [
     "aarch64-conda-linux-gnu",
     "x86_64-conda-linux-gnu",
 ];
-const LOCATING_LIMITS: RunLimits = RunLimits { time: Duration::from_secs(30), memory_bytes: None };
+const LOCATING_LIMITS: RunLimits =
+    RunLimits { time: Duration::from_secs(30), memory_bytes: None, reads_peak: false };
 
 /// A compiler or an interpreter, with any words that the user gave with it.
 #[derive(Clone)]

@@ -3,9 +3,6 @@
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
-use sysinfo::{CpuRefreshKind, RefreshKind, System};
-
-use super::topology;
 
 /// Seconds on the wall clock, and of this process's CPU time.
 #[derive(Clone, Copy, Default)]
@@ -31,37 +28,77 @@ impl Stopwatch for Instant {
     }
 }
 
+/// Systems count idle time in ticks, which say nothing about a shorter time than this.
+const SHORTEST_WATCH: f64 = 0.4;
+
 /// Watches the processors that this process may use.
 pub struct OtherWork {
-    system: Option<System>,
+    idleness: Option<Idleness>,
     clock: Instant,
     start: Lap,
 }
 
 impl OtherWork {
     pub fn watch() -> Self {
-        let wanted = RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing().with_usage());
-        let system = System::new_with_specifics(wanted).ok();
+        let idleness = Idleness::watch();
         let clock = Instant::now();
-        OtherWork { system, clock, start: Stopwatch::now(&clock) }
+        OtherWork { idleness, clock, start: Stopwatch::now(&clock) }
     }
 
     /// How many cores' worth of them all other processes have left free, on average.
     pub fn free_cores(self) -> Option<f64> {
-        let mut system = self.system?;
         let own = self.clock.since(self.start);
-        // The system counts in ticks, which say nothing about a short time.
-        if own.wall < 2.0 * sysinfo::MINIMUM_CPU_UPDATE_INTERVAL.as_secs_f64() {
-            return None;
-        }
-        system.refresh_cpu_usage();
-        let allowed = topology::allowed_cpus();
+        let idleness = self.idleness.filter(|_| own.wall >= SHORTEST_WATCH)?;
+        Some(idleness.idle_cores()? + own.cpu / own.wall)
+    }
+}
+
+#[cfg(not(windows))]
+struct Idleness(sysinfo::System);
+
+#[cfg(not(windows))]
+impl Idleness {
+    fn watch() -> Option<Self> {
+        let usage = sysinfo::CpuRefreshKind::nothing().with_usage();
+        let wanted = sysinfo::RefreshKind::nothing().with_cpu(usage);
+        sysinfo::System::new_with_specifics(wanted).ok().map(Idleness)
+    }
+
+    fn idle_cores(mut self) -> Option<f64> {
+        self.0.refresh_cpu_usage();
+        let allowed = super::topology::allowed_cpus();
         let mut idle = 0.0;
-        for (number, cpu) in system.cpus().iter().enumerate() {
+        for (number, cpu) in self.0.cpus().iter().enumerate() {
             if allowed.as_ref().is_none_or(|allowed| allowed.contains(&number)) {
                 idle += 1.0 - f64::from(cpu.usage()) / 100.0;
             }
         }
-        (!system.cpus().is_empty()).then_some(idle + own.cpu / own.wall)
+        (!self.0.cpus().is_empty()).then_some(idle)
+    }
+}
+
+/// `sysinfo` would ask the performance counters, which Wine does not have.
+#[cfg(windows)]
+struct Idleness {
+    idle_seconds: f64,
+    at: Instant,
+}
+
+#[cfg(windows)]
+impl Idleness {
+    fn watch() -> Option<Self> {
+        use windows_sys::Win32::Foundation::FILETIME;
+        use windows_sys::Win32::System::Threading::GetSystemTimes;
+
+        let [mut idle, mut kernel, mut user] = [FILETIME::default(); 3];
+        // SAFETY: each pointer is to a local of the type expected.
+        let has_told = unsafe { GetSystemTimes(&mut idle, &mut kernel, &mut user) } != 0;
+        let ticks = u64::from(idle.dwHighDateTime) << 32 | u64::from(idle.dwLowDateTime);
+        has_told.then(|| Idleness { idle_seconds: ticks as f64 / 1e7, at: Instant::now() })
+    }
+
+    fn idle_cores(self) -> Option<f64> {
+        let now = Idleness::watch()?;
+        Some((now.idle_seconds - self.idle_seconds) / (now.at - self.at).as_secs_f64())
     }
 }

@@ -13,13 +13,9 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn closed() -> io::Result<(Gate, PipeWriter)> {
+    pub fn new(is_closed: bool) -> io::Result<(Gate, PipeWriter)> {
         let (reader, writer) = io::pipe()?;
-        #[cfg(target_os = "linux")]
-        let filling =
-            rustix::io::write(&writer, &vec![0; rustix::pipe::fcntl_getpipe_size(&writer)?])?;
-        #[cfg(not(target_os = "linux"))]
-        let filling = 0;
+        let filling = if is_closed { fill(&writer)? } else { 0 };
         Ok((Gate { reader, filling }, writer))
     }
 
@@ -28,4 +24,14 @@ impl Gate {
         self.reader.read_exact(&mut vec![0; self.filling])?;
         Ok(self.reader)
     }
+}
+
+#[cfg(target_os = "linux")]
+fn fill(pipe: &PipeWriter) -> io::Result<usize> {
+    Ok(rustix::io::write(pipe, &vec![0; rustix::pipe::fcntl_getpipe_size(pipe)?])?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn fill(_: &PipeWriter) -> io::Result<usize> {
+    Ok(0)
 }

@@ -58,6 +58,8 @@ pub struct Program {
 pub struct RunLimits {
     pub time: Duration,
     pub memory_bytes: Option<u64>,
+    /// Whether to read a short run's own peak of memory, which adds about a millisecond to it.
+    pub reads_peak: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -122,7 +124,7 @@ impl Program {
         folder: &Path,
         limits: RunLimits,
     ) -> io::Result<(ProcessTree, Gate)> {
-        let (gate, output) = Gate::closed()?;
+        let (gate, output) = Gate::new(limits.reads_peak)?;
         let mut command = Command::new(&self.executable);
         command.args(&self.arguments).stdin(input).stdout(output).stderr(Stdio::piped());
         let most_file_bytes = self.isolation.as_ref().map(|isolation| isolation.most_bytes);
@@ -151,11 +153,10 @@ impl Program {
         let (mut tree, gate) = self.start(input, folder, limits)?;
         let (closing, closed) = mpsc::channel();
         let stderr = Capture::start(tree.leader.stderr.take(), keep_stderr, closing.clone())?;
-        let held = hold(&mut tree)?;
+        let mut polled = if limits.reads_peak { Some(hold(&mut tree)?) } else { None };
         let stdout =
             Capture::start(Some(gate.open()?), Keep::Start(MOST_OUTPUT + 1), closing.clone())?;
 
-        let mut polled = Some(held);
         let mut open_pipes = 2;
         let mut nap = LONGEST_NAP / 8;
         let (ending, usage) = loop {
