@@ -46,6 +46,13 @@ pub fn reserve<T>(vector: &mut Vec<T>, more: usize) {
 
 /// `len` zeros. The system supplies a page at its first use, so those never touched cost nothing.
 pub fn zeroed_vec<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
+    // glibc's `calloc` does without the thread's cache of small blocks, which `malloc` has.
+    const CACHED_BYTES: usize = 1024;
+    if len * size_of::<T>() <= CACHED_BYTES {
+        let mut values = std::hint::black_box(Vec::with_capacity(len));
+        values.resize_with(len, T::zeroed);
+        return values;
+    }
     bytemuck::try_zeroed_vec(len).unwrap_or_else(|()| exhausted())
 }
 

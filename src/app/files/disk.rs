@@ -25,12 +25,19 @@ impl FileKind {
     }
 }
 
-/// `Path::join`, in one allocation.
+/// `Path::join` for a plain name, in one allocation.
 pub fn join(folder: &Path, name: &OsStr) -> PathBuf {
-    let mut path = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    // Only Windows has folders such as `C:`, which take no separator.
+    if cfg!(windows) {
+        return folder.join(name);
+    }
+    let mut path = OsString::with_capacity(folder.as_os_str().len() + 1 + name.len());
     path.push(folder);
+    if !matches!(path.as_encoded_bytes(), [] | [.., b'/']) {
+        path.push("/");
+    }
     path.push(name);
-    path
+    path.into()
 }
 
 /// The standard library allocates twice for each name, and no other thread can work meanwhile.

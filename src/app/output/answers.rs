@@ -23,7 +23,7 @@ pub fn print_solved(
 ) {
     if console.format == Format::Text {
         let path = show_path(path);
-        for answer in solved.answers.text().lines() {
+        for answer in solved.answers.text().split_ascii_whitespace() {
             console.print_parts(&[answer, "\t", &path, "\n"]);
         }
         return;

@@ -25,10 +25,14 @@ pub fn sorted(children: &[Child]) -> Vec<&Child> {
     // The start of a key, as one number, settles most comparisons without a look at the names.
     let key_start = |child: &Child| {
         let mut start = [0; 16];
-        key(&child.name)
-            .take(start.len())
-            .enumerate()
-            .for_each(|(index, byte)| start[index] = byte);
+        let mut length = 0;
+        // `for_each` runs the key's nested loops as loops, which a `for` would not.
+        key(&child.name).for_each(|byte| {
+            if let Some(slot) = start.get_mut(length) {
+                *slot = byte;
+            }
+            length += 1;
+        });
         u128::from_be_bytes(start)
     };
     let mut keyed: Vec<(u128, &Child)> =

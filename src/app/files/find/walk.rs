@@ -120,6 +120,7 @@ impl<'a> Walker<'a> {
         };
         let all: Vec<(Entry, Seen)> =
             order::sorted(children).into_par_iter().with_min_len(256).map(look_at).collect();
+        self.walked.inputs.reserve(all.len());
         for (entry, seen) in all {
             match seen {
                 Seen::Folder { is_link } => self.enter(&entry, is_link, arrival),
