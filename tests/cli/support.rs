@@ -50,9 +50,9 @@ pub fn skips_under_qemu(what: &str, reason: &str) -> bool {
 
 /// Whether a test that only computes must be skipped, as it would take minutes.
 pub fn skips_where_emulated(what: &str) -> bool {
-    let is_emulated = std::env::var_os("FISHKING_TEST_EMULATOR").is_some();
+    let is_emulated = std::env::var_os("FISHKING_TEST_CROSS").is_some();
     if is_emulated {
-        skip(what, "it is too slow under QEMU");
+        skip(what, "it is too slow under QEMU or Wine");
     }
     is_emulated
 }
