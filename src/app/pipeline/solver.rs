@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::answers::Answers;
 use super::batch::{Allowance, Attempt, Halt};
+use crate::app::files::Entry;
 use crate::app::files::read::stream::Expect;
-use crate::app::files::{Entry, read};
+use crate::app::files::read::{self, Bytes};
 use crate::app::report::{Fault, Result, Sink};
 use crate::app::system::within_memory;
 use crate::case::Case;
@@ -16,6 +17,8 @@ use crate::parse::{self, Collect, Parsed, Skipped, Visitor, lenient, strict};
 
 /// A file's text, its sharks and an engine's store take about this many times its length.
 const MEMORY_PER_BYTE: u64 = 3;
+/// From this many sharks, a case's text is worth giving back before its engine takes memory too.
+const RELEASE_FROM_SHARKS: usize = 1 << 21;
 
 #[derive(Clone, Copy)]
 pub struct Solver {
@@ -90,7 +93,7 @@ impl Solver {
         self,
         input: &Entry,
         allowance: Allowance,
-        work: impl FnOnce(&[u8], Allowance) -> Attempt<T>,
+        work: impl FnOnce(&Bytes, Allowance) -> Attempt<T>,
     ) -> Attempt<T> {
         let attempt = within_memory(|| {
             let opened = read::open(input)?;
@@ -121,8 +124,9 @@ impl Solver {
         Ok(Parsed { output, canonical: true, skipped: Skipped::default() })
     }
 
-    fn solve_text(self, text: &[u8], allowance: Allowance, sink: &dyn Sink) -> Attempt<Solved> {
-        let first = Solving { solver: self, is_second_opinion: false, allowance, sink };
+    fn solve_text(self, bytes: &Bytes, allowance: Allowance, sink: &dyn Sink) -> Attempt<Solved> {
+        let text: &[u8] = bytes;
+        let first = Solving { solver: self, bytes, is_second_opinion: false, allowance, sink };
         let Parsed { output, canonical, skipped } = self.visit(text, &first)?;
         if let Some(bytes) = output.needs_bytes {
             return Err(Halt::NeedsMemory(bytes));
@@ -157,6 +161,7 @@ fn disagreement() -> Fault {
 #[derive(Clone, Copy)]
 struct Solving<'a> {
     solver: Solver,
+    bytes: &'a Bytes,
     is_second_opinion: bool,
     allowance: Allowance,
     sink: &'a dyn Sink,
@@ -178,6 +183,9 @@ impl Visitor for Solving<'_> {
         }
         if needs_bytes.is_some() {
             return;
+        }
+        if case.sharks().len() >= RELEASE_FROM_SHARKS {
+            self.bytes.release_pages();
         }
         let engine = self.solver.engine;
         if self.is_second_opinion {

@@ -235,6 +235,14 @@ impl Drop for Bytes {
 }
 
 impl Bytes {
+    /// Lets the system take back a mapped file's pages. They come in again if they are read again.
+    pub fn release_pages(&self) {
+        #[cfg(unix)]
+        if let Bytes::Mapped(map, _) = self {
+            // SAFETY: the mapping is read-only and backed by the file, so it reads the same after.
+            let _ = unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+        }
+    }
     fn from_stream(stream: tempfile::SpooledData) -> Result<Bytes> {
         match stream {
             tempfile::SpooledData::InMemory(bytes) => Ok(bytes.into_inner().into()),
