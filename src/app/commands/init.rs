@@ -44,13 +44,19 @@ pub fn init(
     let mut taken = test_set::official_samples()?;
     let name = |index: usize| (index + 1).to_string();
     write_tests(&problem.folder_of(Group::Sample), &taken, &name, sink, &mut on_file)?;
+    let mut drawn = Vec::new();
+    sink.begin(problem.settings.subtasks.len(), "subtasks drawn");
     for (index, subtask) in problem.settings.subtasks.iter().enumerate() {
         let own_seed = recorded_seed.wrapping_add((index as u64) << 32);
         let tests = draw::tests(subtask.limits, own_seed, &taken)?;
+        taken.extend_from_slice(&tests);
+        drawn.push(tests);
+        sink.advance();
+    }
+    for (index, tests) in drawn.iter().enumerate() {
         let name = |index: usize| format!("{:02}-{}", index + 1, tests[index].name());
         let folder = problem.folder_of(Group::Subtask(index));
-        write_tests(&folder, &tests, &name, sink, &mut on_file)?;
-        taken.extend(tests);
+        write_tests(&folder, tests, &name, sink, &mut on_file)?;
     }
     Ok(())
 }

@@ -107,7 +107,7 @@ impl ClassReader<'_> {
             let (entry, _) = child;
             if wrapper.as_ref() == Some(&entry.path) {
                 self.add_class(&entry)?;
-            } else if is_folder && work::is_made_by_a_tool(&entry) && !self.has_source(&entry) {
+            } else if is_folder && work::is_made_by_a_tool(&entry) {
                 self.left_out.push(entry.path);
             } else if is_folder || work::is_archive(&entry.path) {
                 self.add_student(entry, is_folder);
@@ -116,12 +116,6 @@ impl ClassReader<'_> {
             }
         }
         Ok(())
-    }
-
-    /// A student may have run a tool in the very folder that holds the solution.
-    fn has_source(&self, folder: &Entry) -> bool {
-        let children = work::children(folder, self.patterns).unwrap_or_default();
-        children.iter().any(|(entry, _)| languages::is_source(&entry.path))
     }
 
     /// The only folder, if it holds the work of several.
@@ -157,7 +151,7 @@ impl ClassReader<'_> {
                 break;
             }
         }
-        self.left_out.append(&mut files.left_out);
+        self.left_out.extend_from_slice(&files.left_out);
         if sources.is_empty() {
             let source = Err(why_nothing(&work, &files));
             return self.submissions.push(Submission { student, entry: work, source });
@@ -264,14 +258,15 @@ fn solutions_among(sources: Vec<(Source, PathBuf)>, others: &mut Vec<PathBuf>) -
 fn why_nothing(work: &Entry, files: &StudentFiles) -> String {
     let within =
         |path: &Path| show_path(path.strip_prefix(&work.path).unwrap_or(path)).into_owned();
+    let found = [&files.others[..], &files.left_out].concat();
     match files.troubles.first() {
         Some(Fault { path: Some(path), error, .. }) if *path != work.path => {
             format!("{}: {error}", within(path))
         }
         Some(fault) => fault.error.to_string(),
-        None if files.others.is_empty() => "nothing was handed in".into(),
+        None if found.is_empty() => "nothing was handed in".into(),
         None => {
-            let names = listed(files.others.iter().map(|path| within(path)), 3);
+            let names = listed(found.iter().map(|path| within(path)), 3);
             format!("no source in a known language, only {names}")
         }
     }

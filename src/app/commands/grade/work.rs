@@ -18,7 +18,7 @@ use crate::error::ErrorKind;
 const DEEPEST_ZIP: usize = 3;
 const MOST_ZIP_BYTES: u64 = 256 << 20;
 
-/// A folder that holds one of these was made by a tool.
+/// A folder that holds one of these, and nothing of a student's own, was made by a tool.
 const TOOL_MARKS: [&str; 4] = ["pyvenv.cfg", "conda-meta", "CMakeCache.txt", "CACHEDIR.TAG"];
 const TOOL_FOLDERS: [&str; 5] =
     ["node_modules", "site-packages", "__pycache__", "CMakeFiles", "venv"];
@@ -61,10 +61,14 @@ pub fn is_archive(path: &Path) -> bool {
 
 pub fn is_made_by_a_tool(folder: &Entry) -> bool {
     let name = folder.name().to_string_lossy();
-    let holds = |mark: &&str| folder.volume.check_exists(&folder.path.join(mark)).is_ok();
-    TOOL_FOLDERS.contains(&&*name)
-        || name.starts_with("cmake-build-")
-        || TOOL_MARKS.iter().any(holds)
+    if TOOL_FOLDERS.contains(&&*name) || name.starts_with("cmake-build-") {
+        return true;
+    }
+    let children = folder.volume.children(&folder.path).unwrap_or_default();
+    let is_mark = |path: &Path| TOOL_MARKS.iter().any(|mark| path.ends_with(mark));
+    // A student may have run the tool in the very folder that holds the solution.
+    let is_own = |path: &Path| is_source(path) || path.ends_with("CMakeLists.txt");
+    children.iter().any(|(path, _)| is_mark(path)) && !children.iter().any(|(path, _)| is_own(path))
 }
 
 impl StudentFiles {
