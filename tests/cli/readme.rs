@@ -29,7 +29,8 @@ fn run_examples(readme: &str, at_least: usize) {
         if line.contains("docs/examples") && !crate::languages::has("gcc") {
             continue;
         }
-        if line.contains(" fishing") && crate::support::skips_where_emulated(line) {
+        let is_slow = line.contains(" fishing") || line.contains(" many");
+        if is_slow && crate::support::skips_where_emulated(line) {
             continue;
         }
         // Both streams go to one file, as they do to one screen.
