@@ -138,7 +138,6 @@ impl BenchCommand {
 
         let mut printer = Printer::new(console);
         printer.machine(&machine);
-        let write_save = |printer: &Printer, file: &OutputFile| file.write(&printer.saved);
         let files = session.run(&workloads, |event| {
             match event {
                 BenchEvent::Timings(timings) => printer.timings(timings),
@@ -146,7 +145,7 @@ impl BenchCommand {
             }
             // What has finished is then safe from an interrupt. A failure is reported at the end.
             if let Some(file) = save.as_ref().filter(|file| !file.is_written_through()) {
-                let _ = write_save(&printer, file);
+                let _ = file.write(&printer.saved);
             }
         })?;
         if workloads.are_standard()
@@ -156,7 +155,7 @@ impl BenchCommand {
         }
         console.flush();
         if let Some(file) = save.filter(|_| !printer.timings.is_empty()) {
-            write_save(&printer, &file)?;
+            file.write(&printer.saved)?;
         }
         if let Some(file) = plot.filter(|_| !printer.timings.is_empty()) {
             file.write(plot::speedup(&machine, &printer.timings)?.as_bytes())?;

@@ -38,7 +38,7 @@ pub struct Audit<'a> {
 }
 
 fn any_exposes(tests: &[Test], mistake: &Mistake) -> bool {
-    tests.iter().any(|test| mistake.is_exposed_by(&test.case, test.answer))
+    tests.iter().any(|test| test.exposes(mistake))
 }
 
 impl<'a> Audit<'a> {
@@ -91,8 +91,7 @@ impl<'a> Audit<'a> {
     pub fn findings(&self) -> Vec<Exposure<'a>> {
         let finding = |(mistake, first): (&'static Mistake, &Option<usize>)| {
             let mut suite = self.suite.iter().filter(|_| first.is_none());
-            let suite_case =
-                suite.find(|test| mistake.is_exposed_by(&test.case, test.answer)).map(Test::name);
+            let suite_case = suite.find(|test| test.exposes(mistake)).map(Test::name);
             Exposure { mistake, caught_by: first.map(|index| &self.inputs[index]), suite_case }
         };
         MISTAKES.par_iter().zip(&self.first_catchers).map(finding).collect()

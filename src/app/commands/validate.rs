@@ -18,8 +18,10 @@ pub fn validate(
 ) {
     let job = |index: usize, allowance: Allowance| -> Attempt<()> {
         let cases = reader.read(&inputs[index], allowance)?.output;
-        for (case, problem) in cases.iter().zip(problem) {
-            problem.check_limits(&inputs[index].path, case)?;
+        if let Some(problem) = problem {
+            for case in &cases {
+                problem.check_limits(&inputs[index].path, case)?;
+            }
         }
         Ok(())
     };

@@ -9,6 +9,7 @@ use super::solver::{Solved, Solver};
 use super::warnings::InputWarnings;
 use crate::app::files::Entry;
 use crate::app::generate::suite;
+use crate::app::mistakes::Mistake;
 use crate::app::report::{Result, Silent, Sink, show_path};
 use crate::case::Case;
 use crate::engine::{Engine, solve};
@@ -29,6 +30,11 @@ impl Test {
     pub fn generated(name: String, case: Case) -> Test {
         let answer = solve(&case, Engine::Auto);
         Test { path: name.into(), number: 1, is_one_of_many: false, case, answer }
+    }
+
+    /// The case must be within the statement's limits.
+    pub fn exposes(&self, mistake: &Mistake) -> bool {
+        mistake.is_exposed_by(&self.case, self.answer)
     }
 
     pub fn name(&self) -> String {

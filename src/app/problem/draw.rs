@@ -17,13 +17,9 @@ pub struct Witness {
     pub test: Test,
 }
 
-fn exposes(test: &Test, mistake: &Mistake) -> bool {
-    mistake.is_exposed_by(&test.case, test.answer)
-}
-
 /// The known mistakes that none of the tests exposes.
 pub fn unexposed(tests: &[Test]) -> Vec<&'static Mistake> {
-    MISTAKES.par_iter().filter(|mistake| !tests.iter().any(|test| exposes(test, mistake))).collect()
+    MISTAKES.par_iter().filter(|mistake| !tests.iter().any(|test| test.exposes(mistake))).collect()
 }
 
 /// Those of the mistakes that can show within the limits, as far as a fixed search finds.
@@ -37,7 +33,7 @@ pub fn witnesses(limits: CaseLimits, mistakes: &[&'static Mistake]) -> Result<Ve
     public.extend(pool::at_the_edges(limits, WITNESS_SEED));
     public.sort_by_key(|test| test.case.sharks().len());
     let witness = |&mistake: &&'static Mistake| {
-        let test = public.iter().find(|test| exposes(test, mistake))?;
+        let test = public.iter().find(|test| test.exposes(mistake))?;
         Some(Witness { mistake, test: test.clone() })
     };
     Ok(mistakes.par_iter().with_max_len(1).filter_map(witness).collect())
@@ -68,7 +64,7 @@ fn cover(
     chosen: &mut Vec<Test>,
 ) -> Vec<&'static Mistake> {
     let names_exposed_by = |test: &Test| -> Vec<&str> {
-        left.iter().filter(|mistake| exposes(test, mistake)).map(|mistake| mistake.name).collect()
+        left.iter().filter(|mistake| test.exposes(mistake)).map(|mistake| mistake.name).collect()
     };
     let mut gains: Vec<Vec<&str>> = candidates.par_iter().map(names_exposed_by).collect();
     while let Some(best) = (0..gains.len()).max_by_key(|&index| gains[index].len())

@@ -111,6 +111,17 @@ impl Statement {
     }
 }
 
+/// The statement in every language, on one page of HTML.
+pub fn page(statements: &[Statement], settings: &ProblemSettings, samples: &[Test]) -> String {
+    let mut articles = Vec::new();
+    for statement in statements {
+        let language = &statement.language;
+        let markdown = statement.filled(settings, samples, Samples::Headed);
+        articles.push(markup::Article { language, title: settings.title(language), markdown });
+    }
+    markup::html_page(&articles)
+}
+
 fn bound(name: &str, span: Span) -> String {
     let Span { low, high } = span;
     if low == high { format!("*{name}* = {low}") } else { format!("{low} ≤ *{name}* ≤ {high}") }

@@ -9,9 +9,8 @@ use super::layouts::{JudgeLayout, Platform};
 use super::packing::Packing;
 use super::{caps, warn_of_duplicates};
 use crate::app::pipeline::test_set::{self, Test};
-use crate::app::problem::markup::{self, Article};
 use crate::app::problem::settings::ProblemSettings;
-use crate::app::problem::statement::{self, Samples, Statement};
+use crate::app::problem::statement::{self, Statement};
 use crate::app::report::{Concern, Notice, Result, Sink};
 use crate::case::limits::TIME_LIMIT;
 
@@ -119,11 +118,8 @@ impl Bare {
         let mut settings = ProblemSettings::parse(&ProblemSettings::default_text(0))?;
         settings.subtasks.clear();
         settings.time_limit = self.time_limit;
-        let article = |(language, text): (&'static str, &str)| {
-            let statement = Statement { language: language.into(), text: text.into() };
-            let markdown = statement.filled(&settings, &self.samples, Samples::Headed);
-            Article { language, title: settings.title(language), markdown }
-        };
-        Ok(markup::html_page(&statement::DEFAULTS.map(article)))
+        let statements = statement::DEFAULTS
+            .map(|(language, text)| Statement { language: language.into(), text: text.into() });
+        Ok(statement::page(&statements, &settings, &self.samples))
     }
 }

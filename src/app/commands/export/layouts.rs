@@ -194,10 +194,11 @@ impl Numbering {
 
     /// The paths of test `index`, from 0, of `count`.
     pub fn paths(self, patterns: [&str; 2], index: usize, count: usize) -> [String; 2] {
-        let (first, digits) = match self {
-            Numbering::Aligned => (1, count.to_string().len().max(2)),
-            Numbering::Padded { first, digits } => (first, digits),
+        let digits = match self {
+            Numbering::Aligned => count.to_string().len().max(2),
+            Numbering::Padded { digits, .. } => digits,
         };
-        patterns.map(|pattern| pattern.replace('#', &format!("{:0digits$}", first + index)))
+        let number = format!("{:0digits$}", self.first() + index);
+        patterns.map(|pattern| pattern.replace('#', &number))
     }
 }

@@ -22,7 +22,7 @@ const MOST_ZIP_BYTES: u64 = 256 << 20;
 const TOOL_MARKS: [&str; 4] = ["pyvenv.cfg", "conda-meta", "CMakeCache.txt", "CACHEDIR.TAG"];
 const TOOL_FOLDERS: [&str; 5] =
     ["node_modules", "site-packages", "__pycache__", "CMakeFiles", "venv"];
-/// A student could also have chosen one of these names, so it counts if all sources are in there.
+/// A student could also have chosen such a name, so it is kept if all sources are in there.
 const BUILD_FOLDERS: [&str; 7] = ["build", "target", "out", "dist", "env", "Debug", "Release"];
 
 /// A source file, and the folder or zip within which it may use other files.
@@ -41,7 +41,7 @@ pub struct StudentFiles {
     zip_bytes: u64,
 }
 
-/// A folder's contents, less what is excluded. A link counts as what it leads to.
+/// A folder's contents, less what is excluded.
 pub fn children(folder: &Entry, patterns: &Patterns) -> Result<Vec<(Entry, FileKind)>> {
     let listed = folder.volume.children(&folder.path);
     let mut children = Vec::new();

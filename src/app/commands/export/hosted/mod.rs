@@ -13,9 +13,9 @@ use super::packing::{PackedName, Packing};
 use super::warn_of_duplicates;
 use crate::app::commands::export::layouts::Numbering;
 use crate::app::pipeline::test_set::Test;
-use crate::app::problem::markup::{self, Article};
+use crate::app::problem::markup;
 use crate::app::problem::settings::{ProblemSettings, Subtask};
-use crate::app::problem::statement::{Samples, Statement};
+use crate::app::problem::statement::{self, Samples, Statement};
 use crate::app::problem::{Problem, TESTS_FOLDER};
 use crate::app::report::{Fault, Result, Sink};
 use crate::error::ErrorKind;
@@ -185,15 +185,8 @@ impl<'a> Hosted<'a> {
         settings
     }
 
-    /// The statement in every language, on one page.
     fn page(&self, settings: &ProblemSettings) -> String {
-        let mut articles = Vec::new();
-        for statement in &self.statements {
-            let language = &statement.language;
-            let markdown = statement.filled(settings, &self.samples, Samples::Headed);
-            articles.push(Article { language, title: settings.title(language), markdown });
-        }
-        markup::html_page(&articles)
+        statement::page(&self.statements, settings, &self.samples)
     }
 }
 
