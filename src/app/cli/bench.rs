@@ -14,11 +14,12 @@ use crate::app::commands::bench::session::{Benchmark, Workloads, pools};
 use crate::app::commands::bench::workload::MOST_SCALE;
 use crate::app::files::Entry;
 use crate::app::files::write::output::{OutputFile, OutputKind};
+use crate::app::files::write::undo::Undo;
 use crate::app::output::console::Console;
 use crate::app::output::timings::Printer;
 use crate::app::output::{comparison, plot};
 use crate::app::program::runner::RunLimits;
-use crate::app::report::{Concern, Fault, Notice, Result, Sink, show_path};
+use crate::app::report::{Concern, Fault, Notice, Result, Sink};
 use crate::escape::counted;
 
 const SAVED: OutputKind =
@@ -128,7 +129,6 @@ impl BenchCommand {
         if self.plot.is_some() && self.plot == self.save {
             return Err(Fault::usage("--plot and --save need a file each"));
         }
-        let earlier = save.as_ref().filter(|file| file.holds_anything());
         let limits = RunLimits { time: self.time_limit, memory_bytes: None, reads_peak: false };
         let rival = program(&self.command).map(|program| (program, limits));
         let machine = Machine::here(self.label.clone());
@@ -147,6 +147,8 @@ impl BenchCommand {
 
         let mut printer = Printer::new(console);
         printer.machine(&machine);
+        // The earlier result goes with the first figure, so it is saved before any work is done.
+        Undo::new(console).save(&save.as_ref().and_then(|file| file.at_risk(b"")))?;
         let files = session.run(&workloads, |event| {
             printer.event(event);
             // What has finished is then safe from an interrupt. A failure is reported at the end.
@@ -156,16 +158,13 @@ impl BenchCommand {
         })?;
         console.flush();
         let runs = counted(self.runs.into(), "timed run");
-        let mut more = format!(", {runs} at each thread count");
+        let more = format!(", {runs} at each thread count");
         if !printer.timings.is_empty() {
             if let Some(file) = &save {
                 file.write(&printer.saved)?;
             }
             if let Some(file) = plot {
                 file.write(plot::of_machine(&machine, &printer.timings)?.as_bytes())?;
-            }
-            if let Some(file) = earlier {
-                more += &format!(", replaced the earlier result in {}", show_path(&file.path));
             }
         }
         console.closing_line(files, "file", &more);

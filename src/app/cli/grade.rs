@@ -9,6 +9,7 @@ use super::inputs::{Picking, expanded};
 use crate::app::commands::grade::class::read_class;
 use crate::app::commands::grade::{Grader, read_tests};
 use crate::app::files::write::output::OutputFile;
+use crate::app::files::write::undo::Undo;
 use crate::app::output::console::Console;
 use crate::app::output::feedback::Feedback;
 use crate::app::output::grades::{print_grade, print_heading};
@@ -87,16 +88,14 @@ impl GradeCommand {
             grades.push((solution, grade));
         });
         console.flush();
+        let mut undo = Undo::new(console);
         if let Some(csv) = csv {
-            csv.write(&sheet::csv(&grades))?;
+            csv.write_with_undo(&sheet::csv(&grades), &mut undo)?;
         }
         // Shrinking is slow, so the reports wait until every row is out.
         if let Some(feedback) = feedback {
-            grader.explain_all(
-                &grades,
-                self.allowed.shrink_limit,
-                |solution, grade, explanation| feedback.write(&solution.entry, grade, explanation),
-            );
+            let examples = grader.examples(&grades, self.allowed.shrink_limit);
+            feedback.write(&grades, &examples, &mut undo, console)?;
         }
         console.summary(solutions.len(), "solution", &counts.named());
         Ok(())

@@ -136,9 +136,9 @@ impl Solve {
                 console.count_written(files.iter().map(|(_, written)| written), &mut counts);
                 answers::print_stored(console, &input.path, solved, &files, self.dry_run);
             }
-            WriteEvent::Removed { stale, input } => {
+            WriteEvent::Removed(stale) => {
                 removed += 1;
-                answers::print_removed(console, stale, input);
+                answers::print_removed(console, stale);
             }
         })?;
         let mut details = counts.named();

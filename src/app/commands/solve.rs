@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
-use std::{fs, io};
 
 use crate::app::files::Entry;
 use crate::app::files::find::Found;
 use crate::app::files::write::atomic::{self, Written};
+use crate::app::files::write::undo::Undo;
 use crate::app::pipeline::answer_file::{self, Contents, Writing};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance, Halt};
@@ -15,14 +15,17 @@ use crate::app::pipeline::bulk::Bulk;
 use crate::app::pipeline::orphans::{Pruner, Stale};
 use crate::app::pipeline::solver::Solved;
 use crate::app::pipeline::warnings::InputWarnings;
-use crate::app::report::{Fault, Remedy, Result, listed, show_path};
+use crate::app::report::{Fault, Remedy, Result, Sink, listed, show_path};
 use crate::app::system::leave_to_exit;
 
 pub enum WriteEvent<'a> {
     /// An input's answers, and what became of each of its answer files that could be written to.
-    Stored { input: &'a Entry, solved: &'a Solved, files: Vec<(&'a Path, Written)> },
-    /// An answer file was removed. It had this bad input, or none.
-    Removed { stale: &'a Stale, input: Option<&'a Path> },
+    Stored {
+        input: &'a Entry,
+        solved: &'a Solved,
+        files: Vec<(&'a Path, Written)>,
+    },
+    Removed(&'a Stale),
 }
 
 /// What became of one input.
@@ -145,18 +148,10 @@ pub fn write(
         ControlFlow::Continue(())
     });
 
-    let of_spoilt = pruner.of_spoilt(&spoilt);
-    let of_spoilt = of_spoilt.iter().map(|(input, stale)| (stale, Some(input.path.as_path())));
-    // An input and its compressed twin have one answer file.
-    let mut seen = HashSet::new();
-    for (stale, input) in of_spoilt.chain(orphans.iter().map(|stale| (stale, None))) {
-        if seen.insert(&stale.file.path) {
-            match remove(stale, &found, writing.is_dry_run) {
-                Ok(true) => on_event(WriteEvent::Removed { stale, input }),
-                Ok(false) => {}
-                Err(fault) => sink.error(&fault),
-            }
-        }
+    let mut stale = pruner.of_spoilt(&spoilt);
+    stale.extend(orphans);
+    if let Err(fault) = remove(&stale, &found, writing.is_dry_run, sink, on_event) {
+        sink.error(&fault);
     }
     warnings.warn_of_limits(sink);
     warnings.warn_of_form(sink);
@@ -186,19 +181,36 @@ fn mention_old_answers(fault: Fault, old: &[Entry], is_spoilt: bool) -> Fault {
     if is_spoilt { fault.with_remedy(Remedy::Prune) } else { fault }
 }
 
-/// `false` if another run has removed it, or given it an input, since its folder was listed.
-fn remove(stale: &Stale, found: &Found, is_dry_run: bool) -> Result<bool> {
-    let path = &stale.file.path;
+/// An error means that nothing was removed.
+fn remove(
+    stale: &[Stale],
+    found: &Found,
+    is_dry_run: bool,
+    sink: &dyn Sink,
+    mut on_event: impl FnMut(WriteEvent),
+) -> Result<()> {
+    // Another run may have removed a file meanwhile.
+    let stale: Vec<&Stale> = stale.iter().filter(|stale| stale.file.path.exists()).collect();
+    let mut undo = Undo::new(sink);
     if is_dry_run {
-        return atomic::check_writable(path).map(|()| true);
+        stale.iter().try_for_each(|stale| undo.foresee(&stale.file))?;
+    } else {
+        undo.save(stale.iter().map(|stale| &stale.file))?;
     }
-    let _lock = found.locks.share(stale.file.folder());
-    if stale.absent_inputs.iter().any(|input| input.symlink_metadata().is_ok()) {
-        return Ok(false);
+    for stale in stale {
+        let _lock = found.locks.share(stale.file.folder());
+        if stale.absent_inputs.iter().any(|input| input.symlink_metadata().is_ok()) {
+            continue;
+        }
+        let removed = match is_dry_run {
+            true => atomic::check_writable(&stale.file.path).map(|()| true),
+            false => undo.remove(&stale.file),
+        };
+        match removed {
+            Ok(true) => on_event(WriteEvent::Removed(stale)),
+            Ok(false) => {}
+            Err(fault) => sink.error(&fault),
+        }
     }
-    match fs::remove_file(path) {
-        Ok(()) => Ok(true),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
-        Err(cause) => Err(Fault::writing(path, &cause)),
-    }
+    Ok(())
 }

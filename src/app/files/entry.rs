@@ -61,6 +61,12 @@ impl Entry {
         self.path.ancestors().nth(self.depth as usize).unwrap_or(Path::new(""))
     }
 
+    /// The same file, as a part of the tree below `top` if it lies there, and else of its folder.
+    pub fn below(&self, top: &Path) -> Entry {
+        let rest = self.path.strip_prefix(top).ok().filter(|rest| !rest.starts_with(".."));
+        Entry { depth: rest.map_or(1, |rest| rest.iter().count() as u32), ..self.clone() }
+    }
+
     /// The path below the given directory.
     pub fn below_root(&self) -> &Path {
         self.path.strip_prefix(self.root()).unwrap_or(&self.path)

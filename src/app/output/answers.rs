@@ -95,7 +95,8 @@ fn print_foreseen(console: &Console, path: &Path, written: &Written, solved: &So
     print_change(console, &format!("would {action}"), path, &format!("the answer is {answers}"));
 }
 
-pub fn print_removed(console: &Console, stale: &Stale, input: Option<&Path>) {
+pub fn print_removed(console: &Console, stale: &Stale) {
+    let input = stale.bad_input.as_deref();
     let path = &stale.file.path;
     if console.is_json() {
         return console.print_json(&Object::Removed {

@@ -1,5 +1,6 @@
 //! Results to stdout, everything else to stderr, and the exit code that the failures add up to.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Arguments};
 use std::io::{self, ErrorKind, Write};
 use std::ops::ControlFlow;
@@ -16,7 +17,9 @@ use super::cells::{BOM, or_blank, write_csv_row};
 use super::json::Object;
 use super::progress::Progress;
 use crate::app::files::write::atomic::{FileStatus, Written};
-use crate::app::report::{Concern, Counts, Fault, Notice, Remedy, Sink, path_text, show_path};
+use crate::app::report::{
+    Concern, Counts, Fault, Notice, Remedy, Sink, listed, path_text, show_path,
+};
 use crate::escape::counted;
 
 const DATA_AT_FAULT: u8 = 1;
@@ -50,6 +53,7 @@ pub struct Console {
     failures: AtomicUsize,
     /// The first few files that failed, whose errors may have scrolled away by the end.
     failed_files: Mutex<Vec<String>>,
+    undo_zips: Mutex<BTreeSet<String>>,
     started: Instant,
 }
 
@@ -72,6 +76,7 @@ impl Console {
             exit_code: AtomicU8::new(0),
             failures: AtomicUsize::new(0),
             failed_files: Mutex::default(),
+            undo_zips: Mutex::default(),
             started: Instant::now(),
         });
         let ticking = Arc::clone(&console);
@@ -229,8 +234,10 @@ impl Console {
             shown if shown < failures => format!("; the first to fail: {}", names.join(", ")),
             _ => format!("; failed: {}", names.join(", ")),
         };
+        let zips = listed(self.undo_zips.lock().iter(), MOST_FAILURES_NAMED);
+        let undo = if zips.is_empty() { zips } else { format!("; the old files are in {zips}") };
         self.remark(format_args!(
-            "{}, {failures} failed{more}, in {seconds:.3} s{named}",
+            "{}, {failures} failed{more}, in {seconds:.3} s{undo}{named}",
             counted(count, noun)
         ));
     }
@@ -323,6 +330,13 @@ impl Sink for Console {
                 message,
                 other_paths: paths.collect(),
             });
+        }
+    }
+
+    fn saved_for_undo(&self, zip: &Path, files: usize) {
+        self.undo_zips.lock().insert(show_path(zip).into_owned());
+        if self.is_json() {
+            self.print_json(&Object::Undo { path: path_text(zip), files });
         }
     }
 

@@ -8,9 +8,10 @@ use crate::app::commands::grade::class::Submission;
 use crate::app::commands::grade::{FailedTest, Grade};
 use crate::app::files::Entry;
 use crate::app::files::write::output::{OutputFile, OutputKind};
+use crate::app::files::write::undo::Undo;
 use crate::app::program::explain::Explanation;
 use crate::app::program::verdict::Verdict;
-use crate::app::report::{Fault, Result, show_path};
+use crate::app::report::{Fault, Result, Sink, show_path};
 
 const TITLE: &str = "fishking's report on";
 const FORMAT: OutputKind = OutputKind::StartsWith(TITLE, "one of fishking's reports");
@@ -46,24 +47,44 @@ impl<'a> Feedback<'a> {
     /// A solution that passes loses the report from an earlier run, which would no longer be true.
     pub fn write(
         &self,
-        solution: &Entry,
-        grade: &Grade,
-        explanation: Option<Explanation>,
+        grades: &[(&Submission, Grade)],
+        examples: &[Option<Explanation>],
+        undo: &mut Undo,
+        sink: &dyn Sink,
     ) -> Result<()> {
-        let path = self.path_for(solution);
-        if grade.verdict == Verdict::Accepted {
-            if path.is_file() && FORMAT.fits(&path) {
-                std::fs::remove_file(&path).map_err(|cause| Fault::writing(&path, &cause))?;
+        let mut reports = Vec::new();
+        let mut replaced = Vec::new();
+        let mut outdated = Vec::new();
+        for ((solution, grade), example) in grades.iter().zip(examples) {
+            let path = self.path_for(&solution.entry);
+            if grade.verdict == Verdict::Accepted {
+                if path.is_file() && FORMAT.fits(&path) {
+                    outdated.push(Entry::named(path).below(self.folder));
+                }
+                continue;
             }
-            return Ok(());
+            let text = report(&solution.entry, grade, example.as_ref()).join("\n") + "\n";
+            match OutputFile::new(&path, FORMAT, []) {
+                Ok(file) => {
+                    replaced
+                        .extend(file.at_risk(text.as_bytes()).map(|old| old.below(self.folder)));
+                    reports.push((file, text));
+                }
+                Err(fault) => sink.error(&fault),
+            }
         }
-        let text = report(solution, grade, explanation).join("\n") + "\n";
-        OutputFile::new(&path, FORMAT, [])?.write(text.as_bytes())
+        undo.save(replaced.iter().chain(&outdated))?;
+        let removals = outdated.iter().map(|file| undo.remove(file).map(drop));
+        let writes = reports.iter().map(|(file, text)| file.write(text.as_bytes()));
+        for fault in removals.chain(writes).filter_map(Result::err) {
+            sink.error(&fault);
+        }
+        Ok(())
     }
 }
 
 /// The cause comes first, and the list of failed tests last.
-fn report(solution: &Entry, grade: &Grade, explanation: Option<Explanation>) -> Vec<String> {
+fn report(solution: &Entry, grade: &Grade, explanation: Option<&Explanation>) -> Vec<String> {
     const WIDTH: usize = 100;
     let Grade { verdict, passed, total, not_run, .. } = grade;
     let mut lines = vec![
@@ -78,7 +99,7 @@ fn report(solution: &Entry, grade: &Grade, explanation: Option<Explanation>) -> 
         lines.extend(failure::of_hint(grade.hint.as_ref(), WIDTH));
     }
     if let Some(((failure, _), explanation)) = grade.to_explain.as_ref().zip(explanation) {
-        lines.extend(failure::of_failure(failure, &explanation, WIDTH));
+        lines.extend(failure::of_failure(failure, explanation, WIDTH));
     }
     lines.push(String::new());
     for FailedTest { name, verdict, cause } in &grade.failed_tests {

@@ -45,6 +45,10 @@ pub enum Object<'a> {
         input: Option<PathText<'a>>,
         held: Vec<u64>,
     },
+    Undo {
+        path: PathText<'a>,
+        files: usize,
+    },
     Warning {
         kind: Concern,
         path: Option<PathText<'a>>,

@@ -29,6 +29,8 @@ pub struct Stale {
     pub held: String,
     /// An orphan is one only as long as these inputs are absent.
     pub absent_inputs: Vec<PathBuf>,
+    /// `None` for an orphan.
+    pub bad_input: Option<PathBuf>,
 }
 
 /// Why a file stays, as the end of "passed over 2 answer files …".
@@ -104,21 +106,25 @@ impl Pruner<'_> {
     }
 
     /// Which answer files may go, of those that each spoilt input has.
-    pub fn of_spoilt<'b>(&self, spoilt: &[(&'b Entry, Vec<Entry>)]) -> Vec<(&'b Entry, Stale)> {
+    pub fn of_spoilt(&self, spoilt: &[(&Entry, Vec<Entry>)]) -> Vec<Stale> {
+        // An input and its compressed twin have one answer file.
+        let mut seen = HashSet::new();
         let barren_roots = if spoilt.is_empty() { HashSet::new() } else { self.barren_roots() };
         let mut doubts = Doubts::default();
         let mut proven = Vec::new();
         for (input, old) in spoilt {
             let may_be_foreign =
                 barren_roots.contains(input.root()) && !self.found.was_given(input);
-            for file in old {
-                let file = Entry { depth: input.depth, ..file.clone() };
+            for file in old.iter().filter(|file| seen.insert(&file.path)) {
+                let file = file.below(self.planner.out_dir.unwrap_or(input.root()));
                 let verdict = if may_be_foreign {
                     Err(NO_GOOD_INPUT)
                 } else {
                     self.examine(&file, Vec::new())
                 };
-                proven.extend(doubts.note(&file, verdict).map(|stale| (*input, stale)));
+                let bad_input = Some(input.path.clone());
+                proven
+                    .extend(doubts.note(&file, verdict).map(|stale| Stale { bad_input, ..stale }));
             }
         }
         doubts.warn(self.sink);
@@ -240,7 +246,12 @@ impl Pruner<'_> {
             return Err(LINKED);
         }
         let held = answer_file::answers_alone(file).map_err(|_| UNREADABLE)?.ok_or(NOT_ANSWERS)?;
-        Ok((!held.is_empty()).then(|| Stale { file: file.clone(), held, absent_inputs }))
+        Ok((!held.is_empty()).then(|| Stale {
+            file: file.clone(),
+            held,
+            absent_inputs,
+            bad_input: None,
+        }))
     }
 }
 

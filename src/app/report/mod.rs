@@ -2,6 +2,7 @@
 //!
 //! Each command's own results are typed events, which it hands to a callback.
 
+use std::path::Path;
 use std::time::Duration;
 
 mod counts;
@@ -44,6 +45,8 @@ pub trait Sink: Sync {
     /// A failure after which the work goes on.
     fn error(&self, _: &Fault) {}
     fn warning(&self, _: &Notice) {}
+    /// This zip now holds the old bytes of so many files.
+    fn saved_for_undo(&self, _zip: &Path, _files: usize) {}
 
     /// Starts counting `total` things, whose plural is `units`.
     fn begin(&self, _total: usize, _units: &str) {}

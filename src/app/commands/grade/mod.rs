@@ -94,23 +94,18 @@ impl Grader<'_> {
     }
 
     /// Shrinks each grade's failure, which can take far longer than the grading did.
-    pub fn explain_all(
+    pub fn examples(
         &self,
         grades: &[(&Submission, Grade)],
         shrink_limit: Duration,
-        on_explained: impl Fn(&Submission, &Grade, Option<Explanation>) -> Result<()> + Sync,
-    ) {
+    ) -> Vec<Option<Explanation>> {
         self.sink.begin(grades.len(), "reports");
-        grades.par_iter().with_max_len(1).for_each(|(submission, grade)| {
-            let explanation = grade.to_explain.as_ref().and_then(|(failure, build)| {
-                let judge = self.judge_of(build.result.as_ref().ok()?, build);
-                Some(explain(&judge, failure, grade.hint.clone(), shrink_limit, &Silent))
-            });
-            if let Err(error) = on_explained(submission, grade, explanation) {
-                self.sink.error(&error);
-            }
-            self.sink.advance();
-        });
+        let example = |(_, grade): &(&Submission, Grade)| {
+            let (failure, build) = grade.to_explain.as_ref()?;
+            let judge = self.judge_of(build.result.as_ref().ok()?, build);
+            Some(explain(&judge, failure, grade.hint.clone(), shrink_limit, &Silent))
+        };
+        grades.par_iter().with_max_len(1).map(example).inspect(|_| self.sink.advance()).collect()
     }
 
     /// A solution whose toolchain is missing or broken goes to the sink, and gets no grade.

@@ -11,6 +11,7 @@ use crate::app::files::Entry;
 use crate::app::files::naming::folders::Folders;
 use crate::app::files::naming::plan::{Naming, Planner};
 use crate::app::files::write::output::OutputFile;
+use crate::app::files::write::undo::Undo;
 use crate::app::pipeline::answer_file;
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::test_set::Test;
@@ -143,7 +144,7 @@ impl Request<'_> {
 
 /// Saves a failing case, and warns of any answer file beside it that is now wrong.
 fn save_case(output: &OutputFile, case: &Case, sink: &dyn Sink) -> Result<()> {
-    output.write(&case.to_bytes())?;
+    output.write_with_undo(&case.to_bytes(), &mut Undo::new(sink))?;
     if output.is_written_through() {
         return Ok(());
     }

@@ -192,6 +192,15 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         .map_err(|cause| Fault::writing(path, &cause))
 }
 
+/// For bytes that must outlast a power cut, and that may have been for their owner's eyes only.
+pub fn write_private_and_synced(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let create = || scratch::builder().tempfile_in(folder_of(path));
+    let (_tracked, mut temporary) = scratch::track(create)?;
+    temporary.write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
 fn folder_of(path: &Path) -> &Path {
     openable(path.parent().unwrap_or(path))
 }

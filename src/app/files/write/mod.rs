@@ -3,3 +3,4 @@
 pub mod atomic;
 pub mod output;
 pub mod scratch;
+pub mod undo;

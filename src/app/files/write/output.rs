@@ -8,7 +8,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::atomic;
+use super::atomic::{self, Existing};
+use super::undo::Undo;
 use crate::app::files::archive::Archive;
 use crate::app::files::naming::folders::Folders;
 use crate::app::files::naming::rules;
@@ -101,7 +102,7 @@ impl OutputFile {
     }
 
     /// Whether writing it would replace something.
-    pub fn holds_anything(&self) -> bool {
+    fn holds_anything(&self) -> bool {
         !self.is_written_through() && self.path.metadata().is_ok_and(|metadata| metadata.len() > 0)
     }
 
@@ -134,7 +135,27 @@ impl OutputFile {
         cfg!(unix) && is_same_file(&self.path, "/dev/stdout".as_ref())
     }
 
+    /// The file that writing `bytes` would replace, unless nothing would be lost.
+    pub fn at_risk(&self, bytes: &[u8]) -> Option<Entry> {
+        let target = self.target();
+        let is_lost =
+            self.holds_anything() && atomic::inspect(&target, bytes) != Ok(Existing::Same);
+        is_lost.then(|| Entry::named(target))
+    }
+
+    /// As `write`, for a file that could not be made again.
+    pub fn write_with_undo(&self, bytes: &[u8], undo: &mut Undo) -> Result<()> {
+        self.check_format()?;
+        undo.save(&self.at_risk(bytes))?;
+        self.write(bytes)
+    }
+
     /// A link is followed.
+    fn target(&self) -> PathBuf {
+        let target = if self.path.is_symlink() { self.path.canonicalize().ok() } else { None };
+        target.unwrap_or_else(|| self.path.clone())
+    }
+
     pub fn write(&self, bytes: &[u8]) -> Result<()> {
         self.check_format()?;
         let written = if self.is_stdout() {
@@ -142,8 +163,7 @@ impl OutputFile {
         } else if self.is_written_through() {
             File::options().append(true).open(&self.path).and_then(|mut file| file.write_all(bytes))
         } else {
-            let target = if self.path.is_symlink() { self.path.canonicalize().ok() } else { None };
-            return atomic::replace(target.as_ref().unwrap_or(&self.path), bytes)
+            return atomic::replace(&self.target(), bytes)
                 .map_err(|error| error.in_file(&self.path));
         };
         written.map_err(|cause| Fault::writing(&self.path, &cause))
