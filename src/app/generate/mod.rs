@@ -3,6 +3,7 @@
 //! A case depends only on the seed, its number and the options, for good. Every random choice
 //! here, and their order, is therefore fixed; the tests pin the results.
 
+pub mod assorted;
 mod pileup;
 mod placing;
 mod rng;
