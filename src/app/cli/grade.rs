@@ -7,7 +7,7 @@ use clap::Args;
 use super::args::{Allowed, Threads};
 use super::inputs::{Picking, expanded};
 use crate::app::commands::grade::class::read_class;
-use crate::app::commands::grade::{Grader, read_tests};
+use crate::app::commands::grade::{Grader, read_tests, which_are_public};
 use crate::app::files::write::output::OutputFile;
 use crate::app::files::write::undo::Undo;
 use crate::app::output::console::Console;
@@ -42,7 +42,7 @@ pub struct GradeCommand {
     /// Also write the table as CSV, for Excel
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Write a report, with its shrunk case, for each solution that fails
+    /// Write a report for each student who fails: a small failing case, and nothing of your tests
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
     #[command(flatten)]
@@ -81,7 +81,9 @@ impl GradeCommand {
         let mut grades = Vec::new();
         let mut counts = Counts::default();
         let limits = self.allowed.limits(problem);
-        let grader = Grader { tests: &tests, problem, limits, toolchains, sink: console };
+        let is_public = which_are_public(&tests, problem)?;
+        let grader =
+            Grader { tests: &tests, is_public, problem, limits, toolchains, sink: console };
         grader.grade_all(&solutions, |solution, grade| {
             counts.add(grade.verdict);
             print_grade(console, solution, &grade, name_width);

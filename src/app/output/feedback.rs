@@ -1,15 +1,17 @@
 //! A report for each failing solution, in a folder that mirrors the class's.
+//!
+//! Students read these, so of a private test a report gives only the name and the verdict.
 
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 
 use super::failure;
 use crate::app::commands::grade::class::Submission;
+use crate::app::commands::grade::example::Example;
 use crate::app::commands::grade::{FailedTest, Grade};
 use crate::app::files::Entry;
 use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::files::write::undo::Undo;
-use crate::app::program::explain::Explanation;
 use crate::app::program::verdict::Verdict;
 use crate::app::report::{Fault, Result, Sink, show_path};
 
@@ -48,7 +50,7 @@ impl<'a> Feedback<'a> {
     pub fn write(
         &self,
         grades: &[(&Submission, Grade)],
-        examples: &[Option<Explanation>],
+        examples: &[Option<Example>],
         undo: &mut Undo,
         sink: &dyn Sink,
     ) -> Result<()> {
@@ -84,7 +86,7 @@ impl<'a> Feedback<'a> {
 }
 
 /// The cause comes first, and the list of failed tests last.
-fn report(solution: &Entry, grade: &Grade, explanation: Option<&Explanation>) -> Vec<String> {
+fn report(solution: &Entry, grade: &Grade, example: Option<&Example>) -> Vec<String> {
     const WIDTH: usize = 100;
     let Grade { verdict, passed, total, not_run, .. } = grade;
     let mut lines = vec![
@@ -94,16 +96,17 @@ fn report(solution: &Entry, grade: &Grade, explanation: Option<&Explanation>) ->
     if let Some(score) = &grade.score {
         lines[1] += &format!(", for {} of {} points", score.points, score.max_points);
     }
-    if grade.hint.is_some() {
-        lines.push(String::new());
-        lines.extend(failure::of_hint(grade.hint.as_ref(), WIDTH));
-    }
-    if let Some(((failure, _), explanation)) = grade.to_explain.as_ref().zip(explanation) {
+    if let Some(Example { failure, explanation }) = example {
+        if explanation.hint.is_some() {
+            lines.push(String::new());
+            lines.extend(failure::of_hint(explanation.hint.as_ref(), WIDTH));
+        }
         lines.extend(failure::of_failure(failure, explanation, WIDTH));
     }
     lines.push(String::new());
     for FailedTest { name, verdict, cause } in &grade.failed_tests {
-        lines.push(format!("{:<3} {name}: {cause}", verdict.name()));
+        let cause = cause.as_ref().map_or(String::new(), |cause| format!(": {cause}"));
+        lines.push(format!("{:<3} {name}{cause}", verdict.name()));
     }
     if let Some(error) = &grade.compile_error {
         lines.extend(failure::of_compile_error(error));

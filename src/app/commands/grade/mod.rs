@@ -1,6 +1,7 @@
 //! Judges a class: every solution on one set of tests, side by side.
 
 pub mod class;
+pub mod example;
 mod solutions;
 mod work;
 
@@ -14,19 +15,20 @@ use crate::app::generate::suite;
 use crate::app::pipeline::batch::{self, Attempt, Items};
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::problem::score::Score;
-use crate::app::problem::{self, Problem, limits_of};
+use crate::app::problem::{self, Group, Problem, limits_of};
 use crate::app::program::build::{AskedLimits, Build, CompileError, build};
-use crate::app::program::explain::{Explanation, explain};
 use crate::app::program::hint::{self, Hint};
 use crate::app::program::languages::Language;
 use crate::app::program::runner::Program;
 use crate::app::program::tally::{Failure, Tally};
 use crate::app::program::trial::Toolchains;
 use crate::app::program::verdict::{Judge, MACHINE, Verdict, sanitizer_report};
-use crate::app::report::{Result, Silent, Sink};
+use crate::app::report::{Result, Sink};
 use crate::app::system;
+use crate::case::Case;
 use crate::case::limits::STATEMENT;
 use class::Submission;
+use example::{Example, Search};
 
 /// A solution that runs out of time on this many small tests before it passes any never ends.
 /// Waiting for it on every other test would take minutes.
@@ -52,18 +54,23 @@ pub struct Grade {
     pub compile_error: Option<CompileError>,
     pub failed_tests: Vec<FailedTest>,
     pub hint: Option<Hint>,
-    /// The failure that is most worth explaining, and the build to try it on.
-    pub to_explain: Option<(Failure, Build)>,
+    /// Of the failures on public tests, the one that is most worth explaining.
+    public_failure: Option<Failure>,
+    /// That of a solution that failed, to try more cases on.
+    build: Option<Build>,
 }
 
 pub struct FailedTest {
     pub name: String,
     pub verdict: Verdict,
-    pub cause: String,
+    /// `None` for a private test. Even an exit code could carry a part of it.
+    pub cause: Option<String>,
 }
 
 pub struct Grader<'a> {
     pub tests: &'a [Test],
+    /// Whether students may see each test.
+    pub is_public: Vec<bool>,
     pub problem: Option<&'a Problem>,
     pub limits: AskedLimits,
     pub toolchains: &'a Toolchains,
@@ -83,6 +90,16 @@ pub fn read_tests(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Test>, 
     Ok((tests, problem))
 }
 
+/// The samples and the suite are, wherever they lie.
+pub fn which_are_public(tests: &[Test], problem: Option<&Problem>) -> Result<Vec<bool>> {
+    let published = [suite::tests()?, test_set::official_samples()?].concat();
+    let is_public = |test: &Test| {
+        problem.is_some_and(|problem| problem.group_of(&test.path) == Some(Group::Sample))
+            || published.iter().any(|known| known.case == test.case)
+    };
+    Ok(tests.iter().map(is_public).collect())
+}
+
 impl Grader<'_> {
     fn judge_of(&self, program: &Program, build: &Build) -> Judge {
         Judge::new(
@@ -93,17 +110,25 @@ impl Grader<'_> {
         )
     }
 
-    /// Shrinks each grade's failure, which can take far longer than the grading did.
+    /// A small failing case for each grade's report, which can take far longer than the grading did.
     pub fn examples(
         &self,
         grades: &[(&Submission, Grade)],
         shrink_limit: Duration,
-    ) -> Vec<Option<Explanation>> {
+    ) -> Vec<Option<Example>> {
         self.sink.begin(grades.len(), "reports");
+        let tests = self.tests.iter().zip(&self.is_public);
+        let private: Vec<&Case> =
+            tests.filter(|(_, is_public)| !**is_public).map(|(test, _)| &test.case).collect();
         let example = |(_, grade): &(&Submission, Grade)| {
-            let (failure, build) = grade.to_explain.as_ref()?;
-            let judge = self.judge_of(build.result.as_ref().ok()?, build);
-            Some(explain(&judge, failure, grade.hint.clone(), shrink_limit, &Silent))
+            let build = grade.build.as_ref()?;
+            let judge = &self.judge_of(build.result.as_ref().ok()?, build);
+            let search =
+                Search { judge, language: build.language, private: &private, time: shrink_limit };
+            let may_fail_again =
+                grade.failed_tests.iter().any(|failed| failed.verdict.is_worth_shrinking());
+            let fresh = || if may_fail_again { search.fresh_failure() } else { None };
+            Some(search.explain(grade.public_failure.clone().or_else(fresh)?))
         };
         grades.par_iter().with_max_len(1).map(example).inspect(|_| self.sink.advance()).collect()
     }
@@ -152,7 +177,8 @@ impl Grader<'_> {
             compile_error: None,
             failed_tests: Vec::new(),
             hint: None,
-            to_explain: None,
+            public_failure: None,
+            build: None,
         };
         let source = match &submission.source {
             Ok(source) => source,
@@ -170,7 +196,7 @@ impl Grader<'_> {
                 let judge = self.judge_of(program, &build);
                 if let Some(failure) = self.run_tests(&judge, &mut grade)? {
                     grade.hint = hint::find(&judge, &failure, Some(build.language));
-                    grade.to_explain = Some((failure, build));
+                    grade.build = Some(build);
                 }
             }
             Err(error) => {
@@ -184,10 +210,14 @@ impl Grader<'_> {
 
     fn run_tests(&self, judge: &Judge, grade: &mut Grade) -> Result<Option<Failure>> {
         let mut tally = Tally::default();
+        let mut public_tally = Tally::default();
         let mut hangs = 0;
-        for test in self.tests {
+        for (test, &is_public) in self.tests.iter().zip(&self.is_public) {
             let outcome = judge.try_case(&test.case, test.answer)?;
             tally.add(test, &outcome);
+            if is_public {
+                public_tally.add(test, &outcome);
+            }
             grade.not_run -= 1;
             grade.seconds = grade.seconds.max(outcome.seconds);
             grade.peak_bytes = grade.peak_bytes.max(outcome.peak_bytes);
@@ -203,7 +233,7 @@ impl Grader<'_> {
             grade.failed_tests.push(FailedTest {
                 name: test.name(),
                 verdict: outcome.verdict,
-                cause: outcome.cause.clone(),
+                cause: is_public.then(|| outcome.cause.clone()),
             });
             if grade.first_failure.is_none() {
                 grade.verdict = outcome.verdict;
@@ -220,6 +250,7 @@ impl Grader<'_> {
         }
         grade.score =
             self.problem.and_then(|problem| Score::new(problem, self.tests, &tally.passed));
+        grade.public_failure = public_tally.to_explain;
         Ok(tally.to_explain)
     }
 }
