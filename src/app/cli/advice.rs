@@ -25,7 +25,9 @@ pub fn advice(remedy: &Remedy) -> String {
         Remedy::OutDir => "say where they go with --out-dir DIR".into(),
         Remedy::OtherRanges => "change --rows, --cols, --sharks or --speed".into(),
         Remedy::Validate => "`fishking validate` says why".into(),
-        Remedy::AcceptUnconfined => "--sandbox off accepts that".into(),
+        Remedy::AcceptUnconfined => {
+            "to accept that, as in a virtual machine, add --sandbox off".into()
+        }
         Remedy::DrawAfresh => {
             "to draw afresh, move their folders out of `tests`, and run `fishking init` again"
                 .into()

@@ -109,7 +109,7 @@ pub struct Allowed {
     #[arg(help_heading = RARE, hide_short_help = true)]
     pub shrink_limit: Duration,
     /// Confine source files: where possible, always, or never
-    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    #[arg(long, value_name = "WHEN", default_value = Confinement::Auto.name())]
     #[arg(value_parser = one_of(&Confinement::ALL, Confinement::name))]
     pub sandbox: Confinement,
 }

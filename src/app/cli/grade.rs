@@ -14,7 +14,7 @@ use crate::app::output::console::Console;
 use crate::app::output::feedback::Feedback;
 use crate::app::output::grades::{print_grade, print_heading};
 use crate::app::output::sheet;
-use crate::app::program::trial::try_toolchains;
+use crate::app::program::trial::{Confinement, try_toolchains};
 use crate::app::report::{Counts, Result};
 
 /// Judge every solution of a class, and print a table
@@ -25,11 +25,13 @@ use crate::app::report::{Counts, Result};
 #[derive(Args)]
 #[command(after_help = "\
 On Linux each program is built and run in a sandbox, away from your files and
-the network. Elsewhere it has your rights, so use a virtual machine.
+the network. Where there is none, nothing runs unless you give --sandbox off:
+a program then has your rights, so use a virtual machine.
 
 Examples:
   fishking grade class.zip --csv grades.csv
   fishking grade submissions --tests tests --feedback reports")]
+#[command(mut_arg("sandbox", |flag| flag.default_value(Confinement::Require.name())))]
 pub struct GradeCommand {
     /// Source files, or directories or zips of them
     #[arg(value_name = "PATH", required = true)]

@@ -177,11 +177,14 @@ impl Commands<'_> {
 
     /// It works in `folder`, or else in a fresh one each time.
     fn program(&self, mut words: Vec<OsString>, folder: Option<&Path>) -> Program {
-        let readable = || [self.tool.installed_files(), vec![self.directory.to_owned()]].concat();
+        let mut readable = self.tool.readable.clone();
+        if let Some(readable) = &mut readable {
+            readable.trees.push(self.directory.to_owned());
+        }
         let isolation = Isolation {
             folder: folder.map(Path::to_owned),
             most_bytes: if folder.is_some() { MOST_BUILD_BYTES } else { MOST_RUN_BYTES },
-            readable: self.tool.is_confined.then(readable),
+            readable,
         };
         Program { executable: words.remove(0), arguments: words, isolation: Some(isolation) }
     }

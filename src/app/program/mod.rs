@@ -5,6 +5,7 @@ pub mod explain;
 pub mod hint;
 pub mod java;
 pub mod languages;
+mod readable;
 pub mod runner;
 pub mod shrink;
 pub mod source;

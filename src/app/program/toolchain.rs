@@ -6,28 +6,13 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use super::languages::{Language, PYPY};
+use super::readable;
+use super::runner::isolation::Readable;
 use super::runner::{Program, RunLimits};
 use crate::app::report::{Fault, Result};
 use crate::error::ErrorKind;
 use crate::escape::escape;
 
-/// The folders of an installation that hold its parts. The rest of a prefix, which may be a home
-/// folder, is none of a program's business.
-const INSTALLED: [&str; 13] = [
-    "bin",
-    "conf",
-    "include",
-    "lib",
-    "lib-python",
-    "lib32",
-    "lib64",
-    "lib_pypy",
-    "libexec",
-    "pyvenv.cfg",
-    "release",
-    "aarch64-conda-linux-gnu",
-    "x86_64-conda-linux-gnu",
-];
 const LOCATING_LIMITS: RunLimits =
     RunLimits { time: Duration::from_secs(30), memory_bytes: None, reads_peak: false };
 
@@ -39,7 +24,8 @@ pub struct Toolchain {
     /// Those before the first flag, as in `ccache gcc`.
     pub words: Vec<OsString>,
     pub flags: Vec<OsString>,
-    pub is_confined: bool,
+    /// What its builds and runs may read, if they are confined.
+    pub readable: Option<Readable>,
 }
 
 impl Toolchain {
@@ -81,7 +67,7 @@ impl Toolchain {
         let path = std::path::absolute(&path).unwrap_or(path);
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let language = if name.starts_with("pypy") { &PYPY } else { language };
-        Toolchain { language, path, words: Vec::new(), flags: Vec::new(), is_confined: false }
+        Toolchain { language, path, words: Vec::new(), flags: Vec::new(), readable: None }
     }
 
     /// The tool behind a stand-in of rustup's, pyenv's or the like, which would need the user's own
@@ -107,30 +93,9 @@ impl Toolchain {
         [place.to_owned(), in_prefix].into_iter().find(|path| path.is_file())
     }
 
-    /// What a confined build or run may read: the system's installations, and this tool's.
-    pub fn installed_files(&self) -> Vec<PathBuf> {
+    pub fn confined(&self) -> Toolchain {
         let mut tools = vec![self.path.clone()];
         tools.extend(self.words.iter().filter_map(|word| which::which(word).ok()));
-        // A link, such as a virtual environment's, leads to the rest of the installation.
-        tools.extend(tools.clone().iter().filter_map(|tool| tool.canonicalize().ok()));
-        let mut prefixes: Vec<&Path> = ["/", "/usr", "/usr/local"].map(Path::new).to_vec();
-        let folders = tools.iter().filter_map(|tool| tool.parent());
-        prefixes.extend(folders.filter(|folder| folder.ends_with("bin")).filter_map(Path::parent));
-        let mut files = vec![PathBuf::from("/usr/share")];
-        for prefix in prefixes {
-            files.extend(INSTALLED.map(|name| prefix.join(name)));
-        }
-        // Debian keeps a part of each Java and Python in `/etc`.
-        for child in std::fs::read_dir("/etc").into_iter().flatten().flatten() {
-            let name = child.file_name().to_string_lossy().into_owned();
-            if ["java-", "python3", "pypy"].iter().any(|start| name.starts_with(start)) {
-                files.push(child.path());
-            }
-        }
-        files.append(&mut tools);
-        files.retain(|path| path.exists());
-        files.sort();
-        files.dedup();
-        files
+        Toolchain { readable: Some(readable::for_tools(&tools)), ..self.clone() }
     }
 }

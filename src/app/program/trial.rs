@@ -51,7 +51,7 @@ pub fn try_toolchains(
     let report = |what: &str| {
         if confinement == Confinement::Require {
             let message = format!("{what}, so they would run with your rights");
-            return Err(Fault::new(ErrorKind::Start, message));
+            return Err(Fault::new(ErrorKind::Start, message).with_remedy(Remedy::AcceptUnconfined));
         }
         let message = format!("{what}, so they run with your rights");
         let notice = Notice::new(Concern::Unconfined, message);
@@ -69,7 +69,8 @@ pub fn try_toolchains(
         .into_par_iter()
         .map(|(name, language)| (name, first_that_works(language, confines)))
         .collect();
-    let unconfined = toolchains.values().flatten().filter(|tool| confines && !tool.is_confined);
+    let unconfined =
+        toolchains.values().flatten().filter(|tool| confines && tool.readable.is_none());
     let names: Vec<String> = unconfined.map(|tool| show_path(&tool.path).into_owned()).collect();
     if !names.is_empty() {
         report(&format!("programs get no sandbox with {}, which fails in one", names.join(", ")))?;
@@ -81,8 +82,9 @@ fn first_that_works(language: &'static Language, confines: bool) -> Result<Toolc
     let mut failures = Vec::new();
     for candidate in Toolchain::candidates(language)? {
         let tool = candidate.behind_shim();
-        let confined = Toolchain { is_confined: true, ..tool.clone() };
-        if confines && why_it_fails(&confined).is_none() {
+        if let Some(confined) = confines.then(|| tool.confined())
+            && why_it_fails(&confined).is_none()
+        {
             return Ok(confined);
         }
         match why_it_fails(&tool) {

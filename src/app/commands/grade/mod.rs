@@ -110,7 +110,7 @@ impl Grader<'_> {
         )
     }
 
-    /// A small failing case for each grade's report, which can take far longer than the grading did.
+    /// A small failing case for each grade's report. This can take far longer than the grading did.
     pub fn examples(
         &self,
         grades: &[(&Submission, Grade)],

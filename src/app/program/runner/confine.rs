@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -19,11 +19,13 @@ use seccompiler::{
     SeccompFilter, SeccompRule,
 };
 
+use super::isolation::Readable;
+
 /// An older kernel enforces as much of this version as it knows.
 const VERSION: ABI = ABI::V6;
 
 /// What compilers and runtimes read, besides their own installations.
-const SYSTEM_FILES: [&str; 14] = [
+const SYSTEM_FILES: [&str; 13] = [
     "/dev/random",
     "/dev/urandom",
     "/dev/zero",
@@ -33,7 +35,6 @@ const SYSTEM_FILES: [&str; 14] = [
     "/etc/localtime",
     "/etc/pki/tls/openssl.cnf",
     "/etc/ssl/openssl.cnf",
-    "/nix/store",
     "/proc/cpuinfo",
     "/proc/meminfo",
     "/proc/stat",
@@ -41,8 +42,8 @@ const SYSTEM_FILES: [&str; 14] = [
 ];
 
 /// These have the same number on every processor, and `libc` does not name them all yet:
-/// `fchmodat2`, `setxattrat`, `removexattrat` and `file_setattr`.
-const NEWER_CALLS: [c_long; 4] = [452, 463, 466, 469];
+/// `fchmodat2`, the four `*xattrat` and `file_setattr`.
+const NEWER_CALLS: [c_long; 6] = [452, 463, 464, 465, 466, 469];
 /// Arm has only the newer forms of these.
 #[cfg(target_arch = "x86_64")]
 const OLDER_CALLS: &[c_long] = {
@@ -61,13 +62,16 @@ const DENIED_CALLS: &[&[c_long]] = {
         &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat],
         &[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_truncate, SYS_openat2],
         &[SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr],
+        // Ways to read about files that it does not see either.
+        &[SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr],
+        &[SYS_inotify_add_watch, SYS_fanotify_init, SYS_fanotify_mark],
         OLDER_CALLS,
         &NEWER_CALLS,
         // What other processes share, or what would outlive the run.
         &[SYS_shmget, SYS_shmat, SYS_shmctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl],
         &[SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_mq_open, SYS_mq_unlink],
         &[SYS_add_key, SYS_request_key, SYS_keyctl, SYS_bpf, SYS_perf_event_open],
-        &[SYS_setpriority, SYS_ioprio_set, SYS_inotify_add_watch, SYS_syslog],
+        &[SYS_setpriority, SYS_ioprio_set, SYS_syslog],
         // Ways out of the process group, and memory that is not counted.
         &[SYS_setsid, SYS_setpgid, SYS_unshare, SYS_setns, SYS_memfd_create],
     ]
@@ -141,7 +145,7 @@ pub fn why_no_sandbox() -> Option<&'static str> {
     FILTERS.is_err().then_some("there is no seccomp filter for this processor")
 }
 
-fn ruleset(readable: &[PathBuf], writable: &Path) -> Result<RulesetCreated, RulesetError> {
+fn ruleset(readable: &Readable, writable: &Path) -> Result<RulesetCreated, RulesetError> {
     let reading = AccessFs::from_read(VERSION);
     let everything = AccessFs::from_all(VERSION);
     Ruleset::default()
@@ -149,12 +153,13 @@ fn ruleset(readable: &[PathBuf], writable: &Path) -> Result<RulesetCreated, Rule
         .scope(Scope::from_all(VERSION))?
         .create()?
         .add_rules(path_beneath_rules(SYSTEM_FILES, reading))?
-        .add_rules(path_beneath_rules(readable, reading))?
+        .add_rules(path_beneath_rules(&readable.trees, reading))?
+        .add_rules(path_beneath_rules(&readable.names_in, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules([writable, "/dev/null".as_ref()], everything))
 }
 
 /// Makes the command confine itself just before it becomes the program.
-pub fn confine(command: &mut Command, readable: &[PathBuf], writable: &Path) -> io::Result<()> {
+pub fn confine(command: &mut Command, readable: &Readable, writable: &Path) -> io::Result<()> {
     let filters = FILTERS.as_ref().map_err(io::Error::other)?;
     let mut ruleset = Some(ruleset(readable, writable).map_err(io::Error::other)?);
     let enter = move || {

@@ -43,7 +43,15 @@ pub struct Isolation {
     /// How much that folder may hold.
     pub most_bytes: u64,
     /// If it is confined, what else it may read.
-    pub readable: Option<Vec<PathBuf>>,
+    pub readable: Option<Readable>,
+}
+
+#[derive(Clone, Default)]
+pub struct Readable {
+    /// Files, and folders with all that is in them.
+    pub trees: Vec<PathBuf>,
+    /// Folders that may only be listed.
+    pub names_in: Vec<PathBuf>,
 }
 
 impl Isolation {

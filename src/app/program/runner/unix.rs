@@ -9,7 +9,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
-use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, WaitIdStatus};
 
 use super::clock::{LONGEST_NAP, TIME_TO_DIE, wait_for};
 use super::{RunLimits, Usage, proc, strays};
@@ -84,7 +84,9 @@ impl ProcessTree {
     pub fn look(&mut self) -> io::Result<()> {
         // This only peeks. The leader stays a zombie, so that no other process can take its id.
         let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-        if self.exit.is_some() || process::waitid(WaitId::Pid(self.id), peek)?.is_some() {
+        // macOS also reports a child that was only stopped.
+        let is_end = |status: WaitIdStatus| status.exited() || status.killed() || status.dumped();
+        if self.exit.is_some() || process::waitid(WaitId::Pid(self.id), peek)?.is_some_and(is_end) {
             self.kill_and_reap();
             return Ok(());
         }
