@@ -88,7 +88,7 @@ fn in_random_trees_of_awkward_names_no_answer_file_changes_hands() {
 }
 
 #[test]
-fn the_suggested_pair_serves_each_scheme() {
+fn a_pair_serves_each_scheme() {
     for (inputs, answers, pair, new) in [
         (["1.inp", "2.inp"], &["1.out"][..], "*.inp=*.out", "2.out"),
         (["f.in1", "f.in2"], &["f.ou1"], "f.in*=f.ou*", "f.ou2"),
@@ -97,14 +97,13 @@ fn the_suggested_pair_serves_each_scheme() {
     ] {
         let sandbox = Sandbox::with(&inputs.map(|name| (name, FIVE)));
         answers.iter().for_each(|name| sandbox.write(name, "5\n"));
-        sandbox.run("solve .").exits(2).says(&format!("--pair '{pair}'"));
         sandbox.run(&format!("solve . --pair {pair} --write")).exits(0).says("2 files");
         assert_eq!(sandbox.read(new), "5\n");
         sandbox.run(&format!("check . --pair {pair}")).exits(0).says("2 files, 0 failed, 2 right");
         sandbox.run(&format!("validate . --pair {pair}")).exits(0).says("2 valid");
     }
     let sandbox = Sandbox::with(&[("p0.25", FIVE), ("p0.5", FIVE)]);
-    sandbox.run("solve p0.25 p0.5 --write").exits(2).says("--pair 'p*=p*.out'");
+    sandbox.run("solve p0.25 p0.5 --write").exits(2).says("--pair '*.inp=*.out'");
 }
 
 #[test]

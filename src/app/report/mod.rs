@@ -20,12 +20,7 @@ pub use wording::{listed, path_text, show_path};
 pub enum Remedy {
     Force,
     ReadWithoutMapping,
-    /// Pick inputs, and name their answers, by these patterns.
-    Pair {
-        input: String,
-        answer: String,
-    },
-    NameThePairs,
+    Pair,
     Root,
     Prune,
     Rewrite,

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use super::role::{self, Picker};
 use super::walk::Walked;
 use crate::app::files::archive::ARCHIVE_EXTENSIONS;
+use crate::app::files::naming::names;
 use crate::app::files::naming::words::{self, Side};
-use crate::app::files::naming::{names, suggest};
 use crate::app::files::read::text::Holds;
 use crate::app::files::{Entry, read};
 use crate::app::report::{Concern, Fault, Notice, Remedy, Sink, listed, show_path};
@@ -37,12 +37,14 @@ pub fn warn(walked: &Walked, picker: Picker, sink: &dyn Sink) {
     let name = |kind: Concern, noun: &str, why: &str| {
         Notice::passed_over(kind, noun, why, of_kind(kind).map(|entry| entry.path.clone()))
     };
-    let cases: Vec<&Entry> = of_kind(Concern::UnpickedCase).collect();
-    let like_a_case =
-        if cases.len() == 1 { "that begins like a case" } else { "that begin like a case" };
+    let like_a_case = if of_kind(Concern::UnpickedCase).count() == 1 {
+        "that begins like a case"
+    } else {
+        "that begin like a case"
+    };
     let notices = [
         name(Concern::UnpickedCase, "file", like_a_case)
-            .map(|notice| notice.with_remedy(pair_for(&cases, walked))),
+            .map(|notice| notice.with_remedy(Remedy::Pair)),
         name(Concern::UnpickedFile, "file", "named like a test"),
         name(Concern::CaseAmongAnswers, "case", "with an answer's name or place"),
         name(Concern::UnopenedArchive, "archive", "that a walk does not open"),
@@ -104,16 +106,6 @@ fn has_input(answer: &Entry, picker: Picker) -> bool {
     !picker.folders.partners(&picker.folders.locate(answer), Side::Answer).is_empty()
 }
 
-/// A rule that would take these files, with the answers that seem to go with them.
-pub fn pair_for(cases: &[&Entry], walked: &Walked) -> Remedy {
-    let folder = cases.first().map(|case| case.folder());
-    let beside =
-        walked.others.iter().chain(&walked.answers).filter(|file| Some(file.folder()) == folder);
-    let answers: Vec<&OsStr> =
-        beside.filter(|file| role::holds_numbers(file)).take(20).map(Entry::name).collect();
-    suggest::pair_for(&cases.iter().map(|case| case.name()).collect::<Vec<_>>(), &answers)
-}
-
 /// The error for a directory in which nothing was picked.
 pub fn no_input(walked: &Walked, picker: Picker) -> Fault {
     let all: Vec<&Entry> =
@@ -132,10 +124,6 @@ pub fn no_input(walked: &Walked, picker: Picker) -> Fault {
         "no input here: {passed_over}. Inputs are named X.in, inputN.txt or 01, lie in in/, or \
          pair with an answer"
     ));
-    let cases: Vec<&Entry> = walked
-        .others
-        .iter()
-        .filter(|file| concern(file, picker, false) == Some(Concern::UnpickedCase))
-        .collect();
-    if cases.is_empty() { fault } else { fault.with_remedy(pair_for(&cases, walked)) }
+    let is_case = |file: &Entry| concern(file, picker, false) == Some(Concern::UnpickedCase);
+    if walked.others.iter().any(is_case) { fault.with_remedy(Remedy::Pair) } else { fault }
 }

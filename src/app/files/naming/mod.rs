@@ -10,5 +10,4 @@ pub mod owners;
 mod partners;
 pub mod plan;
 pub mod rules;
-pub mod suggest;
 pub mod words;

@@ -173,6 +173,6 @@ impl<'a> Planner<'a> {
             "that could be the answer of several inputs",
             files,
         )?;
-        Some(notice.with_remedy(Remedy::NameThePairs))
+        Some(notice.with_remedy(Remedy::Pair))
     }
 }

@@ -9,9 +9,9 @@ use std::path::{Component, Path};
 
 use super::{Planner, Targets};
 use crate::app::files::naming::folders::{Folder, Folders, Located};
+use crate::app::files::naming::names;
 use crate::app::files::naming::owners::{self, Claim, NewAnswer, Strength};
 use crate::app::files::naming::words::Side;
-use crate::app::files::naming::{names, suggest};
 use crate::app::files::read::text::Holds;
 use crate::app::files::volume::Volume;
 use crate::app::files::{Entry, read};
@@ -202,5 +202,5 @@ pub(super) fn shared(input: &Entry, file: &Located, other: &Located) -> Fault {
     if *other.name == *input.name() {
         return fault.with_remedy(Remedy::Root);
     }
-    fault.with_remedy(suggest::pair_to_part(input.name(), &other.name))
+    fault.with_remedy(Remedy::Pair)
 }
