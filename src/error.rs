@@ -81,6 +81,8 @@ struct Details {
     /// Which case is at fault, from 1, if the text has several.
     case: Option<usize>,
     message: String,
+    /// Whether a value is sound, and only too large for the solver.
+    is_too_large: bool,
 }
 
 impl Error {
@@ -106,7 +108,7 @@ impl Error {
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         let message = message.into();
-        Error(Box::new(Details { kind, place: None, case: None, message }))
+        Error(Box::new(Details { kind, place: None, case: None, message, is_too_large: false }))
     }
 
     pub(crate) fn out_of_memory() -> Self {
@@ -128,6 +130,16 @@ impl Error {
         self.0.case = Some(number);
         self.0.message.insert_str(0, &format!("case {number}: "));
         self
+    }
+
+    pub(crate) fn too_large_if(mut self, is_too_large: bool) -> Self {
+        self.0.is_too_large = is_too_large;
+        self
+    }
+
+    /// Whether the text may be a good case for some other solver.
+    pub(crate) fn is_past_our_limits(&self) -> bool {
+        self.0.is_too_large || self.0.kind == ErrorKind::TooLarge
     }
 
     /// Adds a clause to the message.

@@ -64,10 +64,11 @@ fn inputs_never_share_an_answer_file_or_become_one() {
         ("c.in", SMALL),
     ]);
     let ran = sandbox.run("solve a.in ./a.txt b.out c.in ./c.in --write --force").exits(2);
-    ran.says("share the answer file a.out with ./a.txt")
+    ran.says("./a.txt: it would share the answer file ./a.out with a.in")
         .says("b.out is itself an input")
-        .says("3 failed");
-    assert_eq!(sandbox.files(""), ["a.in", "a.txt", "b.out", "c.in", "c.out"]);
+        .says("2 failed");
+    assert_eq!(sandbox.read("a.out"), "22\n");
+    assert_eq!(sandbox.files(""), ["a.in", "a.out", "a.txt", "b.out", "c.in", "c.out"]);
     assert_eq!(sandbox.read("b.out"), one_a_line);
 }
 

@@ -126,5 +126,5 @@ fn a_file_that_cannot_be_written_is_found_before_any_timing() {
     }
     let save = || sandbox.run("bench t -j 1 --runs 1 --save new/s.json").exits(0);
     assert!(!save().stderr.contains("replaced"));
-    save().says("replaced the earlier result in new/s.json");
+    save().says("the old files are in new/.fishking-undo/");
 }

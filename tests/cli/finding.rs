@@ -90,7 +90,7 @@ fn a_directory_without_inputs_is_wrong_usage() {
         .run("solve t")
         .exits(2)
         .says("case.dat")
-        .says("--glob '*.dat'");
+        .says("--pair '*.inp=*.out'");
 }
 
 #[test]

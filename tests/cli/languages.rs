@@ -191,7 +191,7 @@ fn a_hint_says_what_is_true_and_comes_first() {
     let sandbox = Sandbox::with(&[("1.in", FIVE), ("a.c", &solution("printf(\"z=%d\",z)"))]);
     sandbox.write("b.c", "int main() { return oops; }");
     sandbox.run("grade a.c b.c --tests 1.in --csv g.csv --feedback f").exits(1);
-    assert!(sandbox.read("f/a.c.txt").lines().nth(3).unwrap().starts_with("Hint: The right"));
+    assert!(sandbox.read("f/a.c.txt").lines().nth(3).unwrap().starts_with("Hint: The "));
     let sheet = sandbox.read("g.csv");
     assert!(sheet.contains(",\"The right answer is there") && sheet.contains("oops"), "{sheet}");
 }

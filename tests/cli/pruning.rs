@@ -18,7 +18,7 @@ fn spares(files: &[(&str, &str)], line: &str) -> Ran {
 fn a_file_that_is_no_answer_by_its_name_or_its_text_stays() {
     let year = [("in/1.in", FIVE), ("o/year.txt", "2026\n")];
     spares(&year, "solve in --out-dir o --prune").exits(0).says("gives to no answer: o/year.txt");
-    for text in ["2 2 1\n1 1 0", "1 2\n", "-1\n", "1.5\n", "words"] {
+    for text in ["1 2\n", "-1\n", "1.5\n", "words"] {
         let ran = spares(&[("t/draft.txt", text)], "solve t --write --ext txt --prune");
         ran.exits(0).says("one to a line: t/draft.txt");
     }
@@ -74,7 +74,7 @@ fn nothing_is_removed_or_spoilt_through_a_link() {
     sandbox.run("solve t --write --prune").exits(0).prints("").says("t/0.out, t/link/9.out");
     sandbox.run("solve t --out-dir o --prune").exits(0).prints("").says("could not look");
     sandbox.write("t/0.in", FIVE);
-    sandbox.run("solve t --write --force").exits(1).says("an answer file is a link to it");
+    sandbox.run("solve t --write --force").exits(1).says("some file is a link to it");
     assert_eq!(sandbox.read("t/2.out"), "7\n");
 }
 

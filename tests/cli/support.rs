@@ -141,6 +141,7 @@ impl Sandbox {
         }
         let mut found = Vec::new();
         visit(&self.path(folder), &self.path(folder), &mut found);
+        found.retain(|name| !name.contains(".fishking-undo/"));
         found.sort();
         found
     }

@@ -7,7 +7,7 @@ use clap::Args;
 use crate::app::files::Entry;
 use crate::app::files::find::patterns::Patterns;
 use crate::app::files::find::{self, Found, Selection};
-use crate::app::files::naming::plan::Naming;
+use crate::app::files::naming::claims::Naming;
 use crate::app::files::naming::rules::Rule;
 use crate::app::output::console::Console;
 use crate::app::problem::{self, Problem};

@@ -130,7 +130,7 @@ impl Solve {
         let unwalked = found.failures;
         let mut counts = Counts::default();
         let mut removed = 0;
-        let writing = Writing { force: self.force, is_dry_run: self.dry_run, ..Writing::default() };
+        let writing = Writing { force: self.force, is_dry_run: self.dry_run };
         let count = solve::write(bulk, found, writing, self.prune, |event| match event {
             WriteEvent::Stored { input, solved, files } => {
                 console.count_written(files.iter().map(|(_, written)| written), &mut counts);

@@ -43,9 +43,9 @@ pub fn check(
     found: Found,
     mut on_file: impl FnMut(&mut dyn Iterator<Item = Finding>) + Send,
 ) -> Result<usize> {
-    let work = bulk.plan(&found)?;
+    let work = bulk.plan(&found, true)?;
     let (inputs, targets) = work.share();
-    let orphans = work.pruner().orphans(|file| bulk.is_in_shard(file));
+    let orphans = &work.orphans;
     let mut warnings = InputWarnings::default();
     let mut odd_forms = Occurrences::default();
     let is_strict = bulk.solver.strict;
@@ -67,7 +67,7 @@ pub fn check(
         }));
         ControlFlow::Continue(())
     });
-    for Stale { file, held, .. } in &orphans {
+    for Stale { file, held, .. } in orphans {
         let path = file.path.as_path();
         let found = held.lines().next();
         on_file(&mut std::iter::once(Finding {

@@ -12,10 +12,10 @@ use crate::app::pipeline::answer_file::{self, Contents, Writing};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance, Halt};
 use crate::app::pipeline::bulk::Bulk;
-use crate::app::pipeline::orphans::{Pruner, Stale};
+use crate::app::pipeline::orphans::Stale;
 use crate::app::pipeline::solver::Solved;
 use crate::app::pipeline::warnings::InputWarnings;
-use crate::app::report::{Fault, Remedy, Result, Sink, listed, show_path};
+use crate::app::report::{Fault, Remedy, Result, Silent, Sink, listed, show_path};
 use crate::app::system::leave_to_exit;
 
 pub enum WriteEvent<'a> {
@@ -90,25 +90,29 @@ pub fn write(
         return Err(fault.in_file(member.file()).with_remedy(Remedy::OutDir));
     }
     let sink = bulk.sink;
-    let work = bulk.plan(&found)?;
+    let work = bulk.plan(&found, prunes)?;
     let (inputs, targets) = work.share();
-    let pruner = work.pruner();
-    let orphans = if prunes { pruner.orphans(|file| bulk.is_in_shard(file)) } else { Vec::new() };
 
     let job = |index: usize, allowance: Allowance| {
         let targets = targets[index].as_deref().map_err(Clone::clone)?;
         match bulk.solver.solve(&inputs[index], allowance, sink) {
             Ok(solved) => {
                 let write = |target: &Entry| {
-                    let is_linked_to = work.plan.is_linked_to(target);
-                    answer_file::write(target, &solved.answers, Writing { is_linked_to, ..writing })
+                    // Whether its target has been written yet must not decide a link's fate.
+                    let owner = if target.is_regular { None } else { work.owner_behind(target) };
+                    let theirs =
+                        owner.map(|owner| bulk.solver.solve(owner, Allowance::ANY, &Silent));
+                    if matches!(theirs, Some(Ok(theirs)) if theirs.answers == solved.answers) {
+                        return Ok(Written::Unchanged);
+                    }
+                    answer_file::write(target, &solved.answers, writing, &work.owners)
                 };
                 let outcomes = targets.iter().map(write).collect();
                 Ok(Done::Solved(solved, outcomes))
             }
             Err(Halt::Failed(fault)) if fault.blames_data() => {
                 let old = old_answers(targets);
-                let is_spoilt = !old.is_empty() && Pruner::is_spoilt(bulk.solver, &inputs[index]);
+                let is_spoilt = !old.is_empty() && bulk.solver.is_spoilt(&inputs[index]);
                 Ok(Done::Bad { fault, old, is_spoilt })
             }
             Err(halt) => Err(halt),
@@ -148,14 +152,14 @@ pub fn write(
         ControlFlow::Continue(())
     });
 
-    let mut stale = pruner.of_spoilt(&spoilt);
-    stale.extend(orphans);
-    if let Err(fault) = remove(&stale, &found, writing.is_dry_run, sink, on_event) {
+    let of_spoilt = work.pruner().of_spoilt(&spoilt);
+    let stale = of_spoilt.iter().chain(&work.orphans);
+    if let Err(fault) = remove(stale, &found, writing.is_dry_run, sink, on_event) {
         sink.error(&fault);
     }
     warnings.warn_of_limits(sink);
     warnings.warn_of_form(sink);
-    if let Some(notice) = work.planner.mixed_extensions() {
+    if let Some(notice) = work.mixed_extensions() {
         sink.warning(&notice);
     }
     let count = inputs.len();
@@ -182,15 +186,15 @@ fn mention_old_answers(fault: Fault, old: &[Entry], is_spoilt: bool) -> Fault {
 }
 
 /// An error means that nothing was removed.
-fn remove(
-    stale: &[Stale],
+fn remove<'a>(
+    stale: impl Iterator<Item = &'a Stale>,
     found: &Found,
     is_dry_run: bool,
     sink: &dyn Sink,
     mut on_event: impl FnMut(WriteEvent),
 ) -> Result<()> {
     // Another run may have removed a file meanwhile.
-    let stale: Vec<&Stale> = stale.iter().filter(|stale| stale.file.path.exists()).collect();
+    let stale: Vec<&Stale> = stale.filter(|stale| stale.file.path.exists()).collect();
     let mut undo = Undo::new(sink);
     if is_dry_run {
         stale.iter().try_for_each(|stale| undo.foresee(&stale.file))?;

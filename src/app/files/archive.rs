@@ -18,6 +18,14 @@ use crate::escape::excerpt;
 /// Those of the archives that people use. Only the first kind is opened.
 pub const ARCHIVE_EXTENSIONS: [&str; 7] = ["zip", "tar", "tgz", "7z", "rar", "alz", "egg"];
 
+/// Whether the name is that of one, as `tests.zip` and `tests.tar.xz` are.
+pub fn is_archive_name(name: &OsStr) -> bool {
+    let mut extensions = name.as_encoded_bytes().split(|&byte| byte == b'.').skip(1);
+    extensions.any(|own| {
+        ARCHIVE_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known.as_bytes()))
+    })
+}
+
 /// No file system takes a longer path, and a walk recurses as deep as a path goes.
 const LONGEST_NAME: usize = 4096;
 

@@ -16,7 +16,7 @@ pub struct Entry {
     pub depth: u32,
     /// Whether a walk saw it to be a regular file.
     pub is_regular: bool,
-    /// Whether a walk took it for an input only because it has an answer.
+    /// Whether a walk took it for an input only because it has an answer file.
     pub is_paired: bool,
 }
 
@@ -70,6 +70,10 @@ impl Entry {
     /// The path below the given directory.
     pub fn below_root(&self) -> &Path {
         self.path.strip_prefix(self.root()).unwrap_or(&self.path)
+    }
+
+    pub fn folder_below_root(&self) -> &Path {
+        self.below_root().parent().unwrap_or(Path::new(""))
     }
 
     pub fn name(&self) -> &OsStr {

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::answers::Answers;
-use crate::app::files::naming::plan::Planner;
+use crate::app::files::naming::owners::{Owners, Targets};
 use crate::app::files::volume::Volume;
 use crate::app::files::write::atomic::{self, Decision, Written};
 use crate::app::files::{Entry, is_gz, read};
@@ -193,12 +193,15 @@ pub struct Writing {
     pub force: bool,
     /// Whether to find out what would happen, and change nothing.
     pub is_dry_run: bool,
-    /// Whether another answer file is a link to this one.
-    pub is_linked_to: bool,
 }
 
 /// Makes `file` hold `answers`.
-pub fn write(file: &Entry, answers: &Answers, writing: Writing) -> Result<Written> {
+pub fn write(
+    file: &Entry,
+    answers: &Answers,
+    writing: Writing,
+    owners: &Owners,
+) -> Result<Written> {
     // Most files are right or absent, and the listing of their folder has said which to expect.
     let bytes = answers.text().as_bytes();
     if read::holds_exactly(file, bytes) {
@@ -211,7 +214,7 @@ pub fn write(file: &Entry, answers: &Answers, writing: Writing) -> Result<Writte
     let decide = || {
         let contents = read(file, answers.count())?;
         was_empty.set(contents == Contents::Missing);
-        Ok(decide(file, &contents, answers, writing))
+        Ok(decide(file, &contents, answers, writing.force, owners))
     };
     let written = match writing.is_dry_run {
         true => atomic::foresee(&file.path, bytes, decide)?,
@@ -221,7 +224,13 @@ pub fn write(file: &Entry, answers: &Answers, writing: Writing) -> Result<Writte
 }
 
 /// What to do about a file whose bytes are not those of `answers`.
-fn decide(file: &Entry, contents: &Contents, answers: &Answers, writing: Writing) -> Decision {
+fn decide(
+    file: &Entry,
+    contents: &Contents,
+    answers: &Answers,
+    force: bool,
+    owners: &Owners,
+) -> Decision {
     let is_packed = is_gz(file.name());
     if let Contents::Numbers { form, .. } = contents
         && contents.is_right(answers)
@@ -234,21 +243,21 @@ fn decide(file: &Entry, contents: &Contents, answers: &Answers, writing: Writing
         let reason = format!("{lead} it holds another, and is compressed");
         return Decision::Keep(atomic::kept(&file.path, &reason));
     }
-    if writing.is_linked_to {
-        let reason = format!("{lead} it holds another, and an answer file is a link to it");
+    if owners.is_linked_to(&file.path) {
+        let reason = format!("{lead} it holds another, and some file is a link to it");
         return Decision::Keep(atomic::kept(&file.path, &reason));
     }
-    let protection = contents.protection(&file.path, writing.force, &lead);
+    let protection = contents.protection(&file.path, force, &lead);
     protection.map_or(Decision::ReplaceUnsynced, Decision::Keep)
 }
 
-/// The answer files of `input` that hold numbers other than its `answers`.
-pub fn stale(input: &Entry, answers: &Answers, planner: &Planner) -> Vec<Entry> {
+/// Those of an input's answer files that hold numbers other than its `answers`.
+pub fn stale(targets: &Targets, answers: &Answers) -> Vec<Entry> {
     let is_stale = |target: &Entry| {
         let contents = read_against(target, answers);
         contents.is_ok_and(|contents| {
             matches!(contents, Contents::Numbers { .. }) && !contents.is_right(answers)
         })
     };
-    planner.targets(input).into_iter().flatten().filter(is_stale).collect()
+    targets.iter().flatten().filter(|target| is_stale(target)).cloned().collect()
 }

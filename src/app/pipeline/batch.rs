@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use super::read_ahead::ReadAhead;
 use super::schedule::{Grant, Queue, Schedule};
 use crate::app::files::Entry;
-use crate::app::files::naming::plan::Targets;
+use crate::app::files::naming::owners::Targets;
 use crate::app::report::{Fault, Result, Sink};
 use crate::app::system;
 use crate::hardware::threads;

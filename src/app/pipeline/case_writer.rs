@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::app::files::Entry;
 use crate::app::files::lock;
+use crate::app::files::naming::claims::Naming;
 use crate::app::files::naming::folders::Folders;
-use crate::app::files::naming::plan::{Naming, Planner, Targets};
+use crate::app::files::naming::owners::Owners;
 use crate::app::files::volume::Volume;
 use crate::app::files::write::atomic::{self, Decision, Existing, Written};
 use crate::app::files::write::output::OutputKind;
@@ -40,13 +41,6 @@ pub struct Cases<'a> {
     pub most_bytes: u64,
 }
 
-/// Where one case and its answers go.
-struct Planned {
-    index: usize,
-    path: PathBuf,
-    targets: Targets,
-}
-
 /// What became of one file.
 struct FileOutcome {
     path: PathBuf,
@@ -65,7 +59,10 @@ impl CaseWriter<'_> {
         let _lock = lock::take_folder(self.dir);
         let naming = Naming::default();
         let folders = Folders::default();
-        let planner = Planner::new(&naming, &folders);
+        let tree = Entry { depth: 0, ..Entry::named(self.dir.to_owned()) };
+        // Each plan looks at all that the folder held, so there must be few plans for its size.
+        let at_once =
+            folders.children(folders.get(&Volume::Disk, self.dir)).len().max(PLANNED_AT_ONCE);
         let mut deliver = |_, outcomes: Result<Vec<FileOutcome>>| {
             match outcomes {
                 Ok(outcomes) => self.report(outcomes, &mut on_file),
@@ -74,19 +71,26 @@ impl CaseWriter<'_> {
             ControlFlow::Continue(())
         };
         self.sink.begin_files(cases.count);
-        for first in (0..cases.count).step_by(PLANNED_AT_ONCE) {
-            let mut plan = Vec::new();
-            for index in first..cases.count.min(first + PLANNED_AT_ONCE) {
-                let input = Entry::named(self.dir.join((cases.name)(index) + ".in"));
-                plan.push(Planned { index, targets: planner.targets(&input), path: input.path });
-            }
+        for first in (0..cases.count).step_by(at_once) {
+            let input = |index: usize| Entry::named(self.dir.join((cases.name)(index) + ".in"));
+            let inputs: Vec<Entry> = (first..cases.count.min(first + at_once)).map(input).collect();
+            let owners = Owners::new(&naming, &folders, &inputs, &[&tree]);
             let job = |offset: usize, allowance: Allowance| -> Attempt<Vec<FileOutcome>> {
                 allowance.ask(cases.most_bytes)?;
-                let planned = &plan[offset];
-                let outcomes = within_memory(|| self.write_case(cases, planned));
-                Ok(outcomes.map_err(|fault| fault.in_file(&planned.path))?)
+                let path = &inputs[offset].path;
+                let targets = owners.targets[offset].as_deref().map_err(Clone::clone)?;
+                let outcomes = within_memory(|| {
+                    self.write_case(path, &(cases.make)(first + offset)?, targets, &owners)
+                });
+                Ok(outcomes.map_err(|fault| fault.in_file(path))?)
             };
-            batch::run(plan.len(), batch::Items::Files, job, || self.sink.advance(), &mut deliver);
+            batch::run(
+                inputs.len(),
+                batch::Items::Files,
+                job,
+                || self.sink.advance(),
+                &mut deliver,
+            );
         }
         self.sink.end();
         Ok(())
@@ -118,22 +122,26 @@ impl CaseWriter<'_> {
         }
     }
 
-    fn write_case(&self, cases: &Cases, planned: &Planned) -> Result<Vec<FileOutcome>> {
-        let targets = planned.targets.as_deref().map_err(Clone::clone)?;
-        let case = (cases.make)(planned.index)?;
-        let written = self.write_input(&planned.path, &case, targets);
+    fn write_case(
+        &self,
+        path: &Path,
+        case: &Case,
+        targets: &[Entry],
+        owners: &Owners,
+    ) -> Result<Vec<FileOutcome>> {
+        let written = self.write_input(path, case, targets, owners);
         // A kept answer can hold back its input, and is then the file to name.
         let path = match &written {
             Ok(Written::Kept(Notice { paths, .. })) => paths[0].clone(),
-            _ => planned.path.clone(),
+            _ => path.to_owned(),
         };
         let is_in_place = !matches!(written, Err(_) | Ok(Written::Kept(_)));
         let mut outcomes = vec![FileOutcome { path, written }];
         if self.with_answers && is_in_place {
-            let answers = self.answers(&case)?;
+            let answers = self.answers(case)?;
             let writing = Writing { force: self.force, ..Writing::default() };
             for target in targets {
-                let written = answer_file::write(target, &answers, writing);
+                let written = answer_file::write(target, &answers, writing, owners);
                 outcomes.push(FileOutcome { path: target.path.clone(), written });
             }
         }
@@ -144,12 +152,18 @@ impl CaseWriter<'_> {
         self.solver.solve_case(case, self.sink).map(Answers::one)
     }
 
-    fn write_input(&self, path: &Path, case: &Case, targets: &[Entry]) -> Result<Written> {
+    fn write_input(
+        &self,
+        path: &Path,
+        case: &Case,
+        targets: &[Entry],
+        owners: &Owners,
+    ) -> Result<Written> {
         let text = case.to_bytes();
         if atomic::inspect(path, &text)? == Existing::Absent {
             // An answer that outlived its input may be right for the new one.
             let is_right = |contents: &Contents| Ok(contents.is_right(&self.answers(case)?));
-            match self.about_old_answers(targets, is_right)? {
+            match self.about_old_answers(targets, owners, is_right)? {
                 Decision::Keep(kept) => return Ok(Written::Kept(kept)),
                 Decision::ReplaceAndRemove(stale) => {
                     for old in &stale {
@@ -167,7 +181,10 @@ impl CaseWriter<'_> {
             if !self.force {
                 return Ok(Decision::if_forced(path, false));
             }
-            self.about_old_answers(targets, |_| Ok(false))
+            if owners.is_linked_to(path) {
+                return Ok(Decision::Keep(atomic::kept(path, "some file is a link to it")));
+            }
+            self.about_old_answers(targets, owners, |_| Ok(false))
         })
     }
 
@@ -175,6 +192,7 @@ impl CaseWriter<'_> {
     fn about_old_answers(
         &self,
         targets: &[Entry],
+        owners: &Owners,
         is_right: impl Fn(&Contents) -> Result<bool>,
     ) -> Result<Decision> {
         let mut stale = Vec::new();
@@ -186,6 +204,10 @@ impl CaseWriter<'_> {
             let lead = "its input was not written, since";
             if let Some(kept) = contents.protection(&old.path, self.force, lead) {
                 return Ok(Decision::Keep(kept));
+            }
+            if owners.is_linked_to(&old.path) && !old.path.is_symlink() {
+                let reason = format!("{lead} some file is a link to it");
+                return Ok(Decision::Keep(atomic::kept(&old.path, &reason)));
             }
             stale.push(old.path.clone());
         }

@@ -1,15 +1,18 @@
-//! What the walk proves about files that are not there.
+//! What the listings prove about inputs that are not there.
 //!
 //! Every file has a *place*: its path below its given directory, joined to where that directory's
 //! answers are kept. So an answer's place leads to its input's by the naming rules alone, whether
-//! or not there is an out-dir, and however many directories share it.
+//! or not there is an out-dir, and however many directories share it. Places are *folded*, so that
+//! `input/2.IN` and `output/2.in` are one.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::app::files::Entry;
+use crate::app::files::archive::is_archive_name;
 use crate::app::files::disk::FileKind;
 use crate::app::files::find::Found;
+use crate::app::files::naming::names;
 use crate::app::files::naming::words::folded;
 use crate::app::files::volume::Volume;
 
@@ -18,43 +21,71 @@ pub struct Census<'a> {
     out_dir: Option<&'a Path>,
     /// The given directories, by their places.
     roots: HashMap<PathBuf, Vec<&'a Entry>>,
-    /// The place of all that is no answer, cut at each dot of its name, and folded.
+    /// The place of all that is no answer, cut at each dot of its name.
     stems: HashSet<PathBuf>,
-    /// The folded places of the folders, and the links, that the walk did not enter.
+    /// The folders, links and archives that the walk did not enter.
     unentered: HashSet<PathBuf>,
+    /// The folders that hold other files than answers, but no good input.
+    foreign_folders: HashSet<PathBuf>,
+    /// The given directories with no good input anywhere.
+    foreign_trees: HashSet<PathBuf>,
 }
 
 impl<'a> Census<'a> {
-    /// `answers` are the files that cannot be inputs.
-    pub fn take(found: &'a Found, out_dir: Option<&Path>, answers: &[&Entry]) -> Census<'a> {
+    /// `answers` are the files that cannot be inputs, and `beside` the folders that were listed
+    /// only for those. `good` are the folders that hold a good input.
+    pub fn take(
+        found: &'a Found,
+        out_dir: Option<&Path>,
+        answers: &HashSet<&Path>,
+        beside: &'a [Entry],
+        good: &HashSet<&Path>,
+    ) -> Census<'a> {
         let mut census = Census {
             found,
             out_dir: out_dir.map(|path| found.folders.get(&Volume::Disk, path).real.as_path()),
             roots: HashMap::new(),
             stems: HashSet::new(),
             unentered: HashSet::new(),
+            foreign_folders: HashSet::new(),
+            foreign_trees: HashSet::new(),
         };
-        let answers: HashSet<&Path> = answers.iter().map(|file| file.path.as_path()).collect();
         let listed = &found.walked.listed;
-        let entered: HashSet<&Path> = listed.iter().map(|folder| folder.path.as_path()).collect();
-        for entry in listed {
+        let entered: HashSet<&Path> = listed.iter().chain(beside).map(|own| &*own.path).collect();
+        let above_good: HashSet<&Path> = good.iter().flat_map(|own| own.ancestors()).collect();
+        let good: HashSet<PathBuf> = good.iter().map(|folder| folded(folder)).collect();
+        for (index, entry) in listed.iter().chain(beside).enumerate() {
             let place = census.place(entry);
             let folder = found.folders.get(&entry.volume, &entry.path);
+            let mut holds_others = false;
             for child in found.folders.children(folder) {
                 let path = folder.child(child).path();
-                if !answers.contains(path.as_path()) {
-                    census.add_stems(place.join(&*child.name));
+                if answers.contains(&*path) {
+                    continue;
                 }
-                if child.kind != FileKind::File && !entered.contains(path.as_path()) {
-                    census.unentered.insert(folded(&place.join(&*child.name)));
+                let stems = stems_of(place.join(&*child.name));
+                if is_archive_name(&child.name) {
+                    census.unentered.extend(stems.iter().cloned());
+                } else if child.kind != FileKind::File && !entered.contains(&*path) {
+                    census.unentered.insert(stems[0].clone());
                 }
+                census.stems.extend(stems);
+                let may_be_input = !names::is_hidden(&child.name) && !names::is_answer(&child.name);
+                holds_others |= child.kind != FileKind::Folder && may_be_input;
             }
-            if entry.depth == 0 {
+            let is_in_tree = index < listed.len();
+            if is_in_tree && holds_others && !good.contains(&folded(&entry.path)) {
+                census.foreign_folders.insert(folded(&place));
+            }
+            if is_in_tree && entry.depth == 0 {
+                if !above_good.contains(&*entry.path) {
+                    census.foreign_trees.insert(folded(&place));
+                }
                 census.roots.entry(place).or_default().push(entry);
             }
         }
         for file in &found.walked.excluded {
-            census.add_stems(census.place(file));
+            census.stems.extend(stems_of(census.place(file)));
         }
         for root in &found.excluded_roots {
             census.unentered.insert(folded(&census.place(root)));
@@ -62,17 +93,9 @@ impl<'a> Census<'a> {
         census
     }
 
-    pub fn place(&self, entry: &Entry) -> PathBuf {
+    fn place(&self, entry: &Entry) -> PathBuf {
         let own_root = || self.found.folders.get(&entry.volume, entry.root()).real.as_path();
         self.out_dir.unwrap_or_else(own_root).join(entry.below_root())
-    }
-
-    fn add_stems(&mut self, mut place: PathBuf) {
-        self.stems.insert(folded(&place));
-        while place.extension().is_some() {
-            place.set_extension("");
-            self.stems.insert(folded(&place));
-        }
     }
 
     /// The files that a walk would have found, if there were one at this place.
@@ -91,7 +114,7 @@ impl<'a> Census<'a> {
 
     /// Whether the walk came as near to the file as the folders that exist allow.
     pub fn has_looked_for(&self, file: &Entry) -> bool {
-        !folded(&self.place(file)).ancestors().any(|above| self.unentered.contains(above))
+        !folded(&self.place(file)).ancestors().skip(1).any(|above| self.unentered.contains(above))
     }
 
     /// Whether something there has the file's stem, as `2.in.xz` has that of `2.in`.
@@ -104,4 +127,21 @@ impl<'a> Census<'a> {
         }
         self.stems.contains(&folded(&stem))
     }
+
+    /// Whether the file's folder may hold another problem's tests.
+    pub fn may_be_foreign(&self, file: &Entry) -> bool {
+        let place = folded(&self.place(file));
+        place.parent().is_some_and(|folder| self.foreign_folders.contains(folder))
+            || place.ancestors().any(|above| self.foreign_trees.contains(above))
+    }
+}
+
+/// `a.in.xz`, `a.in` and `a`, each folded.
+fn stems_of(mut place: PathBuf) -> Vec<PathBuf> {
+    let mut stems = vec![folded(&place)];
+    while place.extension().is_some() {
+        place.set_extension("");
+        stems.push(folded(&place));
+    }
+    stems
 }

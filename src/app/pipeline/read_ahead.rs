@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use crate::app::files::naming::plan::Targets;
+use crate::app::files::naming::owners::Targets;
 use crate::app::files::{Entry, disk};
 use crate::app::system;
 

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::answers::Answers;
 use super::batch::{Allowance, Attempt, Halt};
 use crate::app::files::Entry;
+use crate::app::files::find::role;
 use crate::app::files::read::stream::Expect;
 use crate::app::files::read::{self, Bytes};
 use crate::app::report::{Fault, Result, Silent, Sink};
@@ -115,6 +116,22 @@ impl Solver {
     /// The cases of an input, unsolved.
     pub fn read(self, input: &Entry, allowance: Allowance) -> Attempt<Parsed<Vec<Case>>> {
         self.with_text(input, allowance, |text, _| Ok(self.visit(text, &Collect)?))
+    }
+
+    /// Whether an input can be solved, even if not under `strict`.
+    pub fn is_good(self, input: &Entry) -> bool {
+        !input.is_stream() && Solver { strict: false, ..self }.read(input, Allowance::ANY).is_ok()
+    }
+
+    /// Whether an input is a case that has gone bad, and not some other file or a very large case.
+    pub fn is_spoilt(self, input: &Entry) -> bool {
+        let is_bad = |halt: Halt| match halt {
+            Halt::Failed(fault) => fault.blames_data() && !fault.error.is_past_our_limits(),
+            Halt::NeedsMemory(_) => false,
+        };
+        !input.is_stream()
+            && role::begins_like_a_case(input)
+            && Solver { strict: false, ..self }.read(input, Allowance::ANY).is_err_and(is_bad)
     }
 
     /// Loads an input for `work`, and names the input in any error.

@@ -138,7 +138,12 @@ impl<'a> Line<'a> {
                 [.., b'.', b'0', b'0', b'0'] => ", whose point may or may not mark thousands",
                 _ => ", not written as a whole number",
             };
-            SOLVER.refusal(field, word.excerpt() + note, board).at(self.place(word))
+            // The other fields are bounded by the board or by the rules, and not by us.
+            let is_our_limit =
+                matches!(field, Field::Rows | Field::Cols | Field::Speed | Field::Size);
+            let is_too_large = is_our_limit && word.whole().is_some_and(|value| value > 0);
+            let error = SOLVER.refusal(field, word.excerpt() + note, board);
+            error.at(self.place(word)).too_large_if(is_too_large)
         })
     }
 }

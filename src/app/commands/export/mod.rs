@@ -13,7 +13,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use crate::app::files::find::Found;
-use crate::app::files::naming::plan::{Naming, Planner};
+use crate::app::files::naming::claims::Naming;
+use crate::app::files::naming::owners::Owners;
 use crate::app::pipeline::answer_file;
 use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::Solver;
@@ -36,7 +37,7 @@ pub fn read_tests(
     sink: &dyn Sink,
 ) -> Vec<Test> {
     let inputs = &found.walked.inputs;
-    let planner = Planner::new(naming, &found.folders);
+    let owners = Owners::new(naming, &found.folders, inputs, &[]);
     let solver = Solver { limits: limits_of(problem), verify: true, keep_cases: true, ..solver };
     let job = |index: usize, allowance: Allowance| -> Attempt<_> {
         let mut solved = solver.solve(&inputs[index], allowance, sink)?;
@@ -49,7 +50,7 @@ pub fn read_tests(
                 return Err(Fault::new(breach.kind(), cause).in_file(path).into());
             }
         }
-        Ok((tests, answer_file::stale(&inputs[index], &solved.answers, &planner), solved))
+        Ok((tests, answer_file::stale(&owners.targets[index], &solved.answers), solved))
     };
     let mut all = Vec::new();
     let mut warnings = InputWarnings::default();

@@ -8,8 +8,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::app::files::Entry;
+use crate::app::files::naming::claims::Naming;
 use crate::app::files::naming::folders::Folders;
-use crate::app::files::naming::plan::{Naming, Planner};
+use crate::app::files::naming::owners::Owners;
 use crate::app::files::write::output::OutputFile;
 use crate::app::files::write::undo::Undo;
 use crate::app::pipeline::answer_file;
@@ -149,10 +150,11 @@ fn save_case(output: &OutputFile, case: &Case, sink: &dyn Sink) -> Result<()> {
         return Ok(());
     }
     let answers = Answers::one(solve(case, Engine::Auto));
-    let input = Entry::named(output.path.clone());
+    let inputs = [Entry::named(output.path.clone())];
     let naming = Naming::default();
     let folders = Folders::default();
-    for target in answer_file::stale(&input, &answers, &Planner::new(&naming, &folders)) {
+    let owners = Owners::new(&naming, &folders, &inputs, &[]);
+    for target in answer_file::stale(&owners.targets[0], &answers) {
         let message = "this is not the answer to the case that was just saved beside it";
         sink.warning(&Notice::about(Concern::StaleAnswer, &target.path, message));
     }

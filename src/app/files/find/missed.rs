@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::role::{self, Picker};
 use super::walk::Walked;
-use crate::app::files::archive::ARCHIVE_EXTENSIONS;
+use crate::app::files::archive::is_archive_name;
 use crate::app::files::naming::names;
 use crate::app::files::naming::words::{self, Side};
 use crate::app::files::read::text::Holds;
@@ -68,7 +68,7 @@ pub fn warn(walked: &Walked, picker: Picker, sink: &dyn Sink) {
 /// `is_like_inputs` says whether some input has the file's extension.
 fn concern(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<Concern> {
     let extension = Path::new(names::without_gz(entry.name())).extension().unwrap_or_default();
-    if names::is_one_of(extension, &ARCHIVE_EXTENSIONS) {
+    if is_archive_name(entry.name()) {
         return Some(Concern::UnopenedArchive);
     }
     // What a pattern does not pick, the user asked to leave.
@@ -96,7 +96,7 @@ fn concern(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<Concer
 /// opened.
 fn is_misnamed_case(answer: &Entry, picker: Picker) -> bool {
     let is_in_doubt = picker.patterns.pick(answer)
-        || picker.pairs.is_empty()
+        || picker.naming.pairs.is_empty()
             && !names::has_answer_extension(answer.name())
             && !has_input(answer, picker);
     is_in_doubt && role::begins_like_a_case(answer)

@@ -20,9 +20,9 @@ use rayon::prelude::*;
 use super::Entry;
 use super::archive::Archive;
 use super::lock::SharedLocks;
+use super::naming::claims::Naming;
 use super::naming::folders::Folders;
 use super::naming::names;
-use super::naming::plan::Naming;
 use super::volume::Volume;
 use crate::app::report::{Concern, Fault, Notice, Result, Sink, show_path};
 use patterns::Patterns;
@@ -80,6 +80,14 @@ pub struct Found {
 }
 
 impl Found {
+    /// Whether every folder could be listed. A mistyped directory counts as one that
+    /// could not, though it looks like a file that is absent.
+    pub fn is_whole(&self) -> bool {
+        let is_there =
+            |input: &Entry| input.is_regular || input.is_in_archive() || input.path.exists();
+        self.failures == 0 && !self.folders.has_failed() && self.walked.inputs.iter().all(is_there)
+    }
+
     /// Whether the user named or listed this very input.
     pub fn was_given(&self, input: &Entry) -> bool {
         match &self.scope {
@@ -99,7 +107,7 @@ impl Selection {
     pub fn find(&self, sink: &dyn Sink) -> Result<Found> {
         let folders = Folders::default();
         let patterns = Patterns::new(&self.globs, &self.excludes)?;
-        let picker = Picker { folders: &folders, patterns: &patterns, pairs: &self.naming.pairs };
+        let picker = Picker { folders: &folders, patterns: &patterns, naming: &self.naming };
         let locks = SharedLocks::default();
         let out_dir = self.naming.out_dir.as_deref();
         let walk = Walk {

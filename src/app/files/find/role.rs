@@ -6,9 +6,10 @@ use super::patterns::Patterns;
 use super::scope::Scope;
 use crate::app::files::disk::FileKind;
 use crate::app::files::listing::Child;
+use crate::app::files::naming::claims::Naming;
 use crate::app::files::naming::folders::{Folder, Folders, Located};
 use crate::app::files::naming::names;
-use crate::app::files::naming::rules::{self, Rule};
+use crate::app::files::naming::rules;
 use crate::app::files::naming::words::Side;
 use crate::app::files::read::text::{self, Holds};
 use crate::app::files::{Entry, read};
@@ -36,13 +37,13 @@ pub enum FolderRole {
 pub struct Picker<'a> {
     pub folders: &'a Folders,
     pub patterns: &'a Patterns,
-    pub pairs: &'a [Rule],
+    pub naming: &'a Naming,
 }
 
 impl Picker<'_> {
     /// Whether the user left the picking to the usual names.
     pub fn is_usual(self) -> bool {
-        self.pairs.is_empty() && !self.patterns.do_the_picking()
+        self.naming.pairs.is_empty() && !self.patterns.do_the_picking()
     }
 
     /// What the user said of a file comes first, then whether it is hidden, and then its name.
@@ -62,7 +63,7 @@ impl Picker<'_> {
         if names::is_hidden(&file.name) {
             return hidden_role(&file.name);
         }
-        let role = match self.pairs {
+        let role = match self.naming.pairs[..] {
             [] => self.usual_role(file, entry, folder_role),
             _ => self.role_in_pairs(file, entry),
         };
@@ -79,7 +80,7 @@ impl Picker<'_> {
 
     fn role_in_pairs(self, file: &Located, entry: &Entry) -> Role {
         let is_on = |side: Side| {
-            self.pairs.iter().any(|rule| rule.side_of(self.folders, file) == Some(side))
+            self.naming.pairs.iter().any(|rule| rule.side_of(self.folders, file) == Some(side))
         };
         if is_on(Side::Answer) {
             Role::Answer

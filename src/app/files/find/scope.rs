@@ -1,9 +1,10 @@
 //! The part of a tree that a run looks at, when paths are given together with its root.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use crate::app::files::disk::openable;
+use crate::app::files::naming::claims::way_down;
 use crate::app::files::naming::folders::{Folder, Folders};
 use crate::app::files::volume::Volume;
 
@@ -43,9 +44,7 @@ impl Scope {
 /// The way from `root` down to `path`, which need not exist. `None` if it is not below the root.
 pub fn below(root: &Folder, path: &Path, folders: &Folders) -> Option<PathBuf> {
     let absolute = |path: &Path| std::path::absolute(openable(path)).ok();
-    let descends =
-        |rest: &&Path| rest.components().all(|part| matches!(part, Component::Normal(_)));
-    if let Some(rest) = absolute(path)?.strip_prefix(absolute(&root.path)?).ok().filter(descends) {
+    if let Some(rest) = way_down(&absolute(&root.path)?, &absolute(path)?) {
         return Some(rest.to_owned());
     }
     let real = match path.parent().zip(path.file_name()) {

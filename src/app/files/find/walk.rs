@@ -141,7 +141,7 @@ impl<'a> Walker<'a> {
         };
         // Planning would otherwise begin with every thread waiting for one to index the folder.
         let all = match walk.is_for_answers && children.len() >= INDEX_EARLY_FROM {
-            true => rayon::join(look_at_all, || self.folders.index_now(folder)).0,
+            true => rayon::join(look_at_all, || self.folders.index(folder)).0,
             false => look_at_all(),
         };
         self.list_ahead(&all);

@@ -3,17 +3,36 @@
 #[cfg(target_os = "linux")]
 mod parts;
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::disk::{FileKind, patiently};
+use super::disk::{FileKind, openable, patiently};
 #[cfg(target_os = "linux")]
 pub use parts::list_in_parts;
 
 pub struct Child {
     pub name: Box<OsStr>,
     pub kind: FileKind,
+}
+
+/// The real paths of all that links lead to: the links in these folders, and in every folder below
+/// those that are marked `true`.
+pub fn link_targets(mut folders: Vec<(PathBuf, bool)>) -> HashSet<PathBuf> {
+    let mut seen = HashSet::new();
+    let mut targets = HashSet::new();
+    while let Some((folder, descends)) = folders.pop() {
+        if seen.insert((folder.clone(), descends)) {
+            // A link in a folder that cannot be listed is of no use to this user either.
+            let _ = list(openable(&folder), |name, kind| match kind {
+                FileKind::Link => targets.extend(folder.join(name).canonicalize()),
+                FileKind::Folder if descends => folders.push((folder.join(name), true)),
+                _ => {}
+            });
+        }
+    }
+    targets
 }
 
 /// The standard library allocates twice for each name, and no other thread can work meanwhile.

@@ -11,10 +11,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use elsa::sync::FrozenMap;
-use parking_lot::Mutex;
 
-use super::keyed::Keyed;
-use super::names;
 use super::words::{self, Relation, Side};
 use crate::app::files::Entry;
 use crate::app::files::disk::{FileKind, join, openable};
@@ -25,7 +22,6 @@ use crate::app::files::volume::Volume;
 pub struct Folders {
     known: FrozenMap<OsString, Box<Folder>>,
     has_failed: AtomicBool,
-    links: Mutex<Vec<Entry>>,
 }
 
 /// A folder, which need not exist.
@@ -42,14 +38,13 @@ pub struct Folder {
     pub counterparts: [OnceLock<Vec<PathBuf>>; 2],
 }
 
-struct Index {
+pub struct Index {
     /// The same for every path to the folder.
     id: u64,
-    by_key: Keyed,
-    /// Few runs need this one.
-    by_stem: OnceLock<Keyed>,
+    /// Each child's `words::key` and its place in the listing, sorted.
+    by_key: Vec<(u32, u32)>,
     ignores_case: bool,
-    has_ans_files: bool,
+    pub has_ans_files: bool,
 }
 
 /// A name in a folder.
@@ -84,6 +79,11 @@ impl Folders {
         self.known.insert(path.into(), Box::new(folder))
     }
 
+    /// The folder at `rest` below `top`, spelled with no `/` at its end.
+    pub fn at(&self, volume: &Volume, top: &Path, rest: &Path) -> &Folder {
+        self.get(volume, &PathBuf::from_iter([top.as_os_str()].into_iter().chain(rest)))
+    }
+
     /// Each is worked out from its parent's, since asking the system about every ancestor of every
     /// folder is cubic in the depth.
     fn real_path(&self, volume: &Volume, path: &Path) -> PathBuf {
@@ -107,14 +107,8 @@ impl Folders {
         }
     }
 
-    /// The folder of this name within `folder`, as it is spelled there.
-    pub fn below(&self, folder: &Folder, name: &OsStr) -> &Folder {
-        self.get(&folder.volume, &self.find(folder, name).path())
-    }
-
     pub fn locate<'a>(&'a self, entry: &'a Entry) -> Located<'a> {
-        let folder = self.get(&entry.volume, entry.folder());
-        Located { folder, name: entry.name().into(), kind: None }
+        self.locate_next(entry, &mut None)
     }
 
     /// As `locate`. Entries come folder by folder, so remembering the `last` spares most look-ups.
@@ -141,7 +135,6 @@ impl Folders {
             if listed.as_ref().is_err_and(|cause| !absent.contains(&cause.kind())) {
                 self.has_failed.store(true, Relaxed);
             }
-            self.note_links(folder, &children);
             children.shrink_to_fit();
             listed.map(|()| children)
         })
@@ -154,17 +147,9 @@ impl Folders {
             && folder.listing.get().is_none()
             && let Some(children) = listing::list_in_parts(openable(&folder.path))
         {
-            return folder.listing.get_or_init(|| {
-                self.note_links(folder, &children);
-                Ok(children)
-            });
+            return folder.listing.get_or_init(|| Ok(children));
         }
         self.list(folder)
-    }
-
-    fn note_links(&self, folder: &Folder, children: &[Child]) {
-        let links = children.iter().filter(|child| child.kind == FileKind::Link);
-        self.links.lock().extend(links.map(|link| folder.child(link).entry()));
     }
 
     /// Whether a folder that exists could not be listed, so that some inputs may be unknown.
@@ -172,33 +157,26 @@ impl Folders {
         self.has_failed.load(Relaxed)
     }
 
-    /// The links in all the folders that have been listed.
-    pub fn links(&self) -> Vec<Entry> {
-        self.links.lock().clone()
-    }
-
     pub fn children<'a>(&self, folder: &'a Folder) -> &'a [Child] {
         self.list(folder).as_deref().unwrap_or_default()
     }
 
-    fn index<'a>(&self, folder: &'a Folder) -> &'a Index {
+    pub fn index<'a>(&self, folder: &'a Folder) -> &'a Index {
         folder.index.get_or_init(|| {
             let children = self.children(folder);
             let is_ans_file = |child: &Child| {
                 child.kind != FileKind::Folder && child.name.as_encoded_bytes().ends_with(b".ans")
             };
+            let mut by_key =
+                Vec::from_iter(children.iter().map(|child| words::key(&child.name)).zip(0..));
+            by_key.sort_unstable();
             Index {
                 id: hash(&folder.real),
-                by_key: Keyed::new(names_of(children), words::key),
-                by_stem: OnceLock::new(),
+                by_key,
                 ignores_case: matches!(folder.volume, Volume::Disk) && self.probe_case(folder),
                 has_ans_files: children.iter().any(is_ans_file),
             }
         })
-    }
-
-    pub fn index_now(&self, folder: &Folder) {
-        self.index(folder);
     }
 
     /// Whether the file system ignores case. It asks for a name that is there in the other letter
@@ -218,10 +196,6 @@ impl Folders {
             .is_some_and(|parent| self.index(self.get(&Volume::Disk, parent)).ignores_case)
     }
 
-    pub fn has_ans_files(&self, folder: &Folder) -> bool {
-        self.index(folder).has_ans_files
-    }
-
     /// The same for every spelling of a file's path, short of a link in its last component.
     pub fn identity(&self, file: &Located) -> u64 {
         let index = self.index(file.folder);
@@ -229,10 +203,6 @@ impl Folders {
             return hash((index.id, file.name.to_ascii_lowercase().as_os_str()));
         }
         hash((index.id, &*file.name))
-    }
-
-    pub fn is_same(&self, a: &Located, b: &Located) -> bool {
-        std::ptr::eq(a.folder, b.folder) && a.name == b.name || self.identity(a) == self.identity(b)
     }
 
     /// What exists in `folder` with a name that is related to `name`, which is on this `side`.
@@ -243,7 +213,11 @@ impl Folders {
         side: Side,
     ) -> impl Iterator<Item = (Located<'a>, Relation)> {
         let index = self.index(folder);
-        index.by_key.get(self.children(folder), words::key(name)).filter_map(move |child| {
+        let key = words::key(name);
+        let rest = &index.by_key[index.by_key.partition_point(|other| other.0 < key)..];
+        let children = self.children(folder);
+        rest.iter().take_while(move |other| other.0 == key).filter_map(move |&(_, place)| {
+            let child = &children[place as usize];
             let relation = words::relation(name, side, &child.name, index.ignores_case)?;
             Some((folder.child(child), relation))
         })
@@ -259,36 +233,12 @@ impl Folders {
         related.filter_map(|(file, relation)| (relation == Relation::Same).then_some(file))
     }
 
-    /// `name` as it is spelled in `folder`, or as it is given if it is not there.
-    pub fn find<'a>(&self, folder: &'a Folder, name: &OsStr) -> Located<'a> {
-        let closest = self
-            .spellings(folder, name)
-            .min_by(|a, b| (*a.name != *name, &a.name).cmp(&(*b.name != *name, &b.name)));
-        closest.unwrap_or_else(|| Located { folder, name: name.to_owned().into(), kind: None })
+    /// The folder `name` as it is spelled in `folder`, or as it is given if it is not there.
+    pub fn below(&self, folder: &Folder, name: &OsStr) -> &Folder {
+        let spellings = self.spellings(folder, name).map(|file| file.name);
+        let closest = spellings.min_by_key(|spelling| (**spelling != *name, spelling.clone()));
+        self.get(&folder.volume, &join(&folder.path, closest.as_deref().unwrap_or(name)))
     }
-
-    /// What exists in `folder` whose name, less its extension, is `stem` in any letter case.
-    pub fn with_stem<'a>(
-        &self,
-        folder: &'a Folder,
-        stem: &OsStr,
-    ) -> impl Iterator<Item = Located<'a>> {
-        fn stem_of(name: &OsStr) -> &OsStr {
-            Path::new(names::without_gz(name)).file_stem().unwrap_or(name)
-        }
-        let children = self.children(folder);
-        let by_stem = &self.index(folder).by_stem;
-        let by_stem = by_stem
-            .get_or_init(|| Keyed::new(names_of(children), |name| words::key(stem_of(name))));
-        let has_stem = |child: &&Child| {
-            words::nfc(stem_of(&child.name)).eq_ignore_ascii_case(&words::nfc(stem))
-        };
-        by_stem.get(children, words::key(stem)).filter(has_stem).map(|child| folder.child(child))
-    }
-}
-
-fn names_of(children: &[Child]) -> impl ExactSizeIterator<Item = &OsStr> {
-    children.iter().map(|child| &*child.name)
 }
 
 fn hash(value: impl Hash) -> u64 {

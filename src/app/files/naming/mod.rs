@@ -1,13 +1,14 @@
-//! Whose answer a file is, and what a new one is called.
+//! Whose answer a file is, and what a new one is called. Each module uses only those before it:
 //!
-//! `folders` knows what exists, `rules` and `words` say which names go together, `owners` settles
-//! which input a file belongs to, and `plan` gives each input its answer files.
+//! 1. `names`, `words` and `rules` say which names go together.
+//! 2. `folders` and `partners` know what exists, under whatever spelling.
+//! 3. `claims` goes forwards from one input to every file that could be its answer.
+//! 4. `owners` holds all the claims in one map, and gives each file to the strongest.
 
+pub mod claims;
 pub mod folders;
-mod keyed;
 pub mod names;
 pub mod owners;
 mod partners;
-pub mod plan;
 pub mod rules;
 pub mod words;

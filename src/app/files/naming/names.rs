@@ -17,6 +17,12 @@ pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("__MACOSX")
 }
 
+/// What an editor or a download leaves beside a file.
+pub fn is_backup(name: &OsStr) -> bool {
+    let ends = ["~", "#", ".bak", ".orig", ".old", ".save", ".swp", ".tmp", ".part", ".crdownload"];
+    ends.iter().any(|end| ends_with(name, end))
+}
+
 /// `X.in.gz` goes by the name `X.in`.
 pub fn without_gz(name: &OsStr) -> &OsStr {
     if ends_with(name, ".gz") { Path::new(name).file_stem().unwrap_or(name) } else { name }

@@ -1,212 +1,276 @@
-//! Whose answer a file is.
+//! The one map of whose answer a file is, for `solve`, `check`, `gen`, a dry run and pruning.
 //!
-//! Every input that exists has a say, whether or not this run was given it. A file belongs to the
-//! one with the strongest `Claim`, and to nobody if two are level.
+//! It is built forwards, in three steps:
+//!
+//! 1. Each input of the run makes its `claims`.
+//! 2. So does each *bystander*: any other file that lies near enough to claim the same files. It
+//!    may be excluded, in another part of the root, or just beside a named input.
+//! 3. A file belongs to its strongest claim, and to nobody if two are level.
 //!
 //! ```text
-//! 1.in   1.txt   1.out      both would be answered by 1.out, but `Usual` beats `Stem`
+//! 1.in   1.txt   1.out      both claim 1.out, but `Usual` beats `Stem`
 //! 1.txt  1.dat   1.out      both claim it by `Stem`, so each gets an error
 //! ```
 //!
-//! Inputs are found by going backwards from the answer's name. Each candidate is then asked,
-//! forwards, what its own answer would be called, which weeds out those that another rule serves.
+//! The key is a file's identity, so `t/1.out` and `./link-to-t/1.out` are one file. A link claims
+//! its target too: that may be nobody's answer, but it is never changed or removed.
 
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::ptr;
+use std::sync::OnceLock;
 
-use super::folders::{Folders, Located};
-use super::names;
-use super::rules::{self, Route, Rule, USUAL};
-use super::words::{self, Side};
-use crate::app::files::disk::FileKind;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use super::claims::{self, Claim, Ground, Naming, Strength, way_down};
+use super::folders::{Folder, Folders, Located};
+use super::words::Side;
+use super::{names, rules};
 use crate::app::files::read::text::Holds;
-use crate::app::files::{is_gz, read};
+use crate::app::files::volume::Volume;
+use crate::app::files::{Entry, is_gz, listing, read};
+use crate::app::report::{Fault, Remedy, Result, show_path};
+use crate::error::ErrorKind;
 
-/// Why an input takes a file for its answer, the strongest reason first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Claim {
-    /// A row of the table of usual names.
-    Usual,
-    /// A rule that the user gave.
-    Pair,
-    /// The input's stem, plus `.out`.
-    Stem,
-    /// The two paths differ only by words such as `input` and `output`.
-    Words,
-}
+/// An input's answer files, of which there is at least one.
+pub type Targets = Result<Box<[Entry]>>;
 
-/// Of two equal claims, the weaker needs another spelling, as that of `1.in` on `1.OUT` does.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Strength {
-    pub claim: Claim,
-    pub is_respelled: bool,
-}
-
-impl Strength {
-    /// The weakest of this kind.
-    pub fn any(claim: Claim) -> Strength {
-        Strength { claim, is_respelled: true }
-    }
-}
-
-/// The answer that an input gets if it has none yet.
-pub struct NewAnswer {
-    pub claim: Claim,
-    pub route: Route,
-    /// Whether it ends in `.out`, for which the user may ask for something else.
-    pub has_free_extension: bool,
-}
-
-#[derive(Clone, Copy)]
 pub struct Owners<'a> {
+    pub naming: &'a Naming,
     pub folders: &'a Folders,
-    pub pairs: &'a [Rule],
-    /// What the user asked for in place of `out`.
-    pub extension: Option<&'a str>,
+    inputs: &'a [Entry],
+    /// Those of each input.
+    pub targets: Vec<Targets>,
+    /// The files that pair with several inputs by words, and so belong to none.
+    pub ambiguous: Mutex<BTreeSet<PathBuf>>,
+    bystanders: Vec<Entry>,
+    /// Sorted, so that the claims on a file lie together, the strongest first.
+    map: Vec<Record>,
+    /// Where to look for links: in these folders, and in all below those that are marked.
+    link_folders: Vec<(PathBuf, bool)>,
+    link_targets: OnceLock<HashSet<PathBuf>>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Record {
+    identity: u64,
+    strength: Strength,
+    claimant: Claimant,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claimant {
+    Input(u32),
+    /// A bystander that claims in the out-dir's mirror of its tree.
+    Mirrored(u32),
+    /// One that claims where it lies.
+    InPlace(u32),
 }
 
 impl<'a> Owners<'a> {
-    pub fn new_answer(self, input: &Located) -> NewAnswer {
-        let is_input_side = |rule: &&Rule| rule.side_of(self.folders, input) == Some(Side::Input);
-        match self
-            .pairs
-            .iter()
-            .find(is_input_side)
-            .and_then(|rule| rule.to_answer(self.folders, input))
-        {
-            Some(route) => NewAnswer { claim: Claim::Pair, route, has_free_extension: false },
-            None => self.answer_without_pairs(input),
-        }
-    }
-
-    fn answer_without_pairs(self, input: &Located) -> NewAnswer {
-        for rule in USUAL.iter() {
-            if let Some(route) = rule.to_answer(self.folders, input) {
-                return NewAnswer {
-                    claim: Claim::Usual,
-                    route,
-                    has_free_extension: rule.has_free_extension(),
-                };
-            }
-        }
-        let name = names::with_extension(names::without_gz(&input.name), "out");
-        NewAnswer { claim: Claim::Stem, route: Route::beside(name), has_free_extension: true }
-    }
-
-    /// Another input whose claim on `answer` is as strong as the one that `input` has.
-    pub fn rival(
-        self,
-        answer: &Located<'a>,
-        own: Strength,
-        input: &Located,
-    ) -> Option<Located<'a>> {
-        self.claimant(answer, own, &|other| !self.is_same_input(input, other))
-    }
-
-    /// An input that has any claim on a file that exists.
-    pub fn owner(self, answer: &Located<'a>) -> Option<Located<'a>> {
-        let answer = Located { kind: Some(FileKind::File), ..answer.clone() };
-        self.claimant(&answer, Strength::any(Claim::Words), &|_| true)
-    }
-
-    /// Each rule that could give a file its name, with the way from the file to that input.
-    pub fn ways_back(self, answer: &Located<'a>) -> impl Iterator<Item = (Claim, &'a Rule, Route)> {
-        let usual_name = self.usual_name(answer);
-        let usual = USUAL.iter().map(|rule| (Claim::Usual, rule));
-        let pairs = self.pairs.iter().map(|rule| (Claim::Pair, rule));
-        usual.chain(pairs).filter_map(move |(claim, rule)| {
-            let is_free = claim == Claim::Usual && rule.has_free_extension();
-            let name = usual_name.as_ref().filter(|_| is_free).unwrap_or(answer);
-            Some((claim, rule, rule.to_input(self.folders, name)?))
-        })
-    }
-
-    /// An input that `counts`, and whose claim is no weaker than `weakest`. It is looked for by
-    /// each kind of claim in turn: by rules, by stem, and by words.
-    fn claimant(
-        self,
-        answer: &Located<'a>,
-        weakest: Strength,
-        counts: &dyn Fn(&Located) -> bool,
-    ) -> Option<Located<'a>> {
-        let claims = |input: &Located<'a>, claim: Claim| {
-            !input.is_folder()
-                && (claim == Claim::Pair || !names::is_answer(&input.name))
-                && counts(input)
-                && self.strength(input, claim, answer).is_some_and(|own| own <= weakest)
+    /// `listed` are the folders that were walked, whose other files may be asked about too.
+    pub fn new(
+        naming: &'a Naming,
+        folders: &'a Folders,
+        inputs: &'a [Entry],
+        listed: &[&Entry],
+    ) -> Self {
+        let out_dir = naming.out_dir.as_deref();
+        let claims = inputs.par_iter().with_min_len(256).map_with(None, |last_folder, entry| {
+            naming.claims(folders, entry, &folders.locate_next(entry, last_folder), out_dir)
+        });
+        let claims: Vec<Vec<Claim>> = claims.collect();
+        let mut owners = Owners {
+            naming,
+            folders,
+            inputs,
+            targets: Vec::new(),
+            ambiguous: Mutex::default(),
+            bystanders: Vec::new(),
+            map: Vec::with_capacity(2 * inputs.len()),
+            link_folders: listed.iter().map(|folder| (folder.path.clone(), true)).collect(),
+            link_targets: OnceLock::new(),
         };
-        for (claim, _, route) in self.ways_back(answer) {
-            let folder = route.end(self.folders, answer.folder);
-            let mut inputs = self.folders.spellings(folder, &route.name);
-            if let Some(input) = inputs.find(|input| claims(input, claim)) {
-                return Some(input);
+        // The folders in which files are claimed, each with something of the tree that it serves.
+        let mut claimed_in: Vec<(&Folder, &Entry)> = Vec::new();
+        for ((entry, own), index) in inputs.iter().zip(&claims).zip(0..) {
+            owners.map.extend(own.iter().map(|claim| record(claim, Claimant::Input(index))));
+            for Claim { file, .. } in own.iter().filter(|claim| is_on_an_answer(claim)) {
+                let back = naming.pairs.iter().filter_map(|rule| rule.to_input(folders, file));
+                claimed_in.extend(back.map(|route| (route.end(folders, file.folder), entry)));
+                claimed_in.push((file.folder, entry));
             }
         }
-        if weakest.claim >= Claim::Stem && self.usual_name(answer).is_some() {
-            let stem = Path::new(names::without_gz(&answer.name)).file_stem().unwrap_or_default();
-            for input in self.folders.with_stem(answer.folder, stem) {
-                if input.name != answer.name && claims(&input, Claim::Stem) && may_be_input(&input)
-                {
-                    return Some(input);
+        claimed_in
+            .dedup_by(|a, b| ptr::eq(a.0, b.0) && (out_dir.is_none() || a.1.root() == b.1.root()));
+        for &entry in listed {
+            let mirror = out_dir.map(|top| folders.at(&Volume::Disk, top, entry.below_root()));
+            claimed_in.push((mirror.unwrap_or(folders.get(&entry.volume, &entry.path)), entry));
+        }
+        owners.map.par_sort_unstable();
+        owners.add_bystanders(&claimed_in);
+        let choices = inputs.par_iter().zip(claims).with_min_len(256);
+        owners.targets = choices.map(|(entry, own)| owners.choose(entry, &own)).collect();
+        owners
+    }
+
+    /// A claim comes from the file's own folder, or from a counterpart as `in` is of `out`. For a
+    /// folder of the out-dir, it may also come from those that it mirrors.
+    fn add_bystanders(&mut self, claimed_in: &[(&'a Folder, &Entry)]) {
+        let Owners { folders, naming, .. } = *self;
+        let mut seen = HashSet::new();
+        let mut records = Vec::new();
+        for &(folder, entry) in claimed_in {
+            let rest = naming.out_dir.as_ref().and_then(|top| way_down(top, &folder.path));
+            let home = rest.map(|rest| folders.at(&entry.volume, entry.root(), rest));
+            for (start, root) in [(home, Some(entry.root())), (Some(folder), None)] {
+                let Some(start) = start else { continue };
+                let counterparts = folders.counterpart_folders(start, Side::Answer);
+                for path in counterparts.iter().chain([&start.path]) {
+                    let is_in_tree = root.is_none_or(|root| way_down(root, path).is_some());
+                    if is_in_tree && seen.insert((path, root)) {
+                        records.extend(self.claims_from(folders.get(&start.volume, path), root));
+                    }
                 }
             }
         }
-        if weakest.claim < Claim::Words {
-            return None;
-        }
-        self.folders.partners(answer, Side::Answer).into_iter().find(|input| {
-            counts(input) && (rules::is_usual_input(self.folders, input) || may_be_input(input))
-        })
+        self.map.extend(records);
+        self.map.par_sort_unstable();
     }
 
-    /// `None` unless it is by this kind of claim that `answer` is the answer of `input`.
-    fn strength(self, input: &Located<'a>, claim: Claim, answer: &Located<'a>) -> Option<Strength> {
-        let new = match claim {
-            Claim::Pair => self.new_answer(input),
-            _ => self.answer_without_pairs(input),
+    /// Those of a folder's bystanders. With a `root`, they claim in its mirror.
+    fn claims_from(&mut self, folder: &Folder, root: Option<&Path>) -> Vec<Record> {
+        let Owners { folders, naming, .. } = *self;
+        let is_input = |record: &Record| record.strength.ground == Ground::Itself;
+        let is_bystander = |file: &Located| {
+            let is_ruled_out = names::is_answer(&file.name) || names::is_backup(&file.name);
+            (!is_ruled_out || naming.pair_for(folders, file).is_some())
+                && !file.is_folder()
+                && !self.records_of(folders.identity(file)).any(is_input)
         };
-        let usual_name = self.usual_name(answer).filter(|_| new.has_free_extension);
-        let answer = usual_name.as_ref().unwrap_or(answer);
-        let folder = new.route.end(self.folders, input.folder);
-        if new.claim != claim
-            || !self.folders.is_same(&Located { folder, ..answer.clone() }, answer)
-        {
-            return None;
+        let children = folders.children(folder).par_iter().with_min_len(1024);
+        let files: Vec<Located> =
+            children.map(|own| folder.child(own)).filter(is_bystander).collect();
+        let mut records = Vec::new();
+        for file in files {
+            let entry = file.entry().below(root.unwrap_or(&folder.path));
+            let index = self.bystanders.len() as u32;
+            let claimant = root.map_or(Claimant::InPlace(index), |_| Claimant::Mirrored(index));
+            let claims = naming.claims(folders, &entry, &file, root.and(naming.out_dir.as_deref()));
+            let on_answers = claims.iter().filter(|claim| is_on_an_answer(claim));
+            records.extend(on_answers.map(|claim| record(claim, claimant)));
+            self.bystanders.push(entry);
         }
-        let own = Located { folder, name: new.route.name.into(), kind: None };
-        let is_respelled = !self.folders.is_same(&own, answer);
-        // Only a file that exists is ever used under another spelling.
-        let fits =
-            !is_respelled || answer.kind.is_some() && words::is_spelling(&own.name, &answer.name);
-        fits.then_some(Strength { claim, is_respelled })
+        self.link_folders.push((folder.path.clone(), false));
+        records
     }
 
-    /// `X.out`, if the answer is that or has an extension that may stand for it.
-    pub fn usual_name(self, answer: &Located<'a>) -> Option<Located<'a>> {
-        let name = names::without_gz(&answer.name);
-        let extension = Path::new(name).extension()?;
-        if extension.eq_ignore_ascii_case("out") {
-            return Some(answer.clone());
+    /// An input has every file that exists and that it wins. A new one is taken only by an input
+    /// that has none so far.
+    fn choose(&self, entry: &Entry, claims: &[Claim]) -> Targets {
+        let out_dir = self.naming.out_dir.as_ref().map(|top| self.folders.get(&Volume::Disk, top));
+        let mut files = Vec::with_capacity(1);
+        for claim @ Claim { file, strength, .. } in claims.iter().filter(|claim| claim.is_wanted) {
+            let is_by_words = strength.ground == Ground::Words;
+            if file.kind.is_none() && !files.is_empty() || is_by_words && claims::is_case(file) {
+                continue;
+            }
+            match self.rival(entry, claim) {
+                Some((Ground::Words, _)) => _ = self.ambiguous.lock().insert(file.path()),
+                Some(_) if is_by_words || strength.is_respelled => {}
+                Some((ground, rival)) => return Err(refusal(entry, file, ground, rival)),
+                None if out_dir.is_some_and(|top| !file.folder.real.starts_with(&top.real)) => {
+                    let folder = show_path(&file.folder.path);
+                    let cause = format!("{folder} is a link that leads outside the out-dir");
+                    return Err(Fault::new(ErrorKind::Write, cause).in_file(&entry.path));
+                }
+                None => files.push(file.entry()),
+            }
         }
-        let stands_for_out = names::is_one_of(extension, &["ans", self.extension.unwrap_or("ans")]);
-        stands_for_out
-            .then(|| Located { name: names::with_extension(name, "out").into(), ..answer.clone() })
+        Ok(files.into())
     }
 
-    /// One case under two names, such as `1.in` and `1.in.gz`, has one answer.
-    pub fn is_same_input(self, a: &Located, b: &Located) -> bool {
-        self.folders.is_same(a, b) || (is_gz(&a.name) || is_gz(&b.name)) && has_same_text(a, b)
+    /// Another input whose claim on the file is as strong as that of `entry`.
+    fn rival(&self, entry: &Entry, own: &Claim) -> Option<(Ground, &Entry)> {
+        for record in self.records_of(own.identity) {
+            let ground = record.strength.ground;
+            let Some(other) = self.claimant(record) else { continue };
+            let mut may_be_copy = is_gz(entry.name()) || is_gz(other.name());
+            let is_as_strong = match record.claimant {
+                // A case that lies in the out-dir keeps the answer beside it, unless it is a copy.
+                Claimant::InPlace(_) if self.naming.out_dir.is_some() => {
+                    may_be_copy = true;
+                    ground <= own.strength.ground.max(Ground::Stem)
+                }
+                // What is left out of one given directory has no say in the answers of another.
+                Claimant::Mirrored(_) if other.root() != entry.root() => false,
+                _ => record.strength <= own.strength,
+            };
+            let is_same = || ptr::eq(entry, other) || may_be_copy && has_same_text(entry, other);
+            if ground <= Ground::Folder || is_as_strong && !is_same() {
+                return Some((ground, other));
+            }
+        }
+        None
+    }
+
+    /// The claims on a file, the strongest first.
+    fn records_of(&self, identity: u64) -> impl Iterator<Item = &Record> {
+        let first = self.map.partition_point(|record| record.identity < identity);
+        self.map[first..].iter().take_while(move |record| record.identity == identity)
+    }
+
+    /// A bystander whose name does not make it an input counts only if it may hold a case.
+    fn claimant(&self, record: &Record) -> Option<&Entry> {
+        let (Claimant::Input(index) | Claimant::Mirrored(index) | Claimant::InPlace(index)) =
+            record.claimant;
+        if record.claimant == Claimant::Input(index) {
+            return Some(&self.inputs[index as usize]);
+        }
+        let entry = &self.bystanders[index as usize];
+        let counts = record.strength.ground <= Ground::Pair
+            || rules::is_usual_input(self.folders, &self.folders.locate(entry))
+            || !matches!(read::sniff_file(entry), Ok(Holds::NoCase));
+        counts.then_some(entry)
+    }
+
+    /// The input with the strongest claim on a file, which may be a bystander.
+    pub fn owner(&self, file: &Located) -> Option<&Entry> {
+        self.records_of(self.folders.identity(file)).find_map(|record| self.claimant(record))
+    }
+
+    /// Whether changing the file would change another too. Even an excluded or hidden folder may
+    /// hold the link, so the search waits until some file is about to change.
+    pub fn is_linked_to(&self, file: &Path) -> bool {
+        let targets =
+            self.link_targets.get_or_init(|| listing::link_targets(self.link_folders.clone()));
+        !targets.is_empty() && file.canonicalize().is_ok_and(|real| targets.contains(&real))
     }
 }
 
-pub fn has_same_text(a: &Located, b: &Located) -> bool {
-    let text = |file: &Located| {
-        let entry = file.entry();
-        if entry.is_stream() { None } else { read::read_any(&entry).ok() }
-    };
+fn record(claim: &Claim, claimant: Claimant) -> Record {
+    Record { identity: claim.identity, strength: claim.strength, claimant }
+}
+
+fn is_on_an_answer(claim: &Claim) -> bool {
+    claim.strength.ground > Ground::Folder
+}
+
+fn has_same_text(a: &Entry, b: &Entry) -> bool {
+    let text = |entry: &Entry| if entry.is_stream() { None } else { read::read_any(entry).ok() };
     text(a).zip(text(b)).is_some_and(|(a, b)| *a == *b)
 }
 
-/// For a file whose name does not say. One that cannot be read gets the benefit of the doubt.
-fn may_be_input(file: &Located) -> bool {
-    !matches!(read::sniff_file(&file.entry()), Ok(Holds::NoCase))
+fn refusal(input: &Entry, file: &Located, ground: Ground, rival: &Entry) -> Fault {
+    let file = show_path(&file.path()).into_owned();
+    let other = show_path(&rival.path);
+    let cause = match ground {
+        Ground::Itself => format!("its answer file {file} is itself an input"),
+        Ground::Folder => format!("its answer file {file} must be a folder for {other}"),
+        _ => format!("it would share the answer file {file} with {other}"),
+    };
+    // No rule can part two inputs of one name, which meet only in an out-dir.
+    let remedy = if rival.name() == input.name() { Remedy::Root } else { Remedy::Pair };
+    Fault::new(ErrorKind::SharedAnswer, cause).in_file(&input.path).with_remedy(remedy)
 }

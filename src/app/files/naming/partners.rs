@@ -18,57 +18,45 @@ use crate::app::files::volume::Volume;
 impl Folders {
     /// The files that exist and whose paths differ from `file`'s only by words of the other side.
     pub fn partners<'a>(&'a self, file: &Located<'a>, side: Side) -> Vec<Located<'a>> {
-        let mut partners = self.counterparts(file.folder, &file.name, side);
-        partners.retain(|partner| !partner.is_folder());
-        if side == Side::Input {
-            partners.retain(|partner| !names::has_input_extension(&partner.name));
-        }
+        let others = self.counterpart_folders(file.folder, side);
+        let mut partners = self.counterparts(file.folder, others, &file.name, side);
+        let is_input = |partner: &Located| names::has_input_extension(&partner.name);
+        partners
+            .retain(|partner| !(partner.is_folder() || side == Side::Input && is_input(partner)));
         partners.sort_by(|a, b| (&a.folder.path, &a.name).cmp(&(&b.folder.path, &b.name)));
         partners
     }
 
-    /// In another folder the path differs already, so there the name may also be the same.
-    fn counterparts<'a>(
-        &'a self,
-        folder: &'a Folder,
-        name: &OsStr,
-        side: Side,
-    ) -> Vec<Located<'a>> {
-        let mut found = self.counterparts_beside(folder, name, side);
-        for path in self.counterpart_folders(folder, side) {
-            let related = self.related(self.get(&folder.volume, path), name, side);
-            found.extend(related.map(|(other, _)| other));
-        }
-        found
-    }
-
-    fn counterparts_beside<'a>(
-        &self,
-        folder: &'a Folder,
-        name: &OsStr,
-        side: Side,
-    ) -> Vec<Located<'a>> {
-        if !words::has_word(name, side) {
-            return Vec::new();
-        }
-        let related = self.related(folder, name, side);
-        related
-            .filter_map(|(other, relation)| (relation == Relation::Counterpart).then_some(other))
-            .collect()
-    }
-
     /// A folder's are the counterparts of its name in the folder above, which are found once.
-    fn counterpart_folders<'a>(&'a self, folder: &'a Folder, side: Side) -> &'a [PathBuf] {
+    pub fn counterpart_folders<'a>(&'a self, folder: &'a Folder, side: Side) -> &'a [PathBuf] {
         folder.counterparts[side as usize].get_or_init(|| {
             if matches!(&folder.volume, Volume::Archive(archive) if archive.path == folder.path) {
                 return Vec::new();
             }
-            let found = match folder.path.file_name() {
-                Some(_) => self.counterparts(self.above(folder), &folder.name, side),
-                // Above `.` or `..` the search ends.
-                None => self.counterparts_beside(self.above(folder), &folder.name, side),
-            };
+            let above = self.above(folder);
+            // Above `.` or `..` the search ends.
+            let others = folder.path.file_name().map(|_| self.counterpart_folders(above, side));
+            let found = self.counterparts(above, others.unwrap_or_default(), &folder.name, side);
             found.iter().map(Located::path).collect()
         })
+    }
+
+    /// In the `others` the path differs already, so there the name may also be the same.
+    fn counterparts<'a>(
+        &'a self,
+        folder: &'a Folder,
+        others: &[PathBuf],
+        name: &OsStr,
+        side: Side,
+    ) -> Vec<Located<'a>> {
+        let mut found = Vec::new();
+        if words::has_word(name, side) {
+            found.extend(self.related(folder, name, side));
+            found.retain(|(_, relation)| *relation == Relation::Counterpart);
+        }
+        for path in others {
+            found.extend(self.related(self.get(&folder.volume, path), name, side));
+        }
+        found.into_iter().map(|(file, _)| file).collect()
     }
 }

@@ -197,10 +197,6 @@ impl Part {
 }
 
 impl Route {
-    pub fn beside(name: OsString) -> Route {
-        Route { ups: 0, folders: Vec::new(), name }
-    }
-
     /// The path at which the route ends, whatever exists on the way.
     pub fn follow(&self, folder: &Path) -> PathBuf {
         let mut path = folder.ancestors().nth(self.ups).unwrap_or(Path::new("")).to_owned();

@@ -87,10 +87,6 @@ pub fn folded(path: &Path) -> PathBuf {
     os_string(folded.to_ascii_lowercase()).into()
 }
 
-pub fn is_spelling(name: &OsStr, other: &OsStr) -> bool {
-    relation(name, Side::Input, other, false) == Some(Relation::Same)
-}
-
 /// How `other` relates to `name`, which is on this `side`.
 pub fn relation(name: &OsStr, side: Side, other: &OsStr, ignore_case: bool) -> Option<Relation> {
     let name = nfc(without_gz(name));

@@ -177,7 +177,7 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
         same_file::is_same_file(a, b).unwrap_or(false) || {
             let folders = Folders::default();
             let [a, b] = [a, b].map(|path| Entry::named(path.into()));
-            folders.is_same(&folders.locate(&a), &folders.locate(&b))
+            folders.identity(&folders.locate(&a)) == folders.identity(&folders.locate(&b))
         }
     };
     a.is_file() && b.is_file() && is_same()
