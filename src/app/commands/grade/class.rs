@@ -11,7 +11,8 @@ use crate::app::files::Entry;
 use crate::app::files::disk::FileKind;
 use crate::app::files::find::order::compare_paths;
 use crate::app::files::find::patterns::Patterns;
-use crate::app::files::find::{Given, locate};
+use crate::app::files::find::{Given, keep_each_once, locate};
+use crate::app::files::naming::folders::Folders;
 use crate::app::program::languages;
 use crate::app::program::source::Source;
 use crate::app::report::{Concern, Fault, Notice, Result, Sink, listed, show_path};
@@ -89,8 +90,8 @@ pub fn read_class(
         let cause = format!("no source file was given; one ends in {}", languages::extensions());
         return Err(Fault::usage(cause));
     }
+    keep_each_once(&mut submissions, &Folders::default(), |submission| &submission.entry);
     submissions.sort_by(|a, b| compare_paths(&a.entry.path, &b.entry.path));
-    submissions.dedup_by(|a, b| a.entry.path == b.entry.path);
     Ok(submissions)
 }
 

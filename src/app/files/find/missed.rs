@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::path::Path;
 
 use rayon::prelude::*;
 
@@ -67,7 +66,6 @@ pub fn warn(walked: &Walked, picker: Picker, sink: &dyn Sink) {
 
 /// `is_like_inputs` says whether some input has the file's extension.
 fn concern(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<Concern> {
-    let extension = Path::new(names::without_gz(entry.name())).extension().unwrap_or_default();
     if is_archive_name(entry.name()) {
         return Some(Concern::UnopenedArchive);
     }
@@ -81,13 +79,10 @@ fn concern(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<Concer
     let has_input_word = || words::has_word(entry.below_root().as_os_str(), Side::Input);
     match read::sniff_file(entry) {
         Err(_) => Some(Concern::Unreadable),
-        Ok(Holds::Case) => Some(Concern::UnpickedCase),
-        // A source file or a README may quote a case without being a test.
-        Ok(Holds::CaseAmongNotes)
-            if is_like_inputs || names::is_one_of(extension, &["", "txt"]) =>
-        {
-            Some(Concern::UnpickedCase)
-        }
+        Ok(Holds::Case) if names::is_backup(entry.name()) => Some(Concern::UnpickedFile),
+        Ok(_) if names::is_backup(entry.name()) => None,
+        Ok(holds) if role::is_a_case(holds, entry) => Some(Concern::UnpickedCase),
+        Ok(Holds::CaseAmongNotes) if is_like_inputs => Some(Concern::UnpickedCase),
         Ok(_) => (is_like_inputs && has_input_word()).then_some(Concern::UnpickedFile),
     }
 }

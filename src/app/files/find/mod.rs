@@ -186,7 +186,8 @@ impl Selection {
             }
         }
         if self.paths.len() + self.listed.len() > 1 {
-            sort(&mut found.walked.inputs);
+            keep_each_once(&mut found.walked.inputs, folders, |input| input);
+            found.walked.inputs.par_sort_by(|a, b| order::compare_paths(&a.path, &b.path));
         }
         found
     }
@@ -279,8 +280,12 @@ pub fn locate(path: &Path, archives: &mut HashMap<PathBuf, Arc<Archive>>) -> Res
     ))
 }
 
-/// Puts entries in natural order, each path once.
-pub fn sort(entries: &mut Vec<Entry>) {
-    entries.par_sort_by(|a, b| order::compare_paths(&a.path, &b.path));
-    entries.dedup_by(|a, b| a.path == b.path);
+/// `t/1.in`, `./t/1.in` and `/home/t/1.in` may be one file. Its first spelling stays.
+pub fn keep_each_once<T>(items: &mut Vec<T>, folders: &Folders, file_of: impl Fn(&T) -> &Entry) {
+    let mut seen = HashSet::with_capacity(items.len());
+    items.retain(|item| {
+        let file = file_of(item);
+        let folder = folders.get(&file.volume, file.folder());
+        seen.insert((folder.real.as_os_str(), file.name().to_owned()))
+    });
 }

@@ -1,6 +1,7 @@
 //! What a walk takes a file for.
 
 use std::ffi::OsStr;
+use std::path::Path;
 
 use super::patterns::Patterns;
 use super::scope::Scope;
@@ -12,12 +13,13 @@ use crate::app::files::naming::names;
 use crate::app::files::naming::rules;
 use crate::app::files::naming::words::Side;
 use crate::app::files::read::text::{self, Holds};
+use crate::app::files::volume::Volume;
 use crate::app::files::{Entry, read};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Input,
-    /// An input only because a file pairs with it by words.
+    /// An input only because it has an answer file, by words or by its stem.
     PairedInput,
     Answer,
     Excluded,
@@ -63,6 +65,9 @@ impl Picker<'_> {
         if names::is_hidden(&file.name) {
             return hidden_role(&file.name);
         }
+        if names::is_backup(&file.name) && self.is_usual() {
+            return Role::Other;
+        }
         let role = match self.naming.pairs[..] {
             [] => self.usual_role(file, entry, folder_role),
             _ => self.role_in_pairs(file, entry),
@@ -103,7 +108,7 @@ impl Picker<'_> {
             if self.patterns.pick(entry) { Role::Input } else { Role::Other }
         } else if rules::is_usual_input(self.folders, file) {
             Role::Input
-        } else if self.is_paired_input(file, entry) {
+        } else if self.is_paired_input(file, entry) || self.has_answer_by_stem(file, entry) {
             Role::PairedInput
         } else {
             Role::Other
@@ -125,12 +130,34 @@ impl Picker<'_> {
         !partners.is_empty()
             && (may_be_case() || partners.iter().any(|partner| holds_numbers(&partner.entry())))
     }
+
+    /// `2.txt` is a test if it holds a case, and if `2.out` exists and is not that of a `2.in`.
+    fn has_answer_by_stem(self, file: &Located, entry: &Entry) -> bool {
+        let Picker { folders, naming, .. } = self;
+        let has = |folder: &Folder, extension: &str| {
+            let name = names::with_extension(names::without_gz(&file.name), extension);
+            folders.spellings(folder, &name).any(|other| other.name != file.name)
+        };
+        let out_dir = naming.out_dir.as_ref();
+        let mirror = out_dir.map(|top| folders.at(&Volume::Disk, top, entry.folder_below_root()));
+        let mut extensions = ["out", "ans"].into_iter().chain(naming.extension.as_deref());
+        extensions.any(|own| has(file.folder, own) || mirror.is_some_and(|folder| has(folder, own)))
+            && !has(file.folder, "in")
+            && read::sniff_file(entry).is_ok_and(|holds| is_a_case(holds, entry))
+    }
 }
 
 /// A hidden `.in` file is worth a warning, but for `._1.in`, where macOS keeps attributes.
 fn hidden_role(name: &OsStr) -> Role {
     let is_attributes = name.as_encoded_bytes().starts_with(b"._");
     if names::has_input_extension(name) && !is_attributes { Role::Other } else { Role::Hidden }
+}
+
+/// A source file or a README may quote a case without being a test.
+pub fn is_a_case(holds: Holds, file: &Entry) -> bool {
+    let extension = Path::new(names::without_gz(file.name())).extension().unwrap_or_default();
+    holds == Holds::Case
+        || holds == Holds::CaseAmongNotes && names::is_one_of(extension, &["", "txt"])
 }
 
 pub fn begins_like_a_case(entry: &Entry) -> bool {

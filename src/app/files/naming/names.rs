@@ -13,8 +13,11 @@ pub fn is_one_of(name: &OsStr, names: &[&str]) -> bool {
     names.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
+/// This includes what macOS and Windows leave in a folder.
 pub fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".") || name.eq_ignore_ascii_case("__MACOSX")
+    name.as_encoded_bytes().starts_with(b".")
+        || is_one_of(name, &["__MACOSX", "desktop.ini", "Thumbs.db", "ehthumbs.db", "Icon\r"])
+        || ends_with(name, "Zone.Identifier")
 }
 
 /// What an editor or a download leaves beside a file.
