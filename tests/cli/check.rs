@@ -75,20 +75,21 @@ fn an_answer_whose_input_is_left_out_is_no_orphan() {
 }
 
 #[test]
-fn an_answer_that_a_judge_would_not_read_is_never_right_in_silence() {
+fn an_answer_that_a_judge_would_not_read_is_wrong() {
     let sandbox =
         Sandbox::with(&[("a.in", SAMPLE), ("a.out", &format!("22{}junk", " ".repeat(5000)))]);
     sandbox.run("check a.in").exits(1).shows("holds 22 junk");
     for text in ["\"22\"", "22,", "２２", "+22", "022", "\u{feff}22", "#1 22"] {
         sandbox.write("a.out", text);
-        assert_eq!(
-            sandbox.run("check a.in --format json").exits(0).warnings(),
-            ["answer_form a.out"]
-        );
-        sandbox.run("check a.in --strict").exits(1).shows("wrong");
+        let ran = sandbox.run("check a.in --format json").exits(1);
+        assert_eq!(ran.warnings(), ["answer_form a.out"]);
+        assert_eq!(ran.column("status"), "wrong");
+        sandbox.run("solve a.in --write").exits(text.starts_with('#').into());
+        sandbox.run("solve a.in --write --force").exits(0);
+        assert_eq!(sandbox.read("a.out"), "22\n");
     }
     sandbox.write("a.out", " 22\r\n\n");
-    assert_eq!(sandbox.run("check a.in --strict --quiet").exits(0).stderr, "");
+    assert_eq!(sandbox.run("check a.in --quiet").exits(0).stderr, "");
 }
 
 #[test]

@@ -11,9 +11,7 @@ pub fn advice(remedy: &Remedy) -> String {
         Remedy::Pair => "name inputs and their answers as in --pair '*.inp=*.out'".into(),
         Remedy::Root => "give a folder above both, or name it with --root".into(),
         Remedy::Prune => "--prune removes it".into(),
-        Remedy::Rewrite => {
-            "`fishking solve --write` rewrites all but numbered and compressed ones".into()
-        }
+        Remedy::Rewrite => "`fishking solve --write --force` rewrites it".into(),
         Remedy::Extension(extension) => format!("--ext {extension} names new ones like them"),
         Remedy::OutDir => "say where they go with --out-dir DIR".into(),
         Remedy::OtherRanges => "change --rows, --cols, --sharks or --speed".into(),

@@ -11,8 +11,8 @@ use crate::app::report::{Counts, Result};
 
 /// Find wrong, missing and orphaned answer files
 ///
-/// Solves each input and compares its answer file by numbers. It writes nothing, and exits 1 if
-/// an answer is wrong, is missing, or has no input.
+/// Solves each input and compares its answer file as a judge would. It writes nothing, and exits 1
+/// if an answer is wrong, is missing, or has no input.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

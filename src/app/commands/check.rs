@@ -48,7 +48,6 @@ pub fn check(
     let orphans = &work.orphans;
     let mut warnings = InputWarnings::default();
     let mut odd_forms = Occurrences::default();
-    let is_strict = bulk.solver.strict;
     let job = |index: usize, allowance: Allowance| {
         let targets = targets[index].as_deref().map_err(Clone::clone)?;
         let solved = bulk.solver.solve(&inputs[index], allowance, bulk.sink)?;
@@ -59,11 +58,11 @@ pub fn check(
         let input = &inputs[index];
         warnings.add(input, &solved, bulk.sink);
         let files = || targets.iter().zip(&contents);
-        for (target, contents) in files().filter(|_| !is_strict) {
+        for (target, contents) in files() {
             odd_forms.add(contents.odd_form().is_some().into(), &target.path);
         }
         on_file(&mut files().flat_map(|(target, contents)| {
-            compare(&input.path, &target.path, &solved.answers, contents, is_strict)
+            compare(&input.path, &target.path, &solved.answers, contents)
         }));
         ControlFlow::Continue(())
     });
@@ -81,6 +80,7 @@ pub fn check(
         }));
     }
     warnings.warn_of_limits(bulk.sink);
+    warnings.warn_of_cuts(bulk.sink);
     warnings.warn_of_form(bulk.sink);
     let fault = "not plain digits, so a judge would fail right programs";
     odd_forms.warn(bulk.sink, Concern::AnswerForm, "answer file", fault, Remedy::Rewrite);
@@ -97,10 +97,9 @@ fn compare<'a>(
     answer_path: &'a Path,
     answers: &'a Answers,
     contents: &'a Contents,
-    is_strict: bool,
 ) -> impl Iterator<Item = Finding<'a>> {
     let cases_in_file = answers.count();
-    let refused_form = contents.odd_form().filter(|_| is_strict);
+    let refused_form = contents.odd_form();
     let mut expected = answers.text().lines();
     let mut found = contents.lines().lines();
     (1..=cases_in_file + 1).map_while(move |case| {

@@ -158,6 +158,7 @@ pub fn write(
         sink.error(&fault);
     }
     warnings.warn_of_limits(sink);
+    warnings.warn_of_cuts(sink);
     warnings.warn_of_form(sink);
     if let Some(notice) = work.mixed_extensions() {
         sink.warning(&notice);

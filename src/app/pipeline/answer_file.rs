@@ -116,24 +116,37 @@ pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
     {
         return Ok(Contents::Foreign(first_words(&start)));
     }
-    let classify = || -> Result<Contents> {
-        let bytes = if is_whole { start.into() } else { read::read_any(file)? };
-        Ok(match lenient::numbers_only(&bytes) {
-            Some(lines) if lines.is_empty() => Contents::Missing,
-            Some(lines) if spells_a_case(&bytes, &lines, cases) => Contents::Input(lines),
-            Some(lines) if words(&bytes).eq(words(lines.as_bytes())) => {
-                Contents::Numbers { lines, form: Form::Plain }
-            }
-            Some(lines) => Contents::Numbers { lines, form: Form::Decorated(first_words(&bytes)) },
-            None => match numbered(&bytes) {
-                Some(lines) => {
-                    Contents::Numbers { lines, form: Form::Numbered(first_words(&bytes)) }
-                }
-                None => Contents::Foreign(first_words(&bytes)),
-            },
-        })
+    let read_all =
+        || Ok(classify(&if is_whole { start.into() } else { read::read_any(file)? }, cases));
+    within_memory(read_all).map_err(|fault: Fault| fault.in_file(&file.path))
+}
+
+/// The first row that fits decides.
+///
+/// | The bytes | Are |
+/// | --- | --- |
+/// | lines such as `#1 5` | `Numbers`, numbered |
+/// | anything else that is not only numbers | `Foreign` |
+/// | blank | `Missing` |
+/// | the numbers of a case | `Input` |
+/// | digits and white space | `Numbers`, plain |
+/// | numbers among quotes, commas, signs or a BOM | `Numbers`, decorated |
+fn classify(bytes: &[u8], cases: usize) -> Contents {
+    let Some(lines) = lenient::numbers_only(bytes) else {
+        return match numbered(bytes) {
+            Some(lines) => Contents::Numbers { lines, form: Form::Numbered(first_words(bytes)) },
+            None => Contents::Foreign(first_words(bytes)),
+        };
     };
-    within_memory(classify).map_err(|error| error.in_file(&file.path))
+    if lines.is_empty() {
+        Contents::Missing
+    } else if spells_a_case(bytes, &lines, cases) {
+        Contents::Input(lines)
+    } else if words(bytes).eq(words(lines.as_bytes())) {
+        Contents::Numbers { lines, form: Form::Plain }
+    } else {
+        Contents::Numbers { lines, form: Form::Decorated(first_words(bytes)) }
+    }
 }
 
 /// The lines of a file that holds answers, one to a line, and nothing else. Half a case has more
@@ -223,7 +236,18 @@ pub fn write(
     Ok(if was_empty.get() && written == Written::Replaced { Written::New } else { written })
 }
 
-/// What to do about a file whose bytes are not those of `answers`.
+/// What to do about a file whose bytes are not those of `answers`. The first row that fits decides.
+///
+/// | The file | Without `force` | With it |
+/// | --- | --- | --- |
+/// | is compressed, and right as a judge reads it | left | left |
+/// | is compressed | kept | kept |
+/// | is right, but numbered as in `#1 5` | kept | replaced |
+/// | is right in any other form | replaced | replaced |
+/// | has a link to it | kept | kept |
+/// | is empty | replaced | replaced |
+/// | holds other numbers | kept | replaced |
+/// | holds a case, or anything but numbers | kept | kept |
 fn decide(
     file: &Entry,
     contents: &Contents,
@@ -232,23 +256,27 @@ fn decide(
     owners: &Owners,
 ) -> Decision {
     let is_packed = is_gz(file.name());
-    if let Contents::Numbers { form, .. } = contents
-        && contents.is_right(answers)
-    {
-        let keeps_its_form = is_packed || matches!(form, Form::Numbered(_));
-        return if keeps_its_form { Decision::Leave } else { Decision::ReplaceUnsynced };
-    }
     let lead = format!("the answer is {}, but", first_few(answers.text()));
-    if is_packed {
-        let reason = format!("{lead} it holds another, and is compressed");
-        return Decision::Keep(atomic::kept(&file.path, &reason));
+    let kept = |reason: &str| atomic::kept(&file.path, &format!("{lead} {reason}"));
+    let right_form = match contents {
+        Contents::Numbers { form, .. } if contents.is_right(answers) => Some(form),
+        _ => None,
+    };
+    match right_form {
+        Some(Form::Plain) if is_packed => Decision::Leave,
+        _ if is_packed => Decision::Keep(kept("it holds something else, and is compressed")),
+        Some(Form::Numbered(text)) if !force => {
+            let reason = format!("it holds {text}, which a judge would not read");
+            Decision::Keep(kept(&reason).with_remedy(Remedy::Force))
+        }
+        Some(_) => Decision::ReplaceUnsynced,
+        None if owners.is_linked_to(&file.path) => {
+            Decision::Keep(kept("it holds another, and some file is a link to it"))
+        }
+        None => contents
+            .protection(&file.path, force, &lead)
+            .map_or(Decision::ReplaceUnsynced, Decision::Keep),
     }
-    if owners.is_linked_to(&file.path) {
-        let reason = format!("{lead} it holds another, and some file is a link to it");
-        return Decision::Keep(atomic::kept(&file.path, &reason));
-    }
-    let protection = contents.protection(&file.path, force, &lead);
-    protection.map_or(Decision::ReplaceUnsynced, Decision::Keep)
 }
 
 /// Those of an input's answer files that hold numbers other than its `answers`.

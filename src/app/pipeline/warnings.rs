@@ -20,7 +20,7 @@ pub struct InputWarnings {
 #[derive(Default)]
 pub struct Occurrences {
     count: usize,
-    first: PathBuf,
+    paths: Vec<PathBuf>,
 }
 
 fn name_of(path: &Path) -> Cow<'_, str> {
@@ -36,23 +36,24 @@ pub fn warn_of_skipped(input: &Entry, skipped: &Skipped, sink: &dyn Sink) {
 
 impl Occurrences {
     pub fn add(&mut self, count: usize, path: &Path) {
-        if self.count == 0 && count > 0 {
-            self.first = path.to_owned();
+        if count > 0 && self.paths.last().is_none_or(|last| last != path) {
+            self.paths.push(path.to_owned());
         }
         self.count += count;
     }
 
-    /// "2 NOUNs are FAULT (the first in FILE)"
+    /// "2 NOUNs are FAULT (the first in FILE)". JSON names every file.
     pub fn warn(&self, sink: &dyn Sink, concern: Concern, noun: &str, fault: &str, remedy: Remedy) {
         let verb = if self.count == 1 { "is" } else { "are" };
         let place = if self.count == 1 { "in" } else { "the first in" };
-        if self.count > 0 {
+        if let Some(first) = self.paths.first() {
             let message = format!(
                 "{} {verb} {fault} ({place} {})",
                 counted(self.count, noun),
-                name_of(&self.first)
+                name_of(first)
             );
-            sink.warning(&Notice::new(concern, message).with_path(&self.first).with_remedy(remedy));
+            let paths = self.paths.clone();
+            sink.warning(&Notice { concern, paths, message, remedy: Some(remedy) });
         }
     }
 }
@@ -62,7 +63,7 @@ impl InputWarnings {
     pub fn add(&mut self, input: &Entry, solved: &Solved, sink: &dyn Sink) {
         warn_of_skipped(input, &solved.skipped, sink);
         self.beyond_statement.add(solved.beyond_statement, &input.path);
-        self.not_canonical.add(usize::from(!solved.canonical), &input.path);
+        self.not_canonical.add(usize::from(!solved.canonical && !solved.may_be_cut), &input.path);
         self.may_be_cut.add(usize::from(solved.may_be_cut), &input.path);
     }
 
