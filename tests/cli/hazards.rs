@@ -162,20 +162,6 @@ fn gen_keeps_the_old_pair_if_the_new_input_cannot_be_written() {
     sandbox.run("check t").exits(0).says("1 right");
 }
 
-#[test]
-fn solve_waits_for_whoever_is_replacing_the_inputs() {
-    let sandbox = many_inputs(1);
-    let folder = std::fs::File::open(sandbox.path("t")).unwrap();
-    folder.lock().unwrap();
-    let child = sandbox.command("solve t --write").spawn().unwrap();
-    // Without the lock, the run would have written 22 by now.
-    sandbox.run("solve t").exits(0);
-    sandbox.write("t/1.in", crate::support::FIVE);
-    folder.unlock().unwrap();
-    Ran::from(child.wait_with_output().unwrap()).exits(0);
-    assert_eq!(answers(&sandbox), ["5\n"]);
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn boards_that_do_not_fit_side_by_side_take_turns_and_get_the_same_answers() {

@@ -15,6 +15,8 @@ mod finding;
 mod generate;
 mod grade;
 mod languages;
+#[cfg(target_os = "linux")]
+mod locks;
 mod owners;
 mod pairs;
 mod passed_over;

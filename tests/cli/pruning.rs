@@ -78,19 +78,6 @@ fn nothing_is_removed_or_spoilt_through_a_link() {
     assert_eq!(sandbox.read("t/2.out"), "7\n");
 }
 
-#[cfg(unix)]
-#[test]
-fn a_folder_is_listed_only_once_its_writer_has_finished() {
-    let sandbox = Sandbox::with(&[("t/1.in", FIVE), ("t/2.out", "5\n")]);
-    let folder = std::fs::File::open(sandbox.path("t")).unwrap();
-    folder.lock().unwrap();
-    let waiting = sandbox.command("solve t --write --prune").spawn().unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(300));
-    sandbox.write("t/2.in", FIVE);
-    folder.unlock().unwrap();
-    Ran::from(waiting.wait_with_output().unwrap()).exits(0).prints("").says("2 files");
-}
-
 #[test]
 fn an_answer_is_not_written_where_it_would_be_taken_for_something_else() {
     let other = [("o/1.in", &*case_of(7)), ("o/1.out", "7\n")];

@@ -17,6 +17,7 @@ use crate::app::pipeline::solver::Solved;
 use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::report::{Fault, Remedy, Result, Silent, Sink, listed, show_path};
 use crate::app::system::leave_to_exit;
+use crate::error::ErrorKind;
 
 pub enum WriteEvent<'a> {
     /// An input's answers, and what became of each of its answer files that could be written to.
@@ -186,7 +187,7 @@ fn mention_old_answers(fault: Fault, old: &[Entry], is_spoilt: bool) -> Fault {
     if is_spoilt { fault.with_remedy(Remedy::Prune) } else { fault }
 }
 
-/// An error means that nothing was removed.
+/// Nothing more is removed after an error of the undo's, or of a lock.
 fn remove<'a>(
     stale: impl Iterator<Item = &'a Stale>,
     found: &Found,
@@ -196,6 +197,13 @@ fn remove<'a>(
 ) -> Result<()> {
     // Another run may have removed a file meanwhile.
     let stale: Vec<&Stale> = stale.filter(|stale| stale.file.path.exists()).collect();
+    let unlocked = |stale: &Stale| {
+        let cause = "not removed, since a folder cannot be locked against other runs";
+        Fault::new(ErrorKind::Write, cause).in_file(&stale.file.path)
+    };
+    if let Some(first) = stale.first().filter(|_| found.locks.has_failed()) {
+        return Err(unlocked(first));
+    }
     let mut undo = Undo::new(sink);
     if is_dry_run {
         stale.iter().try_for_each(|stale| undo.foresee(&stale.file))?;
@@ -203,7 +211,10 @@ fn remove<'a>(
         undo.save(stale.iter().map(|stale| &stale.file))?;
     }
     for stale in stale {
-        let _lock = found.locks.share(stale.file.folder());
+        let _lock = found.locks.share(stale.file.folder(), sink);
+        if found.locks.has_failed() {
+            return Err(unlocked(stale));
+        }
         if stale.absent_inputs.iter().any(|input| input.symlink_metadata().is_ok()) {
             continue;
         }

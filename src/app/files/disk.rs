@@ -4,7 +4,11 @@ use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
+
+use crate::app::system::is_out_of_descriptors;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -41,21 +45,24 @@ pub fn join(folder: &Path, name: &OsStr) -> PathBuf {
     path.into()
 }
 
-/// Opens something, and waits if `ulimit -n` is used up. The other threads hold their files only
-/// for a job, so a low limit makes a run slower, but never takes threads from it.
+/// Opens something, and waits a little if `ulimit -n` is used up. Other threads hold their files
+/// only briefly, so a low limit mostly just makes a run slower. Once one wait has been in vain, no
+/// other is tried, or a run would stall for that long at every file.
 pub fn patiently<T, E: Into<io::Error>>(open: impl Fn() -> Result<T, E>) -> io::Result<T> {
     const PAUSE: Duration = Duration::from_millis(1);
-    const MOST_PAUSES: usize = 60_000;
-    /// `EMFILE`, on Linux and macOS.
-    const TOO_MANY_OPEN: i32 = 24;
+    const MOST_PAUSES: usize = 3000;
+    static IS_HOPELESS: AtomicBool = AtomicBool::new(false);
     let mut pauses = 0;
     loop {
         match open().map_err(Into::into) {
-            Err(cause) if cause.raw_os_error() == Some(TOO_MANY_OPEN) && pauses < MOST_PAUSES => {}
+            Err(cause) if is_out_of_descriptors(&cause) && !IS_HOPELESS.load(Relaxed) => {}
             opened => return opened,
         }
         std::thread::sleep(PAUSE);
         pauses += 1;
+        if pauses == MOST_PAUSES || rayon::current_num_threads() == 1 {
+            IS_HOPELESS.store(true, Relaxed);
+        }
     }
 }
 
@@ -71,7 +78,7 @@ pub fn open_listed(path: &Path) -> io::Result<File> {
 
     use rustix::fs::{Mode, OFlags};
 
-    use crate::app::system::most_open_jobs;
+    use crate::app::system::most_kept_open;
 
     struct OpenFolder {
         path: Vec<u8>,
@@ -81,7 +88,7 @@ pub fn open_listed(path: &Path) -> io::Result<File> {
         static LAST: Cell<Option<OpenFolder>> = const { Cell::new(None) };
     }
     let bytes = path.as_os_str().as_encoded_bytes();
-    let has_descriptor_to_spare = rayon::current_thread_index().unwrap_or(0) < most_open_jobs();
+    let has_descriptor_to_spare = rayon::current_thread_index().unwrap_or(0) < most_kept_open();
     let Some(slash) = memchr::memrchr(b'/', bytes).filter(|_| has_descriptor_to_spare) else {
         return open(path);
     };

@@ -17,8 +17,9 @@ use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::batch::{self, Allowance, Attempt};
 use crate::app::pipeline::solver::Solver;
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
-use crate::app::system::within_memory;
+use crate::app::system::{check_descriptors, within_memory};
 use crate::case::Case;
+use crate::error::ErrorKind;
 
 /// Planning a share at a time keeps the memory of a vast count bounded.
 const PLANNED_AT_ONCE: usize = 1 << 14;
@@ -54,9 +55,14 @@ impl CaseWriter<'_> {
         cases: &Cases,
         mut on_file: impl FnMut(&Path, &Written) + Send,
     ) -> Result<()> {
+        check_descriptors()?;
         fs::create_dir_all(self.dir).map_err(|cause| Fault::writing(self.dir, &cause))?;
         // Two runs at once could each pair its answer with the other's input, so they take turns.
-        let _lock = lock::take_folder(self.dir);
+        let lock = lock::take_folder(self.dir, self.sink);
+        if let Some(cause) = lock.as_ref().err().filter(|_| self.force) {
+            let cause = format!("nothing is replaced, since it cannot be locked: {cause}");
+            return Err(Fault::new(ErrorKind::Write, cause).in_file(self.dir));
+        }
         let naming = Naming::default();
         let folders = Folders::default();
         let tree = Entry { depth: 0, ..Entry::named(self.dir.to_owned()) };

@@ -58,6 +58,7 @@ pub enum Concern {
     EnginesDiffer,
     PlotName,
     // The rest.
+    Waiting,
     Unconfined,
     UnusedFlag,
     UnmatchedPattern,

@@ -2,6 +2,7 @@
 
 pub mod limits;
 
+use std::io;
 use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
@@ -32,19 +33,52 @@ fn cannot_start(threads: usize, cause: &ThreadPoolBuildError) -> Fault {
     Fault::usage(format!("cannot start {threads} threads: {cause}"))
 }
 
-/// How many judged programs can run at once within the limit on open files. Other work keeps no
-/// more files than this open for long.
-pub fn most_open_jobs() -> usize {
-    /// Starting a program takes the most: its input, and both ends of three pipes.
-    const FILES_PER_JOB: u64 = 10;
-    static MOST: LazyLock<usize> = LazyLock::new(|| {
+/// How many more files this process could open when it first asked. It may have inherited many.
+fn spare_descriptors() -> usize {
+    static SPARE: LazyLock<usize> = LazyLock::new(|| {
         #[cfg(unix)]
         let limit = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
         #[cfg(not(unix))]
         let limit: Option<u64> = None;
-        limit.map_or(usize::MAX, |files| (files.saturating_sub(8) / FILES_PER_JOB).max(1) as usize)
+        let Some(limit) = limit.and_then(|limit| usize::try_from(limit).ok()) else {
+            return usize::MAX;
+        };
+        // The listing takes a descriptor of its own, which it lists too.
+        match std::fs::read_dir("/dev/fd") {
+            Ok(open) => (limit + 1).saturating_sub(open.count()),
+            Err(cause) if is_out_of_descriptors(&cause) => 0,
+            Err(_) => limit.saturating_sub(8),
+        }
     });
-    *MOST
+    *SPARE
+}
+
+pub fn is_out_of_descriptors(cause: &io::Error) -> bool {
+    /// On Linux and macOS.
+    const EMFILE: i32 = 24;
+    cfg!(unix) && cause.raw_os_error() == Some(EMFILE)
+}
+
+/// Fails at once where a run could not list a folder under its lock and write a file there.
+pub fn check_descriptors() -> Result<()> {
+    const FEWEST: usize = 4;
+    match spare_descriptors() {
+        FEWEST.. => Ok(()),
+        spare => Err(Fault::usage(format!(
+            "writing needs {FEWEST} more open files, and the limit leaves {spare}; raise it with `ulimit -n`"
+        ))),
+    }
+}
+
+/// How many files one kind of work may keep open for long, such as the locks on folders.
+pub fn most_kept_open() -> usize {
+    spare_descriptors() / 10
+}
+
+/// How many judged programs can run at once. Starting one takes its input, and both ends of three
+/// pipes.
+pub fn most_open_jobs() -> usize {
+    most_kept_open().max(1)
 }
 
 /// For a command that runs programs on this many threads.

@@ -9,6 +9,7 @@ use crate::app::files::Entry;
 use crate::app::files::naming::claims::Naming;
 use crate::app::files::naming::folders::Folders;
 use crate::app::files::volume::Volume;
+use crate::app::report::Silent;
 
 #[derive(Default)]
 pub struct KeptAnswers<'a> {
@@ -25,6 +26,7 @@ pub fn kept_for<'a>(found: &'a Found, naming: &Naming) -> KeptAnswers<'a> {
         out_dir: None,
         is_for_answers: true,
         locks: None,
+        sink: &Silent,
     };
     let has_asked_extension = |entry: &Entry| {
         let extensions = entry.path.extension().zip(naming.extension.as_ref());

@@ -25,6 +25,7 @@ use super::naming::folders::Folders;
 use super::naming::names;
 use super::volume::Volume;
 use crate::app::report::{Concern, Fault, Notice, Result, Sink, show_path};
+use crate::app::system;
 use patterns::Patterns;
 use role::Picker;
 use scope::Scope;
@@ -105,6 +106,9 @@ impl Selection {
     /// What cannot be walked goes to the sink, and the rest goes on. It is an error if nothing is
     /// left.
     pub fn find(&self, sink: &dyn Sink) -> Result<Found> {
+        if self.answer_files == AnswerFiles::Written {
+            system::check_descriptors()?;
+        }
         let folders = Folders::default();
         let patterns = Patterns::new(&self.globs, &self.excludes)?;
         let picker = Picker { folders: &folders, patterns: &patterns, naming: &self.naming };
@@ -116,9 +120,10 @@ impl Selection {
             out_dir,
             is_for_answers: self.answer_files != AnswerFiles::Unused,
             locks: (self.answer_files == AnswerFiles::Written).then_some(&locks),
+            sink,
         };
         let mut found = match &self.root {
-            Some(root) => self.find_below(root, walk, sink)?,
+            Some(root) => self.find_below(root, walk)?,
             None => self.find_in_paths(walk),
         };
         let mut errors = std::mem::take(&mut found.walked.errors);
@@ -167,7 +172,7 @@ impl Selection {
                 }
                 Ok(Given::File(file)) => {
                     if let Some(locks) = walk.locks {
-                        locks.share(file.folder());
+                        locks.share(file.folder(), walk.sink);
                         found.named.insert(file.path.clone());
                     }
                     found.walked.inputs.push(file);
@@ -193,7 +198,7 @@ impl Selection {
     }
 
     /// Walks as much of `root` as the paths cover.
-    fn find_below(&self, root: &Path, walk: Walk, sink: &dyn Sink) -> Result<Found> {
+    fn find_below(&self, root: &Path, walk: Walk) -> Result<Found> {
         let Given::Folder(root) = locate(root, &mut HashMap::new())? else {
             return Err(Fault::usage("the root must be a directory or a zip").in_file(root));
         };
@@ -246,7 +251,7 @@ impl Selection {
             Notice::passed_over(Concern::Gone, "listed path", "no longer there", gone),
         ];
         for notice in notices.iter().flatten() {
-            sink.warning(notice);
+            walk.sink.warning(notice);
         }
         Ok(Found { roots: vec![root], scope: Some(scope), ..found })
     }

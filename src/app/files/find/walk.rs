@@ -16,7 +16,8 @@ use crate::app::files::lock::SharedLocks;
 use crate::app::files::naming::folders::{Folder, Folders};
 use crate::app::files::naming::names;
 use crate::app::files::volume::Volume;
-use crate::app::report::Fault;
+use crate::app::report::{Fault, Sink};
+use crate::app::system::most_open_jobs;
 use crate::error::ErrorKind;
 
 /// A smaller folder is indexed sooner than another thread wakes.
@@ -66,6 +67,7 @@ pub struct Walk<'a> {
     pub is_for_answers: bool,
     /// Where to keep a lock on each folder, for a run that will write.
     pub locks: Option<&'a SharedLocks>,
+    pub sink: &'a dyn Sink,
 }
 
 struct Walker<'a> {
@@ -157,7 +159,7 @@ impl<'a> Walker<'a> {
 
     /// A folder is listed under this.
     fn lock(&self, folder: &Folder) -> Option<File> {
-        self.walk.locks.and_then(|locks| locks.share(&folder.path))
+        self.walk.locks.and_then(|locks| locks.share(&folder.path, self.walk.sink))
     }
 
     /// Lists the folders that the walk is about to enter, side by side. Each gets one thread, since
@@ -169,7 +171,9 @@ impl<'a> Walker<'a> {
                 ahead.push(entry);
             }
         }
-        ahead.par_iter().for_each(|entry| {
+        // A thread needs two descriptors at once, so too many could all wait for their second.
+        let fewest_each = ahead.len().div_ceil(most_open_jobs());
+        ahead.par_iter().with_min_len(fewest_each).for_each(|entry| {
             let folder = self.folders.get(&entry.volume, &entry.path);
             let _lock = self.lock(folder);
             self.folders.list(folder);
