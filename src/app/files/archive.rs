@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use encoding_rs::EUC_KR;
-use zip::{CompressionMethod, ZipArchive};
+use zip::{CompressionMethod, DateTime, ZipArchive};
 
 use super::disk::{FileKind, read_at};
 use crate::app::report::{Fault, Result, show_path};
@@ -164,6 +164,14 @@ impl Archive {
 
     pub fn has_folder(&self, path: &Path) -> bool {
         self.folders.contains_key(path)
+    }
+
+    /// Whether no entry has a time of its own, as in the zips that `export` writes.
+    pub fn is_undated(&self) -> bool {
+        let mut entries = (0..self.zip.len()).map(|index| self.zip.by_index_data(index));
+        entries.all(|entry| {
+            entry.is_ok_and(|entry| entry.last_modified() == Some(DateTime::default()))
+        })
     }
 
     pub fn member_paths(&self) -> impl Iterator<Item = &Path> {

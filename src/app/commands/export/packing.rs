@@ -158,7 +158,7 @@ impl<'a> Packing<'a> {
         let keep = |reason: &str| Decision::Keep(atomic::kept(path, reason));
         atomic::write(path, &bytes, || {
             Ok(if !OutputKind::TestArchive.fits(path) {
-                keep("it is not a zip archive of tests, so it is never replaced")
+                keep("it is not an archive that fishking exported, so it is never replaced")
             } else if inputs.iter().any(|input| is_same_file(path, input.file())) {
                 keep("this run reads it, so it is never replaced")
             } else {

@@ -229,7 +229,7 @@ fn through_temporary(path: &Path, bytes: &[u8], renaming: Renaming) -> io::Resul
     let create = || scratch::builder().make_in(folder_of(path), open);
     let (_tracked, mut temporary) = scratch::track(create)?;
     if let Ok(old) = fs::metadata(path) {
-        inherit(temporary.as_file(), &old);
+        inherit(temporary.as_file(), &old)?;
     }
     temporary.as_file_mut().write_all(bytes)?;
     // A network file system reports a full disk only at a sync. On other systems than Linux, one
@@ -254,16 +254,26 @@ fn through_temporary(path: &Path, bytes: &[u8], renaming: Renaming) -> io::Resul
 }
 
 /// A replacement gets the old file's owner and mode, as far as the file system and our rights
-/// allow.
+/// allow. It is an error if it would lose a group that decides who may read it.
 #[cfg(unix)]
-fn inherit(file: &File, old: &fs::Metadata) {
-    use std::os::unix::fs::MetadataExt;
-    let _ = std::os::unix::fs::fchown(file, Some(old.uid()), Some(old.gid()));
+fn inherit(file: &File, old: &fs::Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    // Only root may give a file away, but any member of a group may give it to that group.
+    let owned = fchown(file, Some(old.uid()), Some(old.gid()))
+        .or_else(|_| fchown(file, None, Some(old.gid())));
+    let group_may_read = old.mode() & 0o040 != 0;
+    let all_may_read = old.mode() & 0o004 != 0;
+    if owned.is_err() && group_may_read != all_may_read && file.metadata()?.gid() != old.gid() {
+        return Err(io::Error::other("a replacement would lose the file's group"));
+    }
     let _ = file.set_permissions(old.permissions());
+    Ok(())
 }
 
 #[cfg(not(unix))]
-fn inherit(_: &File, _: &fs::Metadata) {}
+fn inherit(_: &File, _: &fs::Metadata) -> io::Result<()> {
+    Ok(())
+}
 
 /// Linux can write a file that has no name yet, so that even `kill -9` leaves no part of one. Each
 /// function gives `None` where the file system cannot.
@@ -288,7 +298,7 @@ mod unnamed {
 
     pub fn replace(path: &Path, bytes: &[u8]) -> Option<io::Result<()>> {
         let mut file = open_beside(path)?;
-        inherit(&file, &fs::metadata(path).ok()?);
+        inherit(&file, &fs::metadata(path).ok()?).ok()?;
         if let Err(cause) = file.write_all(bytes) {
             return Some(Err(cause));
         }

@@ -24,7 +24,7 @@ pub enum OutputKind {
     Svg,
     /// Nothing but a case's numbers.
     Case,
-    /// A zip that holds tests.
+    /// A zip of tests that `export` wrote.
     TestArchive,
     /// Text that starts with these words, and what to call it.
     StartsWith(&'static str, &'static str),
@@ -35,7 +35,7 @@ impl OutputKind {
         match self {
             OutputKind::Svg => "an SVG picture",
             OutputKind::Case => "a case",
-            OutputKind::TestArchive => "a zip archive of tests",
+            OutputKind::TestArchive => "an archive that fishking exported",
             OutputKind::StartsWith(_, name) => name,
         }
     }
@@ -56,7 +56,7 @@ impl OutputKind {
             OutputKind::Case => {
                 read::read_any(&entry).is_ok_and(|bytes| text::is_bare_cases(&bytes))
             }
-            OutputKind::TestArchive => Archive::open(path).is_ok_and(holds_tests),
+            OutputKind::TestArchive => Archive::open(path).is_ok_and(is_exported),
             OutputKind::StartsWith(words, _) => text.starts_with(words.as_bytes()),
         }
     }
@@ -183,7 +183,11 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.is_file() && b.is_file() && is_same()
 }
 
-fn holds_tests(archive: Archive) -> bool {
+/// A backup holds tests too, but also its files' times, and perhaps a problem's own settings.
+fn is_exported(archive: Archive) -> bool {
+    if !archive.is_undated() || archive.member_paths().any(|path| path.ends_with("problem.toml")) {
+        return false;
+    }
     let archive = Arc::new(archive);
     let folders = Folders::default();
     archive.member_paths().any(|member| {
