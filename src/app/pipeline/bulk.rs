@@ -58,11 +58,18 @@ impl<'a> Bulk<'a> {
             self.sink.warning(&notice.with_remedy(Remedy::Pair));
         }
         let Naming { extension, out_dir, .. } = self.naming;
-        if extension.is_some() && out_dir.is_none() && !found.roots.is_empty() {
-            for (input, targets) in inputs.iter().zip(&mut owners.targets) {
-                if let Some(fault) = self.named_like_an_input(found, input, targets) {
-                    *targets = Err(fault);
-                }
+        let may_mislead = extension.is_some() && out_dir.is_none() && !found.roots.is_empty();
+        for (input, targets) in inputs.iter().zip(&mut owners.targets) {
+            // An input may be a link to a file that this very run would write.
+            if !input.is_regular
+                && !input.is_in_archive()
+                && let Err(cause) = input.path.metadata()
+            {
+                *targets = Err(Fault::reading(&input.path, &cause));
+            } else if may_mislead
+                && let Some(fault) = self.named_like_an_input(found, input, targets)
+            {
+                *targets = Err(fault);
             }
         }
         let mut plan = Plan { bulk: self, found, owners, orphans: Vec::new() };

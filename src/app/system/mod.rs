@@ -65,7 +65,8 @@ pub fn check_descriptors() -> Result<()> {
     match spare_descriptors() {
         FEWEST.. => Ok(()),
         spare => Err(Fault::usage(format!(
-            "writing needs {FEWEST} more open files, and the limit leaves {spare}; raise it with `ulimit -n`"
+            "writing needs {FEWEST} more open files, and the limit leaves {spare}; \
+             raise it with `ulimit -n`"
         ))),
     }
 }

@@ -76,7 +76,6 @@ impl Naming {
             _ => route.end(folders, start),
         };
         let mut claims = Claims { folders, list: Vec::new() };
-        claims.add(input.clone(), Ground::Itself, false, false);
         let pair = self.pair_for(folders, input);
         if let Some(route) = &pair {
             claims.on_existing(end_of(route), &route.name, Ground::Pair, true);
@@ -110,6 +109,10 @@ impl Naming {
             }
         }
         claims.on_new(folder, &route.name, ground, is_wanted);
+        // This comes past `add`, since an input may be named as its own answer would be.
+        let strength = Strength { ground: Ground::Itself, is_respelled: false };
+        let identity = folders.identity(input);
+        claims.list.push(Claim { file: input.clone(), identity, strength, is_wanted: false });
         claims.list
     }
 

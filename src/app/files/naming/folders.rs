@@ -128,9 +128,8 @@ impl Folders {
     pub fn list<'a>(&self, folder: &'a Folder) -> &'a io::Result<Vec<Child>> {
         folder.listing.get_or_init(|| {
             let mut children = Vec::new();
-            let listed = folder
-                .volume
-                .list(&folder.path, |name, kind| children.push(Child { name: name.into(), kind }));
+            let add = |name: &OsStr, kind| children.push(Child { name: name.into(), kind });
+            let listed = folder.volume.list(&folder.path, add);
             let absent = [io::ErrorKind::NotFound, io::ErrorKind::NotADirectory];
             if listed.as_ref().is_err_and(|cause| !absent.contains(&cause.kind())) {
                 self.has_failed.store(true, Relaxed);

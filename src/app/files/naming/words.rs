@@ -20,10 +20,6 @@ pub enum Side {
 }
 
 impl Side {
-    pub fn other(self) -> Side {
-        if self == Side::Input { Side::Answer } else { Side::Input }
-    }
-
     fn of(word: &[u8]) -> Option<Side> {
         let is_one_of =
             |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
@@ -101,7 +97,7 @@ pub fn relation(name: &OsStr, side: Side, other: &OsStr, ignore_case: bool) -> O
     for word in words(&name) {
         let other = others.next()?;
         let any_case = ignore_case || offset > extension || Side::of(word).is_some();
-        if Side::of(word) == Some(side) && Side::of(other) == Some(side.other()) {
+        if Side::of(word) == Some(side) && Side::of(other).is_some_and(|own| own != side) {
             relation = Relation::Counterpart;
         } else if word != other && !(any_case && word.eq_ignore_ascii_case(other)) {
             return None;
