@@ -100,7 +100,7 @@ fn the_files_beside_a_solution_serve_its_build_and_get_no_row() {
     for (_, files) in students.into_iter().filter(|(tool, _)| has(tool)) {
         let sandbox = Sandbox::with(&[("1.in", FIVE), ("class/other/notes.txt", "")]);
         files.iter().for_each(|(name, text)| sandbox.write(&format!("class/own/{name}"), text));
-        let ran = sandbox.run("grade class --tests 1.in --format json");
+        let ran = sandbox.run("grade --sandbox auto class --tests 1.in --format json");
         assert_eq!(ran.column("verdict"), "NS AC", "{ran:?}");
     }
 }
@@ -118,7 +118,7 @@ fn what_passes_alone_passes_beside_other_files_but_never_uses_another_students()
             ("c/loose.c", right),
             ("c/thief.c", "#include \"loose.c\""),
         ]);
-        let ran = sandbox.run("grade c --tests 1.in --format json").exits(1);
+        let ran = sandbox.run("grade --sandbox auto c --tests 1.in --format json").exits(1);
         assert_eq!(ran.column("verdict"), "AC AC AC AC CE");
     }
 }

@@ -214,3 +214,65 @@ fn every_run_ends_and_all_of_its_work_is_counted() {
         sandbox.run("judge 1.in a.c -j 1 --time-limit 0.3 --memory-limit 20").exits(1).shows(cause);
     }
 }
+
+#[test]
+fn a_program_can_neither_run_nor_import_fishking() {
+    let Some(sandbox) = prepared().filter(|_| has("python3")) else { return };
+    sandbox.shell("python3 -m venv --without-pip v").exits(0);
+    let packages = sandbox.shell("echo v/lib/*/site-packages").stdout;
+    sandbox.write(&format!("{}/fishking/__init__.py", packages.trim()), "ANSWER = 5");
+    sandbox.write(&format!("{}/other/__init__.py", packages.trim()), "ANSWER = 5");
+    for name in ["fishking", "renamed"] {
+        std::fs::copy(env!("CARGO_BIN_EXE_fishking"), sandbox.path("v/bin").join(name)).unwrap();
+    }
+    std::os::unix::fs::symlink("fishking", sandbox.path("v/bin/link")).unwrap();
+    let start = |name| format!("import os; os.execv('{}', ['x'])", sandbox.path(name).display());
+    for (source, confined) in [
+        ("import other; print(other.ANSWER)".into(), "AC"),
+        ("import fishking; print(fishking.ANSWER)".into(), "RE"),
+        (start("v/bin/fishking"), "RE"),
+        (start("v/bin/renamed"), "RE"),
+        (start("v/bin/link"), "RE"),
+    ] {
+        sandbox.write("s.py", &source);
+        for (when, verdict) in [("off", "AC"), ("require", confined)] {
+            let line = format!("judge 1.in s.py --sandbox {when} --shrink-limit 0 --format json");
+            let output =
+                sandbox.command(&line).env("PYTHON", sandbox.path("v/bin/python")).output();
+            assert_eq!(Ran::from(output.unwrap()).column("verdict"), verdict, "{source}");
+        }
+    }
+}
+
+#[test]
+fn a_program_can_neither_watch_a_folder_nor_read_its_attributes() {
+    let Some(sandbox) = prepared() else { return };
+    let source = r#"#include <errno.h>
+        #include <stdio.h>
+        #include <sys/fanotify.h>
+        #include <sys/xattr.h>
+        int main() {
+            char names[256];
+            int watching = fanotify_init(FAN_REPORT_FID, 0) < 0 && errno == EPERM;
+            int listing = listxattr("DIR/secret", names, sizeof names) < 0 && errno == EPERM;
+            printf("%d", 3 + watching + listing);
+        }"#;
+    assert_eq!(judge(&sandbox, "a.c", source, "require").column("verdict"), "AC");
+    assert_eq!(judge(&sandbox, "a.c", source, "off").column("verdict"), "WA");
+}
+
+#[test]
+fn grading_needs_a_sandbox_unless_it_is_told_otherwise() {
+    let Some(sandbox) = prepared() else { return };
+    // This compiler works only where it can read a file that no sandbox would show it.
+    let script = format!("#!/bin/sh\ncat {} && exec gcc \"$@\"", sandbox.path("secret").display());
+    sandbox.write("cc.sh", script);
+    let grade = |flags: &str| {
+        sandbox.shell(&format!(
+            "CC='sh {}' fishking grade e.c --tests 1.in {flags}",
+            sandbox.path("cc.sh").display()
+        ))
+    };
+    grade("").exits(2).prints("").says("add --sandbox off");
+    grade("--sandbox auto").exits(1).says("warning: programs get no sandbox").shows("WA");
+}

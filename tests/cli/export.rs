@@ -89,7 +89,10 @@ fn the_same_cases_give_the_same_bytes_and_others_need_force() {
     assert_eq!(export("").exits(1).column("status"), "kept");
     assert!(!unzip(&sandbox, "f.zip").contains_key("f/data/secret/02.in"));
     assert_eq!(export("--force").exits(0).column("status"), "replaced");
-    sandbox.run("export t --judge plain -o t/1.in --force").exits(1).says("not a zip");
+    sandbox
+        .run("export t --judge plain -o t/1.in --force")
+        .exits(1)
+        .says("not an archive that fishking exported");
 }
 
 #[test]

@@ -206,3 +206,50 @@ fn a_named_pipe_is_read_and_control_characters_in_paths_are_escaped() {
     sandbox.run("solve t").prints("4\tt/x\\n\\u{1b}.in\n");
     assert_eq!(sandbox.run("solve t --format json").column("path"), "t/x\n\x1b.in");
 }
+
+#[test]
+fn a_case_with_an_answer_by_its_stem_is_a_test() {
+    for (input, answer, flags) in
+        [("2.txt", "t/2.out", ""), ("2.dat", "t/2.ans", ""), ("2.x", "o/2.out", "--out-dir o")]
+    {
+        let sandbox = Sandbox::with(&[(&format!("t/{input}"), SAMPLE), (answer, "9\n")]);
+        sandbox.run(&format!("check t {flags}")).exits(1).shows(&format!("wrong\tt/{input}\t"));
+    }
+    let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), ("t/1.txt", SMALL), ("t/1.out", "22\n")]);
+    sandbox.run("check t").exits(0).says("1 file, 0 failed");
+}
+
+#[test]
+fn a_file_that_is_given_in_several_ways_counts_once() {
+    let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), ("c/kim/a.hwp", "")]);
+    for paths in ["t ./t", "t .", "t/1.in c/../t", &format!("t {}", sandbox.path("t").display())] {
+        sandbox.run(&format!("solve {paths}")).exits(0).prints("22\tt/1.in\n");
+    }
+    let ran = sandbox.run("grade c ./c --tests t --tests ./t --sandbox off --format json");
+    assert_eq!(ran.column("total"), "1");
+}
+
+#[test]
+fn backups_and_what_a_system_leaves_are_no_tests() {
+    let sandbox =
+        Sandbox::with(&[("in/1.txt", SAMPLE), ("in/desktop.ini", "[x]"), ("in/Thumbs.db", "x")]);
+    if cfg!(unix) {
+        sandbox.write("in/1.txt:Zone.Identifier", "[ZoneTransfer]");
+    }
+    assert_eq!(sandbox.run("solve in -q").exits(0).stderr, "");
+    sandbox.write("in/1.txt~", SMALL);
+    sandbox.write("in/1.txt.bak", SMALL);
+    let ran = sandbox.run("solve in").exits(0).prints("22\tin/1.txt\n").says("in/1.txt~");
+    assert!(!ran.stderr.contains("--pair"), "{ran:?}");
+}
+
+#[test]
+fn every_input_that_may_be_cut_is_named() {
+    let sandbox = Sandbox::new();
+    (1..=7).for_each(|number| sandbox.write(&format!("t/{number}.in"), SAMPLE.trim_end()));
+    for command in ["solve t --write", "check t"] {
+        let ran = sandbox.run(&format!("{command} --format json")).exits(0).says("may be cut");
+        assert_eq!(ran.warnings(), ["no_final_newline t/1.in"]);
+        assert_eq!(ran.objects().last().unwrap()["other_paths"].as_array().unwrap().len(), 6);
+    }
+}

@@ -1,10 +1,10 @@
 //! `grade`. The puppet stands in for Python, so that these run wherever the tests do.
 
-use crate::support::{Ran, SAMPLE, SMALL, Sandbox, puppet};
+use crate::support::{Ran, SAMPLE, SMALL, Sandbox, puppet, with_slashes};
 
 pub fn grade(sandbox: &Sandbox, line: &str) -> Ran {
     sandbox
-        .command(&format!("grade {line}"))
+        .command(&format!("grade {line} --sandbox auto"))
         .env("PYTHON", puppet().join(" "))
         .output()
         .unwrap()
@@ -82,4 +82,33 @@ fn each_failing_solution_gets_a_report_until_it_passes() {
 fn nobody_is_graded_on_a_damaged_test_set() {
     let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), ("t/2.in", "2 2 1\n"), ("a.py", "solve")]);
     grade(&sandbox, "a.py --tests t").exits(1).prints("").says("too few sharks");
+}
+
+#[test]
+fn a_report_holds_nothing_of_a_private_test() {
+    if !crate::languages::has("python3") {
+        return;
+    }
+    let private = "7 9 2\n3 1 731 1 8642\n5 2 977 2 9753\n";
+    let sandbox = Sandbox::with(&[("t/private.in", private)]);
+    // Each tells what it read: by its output, by its stderr and exit code, or by a file's name.
+    sandbox.write("c/a.py", "import sys\nprint(sys.stdin.read().split()[-1:])");
+    let telling = "s = sys.stdin.read()\nprint(s, file=sys.stderr)\nexit(199 * ('977' in s))";
+    sandbox.write("c/b.py", format!("import sys\n{telling}"));
+    sandbox.write("c/c.py", "import sys\nopen(sys.stdin.read().split()[-1], 'w').write('x')");
+    sandbox
+        .run("grade c --tests t --feedback f --sandbox auto --shrink-limit 1 --csv g.csv")
+        .exits(1);
+    let answer = sandbox.run("solve t/private.in").stdout;
+    assert!(sandbox.read("g.csv").contains(answer.trim()));
+    for name in ["a", "b", "c"] {
+        let report = with_slashes(&sandbox.read(&format!("f/{name}.py.txt")));
+        assert!(report.ends_with(" t/private.in\n") && report.contains("a new case"), "{report}");
+        for secret in ["731", "8642", "977", "9753", "199", answer.trim()] {
+            assert!(!report.contains(secret), "{secret} in {report}");
+        }
+    }
+    sandbox.write("t/sample.in", crate::support::SAMPLE);
+    sandbox.run("grade c/a.py --tests t --feedback f --sandbox auto --shrink-limit 0").exits(1);
+    assert!(sandbox.read("f/a.py.txt").contains("sample.in: the answer is 22, but it printed"));
 }

@@ -113,7 +113,10 @@ fn a_source_is_copied_checked_and_run_through_its_tool() {
     let puppet = crate::support::puppet().join(" ");
     let run = |line| Ran::from(sandbox.command(line).env("PYTHON", &puppet).output().unwrap());
     run("judge 1.in 풀이.py").exits(0).shows("AC");
-    assert_eq!(run("grade . --tests 1.in --format json").exits(1).column("verdict"), "CE AC");
+    assert_eq!(
+        run("grade --sandbox auto . --tests 1.in --format json").exits(1).column("verdict"),
+        "CE AC"
+    );
 }
 
 #[test]
@@ -190,8 +193,9 @@ fn a_hint_says_what_is_true_and_comes_first() {
     }
     let sandbox = Sandbox::with(&[("1.in", FIVE), ("a.c", &solution("printf(\"z=%d\",z)"))]);
     sandbox.write("b.c", "int main() { return oops; }");
-    sandbox.run("grade a.c b.c --tests 1.in --csv g.csv --feedback f").exits(1);
-    assert!(sandbox.read("f/a.c.txt").lines().nth(3).unwrap().starts_with("Hint: The "));
+    sandbox.write("c.c", "int main() {}");
+    sandbox.run("grade --sandbox auto a.c b.c c.c --tests 1.in --csv g.csv --feedback f").exits(1);
+    assert!(sandbox.read("f/c.c.txt").lines().nth(3).unwrap().starts_with("Hint: The program"));
     let sheet = sandbox.read("g.csv");
     assert!(sheet.contains(",\"The right answer is there") && sheet.contains("oops"), "{sheet}");
 }

@@ -50,5 +50,5 @@ fn too_few_descriptors_make_a_run_finish_or_fail() {
     sandbox.shell("ulimit -n 6; fishking solve t -j 8").exits(0).says("200 files, 0 failed");
     let inherit = "for n in $(seq 10 959); do eval \"exec $n< /dev/null\"; done";
     sandbox.write("run", format!("ulimit -n 1024; {inherit}; \"$@\" solve t --write -j 64"));
-    sandbox.shell("bash run fishking").exits(0).says("200 written");
+    sandbox.shell("bash -c \"$(cat run)\" bash fishking").exits(0).says("200 written");
 }

@@ -41,6 +41,7 @@ mod statements;
 mod stream;
 mod support;
 mod trace;
+mod undo;
 mod validate;
 mod variants;
 #[cfg(windows)]

@@ -57,13 +57,15 @@ fn a_damaged_input_with_an_answer_is_not_passed_over() {
 }
 
 #[test]
-fn numbered_answers_are_right_and_left_alone() {
+fn numbered_answers_are_rewritten_only_by_force() {
     let sandbox = Sandbox::with(&[("input.txt", &format!("2\n{FIVE}{SMALL}"))]);
     for text in ["#1 5\n#2 4\n", "Case #1: 5\r\nCase #2: 4"] {
         sandbox.write("output.txt", text);
-        sandbox.run("check .").exits(0).says("2 right");
-        sandbox.run("solve . --write --force").exits(0).says("1 unchanged");
+        sandbox.run("check .").exits(1).says("2 wrong");
+        sandbox.run("solve . --write").exits(1).says("a judge would not read");
         assert_eq!(sandbox.read("output.txt"), text);
+        sandbox.run("solve . --write --force").exits(0);
+        assert_eq!(sandbox.read("output.txt"), "5\n4\n");
     }
     sandbox.write("output.txt", "#2 5\n#1 4\n");
     sandbox.run("check .").exits(1);

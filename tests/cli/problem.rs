@@ -157,7 +157,8 @@ fn a_subtask_gives_its_points_only_if_all_of_its_tests_pass() {
     if crate::languages::has("gcc") {
         sandbox.write("five.c", "#include <stdio.h>\nint main() { puts(\"5\"); }");
         sandbox.run("judge p five.c").says("allowed 1.5 s").shows("\n30 of 100 points");
-        let ran = sandbox.run("grade five.c --tests p --csv g.csv --format json").exits(1);
+        let ran =
+            sandbox.run("grade --sandbox auto five.c --tests p --csv g.csv --format json").exits(1);
         assert_eq!(ran.column("points"), "30");
         assert!(sandbox.read("g.csv").contains(",30,100"));
     }

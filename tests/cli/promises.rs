@@ -139,7 +139,7 @@ fn every_json_object_still_has_its_keys() {
         (judge, "shrunk", "stdout"),
         ("judge 1.in -- PUPPET say 1", "hint", "kind message"),
         (
-            "grade a.py --tests 1.in --csv g.csv",
+            "grade a.py --sandbox auto --tests 1.in --csv g.csv",
             "grade",
             "path language verdict passed total not_run first_failure cause seconds \
              peak_bytes",
@@ -165,7 +165,11 @@ fn every_json_object_still_has_its_keys() {
         ("export p --judge cms", "archive", "notes names names_path"),
         ("judge p -- PUPPET solve", "points", "points max_points subtasks"),
         ("audit p", "coverage", "subtask exposed can_show missed"),
-        ("grade a.py --tests p --csv g.csv", "grade", "student hint points max_points subtasks"),
+        (
+            "grade a.py --sandbox auto --tests p --csv g.csv",
+            "grade",
+            "student hint points max_points subtasks",
+        ),
         (bench, "machine", "efficiency_cores cpu_limit memory_limit_bytes"),
         (bench, "timing", "run_seconds interval cpu_usage drift busy note"),
         ("bench --compare b.json", "comparison", "version engine vectors"),

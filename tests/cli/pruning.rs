@@ -145,3 +145,61 @@ fn a_large_folder_is_listed_whole_by_any_number_of_threads() {
         ran.exits(0).prints("would remove\tt/gone.out\tno input has this answer file; it held 7\n");
     }
 }
+
+#[test]
+fn another_problems_folder_and_a_case_past_our_limits_keep_their_answers() {
+    let other =
+        [("t/other/1.in", "10 11 12\n"), ("t/other/1.out", "33\n"), ("t/other/2.out", "4\n")];
+    spares(&other, "solve t --write --prune").exits(1).says("no good input: t/other/1.out");
+    spares(&[other[0], ("o/other/2.out", "4\n")], "solve t --out-dir o --prune").exits(1);
+    for case in
+        ["6000 6000 1\n1 1 0 1 5\n", "2 2 1\n1 1 0 1 2000000000\n", "2 2 1\n1 1 2000000000 1 5\n"]
+    {
+        spares(&[("t/2.in", case), ("t/2.out", "5\n")], "solve t --write --prune").exits(1);
+    }
+}
+
+#[test]
+fn a_namesake_in_the_out_dir_or_an_archive_in_a_folders_place_keeps_an_answer() {
+    spares(&[("o/sim.dat", "x"), ("o/sim.out", "7\n")], "solve t --out-dir o --prune").exits(0);
+    for archive in ["t/big.zip", "t/big.tar.xz"] {
+        spares(&[(archive, "x"), ("o/big/a/1.out", "7\n")], "solve t --out-dir o --prune").exits(0);
+    }
+    let packed = [("t/input.zip", "x"), ("t/output/output1.txt", "7\n")];
+    spares(&packed, "solve t --write --prune").exits(0).says("could not look");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_from_anywhere_in_the_tree_keeps_its_target() {
+    for link in ["old/2.out", ".hidden/x", "a/2.in"] {
+        let sandbox = Sandbox::with(&[("t/1.in", FIVE), ("t/0.out", "7\n")]);
+        sandbox.shell(&format!("mkdir $(dirname t/{link}); ln -s ../0.out t/{link}")).exits(0);
+        sandbox.run("solve t --exclude old --write --force --prune");
+        sandbox.write("t/0.in", FIVE);
+        sandbox.run("solve t --exclude old --write --force --prune").exits(1);
+        assert_eq!(sandbox.read("t/0.out"), "7\n", "{link}");
+    }
+    for extension in ["out", "in"] {
+        let sandbox = Sandbox::new();
+        sandbox.run("gen g --answers").exits(0);
+        sandbox.shell("cp g/000001.in g/hand.in; cp g/000001.out g/hand.out");
+        sandbox.shell(&format!("ln -sf 000001.{extension} g/hand.{extension}"));
+        sandbox.run("gen g --force --answers --seed 2").exits(1).says("is a link to it");
+        sandbox.run("check g").exits(0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_dry_run_exits_as_the_real_one_whatever_is_yet_to_be_written() {
+    let sandbox = Sandbox::with(&[("t/1.in", FIVE), ("t/0.in", FIVE), ("t/2.in", FIVE)]);
+    sandbox.shell("ln -s 1.out t/0.out; ln -s 1.out t/2.out").exits(0);
+    sandbox.run("solve t --write --dry-run").exits(0);
+    sandbox.run("solve t --write").exits(0);
+    sandbox.run("check t").exits(0);
+
+    let sandbox = Sandbox::with(&[("t/1.in", FIVE), ("t/1.out/2.in", FIVE)]);
+    sandbox.run("solve t --out-dir o --dry-run").exits(2).says("must be a folder");
+    sandbox.run("solve t --out-dir o").exits(2).says("must be a folder");
+}

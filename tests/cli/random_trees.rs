@@ -17,6 +17,10 @@ enum Node {
 type Tree = BTreeMap<String, Node>;
 
 const SPOILT: &str = "2 2 1\n1 9 0 1 5\n";
+/// Another problem's input, which looks like a case that was cut short.
+const FOREIGN: &str = "10 11 12\n";
+const CUT: &str = "2 2 1\n1 1";
+const PAST_OUR_LIMITS: &str = "6000 6000 1\n1 1 0 1 5\n";
 
 fn random_tree(below: &mut impl FnMut(usize) -> usize) -> Tree {
     let mut tree = Tree::new();
@@ -24,18 +28,26 @@ fn random_tree(below: &mut impl FnMut(usize) -> usize) -> Tree {
         let folder = ["t", "t", "t/a", "t/old", "o", "o/a", "o/far", "x"][below(8)];
         let stem = format!("{folder}/{}", below(4));
         let answer = format!("{}\n", 1 + below(3));
-        let (extension, node) = match below(16) {
+        let (extension, node) = match below(22) {
             0..4 => ("in", Node::File(case_of(1 + below(3)))),
             4 => ("in", Node::File(case_of(1 + below(3)).replace('\n', "\r\n"))),
             5 => ("in", Node::File(SPOILT.into())),
             6 => ("in", Node::File("1 2\n".into())),
             7 => ("in.xz", Node::File("packed".into())),
-            8 => ("out", Node::File(["notes\n", "2 2 1\n1 1"][below(2)].into())),
+            8 => ("out", Node::File(["notes\n", CUT][below(2)].into())),
             9 => ("out", Node::Link(format!("{}.out", below(4)))),
             10 => ("txt", Node::File(answer)),
+            11 => ("in", Node::File([FOREIGN, PAST_OUR_LIMITS][below(2)].into())),
+            12 => ("dat", Node::File("notes".into())),
+            13 => ("in", Node::Link(format!("{}.out", below(4)))),
+            14 if folder == "t/old" => ("out", Node::Link(format!("../{}.out", below(4)))),
             _ => ("out", Node::File(answer)),
         };
         tree.insert(format!("{stem}.{extension}"), node);
+    }
+    if below(6) == 0 {
+        tree.retain(|path, _| !path.starts_with("t/a/"));
+        tree.insert("t/a.zip".into(), Node::File("packed".into()));
     }
     if let Some(target) = ["../x", "../unmounted"].get(below(4)) {
         tree.insert("t/far".into(), Node::Link(target.to_string()));
@@ -46,7 +58,9 @@ fn random_tree(below: &mut impl FnMut(usize) -> usize) -> Tree {
 fn snapshot(sandbox: &Sandbox, folder: &str, tree: &mut Tree) {
     for child in std::fs::read_dir(sandbox.path(folder)).unwrap().flatten() {
         let name = format!("{folder}{}", child.file_name().display());
-        if let Ok(target) = child.path().read_link() {
+        if name.ends_with(".fishking-undo") {
+            continue;
+        } else if let Ok(target) = child.path().read_link() {
             tree.insert(name, Node::Link(target.display().to_string()));
         } else if child.path().is_dir() {
             snapshot(sandbox, &format!("{name}/"), tree);
@@ -64,7 +78,8 @@ fn resolve(tree: &Tree, path: &str) -> String {
     };
     for _ in 0..8 {
         if let Some(Node::Link(name)) = tree.get(&path) {
-            path = format!("{}/{name}", path.rsplit_once('/').unwrap().0);
+            let folder = path.rsplit_once('/').unwrap().0;
+            path = format!("{folder}/{name}").replace("old/../", "");
         }
     }
     path
@@ -91,15 +106,23 @@ fn may_go(tree: &Tree, path: &str, flags: &str) -> bool {
     let is_answer_name =
         |extension| extension == "out" || extension == "txt" && flags.contains("txt");
     let has_namesake = |extension| {
-        !is_answer_name(extension) && !text(tree, &format!("{stem}.{extension}")).is_empty()
+        let places = [format!("{stem}.{extension}"), format!("{top}{}.{extension}", &stem[2..])];
+        !is_answer_name(extension) && places.iter().any(|place| tree.contains_key(place))
     };
     let is_unmounted = stem.starts_with("t/far") && resolve(tree, "t/far") == "unmounted";
-    let is_input_absent = !is_unmounted && !["in", "in.xz", "txt"].into_iter().any(has_namesake);
+    let is_packed = stem.starts_with("t/a/") && tree.contains_key("t/a.zip");
+    let is_input_absent =
+        !is_unmounted && !is_packed && !["in", "in.xz", "txt", "dat"].into_iter().any(has_namesake);
     let is_good = |name: &String| name.ends_with(".in") && answer_to(text(tree, name)).is_some();
+    let folder = |path: &str| resolve(tree, path.rsplit_once('/').unwrap().0);
+    let beside: Vec<&String> = tree.keys().filter(|other| folder(other) == folder(&stem)).collect();
+    let is_foreign =
+        beside.iter().any(|name| name.ends_with(".in")) && !beside.into_iter().any(is_good);
     flags.contains("--prune")
+        && !is_foreign
         && is_answer_name(extension)
         && matches!(&tree[path], Node::File(text) if text.trim().parse::<u8>().is_ok())
-        && (is_input_absent || text(tree, &format!("{stem}.in")) == SPOILT)
+        && (is_input_absent || [SPOILT, FOREIGN, CUT].contains(&text(tree, &format!("{stem}.in"))))
         && !(flags.contains("--exclude") && stem.starts_with("t/old"))
         && !tree.keys().any(|other| other != path && resolve(tree, other) == path)
         && tree.keys().any(is_good)
@@ -122,7 +145,7 @@ fn no_run_loses_a_file_or_spoils_an_answer_and_a_dry_run_foresees_it() {
         return;
     }
     let mut removed = 0;
-    for seed in 0..384 {
+    for seed in 0..512 {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let before = random_tree(&mut |count| random.next_u32() as usize % count);
         let all = [
@@ -168,7 +191,20 @@ fn no_run_loses_a_file_or_spoils_an_answer_and_a_dry_run_foresees_it() {
                 assert_eq!(text(&after, &file), text(&before, &file), "{file}: {context}");
             }
         }
-        assert_eq!(run(&line).1, after, "{context}");
+        // Unpacking the undo brings back just what was lost.
+        let mut restored = Tree::new();
+        for top in ["t", "o"] {
+            for (name, text) in sandbox.undo(top) {
+                restored.insert(format!("{top}/{name}"), Node::File(text));
+            }
+        }
+        let mut lost = before.clone();
+        lost.retain(|path, _| !after.contains_key(path));
+        assert_eq!(restored, lost, "{context}");
+        // A second run has nothing to do, unless the first gave a dangling link its target.
+        if !real.column("kind").contains("read") {
+            assert_eq!(run(&line).1, after, "{context}");
+        }
     }
     assert!(removed > 50, "only {removed} files were removed");
 }

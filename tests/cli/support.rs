@@ -128,7 +128,7 @@ impl Sandbox {
         self.path(name).exists()
     }
 
-    /// Every file below a folder, hidden ones too, sorted.
+    /// Every file below a folder, sorted. That includes hidden ones, but not the undo.
     pub fn files(&self, folder: &str) -> Vec<String> {
         fn visit(path: &Path, root: &Path, found: &mut Vec<String>) {
             match fs::read_dir(path) {
@@ -144,6 +144,25 @@ impl Sandbox {
         found.retain(|name| !name.contains(".fishking-undo/"));
         found.sort();
         found
+    }
+
+    /// The name and text of each file in the undo zips at the top of a tree, sorted.
+    pub fn undo(&self, top: &str) -> Vec<(String, String)> {
+        let mut saved = Vec::new();
+        for child in fs::read_dir(self.path(top).join(".fishking-undo")).into_iter().flatten() {
+            let path = child.unwrap().path();
+            if path.ends_with(".gitignore") {
+                continue;
+            }
+            let mut zip = zip::ZipArchive::new(fs::File::open(path).unwrap()).unwrap();
+            for index in 0..zip.len() {
+                let member = zip.by_index(index).unwrap();
+                let name = String::from_utf8_lossy(member.name_raw()).into_owned();
+                saved.push((name, std::io::read_to_string(member).unwrap()));
+            }
+        }
+        saved.sort();
+        saved
     }
 
     /// The binary, with `line` split at spaces as its arguments. `PUPPET` stands for that program.
