@@ -47,16 +47,31 @@ pub fn reserve<T>(vector: &mut Vec<T>, more: usize) {
     }
 }
 
-/// `len` zeros. The system supplies a page at its first use, so those never touched cost nothing.
+/// `len` zeros. Each page faults in at its first use, so those never touched cost nothing.
 pub fn zeroed_vec<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
     // glibc's `calloc` does without the thread's cache of small blocks, which `malloc` has.
     const CACHED_BYTES: usize = 1024;
     if len * size_of::<T>() <= CACHED_BYTES {
+        // Without `black_box`, the compiler would merge these two lines into a `calloc` again.
         let mut values = std::hint::black_box(Vec::with_capacity(len));
         values.resize_with(len, T::zeroed);
         return values;
     }
     bytemuck::try_zeroed_vec(len).unwrap_or_else(|()| exhausted())
+}
+
+/// A value on cache lines of its own, so that writing it causes no false sharing. Processors fetch
+/// lines in pairs.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct CacheLine<T>(pub T);
+
+impl<T> Deref for CacheLine<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
 }
 
 /// A `Vec` whose start may be skipped, so that its values begin on a huge page.

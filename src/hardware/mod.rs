@@ -1,5 +1,6 @@
 //! What the processor and the memory offer to the readers and the engines.
 
+pub mod crew;
 pub mod masks;
 pub mod memory;
 pub mod simd;

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
+pub use crate::hardware::crew::cores;
 use crate::hardware::memory::{catch_exhaustion, limit_heaps};
-pub use crate::hardware::threads::cores;
 
 /// Makes the calling thread one of a pool of this size, which all its parallel work then uses.
 pub fn join_pool(threads: usize) -> Result<()> {

@@ -19,10 +19,10 @@ use crate::engine::cell_set::CellSet;
 use crate::engine::motion::Motion;
 use crate::engine::rank;
 use crate::engine::shoal::Shoal;
+use crate::hardware::crew::lock;
 use crate::hardware::masks::{self, GROUP, Mask};
-use crate::hardware::memory::{reserve, zeroed_vec};
+use crate::hardware::memory::{CacheLine, reserve, zeroed_vec};
 use crate::hardware::simd::{InstructionSet, with_simd};
-use crate::hardware::threads::lock;
 
 /// Set in the index of a cell's strongest shark.
 const STARTS_CELL: u32 = 1 << 31;
@@ -57,10 +57,10 @@ impl Meetings {
 
 pub struct Lookahead {
     /// One for each member of the crew, so that it stays in that core's cache.
-    scratch: Vec<Mutex<Option<Scratch>>>,
+    scratch: Vec<CacheLine<Mutex<Option<Scratch>>>>,
     /// By the number of moves.
     lists: Vec<Mutex<Option<Meetings>>>,
-    listed_this_round: AtomicUsize,
+    listed_this_round: CacheLine<AtomicUsize>,
     motion: Motion,
     cells_held: usize,
     set: InstructionSet,
@@ -84,9 +84,9 @@ struct Scratch {
 impl Lookahead {
     pub fn new(motion: Motion, members: usize, tuning: Tuning, set: InstructionSet) -> Self {
         Lookahead {
-            scratch: (0..members).map(|_| Mutex::default()).collect(),
+            scratch: (0..members).map(|_| CacheLine::default()).collect(),
             lists: (0..motion.board.cols).map(|_| Mutex::default()).collect(),
-            listed_this_round: AtomicUsize::new(0),
+            listed_this_round: CacheLine::default(),
             motion,
             cells_held: tuning.cells_held,
             set,

@@ -19,16 +19,16 @@ mod claims;
 mod lookahead;
 mod runs;
 
-use std::sync::{PoisonError, RwLock};
-
 use super::lazy::{self, Switch};
 use super::motion::Motion;
 use super::shoal::Shoal;
 use super::{Settings, loss_at_random, moves_ahead, sampled_loss};
 use crate::case::Case;
+use crate::hardware::crew::Crew;
 use crate::hardware::masks;
 use crate::hardware::simd::with_simd;
-use crate::hardware::threads::{self, with_crew};
+use crate::hardware::stages::Stage;
+use crate::hardware::threads;
 use claims::Claims;
 use lookahead::Lookahead;
 use runs::Runs;
@@ -66,6 +66,7 @@ struct Game<'a> {
     tuning: Tuning,
     settings: Settings<'a>,
     threads: usize,
+    crew: Crew,
     moves: u32,
     /// The share of the sharks that is expected to die in the next second.
     loss: f64,
@@ -77,8 +78,9 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
     let moves = moves_ahead(case.sharks().len(), loss_at_random(case), case.cols());
     let repaid = (moves / tuning.moves_per_meeting).sqrt() as usize;
     let threads = repaid.clamp(1, threads::allowed());
+    let crew = Crew::new(threads, Stage::Solve);
     let loss = sampled_loss(case, settings.set);
-    let mut game = Game { case, tuning, settings, threads, moves: 1, loss, total: 0 };
+    let mut game = Game { case, tuning, settings, threads, crew, moves: 1, loss, total: 0 };
     let mut shoal = Shoal::zeroed(case.sharks().len());
     game.play_by_shark(&mut shoal);
     game.play_by_second(shoal);
@@ -98,80 +100,68 @@ impl Game<'_> {
     /// Fills the store, takes the first catch, and plays on while sharks die fast.
     fn play_by_shark(&mut self, shoal: &mut Shoal) {
         let set = self.settings.set;
-        let claims = &self.is_deadly().then(|| Claims::new(self.case));
+        let claims = self.is_deadly().then(|| Claims::new(self.case));
         let runs = Runs::new(shoal, self.case, self.threads, self.tuning.shortest_run, set);
-        with_crew(self.threads, |crew| {
-            let runs = &runs;
-            crew.run(runs.count(), move |_, number| {
-                runs.fill(number);
-                claims.iter().for_each(|claims| claims.touch_share(number, runs.count()));
-            });
-            self.total += runs.take_first_catch();
-            let mut alive = self.case.sharks().len();
-            while let Some(claims) = claims
-                && self.is_deadly()
-                && !self.is_over(alive)
-                && claims.has_stamp_for(self.moves)
-            {
-                let moves = self.moves;
-                crew.run(runs.count(), move |_, number| runs.play(number, claims, moves));
-                self.total += claims.catch(moves, runs.gone());
-                let eaten = runs.take_count_of_eaten();
-                self.loss = eaten as f64 / alive as f64;
-                alive -= eaten;
-                self.moves += 1;
-                (self.settings.on_second)(self.moves);
-            }
-            crew.run(runs.count(), move |_, number| runs.compact(number));
+        self.crew.run(runs.count(), |_, number| {
+            runs.fill(number);
+            claims.iter().for_each(|claims| claims.touch_share(number, runs.count()));
         });
+        self.total += runs.take_first_catch();
+        let mut alive = self.case.sharks().len();
+        while let Some(claims) = &claims
+            && self.is_deadly()
+            && !self.is_over(alive)
+            && claims.has_stamp_for(self.moves)
+        {
+            self.crew.run(runs.count(), |_, number| runs.play(number, claims, self.moves));
+            self.total += claims.catch(self.moves, runs.gone());
+            let eaten = runs.take_count_of_eaten();
+            self.loss = eaten as f64 / alive as f64;
+            alive -= eaten;
+            self.moves += 1;
+            (self.settings.on_second)(self.moves);
+        }
+        self.crew.run(runs.count(), |_, number| runs.compact(number));
         let survivors = runs.into_survivors();
         shoal.close_gaps(&survivors);
     }
 
-    fn play_by_second(&mut self, shoal: Shoal) {
+    fn play_by_second(&mut self, mut shoal: Shoal) {
         let board = self.case.board();
         let Settings { set, lazy, on_second } = self.settings;
         let lookahead = &Lookahead::new(Motion::new(board), self.threads, self.tuning, set);
         let mut switch = Switch::new(lazy, board, lazy::UNRANKED_SETUP);
-        let mut alive = shoal.len;
-        let shared = &RwLock::new(shoal);
-        with_crew(self.threads, |crew| {
-            while !self.is_over(alive) {
-                let mut shoal = shared.write().unwrap_or_else(PoisonError::into_inner);
-                let paths = shoal.paths();
-                if let Some(attempt) = switch.attempt(self.moves, alive, |index| paths.get(index)) {
-                    shoal.rank();
-                    if let Some(caught) = attempt.run(self.settings, shoal.paths(), 0) {
-                        self.total += shoal.sizes().total(&caught);
-                        return;
-                    }
+        while !self.is_over(shoal.len) {
+            let alive = shoal.len;
+            let paths = shoal.paths();
+            if let Some(attempt) = switch.attempt(self.moves, alive, |index| paths.get(index)) {
+                shoal.rank();
+                if let Some(caught) = attempt.run(self.settings, shoal.paths(), 0) {
+                    self.total += shoal.sizes().total(&caught);
+                    return;
                 }
-                drop(shoal);
-
-                let first = self.moves;
-                let length = self.round_length();
-                crew.run(length as usize, move |member, number| {
-                    if number == 0 || !lookahead.has_listed_enough(alive) {
-                        let shoal = shared.read().unwrap_or_else(PoisonError::into_inner);
-                        lookahead.list(member, &shoal, first + number as u32);
-                    }
-                });
-
-                let mut shoal = shared.write().unwrap_or_else(PoisonError::into_inner);
-                let mut stays = masks::all_of(alive);
-                while let Some(meetings) = lookahead.take(self.moves) {
-                    let caught = meetings.settle(&mut stays);
-                    self.total += caught.map_or(0, |index| u64::from(shoal.sizes().get(index)));
-                    self.moves += 1;
-                }
-                lookahead.end_round(self.moves..first + length);
-                with_simd!(set, simd => shoal.compact(simd, &stays));
-                let seconds = f64::from(self.moves - first);
-                self.loss = (alive - shoal.len) as f64 / alive as f64 / seconds;
-                alive = shoal.len;
-                on_second(self.moves);
             }
-        });
+
+            let first = self.moves;
+            let length = self.round_length();
+            self.crew.run(length as usize, |member, number| {
+                if number == 0 || !lookahead.has_listed_enough(alive) {
+                    lookahead.list(member, &shoal, first + number as u32);
+                }
+            });
+
+            let mut stays = masks::all_of(alive);
+            while let Some(meetings) = lookahead.take(self.moves) {
+                let caught = meetings.settle(&mut stays);
+                self.total += caught.map_or(0, |index| u64::from(shoal.sizes().get(index)));
+                self.moves += 1;
+            }
+            lookahead.end_round(self.moves..first + length);
+            with_simd!(set, simd => shoal.compact(simd, &stays));
+            let seconds = f64::from(self.moves - first);
+            self.loss = (alive - shoal.len) as f64 / alive as f64 / seconds;
+            on_second(self.moves);
+        }
     }
 
     /// The same number of seconds for every thread.

@@ -12,10 +12,10 @@ use super::claims::{BATCH, Claims};
 use crate::case::Case;
 use crate::engine::motion::{Motion, Paths, first_catch};
 use crate::engine::shoal::{self, Fields, Shoal, Sizes};
+use crate::hardware::crew::lock;
 use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, SMALL_PAGE, collected, zeros};
 use crate::hardware::simd::{InstructionSet, with_simd};
-use crate::hardware::threads::lock;
 
 /// With several runs each, threads finish together although the runs thin out unevenly.
 const RUNS_PER_THREAD: usize = 8;
