@@ -121,7 +121,17 @@ impl Error {
     }
 
     /// For an error in a piece of a longer text, which had so many lines before the piece.
-    pub(crate) fn after_lines(self, lines: usize) -> Self {
+    /// Where its message says "on line 3", that number moves too.
+    pub(crate) fn after_lines(mut self, lines: usize) -> Self {
+        const MARK: &str = "on line ";
+        let mut parts: Vec<String> = self.0.message.split(MARK).map(String::from).collect();
+        for part in &mut parts[1..] {
+            let digits = part.bytes().take_while(u8::is_ascii_digit).count();
+            if let Ok(line) = part[..digits].parse::<usize>() {
+                part.replace_range(..digits, &line.saturating_add(lines).to_string());
+            }
+        }
+        self.0.message = parts.join(MARK);
         let Place { line, column } = self.0.place.unwrap_or(Place { line: 1, column: 1 });
         self.at(Place { line: lines + line, column })
     }

@@ -26,8 +26,6 @@ use crate::parse;
 
 /// How late an interrupt is noticed.
 const SIGNAL_CHECKS: Duration = Duration::from_millis(20);
-/// A text up to this long, such as a full 100×100 board, is read on the calling thread.
-const SHORT_TEXT: usize = 1 << 18;
 
 /// The pool, and the id of the process that started it. It is locked only under the GIL, so no fork
 /// finds it locked.
@@ -142,15 +140,7 @@ fn build(
             }
         }
     }
-    Ok(on_this_thread(|| Case::new(board.rows, board.cols, all)))
-}
-
-/// Makes the calling thread a pool of its own, the first time, so that rayon starts no other.
-fn on_this_thread<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    if rayon::current_thread_index().is_none() {
-        std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
-    }
-    catch_exhaustion(work)?
+    Ok(catch_exhaustion(|| Case::new(board.rows, board.cols, all)).flatten())
 }
 
 /// Solves on every core while Python goes on with its other threads and its signals.
@@ -207,11 +197,12 @@ fn raise(py: Python, error: Error, index: Option<usize>) -> PyErr {
 #[pyfunction]
 fn solve(py: Python, case: &Bound<PyAny>) -> PyResult<u64> {
     let mut input = Input::new(case)?;
-    if input.text().len() <= SHORT_TEXT {
-        let case = py.detach(|| on_this_thread(|| input.case()));
+    // The library keeps to the calling thread for such a text, and for a quick case.
+    if input.text().len() <= parse::fast::PIECE_BYTES {
+        let case = py.detach(|| catch_exhaustion(|| input.case())).flatten();
         let case = case.map_err(|error| raise(py, error, None))?;
         if engine::is_quick(&case) {
-            let answer = py.detach(|| on_this_thread(|| Ok(engine::solve(&case, Engine::Auto))));
+            let answer = py.detach(|| catch_exhaustion(|| engine::solve(&case, Engine::Auto)));
             return answer.map_err(|error| raise(py, error, None));
         }
         input = Input::Built(Ok(case));
@@ -240,7 +231,7 @@ fn validate(py: Python, case: &Bound<PyAny>) -> PyResult<()> {
         Input::Built(_) => input.case()?.beyond(&STATEMENT).map_or(Ok(()), Err),
         _ => parse::validate(input.text()).map(drop),
     };
-    py.detach(|| on_this_thread(check)).map_err(|error| raise(py, error, None))
+    py.detach(|| catch_exhaustion(check)).flatten().map_err(|error| raise(py, error, None))
 }
 
 #[pyfunction]

@@ -6,17 +6,16 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
+use crate::hardware::crew;
 use crate::hardware::memory::zeroed_vec;
 use crate::hardware::simd::{InstructionSet, with_simd};
 use crate::hardware::stages::Stage;
-use crate::hardware::threads;
 
 /// Sorting beats clearing and counting a table when it has this many slots a key, or more.
 const SPARSE_SLOTS_PER_KEY: usize = 256;
 /// Fewer keys do not repay waking a thread.
 const LEAST_KEYS_PER_THREAD: usize = 1 << 16;
+const WORDS_PER_MERGE: usize = 1 << 14;
 
 /// The indices of the first key that repeats an earlier one, the earlier first.
 ///
@@ -26,12 +25,13 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
     bound: u32,
     keys: impl Fn(Range<usize>) -> Keys + Sync,
     set: InstructionSet,
+    threads: usize,
 ) -> Option<(usize, usize)> {
     let slots = bound as usize;
     let different = if count * SPARSE_SLOTS_PER_KEY <= slots {
         count_by_sorting(keys(0..count))
     } else {
-        count_in_bits(count, slots, &keys, set)
+        count_in_bits(count, slots, &keys, set, threads)
     };
     if different == count {
         return None;
@@ -57,10 +57,11 @@ fn count_in_bits<Keys: Iterator<Item = u32>>(
     slots: usize,
     keys: &(impl Fn(Range<usize>) -> Keys + Sync),
     set: InstructionSet,
+    threads: usize,
 ) -> usize {
     let words = slots.div_ceil(64);
     // A thread marks at least as many keys as its bitmap has words to clear and merge.
-    let share = count.div_ceil(threads::allowed()).max(words).max(LEAST_KEYS_PER_THREAD);
+    let share = count.div_ceil(threads).max(words).max(LEAST_KEYS_PER_THREAD);
     let mark = |first: usize| {
         let mut seen: Vec<u64> = zeroed_vec(words);
         with_simd!(set, _ => for key in keys(first..count.min(first + share)) {
@@ -68,17 +69,19 @@ fn count_in_bits<Keys: Iterator<Item = u32>>(
         });
         seen
     };
-    let merge = |mut all: Vec<u64>, more: Vec<u64>| {
-        for (word, bits) in all.iter_mut().zip(more) {
-            *word |= bits;
-        }
-        all
-    };
-    let shares = (0..count).into_par_iter().step_by(share);
-    let marked = shares.map(|first| Stage::Parse.of(|| mark(first)));
-    let seen =
-        Stage::Idle.of(|| marked.reduce_with(|all, more| Stage::Parse.of(|| merge(all, more))));
-    let seen = seen.unwrap_or_default();
+    let mut seen: Vec<u64>;
+    if share >= count {
+        seen = mark(0);
+    } else {
+        let mut marked = crew::map(threads, Stage::Parse, (0..count).step_by(share), mark);
+        seen = marked.swap_remove(0);
+        let pieces = seen.chunks_mut(WORDS_PER_MERGE).zip((0..).step_by(WORDS_PER_MERGE));
+        crew::map(threads, Stage::Parse, pieces, |(piece, first)| {
+            for more in &marked {
+                piece.iter_mut().zip(&more[first..]).for_each(|(word, bits)| *word |= bits);
+            }
+        });
+    }
     with_simd!(set, _ => seen.iter().map(|word| word.count_ones() as usize).sum())
 }
 
@@ -95,7 +98,7 @@ mod tests {
                 let mut keys: Vec<u32> = (0..count as u32).map(|key| bound - 1 - key).collect();
                 let find = |keys: &[u32]| {
                     pool.install(|| {
-                        first_repeat(count, bound, |ids| keys[ids].iter().copied(), set)
+                        first_repeat(count, bound, |ids| keys[ids].iter().copied(), set, 3)
                     })
                 };
                 assert_eq!(find(&keys), None);

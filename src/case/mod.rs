@@ -70,6 +70,7 @@ impl Case {
             board,
             SharkArrays::from_numbers(store.into_iter()),
             InstructionSet::chosen(),
+            1,
         )
         .map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
@@ -102,6 +103,7 @@ impl Case {
         board: Board,
         arrays: SharkArrays,
         set: InstructionSet,
+        threads: usize,
     ) -> std::result::Result<Case, SharedCell> {
         let sharks = arrays.view();
         let ranking = with_simd!(set, simd => ranking::rank(simd, board, sharks));
@@ -114,7 +116,7 @@ impl Case {
         let cells = |ids: std::ops::Range<usize>| {
             sharks.row[ids.clone()].iter().zip(&sharks.col[ids]).map(cell)
         };
-        match distinct::first_repeat(sharks.len(), board.cells(), cells, set) {
+        match distinct::first_repeat(sharks.len(), board.cells(), cells, set, threads) {
             None => Ok(Case { board, sharks: arrays, ranking }),
             Some((first, second)) => {
                 Err(SharedCell { first, second, row: sharks.row[first], col: sharks.col[first] })
@@ -146,7 +148,7 @@ impl Case {
         }
         let sizes = |ids: std::ops::Range<usize>| self.store().size[ids].iter().copied();
         let bound = limits.size.high + 1;
-        let (first, second) = distinct::first_repeat(self.store().len(), bound, sizes, set)?;
+        let (first, second) = distinct::first_repeat(self.store().len(), bound, sizes, set, 1)?;
         let size = self.store().size[first];
         let first = first + 1;
         let second = second + 1;

@@ -18,7 +18,6 @@ mod tests;
 
 use crate::case::Case;
 use crate::hardware::simd::{InstructionSet, with_simd};
-use crate::hardware::threads;
 use cell_set::CellSet;
 use lazy::Policy;
 use motion::{Motion, Paths};
@@ -53,6 +52,7 @@ pub enum Engine {
 struct Settings<'a> {
     set: InstructionSet,
     lazy: Policy,
+    threads: usize,
     on_second: OnSecond<'a>,
 }
 
@@ -63,17 +63,30 @@ struct Settings<'a> {
 /// If the system refuses the memory that the case needs, with the message "fishking ran out of
 /// memory".
 pub fn solve(case: &Case, engine: Engine) -> u64 {
-    solve_with_progress(case, engine, &|_| ())
+    // Merely asking would start rayon's global pool, for which a small case has no use.
+    let may_share = engine.for_case(case, usize::MAX) == Engine::Parallel;
+    let threads = if may_share { rayon::current_num_threads() } else { 1 };
+    solve_on(case, engine, threads, &|_| ()).total
 }
 
-pub fn solve_with_progress(case: &Case, engine: Engine, on_second: OnSecond) -> u64 {
+/// What came of solving a case.
+pub struct Solution {
+    pub total: u64,
+    /// The engine that moved the sharks, which is never `Auto`.
+    pub engine: Engine,
+}
+
+/// As `solve`, on up to so many threads of the current pool.
+pub fn solve_on(case: &Case, engine: Engine, threads: usize, on_second: OnSecond) -> Solution {
     let lazy = if engine == Engine::Auto { Policy::WhenCheaper } else { Policy::Never };
-    let settings = Settings { set: InstructionSet::chosen(), lazy, on_second };
-    match engine.for_case(case) {
+    let settings = Settings { set: InstructionSet::chosen(), lazy, threads, on_second };
+    let engine = engine.for_case(case, threads);
+    let total = match engine {
         Engine::Parallel => parallel::solve(case, parallel::Tuning::MEASURED, settings),
         Engine::Auto | Engine::Serial => serial::solve(case, settings),
         Engine::Reference => reference::solve(case, on_second),
-    }
+    };
+    Solution { total, engine }
 }
 
 impl Engine {
@@ -89,25 +102,29 @@ impl Engine {
         }
     }
 
-    /// The engine that moves the sharks: never `Auto`.
-    pub(crate) fn for_case(self, case: &Case) -> Engine {
+    fn for_case(self, case: &Case, threads: usize) -> Engine {
         match self {
-            Engine::Auto if repays_threads(case) => Engine::Parallel,
+            Engine::Auto if repays_threads(case, threads) => Engine::Parallel,
             Engine::Auto => Engine::Serial,
             chosen => chosen,
         }
     }
 }
 
-/// The answer by another method than `engine`'s. Wherever it is quick enough that is `grid`, which
-/// shares no code with any engine.
-pub fn second_opinion(case: &Case, engine: Engine, on_second: OnSecond) -> u64 {
+/// The answer by another engine than the one that `ran`, and that engine's name. Wherever it is
+/// quick enough it is `grid`, which shares no code with any other.
+pub fn second_opinion(
+    case: &Case,
+    ran: Engine,
+    threads: usize,
+    on_second: OnSecond,
+) -> (u64, &'static str) {
     if serial::is_small(case.board()) {
-        return grid::solve(case);
+        return (grid::solve(case), "grid");
     }
-    let other =
-        if engine.for_case(case) == Engine::Serial { Engine::Parallel } else { Engine::Serial };
-    solve_with_progress(case, other, on_second)
+    let other = if ran == Engine::Serial { Engine::Parallel } else { Engine::Serial };
+    let Solution { total, engine } = solve_on(case, other, threads, on_second);
+    (total, engine.name())
 }
 
 /// Whether a case is over within milliseconds, however its sharks swim.
@@ -116,14 +133,14 @@ pub fn is_quick(case: &Case) -> bool {
     serial::is_small(case.board())
 }
 
-fn repays_threads(case: &Case) -> bool {
+fn repays_threads(case: &Case, threads: usize) -> bool {
     if serial::is_small(case.board()) {
         return false;
     }
     let alive = case.sharks().len();
     // On a thinly stocked board `parallel` is the faster even on one thread, as its sets are
     // folded.
-    if threads::allowed() == 1 && !cell_set::is_worth_folding(case.board(), alive) {
+    if threads == 1 && !cell_set::is_worth_folding(case.board(), alive) {
         return false;
     }
     moves_ahead(alive, loss_at_random(case), case.cols()) >= PARALLEL_FROM_MOVES
@@ -142,8 +159,8 @@ fn moves_ahead(alive: usize, loss: f64, seconds: u32) -> f64 {
 }
 
 /// The most memory that solving takes for the board, beside what it takes for each shark.
-pub fn table_bytes(case: &Case) -> u64 {
-    8 * u64::from(case.board().cells()).min(256 * case.sharks().len() as u64)
+pub fn table_bytes(cells: u64, sharks: u64) -> u64 {
+    8 * cells.min(256 * sharks)
 }
 
 /// Estimates the share of the sharks that the first move kills, from the meetings among some of

@@ -18,7 +18,7 @@ static POOLS: LazyLock<Vec<ThreadPool>> = LazyLock::new(|| {
 });
 
 fn settings(set: InstructionSet, lazy: Policy) -> Settings<'static> {
-    Settings { set, lazy, on_second: &|_| () }
+    Settings { set, lazy, threads: rayon::current_num_threads(), on_second: &|_| () }
 }
 
 fn in_parallel(case: &Case, threads: usize, tuning: Tuning, set: InstructionSet) -> u64 {
@@ -92,7 +92,9 @@ proptest! {
         let set = InstructionSet::chosen();
         let lazy = settings(set, Policy::Forced { from: 1, allowance: u64::MAX });
         prop_assert_eq!(serial::solve(&case, lazy), expected);
-        prop_assert_eq!(in_parallel(&case, threads, Tuning::MEASURED, set), expected);
+        // With free meetings, even so few sharks get every thread.
+        let tuning = Tuning { moves_per_meeting: 1e-9, ..Tuning::MEASURED };
+        prop_assert_eq!(in_parallel(&case, threads, tuning, set), expected);
     }
 
     #[test]
@@ -121,6 +123,26 @@ fn large_boards_in_flight_together_share_one_pool() {
         let answers = || cases.par_iter().map(|case| solve(case, Engine::Parallel)).collect();
         assert_eq!(pool.install::<_, Vec<u64>>(answers), expected);
     }
+}
+
+#[test]
+fn the_second_opinion_is_always_another_engine() {
+    let mut seen = std::collections::HashSet::new();
+    for (side, sharks) in [(9, 30), (200, 300), (1000, 10_000)] {
+        let case =
+            Draw { rows: side, cols: side, sharks, top_speed: 9, sizes: Sizes::UpTo(50), seed: 1 }
+                .case();
+        for engine in Engine::ALL {
+            for [first_threads, second_threads] in [[1, 1], [1, 2], [2, 1], [2, 2]] {
+                let first = solve_on(&case, engine, first_threads, &|_| ());
+                let (total, other) = second_opinion(&case, first.engine, second_threads, &|_| ());
+                assert_eq!(total, first.total);
+                assert_ne!(other, first.engine.name());
+                seen.insert(other);
+            }
+        }
+    }
+    assert_eq!(seen, ["grid", "serial", "parallel"].into());
 }
 
 /// Two shoals swim at each other, and after a long calm every second is a pile-up.
@@ -185,10 +207,14 @@ fn auto_is_parallel_only_for_large_cases_on_several_threads() {
             .case()
     };
     let cases = [case(100, 10_000), case(5000, 2), case(5000, 5000)];
-    let chosen = cases.each_ref().map(|case| POOLS[1].install(|| Engine::Auto.for_case(case)));
+    let chosen = cases
+        .each_ref()
+        .map(|case| POOLS[1].install(|| Engine::Auto.for_case(case, rayon::current_num_threads())));
     assert_eq!(chosen, [Engine::Serial, Engine::Serial, Engine::Parallel]);
     let busy = case(500, 200_000);
-    let on = |threads: usize| POOLS[threads - 1].install(|| Engine::Auto.for_case(&busy));
+    let on = |threads: usize| {
+        POOLS[threads - 1].install(|| Engine::Auto.for_case(&busy, rayon::current_num_threads()))
+    };
     assert_eq!([1, 2].map(on), [Engine::Serial, Engine::Parallel]);
 }
 

@@ -5,4 +5,3 @@ pub mod masks;
 pub mod memory;
 pub mod simd;
 pub mod stages;
-pub mod threads;

@@ -2,14 +2,16 @@
 //!
 //! `fast` takes plain text and gives up on anything else. `lenient` takes every form that people
 //! save, and words the errors. `strict` says why a text is not what the statement promises.
+//! `plain` reads what `fast` took once more, for a second opinion.
 //!
 //! The text may be a mapped file, which another process can change. `fast` checks each value after
-//! it has copied it out, and the other two readers work on a copy.
+//! it has copied it out, and the readers that look twice work on a copy.
 
 #[cfg(any(test, fuzzing))]
 pub mod agreement;
 pub mod fast;
 pub mod lenient;
+pub mod plain;
 pub mod strict;
 #[cfg(test)]
 mod tests;
@@ -33,17 +35,26 @@ pub const MOST_BYTES: u64 = 2 << 30;
 pub trait Visitor: Sync {
     type Output: Default + Send;
 
-    fn visit(&self, output: &mut Self::Output, case: Case);
+    /// How many threads the reading and the visits may use together.
+    fn threads(&self) -> usize;
+    /// `threads` is this case's share of those.
+    fn visit(&self, output: &mut Self::Output, case: Case, threads: usize);
     fn append(output: &mut Self::Output, later: Self::Output);
 }
 
 /// The visitor that keeps every case.
-pub struct Collect;
+pub struct Collect {
+    pub threads: usize,
+}
 
 impl Visitor for Collect {
     type Output = Vec<Case>;
 
-    fn visit(&self, cases: &mut Vec<Case>, case: Case) {
+    fn threads(&self) -> usize {
+        self.threads
+    }
+
+    fn visit(&self, cases: &mut Vec<Case>, case: Case, _: usize) {
         reserve(cases, 1);
         cases.push(case);
     }
@@ -60,12 +71,18 @@ pub struct Ignore;
 impl Visitor for Ignore {
     type Output = ();
 
-    fn visit(&self, (): &mut (), _: Case) {}
+    fn threads(&self) -> usize {
+        1
+    }
+
+    fn visit(&self, (): &mut (), _: Case, _: usize) {}
     fn append((): &mut (), (): ()) {}
 }
 
 pub struct Parsed<Output> {
     pub output: Output,
+    /// Whether the fast reader took the text.
+    pub is_plain: bool,
     /// Whether the text was one case in the canonical form.
     pub canonical: bool,
     pub skipped: Skipped,
@@ -81,7 +98,10 @@ pub struct Parsed<Output> {
 ///
 /// If the text holds no case, or anything that is damaged or past the solver's limits.
 pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Case>> {
-    read(text.as_ref(), &Collect).map(|parsed| parsed.output)
+    let text = text.as_ref();
+    // Merely asking would start rayon's global pool, for which a short text has no use.
+    let threads = if text.len() > fast::PIECE_BYTES { rayon::current_num_threads() } else { 1 };
+    read(text, &Collect { threads }).map(|parsed| parsed.output)
 }
 
 /// Reads `text` as a judge's validator does, and gives its case.
@@ -98,7 +118,7 @@ pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Case>> {
 ///
 /// Unless the text is exactly one case in the canonical form, within the statement's limits.
 pub fn validate(text: impl AsRef<[u8]>) -> Result<Case> {
-    strict::read(text.as_ref(), &STATEMENT)
+    strict::read(text.as_ref(), &STATEMENT, 1)
 }
 
 /// Reads a text that holds exactly one case, in any form that [`parse`] takes.
@@ -130,9 +150,9 @@ pub fn only_case(text: &[u8]) -> Result<Case> {
 
 pub fn read<V: Visitor>(text: &[u8], visitor: &V) -> Result<Parsed<V::Output>> {
     check_length(text.len() as u64)?;
-    match fast::Reader::new().read(text, visitor) {
+    match fast::Reader::new(visitor.threads()).read(text, visitor) {
         Some(fast::Visited { output, canonical, .. }) => {
-            Ok(Parsed { output, canonical, skipped: Skipped::default() })
+            Ok(Parsed { output, is_plain: true, canonical, skipped: Skipped::default() })
         }
         None => lenient::read(text, visitor),
     }

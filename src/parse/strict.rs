@@ -8,11 +8,11 @@ use crate::case::{Board, Case};
 use crate::error::{Error, ErrorKind, Place, Result};
 use crate::escape::excerpt;
 
-pub fn read(text: &[u8], limits: &Limits) -> Result<Case> {
+pub fn read(text: &[u8], limits: &Limits, threads: usize) -> Result<Case> {
     // No valid case is this long. Past it lies nothing that could change the first fault.
     let longest = 40 * (limits.sharks.high as usize + 2);
     let text = &text[..text.len().min(longest.max(1 << 20))];
-    if let Some(case) = fast::Reader::new().canonical_case(text)
+    if let Some(case) = fast::Reader::new(threads).canonical_case(text)
         && case.beyond(limits).is_none()
     {
         return Ok(case);

@@ -22,7 +22,8 @@ proptest! {
     ) {
         let case = draw.case();
         let text = case.to_string();
-        prop_assert!(lenient::read(text.as_bytes(), &Collect).unwrap().output == [case]);
+        let read = lenient::read(text.as_bytes(), &Collect { threads: 1 });
+        prop_assert!(read.unwrap().output == [case]);
         assert_readers_agree(text.as_bytes(), piece_bytes);
     }
 
@@ -59,8 +60,8 @@ proptest! {
         text.insert_str(0, &if count { format!("{}\n", cases.len()) } else { String::new() });
         text.insert_str(0, if bom { "\u{feff}" } else { "" });
         let text = text.replace('\n', if crlf { "\r\n" } else { "\n" });
-        let reader = fast::Reader { piece_bytes, ..fast::Reader::new() };
-        let read = reader.read(text.as_bytes(), &Collect);
+        let reader = fast::Reader { piece_bytes, ..fast::Reader::new(4) };
+        let read = reader.read(text.as_bytes(), &Collect { threads: 1 });
         prop_assert!(read.is_some_and(|read| read.output == cases));
         assert_readers_agree(text.as_bytes(), piece_bytes);
     }

@@ -85,6 +85,7 @@ pub fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let console = Console::start(reporting.format, reporting.quiet, advice::advice);
     signals::install(Arc::clone(&console));
     keep_freed_memory();
+    let _ = env_logger::Builder::from_default_env().format_target(false).try_init();
     // Running out of memory is caught and reported as an error, so it needs no message of its own.
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {

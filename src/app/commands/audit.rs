@@ -10,8 +10,9 @@ use rayon::prelude::*;
 use crate::app::files::Entry;
 use crate::app::generate::suite;
 use crate::app::mistakes::{self, Mistake};
-use crate::app::pipeline::batch::{self, Allowance, Attempt};
-use crate::app::pipeline::solver::{Solved, Solver};
+use crate::app::pipeline::jobs;
+use crate::app::pipeline::solver::Solver;
+use crate::app::pipeline::task::Task;
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::pipeline::warnings::warn_of_skipped;
 use crate::app::problem::{Group, Problem, draw};
@@ -56,8 +57,8 @@ impl<'a> Audit<'a> {
         let earliest: Vec<AtomicUsize> =
             mistakes.iter().map(|_| AtomicUsize::new(inputs.len())).collect();
         let solver = Solver { keep_cases: true, ..solver };
-        let job = |index: usize, allowance: Allowance| -> Attempt<(Vec<Test>, Solved)> {
-            let mut solved = solver.solve(&inputs[index], allowance, &Silent)?;
+        let job = |index: usize, task: Task| {
+            let mut solved = solver.solve(task, &Silent)?;
             let mut tests = test_set::take_tests(&inputs[index], &mut solved);
             tests.retain(|test| test.case.beyond(&solver.limits).is_none());
             mistakes.par_iter().zip(&earliest).for_each(|(mistake, earliest)| {
@@ -71,7 +72,7 @@ impl<'a> Audit<'a> {
         let mut candidates = BTreeMap::new();
         let mut unusable = 0;
         // By the time that an input is delivered, every earlier one has been tried.
-        batch::run_on_files(inputs, &[], sink, job, |index, (tests, solved)| {
+        jobs::on_files(inputs, &[], sink, job, |index, (tests, solved)| {
             warn_of_skipped(&inputs[index], &solved.skipped, sink);
             unusable += solved.beyond_statement;
             let is_first = earliest.iter().any(|earliest| earliest.load(Relaxed) == index);

@@ -8,9 +8,10 @@ use strum::IntoStaticStr;
 use crate::app::files::find::Found;
 use crate::app::pipeline::answer_file::{self, Contents};
 use crate::app::pipeline::answers::Answers;
-use crate::app::pipeline::batch::{self, Allowance};
 use crate::app::pipeline::bulk::Bulk;
+use crate::app::pipeline::jobs;
 use crate::app::pipeline::orphans::Stale;
+use crate::app::pipeline::task::Task;
 use crate::app::pipeline::warnings::{InputWarnings, Occurrences};
 use crate::app::report::{Concern, Remedy, Result};
 use crate::app::system::leave_to_exit;
@@ -48,13 +49,13 @@ pub fn check(
     let orphans = &work.orphans;
     let mut warnings = InputWarnings::default();
     let mut odd_forms = Occurrences::default();
-    let job = |index: usize, allowance: Allowance| {
+    let job = |index: usize, task: Task| {
         let targets = targets[index].as_deref().map_err(Clone::clone)?;
-        let solved = bulk.solver.solve(&inputs[index], allowance, bulk.sink)?;
+        let solved = bulk.solver.solve(task, bulk.sink)?;
         let read = targets.iter().map(|target| answer_file::read_against(target, &solved.answers));
         Ok((targets, read.collect::<Result<Vec<_>>>()?, solved))
     };
-    batch::run_on_files(&inputs, &targets, bulk.sink, job, |index, (targets, contents, solved)| {
+    jobs::on_files(&inputs, &targets, bulk.sink, job, |index, (targets, contents, solved)| {
         let input = &inputs[index];
         warnings.add(input, &solved, bulk.sink);
         let files = || targets.iter().zip(&contents);

@@ -10,10 +10,11 @@ use crate::app::files::write::atomic::{self, Written};
 use crate::app::files::write::undo::Undo;
 use crate::app::pipeline::answer_file::{self, Contents, Writing};
 use crate::app::pipeline::answers::Answers;
-use crate::app::pipeline::batch::{self, Allowance, Halt};
 use crate::app::pipeline::bulk::Bulk;
+use crate::app::pipeline::jobs;
 use crate::app::pipeline::orphans::Stale;
 use crate::app::pipeline::solver::Solved;
+use crate::app::pipeline::task::Task;
 use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::report::{Fault, Remedy, Result, Silent, Sink, listed, show_path};
 use crate::app::system::leave_to_exit;
@@ -54,15 +55,15 @@ pub fn solve(
     inputs.retain(|input| bulk.is_in_shard(input));
     let mut warnings = InputWarnings::default();
     let mut flow = ControlFlow::Continue(());
-    let job = |index: usize, allowance: Allowance| {
-        let mut solved = bulk.solver.solve(&inputs[index], allowance, bulk.sink)?;
+    let job = |index: usize, task: Task| {
+        let mut solved = bulk.solver.solve(task, bulk.sink)?;
         let text = format(&inputs[index], &solved);
         // The thread that took this memory frees it the fastest.
         solved.answers = Answers::default();
         solved.headers = Vec::new();
         Ok((solved, text))
     };
-    batch::run_on_files(inputs, &[], bulk.sink, job, |index, (solved, text)| {
+    jobs::on_files(inputs, &[], bulk.sink, job, |index, (solved, text)| {
         warnings.add(&inputs[index], &solved, bulk.sink);
         flow = on_solved(&text);
         flow
@@ -94,15 +95,14 @@ pub fn write(
     let work = bulk.plan(&found, prunes)?;
     let (inputs, targets) = work.share();
 
-    let job = |index: usize, allowance: Allowance| {
+    let job = |index: usize, task: Task| {
         let targets = targets[index].as_deref().map_err(Clone::clone)?;
-        match bulk.solver.solve(&inputs[index], allowance, sink) {
+        match bulk.solver.solve(task, sink) {
             Ok(solved) => {
                 let write = |target: &Entry| {
                     // Whether its target has been written yet must not decide a link's fate.
                     let owner = if target.is_regular { None } else { work.owner_behind(target) };
-                    let theirs =
-                        owner.map(|owner| bulk.solver.solve(owner, Allowance::ANY, &Silent));
+                    let theirs = owner.map(|owner| bulk.solver.solve(Task::open(owner), &Silent));
                     if matches!(theirs, Some(Ok(theirs)) if theirs.answers == solved.answers) {
                         return Ok(Written::Unchanged);
                     }
@@ -111,18 +111,18 @@ pub fn write(
                 let outcomes = targets.iter().map(write).collect();
                 Ok(Done::Solved(solved, outcomes))
             }
-            Err(Halt::Failed(fault)) if fault.blames_data() => {
+            Err(fault) if fault.blames_data() => {
                 let old = old_answers(targets);
                 let is_spoilt = !old.is_empty() && bulk.solver.is_spoilt(&inputs[index]);
                 Ok(Done::Bad { fault, old, is_spoilt })
             }
-            Err(halt) => Err(halt),
+            Err(fault) => Err(fault),
         }
     };
     let mut warnings = InputWarnings::default();
     let mut spoilt = Vec::new();
     let mut foreseen = HashSet::new();
-    batch::run_on_files(&inputs, &targets, sink, job, |index, done| {
+    jobs::on_files(&inputs, &targets, sink, job, |index, done| {
         let input = &inputs[index];
         match done {
             Done::Solved(solved, outcomes) => {

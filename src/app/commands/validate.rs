@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use crate::app::files::Entry;
-use crate::app::pipeline::batch::{self, Allowance, Attempt};
+use crate::app::pipeline::jobs;
 use crate::app::pipeline::solver::Solver;
+use crate::app::pipeline::task::Task;
 use crate::app::problem::Problem;
 use crate::app::report::Sink;
 
@@ -16,8 +17,8 @@ pub fn validate(
     sink: &dyn Sink,
     mut on_valid: impl FnMut(&Entry) + Send,
 ) {
-    let job = |index: usize, allowance: Allowance| -> Attempt<()> {
-        let cases = reader.read(&inputs[index], allowance)?.output;
+    let job = |index: usize, task: Task| {
+        let cases = reader.read(task)?.output;
         if let Some(problem) = problem {
             for case in &cases {
                 problem.check_limits(&inputs[index].path, case)?;
@@ -25,7 +26,7 @@ pub fn validate(
         }
         Ok(())
     };
-    batch::run_on_files(inputs, &[], sink, job, |index, ()| {
+    jobs::on_files(inputs, &[], sink, job, |index, ()| {
         on_valid(&inputs[index]);
         ControlFlow::Continue(())
     });

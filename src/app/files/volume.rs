@@ -24,6 +24,13 @@ impl Volume {
         }
     }
 
+    pub fn length(&self, path: &Path) -> io::Result<u64> {
+        match self {
+            Volume::Disk => Ok(path.metadata()?.len()),
+            Volume::Archive(archive) => archive.length(path),
+        }
+    }
+
     /// Everything in a folder that is not hidden, by name.
     pub fn children(&self, folder: &Path) -> io::Result<Vec<(PathBuf, FileKind)>> {
         let mut children = Vec::new();

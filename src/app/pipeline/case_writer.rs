@@ -14,7 +14,7 @@ use crate::app::files::write::atomic::{self, Decision, Existing, Written};
 use crate::app::files::write::output::OutputKind;
 use crate::app::pipeline::answer_file::{self, Contents, Writing};
 use crate::app::pipeline::answers::Answers;
-use crate::app::pipeline::batch::{self, Allowance, Attempt};
+use crate::app::pipeline::jobs;
 use crate::app::pipeline::solver::Solver;
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
 use crate::app::system::{check_descriptors, within_memory};
@@ -40,6 +40,15 @@ pub struct Cases<'a> {
     pub make: &'a (dyn Fn(usize) -> Result<Case> + Sync),
     /// About the most memory that one takes.
     pub most_bytes: u64,
+}
+
+/// One case, and where it and its answers go.
+struct Planned<'a> {
+    path: &'a Path,
+    case: &'a Case,
+    targets: &'a [Entry],
+    owners: &'a Owners<'a>,
+    threads: usize,
 }
 
 /// What became of one file.
@@ -81,22 +90,23 @@ impl CaseWriter<'_> {
             let input = |index: usize| Entry::named(self.dir.join((cases.name)(index) + ".in"));
             let inputs: Vec<Entry> = (first..cases.count.min(first + at_once)).map(input).collect();
             let owners = Owners::new(&naming, &folders, &inputs, &[&tree]);
-            let job = |offset: usize, allowance: Allowance| -> Attempt<Vec<FileOutcome>> {
-                allowance.ask(cases.most_bytes)?;
-                let path = &inputs[offset].path;
+            let write = |offset: usize, threads: usize| {
                 let targets = owners.targets[offset].as_deref().map_err(Clone::clone)?;
-                let outcomes = within_memory(|| {
-                    self.write_case(path, &(cases.make)(first + offset)?, targets, &owners)
-                });
-                Ok(outcomes.map_err(|fault| fault.in_file(path))?)
+                let case = &(cases.make)(first + offset)?;
+                self.write_case(&Planned {
+                    path: &inputs[offset].path,
+                    case,
+                    targets,
+                    owners: &owners,
+                    threads,
+                })
             };
-            batch::run(
-                inputs.len(),
-                batch::Items::Files,
-                job,
-                || self.sink.advance(),
-                &mut deliver,
-            );
+            let job = |offset: usize, threads: usize| {
+                let outcomes = within_memory(|| write(offset, threads));
+                self.sink.advance();
+                outcomes.map_err(|fault| fault.in_file(&inputs[offset].path))
+            };
+            jobs::on_cases(inputs.len(), cases.most_bytes, job, &mut deliver);
         }
         self.sink.end();
         Ok(())
@@ -128,14 +138,9 @@ impl CaseWriter<'_> {
         }
     }
 
-    fn write_case(
-        &self,
-        path: &Path,
-        case: &Case,
-        targets: &[Entry],
-        owners: &Owners,
-    ) -> Result<Vec<FileOutcome>> {
-        let written = self.write_input(path, case, targets, owners);
+    fn write_case(&self, planned: &Planned) -> Result<Vec<FileOutcome>> {
+        let Planned { path, targets, owners, .. } = *planned;
+        let written = self.write_input(planned);
         // A kept answer can hold back its input, and is then the file to name.
         let path = match &written {
             Ok(Written::Kept(Notice { paths, .. })) => paths[0].clone(),
@@ -144,7 +149,7 @@ impl CaseWriter<'_> {
         let is_in_place = !matches!(written, Err(_) | Ok(Written::Kept(_)));
         let mut outcomes = vec![FileOutcome { path, written }];
         if self.with_answers && is_in_place {
-            let answers = self.answers(case)?;
+            let answers = self.answers(planned)?;
             let writing = Writing { force: self.force, ..Writing::default() };
             for target in targets {
                 let written = answer_file::write(target, &answers, writing, owners);
@@ -154,21 +159,16 @@ impl CaseWriter<'_> {
         Ok(outcomes)
     }
 
-    fn answers(&self, case: &Case) -> Result<Answers> {
-        self.solver.solve_case(case, self.sink).map(Answers::one)
+    fn answers(&self, planned: &Planned) -> Result<Answers> {
+        self.solver.solve_case(planned.case, planned.threads, self.sink).map(Answers::one)
     }
 
-    fn write_input(
-        &self,
-        path: &Path,
-        case: &Case,
-        targets: &[Entry],
-        owners: &Owners,
-    ) -> Result<Written> {
+    fn write_input(&self, planned: &Planned) -> Result<Written> {
+        let Planned { path, case, targets, owners, .. } = *planned;
         let text = case.to_bytes();
         if atomic::inspect(path, &text)? == Existing::Absent {
             // An answer that outlived its input may be right for the new one.
-            let is_right = |contents: &Contents| Ok(contents.is_right(&self.answers(case)?));
+            let is_right = |contents: &Contents| Ok(contents.is_right(&self.answers(planned)?));
             match self.about_old_answers(targets, owners, is_right)? {
                 Decision::Keep(kept) => return Ok(Written::Kept(kept)),
                 Decision::ReplaceAndRemove(stale) => {

@@ -5,7 +5,11 @@
 
 use std::ops::Range;
 
-use crate::case::limits::SOLVER;
+use super::solver::{Solved, Solver};
+use super::task::memory_for;
+use crate::app::report::Fault;
+use crate::case::Board;
+use crate::case::limits::{Field, Limits, SOLVER};
 use crate::error::{Error, ErrorKind, Place};
 use crate::escape::excerpt;
 use crate::hardware::memory::reserve;
@@ -19,6 +23,37 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 pub struct Block {
     pub text: Vec<u8>,
     pub cuts: Vec<Cut>,
+    /// Why the stream ends after them, if it does.
+    pub fault: Option<Fault>,
+}
+
+impl Block {
+    /// Its cases are solved in turn, so it takes what the largest does.
+    pub fn memory(&self) -> u64 {
+        let texts = self.cuts.iter().map(|cut| &self.text[cut.bytes.clone()]);
+        texts.map(|text| memory_for(text, text.len() as u64)).max().unwrap_or(0)
+    }
+
+    /// The answers as far as the first fault.
+    pub fn solve(self, solver: Solver, threads: usize) -> (Solved, Option<Fault>) {
+        let mut all = Solved::default();
+        for cut in &self.cuts {
+            let text = &self.text[cut.bytes.clone()];
+            let solved = solver.solve_piece(text, threads).map_err(|fault| fault.error);
+            // The lenient reader takes notes and several cases, and a stream may have neither here.
+            let is_one_case =
+                |solved: &Solved| solved.skipped.is_empty() && solved.answers.count() == 1;
+            let bad_line =
+                if solved.as_ref().is_ok_and(is_one_case) { None } else { first_bad_line(text) };
+            match bad_line.map_or(solved, Err) {
+                Ok(solved) => all.append(solved),
+                Err(error) => {
+                    return (all, Some(error.after_lines(cut.line - 1).in_case(cut.case).into()));
+                }
+            }
+        }
+        (all, self.fault)
+    }
 }
 
 /// One case's place in its block, and in the stream.
@@ -30,6 +65,8 @@ pub struct Cut {
 
 #[derive(Default)]
 pub struct Cutter {
+    /// A problem's own, if they are to be held to.
+    strict_limits: Option<Limits>,
     /// The case that is still arriving, after any that `feed` has just finished.
     text: Vec<u8>,
     start: usize,
@@ -42,6 +79,18 @@ pub struct Cutter {
 }
 
 impl Cutter {
+    pub fn new(solver: Solver) -> Self {
+        Cutter { strict_limits: solver.strict.then_some(solver.limits), ..Cutter::default() }
+    }
+
+    /// How many lines follow a header. None follow one that the reader will refuse, so that it can
+    /// do so at once.
+    fn lines_after(&self, [rows, cols, sharks]: [u64; 3]) -> Option<u32> {
+        let limits = self.strict_limits.unwrap_or(SOLVER);
+        let rows = limits.admit(Field::Rows, rows, Board::default())?;
+        let cols = limits.admit(Field::Cols, cols, Board::default())?;
+        limits.admit(Field::Count, sharks, Board { rows, cols })
+    }
     /// The cases that these bytes complete.
     pub fn feed(&mut self, bytes: &[u8]) -> Block {
         reserve(&mut self.text, bytes.len());
@@ -60,7 +109,7 @@ impl Cutter {
         }
         let rest = self.text[self.start..].to_vec();
         self.scanned -= std::mem::take(&mut self.start);
-        Block { text: std::mem::replace(&mut self.text, rest), cuts }
+        Block { text: std::mem::replace(&mut self.text, rest), cuts, fault: None }
     }
 
     /// Passes over blank lines. `false` if the header has not come, or is none.
@@ -77,9 +126,8 @@ impl Cutter {
                 self.lines_before += 1;
                 continue;
             }
-            let Some([_, _, sharks]) = numbers(&rest[..feed]) else { return false };
-            // The reader refuses a count that no board could hold, without waiting for its lines.
-            let sharks = if sharks > u64::from(SOLVER.sharks.high) { 0 } else { sharks };
+            let Some(header) = numbers(&rest[..feed]) else { return false };
+            let sharks = self.lines_after(header).unwrap_or(0);
             self.scanned += feed + 1;
             self.lines_in_case = 1 + sharks as usize;
             self.lines_left = Some(sharks as usize);
@@ -147,7 +195,7 @@ fn numbers<const COUNT: usize>(line: &[u8]) -> Option<[u64; COUNT]> {
 }
 
 /// The first line of a case that is not its header or a shark, or that has no end.
-pub fn first_bad_line(text: &[u8]) -> Option<Error> {
+fn first_bad_line(text: &[u8]) -> Option<Error> {
     for (line, number) in text.split_inclusive(|&byte| byte == b'\n').zip(1..) {
         let (fits, expected) = match number {
             1 => (numbers::<3>(line).is_some(), "a case's R C M"),

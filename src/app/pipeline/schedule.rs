@@ -1,103 +1,87 @@
-//! How the threads and the memory are shared between files, and within a file's board.
+//! How the memory and the threads are shared among the heavy jobs of a batch.
 //!
-//! A thread alone on a file does the least work, since it meets nobody. So a job gets more threads
-//! only where they would otherwise be idle: if it is among the last few, if it is a large part of
-//! all the work, or if memory lets few jobs run at once.
+//! A job starts once its memory fits the budget, or when it would be alone. A thread alone on a
+//! file does the least work, since it meets nobody. So a job gets only the threads that it needs in
+//! order to end when the whole batch should, or that the budget leaves without a job of their own.
 //!
 //! ```text
-//! 16 threads,  64 equal boards    four waves, with a thread for each board
-//!              18 equal boards    a wave of 16, and then two boards with 8 threads each
-//!              1 board            all 16 threads
+//! 16 threads,  64 equal boards             four waves, with a thread for each board
+//!              18 equal boards             a wave of 16, and then two boards with 8 threads each
+//!              1 vast board, 100 tiny      all 16 for the board, which join it as they come free
+//!              memory for 4 boards of 64   4 threads for each
 //! ```
 
 use std::collections::VecDeque;
 
-use crate::app::system::limits;
-
-/// A job that needs no more than this is *light*, and runs without being weighed against others.
-const LIGHT_BYTES: u64 = 12 << 20;
-const BUDGET_PER_THREAD: u64 = 48 << 20;
-
-/// What one job may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Grant {
-    pub item: usize,
-    pub threads: usize,
-    /// `u64::MAX` for a job that runs alone, and so may take whatever it can get.
+/// What a job is expected to take.
+#[derive(Clone, Copy, Default)]
+pub struct Weight {
     pub bytes: u64,
+    /// Its work, and that of all the jobs after it, in any one unit.
+    pub work: u64,
+    pub work_after: u64,
 }
 
-#[derive(Clone, Copy)]
-pub struct Schedule {
-    pub threads: usize,
-    /// The memory that the running jobs share.
-    pub budget: u64,
+pub struct Schedule<Job> {
+    threads: usize,
+    budget: u64,
+    waiting: VecDeque<(usize, Job, Weight)>,
+    running: Vec<Running>,
+    /// The work that each busy thread has done so far, going by the jobs that have ended.
+    clock: u64,
 }
 
-impl Schedule {
-    pub fn new(threads: usize) -> Schedule {
-        // A job's weight is an estimate, and other programs need room too.
-        let budget = (BUDGET_PER_THREAD * threads as u64).min(limits::free_memory() / 2);
-        Schedule { threads, budget: budget.max(1) }
-    }
-
-    /// For the first try at one of `count` items, whose weights nobody knows yet.
-    pub fn light(self, item: usize, count: usize) -> Grant {
-        let workers = self.threads.min(count) as u64;
-        let bytes = if workers == 1 { u64::MAX } else { LIGHT_BYTES.min(self.budget / workers) };
-        Grant { item, threads: self.share_of_last_wave(item, count), bytes }
-    }
-
-    fn share_of_last_wave(self, position: usize, count: usize) -> usize {
-        let last_wave = count % self.threads;
-        if position >= count - last_wave { self.threads / last_wave } else { 1 }
-    }
-
-    /// For the items that turned out to be heavy, each with the bytes that it asked for.
-    pub fn heavy(self, mut weights: Vec<(usize, u64)>) -> Queue {
-        // The heaviest start first, so that none is left for the end. Those of a like weight keep
-        // their order, so that their results need not wait.
-        weights.sort_unstable_by_key(|&(item, bytes)| (bytes.leading_zeros(), item));
-        let all: u64 = weights.iter().map(|&(_, bytes)| bytes.min(self.budget)).sum();
-        let at_once = all.min(self.budget);
-        let mut waiting = VecDeque::new();
-        for (position, &(item, bytes)) in weights.iter().enumerate() {
-            let by_weight = (bytes.min(at_once) * self.threads as u64 / at_once) as usize;
-            // Where all can run at once, their weights say more than their number.
-            let is_one_wave = all <= self.budget && weights.len() <= self.threads;
-            let by_place =
-                if is_one_wave { 1 } else { self.share_of_last_wave(position, weights.len()) };
-            let bytes = if bytes >= at_once { u64::MAX } else { bytes };
-            waiting.push_back(Grant { item, threads: by_weight.max(by_place), bytes });
-        }
-        Queue { schedule: self, waiting, jobs: 0, bytes: 0 }
-    }
-}
-
-/// Heavy jobs that wait for room, and what those that are running have taken.
-pub struct Queue {
-    schedule: Schedule,
-    waiting: VecDeque<Grant>,
-    jobs: usize,
+struct Running {
+    index: usize,
     bytes: u64,
+    threads: u64,
+    /// What the clock will be when it ends.
+    end: u64,
 }
 
-impl Queue {
-    /// The next job, if it may start now.
-    pub fn admit(&mut self) -> Option<Grant> {
-        let Schedule { threads, budget } = self.schedule;
-        let bytes = self.bytes + self.waiting.front()?.bytes.min(budget);
-        if self.jobs == threads || bytes > budget {
-            return None;
-        }
-        self.jobs += 1;
-        self.bytes = bytes;
-        self.waiting.pop_front()
+impl<Job> Schedule<Job> {
+    pub fn new(threads: usize, budget: u64) -> Self {
+        let budget = budget.max(1);
+        Schedule { threads, budget, waiting: VecDeque::new(), running: Vec::new(), clock: 0 }
     }
 
-    pub fn release(&mut self, grant: Grant) {
-        self.jobs -= 1;
-        self.bytes -= grant.bytes.min(self.schedule.budget);
+    pub fn add(&mut self, index: usize, job: Job, weight: Weight) {
+        let place = self.waiting.partition_point(|(earlier, ..)| *earlier < index);
+        self.waiting.insert(place, (index, job, weight));
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.waiting.len()
+    }
+
+    /// The place of the first waiting job that fits. Only the next few may pass one that does not,
+    /// or it could wait for ever.
+    pub fn first_that_fits(&self) -> Option<usize> {
+        let taken: u64 = self.running.iter().map(|job| job.bytes).sum();
+        let last = self.waiting.front()?.0 + self.threads;
+        let mut near = self.waiting.iter().take_while(|(index, ..)| *index <= last);
+        near.position(|(.., weight)| self.running.is_empty() || taken + weight.bytes <= self.budget)
+    }
+
+    /// Starts a job that fits, and says how many threads it gets.
+    pub fn start(&mut self) -> Option<(usize, Job, usize)> {
+        let (index, job, Weight { bytes, work, work_after }) =
+            self.waiting.remove(self.first_that_fits()?)?;
+        let all = self.threads as u64;
+        let unfinished =
+            self.running.iter().map(|job| job.end.saturating_sub(self.clock) * job.threads);
+        let work_left = (work + work_after + unfinished.sum::<u64>()).max(1);
+        let for_time = (all * work + work_left / 2) / work_left;
+        let for_memory = all.div_ceil((self.budget / bytes.max(1)).max(1));
+        let threads = for_time.max(for_memory);
+        self.running.push(Running { index, bytes, threads, end: self.clock + work / threads });
+        Some((index, job, threads as usize))
+    }
+
+    pub fn end(&mut self, index: usize) {
+        for job in self.running.extract_if(.., |job| job.index == index) {
+            self.clock = self.clock.max(job.end);
+        }
     }
 }
 
@@ -105,33 +89,30 @@ impl Queue {
 mod tests {
     use super::*;
 
-    const MIB: u64 = 1 << 20;
-
-    fn queue(budget: u64, weights: &[u64]) -> Queue {
-        let weights = weights.iter().map(|mib| mib * MIB).enumerate().collect();
-        Schedule { threads: 16, budget: budget * MIB }.heavy(weights)
-    }
-
-    fn threads(queue: Queue) -> Vec<usize> {
-        queue.waiting.iter().map(|grant| grant.threads).collect()
+    /// The threads of each job, if 16 take them in turn and they end in their order.
+    fn threads(budget: u64, weights: &[u64]) -> Vec<usize> {
+        let mut schedule = Schedule::new(16, budget);
+        let mut ended = 0;
+        let mut given = Vec::new();
+        for (index, &bytes) in weights.iter().enumerate() {
+            let work_after = 100 * weights[index + 1..].iter().sum::<u64>();
+            schedule.add(index, (), Weight { bytes, work: 100 * bytes, work_after });
+            while index - ended == 16 || schedule.first_that_fits().is_none() {
+                schedule.end(ended);
+                ended += 1;
+            }
+            given.push(schedule.start().unwrap().2);
+        }
+        given
     }
 
     #[test]
     fn a_board_gets_only_the_threads_that_would_be_idle() {
-        assert_eq!(threads(queue(768, &[16; 64])), [1; 64]);
-        assert_eq!(threads(queue(768, &[16; 18]))[15..], [1, 8, 8]);
-        assert_eq!(threads(queue(768, &[16, 16, 600])), [15, 1, 1]);
-        assert_eq!(threads(queue(768, &[5000])), [16]);
-        assert_eq!(threads(queue(64, &[16; 32])), [4; 32]);
-    }
-
-    #[test]
-    fn each_job_is_charged_its_own_weight() {
-        let mut queue = queue(100, &[20, 20, 20, 60, 500]);
-        let alone = queue.admit().unwrap();
-        assert_eq!((alone.item, alone.bytes, queue.admit()), (4, u64::MAX, None));
-        queue.release(alone);
-        let started: Vec<usize> = std::iter::from_fn(|| Some(queue.admit()?.item)).collect();
-        assert_eq!(started, [3, 0, 1]);
+        assert_eq!(threads(999, &[16; 64]), [1; 64]);
+        assert_eq!(threads(999, &[16; 18])[15..], [1, 8, 8]);
+        assert_eq!(threads(999, &[16, 600, 16]), [1, 16, 1]);
+        assert_eq!(threads(999, &[5000]), [16]);
+        assert_eq!(threads(64, &[16; 32]), [4; 32]);
+        assert_eq!(threads(100, &[16; 32])[..20], [3; 20]);
     }
 }

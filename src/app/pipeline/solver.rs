@@ -3,23 +3,21 @@
 use serde::Serialize;
 
 use super::answers::Answers;
-use super::batch::{Allowance, Attempt, Halt};
+use super::task::Task;
 use crate::app::files::Entry;
 use crate::app::files::find::role;
+use crate::app::files::read::Bytes;
 use crate::app::files::read::stream::Expect;
-use crate::app::files::read::{self, Bytes};
-use crate::app::report::{Fault, Result, Silent, Sink};
+use crate::app::report::{Fault, Result, Silent, Sink, show_path};
 use crate::app::system::within_memory;
 use crate::case::Case;
 use crate::case::limits::{Limits, STATEMENT};
-use crate::engine::{self, Engine};
+use crate::engine::{self, Engine, Solution};
 use crate::error::ErrorKind;
 use crate::hardware::memory::reserve;
 use crate::hardware::stages::Stage;
-use crate::parse::{self, Collect, Parsed, Skipped, Visitor, lenient, strict};
+use crate::parse::{self, Collect, Parsed, Skipped, Visitor, lenient, plain, strict};
 
-/// A file's text, its sharks and an engine's store take about this many times its length.
-const MEMORY_PER_BYTE: u64 = 3;
 /// From this many sharks, a case's text is worth giving back before its engine takes memory too.
 const RELEASE_FROM_SHARKS: usize = 1 << 21;
 
@@ -64,6 +62,8 @@ pub struct CaseHeader {
 pub struct Solved {
     /// The one that solved the last case.
     pub engine: Engine,
+    /// Under `verify`, the one that solved each case.
+    pub engines: Vec<Engine>,
     pub answers: Answers,
     pub cases: Vec<Case>,
     pub headers: Vec<CaseHeader>,
@@ -80,6 +80,7 @@ impl Solved {
     pub fn append(&mut self, later: Solved) {
         self.answers.append(&later.answers);
         self.engine = later.engine;
+        self.engines.extend(later.engines);
         self.beyond_statement += later.beyond_statement;
         reserve(&mut self.headers, later.headers.len());
         self.headers.extend(later.headers);
@@ -88,88 +89,69 @@ impl Solved {
 }
 
 impl Solver {
-    pub fn solve(self, input: &Entry, allowance: Allowance, sink: &dyn Sink) -> Attempt<Solved> {
-        self.with_text(input, allowance, |bytes, allowance| {
-            self.solve_text(bytes, Some(bytes), allowance, sink)
+    pub fn solve(self, task: Task, sink: &dyn Sink) -> Result<Solved> {
+        let Task { input, threads, .. } = task;
+        self.with_text(task, |bytes| {
+            let solved =
+                Solving { solver: self, bytes: Some(bytes), threads, sink }.solve(bytes)?;
+            log::debug!(
+                "{}: {} bytes {}, engine {}, threads {threads}",
+                show_path(&input.path),
+                bytes.len(),
+                if bytes.is_mapped() { "mapped" } else { "read" },
+                solved.engine.name(),
+            );
+            Ok(solved)
         })
     }
 
     /// For a piece of a stream.
-    pub fn solve_piece(self, text: &[u8]) -> Result<Solved> {
-        within_memory(|| self.solve_text(text, None, Allowance::ANY, &Silent)).map_err(|halt| {
-            match halt {
-                Halt::Failed(fault) => fault,
-                Halt::NeedsMemory(_) => Fault::out_of_memory(),
-            }
-        })
+    pub fn solve_piece(self, text: &[u8], threads: usize) -> Result<Solved> {
+        within_memory(|| Solving { solver: self, bytes: None, threads, sink: &Silent }.solve(text))
     }
 
     /// For a case that was made here, and so has no text.
-    pub fn solve_case(self, case: &Case, sink: &dyn Sink) -> Result<u64> {
-        let answer = run(case, self.engine, sink);
-        if self.verify && second_opinion(case, self.engine, sink) != answer {
+    pub fn solve_case(self, case: &Case, threads: usize, sink: &dyn Sink) -> Result<u64> {
+        let solving = Solving { solver: self, bytes: None, threads, sink };
+        let Solution { total, engine } = solving.first_opinion(case, threads);
+        if self.verify && solving.second_opinion(case, engine) != total {
             return Err(disagreement());
         }
-        Ok(answer)
+        Ok(total)
     }
 
     /// The cases of an input, unsolved.
-    pub fn read(self, input: &Entry, allowance: Allowance) -> Attempt<Parsed<Vec<Case>>> {
-        self.with_text(input, allowance, |text, _| Ok(self.visit(text, &Collect)?))
+    pub fn read(self, task: Task) -> Result<Parsed<Vec<Case>>> {
+        let threads = task.threads;
+        self.with_text(task, |text| self.visit(text, &Collect { threads }))
     }
 
     /// Whether an input can be solved, even if not under `strict`.
     pub fn is_good(self, input: &Entry) -> bool {
-        !input.is_stream() && Solver { strict: false, ..self }.read(input, Allowance::ANY).is_ok()
+        !input.is_stream() && self.read_leniently(input).is_ok()
     }
 
     /// Whether an input is a case that has gone bad, and not some other file or a very large case.
     pub fn is_spoilt(self, input: &Entry) -> bool {
-        let is_bad = |halt: Halt| match halt {
-            Halt::Failed(fault) => fault.blames_data() && !fault.error.is_past_our_limits(),
-            Halt::NeedsMemory(_) => false,
-        };
-        !input.is_stream()
-            && role::begins_like_a_case(input)
-            && Solver { strict: false, ..self }.read(input, Allowance::ANY).is_err_and(is_bad)
+        let is_bad = |fault: Fault| fault.blames_data() && !fault.error.is_past_our_limits();
+        role::begins_like_a_case(input) && self.read_leniently(input).is_err_and(is_bad)
+    }
+
+    fn read_leniently(self, input: &Entry) -> Result<Parsed<()>> {
+        let lenient = Solver { strict: false, ..self };
+        lenient.with_text(Task::open(input), |text| lenient.visit(text, &parse::Ignore))
     }
 
     /// Loads an input for `work`, and names the input in any error.
-    fn with_text<T>(
-        self,
-        input: &Entry,
-        allowance: Allowance,
-        work: impl FnOnce(&Bytes, Allowance) -> Attempt<T>,
-    ) -> Attempt<T> {
-        let mut can_be_put_off = false;
-        let attempt = Stage::Read.of(|| {
-            within_memory(|| {
-                let opened = read::open(input)?;
-                // A stream cannot be put off and read again.
-                can_be_put_off = opened.length().is_some();
-                let allowance = if can_be_put_off { allowance } else { Allowance::ANY };
-                allowance.ask(MEMORY_PER_BYTE * opened.expected_length())?;
-                let is_short = self.strict && self.limits.sharks.high <= STATEMENT.sharks.high;
-                let bytes = opened
-                    .load(self.may_map, if is_short { Expect::ValidCase } else { Expect::Cases })?;
-                // It may have been compressed.
-                allowance.ask(MEMORY_PER_BYTE * bytes.len() as u64)?;
-                Stage::Parse.of(|| work(&bytes, allowance)).map_err(|halt| match halt {
-                    Halt::Failed(error) => Halt::Failed(bytes.explain(error)),
-                    heavy => heavy,
-                })
-            })
-        });
-        match attempt {
-            Err(Halt::Failed(fault)) => {
-                // With no other job beside it, the memory may be enough.
-                if fault.kind() == ErrorKind::OutOfMemory && can_be_put_off {
-                    allowance.ask(u64::MAX)?;
-                }
-                Err(fault.in_file(&input.path).into())
-            }
-            other => other,
-        }
+    fn with_text<T>(self, task: Task, work: impl FnOnce(&Bytes) -> Result<T>) -> Result<T> {
+        let input = task.input;
+        let is_short = self.strict && self.limits.sharks.high <= STATEMENT.sharks.high;
+        let expect = if is_short { Expect::ValidCase } else { Expect::Cases };
+        let load_and_work = || {
+            let bytes = task.opened()?.load(self.may_map, expect)?;
+            Stage::Parse.of(|| work(&bytes)).map_err(|fault| bytes.explain(fault))
+        };
+        Stage::Read.of(|| within_memory(load_and_work)).map_err(|fault| fault.in_file(&input.path))
     }
 
     fn visit<V: Visitor>(self, text: &[u8], visitor: &V) -> Result<Parsed<V::Output>> {
@@ -177,43 +159,10 @@ impl Solver {
             return Ok(parse::read(text, visitor)?);
         }
         let mut output = V::Output::default();
-        visitor.visit(&mut output, strict::read(text, &self.limits)?);
-        Ok(Parsed { output, canonical: true, skipped: Skipped::default() })
+        let threads = visitor.threads();
+        visitor.visit(&mut output, strict::read(text, &self.limits, threads)?, threads);
+        Ok(Parsed { output, is_plain: true, canonical: true, skipped: Skipped::default() })
     }
-
-    /// `bytes` is the file that holds the text, if one does.
-    fn solve_text(
-        self,
-        text: &[u8],
-        bytes: Option<&Bytes>,
-        allowance: Allowance,
-        sink: &dyn Sink,
-    ) -> Attempt<Solved> {
-        let first = Solving { solver: self, bytes, is_second_opinion: false, allowance, sink };
-        let Parsed { output, canonical, skipped } = self.visit(text, &first)?;
-        if let Some(bytes) = output.needs_bytes {
-            return Err(Halt::NeedsMemory(bytes));
-        }
-        if self.verify {
-            let second = Solving { is_second_opinion: true, ..first };
-            if lenient::read(text, &second).map_err(Fault::from)?.output.solved.answers
-                != output.solved.answers
-            {
-                return Err(disagreement().into());
-            }
-        }
-        // In UTF-16 a zero may follow the digit.
-        let may_be_cut = matches!(text, [.., b'0'..=b'9'] | [.., b'0'..=b'9', 0]);
-        Ok(Solved { canonical, may_be_cut, skipped, ..output.solved })
-    }
-}
-
-fn run(case: &Case, engine: Engine, sink: &dyn Sink) -> u64 {
-    engine::solve_with_progress(case, engine, &|second| sink.second(second, case.cols()))
-}
-
-fn second_opinion(case: &Case, engine: Engine, sink: &dyn Sink) -> u64 {
-    engine::second_opinion(case, engine, &|second| sink.second(second, case.cols()))
 }
 
 fn disagreement() -> Fault {
@@ -224,38 +173,69 @@ fn disagreement() -> Fault {
 #[derive(Clone, Copy)]
 struct Solving<'a> {
     solver: Solver,
+    /// The file that holds the text, if one does.
     bytes: Option<&'a Bytes>,
-    is_second_opinion: bool,
-    allowance: Allowance,
+    threads: usize,
     sink: &'a dyn Sink,
 }
 
-#[derive(Default)]
-struct Partial {
-    solved: Solved,
-    /// Set if a case's board needs more memory than is allowed, so that the file must be put off.
-    needs_bytes: Option<u64>,
+impl Solving<'_> {
+    fn solve(self, text: &[u8]) -> Result<Solved> {
+        let Parsed { output, is_plain, canonical, skipped } = self.solver.visit(text, &self)?;
+        if self.solver.verify && !self.is_confirmed(text, is_plain, &output)? {
+            return Err(disagreement());
+        }
+        // In UTF-16 a zero may follow the digit.
+        let may_be_cut = matches!(text, [.., b'0'..=b'9'] | [.., b'0'..=b'9', 0]);
+        Ok(Solved { canonical, may_be_cut, skipped, ..output })
+    }
+
+    /// Reads the text again, and gives each case to another engine than the one that solved it.
+    fn is_confirmed(self, text: &[u8], is_plain: bool, first: &Solved) -> Result<bool> {
+        let mut expected = first.engines.iter().zip(first.answers.iter());
+        let mut agrees = true;
+        let mut confirm = |case: Case| {
+            let first = expected.next();
+            agrees &= first.is_some_and(|(&ran, answer)| self.second_opinion(&case, ran) == answer);
+        };
+        let mut is_whole = true;
+        if is_plain {
+            is_whole = plain::read(text, confirm).is_some();
+        } else {
+            // No other reader knows these forms, so this shows only that the file has not changed.
+            lenient::read(text, &Collect { threads: 1 })?.output.into_iter().for_each(&mut confirm);
+        }
+        Ok(is_whole && agrees && expected.next().is_none())
+    }
+
+    fn first_opinion(self, case: &Case, threads: usize) -> Solution {
+        let on_second = |second: u32| self.sink.second(second, case.cols());
+        engine::solve_on(case, self.solver.engine, threads, &on_second)
+    }
+
+    fn second_opinion(self, case: &Case, ran: Engine) -> u64 {
+        let on_second = |second: u32| self.sink.second(second, case.cols());
+        let (total, other) = engine::second_opinion(case, ran, self.threads, &on_second);
+        log::debug!("engine {} is checked by {other}", ran.name());
+        total
+    }
 }
 
 impl Visitor for Solving<'_> {
-    type Output = Partial;
+    type Output = Solved;
 
-    fn visit(&self, Partial { solved, needs_bytes }: &mut Partial, case: Case) {
-        if let Err(Halt::NeedsMemory(bytes)) = self.allowance.ask(engine::table_bytes(&case)) {
-            *needs_bytes = (*needs_bytes).max(Some(bytes));
-        }
-        if needs_bytes.is_some() {
-            return;
-        }
+    fn threads(&self) -> usize {
+        self.threads
+    }
+
+    fn visit(&self, solved: &mut Solved, case: Case, threads: usize) {
         if case.sharks().len() >= RELEASE_FROM_SHARKS {
-            self.bytes.inspect(|bytes| bytes.release_pages());
+            self.bytes.inspect(|bytes| bytes.release_pages(threads));
         }
-        let engine = self.solver.engine;
-        if self.is_second_opinion {
-            return solved.answers.push(second_opinion(&case, engine, self.sink));
-        }
-        solved.answers.push(Stage::Solve.of(|| run(&case, engine, self.sink)));
-        solved.engine = engine.for_case(&case);
+        let Solution { total, engine } = Stage::Solve.of(|| self.first_opinion(&case, threads));
+        solved.answers.push(total);
+        solved.engine = engine;
+        solved.engines.extend(self.solver.verify.then_some(engine));
         solved.beyond_statement += usize::from(case.beyond(&self.solver.limits).is_some());
         if self.solver.keep_headers {
             reserve(&mut solved.headers, 1);
@@ -266,13 +246,13 @@ impl Visitor for Solving<'_> {
             });
         }
         if self.solver.keep_cases {
-            Collect.visit(&mut solved.cases, case);
+            reserve(&mut solved.cases, 1);
+            solved.cases.push(case);
         }
     }
 
-    fn append(Partial { solved, needs_bytes }: &mut Partial, later: Partial) {
-        *needs_bytes = (*needs_bytes).max(later.needs_bytes);
-        solved.append(later.solved);
+    fn append(solved: &mut Solved, later: Solved) {
+        solved.append(later);
     }
 }
 
@@ -300,10 +280,10 @@ mod tests {
         let solver = Solver { verify: true, engine: Engine::Serial, ..Solver::default() };
         let solve = |first_size: &'static [u8]| {
             let meddler = Meddler(file.reopen().unwrap(), first_size);
-            solver.solve(&Entry::named(file.path().into()), Allowance::ANY, &meddler)
+            solver.solve(Task::open(&Entry::named(file.path().into())), &meddler)
         };
         assert!(solve(b"1").is_ok());
-        let Err(Halt::Failed(fault)) = solve(b"2") else { panic!("it was not refused") };
+        let Err(fault) = solve(b"2") else { panic!("it was not refused") };
         assert_eq!(fault.kind(), ErrorKind::Disagreement);
     }
 }

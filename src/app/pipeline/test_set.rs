@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use super::batch::{self, Allowance, Items};
+use super::jobs;
 use super::solver::{Solved, Solver};
+use super::task::Task;
 use super::warnings::InputWarnings;
 use crate::app::files::Entry;
 use crate::app::report::{Result, Silent, Sink, show_path};
@@ -77,8 +78,8 @@ pub fn read(
     let solver =
         Solver { limits, verify: true, keep_cases: true, may_map: false, ..Solver::default() };
     let mut tests = Vec::new();
-    let job = |index: usize, allowance: Allowance| solver.solve(&inputs[index], allowance, &Silent);
-    let deliver = |index: usize, result: Result<Solved>| {
+    let job = |_, task: Task| Ok(solver.solve(task, &Silent));
+    jobs::on_files(inputs, &[], &Silent, job, |index, result| {
         match result {
             Err(error) => sink.error(&error),
             Ok(mut solved) => {
@@ -87,7 +88,6 @@ pub fn read(
             }
         }
         ControlFlow::Continue(())
-    };
-    batch::run(inputs.len(), Items::Files, job, || (), deliver);
+    });
     tests
 }

@@ -56,6 +56,11 @@ impl Fault {
         Fault { path: Some(path.to_owned()), ..self }
     }
 
+    /// As `in_file`, unless it is about some file already.
+    pub fn or_in_file(self, path: &Path) -> Self {
+        if self.path.is_some() { self } else { self.in_file(path) }
+    }
+
     pub fn with_remedy(self, remedy: Remedy) -> Self {
         Fault { remedy: Some(Box::new(remedy)), ..self }
     }

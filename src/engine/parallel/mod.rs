@@ -28,7 +28,6 @@ use crate::hardware::crew::Crew;
 use crate::hardware::masks;
 use crate::hardware::simd::with_simd;
 use crate::hardware::stages::Stage;
-use crate::hardware::threads;
 use claims::Claims;
 use lookahead::Lookahead;
 use runs::Runs;
@@ -77,7 +76,7 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
     // T threads share by shark for about T seconds, so they take moves / T + T meetings.
     let moves = moves_ahead(case.sharks().len(), loss_at_random(case), case.cols());
     let repaid = (moves / tuning.moves_per_meeting).sqrt() as usize;
-    let threads = repaid.clamp(1, threads::allowed());
+    let threads = repaid.clamp(1, settings.threads);
     let crew = Crew::new(threads, Stage::Solve);
     let loss = sampled_loss(case, settings.set);
     let mut game = Game { case, tuning, settings, threads, crew, moves: 1, loss, total: 0 };
@@ -128,7 +127,7 @@ impl Game<'_> {
 
     fn play_by_second(&mut self, mut shoal: Shoal) {
         let board = self.case.board();
-        let Settings { set, lazy, on_second } = self.settings;
+        let Settings { set, lazy, on_second, .. } = self.settings;
         let lookahead = &Lookahead::new(Motion::new(board), self.threads, self.tuning, set);
         let mut switch = Switch::new(lazy, board, lazy::UNRANKED_SETUP);
         while !self.is_over(shoal.len) {

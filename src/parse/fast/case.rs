@@ -1,16 +1,15 @@
 //! One case off the front of a text. A large one is cut at line ends, and read by all threads.
 
-use rayon::prelude::*;
-
 use super::scalar::{self, LineEnd};
 use super::{Reader, SHORTEST_LINE, vector};
 use crate::case::limits::{Field, SOLVER};
 use crate::case::{Board, Case, SharkArrays, SharksMut};
+use crate::hardware::crew;
 use crate::hardware::simd::{InstructionSet, with_simd};
 use crate::hardware::stages::Stage;
 
 /// "5000 5000 1000000000 1 1000000000\r\n"
-const LONGEST_LINE: usize = 35;
+pub const LONGEST_LINE: usize = 35;
 /// For fewer sharks, setting the vector reader up costs more than it saves.
 const VECTORS_FROM_SHARKS: usize = 24;
 
@@ -36,6 +35,12 @@ impl Header {
     }
 }
 
+/// The cells and the sharks of the case with which a plain text starts.
+pub fn first_header(text: &[u8]) -> Option<(u64, u64)> {
+    let header = Header::take(&mut text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text))?;
+    Some((header.board.cells().into(), header.count as u64))
+}
+
 /// Takes the sharks that follow `header`.
 pub fn take(text: &mut &[u8], header: Header, reader: Reader) -> Option<Case> {
     // The header alone never decides how much is allocated.
@@ -48,7 +53,7 @@ pub fn take(text: &mut &[u8], header: Header, reader: Reader) -> Option<Case> {
     } else {
         fill(text, sharks.as_mut(), header, reader.set)?;
     }
-    Case::from_checked(header.board, sharks, reader.set).ok()
+    Case::from_checked(header.board, sharks, reader.set, reader.threads).ok()
 }
 
 /// Counts the lines of each piece first, which tells every piece where its sharks belong.
@@ -65,21 +70,20 @@ fn fill_in_pieces(
     };
     // Threads find the pieces' ends for themselves, since a first look at a page is not free.
     let piece = |number: usize| &text[start(number)..start(number + 1)];
-    let count = |number: usize| Stage::Parse.of(|| count_lines(piece(number)));
-    let lines: Vec<usize> = Stage::Idle.of(|| (0..pieces).into_par_iter().map(count).collect());
+    let count = |number: usize| count_lines(piece(number));
     let mut runs = Vec::new();
-    for lines in lines {
+    for lines in crew::map(reader.threads, Stage::Parse, 0..pieces, count) {
         if sharks.len() > 0 {
             runs.push(sharks.split_off_front(lines.min(sharks.len()))?);
         }
     }
     let read = |(number, run): (usize, SharksMut)| {
         let mut rest = piece(number);
-        Stage::Parse.of(|| fill(&mut rest, run, header, reader.set))?;
+        fill(&mut rest, run, header, reader.set)?;
         Some(start(number + 1) - rest.len())
     };
-    let ends = runs.into_par_iter().with_max_len(1).enumerate().map(read);
-    let ends: Vec<usize> = Stage::Idle.of(|| ends.collect::<Option<_>>())?;
+    let ends = crew::map(reader.threads, Stage::Parse, runs.into_iter().enumerate(), read);
+    let ends: Vec<usize> = ends.into_iter().collect::<Option<_>>()?;
     if sharks.len() > 0 {
         return None;
     }

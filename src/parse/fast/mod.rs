@@ -10,18 +10,20 @@ mod layouts;
 mod scalar;
 mod vector;
 
-use rayon::prelude::*;
-
 use super::Visitor;
 use crate::case::Case;
+use crate::hardware::crew;
 use crate::hardware::simd::InstructionSet;
 use crate::hardware::stages::Stage;
-use crate::hardware::threads;
 use case::{Header, next_line};
 use scalar::LineEnd;
 
+pub use case::{LONGEST_LINE, first_header};
+
 /// "1 1 0 1 1\n"
-const SHORTEST_LINE: usize = 10;
+pub const SHORTEST_LINE: usize = 10;
+/// A full 100×100 board fits in one piece.
+pub const PIECE_BYTES: usize = 1 << 18;
 /// Enough sections that threads finish together, and few enough that finding their starts is cheap.
 const SECTIONS_PER_THREAD: usize = 32;
 
@@ -42,9 +44,8 @@ pub struct Visited<Output> {
 }
 
 impl Reader {
-    pub fn new() -> Self {
-        // A full 100×100 board fits in one piece.
-        Reader { set: InstructionSet::chosen(), piece_bytes: 1 << 18, threads: threads::allowed() }
+    pub fn new(threads: usize) -> Self {
+        Reader { set: InstructionSet::chosen(), piece_bytes: PIECE_BYTES, threads }
     }
 
     /// The one case of a canonical text.
@@ -77,12 +78,9 @@ impl Reader {
         if !rest.is_empty() {
             let sections = self.sections(rest);
             let threads = (self.threads / sections.len()).max(1);
-            let read = sections.into_par_iter().with_max_len(1).map(|section| {
-                threads::within(threads, || {
-                    Stage::Parse.of(|| Reader { threads, ..self }.read_section(section, visitor))
-                })
-            });
-            for section in Stage::Idle.of(|| read.collect::<Option<Vec<_>>>())? {
+            let read = |section| Reader { threads, ..self }.read_section(section, visitor);
+            for section in crew::map(self.threads, Stage::Parse, sections, read) {
+                let section = section?;
                 V::append(&mut visited.output, section.output);
                 visited.cases += section.cases;
             }
@@ -105,7 +103,7 @@ impl Reader {
         if header.is_large(self) && !text.is_empty() {
             Header::take(&mut &**text)?;
         }
-        visitor.visit(&mut visited.output, case);
+        visitor.visit(&mut visited.output, case, self.threads);
         visited.cases += 1;
         Some(ends_text)
     }
@@ -125,7 +123,7 @@ impl Reader {
     /// Cuts `text` into runs of whole cases: each starts at the first header of an equal share.
     fn sections(self, text: &[u8]) -> Vec<&[u8]> {
         let share = self.piece_bytes.max(text.len() / SECTIONS_PER_THREAD / self.threads);
-        let first_header = |number: usize| {
+        let header_in = |number: usize| {
             let mut line = next_line(text, number * share);
             while line < text.len() && line <= (number + 1) * share {
                 let next = next_line(text, line);
@@ -138,7 +136,8 @@ impl Reader {
             None
         };
         let mut starts = vec![0];
-        starts.par_extend((1..text.len().div_ceil(share)).into_par_iter().filter_map(first_header));
+        let later = crew::map(self.threads, Stage::Parse, 1..text.len().div_ceil(share), header_in);
+        starts.extend(later.into_iter().flatten());
         starts.push(text.len());
         starts.array_windows().map(|&[start, end]| &text[start..end]).collect()
     }

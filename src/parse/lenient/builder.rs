@@ -63,7 +63,7 @@ impl<'a> Builder<'a> {
     pub fn finish(self) -> Result<Case> {
         let Builder { board, sharks, lines, .. } = self;
         let sharks = SharkArrays::from_numbers(sharks.into_iter());
-        Case::from_checked(board, sharks, InstructionSet::chosen()).map_err(|shared| {
+        Case::from_checked(board, sharks, InstructionSet::chosen(), 1).map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
             let earlier = lines[first];
             let later = lines[second];

@@ -81,7 +81,7 @@ impl<'a> LineReader<'a> {
                     let case = self.read_case(line, [rows, cols, sharks]);
                     let case =
                         case.map_err(|error| self.numbered(error, self.cases + 1, after_header))?;
-                    visitor.visit(&mut output, case);
+                    visitor.visit(&mut output, case, visitor.threads());
                 }
                 Content::Numbers(5, _) => {
                     return Err(self.numbered(self.stray(line, 5), self.cases, self.lines.clone()));

@@ -63,7 +63,12 @@ fn has_data_line(text: &[u8]) -> bool {
 }
 
 fn read_view<V: Visitor>(text: &[u8], view: View, visitor: &V) -> Reading<V::Output> {
-    let parsed = |output: V::Output, skipped: Skipped| Parsed { output, canonical: false, skipped };
+    let parsed = |output: V::Output, skipped: Skipped| Parsed {
+        output,
+        is_plain: false,
+        canonical: false,
+        skipped,
+    };
     // A look at the bytes spares a file of nothing but numbers the look at its lines.
     let has_words =
         text.iter().any(|byte| byte.is_ascii_alphabetic() || b"#/*`".contains(byte) || *byte > 127);
@@ -79,7 +84,7 @@ fn read_view<V: Visitor>(text: &[u8], view: View, visitor: &V) -> Reading<V::Out
     let Some(flat) = flat::read(view.lines(text)) else { return reading };
     let result = flat.map(|(case, skipped)| {
         let mut output = V::Output::default();
-        visitor.visit(&mut output, case);
+        visitor.visit(&mut output, case, visitor.threads());
         parsed(output, skipped)
     });
     Reading { result, saw_header: true, skipped_misfit: false }

@@ -19,11 +19,12 @@ use std::time::Instant;
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
+use crate::app::files::Entry;
 use crate::app::files::read::stream::Expect;
-use crate::app::files::{Entry, read};
 use crate::app::pipeline::answers::Answers;
-use crate::app::pipeline::batch::{self, Allowance, Attempt, Items};
+use crate::app::pipeline::jobs;
 use crate::app::pipeline::solver::{Solved, Solver};
+use crate::app::pipeline::task::Task;
 use crate::app::report::{Fault, Result, Silent};
 use crate::app::system::within_memory;
 use crate::error::ErrorKind;
@@ -187,17 +188,15 @@ impl Bench<'_> {
     }
 
     fn solve_found(&self, inputs: Vec<Entry>) -> Vec<(Entry, Result<Solved>)> {
-        on_every_file(inputs, |input, allowance| self.solver.solve(input, allowance, &Silent))
+        on_every_file(inputs, |task| self.solver.solve(task, &Silent))
     }
 
     /// The limit for any solver: find the files and look at each cache line of them once.
     fn read(&self) -> Result<Vec<(Entry, Result<u64>)>> {
         const CACHE_LINE: usize = 64;
         const PIECE: usize = 1 << 20;
-        Ok(on_every_file(self.find()?, |input, allowance| {
-            let opened = read::open(input)?;
-            allowance.ask(opened.length().unwrap_or(0))?;
-            let bytes = within_memory(|| opened.load(self.solver.may_map, Expect::Cases))?;
+        Ok(on_every_file(self.find()?, |task| {
+            let bytes = within_memory(|| task.opened()?.load(self.solver.may_map, Expect::Cases))?;
             let look =
                 |piece: &[u8]| piece.iter().step_by(CACHE_LINE).fold(0, |seen, byte| seen ^ byte);
             bytes.par_chunks(PIECE).for_each(|piece| _ = std::hint::black_box(look(piece)));
@@ -208,15 +207,14 @@ impl Bench<'_> {
 
 fn on_every_file<T: Send>(
     inputs: Vec<Entry>,
-    job: impl Fn(&Entry, Allowance) -> Attempt<T> + Sync,
+    job: impl Fn(Task) -> Result<T> + Sync,
 ) -> Vec<(Entry, Result<T>)> {
     let mut results = Vec::with_capacity(inputs.len());
     let keep = |_, result: Result<T>| {
         results.push(result);
         ControlFlow::Continue(())
     };
-    let job = |index: usize, allowance: Allowance| job(&inputs[index], allowance);
-    batch::run(inputs.len(), Items::Files, job, || (), keep);
+    jobs::on_files(&inputs, &[], &Silent, |_, task| Ok(job(task)), keep);
     inputs.into_iter().zip(results).collect()
 }
 

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::ops::ControlFlow;
 
 use crate::app::files::Entry;
-use crate::app::pipeline::batch::{self, Allowance, Attempt, Items};
+use crate::app::pipeline::jobs;
 use crate::app::pipeline::solver::{Solved, Solver};
+use crate::app::pipeline::task::Task;
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
 use crate::app::report::{Fault, Result};
 use crate::error::ErrorKind;
@@ -21,21 +22,12 @@ pub fn race(
         result = outcome;
         if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    batch::run(
-        files.len(),
-        Items::Programs,
-        |index, allowance| run_file(judge, files[index], allowance),
-        on_progress,
-        keep_failure,
-    );
+    let job = |index: usize| run_file(judge, files[index]).inspect(|()| on_progress());
+    jobs::on_programs(files.len(), job, keep_failure);
     result
 }
 
-fn run_file(
-    judge: &Judge,
-    (input, solved): (&Entry, &Solved),
-    allowance: Allowance,
-) -> Attempt<()> {
+fn run_file(judge: &Judge, (input, solved): (&Entry, &Solved)) -> Result<()> {
     let accept = |outcome: Outcome| match outcome.verdict {
         Verdict::Accepted => Ok(()),
         verdict => {
@@ -49,9 +41,9 @@ fn run_file(
         && input.is_plain_file()
     {
         let open = || File::open(&input.path).map_err(|cause| Fault::reading(&input.path, &cause));
-        return Ok(accept(judge.try_input(open, answer)?)?);
+        return accept(judge.try_input(open, answer)?);
     }
-    let cases = Solver { may_map: false, ..Solver::default() }.read(input, allowance)?.output;
+    let cases = Solver { may_map: false, ..Solver::default() }.read(Task::open(input))?.output;
     for (case, answer) in cases.iter().zip(solved.answers.iter()) {
         accept(judge.try_case(case, answer)?)?;
     }

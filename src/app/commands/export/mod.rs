@@ -16,8 +16,9 @@ use crate::app::files::find::Found;
 use crate::app::files::naming::claims::Naming;
 use crate::app::files::naming::owners::Owners;
 use crate::app::pipeline::answer_file;
-use crate::app::pipeline::batch::{self, Allowance, Attempt};
+use crate::app::pipeline::jobs;
 use crate::app::pipeline::solver::Solver;
+use crate::app::pipeline::task::Task;
 use crate::app::pipeline::test_set::{Test, take_tests};
 use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::problem::{Problem, limits_of};
@@ -39,22 +40,22 @@ pub fn read_tests(
     let inputs = &found.walked.inputs;
     let owners = Owners::new(naming, &found.folders, inputs, &[]);
     let solver = Solver { limits: limits_of(problem), verify: true, keep_cases: true, ..solver };
-    let job = |index: usize, allowance: Allowance| -> Attempt<_> {
-        let mut solved = solver.solve(&inputs[index], allowance, sink)?;
+    let job = |index: usize, task: Task| {
+        let mut solved = solver.solve(task, sink)?;
         let tests = take_tests(&inputs[index], &mut solved);
         for Test { path, number, case, .. } in &tests {
             if let Some(problem) = problem {
                 problem.check_limits(path, case)?;
             } else if let Some(breach) = case.beyond(&STATEMENT) {
                 let cause = format!("case {number} is outside the statement's limits: {breach}");
-                return Err(Fault::new(breach.kind(), cause).in_file(path).into());
+                return Err(Fault::new(breach.kind(), cause).in_file(path));
             }
         }
         Ok((tests, answer_file::stale(&owners.targets[index], &solved.answers), solved))
     };
     let mut all = Vec::new();
     let mut warnings = InputWarnings::default();
-    batch::run_on_files(inputs, &[], sink, job, |index, (tests, stale, solved)| {
+    jobs::on_files(inputs, &[], sink, job, |index, (tests, stale, solved)| {
         warnings.add(&inputs[index], &solved, sink);
         for file in stale {
             let message = "this is not its input's answer, so a fresh one is packed in its place";

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use crate::app::files::find::Selection;
 use crate::app::generate::suite;
-use crate::app::pipeline::batch::{self, Attempt, Items};
+use crate::app::pipeline::jobs;
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::problem::score::Score;
 use crate::app::problem::{self, Group, Problem, limits_of};
@@ -141,10 +141,11 @@ impl Grader<'_> {
     ) {
         system::warn_of_few_descriptors(rayon::current_num_threads(), self.sink);
         self.sink.begin(submissions.len(), "solutions");
-        let job = |index: usize, _| -> Attempt<Grade> {
+        let job = |index: usize| -> Result<Grade> {
             let submission = &submissions[index];
-            let mut grade =
-                self.grade(submission).map_err(|error| error.in_file(&submission.entry.path))?;
+            let graded = self.grade(submission);
+            self.sink.advance();
+            let mut grade = graded.map_err(|error| error.in_file(&submission.entry.path))?;
             if let Some(remark) = &submission.remark {
                 let gap = if grade.cause.is_empty() { "" } else { "; " };
                 grade.cause += &format!("{gap}{remark}");
@@ -158,7 +159,7 @@ impl Grader<'_> {
             }
             ControlFlow::Continue(())
         };
-        batch::run(submissions.len(), Items::Programs, job, || self.sink.advance(), deliver);
+        jobs::on_programs(submissions.len(), job, deliver);
         self.sink.end();
     }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{JudgeEvent, Request, stress};
 use crate::app::files::Entry;
 use crate::app::generate::suite;
-use crate::app::pipeline::batch::{self, Attempt, Items};
+use crate::app::pipeline::jobs;
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::problem::Problem;
@@ -83,8 +83,10 @@ impl Session<'_> {
         let sink = self.request.sink;
         let mut result = Ok(());
         sink.begin(tests.len(), "cases");
-        let job = |index: usize, _| -> Attempt<Outcome> {
-            Ok(judge.try_case(&tests[index].case, tests[index].answer)?)
+        let job = |index: usize| {
+            let outcome = judge.try_case(&tests[index].case, tests[index].answer);
+            sink.advance();
+            outcome
         };
         let deliver = |index: usize, outcome: Result<Outcome>| {
             result = outcome.map(|outcome| self.record(&tests[index], &outcome));
@@ -94,7 +96,7 @@ impl Session<'_> {
                 ControlFlow::Continue(())
             }
         };
-        batch::run(tests.len(), Items::Programs, job, || sink.advance(), deliver);
+        jobs::on_programs(tests.len(), job, deliver);
         sink.end();
         result
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use crate::app::generate::assorted::recipes;
-use crate::app::pipeline::batch::{self, Attempt, Items};
+use crate::app::pipeline::jobs;
 use crate::app::pipeline::test_set::Test;
 use crate::app::program::tally::Failure;
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
@@ -24,7 +24,7 @@ pub fn stress(
     let runs = AtomicUsize::new(0);
     sink.begin_timed(time, "stress");
     // `None` once the time is up.
-    let job = |index: usize, _| -> Attempt<Option<(Test, Outcome)>> {
+    let job = |index: usize| -> Result<Option<(Test, Outcome)>> {
         if started.elapsed() >= time {
             return Ok(None);
         }
@@ -49,7 +49,7 @@ pub fn stress(
         ending = result;
         ControlFlow::Break(())
     };
-    batch::run(u32::MAX as usize, Items::Programs, job, || (), deliver);
+    jobs::on_programs(u32::MAX as usize, job, deliver);
     sink.end();
     Ok((passed, ending?.map(|(test, outcome)| Failure { test, outcome })))
 }

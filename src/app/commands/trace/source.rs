@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use crate::app::files::find::Selection;
 use crate::app::generate::suite;
-use crate::app::pipeline::batch::{Allowance, Halt};
 use crate::app::pipeline::solver::Solver;
+use crate::app::pipeline::task::Task;
 use crate::app::pipeline::warnings::warn_of_skipped;
 use crate::app::report::{Fault, Result, Sink, show_path};
 use crate::case::Case;
@@ -27,10 +27,7 @@ pub fn cases(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Case>, PathB
         .in_file(path));
     };
     let solver = Solver { may_map: false, ..Solver::default() };
-    let parsed = solver.read(input, Allowance::ANY).map_err(|halt| match halt {
-        Halt::Failed(error) => error,
-        Halt::NeedsMemory(_) => Fault::out_of_memory(),
-    })?;
+    let parsed = solver.read(Task::open(input))?;
     warn_of_skipped(input, &parsed.skipped, sink);
     Ok((parsed.output, input.file().to_owned()))
 }

@@ -14,7 +14,7 @@ use memmap2::{Mmap, MmapOptions};
 
 use super::archive::Archive;
 use super::volume::Volume;
-use super::{Entry, disk, is_gz};
+use super::{Entry, disk};
 use crate::app::report::{Fault, Remedy, Result};
 use crate::error::ErrorKind;
 use stream::Expect;
@@ -25,6 +25,9 @@ const MAP_FROM_BYTES: u64 = 1 << 20;
 
 /// Enough of a file to tell what it is.
 pub const SNIFFED_BYTES: usize = 4096;
+
+/// Enough of a file to hold a case's header.
+const START: usize = 32;
 
 pub const TRUNCATED: &str =
     "an input file was truncated, or its disk failed, while it was memory-mapped";
@@ -42,8 +45,8 @@ pub struct Opened<'a> {
 enum Source<'a> {
     /// A small file, which has been read already.
     Small(Bytes),
-    /// A regular file, and its length.
-    File(File, u64),
+    /// A regular file, its length, and how it starts.
+    File(File, u64, [u8; START]),
     Pipe(File),
     Member(&'a Archive, u64),
     Stdin,
@@ -72,24 +75,19 @@ pub fn open(entry: &Entry) -> Result<Opened<'_>> {
 
 fn open_on_disk(entry: &Entry) -> io::Result<Source<'static>> {
     if entry.is_regular {
-        let mut file = disk::open_listed(&entry.path)?;
-        return Ok(match read_small(&mut file)? {
-            Ok(bytes) => Source::Small(bytes),
-            Err(length) => Source::File(file, length),
-        });
+        return read_small(disk::open_listed(&entry.path)?);
     }
     let file = disk::open(&entry.path)?;
-    let metadata = file.metadata()?;
-    Ok(if metadata.is_file() { Source::File(file, metadata.len()) } else { Source::Pipe(file) })
+    if file.metadata()?.is_file() { read_small(file) } else { Ok(Source::Pipe(file)) }
 }
 
 /// Reads a regular file before asking its length, since system calls are most of a tiny file's
-/// cost. Gives the length instead if the file is packed, or is not small.
-fn read_small(file: &mut File) -> io::Result<std::result::Result<Bytes, u64>> {
+/// cost. A file that is packed, or is not small, is left for later.
+fn read_small(mut file: File) -> io::Result<Source<'static>> {
     const PAGE: usize = 4096;
     let mut buffer = SPARE.take();
     buffer.resize(buffer.len().max(PAGE), 0);
-    let count = disk::read_at(file, &mut buffer, 0)?;
+    let count = disk::read_at(&file, &mut buffer, 0)?;
     let bytes = Bytes::Read(buffer, count);
     // A read that stops within the first page has met the end. A longer one may have met a bad
     // sector.
@@ -98,7 +96,10 @@ fn read_small(file: &mut File) -> io::Result<std::result::Result<Bytes, u64>> {
     } else {
         file.seek(SeekFrom::End(0))?
     };
-    Ok(if length == count as u64 && !stream::is_gzip(&bytes) { Ok(bytes) } else { Err(length) })
+    if length == count as u64 && !stream::is_gzip(&bytes) {
+        return Ok(Source::Small(bytes));
+    }
+    Ok(Source::File(file, length, bytes.first_chunk().copied().unwrap_or_default()))
 }
 
 /// Whether a regular file on disk holds just these bytes.
@@ -153,28 +154,40 @@ impl Opened<'_> {
     pub fn length(&self) -> Option<u64> {
         match &self.source {
             Source::Small(bytes) => Some(bytes.len() as u64),
-            Source::File(_, length) | Source::Member(_, length) => Some(*length),
+            Source::File(_, length, _) | Source::Member(_, length) => Some(*length),
             Source::Pipe(_) | Source::Stdin => None,
         }
     }
 
-    /// How long its text is likely to be. A gzip file ends with that, so one that must wait for
-    /// memory need not be unpacked twice.
-    pub fn expected_length(&self) -> u64 {
+    /// How long its text is likely to be. A gzip file ends with that.
+    pub fn expected_length(&self) -> Option<u64> {
         let mut stated = [0; 4];
-        if let Source::File(file, length @ 4..) = &self.source
-            && is_gz(self.entry.name())
+        if let Source::File(file, length @ 4.., start) = &self.source
+            && stream::is_gzip(start)
         {
             let _ = disk::read_at(file, &mut stated, length - 4);
         }
-        self.length().unwrap_or(0).max(u32::from_le_bytes(stated).into())
+        Some(self.length()?.max(u32::from_le_bytes(stated).into()))
+    }
+
+    pub fn is_open_file(&self) -> bool {
+        matches!(self.source, Source::File(..))
+    }
+
+    /// As much of it as has been seen, which may be nothing.
+    pub fn start(&self) -> &[u8] {
+        match &self.source {
+            Source::Small(bytes) => bytes,
+            Source::File(_, _, start) => start,
+            _ => &[],
+        }
     }
 
     pub fn load(self, may_map: bool, expect: Expect) -> Result<Bytes> {
         let path = &self.entry.path;
         let stream = match self.source {
             Source::Small(bytes) => return Ok(bytes),
-            Source::File(file, length) => {
+            Source::File(file, length, _) => {
                 let bytes = read_file(file, length as usize, may_map, expect);
                 return bytes.map_err(|fault| fault.in_file(path));
             }
@@ -248,13 +261,13 @@ impl Drop for Bytes {
 
 impl Bytes {
     /// Lets the system take back a mapped file's pages. They come in again if they are read again.
-    pub fn release_pages(&self) {
+    pub fn release_pages(&self, threads: usize) {
         #[cfg(unix)]
         if let Bytes::Mapped(map, _) = self {
-            use rayon::prelude::*;
+            use crate::hardware::{crew, stages::Stage};
 
             const PIECE: usize = 8 << 20;
-            (0..map.len()).into_par_iter().step_by(PIECE).for_each(|start| {
+            crew::map(threads, Stage::Read, (0..map.len()).step_by(PIECE), |start| {
                 let advice = memmap2::UncheckedAdvice::DontNeed;
                 let length = PIECE.min(map.len() - start);
                 // SAFETY: the mapping is read-only and backed by the file, so it reads the same
@@ -262,6 +275,11 @@ impl Bytes {
                 let _ = unsafe { map.unchecked_advise_range(advice, start, length) };
             });
         }
+        let _ = threads;
+    }
+
+    pub fn is_mapped(&self) -> bool {
+        matches!(self, Bytes::Mapped(..))
     }
     fn from_stream(stream: tempfile::SpooledData) -> Result<Bytes> {
         match stream {

@@ -8,8 +8,6 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 use flate2::bufread::GzDecoder;
 use tempfile::{SpooledData, SpooledTempFile};
 
-use rayon::prelude::*;
-
 use super::foreign::explain;
 use super::text::{self, Holds, START_BYTES};
 use crate::app::report::{Fault, Result, show_path};
@@ -96,7 +94,7 @@ pub fn check_whole(bytes: &[u8]) -> Result<()> {
     if text::sniff(&bytes[..bytes.len().min(super::SNIFFED_BYTES)]).holds != Holds::Case {
         check_start(&bytes[..bytes.len().min(START_BYTES)])?;
     }
-    bytes.par_chunks(BLOCK).with_min_len(16).try_for_each(check_block)
+    bytes.chunks(BLOCK).try_for_each(check_block)
 }
 
 fn check_start(start: &[u8]) -> Result<()> {

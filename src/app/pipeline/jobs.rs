@@ -1,0 +1,111 @@
+//! The kinds of batch that the commands run: over files, over cases that are made here, and over
+//! someone's program.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use super::batch::{Batch, LIGHT_BYTES, Resources};
+use super::read_ahead::ReadAhead;
+use super::schedule::Weight;
+use super::task::Task;
+use crate::app::files::Entry;
+use crate::app::files::naming::owners::Targets;
+use crate::app::report::{Result, Sink};
+use crate::app::system::{self, within_memory};
+
+/// Runs `job` on each input, under the sink's progress bar. An error goes to the sink in its turn.
+///
+/// `targets` holds each input's answer files, if the job reads those too.
+pub fn on_files<T: Send>(
+    inputs: &[Entry],
+    targets: &[Targets],
+    sink: &dyn Sink,
+    job: impl Fn(usize, Task) -> Result<T> + Sync,
+    mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
+) {
+    sink.begin_files(inputs.len());
+    let read_ahead = ReadAhead::new(inputs, targets);
+    let lengths = OnceLock::new();
+    let open = |index: usize| {
+        read_ahead.before(index);
+        let mut task = Task::open(&inputs[index]);
+        let weight = task.weight().filter(|weight| weight.bytes > LIGHT_BYTES).map(|weight| {
+            task.put_aside();
+            Weight {
+                work_after: lengths.get_or_init(|| Lengths::of(inputs)).after(index),
+                ..weight
+            }
+        });
+        (task, weight)
+    };
+    let run = |index: usize, task: Task, threads: usize| {
+        let result = within_memory(|| job(index, task.on(threads)));
+        sink.advance();
+        result.map_err(|fault| fault.or_in_file(&inputs[index].path))
+    };
+    let mut deliver = |index: usize, result: Result<T>| match result {
+        Ok(value) => deliver(index, value),
+        Err(fault) => {
+            sink.error(&fault);
+            ControlFlow::Continue(())
+        }
+    };
+    Batch::new(Resources::for_files(inputs.len()), &open, &run, &mut deliver).run(inputs.len());
+    sink.end();
+}
+
+/// For so many like jobs, each of which takes up to so many `bytes`. `job` is also given its
+/// threads.
+pub fn on_cases<T: Send>(
+    count: usize,
+    bytes: u64,
+    job: impl Fn(usize, usize) -> T + Sync,
+    mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
+) {
+    let open = |index: usize| {
+        let weight = Weight { bytes, work: bytes, work_after: bytes * (count - index - 1) as u64 };
+        ((), (bytes > LIGHT_BYTES).then_some(weight))
+    };
+    let run = |index: usize, (), threads: usize| job(index, threads);
+    Batch::new(Resources::for_files(count), &open, &run, &mut deliver).run(count);
+}
+
+/// For runs of someone's program, each of which takes long, and many descriptors.
+pub fn on_programs<T: Send>(
+    count: usize,
+    job: impl Fn(usize) -> T + Sync,
+    mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
+) {
+    let threads = rayon::current_num_threads().min(system::most_open_jobs());
+    let resources = Resources { threads, budget: 0, largest_chunk: 1 };
+    Batch::new(resources, &|_| ((), None), &|index, (), _| job(index), &mut deliver).run(count);
+}
+
+/// How much text follows each input. It is asked for only once a heavy job has come up, and in a
+/// long list only of evenly spaced files, since asking takes a third of a tiny file's whole time.
+struct Lengths {
+    stride: usize,
+    /// From each file that was asked, to the end.
+    totals: Vec<u64>,
+}
+
+impl Lengths {
+    fn of(inputs: &[Entry]) -> Lengths {
+        const MOST_ASKED: usize = 512;
+        /// Opening a file takes as long as solving this much text.
+        const PER_FILE: u64 = 1000;
+        let stride = inputs.len().div_ceil(MOST_ASKED);
+        let mut totals = vec![0];
+        for input in inputs.iter().step_by(stride).rev() {
+            let length = input.volume.length(&input.path).unwrap_or(0);
+            totals.push(totals[totals.len() - 1] + stride as u64 * (PER_FILE + length));
+        }
+        totals.reverse();
+        Lengths { stride, totals }
+    }
+
+    fn after(&self, index: usize) -> u64 {
+        let [from, to] = [0, 1].map(|next| self.totals[index / self.stride + next]);
+        from - (from - to) * (1 + index % self.stride) as u64 / self.stride as u64
+    }
+}
