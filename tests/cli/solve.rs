@@ -152,3 +152,18 @@ fn shards_follow_the_promised_hash_and_cover_every_file_once() {
         sandbox.run(&format!("solve t --shard {bad}")).exits(2).says("K/N");
     }
 }
+
+#[test]
+fn the_log_tells_what_was_passed_over_and_how_each_file_was_solved() {
+    let large = crate::support::still_board(400, 400);
+    let sandbox = Sandbox::with(&[("t/1.in", &large), ("t/2.in", SAMPLE), ("t/notes.md", "hi")]);
+    let mut command = sandbox.command("solve t -j 2 --verify --engine serial");
+    crate::support::Ran::from(command.env("RUST_LOG", "debug").output().unwrap())
+        .exits(0)
+        .says("notes.md: passed over, since it has no input's name")
+        .says("1.in: heavy, and waited")
+        .says("bytes mapped, engine serial, threads ")
+        .says("engine serial is checked by parallel")
+        .says("engine serial is checked by grid");
+    assert!(!sandbox.run("solve t").stderr.contains("passed over"));
+}

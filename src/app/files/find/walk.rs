@@ -16,7 +16,7 @@ use crate::app::files::lock::SharedLocks;
 use crate::app::files::naming::folders::{Folder, Folders};
 use crate::app::files::naming::names;
 use crate::app::files::volume::Volume;
-use crate::app::report::{Fault, Sink};
+use crate::app::report::{Fault, Sink, show_path};
 use crate::app::system::most_open_jobs;
 use crate::error::ErrorKind;
 
@@ -189,6 +189,15 @@ impl<'a> Walker<'a> {
     fn keep(&mut self, mut entry: Entry, role: Role) {
         entry.is_paired = role == Role::PairedInput;
         match role {
+            Role::Hidden => {
+                log_passed_over(&entry, "it is hidden, a backup, or outside the selection")
+            }
+            Role::Excluded => log_passed_over(&entry, "a pattern excludes it"),
+            Role::Answer => log_passed_over(&entry, "it has an answer file's name or place"),
+            Role::Other => log_passed_over(&entry, "it has no input's name, place or answer file"),
+            Role::Input | Role::PairedInput => {}
+        }
+        match role {
             Role::Hidden => {}
             Role::Excluded => self.walked.excluded.push(entry),
             Role::Answer => self.walked.answers.push(entry),
@@ -203,7 +212,10 @@ impl<'a> Walker<'a> {
 
     fn enter(&mut self, entry: &Entry, is_link: bool, above: Context) {
         if !self.may_enter(entry) {
-            return;
+            return log_passed_over(
+                entry,
+                "the folder is hidden, excluded, or outside the selection",
+            );
         }
         let folder = self.folders.get(&entry.volume, &entry.path);
         let is_below_link = above.is_below_link || is_link;
@@ -227,4 +239,8 @@ impl<'a> Walker<'a> {
         };
         self.descend(folder, Context { depth: above.depth + 1, is_below_link, folder_role });
     }
+}
+
+fn log_passed_over(entry: &Entry, reason: &str) {
+    log::debug!("{}: passed over, since {reason}", show_path(&entry.path));
 }
