@@ -7,6 +7,7 @@ pub mod bulk;
 pub mod case_writer;
 pub mod census;
 pub mod cutter;
+pub mod fingerprint;
 pub mod jobs;
 pub mod orphans;
 mod read_ahead;

@@ -81,8 +81,8 @@ impl JudgeLayout {
         matches!(self.platform, Platform::Kattis | Platform::Bapctools | Platform::KattisLegacy)
     }
 
-    /// Whether an archive of bare tests gets the official samples.
-    pub fn needs_samples(&self) -> bool {
+    /// Such an archive has a uuid, and even that of bare tests has samples.
+    pub fn is_kattis_format(&self) -> bool {
         self.is_named_by_its_folder() || self.platform == Platform::DomJudge
     }
 

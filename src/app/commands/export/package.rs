@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use uuid::Uuid;
 
 use super::layouts::JudgeLayout;
+use crate::app::pipeline::fingerprint::Fingerprint;
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::problem::settings::ProblemSettings;
 use crate::app::problem::statement::{Samples, Scoring, Statement, Statements};
@@ -73,13 +74,13 @@ impl Package {
         sink: &dyn Sink,
     ) -> Result<Self> {
         let samples =
-            if layout.needs_samples() { test_set::official_samples()? } else { Vec::new() };
+            if layout.is_kattis_format() { test_set::official_samples()? } else { Vec::new() };
         // The format's tools refuse a secret case that repeats a sample, and a package with none.
         let is_secret = |test: &Test| samples.iter().all(|sample| sample.case != test.case);
         if all.iter().any(is_secret) {
             all.retain(is_secret);
         }
-        let digests = warn_of_duplicates(&samples.iter().chain(&all).collect::<Vec<_>>(), sink);
+        warn_of_duplicates(&samples.iter().chain(&all).collect::<Vec<_>>(), sink);
         if time_limit.is_some() && !layout.holds_time_limit() {
             let judge = layout.name;
             let message =
@@ -90,8 +91,9 @@ impl Package {
         let mut settings = ProblemSettings::parse(&ProblemSettings::default_text(0))?;
         settings.subtasks.clear();
         settings.time_limit = time_limit.unwrap_or(settings.time_limit);
-        // It follows from the tests, so that the same cases give the same bytes.
-        settings.uuid = Uuid::new_v5(&Uuid::NAMESPACE_OID, digests[samples.len()..].as_flattened());
+        if layout.is_kattis_format() {
+            settings.uuid = uuid_of(&all);
+        }
         let stem = zip.file_stem().unwrap_or_default().to_string_lossy();
         let name = stem.to_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
         if !name.is_empty() {
@@ -191,17 +193,19 @@ impl SecretTest {
     }
 }
 
-type Digest = [u8; 16];
+/// It follows from the tests, so that the same cases give the same bytes.
+fn uuid_of(tests: &[Test]) -> Uuid {
+    let hash = |bytes: &[u8]| Uuid::new_v5(&Uuid::NAMESPACE_OID, bytes);
+    let each: Vec<[u8; 16]> =
+        tests.par_iter().map(|test| hash(&test.case.to_bytes()).into_bytes()).collect();
+    hash(each.as_flattened())
+}
 
-/// Returns the digests by which it told the cases apart.
-fn warn_of_duplicates(tests: &[&Test], sink: &dyn Sink) -> Vec<Digest> {
-    let digest =
-        |test: &&Test| Uuid::new_v5(&Uuid::NAMESPACE_OID, &test.case.to_bytes()).into_bytes();
-    let digests: Vec<Digest> = tests.par_iter().map(digest).collect();
+fn warn_of_duplicates(tests: &[&Test], sink: &dyn Sink) {
     let mut seen = HashMap::new();
     let mut repeats = Vec::new();
-    for (test, digest) in tests.iter().zip(&digests) {
-        if let Some(earlier) = seen.insert(digest, test) {
+    for test in tests {
+        if let Some(earlier) = seen.insert(Fingerprint::of(&test.case), test) {
             repeats.push((earlier.name(), test.name()));
         }
     }
@@ -211,5 +215,4 @@ fn warn_of_duplicates(tests: &[&Test], sink: &dyn Sink) -> Vec<Digest> {
         let message = format!("{count}: {later} is the same as {earlier}{more}");
         sink.warning(&Notice::new(Concern::DuplicateCase, message));
     }
-    digests
 }
