@@ -35,12 +35,34 @@ pub fn cpu_limit(root: &Path) -> Option<f64> {
     control_groups(root).iter().filter_map(limit).reduce(f64::min)
 }
 
+/// A number in one of a control group's files, by its names in versions 2 and 1.
+fn number_in(folder: &Path, [new, old]: [&str; 2]) -> Option<u64> {
+    read(&folder.join(new)).or_else(|| read(&folder.join(old)))?.parse().ok()
+}
+
+const MEMORY_LIMIT: [&str; 2] = ["memory.max", "memory.limit_in_bytes"];
+
 pub fn memory_limit(root: &Path) -> Option<u64> {
-    let limit = |folder: &PathBuf| {
-        let old = || read(&folder.join("memory.limit_in_bytes"));
-        read(&folder.join("memory.max")).or_else(old)?.parse().ok()
+    control_groups(root).iter().filter_map(|folder| number_in(folder, MEMORY_LIMIT)).min()
+}
+
+/// What the container's processes have left of its limit. The page cache counts as free, since the
+/// kernel gives it up. sysinfo counts it as used, which would starve any run over many files.
+pub fn memory_left(root: &Path) -> Option<u64> {
+    const CACHE: [&str; 4] =
+        ["active_file", "inactive_file", "total_active_file", "total_inactive_file"];
+    let left = |folder: &PathBuf| {
+        let limit = number_in(folder, MEMORY_LIMIT)?;
+        let used = number_in(folder, ["memory.current", "memory.usage_in_bytes"]).unwrap_or(0);
+        let stat = read(&folder.join("memory.stat")).unwrap_or_default();
+        let [active, inactive, all_active, all_inactive] = CACHE.map(|key| {
+            let value = stat.lines().find_map(|line| line.strip_prefix(key)?.trim().parse().ok());
+            value.unwrap_or(0_u64)
+        });
+        let cached = (active + inactive).max(all_active + all_inactive);
+        Some(limit.saturating_sub(used.saturating_sub(cached)))
     };
-    control_groups(root).iter().filter_map(limit).min()
+    control_groups(root).iter().filter_map(left).min()
 }
 
 /// The least of `ulimit -v` and `ulimit -d`.
@@ -61,7 +83,7 @@ pub fn free_memory() -> u64 {
         let system = System::new_with_specifics(wanted).ok();
         let machine = system.map(|system| system.available_memory()).filter(|&bytes| bytes > 0);
         let addresses = address_limit().map(|limit| limit.saturating_sub(addresses_in_use()));
-        [machine, addresses, memory_limit("/".as_ref())]
+        [machine, addresses, memory_left("/".as_ref())]
             .into_iter()
             .flatten()
             .min()

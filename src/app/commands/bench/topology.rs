@@ -63,7 +63,7 @@ fn efficiency_cores_in(sysctl: &str) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::system::limits::{cpu_limit, memory_limit};
+    use crate::app::system::limits::{cpu_limit, memory_left, memory_limit};
 
     fn system_with(files: &[(&str, &str)]) -> tempfile::TempDir {
         let root = tempfile::tempdir().unwrap();
@@ -83,7 +83,10 @@ mod tests {
             ("sys/fs/cgroup/a/b/cpu.max", "max 100000\n"),
             ("sys/fs/cgroup/memory.max", "900\n"),
             ("sys/fs/cgroup/a/b/memory.max", "500\n"),
+            ("sys/fs/cgroup/memory.current", "850\n"),
+            ("sys/fs/cgroup/memory.stat", "anon 650\ninactive_file 150\nactive_file 50\n"),
         ]);
+        assert_eq!(memory_left(new.path()), Some(250));
         assert_eq!((cpu_limit(new.path()), memory_limit(new.path())), (Some(1.5), Some(500)));
         let old = system_with(&[
             ("proc/self/cgroup", "2:cpu,cpuacct:/docker/x\n1:memory:/docker/x\n"),
