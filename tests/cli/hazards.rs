@@ -204,3 +204,23 @@ fn a_terminal_gets_a_progress_bar_while_the_work_goes_on() {
     sandbox.write("u", SAMPLE);
     Ran::from(child.wait_with_output().unwrap()).exits(0).shows("22\tu\n");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_limit_on_memory_ends_in_an_abort_or_a_panic() {
+    if skips_under_qemu("a tight limit on memory", "the emulator itself needs more") {
+        return;
+    }
+    let sandbox = Sandbox::with(&[("a.in", &still_board(600, 600))]);
+    let floor = (10..).map(|megabytes| megabytes * 2000).find(|limit| {
+        let ran = sandbox.shell(&format!("ulimit -v {limit}; fishking gen -j 1 --shape tiny"));
+        !ran.stdout.is_empty()
+    });
+    let script = format!(
+        "gzip -k a.in; ulimit -v {}; fishking trace a.in >/dev/null; echo $?; \
+         fishking solve -j 1 a.in.gz; echo $?",
+        floor.unwrap() + 4000
+    );
+    let ran = sandbox.shell(&script).prints("2\n2\n").says("out of memory");
+    assert!(!ran.stderr.contains("panicked"), "{}", ran.stderr);
+}

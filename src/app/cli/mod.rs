@@ -27,7 +27,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::app::output::console::{Console, Format};
 use crate::app::report::{Fault, Result, Sink};
 use crate::app::system::within_memory;
-use crate::hardware::memory::{is_exhaustion, keep_freed_memory};
+use crate::hardware::memory::keep_freed_memory;
 use args::Reporting;
 
 /// Solve Baekjoon 17143 (낚시왕) in bulk, make a judge's files, benchmark a machine
@@ -86,13 +86,6 @@ pub fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     signals::install(Arc::clone(&console));
     keep_freed_memory();
     let _ = env_logger::Builder::from_default_env().format_target(false).try_init();
-    // Running out of memory is caught and reported as an error, so it needs no message of its own.
-    let report_panic = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !is_exhaustion(panic.payload()) {
-            report_panic(panic);
-        }
-    }));
     if let Err(error) = within_memory(|| run(command.as_ref(), &console)) {
         console.error(&error);
     }

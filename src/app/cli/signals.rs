@@ -1,10 +1,11 @@
-//! Ctrl-C and its kin, a mapped file that is truncated, and the limit on a file's size.
+//! Ctrl-C and its kin, a mapped file that is truncated, and the limits on memory and a file's size.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::app::files::write::scratch;
 use crate::app::output::console::Console;
+use crate::hardware::memory::is_exhaustion;
 
 const INTERRUPTED: i32 = 130;
 /// How long results may take to drain on Ctrl-C, since their reader may have stopped reading.
@@ -12,6 +13,16 @@ const DRAIN: Duration = Duration::from_millis(200);
 
 /// Should a handler not be installed, the signal still ends the run, and every file is still whole.
 pub fn install(console: Arc<Console>) {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        // A large array that cannot be had is caught, and becomes an error of its file.
+        if !is_exhaustion(panic.payload()) {
+            #[cfg(unix)]
+            unix::die_if_out_of_memory();
+            report_panic(panic);
+        }
+    }));
+
     let on_interrupt = move || {
         crate::app::program::runner::stop_all();
         scratch::remove_all();
@@ -34,8 +45,8 @@ mod unix {
     use std::sync::atomic::Ordering::Relaxed;
 
     use libc::{
-        SIG_DFL, SIG_IGN, SIGBUS, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ, c_int,
-        sighandler_t,
+        SIG_DFL, SIG_IGN, SIGABRT, SIGBUS, SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ,
+        c_int, sighandler_t,
     };
 
     use crate::app::cli::advice::READ_WITHOUT_MAPPING;
@@ -51,6 +62,7 @@ mod unix {
         // SAFETY: the handlers call only `pause`, `write` and `_exit`, which are async-signal-safe,
         // and touch only atomics.
         unsafe {
+            libc::signal(SIGABRT, handler(on_abort));
             libc::signal(SIGBUS, handler(on_truncation));
             libc::signal(SIGXFSZ, handler(let_the_write_fail));
             // If this is ignored, children are reaped before we can learn how they ended.
@@ -79,6 +91,18 @@ mod unix {
 
     extern "C" fn on_truncation(_: c_int) {
         die(&["error: ", TRUNCATED, "; ", READ_WITHOUT_MAPPING]);
+    }
+
+    extern "C" fn on_abort(_: c_int) {
+        die_if_out_of_memory();
+    }
+
+    /// When any other allocation fails, Rust aborts, or the crate that wanted it panics. `malloc`
+    /// has then just set this thread's `errno`.
+    pub fn die_if_out_of_memory() {
+        if std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
+            die(&["error: out of memory; raise the limit, or use fewer threads"]);
+        }
     }
 
     fn die(message: &[&str]) -> ! {
