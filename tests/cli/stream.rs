@@ -52,6 +52,7 @@ fn what_is_no_case_is_an_error_with_its_place_and_earlier_answers_stand() {
         ("2 2 2\n1 1 0 1 5\n2 2 0\n", "-:5:1: case 2: expected a shark's five numbers"),
         ("2 2 1\n1 3 0 1 5\n2 2 0\n", "-:4:3: case 2: "),
         ("2 2 99999999999\n", "-:3:5: case 2: "),
+        ("2 2 2\n1 1 0 1 5\n1 1 0 1 6\n", "on line 4 and on line 5"),
         (&"7".repeat(1000), "-:3:1: case 2: expected a case's R C M"),
     ] {
         let ran = Sandbox::new().pipe("solve --stream", format!("{FIVE}{rest}"));
@@ -59,4 +60,34 @@ fn what_is_no_case_is_an_error_with_its_place_and_earlier_answers_stand() {
     }
     Sandbox::new().pipe("solve --stream --strict", "2 2 0\r\n").exits(1).says("CRLF");
     Sandbox::new().run("solve --stream a.in").exits(2);
+}
+
+#[test]
+fn an_impossible_header_is_refused_before_its_sharks_come() {
+    for header in ["2 2 5\n", "0 0 7\n", "2 2 25000000\n"] {
+        let sandbox = Sandbox::new();
+        let mut child = sandbox.command("solve --stream").stdin(Stdio::piped()).spawn().unwrap();
+        let mut stdin = child.stdin.take().unwrap();
+        stdin.write_all(header.as_bytes()).unwrap();
+        wait_until(|| child.try_wait().unwrap().is_some());
+        Ran::from(child.wait_with_output().unwrap()).exits(1).says("-:1:");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_large_case_starts_no_more_threads_than_were_asked_for() {
+    let sandbox = Sandbox::new();
+    let line = "solve --stream -j 1 --verify --engine parallel";
+    let mut child = sandbox.command(line).stdin(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let threads = [FIVE, &still_board(400, 400)].map(|case| {
+        stdin.write_all(case.as_bytes()).unwrap();
+        answers.next().unwrap().unwrap();
+        std::fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count()
+    });
+    drop(stdin);
+    assert!(child.wait().unwrap().success());
+    assert_eq!(threads[0], threads[1]);
 }

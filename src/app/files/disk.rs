@@ -137,14 +137,14 @@ pub fn os_string(bytes: Vec<u8>) -> OsString {
 
 /// Asks the kernel to start reading so much of a file, and does not wait for it.
 #[cfg(target_os = "linux")]
-pub fn announce_read(path: &Path, bytes: u64) {
+pub fn fadvise_will_need(path: &Path, bytes: u64) {
     if let Ok(file) = open_listed(path) {
         let _ = rustix::fs::fadvise(file, 0, bytes.try_into().ok(), rustix::fs::Advice::WillNeed);
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn announce_read(_: &Path, _: u64) {}
+pub fn fadvise_will_need(_: &Path, _: u64) {}
 
 /// Fails if this process may not make and remove files in a folder.
 pub fn check_writable(folder: &Path) -> io::Result<()> {

@@ -101,14 +101,14 @@ pub fn within_memory<T, E: From<Fault>>(
     catch_exhaustion(work).map_err(Fault::from)?
 }
 
-/// How many blocks this process has had read from a disk or a network file system. Only Linux
-/// tells.
+/// How many blocks this thread has had read from a disk or a network file system. Only Linux
+/// tells. For the whole process, the kernel would walk every thread.
 pub fn blocks_read() -> u64 {
     // SAFETY: `rusage` is plain numbers, so zeros are a value of it, and the call only fills it in.
     #[cfg(target_os = "linux")]
     return unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+        libc::getrusage(libc::RUSAGE_THREAD, &mut usage);
         usage.ru_inblock as u64
     };
     #[cfg(not(target_os = "linux"))]

@@ -15,9 +15,19 @@ fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
 }
 
 pub fn children(process: Pid) -> Vec<Pid> {
-    let lists: String = threads(process)
-        .filter_map(|thread| fs::read_to_string(thread.join("children")).ok())
-        .collect();
+    children_of(threads(process))
+}
+
+/// The children that a run of this thread can have left us, without asking every thread. The kernel
+/// gives orphans to the main thread, and a program's siblings to the thread that started it.
+pub fn children_left_here() -> Vec<Pid> {
+    let main = format!("/proc/self/task/{}", std::process::id());
+    children_of([main.into(), "/proc/thread-self".into()].into_iter())
+}
+
+fn children_of(threads: impl Iterator<Item = PathBuf>) -> Vec<Pid> {
+    let lists: String =
+        threads.filter_map(|thread| fs::read_to_string(thread.join("children")).ok()).collect();
     lists.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()
 }
 

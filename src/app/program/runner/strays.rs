@@ -28,17 +28,25 @@ pub fn adopt_orphans() {
     let _ = process::set_child_subreaper(Some(Pid::INIT));
 }
 
-/// Our children that are none of the `running` programs.
-pub fn find(running: &[Pid]) -> Vec<Pid> {
+/// Whether the run that has just ended on this thread left any.
+pub fn are_left(running: &[Pid]) -> bool {
+    !among(proc::children_left_here(), running).is_empty()
+}
+
+fn find(running: &[Pid]) -> Vec<Pid> {
+    among(proc::children(process::getpid()), running)
+}
+
+/// Those of our children that are none of the `running` programs.
+fn among(mut children: Vec<Pid>, running: &[Pid]) -> Vec<Pid> {
     let spared = SPARED.lock().clone();
     let is_live_group = |group: Pid| running.contains(&group) || group == process::getpgrp();
-    let mut strays = proc::children(process::getpid());
-    strays.retain(|&child| {
+    children.retain(|&child| {
         !spared.contains(&child)
             && !running.contains(&child)
             && !process::getpgid(Some(child)).is_ok_and(is_live_group)
     });
-    strays
+    children
 }
 
 /// Each death can hand us more children, so this goes on until none is left.

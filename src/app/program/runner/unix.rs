@@ -143,7 +143,7 @@ impl Drop for ProcessTree {
     fn drop(&mut self) {
         self.kill_and_reap();
         let running = LEADERS.lock().clone();
-        if !strays::find(&running).is_empty() {
+        if strays::are_left(&running) {
             let _alone = CHANGING.write();
             strays::kill(&LEADERS.lock());
         }
