@@ -13,6 +13,7 @@ mod rank;
 pub mod reference;
 mod serial;
 mod shoal;
+mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -23,6 +24,7 @@ use lazy::Policy;
 use motion::{Motion, Paths};
 
 pub use motion::gcd;
+pub use tally::Tally;
 
 /// Told how many seconds have been simulated, every so often.
 pub type OnSecond<'a> = &'a (dyn Fn(u32) + Sync);
@@ -52,8 +54,17 @@ pub enum Engine {
 struct Settings<'a> {
     set: InstructionSet,
     lazy: Policy,
+    /// The move after the last catch cannot change the answer, so only counting makes it.
+    makes_last_move: bool,
     threads: usize,
     on_second: OnSecond<'a>,
+}
+
+impl Settings<'_> {
+    /// One more than the number of the last move to make.
+    fn end(&self, cols: u32) -> u32 {
+        cols + u32::from(self.makes_last_move)
+    }
 }
 
 /// The sum of the sizes of the sharks that the angler catches.
@@ -79,14 +90,27 @@ pub struct Solution {
 /// As `solve`, on up to so many threads of the current pool.
 pub fn solve_on(case: &Case, engine: Engine, threads: usize, on_second: OnSecond) -> Solution {
     let lazy = if engine == Engine::Auto { Policy::WhenCheaper } else { Policy::Never };
-    let settings = Settings { set: InstructionSet::chosen(), lazy, threads, on_second };
-    let engine = engine.for_case(case, threads);
-    let total = match engine {
+    let set = InstructionSet::chosen();
+    let settings = Settings { set, lazy, makes_last_move: false, threads, on_second };
+    let (tally, engine) = play(case, engine, settings);
+    Solution { total: tally.total, engine }
+}
+
+/// As `solve_on`, but it simulates all C seconds, so that the whole tally is right.
+pub fn count(case: &Case, engine: Engine, threads: usize, on_second: OnSecond) -> (Tally, Engine) {
+    let set = InstructionSet::chosen();
+    let settings = Settings { set, lazy: Policy::Never, makes_last_move: true, threads, on_second };
+    play(case, engine, settings)
+}
+
+fn play(case: &Case, engine: Engine, settings: Settings) -> (Tally, Engine) {
+    let engine = engine.for_case(case, settings.threads);
+    let tally = match engine {
         Engine::Parallel => parallel::solve(case, parallel::Tuning::MEASURED, settings),
         Engine::Auto | Engine::Serial => serial::solve(case, settings),
-        Engine::Reference => reference::solve(case, on_second),
+        Engine::Reference => reference::solve(case, settings.on_second),
     };
-    Solution { total, engine }
+    (tally, engine)
 }
 
 impl Engine {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::{OnSecond, Tally};
 use crate::case::{Case, Direction, Shark};
 
 /// A shark and its id, which is its place in the case, from 1.
@@ -24,17 +25,20 @@ pub struct Simulation {
     cells: BTreeMap<(u32, u32), Swimmer>,
 }
 
-pub fn solve(case: &Case, on_second: super::OnSecond) -> u64 {
+pub fn solve(case: &Case, on_second: OnSecond) -> Tally {
     let mut simulation = Simulation::new(case);
-    let mut total = 0;
+    let mut tally = Tally::default();
     for col in 1..=case.cols() {
         if let Some(caught) = simulation.catch(col) {
-            total += u64::from(caught.shark.size);
+            tally.total += u64::from(caught.shark.size);
+            tally.caught += 1;
         }
+        tally.moves += simulation.cells.len() as u64;
         simulation.move_all();
         on_second(col);
     }
-    total
+    tally.survivors = simulation.cells.len() as u32;
+    tally
 }
 
 impl Simulation {

@@ -18,16 +18,29 @@ static POOLS: LazyLock<Vec<ThreadPool>> = LazyLock::new(|| {
 });
 
 fn settings(set: InstructionSet, lazy: Policy) -> Settings<'static> {
-    Settings { set, lazy, threads: rayon::current_num_threads(), on_second: &|_| () }
+    let threads = rayon::current_num_threads();
+    Settings { set, lazy, makes_last_move: false, threads, on_second: &|_| () }
 }
 
-fn in_parallel(case: &Case, threads: usize, tuning: Tuning, set: InstructionSet) -> u64 {
+/// The whole tally. The answer must be the same without the last move.
+fn with_and_without_last_move(set: InstructionSet, solve: impl Fn(Settings) -> Tally) -> Tally {
+    let settings = settings(set, Policy::Never);
+    let tally = solve(Settings { makes_last_move: true, ..settings });
+    assert_eq!(solve(settings).total, tally.total);
+    tally
+}
+
+fn in_parallel(case: &Case, threads: usize, tuning: Tuning, set: InstructionSet) -> Tally {
     let pool = POOLS.iter().find(|pool| pool.current_num_threads() == threads).unwrap();
-    pool.install(|| parallel::solve(case, tuning, settings(set, Policy::Never)))
+    pool.install(|| with_and_without_last_move(set, |how| parallel::solve(case, tuning, how)))
 }
 
-fn in_series(case: &Case, set: InstructionSet) -> u64 {
-    serial::solve(case, settings(set, Policy::Never))
+fn in_series(case: &Case, set: InstructionSet) -> Tally {
+    with_and_without_last_move(set, |settings| serial::solve(case, settings))
+}
+
+fn by_the_rules(case: &Case) -> Tally {
+    reference::solve(case, &|_| ())
 }
 
 /// The smallest sides, and those around the switch from byte lanes.
@@ -43,8 +56,8 @@ proptest! {
     #[test]
     fn serial_and_the_grid_equal_reference(draw in draws(sides(), shark_counts())) {
         let case = draw.case();
-        let expected = solve(&case, Engine::Reference);
-        prop_assert_eq!(grid::solve(&case), expected);
+        let expected = by_the_rules(&case);
+        prop_assert_eq!(grid::solve(&case), expected.total);
         for set in InstructionSet::available() {
             prop_assert_eq!(in_series(&case, set), expected, "{}", set.name());
         }
@@ -66,7 +79,7 @@ proptest! {
         cells_held in proptest::sample::select(vec![50, Tuning::MEASURED.cells_held]),
     ) {
         let case = draw.case();
-        let expected = solve(&case, Engine::Reference);
+        let expected = by_the_rules(&case);
         // With free meetings every thread takes part, even if there are fewer sharks.
         let moves_per_meeting = 1e-9;
         let tuning =
@@ -87,11 +100,11 @@ proptest! {
     ) {
         // Slow sharks would take `reference` no time, but fast ones are what strain the lanes.
         let case = Draw { top_speed: 1_000_000_000, sharks: draw.sharks / 4, ..draw }.case();
-        let expected = solve(&case, Engine::Reference);
-        prop_assert_eq!(solve(&case, Engine::Serial), expected);
+        let expected = by_the_rules(&case);
         let set = InstructionSet::chosen();
+prop_assert_eq!(in_series(&case, set), expected);
         let lazy = settings(set, Policy::Forced { from: 1, allowance: u64::MAX });
-        prop_assert_eq!(serial::solve(&case, lazy), expected);
+        prop_assert_eq!(serial::solve(&case, lazy).total, expected.total);
         // With free meetings, even so few sharks get every thread.
         let tuning = Tuning { moves_per_meeting: 1e-9, ..Tuning::MEASURED };
         prop_assert_eq!(in_parallel(&case, threads, tuning, set), expected);
@@ -170,6 +183,18 @@ fn every_engine_gives_the_official_answers() {
 }
 
 #[test]
+fn the_counts_take_in_the_last_move() {
+    // Nobody is caught in column 1, and one is in column 2. The other two meet after that.
+    let still = Shark { row: 1, col: 2, speed: 0, direction: Direction::Down, size: 5 };
+    let sharks = [still, Shark { row: 2, speed: 1, ..still }, Shark { row: 4, ..still }];
+    let case = Case::new(4, 2, sharks).unwrap();
+    for engine in Engine::ALL {
+        let expected = Tally { total: 5, moves: 3 + 2, caught: 1, survivors: 1 };
+        assert_eq!(count(&case, engine, 2, &|_| ()).0, expected, "{engine:?}");
+    }
+}
+
+#[test]
 fn of_equal_sizes_the_later_shark_wins() {
     // They meet in column 2. The one heading right goes on to be caught in column 3.
     let right = Shark { row: 2, col: 1, speed: 1, direction: Direction::Right, size: 5 };
@@ -207,14 +232,10 @@ fn auto_is_parallel_only_for_large_cases_on_several_threads() {
             .case()
     };
     let cases = [case(100, 10_000), case(5000, 2), case(5000, 5000)];
-    let chosen = cases
-        .each_ref()
-        .map(|case| POOLS[1].install(|| Engine::Auto.for_case(case, rayon::current_num_threads())));
+    let chosen = cases.each_ref().map(|case| Engine::Auto.for_case(case, 2));
     assert_eq!(chosen, [Engine::Serial, Engine::Serial, Engine::Parallel]);
     let busy = case(500, 200_000);
-    let on = |threads: usize| {
-        POOLS[threads - 1].install(|| Engine::Auto.for_case(&busy, rayon::current_num_threads()))
-    };
+    let on = |threads: usize| Engine::Auto.for_case(&busy, threads);
     assert_eq!([1, 2].map(on), [Engine::Serial, Engine::Parallel]);
 }
 
@@ -223,6 +244,7 @@ fn switched(case: &Case, set: InstructionSet, from: u32, allowance: u64) -> [u64
     let settings = settings(set, Policy::Forced { from, allowance });
     let a_round_a_second = Tuning { round_loss: 0.0, lookahead_loss: 1.0, ..Tuning::MEASURED };
     [serial::solve(case, settings), parallel::solve(case, a_round_a_second, settings)]
+        .map(|tally| tally.total)
 }
 
 /// Most of the sharks mirror themselves or lie still, and one in `rovers` keeps its own course.
@@ -246,7 +268,7 @@ proptest! {
         allowance in proptest::sample::select(vec![u64::MAX, u64::MAX, 300]),
     ) {
         let case = calmed(&draw.case(), rovers);
-        let expected = solve(&case, Engine::Reference);
+        let expected = by_the_rules(&case).total;
         let sets = InstructionSet::available();
         for from in 1..case.cols() {
             let set = sets[from as usize % sets.len()];
@@ -287,7 +309,7 @@ proptest! {
     ) {
         let (rows, cols) = if is_tall { (draw.rows, short_side) } else { (short_side, draw.cols) };
         let case = Draw { rows, cols, sharks: rows * cols * 9 / 10, ..draw }.case();
-        let expected = solve(&case, Engine::Reference);
+        let expected = by_the_rules(&case);
         for set in InstructionSet::available() {
             prop_assert_eq!(in_series(&case, set), expected);
             prop_assert_eq!(in_parallel(&case, 3, Tuning::MEASURED, set), expected);
@@ -417,7 +439,11 @@ fn a_long_chain_of_eaters_needs_no_call_stack() {
             settings(InstructionSet::chosen(), Policy::Forced { from: 1, allowance: u64::MAX });
         let small_stack = std::thread::Builder::new().stack_size(64 << 10);
         let answer = std::thread::scope(|scope| {
-            small_stack.spawn_scoped(scope, || serial::solve(&case, lazy)).unwrap().join().unwrap()
+            small_stack
+                .spawn_scoped(scope, || serial::solve(&case, lazy).total)
+                .unwrap()
+                .join()
+                .unwrap()
         });
         assert_eq!((answer, solve(&case, Engine::Parallel)), (caught, caught));
     }

@@ -1,6 +1,5 @@
 //! What can be said of a failure's cause. A hint says only what is known to be true.
 
-use crate::case::limits::STATEMENT;
 use std::io::{Read, Write};
 
 use super::languages::Language;
@@ -8,14 +7,17 @@ use super::runner::Ending;
 use super::tally::Failure;
 use super::verdict::{Judge, Outcome, Verdict};
 use crate::app::pipeline::test_set::Test;
+use crate::case::limits::STATEMENT;
 use crate::case::samples::SAMPLES;
 use crate::case::{Case, Shark};
 use crate::engine::reference::Simulation;
-use crate::engine::{Engine, solve};
+use crate::engine::{self, Engine, Tally, solve};
 use crate::escape::{counted, excerpt};
 
 /// A case with fewer moves takes no time in any language.
 const FEW_MOVES: u64 = 10_000;
+/// Counting these takes about a second.
+const MOST_MOVES_COUNTED: u64 = 1_000_000_000;
 
 #[derive(Clone)]
 pub struct Hint {
@@ -31,10 +33,10 @@ pub fn find(judge: &Judge, failure: &Failure, language: Option<&Language>) -> Op
     let whole = |kind: &'static str, message: &str| {
         Some(Hint { kind, message: message.into(), is_whole_cause: true })
     };
-    // Counting the work takes the reference engine, which is quick only on a board this small.
+    let most_moves = test.case.sharks().len() as u64 * u64::from(test.case.cols());
     if outcome.verdict == Verdict::TimeLimit
         && test.case.beyond(&judge.case_limits).is_none()
-        && test.case.rows().max(test.case.cols()) <= STATEMENT.cols.high
+        && most_moves <= MOST_MOVES_COUNTED
     {
         return whole("time_limit", &describe_load(test, language));
     }
@@ -114,8 +116,30 @@ fn ignores_stdin(judge: &Judge) -> Option<bool> {
 /// The work that a case asks for, counted in each of the ways in which solutions do it.
 fn describe_load(test: &Test, language: Option<&Language>) -> String {
     let case = &test.case;
+    let (Tally { moves, survivors, .. }, _) = engine::count(case, Engine::Auto, 1, &|_| ());
+    let name = test.name();
+    let sharks = counted(case.sharks().len(), "shark");
+    let top_speed = case.sharks().map(|shark| shark.speed).max().unwrap_or(0);
+    if moves < FEW_MOVES && moves * u64::from(top_speed) < 100 * FEW_MOVES {
+        return format!(
+            "{name} is a small case, of {sharks}. The program may never end, wait for more \
+             input, or be slow to start."
+        );
+    }
+    let mut text =
+        format!("In {name}, {survivors} of {sharks} live to the end, and all make {moves} moves.");
+    // Following each shark takes the reference engine, which is quick only on a small board.
+    if case.rows().max(case.cols()) <= STATEMENT.cols.high {
+        text += &describe_slow_ways(case);
+    }
+    if language.is_some_and(|language| language.title == "Python") {
+        text += " PyPy runs such loops many times faster, and Baekjoon offers it: PYTHON=pypy3.";
+    }
+    text
+}
+
+fn describe_slow_ways(case: &Case) -> String {
     let mut simulation = Simulation::new(case);
-    let mut moves = 0;
     let mut pairs = 0;
     let mut steps = 0;
     let mut shortened_steps = 0;
@@ -123,32 +147,18 @@ fn describe_load(test: &Test, language: Option<&Language>) -> String {
         simulation.catch(col);
         for (earlier, swimmer) in simulation.swimmers().enumerate() {
             let Shark { speed, direction, .. } = swimmer.shark;
-            moves += 1;
             pairs += earlier as u64;
             steps += u64::from(speed);
             shortened_steps += u64::from(speed % case.board().round_trip(direction));
         }
         simulation.move_all();
     }
-    let name = test.name();
-    let sharks = counted(case.sharks().len(), "shark");
-    if moves < FEW_MOVES && steps < 100 * FEW_MOVES {
-        return format!(
-            "{name} is a small case, of {sharks}. The program may never end, wait for more \
-             input, or be slow to start."
-        );
-    }
-    let survivors = simulation.swimmers().count();
-    let mut text = format!("In {name}, {survivors} of {sharks} live to the end.");
+    let mut text = String::new();
     if steps > 0 {
         text += &format!(
-            " Their {moves} moves are {steps} steps of one cell, or {shortened_steps} without the \
-             whole round trips."
+            " Those are {steps} steps of one cell, or {shortened_steps} without the whole round \
+             trips."
         );
     }
-    text += &format!(" Comparing every pair in every second takes {pairs} comparisons.");
-    if language.is_some_and(|language| language.title == "Python") {
-        text += " PyPy runs such loops many times faster, and Baekjoon offers it: PYTHON=pypy3.";
-    }
-    text
+    text + &format!(" Comparing every pair in every second takes {pairs} comparisons.")
 }

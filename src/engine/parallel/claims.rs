@@ -43,8 +43,8 @@ impl Claims {
         Claims { keys, is_dense, motion: Motion::new(case.board()), index_bits }
     }
 
-    /// Has the system supply one of `shares` parts of the table. Left to the first claims, every
-    /// thread would ask for the same pages at once, and clear each only to find it supplied.
+    /// Takes the page faults for one of `shares` parts of the table. Left to the first claims,
+    /// every thread would fault on the same pages at once, and each clear a page in vain.
     pub fn touch_share(&self, number: usize, shares: usize) {
         let length = self.keys.len().div_ceil(shares);
         if let Some(share) = self.keys.chunks(length).nth(number).filter(|_| self.is_dense) {
@@ -99,13 +99,13 @@ impl Claims {
     }
 
     /// Once every shark has claimed its cell, marks the catch as `gone`, and gives its size.
-    pub fn catch(&self, moves: u32, gone: &[AtomicBool]) -> u64 {
+    pub fn catch(&self, moves: u32, gone: &[AtomicBool]) -> Option<u32> {
         let stamp = self.stamp(moves);
         let mut column =
             self.motion.column(moves).map(|cell| self.keys[cell as usize].load(Relaxed));
-        let Some(key) = column.find(|&key| key >= stamp) else { return 0 };
+        let key = column.find(|&key| key >= stamp)?;
         gone[self.index_of(key)].store(true, Relaxed);
-        (key - stamp) >> self.index_bits
+        Some(((key - stamp) >> self.index_bits) as u32)
     }
 
     #[inline(always)]

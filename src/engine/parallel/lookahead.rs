@@ -36,8 +36,9 @@ pub struct Meetings {
 }
 
 impl Meetings {
-    /// Clears the bits of the eaten and the caught, and gives the index of the caught.
-    pub fn settle(&self, stays: &mut [Mask]) -> Option<usize> {
+    /// Clears the bits of the eaten, and counts them.
+    pub fn eat(&self, stays: &mut [Mask]) -> usize {
+        let mut eaten = 0;
         let mut is_held = false;
         for &shark in &self.sharks {
             let index = (shark & !STARTS_CELL) as usize;
@@ -45,8 +46,14 @@ impl Meetings {
             is_held &= shark < STARTS_CELL;
             let is_alive = *mask >> (index % GROUP) & 1 == 1;
             *mask &= !(Mask::from(is_held) << (index % GROUP));
+            eaten += usize::from(is_held & is_alive);
             is_held |= is_alive;
         }
+        eaten
+    }
+
+    /// After the eating, clears the bit of the caught, and gives its index.
+    pub fn catch(&self, stays: &mut [Mask]) -> Option<usize> {
         let column = self.sharks[self.in_column.clone()].iter();
         let mut column = column.map(|shark| (shark & !STARTS_CELL) as usize);
         let caught = column.find(|index| stays[index / GROUP] >> (index % GROUP) & 1 == 1)?;
@@ -74,9 +81,9 @@ struct Scratch {
     cells: Vec<u32>,
     noted: Vec<Mask>,
     shared_cells: Vec<u32>,
-    /// For each shark that matters, its size above its index.
+    /// For each shark that matters, `size << 32 | index`.
     strengths: Vec<u64>,
-    /// For each of those, its cell above its place in `strengths`.
+    /// For each of those, `cell << 32 | its place in strengths`.
     keys: Vec<u64>,
     spare_keys: Vec<u64>,
 }
@@ -85,7 +92,7 @@ impl Lookahead {
     pub fn new(motion: Motion, members: usize, tuning: Tuning, set: InstructionSet) -> Self {
         Lookahead {
             scratch: (0..members).map(|_| CacheLine::default()).collect(),
-            lists: (0..motion.board.cols).map(|_| Mutex::default()).collect(),
+            lists: (0..=motion.board.cols).map(|_| Mutex::default()).collect(),
             listed_this_round: CacheLine::default(),
             motion,
             cells_held: tuning.cells_held,

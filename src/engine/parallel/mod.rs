@@ -22,7 +22,7 @@ mod runs;
 use super::lazy::{self, Switch};
 use super::motion::Motion;
 use super::shoal::Shoal;
-use super::{Settings, loss_at_random, moves_ahead, sampled_loss};
+use super::{Settings, Tally, loss_at_random, moves_ahead, sampled_loss};
 use crate::case::Case;
 use crate::hardware::crew::Crew;
 use crate::hardware::masks;
@@ -69,26 +69,27 @@ struct Game<'a> {
     moves: u32,
     /// The share of the sharks that is expected to die in the next second.
     loss: f64,
-    total: u64,
+    tally: Tally,
 }
 
-pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> u64 {
+pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> Tally {
     // T threads share by shark for about T seconds, so they take moves / T + T meetings.
     let moves = moves_ahead(case.sharks().len(), loss_at_random(case), case.cols());
     let repaid = (moves / tuning.moves_per_meeting).sqrt() as usize;
     let threads = repaid.clamp(1, settings.threads);
     let crew = Crew::new(threads, Stage::Solve);
     let loss = sampled_loss(case, settings.set);
-    let mut game = Game { case, tuning, settings, threads, crew, moves: 1, loss, total: 0 };
+    let tally = Tally::default();
+    let mut game = Game { case, tuning, settings, threads, crew, moves: 1, loss, tally };
     let mut shoal = Shoal::zeroed(case.sharks().len());
     game.play_by_shark(&mut shoal);
     game.play_by_second(shoal);
-    game.total
+    game.tally
 }
 
 impl Game<'_> {
-    fn is_over(&self, alive: usize) -> bool {
-        self.moves >= self.case.cols() || alive == 0
+    fn moves_left(&self) -> u32 {
+        self.settings.end(self.case.cols()) - self.moves
     }
 
     /// Looking ahead needs a second for every thread, before most of the sharks are dead.
@@ -105,18 +106,22 @@ impl Game<'_> {
             runs.fill(number);
             claims.iter().for_each(|claims| claims.touch_share(number, runs.count()));
         });
-        self.total += runs.take_first_catch();
-        let mut alive = self.case.sharks().len();
+        self.tally.add_catch(runs.take_first_catch());
+
+        let mut alive = self.case.sharks().len() - self.tally.caught as usize;
         while let Some(claims) = &claims
             && self.is_deadly()
-            && !self.is_over(alive)
+            && alive > 0
+            && self.moves < self.case.cols()
             && claims.has_stamp_for(self.moves)
         {
             self.crew.run(runs.count(), |_, number| runs.play(number, claims, self.moves));
-            self.total += claims.catch(self.moves, runs.gone());
+            let caught = claims.catch(self.moves, runs.gone());
+            self.tally.add_catch(caught);
+            self.tally.moves += alive as u64;
             let eaten = runs.take_count_of_eaten();
             self.loss = eaten as f64 / alive as f64;
-            alive -= eaten;
+            alive -= eaten + usize::from(caught.is_some());
             self.moves += 1;
             (self.settings.on_second)(self.moves);
         }
@@ -130,13 +135,13 @@ impl Game<'_> {
         let Settings { set, lazy, on_second, .. } = self.settings;
         let lookahead = &Lookahead::new(Motion::new(board), self.threads, self.tuning, set);
         let mut switch = Switch::new(lazy, board, lazy::UNRANKED_SETUP);
-        while !self.is_over(shoal.len) {
+        while shoal.len > 0 && self.moves_left() > 0 {
             let alive = shoal.len;
             let paths = shoal.paths();
             if let Some(attempt) = switch.attempt(self.moves, alive, |index| paths.get(index)) {
                 shoal.rank();
                 if let Some(caught) = attempt.run(self.settings, shoal.paths(), 0) {
-                    self.total += shoal.sizes().total(&caught);
+                    self.tally.total += shoal.sizes().total(&caught);
                     return;
                 }
             }
@@ -150,17 +155,22 @@ impl Game<'_> {
             });
 
             let mut stays = masks::all_of(alive);
+            let mut left = alive;
             while let Some(meetings) = lookahead.take(self.moves) {
-                let caught = meetings.settle(&mut stays);
-                self.total += caught.map_or(0, |index| u64::from(shoal.sizes().get(index)));
+                self.tally.moves += left as u64;
+                left -= meetings.eat(&mut stays);
+                let caught = meetings.catch(&mut stays);
+                left -= usize::from(caught.is_some());
+                self.tally.add_catch(caught.map(|index| shoal.sizes().get(index)));
                 self.moves += 1;
             }
             lookahead.end_round(self.moves..first + length);
             with_simd!(set, simd => shoal.compact(simd, &stays));
             let seconds = f64::from(self.moves - first);
             self.loss = (alive - shoal.len) as f64 / alive as f64 / seconds;
-            on_second(self.moves);
+            on_second(self.moves.min(board.cols));
         }
+        self.tally.survivors = shoal.len as u32;
     }
 
     /// The same number of seconds for every thread.
@@ -170,6 +180,6 @@ impl Game<'_> {
         // far.
         let wanted = ((self.tuning.round_loss / self.loss.max(1e-9)) as u32).min(self.moves);
         let seconds = threads * wanted.div_ceil(threads).clamp(1, LONGEST_ROUND_PER_THREAD);
-        seconds.min(self.case.cols() - self.moves)
+        seconds.min(self.moves_left())
     }
 }

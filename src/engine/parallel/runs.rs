@@ -28,7 +28,7 @@ pub struct Runs<'a> {
     /// By index, the sharks that were eaten or caught since their run was last compacted.
     gone: Array<AtomicBool>,
     eaten: AtomicUsize,
-    /// The least row above id, among the sharks that start in the first column.
+    /// The least `row << 32 | id`, among the sharks that start in the first column.
     first_catch: AtomicU64,
 }
 
@@ -88,18 +88,18 @@ impl<'a> Runs<'a> {
         if let Some(id) = nearest {
             self.first_catch.fetch_min(u64::from(sharks.row[id]) << 32 | id as u64, Relaxed);
         }
-        // A page that is read before it is written would be supplied twice.
+        // A page that is read before it is written would cost two page faults.
         for mark in self.gone[alive.clone()].iter().step_by(SMALL_PAGE) {
             mark.store(false, Relaxed);
         }
     }
 
     /// The size that is caught in the first column, once every run has been filled.
-    pub fn take_first_catch(&self) -> u64 {
+    pub fn take_first_catch(&self) -> Option<u32> {
         let id = self.first_catch.load(Relaxed) as u32 as usize;
-        let Some(&size) = self.case.store().size.get(id) else { return 0 };
+        let size = *self.case.store().size.get(id)?;
         self.gone[id].store(true, Relaxed);
-        size.into()
+        Some(size)
     }
 
     /// Drops the sharks that are gone. Nobody marks one of this run's again until it has claimed a

@@ -13,7 +13,7 @@ use crate::engine::cell_set::CellSet;
 use crate::engine::lazy::{self, Switch};
 use crate::engine::motion::{Motion, VERTICAL, first_catch, last_position_of};
 use crate::engine::shoal::{self, Fields, Shoal, Sizes};
-use crate::engine::{Settings, loss_at_random, sampled_loss};
+use crate::engine::{Settings, Tally, loss_at_random, sampled_loss};
 use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, zeros};
 
@@ -30,11 +30,11 @@ struct Game<'a> {
     shoal: Shoal,
     stays: Array<Mask>,
     moves: u32,
-    total: u64,
+    tally: Tally,
 }
 
 #[inline(always)]
-pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
+pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> Tally {
     let motion = Motion::new(case.board());
     let sharks = case.store();
     let first = first_catch(sharks, 0..sharks.len());
@@ -44,14 +44,15 @@ pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
         shoal: shoal_without(first, simd, sharks, motion),
         stays: zeros(sharks.len().div_ceil(GROUP)),
         moves: 1,
-        total: first.map_or(0, |id| sharks.size[id].into()),
+        tally: Tally::default(),
     };
+    game.tally.add_catch(first.map(|id| sharks.size[id]));
     if loss_at_random(case) >= CROWDED_LOSS {
         game.play_crowded(simd, sampled_loss(case, settings.set));
     }
     game.shoal.rank();
     game.play_ranked(simd);
-    game.total
+    game.tally
 }
 
 impl Game<'_> {
@@ -66,6 +67,7 @@ impl Game<'_> {
         while loss >= CROWDED_LOSS && self.moves < self.motion.board.cols {
             let len = self.shoal.len;
             let stays = &mut self.stays[..len.div_ceil(GROUP)];
+            self.tally.moves += len as u64;
             let largest = &mut *largest;
             let mut sizes = [0; BLOCK];
             for block in blocks(len) {
@@ -79,7 +81,7 @@ impl Game<'_> {
             }
             let mut column = self.motion.column(self.moves);
             if let Some(cell) = column.find(|&cell| largest[cell as usize] > 0) {
-                self.total += u64::from(std::mem::take(&mut largest[cell as usize]) - 1);
+                self.tally.add_catch(Some(std::mem::take(&mut largest[cell as usize]) - 1));
             }
             // The winner empties its cell. Of equal sizes the later shark is asked first, and so
             // wins.
@@ -107,70 +109,76 @@ impl Game<'_> {
         }
     }
 
+    /// Compacting after every second would cost more than it saves. So a dead shark stays in the
+    /// store for a while, *parked* in a column past the board, where it can meet no living one.
     #[inline(always)]
     fn play_ranked<S: Simd>(&mut self, simd: S) {
         let board = self.motion.board;
-        // A shark that is gone, but still in the store, rests in a column past the board.
         let mut taken = CellSet::exact(Board { cols: board.cols + 1, ..board });
         let mut switch = Switch::new(self.settings.lazy, board, lazy::RANKED_SETUP);
-        let mut living: Vec<Mask> = masks::all_of(self.shoal.len);
+        let mut is_alive: Vec<Mask> = masks::all_of(self.shoal.len);
         let mut alive = self.shoal.len;
         let mut cells: Array<u32> = zeros(alive);
-        for moves in self.moves..board.cols {
+
+        for moves in self.moves..self.settings.end(board.cols) {
             let paths = self.shoal.paths();
             if let Some(attempt) = switch.attempt(moves, alive, |index| paths.get(index)) {
-                self.shoal.compact(simd, &living);
-                living = masks::all_of(alive);
+                self.shoal.compact(simd, &is_alive);
+                is_alive = masks::all_of(alive);
                 if let Some(caught) = attempt.run(self.settings, self.shoal.paths(), 0) {
-                    self.total += self.shoal.sizes().total(&caught);
+                    self.tally.total += self.shoal.sizes().total(&caught);
                     return;
                 }
             }
+            self.tally.moves += alive as u64;
             let len = self.shoal.len;
-            let cells = &mut cells[..len];
-            let stays = &mut self.stays[..len.div_ceil(GROUP)];
-            for block in blocks(len).rev() {
-                let first = block.start;
-                self.motion.write_cells(
-                    self.shoal.paths().slice(block.clone()),
-                    moves,
-                    &mut cells[block.clone()],
-                );
-                masks::fill(
-                    &cells[block],
-                    &mut stays[first / GROUP..],
-                    #[inline(always)]
-                    |cell| !taken.test_and_set(cell),
-                );
-            }
-            let nearest = taken.first_in(self.motion.column(moves));
-            if let Some(caught) = nearest.and_then(|cell| {
-                last_position_of(cell, 0..len, |block| cells[block].iter().copied())
-            }) {
-                self.total += u64::from(self.shoal.sizes().get(caught));
-                masks::clear_bit(stays, caught);
-            }
-            taken.clear(cells);
+            self.play_second(moves, &mut taken, &mut cells[..len]);
 
-            // A shark that was already at rest may have won its cell there, but is still gone.
-            for (stays, living) in stays.iter_mut().zip(&living) {
-                *stays &= living;
+            // Those who lost their cell have died, unless they were dead already.
+            let died = &mut self.stays[..len.div_ceil(GROUP)];
+            for (mask, is_alive) in died.iter_mut().zip(&mut is_alive) {
+                *mask = *is_alive & !*mask;
+                *is_alive &= !*mask;
             }
-            alive = masks::count(stays);
+            alive -= masks::count(died);
             if (len - alive) * GONE_PER_COMPACTION > len {
-                self.shoal.compact(simd, stays);
-                living = masks::all_of(alive);
+                self.shoal.compact(simd, &is_alive);
+                is_alive = masks::all_of(alive);
             } else {
                 let mut fields = self.shoal.fields();
-                let just_gone = &mut living;
-                for (was_alive, stays) in just_gone.iter_mut().zip(&*stays) {
-                    *was_alive &= !stays;
-                }
-                masks::for_each_set(just_gone, |index| put_to_rest(&mut fields, index, board));
-                living.copy_from_slice(stays);
+                masks::for_each_set(died, |index| park(&mut fields, index, board));
             }
-            (self.settings.on_second)(moves + 1);
+            (self.settings.on_second)(board.cols.min(moves + 1));
         }
+        self.tally.survivors = alive as u32;
+    }
+
+    /// Moves a ranked store, and sets `stays` for each shark that wins its cell and is not caught.
+    #[inline(always)]
+    fn play_second(&mut self, moves: u32, taken: &mut CellSet, cells: &mut [u32]) {
+        let len = cells.len();
+        let stays = &mut self.stays[..len.div_ceil(GROUP)];
+        for block in blocks(len).rev() {
+            let stays = &mut stays[block.start / GROUP..];
+            let paths = self.shoal.paths().slice(block.clone());
+            let cells = &mut cells[block];
+            self.motion.write_cells(paths, moves, cells);
+            masks::fill(
+                cells,
+                stays,
+                #[inline(always)]
+                |cell| !taken.test_and_set(cell),
+            );
+        }
+        if moves < self.motion.board.cols
+            && let Some(cell) = taken.first_in(self.motion.column(moves))
+            && let Some(caught) =
+                last_position_of(cell, 0..len, |block| cells[block].iter().copied())
+        {
+            self.tally.add_catch(Some(self.shoal.sizes().get(caught)));
+            masks::clear_bit(stays, caught);
+        }
+        taken.clear(cells);
     }
 }
 
@@ -201,7 +209,7 @@ fn write_sizes_plus_one(all: Sizes, block: Range<usize>, sizes: &mut [u32]) {
 }
 
 #[inline(always)]
-fn put_to_rest([phase, step, line, ..]: &mut Fields, index: usize, board: Board) {
+fn park([phase, step, line, ..]: &mut Fields, index: usize, board: Board) {
     // Sharing one word of the set would make each wait for the last.
     phase[index] = (index as u32 % board.rows) as u16;
     step[index] = 0;

@@ -19,7 +19,7 @@
 mod large;
 mod small;
 
-use super::Settings;
+use super::{Settings, Tally};
 use crate::case::{Board, Case};
 use crate::hardware::simd::with_simd;
 
@@ -27,7 +27,7 @@ pub fn is_small(board: Board) -> bool {
     board.rows.max(board.cols) <= small::LONGEST_SIDE
 }
 
-pub fn solve(case: &Case, settings: Settings) -> u64 {
+pub fn solve(case: &Case, settings: Settings) -> Tally {
     if is_small(case.board()) {
         with_simd!(settings.set, simd => small::solve(simd, case, settings))
     } else {

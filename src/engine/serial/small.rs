@@ -22,7 +22,7 @@ use fearless_simd::{u8x64, u16x16, u16x32, u32x16};
 use crate::case::{Case, Direction};
 use crate::engine::lazy::{self, Switch};
 use crate::engine::motion::{Motion, Paths, SharkPath, VERTICAL, first_catch, widened};
-use crate::engine::{Settings, rank};
+use crate::engine::{Settings, Tally, rank};
 use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, zeros};
 use crate::hardware::simd::is_portable;
@@ -57,43 +57,47 @@ thread_local! {
 }
 
 #[inline(always)]
-pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> u64 {
+pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> Tally {
     let mut store = STORE.take().unwrap_or_else(bytemuck::zeroed_box);
-    let total = store.solve(simd, case, settings);
+    let tally = store.solve(simd, case, settings);
     STORE.set(Some(store));
-    total
+    tally
 }
 
 impl ByteLaneStore {
     #[inline(always)]
-    fn solve<S: Simd>(&mut self, simd: S, case: &Case, settings: Settings) -> u64 {
+    fn solve<S: Simd>(&mut self, simd: S, case: &Case, settings: Settings) -> Tally {
         let motion = Motion::new(case.board());
         let sizes = case.store().size;
         let first = first_catch(case.store(), 0..sizes.len());
-        let mut total = first.map_or(0, |id| u64::from(sizes[id]));
-        let size_of = |id: u16| u64::from(sizes[usize::from(id)]);
+        let mut tally = Tally::default();
+        tally.add_catch(first.map(|id| sizes[id]));
+        let size_of = |id: u16| sizes[usize::from(id)];
         self.pack(simd, case, motion);
         let mut len = self.rank(case, first);
 
         self.stamps[..case.board().cells() as usize].fill(0);
         let mut switch = Switch::new(settings.lazy, case.board(), lazy::RANKED_SETUP);
-        for moves in 1..case.cols() {
+        for moves in 1..settings.end(case.cols()) {
             if let Some(attempt) = switch.attempt(moves, len, |index| self.path(index, motion))
                 && let Some(caught) =
                     attempt.run(settings, Paths::of(&self.paths(len, motion)), moves - 1)
             {
-                let sizes = caught.into_iter().map(|index| size_of(self.ids[index]));
-                return total + sizes.sum::<u64>();
+                for index in caught {
+                    tally.add_catch(Some(size_of(self.ids[index])));
+                }
+                return tally;
             }
+            tally.moves += len as u64;
             self.advance(simd, len, motion);
             self.collide(len, moves as u8);
             if let Some(caught) = self.catch(simd, len, motion, moves) {
-                total += size_of(self.ids[caught]);
+                tally.add_catch(Some(size_of(self.ids[caught])));
                 masks::clear_bit(&mut self.stays, caught);
             }
             len = self.compact(simd, len);
         }
-        total
+        Tally { survivors: len as u32, ..tally }
     }
 
     /// Fills `by_id`. A shark's first phases are simply its row and its column, since swimming
@@ -243,7 +247,8 @@ impl ByteLaneStore {
         let column = motion.column(moves);
         let row = first_stamped(simd, &self.stamps[column.start as usize..], moves as u8)?;
         let cell = column.start + row;
-        if cell >= column.end {
+        // After the last move the angler has left the board, past which the stamps are stale.
+        if cell >= column.end.min(motion.board.cells()) {
             return None;
         }
         let groups =
