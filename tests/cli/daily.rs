@@ -89,14 +89,14 @@ fn csv_has_a_row_for_each_case_or_bad_file_and_no_formula() {
         ("b.in", &format!("{FIVE}2 2 1\n")),
     ]);
     sandbox.run("solve =a,가.in b.in --format csv").exits(1).prints(
-        "\u{feff}path,case,rows,cols,sharks,answer,error\r\n\
-         \"'=a,가.in\",1,2,2,1,5,\r\n\
-         \"'=a,가.in\",2,4,6,8,22,\r\n\
-         b.in,2,,,,,\"3:5: case 2: too few sharks: M is 1, but the case ends after 0\"\r\n",
+        "\u{feff}path,case,rows,cols,sharks,answer,error,warning\r\n\
+         \"'=a,가.in\",1,2,2,1,5,,\r\n\
+         \"'=a,가.in\",2,4,6,8,22,,\r\n\
+         b.in,2,,,,,\"3:5: case 2: too few sharks: M is 1, but the case ends after 0\",\r\n",
     );
     let sandbox = Sandbox::with(&[("a.in", FIVE), ("a.out", "=1+1")]);
     let table = with_slashes(&sandbox.run("check a.in --format csv").exits(1).stdout);
-    assert!(table.ends_with(",answer_path,error\r\na.in,1,wrong,5,'=1+1,a.out,\r\n"), "{table}");
+    assert!(table.ends_with(",error,warning\r\na.in,1,wrong,5,'=1+1,a.out,,\r\n"), "{table}");
     sandbox.run("validate a.in --format csv").exits(2).prints("");
 }
 

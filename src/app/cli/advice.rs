@@ -2,12 +2,12 @@
 
 use crate::app::report::Remedy;
 
-pub const READ_WITHOUT_MAPPING: &str = "run again once the files are complete, or with --no-mmap";
+pub const WAIT_FOR_FILES: &str = "run again once the files are complete";
 
 pub fn advice(remedy: &Remedy) -> String {
     match remedy {
         Remedy::Force => "--force replaces it".into(),
-        Remedy::ReadWithoutMapping => READ_WITHOUT_MAPPING.into(),
+        Remedy::WaitForFiles => WAIT_FOR_FILES.into(),
         Remedy::Pair => "name inputs and their answers as in --pair '*.inp=*.out'".into(),
         Remedy::Root => "give a folder above both, or name it with --root".into(),
         Remedy::Prune => "--prune removes it".into(),

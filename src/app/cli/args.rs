@@ -173,7 +173,7 @@ pub struct SolveFlags {
     /// Refuse any input that `validate` would refuse
     #[arg(long, help_heading = CHECKS)]
     strict: bool,
-    /// Solve each case again with the lenient reader and another engine, and fail if they differ
+    /// Solve each case again with another reader and another engine, and fail if they differ
     #[arg(long, help_heading = CHECKS)]
     verify: bool,
     #[command(flatten)]

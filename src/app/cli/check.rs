@@ -20,9 +20,6 @@ Examples:
   fishking check tests --strict --exclude old
   fishking check tests --format csv > report.csv")]
 pub struct Check {
-    /// Accepted as `solve` accepts it; paths are always shown
-    #[arg(long, hide = true)]
-    with_path: bool,
     #[command(flatten)]
     solving: SolveFlags,
 }
@@ -30,7 +27,7 @@ pub struct Check {
 impl Check {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.solving.threads.start()?;
-        console.begin_csv(&answers::CHECK_COLUMNS);
+        console.begin_csv(answers::CHECK_COLUMNS.into());
         let mut selection = self.solving.selection()?;
         selection.answer_files = AnswerFiles::Read;
         let found = selection.find(console)?;

@@ -28,7 +28,10 @@ pub fn install(console: Arc<Console>) {
         scratch::remove_all();
         let console = Arc::clone(&console);
         let (done, drained) = std::sync::mpsc::channel();
-        let _ = std::thread::Builder::new().spawn(move || done.send(console.finish()));
+        let _ = std::thread::Builder::new().spawn(move || {
+            console.interrupt();
+            done.send(())
+        });
         let _ = drained.recv_timeout(DRAIN);
         std::process::exit(INTERRUPTED);
     };
@@ -49,7 +52,7 @@ mod unix {
         c_int, sighandler_t,
     };
 
-    use crate::app::cli::advice::READ_WITHOUT_MAPPING;
+    use crate::app::cli::advice::WAIT_FOR_FILES;
     use crate::app::files::read::TRUNCATED;
     use crate::app::output::console::CANNOT_RUN;
 
@@ -90,7 +93,7 @@ mod unix {
     extern "C" fn let_the_write_fail(_: c_int) {}
 
     extern "C" fn on_truncation(_: c_int) {
-        die(&["error: ", TRUNCATED, "; ", READ_WITHOUT_MAPPING]);
+        die(&["error: ", TRUNCATED, "; ", WAIT_FOR_FILES]);
     }
 
     extern "C" fn on_abort(_: c_int) {

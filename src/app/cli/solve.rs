@@ -7,11 +7,12 @@ use crate::app::commands::solve::{self, WriteEvent};
 use crate::app::commands::stream::stream;
 use crate::app::files::Entry;
 use crate::app::files::find::{AnswerFiles, Found};
+use crate::app::output::answer_table::{self, Rows, StatsTable};
 use crate::app::output::answers;
 use crate::app::output::console::{Console, Format};
 use crate::app::pipeline::answer_file::Writing;
 use crate::app::pipeline::bulk::Bulk;
-use crate::app::pipeline::solver::Solved;
+use crate::app::pipeline::solver::{Solved, Solver};
 use crate::app::report::{Concern, Counts, Fault, Result};
 
 /// Solve files, directories or zips, and print or write the answers
@@ -23,7 +24,7 @@ use crate::app::report::{Concern, Counts, Fault, Result};
 Examples:
   fishking solve case.in
   fishking solve tests --write --force --prune
-  fishking solve tests --format csv > answers.csv")]
+  fishking solve tests --stats --format csv > answers.csv")]
 pub struct Solve {
     /// Write each input's answer file in place of printing; --out-dir implies it
     #[arg(long, help_heading = ANSWER_FILES)]
@@ -39,6 +40,10 @@ pub struct Solve {
     dry_run: bool,
     #[command(flatten)]
     solving: SolveFlags,
+
+    /// Add each case's caught, eaten, survivors, moves and duplicate_of, and sum them up
+    #[arg(long, help_heading = RUNNING)]
+    stats: bool,
     /// Answer each case on standard input as soon as it has arrived
     #[arg(long, conflicts_with_all = NOT_WITH_STREAM, help_heading = RUNNING)]
     stream: bool,
@@ -65,7 +70,7 @@ const NOT_WITH_STREAM: [&str; 12] = [
 
 impl Solve {
     pub fn run(&self, console: &Console) -> Result<()> {
-        console.begin_csv(&answers::SOLVE_COLUMNS);
+        console.begin_csv(answer_table::columns(self.stats));
         if self.stream {
             return self.stream_answers(console);
         }
@@ -79,7 +84,8 @@ impl Solve {
             selection.answer_files = AnswerFiles::Written;
         }
         let found = selection.find(console)?;
-        let bulk = self.solving.bulk(&selection, &found, console);
+        let mut bulk = self.solving.bulk(&selection, &found, console);
+        bulk.solver.keep_stats = self.stats;
         if writes {
             return self.write_answers(console, &bulk, found);
         }
@@ -94,14 +100,24 @@ impl Solve {
         }
         let unwalked = found.failures;
         let is_bare = self.solving.inputs.is_single(&found) && !self.with_path;
-        let format = |input: &Entry, solved: &Solved| match console.format {
-            Format::Text if is_bare => solved.answers.text().into(),
-            _ => answers::format_solved(console, &input.path, 1, solved, None),
+        let count = if self.stats {
+            let mut table = StatsTable::new(console);
+            let print = |inputs: &[Entry], index: usize, solved: Solved| {
+                table.print(Rows::new(inputs, index, &solved));
+                console.break_if_closed()
+            };
+            solve::solve(&bulk, found, !is_bare, |_, _, solved| solved, print)
+                .inspect(|_| table.finish())
+        } else {
+            let format = |inputs: &[Entry], index: usize, solved: Solved| match console.format {
+                Format::Text if is_bare => solved.answers.text().into(),
+                _ => Rows::new(inputs, index, &solved).format(console),
+            };
+            solve::solve(&bulk, found, !is_bare, format, |_, _, text| {
+                console.print_bytes(&text);
+                console.break_if_closed()
+            })
         };
-        let count = solve::solve(&bulk, found, !is_bare, format, |text| {
-            console.print_bytes(text);
-            console.break_if_closed()
-        });
         if let Some(count) = count.filter(|_| !is_bare) {
             console.summary(count + unwalked, "file", &[]);
         }
@@ -112,17 +128,23 @@ impl Solve {
         if self.solving.inputs.paths.iter().any(|path| path != "-") {
             return Err(Fault::usage("--stream reads standard input, and takes no path"));
         }
-        let solver = self.solving.solver(console);
+        let solver = Solver { keep_stats: self.stats, ..self.solving.solver(console) };
+        let stdin = [Entry::named("-".into())];
+        let mut table = StatsTable::new(console);
         stream(solver, self.solving.threads.count(), console, |first_case, solved| {
-            if console.format == Format::Text && !self.with_path {
+            let rows = Rows { first_case, ..Rows::new(&stdin, 0, solved) };
+            if self.stats {
+                table.print(rows);
+            } else if console.format == Format::Text && !self.with_path {
                 console.print_bytes(solved.answers.text().as_bytes());
             } else {
-                let text = answers::format_solved(console, "-".as_ref(), first_case, solved, None);
-                console.print_bytes(&text);
+                console.print_bytes(&rows.format(console));
             }
             console.flush();
             console.break_if_closed()
-        })
+        })?;
+        table.finish();
+        Ok(())
     }
 
     /// A closed pipe never cuts the writing of files short.
@@ -130,17 +152,29 @@ impl Solve {
         let unwalked = found.failures;
         let mut counts = Counts::default();
         let mut removed = 0;
+        let mut table = StatsTable::new(console);
         let writing = Writing { force: self.force, is_dry_run: self.dry_run };
         let count = solve::write(bulk, found, writing, self.prune, |event| match event {
-            WriteEvent::Stored { input, solved, files } => {
+            WriteEvent::Stored { inputs, index, solved, files } => {
                 console.count_written(files.iter().map(|(_, written)| written), &mut counts);
-                answers::print_stored(console, &input.path, solved, &files, self.dry_run);
+                for (path, written) in files.iter().filter(|_| self.dry_run) {
+                    answers::print_foreseen(console, path, written, solved);
+                }
+                // Of several answer files, a row names the first that is most noteworthy.
+                let file = files.iter().rev().max_by_key(|(_, written)| written.status());
+                let rows = Rows { file, ..Rows::new(inputs, index, solved) };
+                if file.is_some() && self.stats {
+                    table.print(rows);
+                } else if file.is_some() && console.format != Format::Text {
+                    console.print_bytes(&rows.format(console));
+                }
             }
             WriteEvent::Removed(stale) => {
                 removed += 1;
                 answers::print_removed(console, stale);
             }
         })?;
+        table.finish();
         let mut details = counts.named();
         details.push((removed, "removed"));
         console.summary(count + unwalked, "file", &details);

@@ -7,12 +7,12 @@ use strum::IntoStaticStr;
 
 use crate::app::files::find::Found;
 use crate::app::pipeline::answer_file::{self, Contents};
-use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::bulk::Bulk;
 use crate::app::pipeline::jobs;
 use crate::app::pipeline::orphans::Stale;
+use crate::app::pipeline::solver::Solved;
 use crate::app::pipeline::task::Task;
-use crate::app::pipeline::warnings::{InputWarnings, Occurrences};
+use crate::app::pipeline::warnings::{InputWarnings, Occurrences, concerns_of};
 use crate::app::report::{Concern, Remedy, Result};
 use crate::app::system::leave_to_exit;
 
@@ -35,6 +35,7 @@ pub struct Finding<'a> {
     pub cases_in_file: usize,
     pub answer: Option<u64>,
     pub found: Option<&'a str>,
+    pub concerns: Vec<Concern>,
 }
 
 /// `on_file` is given the findings of each input, and then each orphan's. Returns how many there
@@ -62,9 +63,11 @@ pub fn check(
         for (target, contents) in files() {
             odd_forms.add(contents.odd_form().is_some().into(), &target.path);
         }
-        on_file(&mut files().flat_map(|(target, contents)| {
-            compare(&input.path, &target.path, &solved.answers, contents)
-        }));
+        on_file(
+            &mut files().flat_map(|(target, contents)| {
+                compare(&input.path, &target.path, &solved, contents)
+            }),
+        );
         ControlFlow::Continue(())
     });
     for Stale { file, held, .. } in orphans {
@@ -78,6 +81,7 @@ pub fn check(
             cases_in_file: 0,
             answer: None,
             found,
+            concerns: Vec::new(),
         }));
     }
     warnings.warn_of_limits(bulk.sink);
@@ -96,9 +100,10 @@ pub fn check(
 fn compare<'a>(
     path: &'a Path,
     answer_path: &'a Path,
-    answers: &'a Answers,
+    solved: &'a Solved,
     contents: &'a Contents,
 ) -> impl Iterator<Item = Finding<'a>> {
+    let answers = &solved.answers;
     let cases_in_file = answers.count();
     let refused_form = contents.odd_form();
     let mut expected = answers.text().lines();
@@ -114,6 +119,9 @@ fn compare<'a>(
             _ => Status::Wrong,
         };
         let answer = answer.and_then(|answer| answer.parse().ok());
-        Some(Finding { status, path, answer_path, case: Some(case), cases_in_file, answer, found })
+        let mut concerns = concerns_of(solved, case - 1, true);
+        concerns.extend(refused_form.map(|_| Concern::AnswerForm));
+        let case = Some(case);
+        Some(Finding { status, path, answer_path, case, cases_in_file, answer, found, concerns })
     })
 }

@@ -9,7 +9,6 @@ use crate::app::files::find::Found;
 use crate::app::files::write::atomic::{self, Written};
 use crate::app::files::write::undo::Undo;
 use crate::app::pipeline::answer_file::{self, Contents, Writing};
-use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::bulk::Bulk;
 use crate::app::pipeline::jobs;
 use crate::app::pipeline::orphans::Stale;
@@ -23,7 +22,8 @@ use crate::error::ErrorKind;
 pub enum WriteEvent<'a> {
     /// An input's answers, and what became of each of its answer files that could be written to.
     Stored {
-        input: &'a Entry,
+        inputs: &'a [Entry],
+        index: usize,
         solved: &'a Solved,
         files: Vec<(&'a Path, Written)>,
     },
@@ -42,30 +42,32 @@ enum Done {
     },
 }
 
-/// Returns how many inputs there were, or `None` if `on_solved` broke off. It is given, in order,
-/// what `format` made of each input on the thread that solved it.
-pub fn solve(
+/// Returns how many inputs there were, or `None` if `on_solved` broke off. Both callbacks are given
+/// the inputs and an index. `prepare` runs on the thread that solved the input, and `on_solved`
+/// gets what it made, in order.
+pub fn solve<T: Send>(
     bulk: &Bulk,
     mut found: Found,
     warns_of_cuts: bool,
-    format: impl Fn(&Entry, &Solved) -> Vec<u8> + Sync,
-    mut on_solved: impl FnMut(&[u8]) -> ControlFlow<()> + Send,
+    prepare: impl Fn(&[Entry], usize, Solved) -> T + Sync,
+    mut on_solved: impl FnMut(&[Entry], usize, T) -> ControlFlow<()> + Send,
 ) -> Option<usize> {
     let inputs = &mut found.walked.inputs;
     inputs.retain(|input| bulk.is_in_shard(input));
     let mut warnings = InputWarnings::default();
     let mut flow = ControlFlow::Continue(());
     let job = |index: usize, task: Task| {
-        let mut solved = bulk.solver.solve(task, bulk.sink)?;
-        let text = format(&inputs[index], &solved);
-        // The thread that took this memory frees it the fastest.
-        solved.answers = Answers::default();
-        solved.headers = Vec::new();
-        Ok((solved, text))
+        let solved = bulk.solver.solve(task, bulk.sink)?;
+        let Solved { canonical, may_be_cut, beyond_statement, .. } = solved;
+        let skipped = solved.skipped.clone();
+        let doubts =
+            Solved { canonical, may_be_cut, beyond_statement, skipped, ..Solved::default() };
+        // The thread that took the memory of the answers frees it the fastest.
+        Ok((doubts, prepare(inputs, index, solved)))
     };
-    jobs::on_files(inputs, &[], bulk.sink, job, |index, (solved, text)| {
-        warnings.add(&inputs[index], &solved, bulk.sink);
-        flow = on_solved(&text);
+    jobs::on_files(inputs, &[], bulk.sink, job, |index, (doubts, prepared)| {
+        warnings.add(&inputs[index], &doubts, bulk.sink);
+        flow = on_solved(inputs, index, prepared);
         flow
     });
     flow.continue_value()?;
@@ -140,7 +142,7 @@ pub fn write(
                         Err(fault) => sink.error(&fault),
                     }
                 }
-                on_event(WriteEvent::Stored { input, solved: &solved, files });
+                on_event(WriteEvent::Stored { inputs: &inputs, index, solved: &solved, files });
             }
             Done::Bad { fault, old, is_spoilt } if is_spoilt && prunes => {
                 sink.error(&fault);

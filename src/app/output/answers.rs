@@ -1,91 +1,24 @@
-//! What `solve` and `check` print, in each format.
+//! What `solve --write` and `check` print, in each format.
 
-use std::fmt::Display;
 use std::path::Path;
 
-use super::cells::{or_blank, write_csv_row};
+use ::console::style;
+
+use super::cells::{kinds, or_blank};
 use super::console::{Console, Format};
 use super::json::{FoundAnswer, Object};
 use crate::app::commands::check::{Finding, Status};
 use crate::app::files::write::atomic::Written;
 use crate::app::pipeline::answer_file::first_few;
 use crate::app::pipeline::orphans::Stale;
-use crate::app::pipeline::solver::{CaseHeader, Solved};
+use crate::app::pipeline::solver::Solved;
 use crate::app::report::{path_text, show_path};
-use crate::hardware::memory::reserve;
 
-pub const SOLVE_COLUMNS: [&str; 7] = ["path", "case", "rows", "cols", "sharks", "answer", "error"];
-pub const CHECK_COLUMNS: [&str; 7] =
-    ["path", "case", "status", "answer", "found", "answer_path", "error"];
-
-/// `file` is the answer file, if one was written to. The cases are numbered from `first_case`.
-pub fn format_solved(
-    console: &Console,
-    path: &Path,
-    first_case: usize,
-    solved: &Solved,
-    file: Option<&(&Path, Written)>,
-) -> Vec<u8> {
-    let mut text = Vec::new();
-    if console.format == Format::Text {
-        let path = show_path(path);
-        let answers = solved.answers.text();
-        reserve(&mut text, answers.len() + solved.answers.count() * (1 + path.len()));
-        for answer in answers.split_ascii_whitespace() {
-            for part in [answer, "\t", &path, "\n"] {
-                text.extend_from_slice(part.as_bytes());
-            }
-        }
-        return text;
-    }
-    let error = match file {
-        Some((_, Written::Kept(reason))) => reason.message.as_str(),
-        _ => "",
-    };
-    let path = path_text(path);
-    for ((answer, &header), case) in solved.answers.iter().zip(&solved.headers).zip(first_case..) {
-        // Growing here turns a lack of memory into an error.
-        reserve(&mut text, 128 + path.len());
-        if console.is_json() {
-            console.format_json(
-                &mut text,
-                &Object::Answer {
-                    path: path.clone(),
-                    case,
-                    answer,
-                    header,
-                    answer_path: file.map(|(path, _)| path_text(path)),
-                    status: file.map(|(_, written)| written.name()),
-                },
-            );
-        } else {
-            let CaseHeader { rows, cols, sharks } = header;
-            let cells: [&dyn Display; 7] = [&path, &case, &rows, &cols, &sharks, &answer, &error];
-            write_csv_row(&mut text, cells);
-        }
-    }
-    text
-}
-
-pub fn print_stored(
-    console: &Console,
-    input: &Path,
-    solved: &Solved,
-    files: &[(&Path, Written)],
-    is_dry_run: bool,
-) {
-    for (path, written) in files.iter().filter(|_| is_dry_run) {
-        print_foreseen(console, path, written, solved);
-    }
-    // Of several answer files, a row names the first that is most noteworthy.
-    let notable = files.iter().rev().max_by_key(|(_, written)| written.status());
-    if notable.is_some() && console.format != Format::Text {
-        console.print_bytes(&format_solved(console, input, 1, solved, notable));
-    }
-}
+pub const CHECK_COLUMNS: [&str; 8] =
+    ["path", "case", "status", "answer", "found", "answer_path", "error", "warning"];
 
 /// A real run only counts the files that it writes, but a dry one is there to list them.
-fn print_foreseen(console: &Console, path: &Path, written: &Written, solved: &Solved) {
+pub fn print_foreseen(console: &Console, path: &Path, written: &Written, solved: &Solved) {
     let action = match written {
         Written::New => "write",
         Written::Replaced => "replace",
@@ -129,6 +62,7 @@ pub fn print_finding(console: &Console, finding: &Finding) {
     match console.format {
         Format::Text if finding.status == Status::Right => {}
         Format::Text => {
+            let status = style(status).red().bold();
             console.print(format_args!("{status}\t{}\t{}", show_path(path), detail(finding)))
         }
         Format::Json => console.print_json(&Object::Check {
@@ -152,6 +86,7 @@ pub fn print_finding(console: &Console, finding: &Finding) {
             &or_blank(found),
             &path_text(answer_path),
             &"",
+            &kinds(&finding.concerns),
         ]),
     }
 }

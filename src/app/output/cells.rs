@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::app::report::Concern;
 use crate::escape::escape;
 
 /// Text that a spreadsheet will not take for a formula.
@@ -13,6 +14,11 @@ fn spreadsheet(text: &str) -> String {
 
 pub fn or_blank(value: Option<impl fmt::Display>) -> String {
     value.map_or(String::new(), |value| value.to_string())
+}
+
+/// The cell of the column `warning`.
+pub fn kinds(concerns: &[Concern]) -> String {
+    concerns.iter().map(<&str>::from).collect::<Vec<_>>().join(" ")
 }
 
 /// Without this at its start, Excel reads a table in the system's code page, and Hangul turns to

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use ::console::style;
+use ::console::{StyledObject, style};
 use parking_lot::Mutex;
 
 use super::cells::{BOM, or_blank, write_csv_row};
@@ -42,7 +42,7 @@ pub enum Format {
 pub struct Console {
     pub format: Format,
     /// Those of the CSV table, once it has begun.
-    columns: OnceLock<&'static [&'static str]>,
+    columns: OnceLock<Vec<&'static str>>,
     is_quiet: bool,
     is_dry_run: AtomicBool,
     /// Words a remedy.
@@ -117,12 +117,12 @@ impl Console {
         self.is_dry_run.load(Relaxed)
     }
 
-    /// Prints the header, if CSV was asked for. The table starts with `path` and `case`, and ends
-    /// with `error`.
-    pub fn begin_csv(&self, columns: &'static [&'static str]) {
-        if self.format == Format::Csv && self.columns.set(columns).is_ok() {
+    /// Prints the header, if CSV was asked for. The table starts with `path` and `case`, and has a
+    /// column `error`.
+    pub fn begin_csv(&self, columns: Vec<&'static str>) {
+        if self.format == Format::Csv {
             self.print_bytes(BOM.as_bytes());
-            self.fill(|waiting| write_csv_row(waiting, columns));
+            self.fill(|waiting| write_csv_row(waiting, self.columns.get_or_init(|| columns)));
         }
     }
 
@@ -171,7 +171,8 @@ impl Console {
             if let Written::Kept(reason) = written {
                 has_failed = true;
                 reason.paths.iter().for_each(|path| self.name_in_summary(path));
-                self.say(format_args!("{reason}{}", self.advice(reason.remedy.as_ref())));
+                let advice = self.advice(reason.remedy.as_ref());
+                self.say(format_args!("{}{advice}", style(reason).for_stderr().red()));
             }
         }
         if has_failed {
@@ -236,10 +237,23 @@ impl Console {
         };
         let zips = listed(self.undo_zips.lock().iter(), MOST_FAILURES_NAMED);
         let undo = if zips.is_empty() { zips } else { format!("; the old files are in {zips}") };
+        let failed = format!("{failures} failed");
+        let failed = if failures > 0 { alarming(failed).to_string() } else { failed };
         self.remark(format_args!(
-            "{}, {failures} failed{more}, in {seconds:.3} s{undo}{named}",
+            "{}, {failed}{more}, in {seconds:.3} s{undo}{named}",
             counted(count, noun)
         ));
+    }
+
+    /// Says how far the run had come, and writes what is left.
+    pub fn interrupt(&self) {
+        let how_far =
+            self.progress.how_far().map_or(String::new(), |done| format!(" after {done}"));
+        let seconds = self.started.elapsed().as_secs_f64();
+        self.progress.clear();
+        // Results come second here, since their reader may have stopped reading.
+        self.say_now(format_args!("{}{how_far}, in {seconds:.1} s", alarming("interrupted")));
+        self.flush();
     }
 
     /// Writes what is left, and gives the exit code.
@@ -292,15 +306,22 @@ impl Console {
     }
 }
 
+fn alarming<T>(text: T) -> StyledObject<T> {
+    style(text).for_stderr().red().bold()
+}
+
 impl Sink for Console {
     fn error(&self, fault: &Fault) {
         self.count_failure(fault.blames_data());
         fault.path.iter().for_each(|path| self.name_in_summary(path));
         let advice = self.advice(fault.remedy.as_deref());
         if let Some((columns, path)) = self.columns.get().zip(fault.path.as_ref()) {
-            let mut row = vec![path_text(path).into_owned(), or_blank(fault.error.case())];
-            row.resize(columns.len() - 1, String::new());
-            row.push(format!("{}{advice}", fault.error));
+            let row = columns.iter().map(|&column| match column {
+                "path" => path_text(path).into_owned(),
+                "case" => or_blank(fault.error.case()),
+                "error" => format!("{}{advice}", fault.error),
+                _ => String::new(),
+            });
             self.fill(|waiting| write_csv_row(waiting, row));
         }
         if self.is_json() {
@@ -312,10 +333,10 @@ impl Sink for Console {
                 case: fault.error.case(),
                 message: format!("{}{advice}", fault.error.message()),
             });
-        } else if fault.path.is_some() {
-            self.say(format_args!("{fault}{advice}"));
+        } else if let Some(place) = fault.place() {
+            self.say(format_args!("{}{}{advice}", alarming(place), fault.error));
         } else {
-            self.say(format_args!("{} {fault}{advice}", style("error:").for_stderr().red().bold()));
+            self.say(format_args!("{} {fault}{advice}", alarming("error:")));
         }
     }
 

@@ -26,6 +26,8 @@ pub enum Object<'a> {
         answer: u64,
         #[serde(flatten)]
         header: CaseHeader,
+        #[serde(flatten)]
+        stats: Option<StatsKeys<'a>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         answer_path: Option<PathText<'a>>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -174,6 +176,15 @@ pub enum Object<'a> {
         case: Option<usize>,
         message: String,
     },
+}
+
+#[derive(Serialize)]
+pub struct StatsKeys<'a> {
+    pub caught: u32,
+    pub eaten: u32,
+    pub survivors: u32,
+    pub moves: u64,
+    pub duplicate_of: Option<PathText<'a>>,
 }
 
 /// What stands in an answer's place.

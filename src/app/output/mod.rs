@@ -1,5 +1,6 @@
 //! All that is shown or saved for people and programs to read: text, tables, pictures and JSON.
 
+pub mod answer_table;
 pub mod answers;
 pub mod cells;
 pub mod comparison;
@@ -13,6 +14,7 @@ pub mod packed;
 pub mod plot;
 pub mod progress;
 pub mod sheet;
+pub mod survey;
 pub mod timings;
 pub mod trace_json;
 pub mod trace_svg;

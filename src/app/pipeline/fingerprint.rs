@@ -1,5 +1,7 @@
 //! Tells cases apart without keeping them.
 
+use std::sync::OnceLock;
+
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::case::Case;
@@ -19,5 +21,27 @@ impl Fingerprint {
         hasher.update(sharks.direction);
         hasher.update(bytemuck::cast_slice(sharks.size));
         Fingerprint(hasher.digest128().to_le_bytes())
+    }
+}
+
+/// Whether many cases, from any threads, are all one. It costs nothing once two have differed.
+#[derive(Default)]
+pub struct Sameness {
+    first: OnceLock<Fingerprint>,
+    other: OnceLock<Fingerprint>,
+}
+
+impl Sameness {
+    pub fn add(&self, case: &Case) {
+        if self.other.get().is_none() {
+            let fingerprint = Fingerprint::of(case);
+            if *self.first.get_or_init(|| fingerprint) != fingerprint {
+                let _ = self.other.set(fingerprint);
+            }
+        }
+    }
+
+    pub fn are_all_one(&self) -> bool {
+        self.first.get().is_some() && self.other.get().is_none()
     }
 }

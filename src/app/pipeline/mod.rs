@@ -13,6 +13,7 @@ pub mod orphans;
 mod read_ahead;
 pub mod schedule;
 pub mod solver;
+pub mod survey;
 pub mod task;
 pub mod test_set;
 pub mod warnings;

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::answers::Answers;
+use super::fingerprint::Fingerprint;
 use super::task::Task;
 use crate::app::files::Entry;
 use crate::app::files::find::role;
@@ -12,7 +13,7 @@ use crate::app::report::{Fault, Result, Silent, Sink, show_path};
 use crate::app::system::within_memory;
 use crate::case::Case;
 use crate::case::limits::{Limits, STATEMENT};
-use crate::engine::{self, Engine, Solution};
+use crate::engine::{self, Engine, Solution, Tally};
 use crate::error::ErrorKind;
 use crate::hardware::memory::reserve;
 use crate::hardware::stages::Stage;
@@ -34,6 +35,8 @@ pub struct Solver {
     /// Without this, a case is dropped as soon as it is solved.
     pub keep_cases: bool,
     pub keep_headers: bool,
+    /// Simulate every second, and keep each case's `CaseStats`.
+    pub keep_stats: bool,
 }
 
 impl Default for Solver {
@@ -46,6 +49,7 @@ impl Default for Solver {
             may_map: true,
             keep_cases: false,
             keep_headers: false,
+            keep_stats: false,
         }
     }
 }
@@ -55,7 +59,30 @@ impl Default for Solver {
 pub struct CaseHeader {
     pub rows: u32,
     pub cols: u32,
-    pub sharks: usize,
+    pub sharks: u32,
+    #[serde(skip)]
+    pub is_beyond_limits: bool,
+}
+
+/// What became of a case's sharks, and what tells it from other cases.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct CaseStats {
+    pub moves: u64,
+    pub caught: u32,
+    pub eaten: u32,
+    pub survivors: u32,
+    pub fingerprint: Fingerprint,
+}
+
+impl CaseStats {
+    fn new(case: &Case, Tally { moves, caught, survivors, .. }: Tally) -> Self {
+        let eaten = case.sharks().len() as u32 - caught - survivors;
+        CaseStats { moves, caught, eaten, survivors, fingerprint: Fingerprint::of(case) }
+    }
+
+    pub fn sharks(&self) -> u32 {
+        self.caught + self.eaten + self.survivors
+    }
 }
 
 #[derive(Default, PartialEq, Eq)]
@@ -67,6 +94,7 @@ pub struct Solved {
     pub answers: Answers,
     pub cases: Vec<Case>,
     pub headers: Vec<CaseHeader>,
+    pub stats: Vec<CaseStats>,
     pub canonical: bool,
     /// Whether the text ends in a digit, as it would if it had been cut inside its last number.
     pub may_be_cut: bool,
@@ -84,6 +112,8 @@ impl Solved {
         self.beyond_statement += later.beyond_statement;
         reserve(&mut self.headers, later.headers.len());
         self.headers.extend(later.headers);
+        reserve(&mut self.stats, later.stats.len());
+        self.stats.extend(later.stats);
         Collect::append(&mut self.cases, later.cases);
     }
 }
@@ -213,6 +243,14 @@ impl Solving<'_> {
         engine::solve_on(case, self.solver.engine, threads, &on_second)
     }
 
+    fn count(self, case: &Case, threads: usize, stats: &mut Vec<CaseStats>) -> Solution {
+        let on_second = |second: u32| self.sink.second(second, case.cols());
+        let (tally, engine) = engine::count(case, self.solver.engine, threads, &on_second);
+        reserve(stats, 1);
+        stats.push(CaseStats::new(case, tally));
+        Solution { total: tally.total, engine }
+    }
+
     fn second_opinion(self, case: &Case, ran: Engine) -> u64 {
         let on_second = |second: u32| self.sink.second(second, case.cols());
         let (total, other) = engine::second_opinion(case, ran, self.threads, &on_second);
@@ -232,17 +270,22 @@ impl Visitor for Solving<'_> {
         if case.sharks().len() >= RELEASE_FROM_SHARKS {
             self.bytes.inspect(|bytes| bytes.release_pages(threads));
         }
-        let Solution { total, engine } = Stage::Solve.of(|| self.first_opinion(&case, threads));
+        let Solution { total, engine } = Stage::Solve.of(|| match self.solver.keep_stats {
+            true => self.count(&case, threads, &mut solved.stats),
+            false => self.first_opinion(&case, threads),
+        });
         solved.answers.push(total);
         solved.engine = engine;
         solved.engines.extend(self.solver.verify.then_some(engine));
-        solved.beyond_statement += usize::from(case.beyond(&self.solver.limits).is_some());
+        let is_beyond_limits = case.beyond(&self.solver.limits).is_some();
+        solved.beyond_statement += usize::from(is_beyond_limits);
         if self.solver.keep_headers {
             reserve(&mut solved.headers, 1);
             solved.headers.push(CaseHeader {
                 rows: case.rows(),
                 cols: case.cols(),
-                sharks: case.sharks().len(),
+                sharks: case.sharks().len() as u32,
+                is_beyond_limits,
             });
         }
         if self.solver.keep_cases {

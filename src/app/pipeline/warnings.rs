@@ -34,6 +34,20 @@ pub fn warn_of_skipped(input: &Entry, skipped: &Skipped, sink: &dyn Sink) {
     }
 }
 
+/// The warnings that apply to one of an input's cases, counted from 0. Its header must have been
+/// kept. `minds_form` is whether the run would `warn_of_form`.
+pub fn concerns_of(solved: &Solved, index: usize, minds_form: bool) -> Vec<Concern> {
+    let is_beyond_limits = solved.headers.get(index).is_some_and(|case| case.is_beyond_limits);
+    let is_last = index + 1 == solved.headers.len();
+    let all = [
+        (Concern::SkippedLines, !solved.skipped.is_empty()),
+        (Concern::BeyondStatement, is_beyond_limits),
+        (Concern::NoFinalNewline, solved.may_be_cut && is_last),
+        (Concern::NotCanonical, minds_form && !solved.canonical && !solved.may_be_cut),
+    ];
+    all.into_iter().filter(|&(_, applies)| applies).map(|(concern, _)| concern).collect()
+}
+
 impl Occurrences {
     pub fn add(&mut self, count: usize, path: &Path) {
         if count > 0 && self.paths.last().is_none_or(|last| last != path) {

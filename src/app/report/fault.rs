@@ -65,6 +65,12 @@ impl Fault {
         Fault { remedy: Some(Box::new(remedy)), ..self }
     }
 
+    /// Its path, as that stands before the error.
+    pub fn place(&self) -> Option<String> {
+        let gap = if self.error.line().is_some() { "" } else { " " };
+        Some(format!("{}:{gap}", show_path(self.path.as_ref()?)))
+    }
+
     pub fn kind(&self) -> ErrorKind {
         self.error.kind()
     }
@@ -79,10 +85,6 @@ impl Fault {
 /// `path:line:column: cause`, less the parts that it lacks.
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(path) = &self.path {
-            let gap = if self.error.line().is_some() { "" } else { " " };
-            write!(f, "{}:{gap}", show_path(path))?;
-        }
-        self.error.fmt(f)
+        write!(f, "{}{}", self.place().unwrap_or_default(), self.error)
     }
 }

@@ -19,7 +19,7 @@ pub use wording::{listed, path_text, show_path};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Remedy {
     Force,
-    ReadWithoutMapping,
+    WaitForFiles,
     Pair,
     Root,
     Prune,

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use strum::IntoStaticStr;
 
 use super::{Remedy, listed, show_path};
 use crate::escape::counted;
@@ -12,7 +13,8 @@ use crate::escape::counted;
 const MOST_NAMED: usize = 8;
 
 /// What a notice is about. JSON gives it as a warning's `kind`, so these names are promised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub enum Concern {
     // What a walk passed over.

@@ -297,7 +297,7 @@ impl Bytes {
         if let Bytes::Mapped(map, file) = self
             && file.metadata().is_ok_and(|now| now.len() < map.len() as u64)
         {
-            return Fault::new(ErrorKind::Read, TRUNCATED).with_remedy(Remedy::ReadWithoutMapping);
+            return Fault::new(ErrorKind::Read, TRUNCATED).with_remedy(Remedy::WaitForFiles);
         }
         foreign::explain(error, self)
     }
