@@ -130,7 +130,7 @@ fn a_mapped_file_that_is_truncated_gets_a_message() {
         assert!(ran.code != Some(0) || ran.stdout == "2\n".repeat(1 << 20));
         Some(ran).filter(|ran| ran.code != Some(0))
     });
-    caught.unwrap().exits(2).prints("").says("truncated").says("--no-mmap");
+    caught.unwrap().exits(2).prints("").says("truncated").says("once the files are complete");
 }
 
 #[cfg(target_os = "linux")]
@@ -177,32 +177,6 @@ fn boards_that_do_not_fit_side_by_side_take_turns_and_get_the_same_answers() {
     }
     let expected = sandbox.run("solve t -j 1").exits(0).stdout;
     sandbox.shell("ulimit -v 600000; fishking solve t -j 64").exits(0).prints(&expected);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_terminal_gets_a_progress_bar_while_the_work_goes_on() {
-    use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
-
-    let sandbox = many_inputs(2);
-    sandbox.shell("mkfifo u").exits(0);
-    let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
-    unlockpt(&master).unwrap();
-    let name = ptsname(&master, Vec::new()).unwrap().into_string().unwrap();
-    let terminal = std::fs::File::options().write(true).open(name).unwrap();
-    let mut command = sandbox.command("solve t u -j 3");
-    let child =
-        command.env("TERM", "xterm").env_remove("NO_COLOR").stderr(terminal).spawn().unwrap();
-    rustix::io::ioctl_fionbio(&master, true).unwrap();
-    let mut screen = String::new();
-    wait_until(|| {
-        let mut block = [0; 4096];
-        let count = rustix::io::read(&master, &mut block).unwrap_or(0);
-        screen += &String::from_utf8_lossy(&block[..count]);
-        screen.contains("2/3 files")
-    });
-    sandbox.write("u", SAMPLE);
-    Ran::from(child.wait_with_output().unwrap()).exits(0).shows("22\tu\n");
 }
 
 #[cfg(target_os = "linux")]

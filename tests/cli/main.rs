@@ -38,8 +38,11 @@ mod reading;
 mod readme;
 mod solve;
 mod statements;
+mod stats;
 mod stream;
 mod support;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod trace;
 mod undo;
 mod validate;

@@ -16,7 +16,7 @@ const FLAGS: &[(&str, &str)] = &[
     (
         "check",
         "--glob= --files-from= --out-dir= --ext= --strict --verify --engine= --no-mmap \
-         --shard= -j= --threads= --with-path",
+         --shard= -j= --threads=",
     ),
     ("validate", "--glob= --files-from= --kattis --no-mmap -j= --threads="),
     (
@@ -32,7 +32,7 @@ const FLAGS: &[(&str, &str)] = &[
     (
         "judge",
         "--glob= --files-from= --time-limit= --stress= --seed= --shrink-limit= --save= \
-         --no-mmap -j= --threads=",
+         -j= --threads=",
     ),
     ("trace", "--seconds= --svg="),
     (

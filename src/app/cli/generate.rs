@@ -9,8 +9,9 @@ use crate::app::generate::{Ranges, Recipe, Shape, suite};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
 use crate::app::pipeline::case_writer::{CaseWriter, Cases};
+use crate::app::pipeline::fingerprint::Sameness;
 use crate::app::pipeline::solver::Solver;
-use crate::app::report::{Counts, Fault, Result, path_text};
+use crate::app::report::{Concern, Counts, Fault, Notice, Remedy, Result, Sink, path_text};
 use crate::case::limits::{SOLVER, Span};
 
 /// Generate test files from a seed
@@ -97,17 +98,20 @@ impl Generate {
         let recipe = Recipe::new(self.shape, Ranges { rows, cols, sharks, speed })?;
         let Some(dir) = &self.dir else { return self.print(console, &recipe) };
         let name = |index: usize| format!("{:06}", index + 1);
-        let make = |index: usize| recipe.case(self.seed, index as u64 + 1);
-        self.write(
-            console,
-            dir,
-            &Cases {
-                count: self.count as usize,
-                name: &name,
-                make: &make,
-                most_bytes: recipe.most_bytes(),
-            },
-        )
+        let sameness = Sameness::default();
+        let make = |index: usize| {
+            recipe.case(self.seed, index as u64 + 1).inspect(|case| sameness.add(case))
+        };
+        let count = self.count as usize;
+        let cases = Cases { count, name: &name, make: &make, most_bytes: recipe.most_bytes() };
+        self.write(console, dir, &cases)?;
+        if count > 1 && sameness.are_all_one() {
+            let message = format!("all {count} cases are the same");
+            console.warning(
+                &Notice::new(Concern::DuplicateCase, message).with_remedy(Remedy::OtherRanges),
+            );
+        }
+        Ok(())
     }
 
     fn print(&self, console: &Console, recipe: &Recipe) -> Result<()> {

@@ -49,9 +49,6 @@ pub struct JudgeCommand {
     /// Write the failing input here, shrunk if it can be
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Accepted as `solve` accepts it; tests are never mapped
-    #[arg(long, hide = true)]
-    no_mmap: bool,
     #[command(flatten)]
     threads: Threads,
     /// A program and its arguments, in place of a source file

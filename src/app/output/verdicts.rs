@@ -83,8 +83,15 @@ pub fn print_event(console: &Console, event: JudgeEvent) {
     match event {
         JudgeEvent::Built(build) => print_build(console, build),
         JudgeEvent::CompileError(source, error) => print_compile_error(console, source, error),
-        JudgeEvent::Verdict { test, outcome, shows_stderr } => {
-            print_verdict(console, test, outcome, shows_stderr)
+        JudgeEvent::Verdict { test, outcome, shows_stderr, is_among_many } => {
+            let is_plain_pass = outcome.verdict == Verdict::Accepted
+                && outcome.stderr.is_empty()
+                && !outcome.is_near_limit;
+            // On a terminal, thousands of these would only scroll the failures away.
+            let is_watched = ::console::user_attended() && !console.is_json();
+            if !(is_plain_pass && is_among_many && is_watched) {
+                print_verdict(console, test, outcome, shows_stderr);
+            }
         }
         JudgeEvent::StressPassed { cases, seed } if console.is_json() => {
             console.print_json(&Object::Stress { passed: cases, seed });

@@ -43,6 +43,7 @@ pub enum JudgeEvent<'a> {
         /// Set for the first crash if another failure is the one to be explained, and for the first
         /// pass on which a sanitizer reported.
         shows_stderr: bool,
+        is_among_many: bool,
     },
     StressPassed {
         cases: usize,

@@ -20,6 +20,7 @@ use crate::app::report::Result;
 
 /// So many files are read before their cases are run, which bounds the memory.
 const FILES_AT_ONCE: usize = 64;
+const MANY_TESTS: usize = 100;
 
 pub struct Session<'a> {
     pub judge: &'a Judge,
@@ -30,13 +31,13 @@ pub struct Session<'a> {
 
 impl Session<'_> {
     pub fn run_suite(&mut self) -> Result<()> {
-        self.run_tests(&suite::tests()?)
+        self.run_all(&suite::tests()?)
     }
 
     /// Gives the points, unless a bad file or an early stop leaves them unknown.
     pub fn run_problem(&mut self, problem: &Problem, inputs: &[Entry]) -> Result<Option<Score>> {
         let tests = problem.read_tests(inputs, self.request.sink);
-        self.run_tests(&tests)?;
+        self.run_all(&tests)?;
         let files: HashSet<&Path> = tests.iter().map(|test| test.path.as_path()).collect();
         let is_complete = files.len() == inputs.len() && self.tally.passed.len() == tests.len();
         Ok(Score::new(problem, &tests, &self.tally.passed).filter(|_| is_complete))
@@ -44,16 +45,21 @@ impl Session<'_> {
 
     /// A bad file goes to the sink. A program that cannot be started is an error.
     pub fn run_files(&mut self, inputs: &[Entry]) -> Result<()> {
+        let sink = self.request.sink;
+        let limits = self.judge.case_limits;
         let mut warnings = InputWarnings::default();
-        for inputs in inputs.chunks(FILES_AT_ONCE) {
-            if !self.is_over() {
-                self.run_tests(&test_set::read(
-                    inputs,
-                    self.judge.case_limits,
-                    &mut warnings,
-                    self.request.sink,
-                ))?;
+        let mut read = |some: &[Entry]| test_set::read(some, limits, &mut warnings, sink);
+        if inputs.len() <= FILES_AT_ONCE {
+            self.run_all(&read(inputs))?;
+        } else {
+            // The number of cases is not known yet, so the progress is in files.
+            sink.begin(inputs.len(), "files");
+            for some in inputs.chunks(FILES_AT_ONCE) {
+                if !self.is_over() {
+                    self.run_tests(&read(some), |test| test.number == 1)?;
+                }
             }
+            sink.end();
         }
         warnings.warn_of_limits(self.request.sink);
         warnings.warn_of_cuts(self.request.sink);
@@ -69,7 +75,7 @@ impl Session<'_> {
         self.tally.counts.add_many(Verdict::Accepted, cases);
         (self.request.on_event)(JudgeEvent::StressPassed { cases, seed });
         if let Some(Failure { test, outcome }) = failure {
-            self.record(&test, &outcome);
+            self.record(&test, &outcome, false);
         }
         Ok(())
     }
@@ -78,18 +84,27 @@ impl Session<'_> {
         self.request.fail_fast && self.tally.to_explain.is_some()
     }
 
-    fn run_tests(&mut self, tests: &[Test]) -> Result<()> {
+    fn run_all(&mut self, tests: &[Test]) -> Result<()> {
+        self.request.sink.begin(tests.len(), "cases");
+        self.run_tests(tests, |_| true)?;
+        self.request.sink.end();
+        Ok(())
+    }
+
+    fn run_tests(&mut self, tests: &[Test], is_counted: fn(&Test) -> bool) -> Result<()> {
         let judge = self.judge;
         let sink = self.request.sink;
         let mut result = Ok(());
-        sink.begin(tests.len(), "cases");
+        let is_among_many = tests.len().max(self.request.tests.map_or(0, <[_]>::len)) > MANY_TESTS;
         let job = |index: usize| {
             let outcome = judge.try_case(&tests[index].case, tests[index].answer);
-            sink.advance();
+            if is_counted(&tests[index]) {
+                sink.advance();
+            }
             outcome
         };
         let deliver = |index: usize, outcome: Result<Outcome>| {
-            result = outcome.map(|outcome| self.record(&tests[index], &outcome));
+            result = outcome.map(|outcome| self.record(&tests[index], &outcome, is_among_many));
             if result.is_err() || self.is_over() {
                 ControlFlow::Break(())
             } else {
@@ -97,11 +112,10 @@ impl Session<'_> {
             }
         };
         jobs::on_programs(tests.len(), job, deliver);
-        sink.end();
         result
     }
 
-    fn record(&mut self, test: &Test, outcome: &Outcome) {
+    fn record(&mut self, test: &Test, outcome: &Outcome, is_among_many: bool) {
         let is_chosen = self.tally.add(test, outcome);
         let is_first_crash =
             outcome.verdict == Verdict::RuntimeError && self.tally.counts.of(outcome.verdict) == 1;
@@ -111,6 +125,7 @@ impl Session<'_> {
             test,
             outcome,
             shows_stderr: is_first_report || is_first_crash && !is_chosen,
+            is_among_many,
         });
     }
 }
