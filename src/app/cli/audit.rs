@@ -64,7 +64,11 @@ impl AuditCommand {
             }
             for coverage in coverage.iter().flatten() {
                 print_coverage(console, coverage);
-                has_gap |= !coverage.missed.is_empty();
+                if !coverage.missed.is_empty() {
+                    has_gap = true;
+                    more +=
+                        &format!(", but {} lets {} through", coverage.group, coverage.missed.len());
+                }
             }
         }
         console.closing_line(inputs.len(), "file", &more);

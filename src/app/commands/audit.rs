@@ -123,6 +123,8 @@ impl<'a> Audit<'a> {
         let declared = problem.settings.declared;
         let mut tests = test_set::read_all(self.inputs, declared, &Silent);
         tests.retain(|test| test.case.beyond(&declared).is_none());
+        let mut taken = test_set::official_samples().unwrap_or_default();
+        taken.extend_from_slice(&tests);
         let coverage = |group: Group| {
             let is_guard = |test: &&Test| match problem.group_of(&test.path) {
                 Some(Group::Subtask(index)) if problem.needs_of(group).contains(&index) => true,
@@ -131,7 +133,7 @@ impl<'a> Audit<'a> {
             let guards: Vec<Test> = tests.iter().filter(is_guard).cloned().collect();
             let limits = problem.limits_in(group);
             let unexposed = draw::unexposed(&limits, &guards);
-            let witnesses = draw::witnesses(limits, &unexposed, &self.suite);
+            let witnesses = draw::witnesses(limits, &unexposed, &self.suite, &taken);
             Coverage {
                 group: problem.name_of(group),
                 exposed: mistakes::under(&limits).len() - unexposed.len(),

@@ -9,11 +9,12 @@ use std::slice;
 
 use rayon::prelude::*;
 
-use super::{Group, Problem, ordinary, pool};
+use super::pool::{self, is_new};
+use super::{Group, Problem, ordinary};
 use crate::app::generate::{Rng, suite};
 use crate::app::mistakes::{self, Mistake};
 use crate::app::pipeline::test_set::{self, Test};
-use crate::app::report::{Result, Sink};
+use crate::app::report::{Concern, Notice, Result, Sink};
 use crate::case::Case;
 use crate::case::limits::{Limits, Span};
 
@@ -53,9 +54,13 @@ pub fn tests(problem: &Problem, seed: u64, sink: &dyn Sink) -> Result<Vec<Vec<Te
     let mut taken = test_set::official_samples()?;
     taken.extend(samples(problem.settings.limits)?.into_iter().map(|(_, test)| test));
     let mut drawn: Vec<Vec<Test>> = Vec::new();
-    sink.begin(2 * groups.len(), "steps of drawing");
+    let mut left_over = Vec::new();
+    sink.begin(3 * groups.len(), "steps of drawing");
     for (index, &group) in groups.iter().enumerate() {
-        drawn.push(for_known_mistakes(problem.limits_in(group), seed_of(index), &suite, &taken));
+        let (tests, left) =
+            for_known_mistakes(problem.limits_in(group), seed_of(index), &suite, &taken);
+        drawn.push(tests);
+        left_over.push(left);
         taken.extend_from_slice(&drawn[index]);
         sink.advance();
     }
@@ -81,11 +86,44 @@ pub fn tests(problem: &Problem, seed: u64, sink: &dyn Sink) -> Result<Vec<Vec<Te
         drawn[index].extend(added);
         sink.advance();
     }
+
+    // A public case that would expose a mistake may have gone to an earlier group.
+    for (index, &group) in groups.iter().enumerate() {
+        let limits = problem.limits_in(group);
+        let needed = problem.needs_of(group).iter().flat_map(|&other| &drawn[other]);
+        let guards: Vec<Test> = needed.chain(&drawn[index]).cloned().collect();
+        let mut missed = std::mem::take(&mut left_over[index]);
+        missed.retain(|mistake| !mistake.is_exposed_by_any(&guards));
+        for Witness { test, .. } in witnesses(limits, &missed, &suite, &taken) {
+            if is_new(&test.case, &taken) {
+                taken.push(test.clone());
+                drawn[index].push(test);
+            }
+        }
+        sink.advance();
+    }
+    sink.end();
     Ok(drawn)
 }
 
-pub fn is_new(case: &Case, taken: &[Test]) -> bool {
-    taken.iter().all(|other| other.case != *case)
+/// A warning, if a group allows boards that are too hard to draw.
+pub fn untested_load(problem: &Problem, group: Group) -> Option<Notice> {
+    let limits = problem.limits_in(group);
+    let moves = pool::most_moves(limits);
+    let message = format!(
+        "its limits allow a board of {moves} moves, on which no shark dies, but no `survivors` \
+         test is drawn past {}, since a simulation would run out of time; lower `sharks` or \
+         `cols`, or promise random tests in the statement",
+        pool::MOST_SURVIVORS_MOVES
+    );
+    let is_too_hard = moves > pool::MOST_SURVIVORS_MOVES && limits.speed.high > 0;
+    is_too_hard.then(|| Notice::about(Concern::UnreachedLimit, &problem.folder_of(group), message))
+}
+
+/// Whether some case within the limits has another answer, as far as a fixed search finds.
+pub fn allows_other_answer(limits: Limits, answer: u64) -> bool {
+    pool::at_the_edges(limits, WITNESS_SEED).iter().any(|test| test.answer != answer)
+        || pool::largest(limits, WITNESS_SEED).iter().any(|test| test.answer != answer)
 }
 
 /// The known mistakes that none of the tests exposes.
@@ -94,8 +132,14 @@ pub fn unexposed(limits: &Limits, tests: &[Test]) -> Vec<&'static Mistake> {
     all.filter(|mistake| !mistake.is_exposed_by_any(tests)).collect()
 }
 
-/// Those of the mistakes that can show within the limits, as far as a fixed search finds.
-pub fn witnesses(limits: Limits, mistakes: &[&'static Mistake], suite: &[Test]) -> Vec<Witness> {
+/// Those of the mistakes that can show within the limits, as far as a fixed search finds. No
+/// test may repeat another, so a case that is `taken` cannot show one.
+pub fn witnesses(
+    limits: Limits,
+    mistakes: &[&'static Mistake],
+    suite: &[Test],
+    taken: &[Test],
+) -> Vec<Witness> {
     if mistakes.is_empty() {
         return Vec::new();
     }
@@ -103,6 +147,7 @@ pub fn witnesses(limits: Limits, mistakes: &[&'static Mistake], suite: &[Test]) 
     public.retain(|test| test.case.beyond(&limits).is_none());
     public.extend(pool::largest(limits, WITNESS_SEED));
     public.extend(pool::at_the_edges(limits, WITNESS_SEED));
+    public.retain(|test| is_new(&test.case, taken));
     public.sort_by_key(|test| test.case.sharks().len());
     let witness = |&mistake: &&'static Mistake| {
         let test = public.iter().find(|test| mistake.is_exposed_by(test))?;
@@ -111,11 +156,16 @@ pub fn witnesses(limits: Limits, mistakes: &[&'static Mistake], suite: &[Test]) 
     mistakes.par_iter().with_max_len(1).filter_map(witness).collect()
 }
 
-/// They come smallest first.
-fn for_known_mistakes(limits: Limits, seed: u64, suite: &[Test], taken: &[Test]) -> Vec<Test> {
+/// The tests, smallest first, and the mistakes that they leave unexposed.
+fn for_known_mistakes(
+    limits: Limits,
+    seed: u64,
+    suite: &[Test],
+    taken: &[Test],
+) -> (Vec<Test>, Vec<&'static Mistake>) {
     let mut chosen = pool::largest(limits, seed);
     chosen.retain(|test| is_new(&test.case, taken));
-    let witnesses = witnesses(limits, &unexposed(&limits, &chosen), suite);
+    let witnesses = witnesses(limits, &unexposed(&limits, &chosen), suite, &[]);
     let mut left: Vec<&Mistake> = witnesses.iter().map(|witness| witness.mistake).collect();
     // Should this seed's cases miss a mistake that can show, a public case stands in.
     let public = witnesses.into_iter().map(|witness| witness.test).collect();
@@ -129,7 +179,7 @@ fn for_known_mistakes(limits: Limits, seed: u64, suite: &[Test], taken: &[Test])
         chosen.extend(mistakes::cover(exposed).into_iter().map(|index| candidates[index].clone()));
     }
     chosen.sort_by_key(|test| test.case.sharks().len());
-    chosen
+    (chosen, left)
 }
 
 /// A case at this `end` of every limit, unless the tests reach each of those already.
@@ -155,12 +205,18 @@ fn to_reach(limits: Limits, end: fn(Span) -> u32, tests: &[Test], rng: &mut Rng)
 
 /// How many ordinary boards each group gets. The next always goes where the need for each is most.
 fn share_out_room(problem: &Problem, drawn: &[Vec<Test>]) -> Vec<usize> {
+    // These weights were fitted, so that unlisted mistakes win each default subtask about equally
+    // seldom. Only their ratios matter, and they are fixed for good.
+    const WHERE_NONE_MOVES: f64 = 2.9;
+    const ON_SMALL_BOARDS: f64 = 6.6;
+    const BEHIND_OTHER_SUBTASKS: f64 = 0.9;
+    const USUAL: f64 = 3.4;
     let need = |group: Group| match problem.limits_in(group) {
-        limits if limits.speed.high == 0 => 2.9,
+        limits if limits.speed.high == 0 => WHERE_NONE_MOVES,
         // A small board has few catches, so most mistakes pass most of its tests.
-        limits if limits.cols.high <= 20 => 6.6,
-        _ if problem.needs_of(group).len() > 1 => 0.9,
-        _ => 3.4,
+        limits if limits.cols.high <= 20 => ON_SMALL_BOARDS,
+        _ if problem.needs_of(group).len() > 1 => BEHIND_OTHER_SUBTASKS,
+        _ => USUAL,
     };
     let needs: Vec<f64> = problem.judged_groups().into_iter().map(need).collect();
     let most = MOST_TESTS.max(TESTS_PER_SUBTASK * drawn.len());

@@ -9,15 +9,17 @@
 
 use rayon::prelude::*;
 
-use super::{draw, pool};
+use super::pool;
 use crate::app::generate::{Rng, Shape};
 use crate::app::mistakes::MISTAKES;
 use crate::app::mistakes::model::{Flaw, Run};
 use crate::app::pipeline::test_set::Test;
 use crate::case::limits::{Limits, STATEMENT, Span};
 
+/// An experiment, which measures how well these boards do.
 #[cfg(test)]
-mod tests;
+#[path = "../../../tests/experiments/unlisted.rs"]
+mod unlisted;
 
 /// The rows and the columns of each board in turn, in hundredths of the way through their limits.
 const OUTLINES: [[Span; 2]; 7] = [
@@ -57,7 +59,7 @@ pub fn tests(
         let candidate = |choice: u32| {
             let mut rng = Rng::new(seed, (turn as u64 + 1) << 32 | u64::from(choice));
             let test = board(limits, OUTLINES[turn % OUTLINES.len()], &mut rng)?;
-            let is_new = draw::is_new(&test.case, taken) && draw::is_new(&test.case, &chosen);
+            let is_new = pool::is_new(&test.case, taken) && pool::is_new(&test.case, &chosen);
             is_new.then(|| (failed_by(&test), test))
         };
         let candidates: Vec<_> = (0..choices).into_par_iter().filter_map(candidate).collect();

@@ -19,7 +19,16 @@ const EDGE_SHARKS: u32 = 100_000;
 const MOST_SHARKS: [u32; 8] = [12, 12, 12, 12, 30, 30, 30, 250];
 
 /// With more, a board on which no shark dies would time out the right solution too.
-const MOST_SURVIVORS_MOVES: u64 = 30_000_000;
+pub const MOST_SURVIVORS_MOVES: u64 = 30_000_000;
+
+/// Those of the largest board, if no shark dies.
+pub fn most_moves(Limits { rows, cols, sharks, .. }: Limits) -> u64 {
+    u64::from(sharks.high.min(rows.high * cols.high)) * u64::from(cols.high)
+}
+
+pub fn is_new(case: &Case, taken: &[Test]) -> bool {
+    taken.iter().all(|other| other.case != *case)
+}
 
 /// The largest cases that the limits allow, which fail slow solutions and most wrong ones.
 pub fn largest(limits: Limits, seed: u64) -> Vec<Test> {
@@ -38,7 +47,7 @@ pub fn largest(limits: Limits, seed: u64) -> Vec<Test> {
     {
         tests.push(Test::generated("largest-catch".into(), case));
     }
-    if u64::from(sharks.high) * u64::from(cols.high) <= MOST_SURVIVORS_MOVES
+    if most_moves(limits) <= MOST_SURVIVORS_MOVES
         && let Some(case) = draw(Shape::Survivors, most, &mut rng)
     {
         tests.push(Test::generated("survivors".into(), case.clone()));

@@ -48,6 +48,9 @@ pub enum Concern {
     ArchiveName,
     JudgeLimit,
     Statement,
+    UnreachedLimit,
+    OneAnswer,
+    SolutionFails,
     // Benchmarks.
     Noisy,
     TooShort,

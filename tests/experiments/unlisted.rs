@@ -9,6 +9,7 @@ use crate::app::files::Entry;
 use crate::app::mistakes::model::Flaw::*;
 use crate::app::mistakes::model::Swim;
 use crate::app::problem::Problem;
+use crate::app::problem::draw;
 use crate::app::problem::settings::ProblemSettings;
 use crate::app::report::Silent;
 
