@@ -59,6 +59,18 @@ pub enum ErrorKind {
     SharedAnswer,
     /// There is not enough memory for the input.
     OutOfMemory,
+    /// A subtask's tests do not come near one of its limits. Only `export` has this and the rest.
+    UnreachedLimit,
+    /// All of a subtask's tests have one answer.
+    OneAnswer,
+    /// An answer file disagrees with the solver.
+    StaleAnswer,
+    /// A file among a problem's tests holds a case, and would not be packed.
+    UnpickedCase,
+    /// The accepted solution cannot pass a test.
+    SolutionFails,
+    /// A judge would lose a part of the statement.
+    Statement,
 }
 
 /// A line and a column in characters, both from 1.

@@ -19,10 +19,8 @@ pub fn advice(remedy: &Remedy) -> String {
         Remedy::AcceptUnconfined => {
             "to accept that, as in a virtual machine, add --sandbox off".into()
         }
-        Remedy::DrawAfresh => {
-            "to draw afresh, move their folders out of `tests`, and run `fishking init` again"
-                .into()
-        }
+        Remedy::Redraw => "`fishking init DIR --redraw` brings the drawn tests in step".into(),
+        Remedy::Allow(kind) => format!("or accept it with --allow {kind}"),
         Remedy::MoreRuns => "raise --runs".into(),
         Remedy::ShorterTimeLimit => {
             "lower --time-limit, or choose fewer tests with `fishking audit --pick`".into()

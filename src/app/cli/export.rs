@@ -1,28 +1,32 @@
 //! `fishking export`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 
-use super::args::{Mapping, Threads, one_of, seconds};
+use super::args::{Mapping, RARE, Threads, one_of, seconds};
 use super::inputs::Inputs;
+use crate::app::commands::export::gate::{Gate, KINDS};
 use crate::app::commands::export::layouts::{JudgeLayout, LAYOUTS};
 use crate::app::commands::export::package::Package;
-use crate::app::commands::export::{pack, read_tests};
+use crate::app::commands::export::{accepted, pack, read_tests};
 use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
 use crate::app::output::packed;
+use crate::app::problem::Group;
 use crate::app::problem::statement::{Scoring, html};
-use crate::app::problem::{self, Group};
-use crate::app::report::{Fault, Result, path_text, show_path};
+use crate::app::program::trial::Confinement;
+use crate::app::report::{Concern, Fault, Result, path_text, show_path};
+use crate::error::ErrorKind;
 
 /// Pack a problem, or bare cases, into a judge's archive
 ///
 /// Solves and verifies each case afresh, and writes canonical inputs and answers in the judge's
 /// layout, the same bytes on every run. A folder from `fishking init` also brings its statement,
-/// samples, subtasks and limits. If any case is bad or outside its limits, nothing is written.
+/// samples, subtasks and limits. If any case is bad or outside its limits, nothing is written. A
+/// problem must also be sound: --allow lists the kinds of fault that stop it.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -48,6 +52,16 @@ pub struct Export {
     /// Replace an archive that differs
     #[arg(long)]
     force: bool,
+
+    /// Make this kind of fault in a problem a warning; may be repeated
+    #[arg(long, value_name = "KIND", value_parser = one_of(&KINDS, |(_, concern)| concern.into()))]
+    allow: Vec<(ErrorKind, Concern)>,
+
+    /// Confine the problem's own solution: where possible, always, or never
+    #[arg(long, value_name = "WHEN", default_value = Confinement::Auto.name())]
+    #[arg(value_parser = one_of(&Confinement::ALL, Confinement::name))]
+    #[arg(help_heading = RARE, hide_short_help = true)]
+    sandbox: Confinement,
     #[command(flatten)]
     mapping: Mapping,
     #[command(flatten)]
@@ -63,7 +77,13 @@ impl Export {
             ));
         }
         let selection = self.inputs.selection()?;
-        let (mut found, problem) = problem::find(&selection, console)?;
+        // A preview shows only the statement, so nothing else can stop it.
+        let is_allowed = |kind: &(ErrorKind, Concern)| {
+            self.allow.contains(kind) || self.judge.is_none() && kind.0 != ErrorKind::Statement
+        };
+        let allowed = KINDS.into_iter().filter(is_allowed).map(|(kind, _)| kind);
+        let mut gate = Gate::new(console, allowed.collect());
+        let (mut found, problem) = gate.find(&selection)?;
         if problem.is_none() && self.preview.is_some() {
             return Err(Fault::usage(
                 "--preview needs a problem's folder; `fishking init` makes one",
@@ -80,36 +100,53 @@ impl Export {
         }
         let inputs = &found.walked.inputs;
         let solver = self.mapping.solver();
-        let tests = read_tests(&found, problem.as_ref(), &selection.naming, solver, console);
-        if console.has_failed() {
+        let tests = read_tests(&found, problem.as_ref(), &selection.naming, solver, &gate);
+        let give_up = || {
             console.closing_line(inputs.len(), "file", ", so nothing was written");
-            return Ok(());
+            Ok(())
+        };
+        // With a test missing, the gate's other findings would be false.
+        let files_read = tests.iter().filter(|test| test.number == 1).count();
+        if files_read < inputs.len() || inputs.is_empty() && console.has_failed() {
+            return give_up();
         }
         let package = match (&problem, self.judge, &self.output) {
-            (Some(problem), ..) => Package::of_problem(problem, tests, self.time_limit, console)?,
+            (Some(problem), ..) => {
+                Package::of_problem(problem, self.judge, tests, self.time_limit, &gate)?
+            }
             (None, Some(judge), Some(zip)) => {
-                Package::of_bare_tests(judge, zip, tests, self.time_limit, console)?
+                Package::of_bare_tests(judge, zip, tests, self.time_limit, &gate)?
             }
             _ => return Ok(()),
         };
-        if let Some(path) = &self.preview {
-            let kind = OutputKind::StartsWith(html::START, "a statement that fishking wrote");
-            OutputFile::new(path, kind, [])?
-                .write(package.page(Scoring::SubtasksWithNeeds).as_bytes())?;
-            if console.is_json() {
-                console.print_json(&Object::File { path: path_text(path), status: "written" });
-            }
-            console.remark(format_args!(
-                "{} shows the statement; open it in a browser",
-                show_path(path)
-            ));
+        if let (Some(problem), Some(judge)) = (&problem, self.judge) {
+            gate.check_tests(problem, &package);
+            accepted::check(problem, &package, judge, self.sandbox, &gate)?;
         }
-        let Some(judge) = self.judge else { return Ok(()) };
-        let default_name = || format!("{}-{}.zip", package.settings.name, judge.name).into();
+        let judge_name = self.judge.map_or("", |judge| judge.name);
+        let default_name = || format!("{}-{judge_name}.zip", package.settings.name).into();
         let zip = self.output.clone().unwrap_or_else(default_name);
-        let packing = pack(&package, judge, &zip, console)?;
+        let packing = self.judge.map(|judge| pack(&package, judge, &zip, &gate)).transpose()?;
+        if console.has_failed() {
+            return give_up();
+        }
+
+        if let Some(path) = &self.preview {
+            write_preview(console, &package, path)?;
+        }
+        let Some(packing) = packing else { return Ok(()) };
         let names_file = packed::names_file(&packing, &zip)?;
-        let written = packing.write(&zip, self.force, inputs, console)?;
+        let written = packing.write(&zip, self.force, inputs)?;
         packed::report(console, &packing, &zip, written, names_file, inputs.len())
     }
+}
+
+fn write_preview(console: &Console, package: &Package, path: &Path) -> Result<()> {
+    let kind = OutputKind::StartsWith(html::START, "a statement that fishking wrote");
+    OutputFile::new(path, kind, [])?.write(package.page(Scoring::SubtasksWithNeeds).as_bytes())?;
+    if console.is_json() {
+        console.print_json(&Object::File { path: path_text(path), status: "written" });
+    }
+    console.remark(format_args!("{} shows the statement; open it in a browser", show_path(path)));
+    Ok(())
 }

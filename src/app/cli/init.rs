@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::args::Threads;
-use crate::app::commands::init::init;
+use crate::app::commands::init::{InitEvent, init};
 use crate::app::files::write::atomic::Written;
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
@@ -14,18 +14,23 @@ use crate::app::report::{Counts, Result, path_text};
 /// Start a problem for a judge: settings, statements, subtasks and private tests
 ///
 /// Writes problem.toml, a statement in English and in Korean, and tests/ with the samples and each
-/// subtask's tests. They expose every known mistake. A file that is already there is never
-/// replaced, so a second run only adds what is missing.
+/// subtask's tests. They expose every known mistake. A second run only adds what is missing.
+/// After a change to problem.toml, --redraw brings the drawn tests in step.
 #[derive(Args)]
 #[command(after_help = "\
-Example:
-  fishking init fishing")]
+Examples:
+  fishking init fishing
+  fishking init fishing --redraw")]
 pub struct Init {
     /// The problem's folder
     dir: PathBuf,
     /// The same seed gives the same tests [default: drawn at random, and recorded]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
+
+    /// Replace the drawn tests that the settings no longer give, and keep all others
+    #[arg(long)]
+    redraw: bool,
     #[command(flatten)]
     threads: Threads,
 }
@@ -34,15 +39,30 @@ impl Init {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
         let mut counts = Counts::default();
-        init(&self.dir, self.seed, console, |path, written| {
-            counts.add(written.status());
+        let mut removed = 0;
+        init(&self.dir, self.seed, self.redraw, console, |event| {
+            let (path, status) = match event {
+                InitEvent::File(path, written) => {
+                    counts.add(written.status());
+                    if let Written::Kept(reason) = written
+                        && !console.is_json()
+                    {
+                        console.remark(format_args!("{reason}"));
+                    }
+                    (path, written.name())
+                }
+                InitEvent::Removed(path) => {
+                    removed += 1;
+                    (path, "removed")
+                }
+            };
             if console.is_json() {
-                console.print_json(&Object::File { path: path_text(path), status: written.name() });
-            } else if let Written::Kept(reason) = written {
-                console.remark(format_args!("{reason}"));
+                console.print_json(&Object::File { path: path_text(path), status });
             }
         })?;
-        console.summary(counts.total(), "file", &counts.named());
+        let mut details = counts.named();
+        details.push((removed, "removed"));
+        console.summary(counts.total(), "file", &details);
         Ok(())
     }
 }

@@ -34,7 +34,11 @@ pub fn report(
         console.remark(format_args!("{} says which test is which", show_path(&file.path)));
     }
     for note in packing.notes.iter().filter(|_| is_in_place) {
-        console.remark(format_args!("{note}"));
+        if packing.losses.contains(note) {
+            console.say(format_args!("{note}"));
+        } else {
+            console.remark(format_args!("{note}"));
+        }
     }
     let status = written.name();
     if console.is_json() {

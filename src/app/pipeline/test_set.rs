@@ -1,8 +1,10 @@
 //! The cases that a program is judged on, each with its answer and a name.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::answers::Answers;
 use super::jobs;
 use super::solver::{Solved, Solver};
 use super::task::Task;
@@ -47,6 +49,14 @@ pub fn take_tests(input: &Entry, solved: &mut Solved) -> Vec<Test> {
         tests.push(Test { path: input.path.clone(), number, is_one_of_many, case, answer });
     }
     tests
+}
+
+pub fn answers_by_file(tests: &[Test]) -> HashMap<&Path, Answers> {
+    let mut answers: HashMap<&Path, Answers> = HashMap::new();
+    for test in tests {
+        answers.entry(&test.path).or_default().push(test.answer);
+    }
+    answers
 }
 
 pub fn official_samples() -> Result<Vec<Test>> {

@@ -2,6 +2,7 @@
 
 pub mod draw;
 pub mod limits;
+pub mod lock;
 mod ordinary;
 mod pool;
 pub mod score;
@@ -12,9 +13,13 @@ use std::path::{Path, PathBuf};
 
 use crate::app::files::Entry;
 use crate::app::files::find::{Found, Selection};
+use crate::app::files::naming::claims::Naming;
+use crate::app::files::naming::folders::Folders;
+use crate::app::files::naming::owners::Owners;
 use crate::app::files::read::{self, text};
+use crate::app::pipeline::answer_file;
 use crate::app::pipeline::test_set::{self, Test};
-use crate::app::report::{Concern, Fault, Notice, Result, Sink};
+use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink};
 use crate::case::Case;
 use crate::case::limits::{Limits, STATEMENT};
 use crate::error::Place;
@@ -67,7 +72,7 @@ fn settings_files(found: &Found) -> impl Iterator<Item = &Entry> {
 }
 
 /// A given folder that is a problem's, or the one such folder in a given zip.
-fn root_of(found: &Found) -> Option<Entry> {
+pub fn root_of(found: &Found) -> Option<Entry> {
     if let Some(root) = found.roots.iter().find(|root| file_in(root, SETTINGS_FILE).is_some()) {
         return Some(root.clone());
     }
@@ -95,9 +100,21 @@ fn file_in(folder: &Entry, name: &str) -> Option<Entry> {
     file.volume.check_exists(&file.path).is_ok().then_some(file)
 }
 
+/// A regular file of the problem's. One that is too large is refused without being read whole.
+fn read_at_most(file: &Entry, megabytes: usize) -> Result<Vec<u8>> {
+    let bytes = read::read_start(file, (megabytes << 20) + 1)
+        .map_err(|cause| Fault::reading(&file.path, &cause))?;
+    if bytes.len() > megabytes << 20 {
+        return Err(Fault::usage(format!("it may have at most {megabytes} MB")).in_file(&file.path));
+    }
+    Ok(bytes)
+}
+
 /// A file that the setter wrote, with LF after each line.
 fn read_text(file: &Entry) -> Result<String> {
-    let bytes = text::to_utf8(&read::read_any(file)?).map_err(|error| error.in_file(&file.path))?;
+    const MOST_MEGABYTES: usize = 4;
+    let bytes = read_at_most(file, MOST_MEGABYTES)?;
+    let bytes = text::to_utf8(&bytes).map_err(|error| error.in_file(&file.path))?;
     let Ok(text) = String::from_utf8(bytes) else {
         return Err(Fault::usage("it is not UTF-8; save it as UTF-8").in_file(&file.path));
     };
@@ -117,6 +134,12 @@ impl Problem {
         let file = Entry::on(root.volume.clone(), root.path.join(SETTINGS_FILE));
         let settings = ProblemSettings::parse(&read_text(&file)?);
         Ok(Problem { settings: settings.map_err(|error| error.in_file(&file.path))?, root })
+    }
+
+    /// Whether a path below the folder really leads outside it.
+    pub fn is_left_through_a_link(&self, path: &Path) -> bool {
+        let real = path.canonicalize().ok().zip(self.root.path.canonicalize().ok());
+        real.is_some_and(|(real, real_root)| !real.starts_with(real_root))
     }
 
     pub fn folder_of(&self, group: Group) -> PathBuf {
@@ -177,7 +200,7 @@ impl Problem {
                 "this test is in no subtask: {SETTINGS_FILE} knows the folders {}",
                 folders.join(", ")
             );
-            return Err(Fault::usage(cause).in_file(&stray.path));
+            return Err(Fault::usage(cause).in_file(&stray.path).with_remedy(Remedy::Redraw));
         }
         for group in self.judged_groups() {
             let folder = self.folder_of(group);
@@ -188,7 +211,7 @@ impl Problem {
                     }
                     _ => "this subtask has no test, so its points would be free",
                 };
-                return Err(Fault::usage(cause).in_file(&folder));
+                return Err(Fault::usage(cause).in_file(&folder).with_remedy(Remedy::Redraw));
             }
         }
         inputs.sort_by_cached_key(|input| self.group_of(&input.path));
@@ -206,12 +229,25 @@ impl Problem {
         Err(Fault::new(error.kind(), format!("{error}{place}")).in_file(path))
     }
 
-    /// All tests with verified answers. One that breaks its subtask's limits gets a warning.
+    /// All tests with verified answers. One that breaks its subtask's limits gets a warning, and so
+    /// does an answer file that disagrees.
     pub fn read_tests(&self, inputs: &[Entry], sink: &dyn Sink) -> Vec<Test> {
         let tests = test_set::read_all(inputs, self.settings.declared, sink);
         for test in &tests {
             if let Err(fault) = self.check_limits(&test.path, &test.case) {
                 sink.warning(&Notice::about(Concern::BeyondSubtask, &test.path, fault.error));
+            }
+        }
+        let naming = Naming::default();
+        let folders = Folders::default();
+        let owners = Owners::new(&naming, &folders, inputs, &[]);
+        let answers = test_set::answers_by_file(&tests);
+        for (input, targets) in inputs.iter().zip(&owners.targets) {
+            let Some(answers) = answers.get(input.path.as_path()) else { continue };
+            for file in answer_file::stale(targets, answers) {
+                let message = "this is not its input's answer, so the solver's is used";
+                let notice = Notice::about(Concern::StaleAnswer, &file.path, message);
+                sink.warning(&notice.with_remedy(Remedy::Rewrite));
             }
         }
         tests

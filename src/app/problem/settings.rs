@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
+use std::path::{Component, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -32,6 +33,15 @@ pub struct ProblemSettings {
     pub limits: Limits,
     /// With none, the problem is pass or fail.
     pub subtasks: Vec<Subtask>,
+    pub solutions: Vec<OwnSolution>,
+}
+
+/// One of the setter's solutions, and the points that it should get.
+#[derive(Clone)]
+pub struct OwnSolution {
+    /// Below the problem's folder.
+    pub file: PathBuf,
+    pub points: u32,
 }
 
 #[derive(Clone)]
@@ -61,6 +71,15 @@ struct SettingsFile {
     limits: LimitsTable,
     #[serde(default)]
     subtask: Vec<SubtaskTable>,
+    #[serde(default)]
+    solution: Vec<SolutionTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SolutionTable {
+    file: Spanned<PathBuf>,
+    points: Spanned<Value>,
 }
 
 /// A number, or a string such as "2..10".
@@ -81,7 +100,7 @@ struct LimitsTable {
 #[serde(deny_unknown_fields)]
 struct SubtaskTable {
     name: Spanned<String>,
-    points: Spanned<u32>,
+    points: Spanned<Value>,
     #[serde(default)]
     needs: Vec<Spanned<String>>,
     rows: Bounds,
@@ -132,7 +151,11 @@ impl ProblemSettings {
             declared,
             limits: Limits { owner: STATEMENT.owner, ..of_subtasks.unwrap_or(declared) },
             subtasks,
+            solutions: Vec::new(),
         };
+        for table in file.solution {
+            settings.solutions.push(source.solution(table, &settings)?);
+        }
         if let Some(seed) = file.seed {
             let refusal = |_| source.error(seed.span(), "`seed` must be a whole number from 0");
             settings.seed = Some(bare_text(seed.get_ref()).parse().map_err(refusal)?);
@@ -158,12 +181,17 @@ impl ProblemSettings {
         self.titles.get(language).or(self.titles.get(&self.language)).unwrap_or(&self.name)
     }
 
+    pub fn has_title(&self, language: &str) -> bool {
+        self.titles.contains_key(language)
+    }
+
     pub fn has_needs(&self) -> bool {
         self.subtasks.iter().any(|subtask| !subtask.needs.is_empty())
     }
 
+    /// A problem that is pass or fail has 100.
     pub fn total_points(&self) -> u32 {
-        self.subtasks.iter().map(|subtask| subtask.points).sum()
+        self.subtasks.iter().map(|subtask| subtask.points).reduce(|a, b| a + b).unwrap_or(100)
     }
 }
 
@@ -190,6 +218,33 @@ impl SettingsText<'_> {
             return Err(self.error(value.span(), rule));
         }
         Ok(value.into_inner())
+    }
+
+    fn points(
+        &self,
+        value: &Spanned<Value>,
+        holds: impl Fn(u32) -> bool,
+        rule: &str,
+    ) -> Result<u32> {
+        let points = value.get_ref().as_integer().and_then(|points| u32::try_from(points).ok());
+        let refusal = || self.error(value.span(), &format!("`points` must be {rule}"));
+        points.filter(|&points| holds(points)).ok_or_else(refusal)
+    }
+
+    fn solution(&self, table: SolutionTable, settings: &ProblemSettings) -> Result<OwnSolution> {
+        let is_inside = |file: &PathBuf| {
+            file.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+        };
+        let file_rule = "a solution's `file` is a path below the problem's folder";
+        let file = self.require(table.file, is_inside, file_rule)?;
+        let total = settings.total_points();
+        let points = if settings.subtasks.is_empty() {
+            self.points(&table.points, |points| [0, total].contains(&points), "0 or 100")?
+        } else {
+            let rule = format!("a whole number from 0 to {total}");
+            self.points(&table.points, |points| points <= total, &rule)?
+        };
+        Ok(OwnSolution { file, points })
     }
 
     /// A key that is not given has its `usual` span, and none may pass the `widest`.
@@ -258,11 +313,11 @@ impl SettingsText<'_> {
         };
         let name_rule = "a subtask's `name` is a folder on the judge, so it starts with a letter \
                          or a digit, and holds only A-Z, a-z, 0-9, - and _";
-        let points_rule = "`points` must be from 1 to 1000000";
-        let is_points = |points: &u32| (1..=1_000_000).contains(points);
+        let points_rule = "a whole number from 1 to 1000000";
+        let is_points = |points: u32| (1..=1_000_000).contains(&points);
         Ok(Subtask {
             name: self.require(table.name, is_folder_name, name_rule)?,
-            points: self.require(table.points, is_points, points_rule)?,
+            points: self.points(&table.points, is_points, points_rule)?,
             limits: Limits { owner: "", ..limits },
             needs: Vec::from_iter(needs),
         })

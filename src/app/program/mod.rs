@@ -13,4 +13,5 @@ pub mod syntax;
 pub mod tally;
 pub mod toolchain;
 pub mod trial;
+pub mod tryout;
 pub mod verdict;

@@ -32,7 +32,9 @@ pub enum Remedy {
     ShorterTimeLimit,
     MoreRuns,
     AcceptUnconfined,
-    DrawAfresh,
+    Redraw,
+    /// Make this kind of error a warning.
+    Allow(&'static str),
 }
 
 /// By default everything is ignored.

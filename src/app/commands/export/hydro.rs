@@ -5,18 +5,18 @@ use serde_json::json;
 use super::packing::Packing;
 use super::sites::{listed_cases, listed_needs};
 use crate::app::problem::statement::{Samples, Scoring, markup};
-use crate::app::report::{Concern, Notice, Remedy, Result, Sink};
+use crate::app::report::{Concern, Notice, Remedy, Result};
 
 const MOST_TESTS: f64 = 100.0;
 const MOST_SUMMED_SECONDS: f64 = 60.0;
 const MOST_FILES: f64 = 99.0;
-const MOST_MEGABYTES_OF_FILES: f64 = 128.0;
+const MOST_MEGABYTES_OF_FILES: f64 = 256.0;
 const MOST_MEGABYTES_OF_MEMORY: f64 = 512.0;
 /// What it multiplies the time limit by for these languages, before it applies its cap on the sum.
 const SLOW_RATE: f64 = 2.0;
 const SLOW_LANGUAGES: [&str; 3] = ["java", "kt", "kt.jvm"];
 
-pub fn pack(packing: &mut Packing, sink: &dyn Sink) -> Result<()> {
+pub fn pack(packing: &mut Packing) -> Result<()> {
     let package = packing.package;
     let settings = &package.settings;
     let mut config = json!({
@@ -24,7 +24,7 @@ pub fn pack(packing: &mut Packing, sink: &dyn Sink) -> Result<()> {
         "time": format!("{}ms", settings.time_limit.as_millis()),
         "memory": format!("{}m", settings.memory_limit_mb),
     });
-    if let Some(rate) = fit_caps(packing, sink) {
+    if let Some(rate) = fit_caps(packing) {
         for language in SLOW_LANGUAGES {
             config["time_limit_rate"][language] = json!(rate);
         }
@@ -75,7 +75,7 @@ fn add_statements(packing: &mut Packing) {
 
 /// Warns of each cap that the tests pass. Where only the slow languages would pass one, it returns
 /// the greatest rate for them that does not.
-fn fit_caps(packing: &mut Packing, sink: &dyn Sink) -> Option<f64> {
+fn fit_caps(packing: &mut Packing) -> Option<f64> {
     let package = packing.package;
     let past = |amount: f64, cap: f64, what: &str| {
         let message = format!(
@@ -97,7 +97,7 @@ fn fit_caps(packing: &mut Packing, sink: &dyn Sink) -> Option<f64> {
         past(memory, MOST_MEGABYTES_OF_MEMORY, "MB as a `memory_limit`"),
     ];
     for notice in notices.iter().flatten() {
-        sink.warning(notice);
+        packing.sink.warning(notice);
     }
     // The judge adds the products up in floating point, so only eighths may reach the cap exactly.
     let rate = (8.0 * MOST_SUMMED_SECONDS / summed_seconds).floor() / 8.0;

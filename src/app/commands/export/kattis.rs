@@ -4,9 +4,10 @@ use serde_json::{Map, Value, json};
 
 use super::package::SecretTest;
 use super::packing::Packing;
+use super::solutions;
 use crate::app::problem::settings::ProblemSettings;
-use crate::app::problem::statement::{Samples, Scoring, Statement, Statements, markup, tex};
-use crate::app::report::{Result, show_path};
+use crate::app::problem::statement::{Samples, Scoring, Statement, Statements, tex};
+use crate::app::report::Result;
 
 pub fn pack_in_markdown(packing: &mut Packing) -> Result<()> {
     let package = packing.package;
@@ -15,7 +16,7 @@ pub fn pack_in_markdown(packing: &mut Packing) -> Result<()> {
     for statement in &package.statements.by_language {
         let language = &statement.language;
         let markdown = package.markdown(statement, Samples::Omitted, Scoring::SubtasksWithNeeds);
-        let markdown = add_pictures(packing, &markdown, "statement");
+        let markdown = packing.add_pictures(language, &markdown, "statement/", Some(".svg"));
         packing.add(format!("statement/problem.{language}.md"), markdown);
         titles.insert(language.clone(), settings.title(language).into());
     }
@@ -40,7 +41,7 @@ pub fn pack_in_markdown(packing: &mut Packing) -> Result<()> {
 pub fn pack_for_bapctools(packing: &mut Packing) -> Result<()> {
     let title = add_tex(packing, "statement", Scoring::PassOrFail);
     if !packing.package.settings.subtasks.is_empty() {
-        packing.note("BAPCtools has no points, so a solution must pass every test");
+        packing.lose("BAPCtools has no points, so a solution must pass every test");
     }
     pack_format_2025(packing, json!({"en": title}), "pass-fail")
 }
@@ -62,8 +63,7 @@ fn pack_format_2025(packing: &mut Packing, titles: Value, kind: &str) -> Result<
     let source = include_str!("programs/validate_answer.cpp");
     let source = with_constant(source, "LARGEST_TOTAL", &largest_total.to_string());
     packing.add("answer_validators/validate_answer.cpp", source);
-    add_grouped_tests(packing);
-    Ok(())
+    add_grouped_tests(packing)
 }
 
 pub fn pack_legacy(packing: &mut Packing) -> Result<()> {
@@ -75,8 +75,8 @@ pub fn pack_legacy(packing: &mut Packing) -> Result<()> {
         add_legacy_scoring(packing)?;
     }
     packing.add_yaml("problem.yaml", config)?;
-    add_grouped_tests(packing);
-    packing.note("it holds no time limit: the judge works one out from the accepted solution");
+    add_grouped_tests(packing)?;
+    packing.lose("it holds no time limit: the judge works one out from the accepted solution");
     Ok(())
 }
 
@@ -108,6 +108,7 @@ pub fn pack_for_domjudge(packing: &mut Packing) -> Result<()> {
     packing.add_yaml("problem.yaml", common_config(&package.settings, json!(package.title())))?;
     let seconds = package.settings.time_limit.as_secs_f64();
     packing.add("domjudge-problem.ini", format!("timelimit={seconds:?}\n"));
+    packing.refuse_web_pictures(&package.statements.by_language);
     packing.add("problem.html", package.page(Scoring::PassOrFail));
     if let Some(pdf) = &package.statements.pdf {
         packing.add("problem.pdf", pdf.as_slice());
@@ -115,11 +116,13 @@ pub fn pack_for_domjudge(packing: &mut Packing) -> Result<()> {
     if package.is_bare {
         add_tex(packing, "problem_statement", Scoring::PassOrFail);
     }
-    add_programs(packing);
+    add_programs(packing)?;
     packing.add_samples("data/sample/", "ans");
     packing.add_named_tests(|test| format!("data/secret/{}", test.flat_name), "ans");
     if !package.settings.subtasks.is_empty() {
-        packing.note("DOMjudge has no subtasks, so a solution must pass every test");
+        packing.lose(
+            "this is for DOMjudge 9, which has no subtasks, so a solution must pass all tests",
+        );
     }
     packing.note("DOMjudge takes the problem's id from the zip's name");
     Ok(())
@@ -147,26 +150,27 @@ fn group_folders(settings: &ProblemSettings) -> Vec<String> {
     folders
 }
 
-fn add_grouped_tests(packing: &mut Packing) {
+fn add_grouped_tests(packing: &mut Packing) -> Result<()> {
     let settings = &packing.package.settings;
     packing.folder = Some(settings.name.clone());
-    add_programs(packing);
+    add_programs(packing)?;
     packing.add_samples("data/sample/", "ans");
     let folders = group_folders(settings);
     let place = |test: &SecretTest| {
         format!("data/{}/{}", test.subtask.map_or("secret", |index| &folders[index]), test.stem)
     };
     packing.add_named_tests(place, "ans");
+    Ok(())
 }
 
-fn add_programs(packing: &mut Packing) {
+fn add_programs(packing: &mut Packing) -> Result<()> {
     let mut validator = include_str!("programs/validate.cpp").to_owned();
     let names = ["ROWS", "COLS", "SHARKS", "SPEED", "SIZE"];
     for (name, span) in names.into_iter().zip(packing.package.settings.limits.spans()) {
         validator = with_constant(&validator, name, &format!("{{{}, {}}}", span.low, span.high));
     }
     packing.add("input_validators/validate.cpp", validator);
-    packing.add("submissions/accepted/solution.cpp", include_str!("programs/solution.cpp"));
+    solutions::add(packing)
 }
 
 /// The C++ source with another value for one of its constants.
@@ -176,47 +180,37 @@ fn with_constant(source: &str, name: &str, value: &str) -> String {
     format!("{before} {name} = {value};{after}")
 }
 
-/// Puts the pictures in `folder`, and returns the Markdown that shows them there.
-fn add_pictures(packing: &mut Packing, markdown: &str, folder: &str) -> String {
-    markup::relink(markdown, |address, _| {
-        let picture = packing.package.statements.picture(address)?;
-        let Some(printable) = picture.for_print() else {
-            let path = show_path(&picture.path);
-            packing.note(format!("it leaves out {path}: put a PNG of the same name beside that"));
-            return None;
-        };
-        packing.add(format!("{folder}/{}", printable.name), printable.bytes.as_slice());
-        Some(printable.name.clone())
-    })
-}
-
 /// The judges' TeX has no Hangul, so it sets the English statement, and the others are attached.
 /// Returns the title.
 fn add_tex(packing: &mut Packing, folder: &str, scoring: Scoring) -> String {
     let package = packing.package;
     let is_english = |statement: &&Statement| statement.language == "en";
-    let defaults = Statements::defaults();
+    let mut defaults = Statements::defaults();
+    defaults.by_language[0].hides_time_limit = package.statements.by_language[0].hides_time_limit;
     let english = package.statements.by_language.iter().find(is_english).unwrap_or_else(|| {
-        packing.note("there is no statement.en.md, so its TeX is fishking's own English statement");
+        packing.lose("there is no statement.en.md, so its TeX is fishking's own English statement");
         &defaults.by_language[0]
     });
     let mut settings = package.settings.clone();
     if !settings.credits.chars().all(tex::can_set) {
         settings.credits.clear();
-        packing.note("TeX cannot set the credits, so they are only in problem.yaml");
+        packing.lose("TeX cannot set the credits, so they are only in problem.yaml");
     }
     let title = Some(settings.title("en")).filter(|title| title.chars().all(tex::can_set));
-    let title = title.unwrap_or(&settings.name);
+    let title = title.unwrap_or_else(|| {
+        packing.lose("TeX cannot set the title, so it has the name; give `en` one in [titles]");
+        &settings.name
+    });
     let markdown = english.filled(&settings, &package.samples, Samples::Omitted, scoring);
-    let markdown = add_pictures(packing, &markdown, folder);
-    if let Some(first) = markdown.chars().find(|&c| !tex::can_set(c)) {
-        packing.note(format!("TeX cannot set characters such as {first:?}, so each shows as ?"));
+    let markdown = packing.add_pictures("en", &markdown, &format!("{folder}/"), None);
+    if let Some(loss) = tex::first_loss(&markdown) {
+        packing.refuse("en", &loss, "write it in a way that LaTeX with amsmath can set");
     }
     packing.add(format!("{folder}/problem.en.tex"), tex::tex(title, &markdown));
 
     if !package.is_bare && !package.statements.by_language.iter().all(|own| is_english(&own)) {
         packing.add("attachments/statement.html", package.page(scoring));
-        packing.note("only English is set in TeX; attachments/statement.html has every language");
+        packing.lose("only English is set in TeX; attachments/statement.html has every language");
     }
     if let Some(pdf) = &package.statements.pdf {
         packing.add("attachments/statement.pdf", pdf.as_slice());

@@ -92,6 +92,11 @@ impl JudgeLayout {
         matches!(self.platform, Kattis | Bapctools | DomJudge | Hydro | Cms)
     }
 
+    /// The most that its form for a problem takes.
+    pub fn most_megabytes(&self) -> Option<u64> {
+        matches!(self.platform, Platform::Dmoj | Platform::Qduoj).then_some(1024)
+    }
+
     pub fn first_number(&self) -> usize {
         match self.numbering {
             Numbering::Aligned => 1,

@@ -1,6 +1,8 @@
 //! Verified cases to a judge's archive.
 
+pub mod accepted;
 mod archive;
+pub mod gate;
 mod hydro;
 mod kattis;
 pub mod layouts;
@@ -8,6 +10,7 @@ pub mod package;
 pub mod packing;
 mod qduoj;
 mod sites;
+mod solutions;
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -22,8 +25,9 @@ use crate::app::pipeline::task::Task;
 use crate::app::pipeline::test_set::{Test, take_tests};
 use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::problem::{Problem, limits_of};
-use crate::app::report::{Concern, Fault, Notice, Result, Sink};
+use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink};
 use crate::case::limits::STATEMENT;
+use crate::error::ErrorKind;
 use layouts::{JudgeLayout, Platform};
 use package::Package;
 use packing::Packing;
@@ -45,7 +49,9 @@ pub fn read_tests(
         let tests = take_tests(&inputs[index], &mut solved);
         for Test { path, number, case, .. } in &tests {
             if let Some(problem) = problem {
-                problem.check_limits(path, case)?;
+                problem
+                    .check_limits(path, case)
+                    .map_err(|fault| fault.with_remedy(Remedy::Redraw))?;
             } else if let Some(breach) = case.beyond(&STATEMENT) {
                 let cause = format!("case {number} is outside the statement's limits: {breach}");
                 return Err(Fault::new(breach.kind(), cause).in_file(path));
@@ -58,8 +64,12 @@ pub fn read_tests(
     jobs::on_files(inputs, &[], sink, job, |index, (tests, stale, solved)| {
         warnings.add(&inputs[index], &solved, sink);
         for file in stale {
-            let message = "this is not its input's answer, so a fresh one is packed in its place";
-            sink.warning(&Notice::about(Concern::StaleAnswer, &file.path, message));
+            let cause = format!(
+                "this is not its input's answer, which is {}; correct the input, or run \
+                 `fishking solve --write --force` on it",
+                answer_file::first_few(solved.answers.text())
+            );
+            sink.error(&Fault::new(ErrorKind::StaleAnswer, cause).in_file(&file.path));
         }
         all.extend(tests);
         ControlFlow::Continue(())
@@ -73,14 +83,14 @@ pub fn pack<'a>(
     package: &'a Package,
     layout: &'static JudgeLayout,
     zip: &Path,
-    sink: &dyn Sink,
+    sink: &'a dyn Sink,
 ) -> Result<Packing<'a>> {
     if !zip.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         let message =
             "this will be a zip archive, whatever its name; a judge will expect it to end in .zip";
         sink.warning(&Notice::about(Concern::ArchiveName, zip, message));
     }
-    let mut packing = Packing::new(package, layout);
+    let mut packing = Packing::new(package, layout, sink);
     match layout.platform {
         Platform::Plain | Platform::TestsOnly(_) => sites::pack_tests_only(&mut packing),
         Platform::Kattis if !package.is_bare => kattis::pack_in_markdown(&mut packing)?,
@@ -88,9 +98,9 @@ pub fn pack<'a>(
         Platform::KattisLegacy => kattis::pack_legacy(&mut packing)?,
         Platform::DomJudge => kattis::pack_for_domjudge(&mut packing)?,
         Platform::Dmoj => sites::pack_for_dmoj(&mut packing)?,
-        Platform::Hydro => hydro::pack(&mut packing, sink)?,
+        Platform::Hydro => hydro::pack(&mut packing)?,
         Platform::Qduoj if package.is_bare => sites::pack_tests_only(&mut packing),
-        Platform::Qduoj => qduoj::pack(&mut packing, sink),
+        Platform::Qduoj => qduoj::pack(&mut packing),
         Platform::Cms => sites::pack_for_cms(&mut packing)?,
     }
     let name = &package.settings.name;

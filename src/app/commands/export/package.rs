@@ -3,23 +3,30 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rayon::prelude::*;
 use uuid::Uuid;
 
-use super::layouts::JudgeLayout;
+use super::layouts::{JudgeLayout, Platform};
 use crate::app::pipeline::fingerprint::Fingerprint;
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::problem::settings::ProblemSettings;
 use crate::app::problem::statement::{Samples, Scoring, Statement, Statements};
-use crate::app::problem::{Group, Problem, TESTS_FOLDER, limits, plain_name};
-use crate::app::report::{Concern, Notice, Result, Sink};
+use crate::app::problem::{Group, Problem, TESTS_FOLDER, draw, limits, plain_name};
+use crate::app::program::source::Source;
+use crate::app::program::tryout;
+use crate::app::report::{Concern, Fault, Notice, Result, Sink};
+use crate::error::ErrorKind;
 use crate::escape::counted;
 
 pub struct Package {
+    /// The problem's own, for messages.
+    pub folder: PathBuf,
     pub settings: ProblemSettings,
+    /// The setter's, each with the points that it should get.
+    pub solutions: Vec<(Source, u32)>,
     pub statements: Statements,
     pub samples: Vec<Test>,
     /// In the order of the subtasks.
@@ -41,29 +48,51 @@ pub struct SecretTest {
 }
 
 impl Package {
+    /// Without a `layout`, it is only for a preview.
     pub fn of_problem(
         problem: &Problem,
+        layout: Option<&JudgeLayout>,
         all: Vec<Test>,
         time_limit: Option<Duration>,
         sink: &dyn Sink,
     ) -> Result<Self> {
         let mut settings = problem.settings.clone();
         settings.time_limit = time_limit.unwrap_or(settings.time_limit);
+        if let Some(most) = layout.and_then(JudgeLayout::most_megabytes)
+            && settings.memory_limit_mb > most
+        {
+            settings.memory_limit_mb = most;
+            let message =
+                format!("this judge takes a `memory_limit` of at most {most}, so it gets that");
+            sink.warning(&Notice::new(Concern::JudgeLimit, message));
+        }
         limits::too_large(&settings.limits).inspect(|notice| sink.warning(notice));
         warn_of_duplicates(&all.iter().collect::<Vec<_>>(), sink);
         let (mut samples, secret): (Vec<Test>, Vec<Test>) =
             all.into_iter().partition(|test| problem.group_of(&test.path) == Some(Group::Sample));
-        let outside = samples.extract_if(.., |test| test.case.beyond(&settings.limits).is_some());
-        let why = "outside the limits of every subtask";
-        let paths = outside.map(|test| test.path);
-        if let Some(notice) = Notice::passed_over(Concern::BeyondSubtask, "sample", why, paths) {
-            sink.warning(&notice);
+        for test in samples.extract_if(.., |test| test.case.beyond(&settings.limits).is_some()) {
+            let cause = "this sample is outside the limits of every subtask, so it would not be \
+                 packed; run `fishking init DIR --redraw`, or remove it";
+            sink.error(&Fault::new(ErrorKind::UnpickedCase, cause).in_file(&test.path));
         }
+        let platform = layout.map(|layout| layout.platform);
+        if samples.is_empty() && platform == Some(Platform::Qduoj) {
+            samples
+                .extend(draw::samples(settings.limits)?.into_iter().map(|(_, test)| test).take(1));
+            let message = "QDUOJ shows no problem without a sample, so one of fishking's is added";
+            sink.warning(&Notice::new(Concern::JudgeLimit, message));
+        }
+        let mut solutions = Vec::new();
+        for solution in settings.solutions.iter().filter(|_| layout.is_some()) {
+            solutions.push((tryout::read_source(problem, solution)?, solution.points));
+        }
+
         let mut taken: HashSet<String> = (0..samples.len()).map(sample_name).collect();
         let tests = secret.into_iter().map(|test| SecretTest::named(test, problem, &mut taken));
         let tests = tests.collect();
-        let statements = Statements::read(problem, &samples, sink)?;
-        Ok(Package { settings, statements, samples, tests, is_bare: false })
+        let statements = for_layout(Statements::read(problem, &samples, sink)?, layout);
+        let folder = problem.root.path.clone();
+        Ok(Package { folder, settings, solutions, statements, samples, tests, is_bare: false })
     }
 
     pub fn of_bare_tests(
@@ -115,7 +144,23 @@ impl Package {
                 is_renamed: false,
             });
         }
-        Ok(Package { settings, statements: Statements::defaults(), samples, tests, is_bare: true })
+        let statements = for_layout(Statements::defaults(), Some(layout));
+        let folder = PathBuf::new();
+        Ok(Package {
+            folder,
+            settings,
+            solutions: Vec::new(),
+            statements,
+            samples,
+            tests,
+            is_bare: true,
+        })
+    }
+
+    pub fn full_solutions(&self) -> impl Iterator<Item = &Source> {
+        let full =
+            self.solutions.iter().filter(|(_, points)| *points == self.settings.total_points());
+        full.map(|(source, _)| source)
     }
 
     /// The points of each subtask. A problem that has none is one group of 100 points.
@@ -145,6 +190,15 @@ impl Package {
     pub fn page(&self, scoring: Scoring) -> String {
         self.statements.page(&self.settings, &self.samples, scoring)
     }
+}
+
+/// Kattis's legacy format works a time limit out from the accepted solutions.
+fn for_layout(mut statements: Statements, layout: Option<&JudgeLayout>) -> Statements {
+    for statement in &mut statements.by_language {
+        statement.hides_time_limit =
+            layout.is_some_and(|own| own.platform == Platform::KattisLegacy);
+    }
+    statements
 }
 
 /// Tests that give their points together.

@@ -6,15 +6,18 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::archive::{self, Member};
-use super::layouts::JudgeLayout;
+use super::layouts::{JudgeLayout, Platform};
 use super::package::{Package, SecretTest, sample_name};
 use crate::app::files::Entry;
 use crate::app::files::write::atomic::{self, Decision, Written};
 use crate::app::files::write::output::{OutputKind, is_same_file};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::test_set::Test;
+use crate::app::problem::statement::picture::is_on_the_web;
+use crate::app::problem::statement::{self, Samples, Scoring, Statement, markup};
 use crate::app::report::{Fault, Result, Sink};
 use crate::error::ErrorKind;
+use crate::escape::{escape, excerpt};
 
 pub struct Packing<'a> {
     pub package: &'a Package,
@@ -29,6 +32,11 @@ pub struct Packing<'a> {
     pub sample_count: usize,
     /// What the judge cannot hold, and what is left to do.
     pub notes: Vec<String>,
+    /// Those of the notes that say that something was left out.
+    pub losses: Vec<String>,
+    pub sink: &'a dyn Sink,
+    /// The errors that have gone to the sink, since each language may have the same.
+    refusals: Vec<String>,
     /// Empty unless a problem's tests had to be renamed.
     pub names: Vec<PackedName>,
 }
@@ -45,7 +53,7 @@ pub struct PackedName {
 }
 
 impl<'a> Packing<'a> {
-    pub fn new(package: &'a Package, layout: &'static JudgeLayout) -> Self {
+    pub fn new(package: &'a Package, layout: &'static JudgeLayout, sink: &'a dyn Sink) -> Self {
         Packing {
             package,
             layout,
@@ -54,6 +62,9 @@ impl<'a> Packing<'a> {
             tests: Vec::new(),
             sample_count: package.samples.len(),
             notes: Vec::new(),
+            losses: Vec::new(),
+            sink,
+            refusals: Vec::new(),
             names: Vec::new(),
         }
     }
@@ -80,10 +91,74 @@ impl<'a> Packing<'a> {
         }
     }
 
+    /// A note that something was left out, which nothing hides.
+    pub fn lose(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        self.note(&note);
+        self.losses.push(note);
+    }
+
+    /// An error: the judge would lose this part of a language's statement.
+    pub fn refuse(&mut self, language: &str, what: &str, advice: &str) {
+        let cause =
+            escape(&format!("{} would lose {what}; {advice}", self.layout.name)).into_owned();
+        if !self.refusals.contains(&cause) {
+            let path = self.package.folder.join(statement::file_name(language));
+            self.sink.error(&Fault::new(ErrorKind::Statement, &cause).in_file(&path));
+            self.refusals.push(cause);
+        }
+    }
+
+    /// Puts a statement's pictures in `folder`, and returns the Markdown that shows them there. The
+    /// judge takes PNG, JPEG and perhaps one `other` extension.
+    pub fn add_pictures(
+        &mut self,
+        language: &str,
+        markdown: &str,
+        folder: &str,
+        other: Option<&str>,
+    ) -> String {
+        let package = self.package;
+        markup::relink(markdown, |address, _| {
+            let Some(picture) = package.statements.picture(address) else {
+                if self.layout.platform == Platform::Dmoj && is_on_the_web(address) {
+                    return Some(address.into());
+                }
+                self.refuse_picture(language, address);
+                return None;
+            };
+            let Some(taken) = picture.in_common_format(other) else {
+                let what = format!("the picture {}", picture.path.display());
+                self.refuse(language, &what, "put a PNG of the same name beside it");
+                return None;
+            };
+            self.add(format!("{folder}{}", taken.name), taken.bytes.as_slice());
+            Some(taken.name.clone())
+        })
+    }
+
+    /// For a judge that gets HTML, in which a picture from the web is only a link.
+    pub fn refuse_web_pictures(&mut self, statements: &[Statement]) {
+        for statement in statements {
+            let markdown = self.package.markdown(statement, Samples::Omitted, Scoring::PassOrFail);
+            markup::relink(&markdown, |address, _| {
+                if is_on_the_web(address) {
+                    self.refuse_picture(&statement.language, address);
+                }
+                None
+            });
+        }
+    }
+
+    fn refuse_picture(&mut self, language: &str, address: &str) {
+        let what = format!("the picture {}", excerpt(address.as_bytes()));
+        self.refuse(language, &what, "save it as a file in the problem's folder");
+    }
+
     /// For a judge that has subtasks, but cannot make one depend on another.
     pub fn note_lost_needs(&mut self) {
         if self.package.settings.has_needs() {
-            self.note("it cannot hold `needs`, so only its own tests guard a subtask's points");
+            self.lose("it cannot hold `needs`, so only its own tests guard a subtask's points");
         }
     }
 
@@ -133,13 +208,8 @@ impl<'a> Packing<'a> {
     }
 
     /// Builds the archive, and puts it in place whole. `inputs` are what it was made from.
-    pub fn write(
-        &self,
-        path: &Path,
-        force: bool,
-        inputs: &[Entry],
-        sink: &dyn Sink,
-    ) -> Result<Written> {
+    pub fn write(&self, path: &Path, force: bool, inputs: &[Entry]) -> Result<Written> {
+        let sink = self.sink;
         sink.begin(self.tests.len(), "tests packed");
         let folder = self.folder.as_ref().map_or(String::new(), |name| format!("{name}/"));
         let group = |index: usize| {

@@ -6,12 +6,8 @@ use super::packing::Packing;
 use crate::app::pipeline::test_set::Test;
 use crate::app::problem::statement::html::{Formulas, html};
 use crate::app::problem::statement::{Samples, Scoring, markup, words};
-use crate::app::report::{Concern, Notice, Sink};
 
-/// The most that the form which makes a problem visible takes.
-const MOST_MEGABYTES: u64 = 1024;
-
-pub fn pack(packing: &mut Packing, sink: &dyn Sink) {
+pub fn pack(packing: &mut Packing) {
     let package = packing.package;
     let settings = &package.settings;
     packing.folder = Some("1".into());
@@ -26,11 +22,7 @@ pub fn pack(packing: &mut Packing, sink: &dyn Sink) {
             scores.push(json!({"score": score, "input_name": input, "output_name": output}));
         }
     }
-    if settings.memory_limit_mb > MOST_MEGABYTES {
-        let message =
-            format!("QDUOJ takes a `memory_limit` of at most {MOST_MEGABYTES}, so it gets that");
-        sink.warning(&Notice::new(Concern::JudgeLimit, message));
-    }
+    packing.refuse_web_pictures(&package.statements.by_language[..1]);
     let sample = |test: &Test| {
         let output = format!("{}\n", test.answer);
         json!({"input": test.case.to_string(), "output": output})
@@ -46,7 +38,7 @@ pub fn pack(packing: &mut Packing, sink: &dyn Sink) {
         "hint": hint,
         "samples": package.samples.iter().map(sample).collect::<Vec<Value>>(),
         "time_limit": settings.time_limit.as_millis() as u64,
-        "memory_limit": settings.memory_limit_mb.min(MOST_MEGABYTES),
+        "memory_limit": settings.memory_limit_mb,
         "rule_type": if settings.subtasks.is_empty() { "ACM" } else { "OI" },
         "test_case_score": scores,
         "source": cut(&settings.credits, 200),
@@ -58,11 +50,11 @@ pub fn pack(packing: &mut Packing, sink: &dyn Sink) {
     });
     packing.add("problem.json", format!("{config:#}\n"));
     if !settings.subtasks.is_empty() {
-        packing.note("QDUOJ has no subtasks, so each test gives a share of its subtask's points");
+        packing.lose("QDUOJ has no subtasks, so each test gives a share of its subtask's points");
         packing.note_lost_needs();
     }
     if package.statements.by_language.len() > 1 {
-        packing.note(format!("it holds one statement, that in `{}`", settings.language));
+        packing.lose(format!("it holds one statement, that in `{}`", settings.language));
     }
     packing.note("upload it in the admin pages, with Import QDUOJ Problems, and make it visible");
 }
@@ -72,10 +64,7 @@ fn fields(packing: &mut Packing) -> [Value; 4] {
     let package = packing.package;
     let statement = &package.statements.by_language[0];
     let words = words(&statement.language);
-    let mut settings = package.settings.clone();
-    settings.memory_limit_mb = settings.memory_limit_mb.min(MOST_MEGABYTES);
-    let markdown =
-        statement.filled(&settings, &package.samples, Samples::Omitted, Scoring::TestByTest);
+    let markdown = package.markdown(statement, Samples::Omitted, Scoring::TestByTest);
     let markdown = package.statements.embed_pictures(&markdown);
     let [mut description, mut input, mut output, mut hint]: [String; 4] = Default::default();
     for section in markup::sections(&markdown) {

@@ -15,11 +15,11 @@ pub fn pack_tests_only(packing: &mut Packing) {
     } else {
         packing.add_numbered_tests("");
         if std::mem::take(&mut packing.sample_count) > 0 {
-            packing.note("it holds no samples; add them on the judge");
+            packing.lose("it holds no samples; add them on the judge");
         }
     }
     if !packing.package.is_bare {
-        packing.note("it holds no statement, subtasks or limits; set them on the judge");
+        packing.lose("it holds no statement, subtasks or limits; set them on the judge");
     }
     if let Platform::TestsOnly(Some(advice)) = packing.layout.platform {
         packing.note(format!("to use it, {advice}"));
@@ -63,6 +63,8 @@ pub fn pack_for_dmoj(packing: &mut Packing) -> Result<()> {
     packing.add_yaml("init.yml", json!({"test_cases": batches}))?;
     for statement in &package.statements.by_language {
         let markdown = package.markdown(statement, Samples::Headed, Scoring::SubtasksWithNeeds);
+        // The site renames an upload of any other kind to `.png`.
+        let markdown = packing.add_pictures(&statement.language, &markdown, "", Some(".gif"));
         packing.add(statement::file_name(&statement.language), markup::for_dmoj(&markdown));
     }
     packing.note(format!(
@@ -72,8 +74,7 @@ pub fn pack_for_dmoj(packing: &mut Packing) -> Result<()> {
         settings.memory_limit_mb,
         if settings.subtasks.is_empty() { "" } else { ", with partial points" }
     ));
-    for picture in &package.statements.pictures {
-        packing.add(&picture.name, picture.bytes.as_slice());
+    if !package.statements.pictures.is_empty() {
         packing
             .note("upload the pictures in the site's editor, and use the addresses that it gives");
     }
@@ -105,6 +106,7 @@ pub fn pack_for_cms(packing: &mut Packing) -> Result<()> {
         if let Some(pdf) = &package.statements.pdf {
             packing.add("statement/statement.pdf", pdf.as_slice());
         } else {
+            packing.refuse_web_pictures(&package.statements.by_language);
             packing.add("statement/statement.html", package.page(Scoring::SubtasksWithNeeds));
             packing
                 .note("CMS needs a PDF: print statement/statement.html to statement.pdf beside it");

@@ -1,9 +1,9 @@
 //! Markdown to HTML that needs no other file, no script and no network.
 
-use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
+use math_core::MathDisplay;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-use super::markup;
+use super::{formula, markup};
 
 /// How each page begins, by which an earlier one is known.
 pub const START: &str = "<!DOCTYPE html>\n<html class=\"fishking\">";
@@ -73,10 +73,9 @@ pub fn html(markdown: &str, formulas: Formulas) -> String {
 
 /// A formula that cannot be set stays readable as code.
 fn math_ml(formula: &str, display: MathDisplay) -> Event<'static> {
-    let converter = LatexToMathML::new(MathCoreConfig::default()).ok();
-    match converter.and_then(|it| it.convert_with_local_state(formula, display).ok()) {
-        Some(converted) => Event::InlineHtml(converted.mathml.into()),
-        None => Event::Code(formula.to_owned().into()),
+    match formula::math_ml(formula, display) {
+        Ok(math_ml) => Event::InlineHtml(math_ml.into()),
+        Err(_) => Event::Code(formula.to_owned().into()),
     }
 }
 

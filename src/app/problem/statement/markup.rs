@@ -33,16 +33,24 @@ pub fn ranges_of(markdown: &str, is_wanted: impl Fn(&Event) -> bool) -> Vec<Rang
     events(markdown).filter(|(event, _)| is_wanted(event)).map(|(_, range)| range).collect()
 }
 
-/// Puts what `change` returns in the place of an event, with all that lies within it.
+/// Whether one of these rising ranges holds the offset.
+pub fn is_within(ranges: &[Range<usize>], offset: usize) -> bool {
+    let next = ranges.partition_point(|range| range.end <= offset);
+    ranges.get(next).is_some_and(|range| range.contains(&offset))
+}
+
+/// Puts what `change` returns in the place of an event, with all that lies within it. It is also
+/// given the events that follow.
 fn rewrite(
     markdown: &str,
-    mut change: impl FnMut(&Event, Range<usize>) -> Option<String>,
+    mut change: impl FnMut(&Event, Range<usize>, &[(Event, Range<usize>)]) -> Option<String>,
 ) -> String {
     let mut rewritten = String::new();
     let mut done = 0;
-    for (event, range) in events(markdown) {
+    let events = Vec::from_iter(events(markdown));
+    for (index, (event, range)) in events.iter().enumerate() {
         if range.start >= done
-            && let Some(text) = change(&event, range.clone())
+            && let Some(text) = change(event, range.clone(), &events[index + 1..])
         {
             rewritten += &markdown[done..range.start];
             rewritten += &text;
@@ -55,35 +63,62 @@ fn rewrite(
 /// Gives each picture the address that `relink` returns for its own, and for its offset. A picture
 /// that gets none becomes its description.
 pub fn relink(markdown: &str, mut relink: impl FnMut(&str, usize) -> Option<String>) -> String {
-    rewrite(markdown, |event, range| {
+    rewrite(markdown, |event, range, following| {
         let Event::Start(Tag::Image { dest_url, .. }) = event else { return None };
+        let address = relink(dest_url, range.start);
+        if address.as_deref() == Some(dest_url) {
+            return None;
+        }
         let mut description = String::new();
-        for (event, own) in events(markdown) {
-            if let Event::Text(text) | Event::Code(text) | Event::InlineMath(text) = event
-                && range.contains(&own.start)
-            {
-                description += &self::markdown(&text);
+        for (event, _) in following.iter().take_while(|(_, own)| range.contains(&own.start)) {
+            if let Event::Text(text) | Event::Code(text) | Event::InlineMath(text) = event {
+                description += &self::markdown(text);
             }
         }
-        match relink(dest_url, range.start) {
-            Some(address) if address == **dest_url => None,
-            Some(address) => Some(format!("![{description}]({address})")),
-            None => Some(format!("({description})")),
-        }
+        Some(match address {
+            Some(address) => format!("![{description}]({address})"),
+            None => format!("({description})"),
+        })
     })
 }
 
 /// DMOJ writes an inline formula between tildes, so any other tilde becomes one that looks alike.
+/// Only asterisks make emphasis there, and its form refuses a few characters.
 pub fn for_dmoj(markdown: &str) -> String {
-    let rewritten = rewrite(markdown, |event, range| match event {
+    const REFUSED: [(&str, &str); 10] = [
+        ("“", "\""),
+        ("”", "\""),
+        ("‘", "'"),
+        ("’", "'"),
+        ("−", "-"),
+        ("ﬀ", "ff"),
+        ("ﬁ", "fi"),
+        ("ﬂ", "fl"),
+        ("ﬃ", "ffi"),
+        ("ﬄ", "ffl"),
+    ];
+    let mut starred = markdown.to_owned();
+    for (event, range) in events(markdown) {
+        let stars = match event {
+            Event::Start(Tag::Emphasis) => "*",
+            Event::Start(Tag::Strong) => "**",
+            _ => continue,
+        };
+        starred.replace_range(range.start..range.start + stars.len(), stars);
+        starred.replace_range(range.end - stars.len()..range.end, stars);
+    }
+    let mut text = rewrite(&starred, |event, range, _| match event {
         Event::InlineMath(formula) => Some(format!("~{}~", formula.replace('~', "\\ "))),
-        Event::Text(_) => Some(markdown[range].replace('~', "∼")),
+        Event::Text(_) => Some(starred[range].replace('~', "∼")),
         Event::Start(Tag::CodeBlock(_) | Tag::Link { link_type: LinkType::Autolink, .. }) => {
-            Some(markdown[range].to_owned())
+            Some(starred[range].to_owned())
         }
         _ => None,
     });
-    rewritten.replace("\\∼", "∼")
+    for (refused, plain) in REFUSED {
+        text = text.replace(refused, plain);
+    }
+    text.replace("\\∼", "∼")
 }
 
 /// Text that stays text in Markdown, even in a cell of a table.

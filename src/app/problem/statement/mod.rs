@@ -1,6 +1,10 @@
 //! A statement in Markdown, with the limits, the subtasks and the samples filled in.
 
+mod comments;
+mod draft;
+mod formula;
 pub mod html;
+mod marks;
 pub mod markup;
 mod parts;
 pub mod picture;
@@ -11,10 +15,11 @@ use std::collections::BTreeMap;
 
 use super::settings::ProblemSettings;
 use crate::app::pipeline::test_set::Test;
+pub use marks::EXAMPLE;
 pub use parts::words;
 use picture::Picture;
 
-/// By language, the project's own statement, and the worked example that `init` ends it with.
+/// By language, the project's own statement, and the worked example that fills its mark.
 pub const DEFAULTS: [(&str, &str, &str); 2] = [
     ("en", include_str!("../default/statement.en.md"), include_str!("../default/example.en.md")),
     ("ko", include_str!("../default/statement.ko.md"), include_str!("../default/example.ko.md")),
@@ -26,8 +31,6 @@ pub const DEFAULT_PICTURES: [(&str, &[u8]); 2] = [
     ("example.png", include_bytes!("../default/example.png")),
 ];
 
-const MARKS: [&str; 3] = ["{{limits}}", "{{subtasks}}", "{{samples}}"];
-
 /// All that a setter wrote for contestants.
 #[derive(Default)]
 pub struct Statements {
@@ -37,13 +40,15 @@ pub struct Statements {
     pub pdf: Option<Vec<u8>>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Statement {
     pub language: String,
     /// As the setter wrote it, but without comments, and with each picture under its packed name.
     text: String,
     /// By the index of their samples.
     explanations: BTreeMap<usize, String>,
+    /// For a judge that works out a time limit of its own.
+    pub hides_time_limit: bool,
 }
 
 /// How a judge wants the samples in a statement.
@@ -75,7 +80,7 @@ impl Statements {
         let statements = DEFAULTS.map(|(language, text, _)| Statement {
             language: language.into(),
             text: text.into(),
-            explanations: BTreeMap::new(),
+            ..Statement::default()
         });
         Statements { by_language: statements.into(), ..Statements::default() }
     }
@@ -115,18 +120,18 @@ impl Statement {
     ) -> String {
         let words = words(&self.language);
         let parts = [
-            parts::limits(words, settings),
+            parts::limits(words, settings, !self.hides_time_limit),
             parts::subtasks(words, settings, scoring),
             parts::samples(self, samples, style),
         ];
         let mut text = self.text.clone();
-        for (mark, part) in MARKS.into_iter().zip(parts) {
+        for (mark, part) in marks::SECTIONS.into_iter().zip(parts) {
             if !text.contains(mark) {
                 text = format!("{}\n\n{mark}", text.trim_end());
             }
             text = text.replace(mark, part.trim());
         }
-        text = text.trim_end().to_owned() + "\n";
+        text = marks::fill_limits(text.trim_end(), settings) + "\n";
         if !settings.credits.is_empty() {
             text += &format!("\n{}: {}\n", words.source, markup::markdown(&settings.credits));
         }

@@ -1,5 +1,6 @@
 //! The sections of a statement that follow from the settings and the samples.
 
+use super::marks::number;
 use super::{Samples, Scoring, Statement};
 use crate::app::pipeline::test_set::Test;
 use crate::app::problem::limits;
@@ -66,11 +67,11 @@ pub fn words(language: &str) -> &'static Words {
 }
 
 fn bound(name: &str, span: Span) -> String {
-    let Span { low, high } = span;
+    let [low, high] = [span.low, span.high].map(number);
     if low == high { format!("*{name}* = {low}") } else { format!("{low} ≤ *{name}* ≤ {high}") }
 }
 
-pub fn limits(words: &Words, settings: &ProblemSettings) -> String {
+pub fn limits(words: &Words, settings: &ProblemSettings, shows_time: bool) -> String {
     let Limits { rows, cols, sharks, speed, size, .. } = settings.limits;
     let count = if sharks == Span::new(0, rows.high * cols.high) {
         "0 ≤ *M* ≤ *R* × *C*".into()
@@ -78,15 +79,17 @@ pub fn limits(words: &Words, settings: &ProblemSettings) -> String {
         format!("{}, *M* ≤ *R* × *C*", bound("M", sharks))
     };
     let [before, after] = words.time;
-    let items = [
+    let mut items = vec![
         format!("{}, {}", bound("R", rows), bound("C", cols)),
         count,
         "1 ≤ *r* ≤ *R*, 1 ≤ *c* ≤ *C*".into(),
         bound("s", speed),
         bound("z", size),
-        format!("{before}{}{after}", settings.time_limit.as_secs_f64()),
-        format!("{}: {} MB", words.memory, settings.memory_limit_mb),
     ];
+    if shows_time {
+        items.push(format!("{before}{}{after}", settings.time_limit.as_secs_f64()));
+    }
+    items.push(format!("{}: {} MB", words.memory, settings.memory_limit_mb));
     format!("## {}\n\n- {}", words.limits, items.join("\n- "))
 }
 

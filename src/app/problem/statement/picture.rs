@@ -4,8 +4,10 @@ use std::path::{Component, Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use crate::app::files::{Entry, read};
-use crate::app::problem::plain_name;
+use crate::app::files::Entry;
+use crate::app::problem::{Problem, plain_name, read_at_most};
+
+const MOST_MEGABYTES: usize = 8;
 
 const MEDIA_TYPES: [(&str, &str); 6] = [
     ("png", "image/png"),
@@ -27,8 +29,9 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// Reads the file at `path` below `root`, or says why not. Its name is none of the `others`'.
-    pub fn read(root: &Entry, path: &Path, others: &[Picture]) -> Result<Picture, String> {
+    /// Reads the file at `path` below the problem's folder, or says why not. Its name is none of
+    /// the `others`'.
+    pub fn read(problem: &Problem, path: &Path, others: &[Picture]) -> Result<Picture, String> {
         let own = plain_name(&path.file_stem().unwrap_or_default().to_string_lossy(), "picture");
         let mut stem = own.clone();
         let is_taken = |stem: &str| {
@@ -40,36 +43,48 @@ impl Picture {
             copies += 1;
             stem = format!("{own}-{copies}");
         }
-        let mut picture = Picture::read_as(root, path, &stem)?;
-        if picture.for_print().is_none() {
+        let mut picture = Picture::read_as(problem, path, &stem)?;
+        if !["image/png", "image/jpeg"].contains(&picture.media_type) {
             picture.twin =
-                Picture::read_as(root, &path.with_extension("png"), &stem).ok().map(Box::new);
+                Picture::read_as(problem, &path.with_extension("png"), &stem).ok().map(Box::new);
         }
         Ok(picture)
     }
 
-    fn read_as(root: &Entry, path: &Path, stem: &str) -> Result<Picture, String> {
+    fn read_as(problem: &Problem, path: &Path, stem: &str) -> Result<Picture, String> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let Some(&(_, media_type)) = MEDIA_TYPES.iter().find(|(known, _)| *known == extension)
         else {
             return Err("is not a PNG, JPEG, GIF, WebP or SVG file".into());
         };
-        let file = Entry::on(root.volume.clone(), root.path.join(path));
-        if let (Ok(real), Ok(real_root)) = (file.path.canonicalize(), root.path.canonicalize())
-            && !real.starts_with(real_root)
-        {
+        let file = Entry::on(problem.root.volume.clone(), problem.root.path.join(path));
+        if problem.is_left_through_a_link(&file.path) {
             return Err("leaves the problem's folder through a link".into());
         }
-        let bytes =
-            read::read_any(&file).map_err(|fault| format!("is missing: {}", fault.error))?;
+        let bytes = read_at_most(&file, MOST_MEGABYTES)
+            .map_err(|fault| format!("is missing or unfit: {}", fault.error))?;
         let name = format!("{stem}.{extension}");
-        Ok(Picture { name, bytes: bytes.to_vec(), path: path.into(), media_type, twin: None })
+        Ok(Picture { name, bytes, path: path.into(), media_type, twin: None })
     }
 
-    /// Itself or its twin, in a format that TeX and Kattis take.
-    pub fn for_print(&self) -> Option<&Picture> {
-        let is_printable = ["image/png", "image/jpeg"].contains(&self.media_type);
-        if is_printable { Some(self) } else { self.twin.as_deref() }
+    /// Itself if it is a PNG or JPEG file or has the `other` extension, and else its twin.
+    pub fn in_common_format(&self, other: Option<&str>) -> Option<&Picture> {
+        let is_common = ["image/png", "image/jpeg"].contains(&self.media_type);
+        let is_other = other.is_some_and(|other| self.name.ends_with(other) && self.is_passive());
+        if is_common || is_other { Some(self) } else { self.twin.as_deref() }
+    }
+
+    /// Judges take no SVG file that runs a script or loads another file.
+    fn is_passive(&self) -> bool {
+        let text = String::from_utf8_lossy(&self.bytes).to_lowercase();
+        let is_inward = |after: &str| {
+            let target = after.trim_start_matches(['"', '\'', ' ']);
+            target.starts_with('#') || target.starts_with("data:")
+        };
+        let links = text.split("href=").skip(1).chain(text.split("url(").skip(1));
+        let has_script =
+            ["<script", "@import", " onload", " onclick"].iter().any(|s| text.contains(s));
+        self.media_type != "image/svg+xml" || !has_script && links.into_iter().all(is_inward)
     }
 
     pub fn data_uri(&self) -> String {

@@ -1,62 +1,110 @@
-//! Reads what a setter wrote. Comments go, and a wrong mark or picture is refused with its line.
+//! Reads what a setter wrote: each language's statement, its explanations and its pictures.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::draft::Draft;
 use super::picture::{self, Picture};
-use super::{MARKS, Statement, Statements, file_name, markup};
-use crate::app::files::{Entry, read};
-use crate::app::pipeline::test_set::Test;
+use super::{DEFAULTS, EXAMPLE, Statement, Statements, file_name, markup};
+use crate::app::files::Entry;
+use crate::app::pipeline::test_set::{self, Test};
 use crate::app::problem::settings::is_language;
-use crate::app::problem::{Group, Problem, file_in, place_in, read_text};
+use crate::app::problem::{Group, Problem, file_in, read_at_most, read_text};
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
-use crate::error::{Error, ErrorKind};
+use crate::error::ErrorKind;
 use crate::escape::escape;
 
+const MOST_PDF_MEGABYTES: usize = 64;
+const MOST_PICTURES: usize = 100;
+/// A page embeds a picture wherever it is shown, so each showing counts.
+const MOST_MEGABYTES_SHOWN: usize = 32;
+
+struct Reader<'a> {
+    problem: &'a Problem,
+    sink: &'a dyn Sink,
+    pictures: Vec<Picture>,
+    bytes_shown: usize,
+}
+
 impl Statements {
+    /// What no judge could show goes to the sink, as an error of the kind `Statement`.
     pub fn read(problem: &Problem, samples: &[Test], sink: &dyn Sink) -> Result<Statements> {
         let root = &problem.root;
-        let mut statements = Statements::default();
-        if let Some(file) = file_in(root, "statement.pdf") {
-            statements.pdf = Some(read::read_any(&file)?.to_vec());
-        }
+        let pdf = file_in(root, "statement.pdf");
+        let pdf = pdf.map(|file| read_at_most(&file, MOST_PDF_MEGABYTES)).transpose()?;
         let children = root.volume.children(&problem.folder_of(Group::Sample)).unwrap_or_default();
         let mut unused: Vec<PathBuf> = children.into_iter().map(|(path, _)| path).collect();
         unused.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
-        for language in languages(problem)? {
-            let text = statements.read_file(root, &root.path.join(file_name(&language)), sink)?;
+        let worked_case = test_set::official_samples()?.swap_remove(0).case;
+        let has_example = samples.iter().any(|sample| sample.case == worked_case);
+
+        let mut reader = Reader { problem, sink, pictures: Vec::new(), bytes_shown: 0 };
+        let mut by_language = Vec::new();
+        let mut stock = Vec::new();
+        for language in languages(problem, sink)? {
+            let path = root.path.join(file_name(&language));
+            let typed = reader.read(&path)?;
+            if is_stock(&typed) {
+                stock.push(path.clone());
+            }
+            let mut text = reader.prepare(&path, &typed)?;
+            let mut example = String::new();
+            if has_example && text.contains(EXAMPLE) {
+                let own = DEFAULTS.iter().find(|(code, ..)| *code == language);
+                example = reader.prepare(&path, own.unwrap_or(&DEFAULTS[0]).2)?;
+            }
+            text = text.replacen(EXAMPLE, example.trim_end(), 1).replace(EXAMPLE, "");
+
             let mut explanations = BTreeMap::new();
             for (index, sample) in samples.iter().enumerate() {
                 let path = sample.path.with_extension(format!("{language}.md"));
                 if unused.extract_if(.., |other| *other == path).count() > 0 {
-                    explanations.insert(index, statements.read_file(root, &path, sink)?);
+                    let text = reader.prepare(&path, &reader.read(&path)?)?;
+                    explanations.insert(index, text.replace(EXAMPLE, ""));
                 }
             }
-            statements.by_language.push(Statement { language, text, explanations });
+            by_language.push(Statement { language, text, explanations, hides_time_limit: false });
+        }
+
+        for path in stock.iter().filter(|_| stock.len() < by_language.len()) {
+            let message = "this is still fishking's own text, though another language's is not; \
+                           rewrite it too, or remove it";
+            sink.warning(&Notice::about(Concern::Statement, path, message));
         }
         let why = "not named SAMPLE.LANGUAGE.md for a sample and a statement that are there";
         if let Some(notice) = Notice::passed_over(Concern::Statement, "explanation", why, unused) {
             sink.warning(&notice);
         }
-        Ok(statements)
+        Ok(Statements { by_language, pictures: reader.pictures, pdf })
+    }
+}
+
+/// Whether it is as `init` wrote it, with the worked example, its mark, or neither.
+fn is_stock(typed: &str) -> bool {
+    DEFAULTS.iter().any(|(_, text, example)| {
+        let rest = typed.strip_prefix(text.trim_end()).map(str::trim);
+        rest.is_some_and(|rest| ["", EXAMPLE, example.trim()].contains(&rest))
+    })
+}
+
+impl Reader<'_> {
+    fn read(&self, path: &Path) -> Result<String> {
+        read_text(&Entry::on(self.problem.root.volume.clone(), path.to_owned()))
     }
 
-    /// Returns the file's Markdown, and keeps the pictures that it shows.
-    fn read_file(&mut self, root: &Entry, path: &Path, sink: &dyn Sink) -> Result<String> {
-        let typed = read_text(&Entry::on(root.volume.clone(), path.to_owned()))?;
-        let mut source = Source { text: typed.clone(), typed, path, cuts: Vec::new() };
-        source.drop_comments()?;
-        source.check_marks()?;
-        if source.find("<img", 0, &markup::ranges_of(&source.text, markup::is_code)).is_some() {
-            let message = "the picture of an <img> tag is not packed; write it as ![TEXT](FILE)";
-            sink.warning(&Notice::about(Concern::Statement, path, message));
-        }
-        let below_root = path.strip_prefix(&root.path).unwrap_or(path);
+    /// Returns the Markdown for contestants, and keeps the pictures that it shows.
+    fn prepare(&mut self, path: &Path, typed: &str) -> Result<String> {
+        let sink = self.sink;
+        let draft = Draft::new(path, typed, sink)?;
+        draft.check(&self.problem.settings, sink)?;
+        let below_root = path.strip_prefix(&self.problem.root.path).unwrap_or(path);
         let folder = below_root.parent().unwrap_or(Path::new(""));
-        let mut faults = Vec::new();
-        let text = markup::relink(&source.text, |address, offset| {
+        let mut first_fault = None;
+        let text = markup::relink(&draft.text, |address, offset| {
+            if first_fault.is_some() {
+                return None;
+            }
             if picture::is_on_the_web(address) {
                 let message = format!(
                     "{} is on another site, so it is not packed, and may show only as a link",
@@ -64,36 +112,39 @@ impl Statements {
                 );
                 sink.warning(&Notice::about(Concern::Statement, path, message));
             }
-            let refuse =
-                |why| faults.push(source.fault(offset, &format!("the picture `{address}` {why}")));
-            self.add_picture(root, folder, address).map_err(refuse).ok()
+            let refuse = |why: String| {
+                let cause = format!("the picture `{address}` {why}");
+                first_fault = Some(draft.fault(ErrorKind::Usage, offset, &cause));
+            };
+            self.add_picture(folder, address).map_err(refuse).ok()
         });
-        faults.into_iter().next().map_or(Ok(text), Err)
+        first_fault.map_or(Ok(text), Err)
     }
 
     /// Returns its address from now on.
-    fn add_picture(
-        &mut self,
-        root: &Entry,
-        folder: &Path,
-        address: &str,
-    ) -> std::result::Result<String, String> {
+    fn add_picture(&mut self, folder: &Path, address: &str) -> std::result::Result<String, String> {
         if picture::is_on_the_web(address) || address.starts_with("data:") {
             return Ok(address.into());
         }
         let path = picture::path_of(address, folder)?;
-        if let Some(known) = self.pictures.iter().find(|picture| picture.path == path) {
-            return Ok(known.name.clone());
+        let known = self.pictures.iter().position(|picture| picture.path == path);
+        if known.is_none() {
+            self.pictures.push(Picture::read(self.problem, &path, &self.pictures)?);
         }
-        let picture = Picture::read(root, &path, &self.pictures)?;
-        let name = picture.name.clone();
-        self.pictures.push(picture);
-        Ok(name)
+        let picture = &self.pictures[known.unwrap_or(self.pictures.len() - 1)];
+        self.bytes_shown += picture.bytes.len();
+        if self.pictures.len() > MOST_PICTURES || self.bytes_shown > MOST_MEGABYTES_SHOWN << 20 {
+            return Err(format!(
+                "is one too many: a problem shows at most {MOST_PICTURES}, and \
+         {MOST_MEGABYTES_SHOWN} MB in all"
+            ));
+        }
+        Ok(picture.name.clone())
     }
 }
 
 /// Those of the statements that are there, after the main one.
-fn languages(Problem { root, settings }: &Problem) -> Result<Vec<String>> {
+fn languages(Problem { root, settings }: &Problem, sink: &dyn Sink) -> Result<Vec<String>> {
     let mut languages: Vec<String> = Vec::new();
     let visit = |name: &OsStr, _| {
         let code =
@@ -103,72 +154,18 @@ fn languages(Problem { root, settings }: &Problem) -> Result<Vec<String>> {
     root.volume.list(&root.path, visit).map_err(|cause| Fault::reading(&root.path, &cause))?;
     languages.retain(|language| *language != settings.language);
     languages.sort();
+    let drafts = languages.extract_if(.., |code| !is_usual_code(code) && !settings.has_title(code));
+    let paths = drafts.map(|code| root.path.join(file_name(&code)));
+    let why = "whose language is no code such as `en` or `pt-BR`, and is not in [titles]";
+    if let Some(notice) = Notice::passed_over(Concern::Statement, "statement", why, paths) {
+        sink.warning(&notice);
+    }
     languages.insert(0, settings.language.clone());
     Ok(languages)
 }
 
-struct Source<'a> {
-    path: &'a Path,
-    typed: String,
-    /// What is left of `typed` after the `cuts`.
-    text: String,
-    /// The bytes that each comment had in `text` when it was dropped.
-    cuts: Vec<Range<usize>>,
-}
-
-impl Source<'_> {
-    fn fault(&self, offset: usize, cause: &str) -> Fault {
-        let earlier_cuts = self.cuts.iter().filter(|cut| cut.start <= offset);
-        let offset = offset + earlier_cuts.map(Range::len).sum::<usize>();
-        let place = place_in(&self.typed, offset);
-        Error::new(ErrorKind::Usage, escape(cause)).at(place).in_file(self.path)
-    }
-
-    /// The first `sought` at or after `from` that is not escaped, and in none of the `skipped`.
-    fn find(&self, sought: &str, from: usize, skipped: &[Range<usize>]) -> Option<usize> {
-        let mut offsets = self.text[from..].match_indices(sought).map(|(offset, _)| from + offset);
-        offsets.find(|offset| {
-            !self.text[..*offset].ends_with('\\')
-                && !skipped.iter().any(|range| range.contains(offset))
-        })
-    }
-
-    /// A comment may hold anything, so the text is parsed anew after each.
-    fn drop_comments(&mut self) -> Result<()> {
-        let mut from = 0;
-        while let Some(start) =
-            self.find("<!--", from, &markup::ranges_of(&self.text, markup::is_code))
-        {
-            let Some(length) = self.text[start..].find("-->") else {
-                return Err(self.fault(start, "this comment has no `-->` to end it"));
-            };
-            let mut end = start + length + "-->".len();
-            // An empty line in its place would end a paragraph or a table.
-            if self.text[..start].ends_with('\n') && self.text[end..].starts_with('\n') {
-                end += 1;
-            }
-            self.text.replace_range(start..end, "");
-            self.cuts.push(start..end);
-            from = start;
-        }
-        Ok(())
-    }
-
-    fn check_marks(&self) -> Result<()> {
-        let literal = markup::ranges_of(&self.text, |event| {
-            markup::is_code(event) || markup::is_formula(event)
-        });
-        let mut from = 0;
-        while let Some(start) = self.find("{{", from, &literal) {
-            let line = self.text[start..].lines().next().unwrap_or_default();
-            if let Some(mark) = line.find("}}").map(|end| &line[..end + 2])
-                && !MARKS.contains(&mark)
-            {
-                let cause = format!("unknown mark `{mark}`: the marks are {}", MARKS.join(", "));
-                return Err(self.fault(start, &cause));
-            }
-            from = start + 2;
-        }
-        Ok(())
-    }
+/// Two letters, perhaps with a region or a script. That tells `pt-BR` from `old` and `en-draft`.
+fn is_usual_code(code: &str) -> bool {
+    let (language, variant) = code.split_once('-').unwrap_or((code, ""));
+    language.len() == 2 && (variant.len() <= 2 || variant.starts_with(char::is_uppercase))
 }

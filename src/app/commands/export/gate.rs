@@ -1,0 +1,181 @@
+//! The gate that a problem must pass to be exported.
+//!
+//! Each check reports an error to the gate, which is a `Sink`. It passes the error on, or makes it
+//! a warning if its kind was allowed.
+
+use parking_lot::Mutex;
+
+use super::package::Package;
+use crate::app::files::find::{Found, Selection};
+use crate::app::pipeline::test_set::Test;
+use crate::app::problem::{self, Problem, TESTS_FOLDER, draw, limits};
+use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink};
+use crate::case::Case;
+use crate::error::ErrorKind;
+
+/// Each kind of error, and the warning of the same name that it becomes.
+pub const KINDS: [(ErrorKind, Concern); 6] = [
+    (ErrorKind::UnreachedLimit, Concern::UnreachedLimit),
+    (ErrorKind::OneAnswer, Concern::OneAnswer),
+    (ErrorKind::StaleAnswer, Concern::StaleAnswer),
+    (ErrorKind::UnpickedCase, Concern::UnpickedCase),
+    (ErrorKind::SolutionFails, Concern::SolutionFails),
+    (ErrorKind::Statement, Concern::Statement),
+];
+
+pub struct Gate<'a> {
+    sink: &'a dyn Sink,
+    allowed: Vec<ErrorKind>,
+}
+
+/// Keeps what a walk reports, until it is known whether that is about a problem.
+#[derive(Default)]
+struct Held {
+    warnings: Mutex<Vec<Notice>>,
+    errors: Mutex<Vec<Fault>>,
+}
+
+impl Sink for Held {
+    fn warning(&self, notice: &Notice) {
+        self.warnings.lock().push(notice.clone());
+    }
+
+    fn error(&self, fault: &Fault) {
+        self.errors.lock().push(fault.clone());
+    }
+}
+
+impl<'a> Gate<'a> {
+    pub fn new(sink: &'a dyn Sink, allowed: Vec<ErrorKind>) -> Self {
+        Gate { sink, allowed }
+    }
+
+    pub fn allows(&self, kind: ErrorKind) -> bool {
+        self.allowed.contains(&kind)
+    }
+
+    /// As `problem::find`. A case that the walk passed over below `tests` is an error. If these are
+    /// bare tests, everything is allowed from now on.
+    pub fn find(&mut self, selection: &Selection) -> Result<(Found, Option<Problem>)> {
+        let held = Held::default();
+        let result = problem::find(selection, &held);
+        let problem = result.as_ref().ok().and_then(|(_, problem)| problem.as_ref());
+        let tests = problem.map(|problem| problem.root.path.join(TESTS_FOLDER));
+        if problem.is_none() {
+            self.allowed = KINDS.map(|(kind, _)| kind).into();
+        }
+
+        held.errors.into_inner().iter().for_each(|fault| self.error(fault));
+        for notice in held.warnings.into_inner() {
+            let is_case =
+                [Concern::UnpickedCase, Concern::CaseAmongAnswers].contains(&notice.concern);
+            let mut unpicked = notice.paths.clone();
+            unpicked
+                .retain(|path| is_case && tests.as_ref().is_some_and(|top| path.starts_with(top)));
+            if unpicked.is_empty() || unpicked.len() < notice.paths.len() {
+                self.warning(&notice);
+            }
+            for path in unpicked {
+                let cause = "it holds a case, but would not be packed; name it NAME.in, or move \
+                             it out of `tests`";
+                self.error(&Fault::new(ErrorKind::UnpickedCase, cause).in_file(&path));
+            }
+        }
+        result
+    }
+
+    /// Whether each subtask's tests make a solution earn its points.
+    pub fn check_tests(&self, problem: &Problem, package: &Package) {
+        let groups = package.groups();
+        for (group, own) in problem.judged_groups().into_iter().zip(&groups) {
+            let refuse = |kind: ErrorKind, cause: String| {
+                self.error(&Fault::new(kind, cause).in_file(&problem.folder_of(group)));
+            };
+            let test = |&index: &usize| &package.tests[index].test;
+            let needed = own.needs.iter().flat_map(|&index| &groups[index].tests);
+            let guards: Vec<&Test> = needed.chain(&own.tests).map(test).collect();
+            let limits = problem.limits_in(group);
+
+            let mut unreached = Vec::new();
+            let reached: Vec<[u32; 5]> = guards.iter().map(|test| greatest(&test.case)).collect();
+            for (index, span) in limits.spans().into_iter().enumerate() {
+                let most = reached.iter().map(|values| values[index]).max().unwrap_or(0);
+                // Without sharks, there is no speed or size to reach.
+                let can_be_reached = index < 2 || limits.sharks.high > 0;
+                if can_be_reached && most < span.high.div_ceil(2) {
+                    unreached.push(format!(
+                        "`{}` reaches {most} of {}",
+                        limits::KEYS[index],
+                        span.high
+                    ));
+                }
+            }
+            if !unreached.is_empty() {
+                let cause = format!(
+                    "its tests stop short of half of its limits: {}; run `fishking init DIR \
+                     --redraw`, add a test, or narrow the limits",
+                    unreached.join(", ")
+                );
+                refuse(ErrorKind::UnreachedLimit, cause);
+            }
+
+            let mut answers = own.tests.iter().map(|index| test(index).answer);
+            if let Some(first) = answers.next()
+                && answers.all(|answer| answer == first)
+                && draw::allows_other_answer(limits, first)
+            {
+                let cause = format!(
+                    "all of its tests have the answer {first}, so printing that would pass; run \
+                     `fishking init DIR --redraw`, or add a test"
+                );
+                refuse(ErrorKind::OneAnswer, cause);
+            }
+        }
+    }
+}
+
+/// In the order of `limits::KEYS`.
+fn greatest(case: &Case) -> [u32; 5] {
+    let sharks = case.store();
+    let [speed, size] =
+        [sharks.speed, sharks.size].map(|values| values.iter().copied().max().unwrap_or(0));
+    [case.rows(), case.cols(), sharks.len() as u32, speed, size]
+}
+
+impl Sink for Gate<'_> {
+    fn error(&self, fault: &Fault) {
+        let Some(&(kind, concern)) = KINDS.iter().find(|(kind, _)| *kind == fault.kind()) else {
+            return self.sink.error(fault);
+        };
+        if self.allows(kind) {
+            let paths = Vec::from_iter(fault.path.clone());
+            self.sink.warning(&Notice { paths, ..Notice::new(concern, fault.to_string()) });
+        } else {
+            self.sink.error(&fault.clone().with_remedy(Remedy::Allow(concern.into())));
+        }
+    }
+
+    fn warning(&self, notice: &Notice) {
+        self.sink.warning(notice);
+    }
+
+    fn begin(&self, total: usize, units: &str) {
+        self.sink.begin(total, units);
+    }
+
+    fn begin_files(&self, total: usize) {
+        self.sink.begin_files(total);
+    }
+
+    fn advance(&self) {
+        self.sink.advance();
+    }
+
+    fn second(&self, second: u32, of: u32) {
+        self.sink.second(second, of);
+    }
+
+    fn end(&self) {
+        self.sink.end();
+    }
+}

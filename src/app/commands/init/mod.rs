@@ -1,0 +1,197 @@
+//! Writes a problem's folder that is ready to export, and keeps its drawn tests in step.
+
+mod stock;
+
+use std::path::{Path, PathBuf};
+
+use uuid::Uuid;
+
+use crate::app::files::write::atomic::{self, Decision, Written};
+use crate::app::files::{Entry, lock};
+use crate::app::pipeline::case_writer::{CaseWriter, Cases};
+use crate::app::pipeline::solver::Solver;
+use crate::app::pipeline::test_set::Test;
+use crate::app::problem::lock::{LOCK_FILE, Lock};
+use crate::app::problem::settings::ProblemSettings;
+use crate::app::problem::{Group, Problem, SETTINGS_FILE, draw, limits, statement};
+use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink};
+use stock::{Drawn, Origin, Stock};
+
+pub enum InitEvent<'a> {
+    File(&'a Path, &'a Written),
+    /// A drawn test, or its answer, that the settings no longer give.
+    Removed(&'a Path),
+}
+
+/// Where the folder has a `problem.toml` already, that file says which tests belong there. Only
+/// under `redraws` does any file go.
+pub fn init(
+    dir: &Path,
+    given_seed: Option<u64>,
+    redraws: bool,
+    sink: &dyn Sink,
+    mut on_event: impl FnMut(InitEvent) + Send,
+) -> Result<()> {
+    std::fs::create_dir_all(dir).map_err(|cause| Fault::writing(dir, &cause))?;
+    let turn = lock::take_folder(dir, sink);
+    if let Some(cause) = turn.as_ref().err().filter(|_| redraws) {
+        return Err(Fault::writing(dir, cause));
+    }
+    let root = Entry::named(dir.to_owned());
+    let old_lock = Lock::read(&root)?;
+    let wanted_seed =
+        if redraws { given_seed.or(old_lock.seed()) } else { old_lock.seed().or(given_seed) };
+    let wanted_seed = wanted_seed.unwrap_or_else(random_seed);
+
+    // The settings go first, so that a run that is cut short can be finished with the same seed.
+    add(dir, SETTINGS_FILE, ProblemSettings::default_text(wanted_seed).as_bytes(), &mut on_event)?;
+    let problem = Problem::open(root)?;
+    let seed = problem.settings.seed.unwrap_or(wanted_seed);
+    if given_seed.is_some_and(|given| given != seed) {
+        let holder = if problem.settings.seed.is_some() { SETTINGS_FILE } else { LOCK_FILE };
+        let message = "its own seed is used, not the given one";
+        sink.warning(&Notice::about(Concern::UnusedFlag, &dir.join(holder), message));
+    }
+    limits::too_large(&problem.settings.limits).inspect(|notice| sink.warning(notice));
+    let drawn = draw_all(&problem, seed, sink)?;
+    let mut stock = Stock::take(&problem, &old_lock, &drawn);
+    for group in problem.judged_groups() {
+        if !drawn.iter().any(|test| test.group == group) && stock.in_group(group).next().is_none() {
+            return Err(no_test(&problem, group));
+        }
+    }
+
+    for (language, text, _) in statement::DEFAULTS {
+        let text = format!("{text}\n{}\n", statement::EXAMPLE);
+        add(dir, &statement::file_name(language), text.as_bytes(), &mut on_event)?;
+    }
+    // They show the first official sample, which the limits may rule out.
+    if drawn.iter().any(|test| test.group == Group::Sample && test.stem == "1") {
+        for (name, bytes) in statement::DEFAULT_PICTURES {
+            add(dir, name, bytes, &mut on_event)?;
+        }
+    }
+
+    // In this order, the lock is true of every test that is there, wherever the run is cut short.
+    if redraws {
+        stock.remove_outdated(sink, |path| on_event(InitEvent::Removed(path)))?;
+    }
+    let open: Vec<Group> =
+        problem.groups().filter(|&group| redraws || !stock.is_old(group)).collect();
+    let mut lock = Lock::new(seed);
+    let to_write = drawn.iter().filter(|test| open.contains(&test.group));
+    lock.tests.extend(to_write.map(|test| (test.name.clone(), test.hash.clone())));
+    lock.tests.extend(stock.own_hashes());
+    on_event(InitEvent::File(&dir.join(LOCK_FILE), &lock.write(&problem.root)?));
+    for &group in &open {
+        let tests = drawn.iter().filter(|test| test.group == group);
+        write_tests(&problem.folder_of(group), tests, &stock, sink, &mut on_event)?;
+    }
+
+    let passed_over = |concern: Concern, why: &str, paths: Vec<PathBuf>| {
+        Notice::passed_over(concern, "test", why, paths)
+    };
+    if redraws {
+        let why = "that init did not draw, or that you edited, and so kept";
+        let others = stock.paths(|test| test.origin == Origin::Other);
+        passed_over(Concern::Kept, why, others).inspect(|notice| sink.warning(notice));
+    } else {
+        let why = "drawn for other settings, and added none beside them";
+        let old = stock.paths(|test| {
+            test.origin == Origin::Outdated || test.group.is_some_and(|own| !open.contains(&own))
+        });
+        if let Some(notice) = passed_over(Concern::BeyondSubtask, why, old) {
+            sink.warning(&notice.with_remedy(Remedy::Redraw));
+        }
+    }
+    let why =
+        format!("outside the limits or subtasks of {SETTINGS_FILE}, for you to move or remove");
+    let misfits = stock.paths(|test| test.origin == Origin::Other && !test.fits);
+    passed_over(Concern::BeyondSubtask, &why, misfits).inspect(|notice| sink.warning(notice));
+    Ok(())
+}
+
+/// Writes a file, unless one is there.
+fn add(dir: &Path, name: &str, bytes: &[u8], on_event: &mut impl FnMut(InitEvent)) -> Result<()> {
+    let path = dir.join(name);
+    let keep = || Ok(Decision::Keep(atomic::kept(&path, "it is there already")));
+    on_event(InitEvent::File(&path, &atomic::write(&path, bytes, keep)?));
+    Ok(())
+}
+
+/// From the system's own source, and small enough to be a TOML integer.
+fn random_seed() -> u64 {
+    let (high, low) = Uuid::new_v4().as_u64_pair();
+    (high ^ low) >> 1
+}
+
+fn draw_all(problem: &Problem, seed: u64, sink: &dyn Sink) -> Result<Vec<Drawn>> {
+    let mut drawn = Vec::new();
+    for (stem, Test { case, .. }) in draw::samples(problem.settings.limits)? {
+        drawn.push(Drawn::new(problem, Group::Sample, stem, case));
+    }
+    for (group, tests) in problem.judged_groups().into_iter().zip(draw::tests(problem, seed, sink)?)
+    {
+        draw::untested_load(problem, group).inspect(|notice| sink.warning(notice));
+        for (test, number) in tests.into_iter().zip(1..) {
+            drawn.push(Drawn::new(
+                problem,
+                group,
+                format!("{number:02}-{}", test.name()),
+                test.case,
+            ));
+        }
+    }
+    Ok(drawn)
+}
+
+fn no_test(problem: &Problem, group: Group) -> Fault {
+    let mut bounds = Vec::new();
+    for (key, span) in limits::KEYS.iter().zip(problem.limits_in(group).spans()) {
+        bounds.push(format!("{key} = {}..{}", span.low, span.high));
+    }
+    let cause = format!(
+        "`{}` gets no test, since a sample or an earlier subtask has every case that its limits \
+         allow: {}; widen them",
+        problem.name_of(group),
+        bounds.join(", ")
+    );
+    Fault::usage(cause).in_file(&problem.root.path.join(SETTINGS_FILE))
+}
+
+/// A test that is there with its answer is left alone, in whatever form they were saved.
+fn write_tests<'a>(
+    dir: &Path,
+    tests: impl Iterator<Item = &'a Drawn>,
+    stock: &Stock,
+    sink: &dyn Sink,
+    on_event: &mut (impl FnMut(InitEvent) + Send),
+) -> Result<()> {
+    let mut missing = Vec::new();
+    for test in tests {
+        match stock.find(&test.name) {
+            Some(there) if there.origin == Origin::Other => {
+                let kept = Written::Kept(atomic::kept(&there.input.path, "it was edited"));
+                on_event(InitEvent::File(&there.input.path, &kept));
+            }
+            Some(there) if !there.answer_files.is_empty() => {
+                for file in there.files() {
+                    on_event(InitEvent::File(&file.path, &Written::Unchanged));
+                }
+            }
+            _ => missing.push(test),
+        }
+    }
+    let name = |index: usize| missing[index].stem.clone();
+    let make = |index: usize| Ok(missing[index].case.clone());
+    let cases = Cases { count: missing.len(), name: &name, make: &make, most_bytes: 0 };
+    let solver = Solver { verify: true, ..Solver::default() };
+    let writer = CaseWriter { dir, with_answers: true, force: false, solver, sink };
+    writer.write(&cases, |path, written| {
+        if let Written::Kept(_) = written {
+            let message = "this is in the way of a drawn test; remove it, and run init again";
+            sink.warning(&Notice::about(Concern::Kept, path, message));
+        }
+        on_event(InitEvent::File(path, written));
+    })
+}

@@ -1,0 +1,61 @@
+//! `problem.lock`: the seed, and a hash of each test that `init` drew. It is the proof that a test
+//! is `init`'s own, and that nobody has edited it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::{file_in, read_text};
+use crate::app::files::Entry;
+use crate::app::files::write::atomic::{self, Decision, Written};
+use crate::app::report::{Fault, Result};
+use crate::escape::escape;
+
+pub const LOCK_FILE: &str = "problem.lock";
+const HEADING: &str = "# `fishking init` writes this. It holds the seed, so keep it private.\n\n";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Lock {
+    /// A string, since TOML's integers end at 2⁶³ − 1.
+    seed: String,
+    /// By their paths below `tests`, with `/` between the parts.
+    pub tests: BTreeMap<String, String>,
+}
+
+impl Lock {
+    pub fn new(seed: u64) -> Lock {
+        Lock { seed: seed.to_string(), tests: BTreeMap::new() }
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        self.seed.parse().ok()
+    }
+
+    /// An empty one, if the folder has none.
+    pub fn read(root: &Entry) -> Result<Lock> {
+        let Some(file) = file_in(root, LOCK_FILE) else { return Ok(Lock::default()) };
+        let damaged = |cause: &str| {
+            let cause = format!("it is damaged ({}); restore it, or remove it", escape(cause));
+            Fault::usage(cause).in_file(&file.path)
+        };
+        let lock: Lock = toml::from_str(&read_text(&file)?).map_err(|e| damaged(e.message()))?;
+        lock.seed().map(|_| lock).ok_or_else(|| damaged("`seed` is no whole number"))
+    }
+
+    /// The old one must have been `read`, which shows that it is a lock.
+    pub fn write(&self, root: &Entry) -> Result<Written> {
+        let body = toml::to_string(self).map_err(|cause| Fault::usage(cause.to_string()))?;
+        let text = format!("{HEADING}{body}");
+        atomic::write(&root.path.join(LOCK_FILE), text.as_bytes(), || Ok(Decision::Replace))
+    }
+}
+
+/// XXH3-128 of a test's text without its carriage returns, which git may add on Windows.
+pub fn hash(text: &[u8]) -> String {
+    let mut hasher = Xxh3Default::new();
+    for part in text.split(|&byte| byte == b'\r') {
+        hasher.update(part);
+    }
+    format!("{:032x}", hasher.digest128())
+}

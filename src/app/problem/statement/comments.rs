@@ -1,0 +1,115 @@
+//! Takes a setter's notes out of a statement, in one pass.
+//!
+//! A comment may hold anything, such as half of a code block, so it must go before the Markdown is
+//! parsed. Only fenced code and code within one line can shelter one. In any other doubt it goes,
+//! since a note may give the solution away.
+
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Comments {
+    /// Their bytes, in order.
+    pub ranges: Vec<Range<usize>>,
+    /// Where one begins that is code, and so stays.
+    pub first_in_code: Option<usize>,
+}
+
+/// The error is the offset of a comment that never ends.
+pub fn find(text: &str) -> Result<Comments, usize> {
+    let mut comments = Comments::default();
+    let mut offset = 0;
+    while offset < text.len() {
+        let rest = &text[offset..];
+        let starts_line = offset == 0 || text[..offset].ends_with('\n');
+        let fenced = if starts_line { fenced_code(rest) } else { None };
+        if let Some(length) = fenced.or_else(|| inline_code(rest)) {
+            let inside = rest[..length].find("<!--").map(|start| offset + start);
+            comments.first_in_code = comments.first_in_code.or(inside);
+            offset += length;
+        } else if starts_line && let Some(length) = link_comment(rest) {
+            comments.ranges.push(offset..offset + length);
+            offset += length;
+        } else if rest.starts_with("<!--") {
+            let end = offset + rest.find("-->").ok_or(offset)? + "-->".len();
+            let range = with_its_line(text, offset..end);
+            offset = range.end;
+            comments.ranges.push(range);
+        } else {
+            // A backslash takes the meaning from the next character, even from another backslash.
+            offset = text.ceil_char_boundary(offset + 1 + usize::from(rest.starts_with('\\')));
+        }
+    }
+    Ok(comments)
+}
+
+/// A comment that is alone takes its line along. An empty one would end a paragraph or a table.
+fn with_its_line(text: &str, comment: Range<usize>) -> Range<usize> {
+    let before = text[..comment.start].trim_end_matches([' ', '\t']);
+    let after = text[comment.end..].trim_start_matches([' ', '\t']);
+    if (before.is_empty() || before.ends_with('\n')) && after.starts_with('\n') {
+        return before.len()..text.len() - after.len() + 1;
+    }
+    comment
+}
+
+/// The length of the fenced code block that `text` starts with.
+fn fenced_code(text: &str) -> Option<usize> {
+    let mut lines = text.split_inclusive('\n');
+    let first = lines.next()?;
+    let opening = first.trim_start_matches([' ', '>']);
+    let mark = opening.chars().next().filter(|mark| ['`', '~'].contains(mark))?;
+    let info = opening.trim_start_matches(mark);
+    let fence = &opening[..opening.len() - info.len()];
+    if fence.len() < 3 || info.contains(mark) {
+        return None;
+    }
+    let mut length = first.len();
+    for line in lines {
+        length += line.len();
+        let rest = line.trim_start_matches([' ', '>']).strip_prefix(fence);
+        if rest.is_some_and(|rest| rest.trim_start_matches(mark).trim().is_empty()) {
+            return Some(length);
+        }
+    }
+    Some(length)
+}
+
+/// The length of the code that `text` starts with, or of its backticks if this line never closes
+/// them.
+fn inline_code(text: &str) -> Option<usize> {
+    let ticks_at = |offset: usize| text[offset..].bytes().take_while(|&byte| byte == b'`').count();
+    let opening = Some(ticks_at(0)).filter(|&ticks| ticks > 0)?;
+    let mut end = opening;
+    while let Some(gap) = text[end..].find(['`', '\n'])
+        && let closing @ 1.. = ticks_at(end + gap)
+    {
+        end += gap + closing;
+        if closing == opening {
+            return Some(end);
+        }
+    }
+    Some(opening)
+}
+
+/// The length of a note that is written as a link to nowhere: `[//]: # (note)`. It may go on to the
+/// end of its paragraph.
+fn link_comment(text: &str) -> Option<usize> {
+    let first = text.split_inclusive('\n').next()?;
+    let (_, target) = first.trim_start().strip_prefix('[')?.split_once("]:")?;
+    let target = target.trim_start();
+    let note = target.strip_prefix("<>").or_else(|| target.strip_prefix('#'))?;
+    let closer = match note.trim_start().chars().next() {
+        None => return Some(first.len()),
+        Some('(') => ')',
+        Some(quote @ ('"' | '\'')) => quote,
+        Some(_) => return None,
+    };
+    let mut length = 0;
+    for line in text.split_inclusive('\n').take_while(|line| !line.trim().is_empty()) {
+        length += line.len();
+        if line.trim_end().ends_with(closer) {
+            break;
+        }
+    }
+    Some(length)
+}
