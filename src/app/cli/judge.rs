@@ -8,20 +8,22 @@ use clap::Args;
 
 use super::args::{Allowed, Threads, program, seconds};
 use super::inputs::{Inputs, expanded};
-use crate::app::commands::judge::solution::{Solution, check_command, take_source};
-use crate::app::commands::judge::{JudgeEvent, Request};
+use crate::app::commands::judge::solution::{Solution, check_command, none_given, take_source};
+use crate::app::commands::judge::{JudgeEvent, Request, own};
 use crate::app::files::Entry;
 use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
-use crate::app::output::verdicts;
+use crate::app::output::{own_solutions, verdicts};
+use crate::app::problem;
 use crate::app::program::trial::Confinement;
-use crate::app::report::{Fault, Result};
+use crate::app::report::{Fault, Result, Silent};
 
 /// Run a solution on test cases, and shrink the first that it gets wrong
 ///
 /// Among the paths, the one source file (C, C++, Java, Python, JavaScript or Rust) is built and run
 /// as Baekjoon would. Any other program goes after `--`, and is started without a shell. The other
-/// paths are the tests; without any, it uses the suite.
+/// paths are the tests; without any, it uses the suite. A problem's folder with no solution runs
+/// all that its problem.toml declares.
 ///
 /// The verdict is AC, WA, TLE, MLE, RE, OLE or CE. The first WA or RE is shrunk to a small case,
 /// and shown with its trace. On Linux a source file is built and run in a sandbox, away from your
@@ -70,7 +72,10 @@ impl JudgeCommand {
             }
             None => {
                 inputs.paths = expanded(&inputs.paths);
-                Solution::Source(take_source(&mut inputs.paths)?)
+                match take_source(&mut inputs.paths)? {
+                    Some(source) => Solution::Source(source),
+                    None => return self.judge_own_solutions(console),
+                }
             }
         };
         let found = (!inputs.is_empty()).then(|| inputs.find(console)).transpose()?;
@@ -94,6 +99,27 @@ impl JudgeCommand {
         if let Some(counts) = request.judge(solution)? {
             console.summary(counts.total(), "case", &counts.named());
         }
+        Ok(())
+    }
+
+    fn judge_own_solutions(&self, console: &Console) -> Result<()> {
+        // Where there is no such problem, what is wrong with the tests would only mislead.
+        let found = (!self.inputs.is_empty()).then(|| self.inputs.selection()?.find(&Silent));
+        if !matches!(found, Some(Ok(found)) if problem::root_of(&found).is_some()) {
+            return Err(none_given());
+        }
+        let (tests, problem) = self.inputs.find(console)?;
+        let problem = problem.filter(|problem| !problem.settings.solutions.is_empty());
+        let problem = problem.ok_or_else(none_given)?;
+        if self.stress.is_some() || self.save.is_some() || self.fail_fast {
+            return Err(Fault::usage(
+                "--stress, --save and --fail-fast need one solution to be named",
+            ));
+        }
+        let limits = self.allowed.limits(Some(&problem));
+        let results = own::judge_all(&problem, &tests, limits, self.allowed.sandbox, console)?;
+        own_solutions::print(console, &problem, &results);
+        console.closing_line(results.len(), "solution", "");
         Ok(())
     }
 }

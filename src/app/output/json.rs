@@ -11,6 +11,7 @@ use crate::app::commands::bench::results::{BenchScore, Machine, Race, Timing};
 use crate::app::commands::export::packing::PackedName;
 use crate::app::pipeline::solver::CaseHeader;
 use crate::app::problem::score::Score;
+use crate::app::program::tryout::GroupResult;
 use crate::app::report::Concern;
 use crate::error::ErrorKind;
 
@@ -141,6 +142,18 @@ pub enum Object<'a> {
         missed: Vec<&'a str>,
     },
     Points(&'a Score),
+    Solution {
+        path: PathText<'a>,
+        points: u32,
+        expected_points: u32,
+        as_expected: bool,
+        compile_error: Option<&'a str>,
+        subtasks: &'a [GroupResult],
+    },
+    TimeLimit {
+        seconds: f64,
+        slowest_seconds: f64,
+    },
     Pick {
         path: PathText<'a>,
     },

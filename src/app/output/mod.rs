@@ -10,6 +10,7 @@ pub mod failure;
 pub mod feedback;
 pub mod grades;
 pub mod json;
+pub mod own_solutions;
 pub mod packed;
 pub mod plot;
 pub mod progress;

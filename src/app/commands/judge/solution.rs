@@ -16,8 +16,8 @@ pub enum Solution {
     Command(Program),
 }
 
-/// Takes the one source file out of the paths.
-pub fn take_source(paths: &mut Vec<PathBuf>) -> Result<Source> {
+/// Takes the one source file out of the paths, if there is one.
+pub fn take_source(paths: &mut Vec<PathBuf>) -> Result<Option<Source>> {
     let sources: Vec<PathBuf>;
     (sources, *paths) = std::mem::take(paths)
         .into_iter()
@@ -31,13 +31,18 @@ pub fn take_source(paths: &mut Vec<PathBuf>) -> Result<Source> {
     let Some((language, path)) =
         sources.into_iter().find_map(|path| Some((Language::of(&path)?, path)))
     else {
-        return Err(Fault::usage(format!(
-            "name a source file ({}), or give a COMMAND after `--`",
-            languages::extensions()
-        )));
+        return Ok(None);
     };
     let (Given::File(entry) | Given::Folder(entry)) = locate(&path, &mut HashMap::new())?;
-    Source::read(entry, language, path.parent().unwrap_or("".as_ref()))
+    Source::read(entry, language, path.parent().unwrap_or("".as_ref())).map(Some)
+}
+
+pub fn none_given() -> Fault {
+    Fault::usage(format!(
+        "name a source file ({}), give a COMMAND after `--`, or give a problem whose problem.toml \
+         has a [[solution]]",
+        languages::extensions()
+    ))
 }
 
 /// Catches the usual slips after `--`.
