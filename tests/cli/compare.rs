@@ -3,7 +3,7 @@
 use crate::support::{SAMPLE, SMALL, Sandbox};
 
 /// What the first release printed for a folder `t` that held `SAMPLE`.
-const FIRST_RELEASE: &str = include_str!("first-release-bench.json");
+const FIRST_RELEASE: &str = include_str!("stored/1-bench.json");
 
 #[test]
 fn saved_results_are_set_beside_those_of_the_first_release() {
@@ -39,7 +39,7 @@ fn saved_results_are_set_beside_those_of_the_first_release() {
 
 #[test]
 fn results_saved_by_the_second_release_are_still_read() {
-    let second_release = include_str!("second-release-bench.json");
+    let second_release = include_str!("stored/2-bench.json");
     let sandbox = Sandbox::with(&[("a.json", FIRST_RELEASE), ("b.json", second_release)]);
     let ran = sandbox.run("bench --compare a.json b.json --format json").exits(0);
     assert_eq!(ran.column("label"), "a a second second");

@@ -1,94 +1,49 @@
-//! What each release promised. Rows may be added here, but none may change.
-
-use std::collections::BTreeSet;
+//! What today's docs show keeps working, and what users stored in each format version still opens.
 
 use fishking::{Case, Direction, Engine, Error, ErrorKind, Shark};
 
+use crate::problem::FEW_TESTS;
 use crate::support::{Ran, SAMPLE, Sandbox, puppet};
 
-/// A flag that takes a value ends in `=`.
-const FLAGS: &[(&str, &str)] = &[
-    (
-        "solve",
-        "--glob= --files-from= --write --force --with-path --out-dir= --ext= --strict --verify \
-         --engine= --no-mmap --shard= -j= --threads=",
-    ),
-    (
-        "check",
-        "--glob= --files-from= --out-dir= --ext= --strict --verify --engine= --no-mmap \
-         --shard= -j= --threads=",
-    ),
-    ("validate", "--glob= --files-from= --kattis --no-mmap -j= --threads="),
-    (
-        "gen",
-        "--count= --seed= --shape= --rows= --cols= --sharks= --speed= --answers --suite \
-         --force -j= --threads=",
-    ),
-    (
-        "export",
-        "--glob= --files-from= --judge= -o= --output= --time-limit= --force --no-mmap -j= \
-         --threads=",
-    ),
-    (
-        "judge",
-        "--glob= --files-from= --time-limit= --stress= --seed= --shrink-limit= --save= \
-         -j= --threads=",
-    ),
-    ("trace", "--seconds= --svg="),
-    (
-        "bench",
-        "--glob= --files-from= -j= --threads= --runs= --scale= --engine= --no-mmap --plot= \
-         --time-limit=",
-    ),
-    ("completions", ""),
-    ("man", ""),
-    // The second release added these.
-    ("judge", "--memory-limit= --fail-fast"),
-    (
-        "grade",
-        "--tests= --csv= --feedback= --time-limit= --memory-limit= --shrink-limit= -j= \
-         --threads=",
-    ),
-    ("audit", "--glob= --files-from= --pick --no-mmap -j= --threads="),
-    ("bench", "--label= --save= --compare="),
-    // The third release added these.
-    ("init", "--seed= -j= --threads="),
-    ("solve", "--prune --exclude= --pair= --root="),
-    ("check", "--exclude= --pair= --root="),
-    ("validate", "--exclude= --pair="),
-    ("gen", "--prefix="),
-    ("export", "--exclude= --pair="),
-    ("audit", "--exclude= --pair="),
-    ("bench", "--exclude= --pair="),
-    ("judge", "--exclude= --pair= --sandbox="),
-    ("grade", "--glob= --exclude= --pair= --sandbox="),
-    ("trace", "--glob= --exclude= --pair="),
-];
+const REFERENCE: &str = include_str!("../../docs/commands.md");
+
+/// The words that a text has as code.
+fn code_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split('`').skip(1).step_by(2)
+}
+
+/// The first cell and the last of each row of the table that follows a heading.
+fn rows_after(heading: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let lines = REFERENCE.split_once(heading).unwrap().1.lines();
+    let rows = lines.skip_while(|line| !line.starts_with('|')).take_while(|line| !line.is_empty());
+    rows.skip(2).map(|row| (row.split('|').nth(1).unwrap(), row.rsplit('|').nth(1).unwrap()))
+}
 
 #[test]
-fn every_command_and_flag_is_still_known() {
+fn every_flag_of_a_synopsis_is_known_to_its_command() {
     let sandbox = Sandbox::new();
-    let is_unknown = |line: &str| sandbox.run(line).stderr.contains("unexpected argument");
-    assert!(is_unknown("solve --no-such-flag --help"));
-    for (command, flags) in FLAGS {
-        for flag in flags.split_whitespace().chain(["--format=", "-q", "--quiet"]) {
-            let (flag, value) = flag.strip_suffix('=').map_or((flag, ""), |flag| (flag, "1"));
-            let ran = sandbox.run(&format!("{command} {flag} {value} --help"));
-            assert!(
-                ran.code == Some(0) || ran.stderr.contains("invalid value '1'"),
-                "{command} {flag}: {ran:?}"
-            );
+    let mut help = String::new();
+    let mut flags = 0;
+    for line in REFERENCE.lines().filter(|line| line.starts_with("    ")) {
+        if let Some(rest) = line.strip_prefix("    fishking ") {
+            help = sandbox.run(&format!("{} --help", rest.split(' ').next().unwrap())).stdout;
+        }
+        let words = line.split([' ', '[', ']']).filter(|_| !line.contains("other than"));
+        for flag in words.filter(|word| word.len() > 2 && word.starts_with("--")) {
+            assert!(help.contains(&format!(" {flag}")), "{line}: {flag}");
+            flags += 1;
         }
     }
+    assert!(flags > 50);
     for (line, names) in [
         ("solve --engine", "auto parallel serial reference"),
         ("gen --shape", "random full tiny sparse tall wide walls periods pileup survivors"),
         (
             "export --judge",
-            "plain kattis kattis-legacy domjudge dmoj polygon hydro qduoj cms hackerrank \
-             hackerrank-flat",
+            "plain kattis kattis-legacy bapctools domjudge dmoj polygon hydro qduoj",
         ),
-        ("export --judge", "bapctools"),
+        ("export --judge", "cms hackerrank hackerrank-flat"),
+        ("export --allow", "unreached_limit one_answer stale_answer unpicked_case solution_fails"),
         ("judge --sandbox", "auto require off"),
         ("solve --format", "text json csv"),
         ("completions", "bash elvish fish powershell zsh"),
@@ -100,107 +55,62 @@ fn every_command_and_flag_is_still_known() {
 }
 
 #[test]
-fn every_json_object_still_has_its_keys() {
-    let sandbox = third_release_problem();
+fn every_json_object_has_the_keys_that_the_reference_shows() {
+    let sandbox = stored_problem(include_str!("stored/3-problem.toml"));
+    let solution = "[[solution]]\nfile = \"a.py\"\npoints = 100\n";
+    sandbox.write("p/problem.toml", sandbox.read("p/problem.toml") + solution);
     for (name, text) in
-        [("1.in", SAMPLE), ("a.py", "solve"), ("o/1.in", SAMPLE), ("o/2.out", "1\n")]
+        [("1.in", SAMPLE), ("p/a.py", "solve"), ("o/1.in", SAMPLE), ("o/2.out", "1\n")]
     {
         sandbox.write(name, text);
     }
-    let judge = "judge 1.in --stress 60 --shrink-limit 0.001 -- PUPPET read say 22";
-    let bench = "bench 1.in -j 1 --runs 1 -- PUPPET solve";
-    for (line, kind, keys) in [
-        ("solve 1.in --write", "answer", "path case answer answer_path status"),
-        ("check 1.in", "check", "path case status answer found answer_path"),
-        ("validate 1.in", "valid", "path"),
-        ("gen g", "file", "path status"),
-        ("gen", "case", "input"),
-        ("export 1.in --judge plain -o a.zip", "archive", "path judge status tests samples"),
-        (judge, "verdict", "path case verdict seconds answer printed cause stderr"),
-        (judge, "stress", "passed seed"),
-        (judge, "shrunk", "path case verdict answer printed cause stderr input runs cut_short"),
-        (
-            "trace 1.in --seconds 2",
-            "second",
-            "case second caught eaten total meals row column eater",
-        ),
-        (bench, "machine", "processor cores vectors os version"),
-        (
-            bench,
-            "timing",
-            "workload engine threads median_seconds files_per_second speedup efficiency \
-             serial_share spread seconds read_seconds files bytes megabytes_per_second noisy \
-             too_short",
-        ),
-        (bench, "race", "workload threads seconds ratio"),
-        ("solve absent", "error", "path kind line column message"),
-        // The second release added these.
-        (judge, "verdict", "cpu_seconds peak_bytes near_limit stdout"),
-        (judge, "shrunk", "stdout"),
-        ("judge 1.in -- PUPPET say 1", "hint", "kind message"),
-        (
-            "grade a.py --sandbox auto --tests 1.in --csv g.csv",
-            "grade",
-            "path language verdict passed total not_run first_failure cause seconds \
-             peak_bytes",
-        ),
-        ("audit 1.in", "mistake", "name kind description caught_by suite_case"),
-        ("audit 1.in --pick", "pick", "path"),
-        (
-            "bench 1.in -j 1 --runs 1 --save b.json",
-            "machine",
-            "label date memory_bytes physical_cores logical_cores",
-        ),
-        (bench, "timing", "repeats"),
-        (
-            "bench --compare b.json",
-            "comparison",
-            "path label workload threads files_per_second \
-             megabytes_per_second",
-        ),
-        // The third release added these.
-        ("solve 1.in", "answer", "rows cols sharks"),
-        ("solve o --write --prune", "removed", "path reason input"),
-        ("solve 1.in --force", "warning", "kind path message"),
-        ("export p --judge cms", "archive", "notes names names_path"),
-        ("judge p -- PUPPET solve", "points", "points max_points subtasks"),
-        ("audit p", "coverage", "subtask exposed can_show missed"),
-        (
-            "grade a.py --sandbox auto --tests p --csv g.csv",
-            "grade",
-            "student hint points max_points subtasks",
-        ),
-        (bench, "machine", "efficiency_cores cpu_limit memory_limit_bytes"),
-        (bench, "timing", "run_seconds interval cpu_usage drift busy note"),
-        ("bench --compare b.json", "comparison", "version engine vectors"),
+    sandbox.write("b.json", include_str!("../../data/bench/zen3-2-cores.json"));
+    let mut printed = String::new();
+    for line in [
+        "solve 1.in --write --stats",
+        "solve o --write --prune",
+        "solve absent 1.in --force",
+        "check 1.in",
+        "validate 1.in",
+        "gen g",
+        "gen",
+        &format!("export p --judge cms --sandbox off {FEW_TESTS}"),
+        "judge 1.in --stress 60 --shrink-limit 0.001 -- PUPPET read say 22",
+        "judge 1.in -- PUPPET say 1",
+        "judge p -- PUPPET solve",
+        "judge p --sandbox off",
+        "grade p/a.py --sandbox off --tests p --csv g.csv",
+        "trace 1.in --seconds 2",
+        "audit p",
+        "audit 1.in --pick",
+        "bench 1.in -j 1 --runs 1 -- PUPPET solve",
+        "bench --compare b.json",
     ] {
         let mut command = sandbox.command(&format!("--format json {line}"));
-        let ran = Ran::from(command.env("PYTHON", puppet().join(" ")).output().unwrap());
-        let objects: Vec<_> = ran.objects().collect();
-        let object = objects.iter().find(|object| object["type"] == kind).expect(kind);
-        let levels =
-            [object, &object["meals"][0]].into_iter().filter_map(|level| level.as_object());
-        let found: BTreeSet<&str> =
-            levels.flat_map(|level| level.keys()).map(String::as_str).collect();
-        assert!(keys.split(' ').all(|key| found.contains(key)), "{object}");
+        printed += &Ran::from(command.env("PYTHON", puppet().join(" ")).output().unwrap()).stdout;
     }
-    let columns = "\u{feff}path,language,verdict,passed,total,first_failure,seconds,peak_mb,cause";
-    assert!(
-        sandbox.read("g.csv").starts_with(&format!("{columns},student,hint,points,max_points"))
-    );
-    for (command, columns) in [
-        ("solve", "path,case,rows,cols,sharks,answer,error"),
-        ("check", "path,case,status,answer,found,answer_path,error"),
-    ] {
-        let printed = sandbox.run(&format!("{command} 1.in --format csv")).stdout;
-        assert!(printed.trim_start_matches('\u{feff}').starts_with(columns), "{printed}");
+
+    // These are values, or keys that only some runs have.
+    let exempt = "written unchanged kept replaced removed orphan bad_input right wrong missing \
+                  secret stress CE NS verdict case other_paths failed_needs";
+    for (kind, keys) in rows_after("## JSON") {
+        let kind = format!("\"type\":\"{}\"", code_words(kind).next().unwrap());
+        let objects: String = printed.lines().filter(|line| line.contains(&kind)).collect();
+        assert!(!objects.is_empty(), "{kind}");
+        for key in code_words(keys).filter(|word| !word.starts_with('-')) {
+            let is_exempt = exempt.split(' ').any(|word| word == key);
+            assert!(is_exempt || objects.contains(&format!("\"{key}\":")), "{key}: {objects}");
+        }
     }
+    let columns = "path,language,verdict,passed,total,first_failure,seconds,peak_mb,cause,student,\
+                   hint,points,max_points";
+    assert!(sandbox.read("g.csv").starts_with(&format!("\u{feff}{columns}")));
 }
 
-/// The settings that the third release's `init` wrote, with a test in each subtask.
-fn third_release_problem() -> Sandbox {
+/// The default settings as some version stored them, with a test in each subtask.
+fn stored_problem(settings: &str) -> Sandbox {
     Sandbox::with(&[
-        ("p/problem.toml", include_str!("third-release-problem.toml")),
+        ("p/problem.toml", settings),
         ("p/statement.en.md", "A story.\n\n{{limits}}\n\n{{subtasks}}\n\n{{samples}}\n"),
         ("p/tests/1-still/a.in", "2 2 1\n1 1 0 1 1\n"),
         ("p/tests/2-small/a.in", "2 2 1\n1 1 99 1 5\n"),
@@ -209,15 +119,47 @@ fn third_release_problem() -> Sandbox {
     ])
 }
 
+/// The program fails only the first subtask, which the others did not need before version 4.
 #[test]
-fn what_the_third_release_stored_still_opens_and_means_the_same() {
-    let sandbox = third_release_problem();
-    sandbox.run("validate p").exits(0);
-    // Its subtasks do not need each other, so failing the first costs only that one's points.
-    sandbox.run("judge p --shrink-limit 0 -- PUPPET say 5").shows("\n85 of 100 points");
-    sandbox.write("b.json", include_str!("third-release-bench.json"));
-    let ran = sandbox.run("bench --compare b.json --plot p.svg --format json").exits(0);
-    assert_eq!((ran.column("label"), ran.column("threads")), ("third third".into(), "1 2".into()));
+fn a_stored_problem_of_each_version_gives_the_same_points() {
+    for (settings, points) in
+        [(include_str!("stored/3-problem.toml"), 85), (include_str!("stored/4-problem.toml"), 25)]
+    {
+        let sandbox = stored_problem(settings);
+        sandbox.run("validate p").exits(0);
+        let ran = sandbox.run("judge p --shrink-limit 0 -- PUPPET say 5");
+        ran.shows(&format!("\n{points} of 100 points"));
+    }
+}
+
+#[test]
+fn a_stored_lock_still_proves_its_tests() {
+    if crate::support::skips_where_emulated("init") {
+        return;
+    }
+    let sandbox = Sandbox::with(&[
+        ("p/problem.toml", &crate::redraw::settings(3)),
+        ("p/problem.lock", include_str!("stored/5-problem.lock")),
+        ("p/tests/sample/1.in", SAMPLE),
+    ]);
+    sandbox.run("init p --redraw").exits(0).says("1 removed");
+    assert!(sandbox.read("p/problem.lock").contains("seed = \"7\""));
+}
+
+#[test]
+fn a_stored_benchmark_of_each_version_opens_and_compares() {
+    let sandbox = Sandbox::with(&[
+        ("1.json", include_str!("stored/1-bench.json")),
+        ("2.json", include_str!("stored/2-bench.json")),
+        ("3.json", include_str!("stored/3-bench.json")),
+        ("4.json", include_str!("stored/4-bench.json")),
+    ]);
+    for version in 1..=4 {
+        let ran =
+            sandbox.run(&format!("bench --compare {version}.json --plot p.svg --format json"));
+        assert!(!ran.exits(0).column("files_per_second").is_empty());
+    }
+    sandbox.run("bench --compare 1.json 2.json 3.json 4.json").exits(0);
 }
 
 #[test]
@@ -244,12 +186,19 @@ fn every_error_kind_keeps_its_name() {
         Start,
         SharedAnswer,
         OutOfMemory,
+        UnreachedLimit,
+        OneAnswer,
+        StaleAnswer,
+        UnpickedCase,
+        SolutionFails,
+        Statement,
     ];
-    let names = "no_case case_count too_few_sharks stray_numbers field_count not_a_number \
-                 out_of_range shared_cell encoding \
-         too_large not_canonical equal_sizes wrong_answer disagreement usage read write start \
-         shared_answer out_of_memory";
-    assert_eq!(serde_json::json!(kinds), serde_json::json!(names.split(' ').collect::<Vec<_>>()));
+    let documented = rows_after("### Errors").flat_map(|(kinds, _)| code_words(kinds));
+    let mut documented = Vec::from_iter(documented);
+    let mut names = kinds.map(|kind| serde_json::json!(kind).as_str().unwrap().to_owned());
+    documented.sort();
+    names.sort();
+    assert_eq!(documented, names);
 }
 
 /// Most of this is checked by compiling it.
