@@ -12,6 +12,7 @@ mod confinement;
 mod daily;
 mod export;
 mod finding;
+mod gate;
 mod generate;
 mod grade;
 mod languages;
@@ -25,6 +26,7 @@ mod promises;
 mod pruning;
 #[cfg(unix)]
 mod random_trees;
+mod redraw;
 mod replacing;
 // These are about Unix's signals, limits and pipes.
 #[cfg(unix)]

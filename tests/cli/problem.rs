@@ -21,6 +21,9 @@ name = "any"
 points = 70
 "#;
 
+/// `small_problem` has too few tests to pass the gate.
+pub const FEW_TESTS: &str = "--allow unreached_limit --allow one_answer";
+
 /// Its tests' answers are 5, 6 and 7.
 pub fn small_problem() -> Sandbox {
     Sandbox::with(&[
@@ -53,19 +56,11 @@ fn init_writes_a_problem_that_is_ready_and_never_replaces_a_file() {
     assert!(!sandbox.run("export p --judge hydro").exits(0).stderr.contains("warning"));
     assert!(sandbox.has("fishingking-hydro.zip"));
 
-    // A seed gives the same tests in every release. The second figure is for the later kinds.
-    let solved = sandbox.run("solve p --format json").json();
-    let answers = |is_later: bool| {
-        let is_wanted = |object: &&Value| {
-            let path = object["path"].as_str().unwrap_or_default();
-            ["ordinary", "greatest", "least"].iter().any(|kind| path.contains(kind)) == is_later
-        };
-        let answers =
-            solved.iter().filter(is_wanted).filter_map(|object| object["answer"].as_u64());
-        answers.fold((0, 0), |(count, sum), answer| (count + 1, sum + answer))
-    };
-    assert_eq!(answers(false), (41, 7_227_560));
-    assert_eq!(answers(true), (11, 2_126_315));
+    // A seed gives the same tests in every release. The uuid of bare tests is a hash of their
+    // bytes.
+    sandbox.run("export p/tests --judge domjudge -o bare.zip").exits(0);
+    let config = &unzip(&sandbox, "bare.zip")["problem.yaml"];
+    assert!(config.contains("ae8c769f-b8fe-5b2c-82d6-0b8f54cff7c0"), "{config}");
     sandbox.run("trace p/tests/sample/1.in --svg traced.svg").exits(0);
     assert_eq!(sandbox.read("p/example.svg"), sandbox.read("traced.svg"));
 
@@ -107,6 +102,9 @@ fn a_mistake_in_the_settings_gets_its_line_and_cause() {
         ("\"any\"", "\"Still\"", "13:8: the name `Still` is taken"),
         ("\"any\"", "\"../x\"", "13:8: a subtask's `name`"),
         ("= 70", "= 0", "14:10: `points`"),
+        ("= 70", "= 12.5", "14:10: `points` must be a whole number"),
+        ("= 70", "= 70\n[[solution]]\nfile = \"../a.c\"\npoints = 0", "16:8: a solution's `file`"),
+        ("= 70", "= 70\n[[solution]]\nfile = \"a.c\"\npoints = 101", "17:10: `points`"),
         ("1.5", "nan", "4:14: `time_limit`"),
         ("7e9e", "xxxx", "2:8: `uuid`"),
         ("\"fish\"", "\"fish", "1:"),
@@ -192,13 +190,15 @@ fn each_judge_gets_what_its_format_holds() {
         ("plain", "any-b.out", "6"),
         ("polygon", "tests/01.a", "5"),
     ] {
-        sandbox.run(&format!("export p --judge {judge} -o {judge}.zip")).exits(0);
+        sandbox.run(&format!("export p --judge {judge} -o {judge}.zip {FEW_TESTS}")).exits(0);
         let text = &unzip(&sandbox, &format!("{judge}.zip"))[file];
         assert!(text.contains(part), "{judge}: {text}");
         sandbox.run(&format!("check {judge}.zip --strict")).exits(0);
     }
-    let archive =
-        last(sandbox.run("export p --judge cms -o cms.zip --format json").json(), "archive");
+    let archive = last(
+        sandbox.run(&format!("export p --judge cms -o cms.zip --format json {FEW_TESTS}")).json(),
+        "archive",
+    );
     assert_eq!(
         archive["names"][2],
         json!({"number": 2, "file": "input/input2.txt", "subtask": "any", "name": "any/큰 것.in"})
@@ -206,9 +206,12 @@ fn each_judge_gets_what_its_format_holds() {
     assert!(sandbox.read("cms.names.csv").contains("0,input/input0.txt,still,still/a.in"));
 
     std::fs::remove_file(sandbox.path("p/statement.pdf")).unwrap();
-    sandbox.run("export p --judge kattis-legacy -o tex.zip").exits(0).says("only English");
+    sandbox
+        .run(&format!("export p --judge kattis-legacy -o tex.zip -q {FEW_TESTS}"))
+        .exits(0)
+        .says("only English");
     let tex = &unzip(&sandbox, "tex.zip")["fish/problem_statement/problem.en.tex"];
-    assert!(tex.contains("5\\% \\textbackslash{}end"), "{tex}");
+    assert!(tex.contains("5\\% \\textbackslash{}end") && !tex.contains("Time"), "{tex}");
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn narrower_limits_reach_the_tests_the_statement_and_the_validator() {
 
     sandbox.write("p/tests/secret/mine.in", SAMPLE);
     sandbox.run("validate p").exits(1).says("R is 4, but must be 2 to 3");
-    sandbox.run("init p").exits(0).says("no longer fit").says("mine.in").says("draw afresh");
+    sandbox.run("init p").exits(0).says("outside the limits").says("mine.in");
 }
 
 #[test]
@@ -84,7 +84,12 @@ fn a_subtask_gives_no_points_if_one_that_it_needs_fails() {
         ("kattis", "fish/data/secret/2-any/test_group.yaml", "require_pass: - secret/1-still"),
         ("cms", "task.yaml", "- 70 - (000|001|002)$"),
     ] {
-        sandbox.run(&format!("export p --judge {judge} -o f.zip --force")).exits(0);
+        sandbox
+            .run(&format!(
+                "export p --judge {judge} -o f.zip --force {}",
+                crate::problem::FEW_TESTS
+            ))
+            .exits(0);
         let text = unzip(&sandbox, "f.zip")[file].split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(text.contains(part), "{judge}: {text}");
     }
@@ -103,12 +108,19 @@ fn a_zipped_folder_is_still_the_problem() {
         ("p/tests/secret/a.in", &case_of(5)),
     ];
     sandbox.zip("p.zip", &members);
-    sandbox.run("export p.zip --judge hydro").exits(0).says("512 MB as a `memory_limit`");
+    sandbox
+        .run(&format!("export p.zip --judge hydro {}", crate::problem::FEW_TESTS))
+        .exits(0)
+        .says("512 MB as a `memory_limit`");
     let files = unzip(&sandbox, "1st-hydro.zip");
     assert!(files["1st/problem.yaml"].contains("pid: p1st"));
     assert_eq!(files["1st/additional_file/a.png"], "PNG");
 
-    sandbox.run("export p.zip --judge qduoj").exits(0).says("at most 1024").says("no heading says");
+    sandbox
+        .run(&format!("export p.zip --judge qduoj {}", crate::problem::FEW_TESTS))
+        .exits(0)
+        .says("at most 1024")
+        .says("no heading says");
     let text = &unzip(&sandbox, "1st-qduoj.zip")["1/problem.json"];
     let config: serde_json::Value = serde_json::from_str(text).unwrap();
     assert_eq!((&config["rule_type"], &config["memory_limit"]), (&json!("ACM"), &json!(1024)));
