@@ -4,8 +4,9 @@
 
 Run it with the Python of a virtual environment that holds requirements.txt. Each tool must accept
 the suite's archive, and must reject it once a single answer in it is wrong. Then it must take three
-problems from `init`: the default, an easy one and a hard one. On each, the packed solution must get
-full marks, and a flawed one the points that `fishking judge` shows.
+problems from `init`: the default, an easy one, and the worked example of docs/problems.md. On each, the
+packed solution must get full marks, and a flawed one the points that `fishking judge` shows. Kattis's
+own tool must set the TeX statement.
 """
 
 import json
@@ -24,6 +25,13 @@ ROOT = Path(__file__).resolve().parent.parent
 SOLUTION = ROOT / "src/app/commands/export/programs/solution.cpp"
 EXAMPLES = ROOT / "docs/examples"
 CASES = 40
+
+# Each of these has a notation of its own in TeX.
+AWKWARD = r"""
+10⁴, x₁, $a \lt b$, $s \le {{speed.max}}$, 5% & `a_b`, and [a link](https://example.org/a_b#c).
+
+$$\begin{align}a &= b \\ c &= d\end{align}$$
+"""
 
 # `oj` looks for updates at start, which needs the network.
 OFFLINE_OJ = """
@@ -99,12 +107,38 @@ def dmoj_points(folder: Path, language: str, source: Path) -> int:
     return sum(worth for worth, found in zip(points, verdicts, strict=True) if found == {"AC"})
 
 
-def check_problem(fishking: Path, scratch: Path, settings: Path | None, flawed: Path) -> None:
+def initialised(fishking: Path, scratch: Path, settings: Path | None) -> Path:
     problem = scratch / "fishing"
     problem.mkdir(parents=True)
     if settings:
         shutil.copy(settings, problem / "problem.toml")
     subprocess.run([fishking, "init", problem, "--seed", "1", "--quiet"], check=True)
+    return problem
+
+
+def worked_example(fishking: Path, scratch: Path) -> Path:
+    """Runs the manual's own commands. One that it says is refused must exit 1, and all others 0."""
+    manual = (ROOT / "docs/problems.md").read_text(encoding="utf-8")
+    lines = manual.split("## A worked example")[1].split("```")[1].splitlines()[1:]
+    script = [re.sub(r" +# refused.*", " && exit 1 || test $? = 1", line) for line in lines]
+    scratch.mkdir()
+    environment = {**os.environ, "PATH": f"{fishking.parent}:{os.environ['PATH']}", "EXAMPLES": str(EXAMPLES)}
+    subprocess.run(["sh", "-e", "-c", "\n".join(script)], cwd=scratch, env=environment, check=True)
+    if not (scratch / "hard/tests/fast/hand.in").exists():
+        sys.exit("the hand-made test is gone")
+    return scratch / "hard"
+
+
+def check_tex(package: Path) -> None:
+    is_set, log = run(package.parent, TOOLS / "problem2pdf", package.name, "-o", "statement.pdf")
+    if not is_set or "Missing character" in log or not (package.parent / "statement.pdf").exists():
+        sys.exit(f"{log}\nproblem2pdf did not set the statement")
+
+
+def check_problem(fishking: Path, problem: Path, flawed: Path) -> None:
+    scratch = problem.parent
+    for statement in problem.glob("statement.*.md"):
+        statement.write_text(statement.read_text(encoding="utf-8") + AWKWARD, encoding="utf-8")
     options = ["--format", "json", "--quiet", "--shrink-limit", "0"]
     _, log = run(scratch, fishking, "judge", problem, flawed, *options)
     has_subtasks = not (problem / "tests/secret").exists()
@@ -127,10 +161,10 @@ def check_problem(fishking: Path, scratch: Path, settings: Path | None, flawed: 
 
     folder = exported("kattis-legacy")
     marks = ["AC (100)"] if has_subtasks else []
-    # It runs a slow solution for long, so the hard problem's is left to DMOJ.
-    if not settings:
+    check_tex(package_in(folder))
+    if has_subtasks:
         partial = package_in(folder) / "submissions/partially_accepted"
-        partial.mkdir()
+        partial.mkdir(exist_ok=True)
         shutil.copy(flawed, partial)
         marks.append(f"AC ({points})")
     accepted, log = verifyproblem(folder)
@@ -174,9 +208,9 @@ def main() -> None:
             if accepted or not re.search(r"\bWA\b|WRONG.ANSWER", log):
                 sys.exit(f"{log}\n{tool.__name__} did not report the wrong answer in {layout}")
             print(f"judges: {tool.__name__} accepts {layout}, and rejects a wrong answer in it")
-        check_problem(fishking, Path(scratch, "default"), None, EXAMPLES / "wrong.c")
-        check_problem(fishking, Path(scratch, "easy"), EXAMPLES / "easy.toml", EXAMPLES / "wrong.c")
-        check_problem(fishking, Path(scratch, "hard"), EXAMPLES / "hard.toml", EXAMPLES / "stepwise.cpp")
+        for name, settings in [("default", None), ("easy", EXAMPLES / "easy.toml")]:
+            check_problem(fishking, initialised(fishking, Path(scratch, name), settings), EXAMPLES / "wrong.c")
+        check_problem(fishking, worked_example(fishking, Path(scratch, "hard")), EXAMPLES / "stepwise.cpp")
 
 
 if __name__ == "__main__":
