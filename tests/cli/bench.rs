@@ -24,7 +24,8 @@ fn each_thread_count_gets_a_timing() {
     );
     assert!((number(2, "files_per_second") * number(2, "median_seconds") - 2.0).abs() < 1e-9);
     assert_eq!(objects[2]["run_seconds"].as_array().unwrap().len(), 4);
-    assert!(objects[2]["interval"].is_null() && number(2, "cpu_usage") >= 0.0);
+    assert!(objects[2]["interval"].is_null() && objects[2]["noisy"] == true);
+    assert!(ran.warnings().contains(&"noisy -".into()) && number(2, "cpu_usage") > 0.0);
     assert!(number(2, "read_seconds") > 0.0 && number(2, "repeats") >= 1.0);
     assert_eq!(ran.stderr.contains("too short"), ran.column("too_short").contains("true"));
 }

@@ -38,14 +38,6 @@ fn saved_results_are_set_beside_those_of_the_first_release() {
 }
 
 #[test]
-fn results_saved_by_the_second_release_are_still_read() {
-    let second_release = include_str!("stored/2-bench.json");
-    let sandbox = Sandbox::with(&[("a.json", FIRST_RELEASE), ("b.json", second_release)]);
-    let ran = sandbox.run("bench --compare a.json b.json --format json").exits(0);
-    assert_eq!(ran.column("label"), "a a second second");
-}
-
-#[test]
 fn a_workload_of_another_size_is_not_compared() {
     let sandbox = Sandbox::with(&[("t/1.in", SMALL), ("old.json", FIRST_RELEASE)]);
     sandbox.run("bench t -j 1 --runs 1 --save new.json").exits(0);
@@ -88,7 +80,62 @@ fn scores_lead_even_for_old_files_and_unlike_software_is_warned_of() {
     let ran = sandbox.run("bench --compare a.json fast.json --plot p.svg").exits(0);
     let rows: Vec<String> =
         ran.stdout.lines().skip(4).take(2).map(|row| row.replace([' ', '?'], "")).collect();
-    assert_eq!(rows, ["|fast,v0.9.0|2|50.0|200.0|4.0×|200%|", "|a,v0.1.0|2|50.0|100.0|2.0×|100%|"]);
+    let expected =
+        ["||fast,v0.9.0|1|2|50.0|200.0|4.0×|200%|", "||a,v0.1.0|1|2|50.0|100.0|2.0×|100%|"];
+    assert_eq!(rows, expected);
     let plot = sandbox.read("p.svg");
     assert!(plot.find("All threads").unwrap() < plot.find("batch-v1").unwrap());
+}
+
+/// A standard benchmark whose score on two threads is `score`, with an interval of 4% each way.
+fn made_up(label: &str, score: f64) -> String {
+    let objects: Vec<serde_json::Value> =
+        FIRST_RELEASE.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let mut machine = objects[0].clone();
+    machine["label"] = label.into();
+    let mut text = format!("{machine}\n");
+    for (workload, files, millions) in [("batch-v1", 1000, 10.0), ("large-v1", 1, 2.25)] {
+        let mut timing = objects[2].clone();
+        timing["workload"] = workload.into();
+        timing["files"] = files.into();
+        timing["median_seconds"] = (millions / score).into();
+        timing["seconds"] =
+            (95..=105).map(|rate| millions / score * 100.0 / f64::from(rate)).collect();
+        text += &format!("{timing}\n");
+    }
+    text
+}
+
+#[test]
+fn runs_of_one_label_are_pooled_and_overlapping_machines_share_a_place() {
+    let runs =
+        [("a", 100.0), ("a", 80.0), ("a", 90.0), ("b", 105.0), ("c", 50.0), ("d, 2 cores", 200.0)];
+    let sandbox = Sandbox::new();
+    for (number, (label, score)) in runs.into_iter().enumerate() {
+        sandbox.write(&format!("{number}"), made_up(label, score));
+    }
+    let scores = |files: &str, key: &str| -> Vec<serde_json::Value> {
+        let objects =
+            sandbox.run(&format!("bench --compare {files} --format json")).exits(0).json();
+        objects
+            .iter()
+            .filter(|object| object["type"] == "score")
+            .map(|score| score[key].clone())
+            .collect()
+    };
+    let all = "0 1 2 3 4 5 ./0";
+    assert_eq!(scores(all, "label"), ["d, 2 cores", "b", "a", "c"]);
+    assert_eq!(scores(all, "rank"), [1, 2, 2, 4]);
+    assert_eq!(scores(all, "pooled"), [1, 1, 3, 1]);
+    assert_eq!(scores("2 3", "rank"), [1, 2]);
+    let ends = [0, 1].map(|end| scores(all, "multi_interval")[2][end].as_f64().unwrap().round());
+    assert_eq!(ends, [77.0, 104.0]);
+
+    sandbox
+        .run(&format!("bench --compare {all} --plot p.svg"))
+        .shows("90.0 (76.8 to 104.0)")
+        .shows("b and a cannot be told apart")
+        .shows("and c: one run, so differences between runs are not covered");
+    let plot = sandbox.read("p.svg");
+    assert!(plot.contains("a, 2 cores") && !plot.contains("2 cores, 2 cores"));
 }

@@ -85,7 +85,8 @@ pub struct BenchCommand {
     /// Also save the results, as `--format json` prints them
     #[arg(long, value_name = "FILE.json")]
     save: Option<PathBuf>,
-    /// Run nothing, and set saved results side by side as Markdown tables
+    /// Run nothing, and set saved results side by side as Markdown tables; those of one label are
+    /// pooled
     #[arg(long, value_name = "FILE", num_args = 1..)]
     #[arg(conflicts_with_all = ["paths", "files_from", "glob", "exclude", "pair"])]
     #[arg(conflicts_with_all = ["threads", "runs", "scale", "engine", "label", "save", "command"])]
@@ -164,7 +165,9 @@ impl BenchCommand {
                 file.write(&printer.saved)?;
             }
             if let Some(file) = plot {
-                file.write(plot::of_machine(&machine, &printer.timings)?.as_bytes())?;
+                file.write(
+                    plot::of_machine(&machine, &printer.timings, printer.score)?.as_bytes(),
+                )?;
             }
         }
         console.closing_line(files, "file", &more);

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::cells::or_blank;
 use super::console::Console;
 use super::json::Object;
-use super::timings::{cores_of, memory_of};
-use crate::app::commands::bench::compare::{Comparison, Results};
+use super::timings::{caches_of, cores_of, memory_of, processor_of, with_interval};
+use crate::app::commands::bench::compare::Comparison;
+use crate::app::commands::bench::pool::Results;
 use crate::app::commands::bench::results::Timing;
 use crate::app::problem::statement::markup::markdown;
 use crate::app::report::path_text;
@@ -15,17 +17,23 @@ pub fn print(console: &Console, all: &[Results], comparisons: &[Comparison]) {
         return console.print_lines(tables(all, comparisons));
     }
     for results in all {
-        if let Some(score) = results.score() {
-            let path = Some(path_text(&results.path));
-            console.print_json(&Object::Score { path, label: Some(&results.name), score });
+        if let Some(score) = results.score {
+            console.print_json(&Object::Score {
+                path: Some(path_text(&results.path)),
+                label: Some(&results.name),
+                pooled: Some(results.pooled),
+                rank: Some(results.rank),
+                score,
+            });
         }
     }
     for (index, timings) in comparisons.iter().flat_map(|comparison| &comparison.rows) {
-        let Results { name, path, machine, .. } = &all[*index];
+        let Results { name, path, machine, pooled, .. } = &all[*index];
         for timing in timings {
             console.print_json(&Object::Comparison {
                 path: path_text(path),
                 label: name,
+                pooled: *pooled,
                 workload: &timing.workload,
                 threads: timing.threads,
                 files_per_second: timing.files_per_second,
@@ -80,20 +88,32 @@ fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
 
 fn scores(all: &[Results]) -> Vec<String> {
     let mut rows = vec![
-        ["Machine", "Threads", "One thread", "All threads", "Speed-up", "Efficiency"]
-            .map(String::from)
-            .to_vec(),
+        [
+            "Place",
+            "Machine",
+            "Runs",
+            "Threads",
+            "One thread",
+            "All threads",
+            "Speed-up",
+            "Efficiency",
+        ]
+        .map(String::from)
+        .to_vec(),
     ];
     for results in all {
-        let Some(score) = results.score() else { continue };
+        let Some(score) = results.score else { continue };
         let mark = if score.doubtful { "?" } else { "" };
-        let cell =
-            |rate: Option<f64>| rate.map_or(String::new(), |rate| format!("{mark}{rate:.1}"));
+        let cell = |figure: Option<_>| {
+            figure.map_or(String::new(), |figure| format!("{mark}{}", with_interval(figure)))
+        };
         rows.push(vec![
+            or_blank(results.rank),
             markdown(&results.marked_name(all)),
+            results.pooled.to_string(),
             score.threads.to_string(),
-            cell(score.single),
-            cell(score.multi),
+            cell(score.on_one()),
+            cell(score.on_all()),
             score.speedup.map_or(String::new(), |speedup| format!("{speedup:.1}×")),
             score.efficiency.map_or(String::new(), |share| format!("{:.0}%", 100.0 * share)),
         ]);
@@ -101,20 +121,92 @@ fn scores(all: &[Results]) -> Vec<String> {
     if rows.len() == 1 {
         return Vec::new();
     }
-    let title = vec!["Score, in million sharks a second:".to_owned(), String::new()];
-    [title, table(&rows, "--:"), vec![String::new()]].concat()
+    let mut lines =
+        vec!["Score, in million sharks a second, with its 95% interval:".to_owned(), String::new()];
+    lines.extend(table(&rows, "--:"));
+    lines.push(String::new());
+    let notes = notes_on_scores(all);
+    if !notes.is_empty() {
+        lines.extend(notes.iter().map(|note| format!("- {note}")));
+        lines.push(String::new());
+    }
+    lines
+}
+
+/// What the places mean, and what each interval covers.
+fn notes_on_scores(all: &[Results]) -> Vec<String> {
+    /// The lowest and the highest of so many hold their median about 19 times in 20.
+    const ENOUGH_RUNS: usize = 5;
+    let names = |rows: &[&Results]| {
+        Vec::from_iter(rows.iter().map(|row| markdown(&row.marked_name(all)))).join(" and ")
+    };
+    let scored: Vec<&Results> = all.iter().filter(|row| row.score.is_some()).collect();
+    let ranked: Vec<&Results> = all.iter().filter(|row| row.rank.is_some()).collect();
+    let mut notes = Vec::new();
+    let places = Vec::from_iter(ranked.chunk_by(|a, b| (a.scale(), a.rank) == (b.scale(), b.rank)));
+    for (index, rows) in places.iter().enumerate() {
+        let place = or_blank(rows[0].rank);
+        if rows.len() > 1 {
+            let why = if rows.len() > 2 {
+                "each interval overlaps another"
+            } else {
+                "their intervals overlap"
+            };
+            notes.push(format!(
+                "{} cannot be told apart, since {why}, so they share place {place}.",
+                names(rows)
+            ));
+        }
+        if let Some(next) = places.get(index + 1).filter(|next| next[0].scale() == rows[0].scale())
+        {
+            let verb = if rows.len() > 1 { "are" } else { "is" };
+            notes.push(format!(
+                "{} {verb} ahead of {}, with no overlap.",
+                names(rows),
+                names(next)
+            ));
+        }
+    }
+    let mut note_on = |is_meant: fn(&Results) -> bool, note: &str| {
+        let rows: Vec<&Results> = scored.iter().copied().filter(|row| is_meant(row)).collect();
+        notes.extend((!rows.is_empty()).then(|| format!("{}: {note}.", names(&rows))));
+    };
+    note_on(|row| row.rank.is_none(), "no place, for want of an interval on all threads");
+    note_on(
+        |row| row.pooled == 1,
+        "one run, so differences between runs are not covered. Save more under the same label",
+    );
+    note_on(
+        |row| (2..ENOUGH_RUNS).contains(&row.pooled),
+        "pooled from under five runs, so differences between runs are only partly covered",
+    );
+    note_on(|row| row.pooled >= ENOUGH_RUNS, "pooled, so differences between runs are covered too");
+    notes
 }
 
 fn machines(all: &[Results]) -> Vec<String> {
-    let heads =
-        ["Machine", "Processor", "Cores", "Memory", "OS", "Version", "Engines", "Vectors", "Date"];
+    let heads = [
+        "Machine",
+        "Runs",
+        "Processor",
+        "Cores",
+        "Caches",
+        "Memory",
+        "OS",
+        "Version",
+        "Engines",
+        "Vectors",
+        "Date",
+    ];
     let mut rows = vec![heads.map(String::from).to_vec()];
     for results in all {
         let machine = &results.machine;
         let cells = [
             &results.name,
-            &machine.processor,
+            &results.pooled.to_string(),
+            &processor_of(machine),
             &cores_of(machine),
+            &caches_of(machine).join(", "),
             &memory_of(machine).unwrap_or_default(),
             &machine.os,
             &machine.version,

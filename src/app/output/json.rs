@@ -166,12 +166,18 @@ pub enum Object<'a> {
         path: Option<PathText<'a>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         label: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pooled: Option<usize>,
+        /// Null for a row that has no place.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        rank: Option<Option<usize>>,
         #[serde(flatten)]
         score: BenchScore,
     },
     Comparison {
         path: PathText<'a>,
         label: &'a str,
+        pooled: usize,
         workload: &'a str,
         threads: usize,
         files_per_second: f64,

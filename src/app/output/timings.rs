@@ -18,6 +18,7 @@ pub struct Printer<'a> {
     pub saved: Vec<u8>,
     /// A list for each workload.
     pub timings: Vec<Vec<Timing>>,
+    pub score: Option<BenchScore>,
 }
 
 pub fn cores_of(machine: &Machine) -> String {
@@ -40,8 +41,29 @@ pub fn memory_of(machine: &Machine) -> Option<String> {
     Some(format!("{gibibytes:.*} GiB{limit}", usize::from(gibibytes < 10.0)))
 }
 
+pub fn processor_of(machine: &Machine) -> String {
+    let numbers = machine.cpu_family.zip(machine.cpu_model);
+    let numbers = numbers.map(|(family, model)| format!(" (family {family}, model {model})"));
+    format!("{}{}", machine.processor, numbers.unwrap_or_default())
+}
+
+pub fn caches_of(machine: &Machine) -> Vec<String> {
+    let size = |(level, bytes): (u32, Option<u64>)| match bytes? >> 10 {
+        kibibytes @ 0..1024 => Some(format!("L{level} {kibibytes} KiB")),
+        kibibytes => Some(format!("L{level} {} MiB", kibibytes as f64 / 1024.0)),
+    };
+    (1..).zip([machine.l1_bytes, machine.l2_bytes, machine.l3_bytes]).filter_map(size).collect()
+}
+
+/// A score, and its interval if it has one.
+pub fn with_interval((score, interval): (f64, Option<[f64; 2]>)) -> String {
+    let ends = interval.map(|[low, high]| format!(" ({low:.1} to {high:.1})"));
+    format!("{score:.1}{}", ends.unwrap_or_default())
+}
+
 pub fn description(machine: &Machine) -> String {
-    let mut parts = vec![machine.processor.clone(), cores_of(machine)];
+    let mut parts = vec![processor_of(machine), cores_of(machine)];
+    parts.extend(caches_of(machine));
     parts.extend(memory_of(machine));
     parts.extend([machine.vectors.clone(), machine.os.clone()]);
     escape(&parts.join(", ")).into_owned()
@@ -49,7 +71,7 @@ pub fn description(machine: &Machine) -> String {
 
 impl<'a> Printer<'a> {
     pub fn new(console: &'a Console) -> Self {
-        Printer { console, saved: Vec::new(), timings: Vec::new() }
+        Printer { console, saved: Vec::new(), timings: Vec::new(), score: None }
     }
 
     fn print(&mut self, object: &Object, text: &str) {
@@ -132,17 +154,30 @@ impl<'a> Printer<'a> {
 
     fn score(&mut self, score: BenchScore) {
         let mut figures = Vec::new();
-        figures.extend(score.single.map(|rate| format!("{rate:.1} on 1 thread")));
-        let multi = score.multi.filter(|_| score.threads > 1);
-        figures.extend(multi.map(|rate| format!("{rate:.1} on all {}", score.threads)));
+        figures
+            .extend(score.on_one().map(|figure| format!("{} on 1 thread", with_interval(figure))));
+        let multi = score.on_all().filter(|_| score.threads > 1);
+        figures.extend(
+            multi.map(|figure| format!("{} on all {}", with_interval(figure), score.threads)),
+        );
         let mut text = format!("\nscore, in million sharks a second: {}", figures.join(", "));
         if score.scale > 1 {
             text += &format!(", at scale {}", score.scale);
         }
+        text += match score.single_interval.or(score.multi_interval) {
+            Some(_) => {
+                "\nThese 95% intervals cover the noise within this run, not that between runs."
+            }
+            None => "\nA score needs 7 runs to have an interval.",
+        };
         if score.doubtful {
             text += "\nIt is not fit to publish: see the warnings.";
         }
-        self.print(&Object::Score { path: None, label: None, score }, &text);
+        self.print(
+            &Object::Score { path: None, label: None, pooled: None, rank: None, score },
+            &text,
+        );
+        self.score = Some(score);
     }
 }
 
@@ -212,7 +247,8 @@ fn doubts(name: &str, timings: &[Timing]) -> Vec<Notice> {
     if timings.iter().any(|timing| timing.too_short) {
         let doubt = "even repeated, its runs are too short to trust; use more files";
         notices.push(notice(Concern::TooShort, doubt));
-    } else if let Some(timing) = timings.iter().find(|timing| timing.is_imprecise()) {
+    }
+    if let Some(timing) = timings.iter().find(|timing| timing.noisy) {
         let doubt = match timing.interval {
             Some(_) => "the runs are noisy, and leave a median unsure by over 10%",
             None => "fewer than 6 runs cannot say how sure a median is",

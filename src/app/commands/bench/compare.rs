@@ -3,35 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::results::{BenchScore, Machine, Saved, Timing};
+use super::pool::{self, Results};
+use super::results::{Saved, Timing};
 use super::score::score;
+use super::statistics::interval;
+use crate::app::files::write::output::is_same_file;
 use crate::app::files::{Entry, read};
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
 use crate::error::ErrorKind;
 use crate::escape::{counted, escape};
 use crate::parse::lenient;
 
-/// What one benchmark saved.
-pub struct Results {
-    /// Its label, or else its file's name.
-    pub name: String,
-    pub path: PathBuf,
-    pub machine: Machine,
-    pub timings: Vec<Timing>,
-}
-
 impl Results {
-    pub fn score(&self) -> Option<BenchScore> {
-        score(&self.timings, self.machine.cores)
-    }
-
     /// Its name, with whatever makes its score unlike those of `all` the others.
     pub fn marked_name(&self, all: &[Results]) -> String {
         let mut name = self.name.clone();
         if all.iter().any(|other| other.machine.version != self.machine.version) {
             name += &format!(", v{}", self.machine.version);
         }
-        if let Some(BenchScore { scale: scale @ 2.., .. }) = self.score() {
+        if let Some(scale @ 2..) = self.scale() {
             name += &format!(", at scale {scale}");
         }
         name
@@ -65,9 +55,21 @@ fn read(path: &Path) -> Result<Vec<Results>> {
                 let name = machine.label.clone().unwrap_or_else(|| {
                     path.file_stem().unwrap_or_default().to_string_lossy().into()
                 });
-                all.push(Results { name, path: path.to_owned(), machine, timings: Vec::new() });
+                let path = path.to_owned();
+                let timings = Vec::new();
+                all.push(Results {
+                    name,
+                    path,
+                    machine,
+                    timings,
+                    score: None,
+                    pooled: 1,
+                    rank: None,
+                });
             }
-            Saved::Timing(timing) => {
+            Saved::Timing(mut timing) => {
+                // The first versions saved none.
+                timing.interval = interval(&timing.seconds);
                 let rate = timing.megabytes_per_second;
                 let is_sane = |figure: &f64| (1e-12..1e12).contains(figure);
                 let is_possible =
@@ -84,24 +86,28 @@ fn read(path: &Path) -> Result<Vec<Results>> {
         }
     }
     all.retain(|results| !results.timings.is_empty());
+    for results in &mut all {
+        results.score = score(&results.timings, results.machine.cores);
+    }
     if all.is_empty() { Err(unusable("it holds no timing".into())) } else { Ok(all) }
 }
 
-/// The best score comes first, among those of one scale. A bad file goes to the sink.
+/// The benchmarks of one machine are pooled, and the rows are ranked. A bad file goes to the sink.
 pub fn read_all(paths: &[PathBuf], sink: &dyn Sink) -> Vec<Results> {
     let mut all = Vec::new();
-    for path in paths {
+    for (index, path) in paths.iter().enumerate() {
+        // A file that is given twice is still one benchmark.
+        if paths[..index].iter().any(|earlier| is_same_file(earlier, path)) {
+            continue;
+        }
         match read(path) {
             Ok(results) => all.extend(results),
             Err(error) => sink.error(&error),
         }
     }
+    let mut all = pool::pool(all);
     make_names_unique(&mut all);
-    let scale = |results: &Results| results.score().map_or(usize::MAX, |score| score.scale);
-    let best = |results: &Results| {
-        results.score().and_then(|score| score.multi.or(score.single)).unwrap_or(0.0)
-    };
-    all.sort_by(|a, b| scale(a).cmp(&scale(b)).then(best(b).total_cmp(&best(a))));
+    pool::rank(&mut all);
     all
 }
 

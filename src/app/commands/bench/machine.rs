@@ -19,13 +19,17 @@ impl Machine {
         let cpus = system.as_ref().map_or(&[][..], System::cpus);
         let brand = cpus.first().map(|cpu| cpu.brand().trim()).filter(|brand| !brand.is_empty());
         let root = Path::new("/");
-        let linux = topology::allowed_cpus().and_then(|cpus| topology::linux_cores(root, &cpus));
+        let allowed = topology::allowed_cpus();
+        let sysctl = topology::apple_sysctl();
+        let linux = allowed.as_ref().and_then(|cpus| topology::linux_cores(root, cpus));
         let (physical, efficiency) = match linux {
             Some(Cores { physical, efficiency }) => (Some(physical), Some(efficiency)),
-            None if cfg!(target_os = "macos") => {
-                (System::physical_core_count().ok(), topology::apple_efficiency_cores())
-            }
-            None => (System::physical_core_count().ok(), None),
+            None => (System::physical_core_count().ok(), topology::efficiency_cores_in(&sysctl)),
+        };
+        let [cpu_family, cpu_model] = topology::family_and_model();
+        let [l1_bytes, l2_bytes, l3_bytes] = match allowed.as_deref() {
+            Some([first, ..]) => topology::linux_caches(root, *first),
+            _ => topology::caches_in(&sysctl),
         };
         let installed = system.as_ref().ok().map(System::total_memory).filter(|&bytes| bytes > 0);
         let memory_limit = limits::memory_limit(root).filter(|&limit| Some(limit) < installed);
@@ -49,6 +53,11 @@ impl Machine {
             efficiency_cores: efficiency.map(|count| count.saturating_sub(unused)),
             cpu_limit: limits::cpu_limit(root),
             memory_limit_bytes: memory_limit,
+            cpu_family,
+            cpu_model,
+            l1_bytes,
+            l2_bytes,
+            l3_bytes,
         }
     }
 

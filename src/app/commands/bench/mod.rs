@@ -3,6 +3,7 @@
 pub mod compare;
 pub mod machine;
 pub mod meter;
+pub mod pool;
 pub mod race;
 pub mod results;
 pub mod score;

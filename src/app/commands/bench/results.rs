@@ -34,6 +34,13 @@ pub struct Machine {
     /// A container's limits, the first in cores.
     pub cpu_limit: Option<f64>,
     pub memory_limit_bytes: Option<u64>,
+    /// On Arm, the numbers of the implementer and of the part.
+    pub cpu_family: Option<u32>,
+    pub cpu_model: Option<u32>,
+    /// The caches for data that one core has, or shares.
+    pub l1_bytes: Option<u64>,
+    pub l2_bytes: Option<u64>,
+    pub l3_bytes: Option<u64>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -87,6 +94,9 @@ pub struct BenchScore {
     /// On one thread, and on every core. Each is missing if that count was not tried.
     pub single: Option<f64>,
     pub multi: Option<f64>,
+    /// Where each truly lies, with a confidence of 95%. There is none for too few runs.
+    pub single_interval: Option<[f64; 2]>,
+    pub multi_interval: Option<[f64; 2]>,
     /// Of `multi` over `single`, and that as a share of the ideal.
     pub speedup: Option<f64>,
     pub efficiency: Option<f64>,

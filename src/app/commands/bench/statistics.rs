@@ -4,8 +4,8 @@ use super::meter::Lap;
 use super::results::Timing;
 use crate::app::report::Result;
 
-/// Runs that stray further than this from their median are noisy.
-const NOISY_SPREAD: f64 = 0.1;
+/// The share of intervals that may miss the true value.
+pub const RISK: f64 = 0.05;
 /// A median whose interval reaches further than this is not worth quoting.
 const WIDE_MARGIN: f64 = 0.1;
 /// A smaller change between the early and the late runs does not matter, even if it is real.
@@ -64,7 +64,7 @@ impl Runs {
     }
 
     pub fn is_noisy(&self) -> bool {
-        self.spread() > NOISY_SPREAD
+        is_imprecise(self.median(), interval(&self.seconds()))
     }
 
     pub fn is_too_short(&self) -> bool {
@@ -118,7 +118,7 @@ pub fn sorted(seconds: &[f64]) -> Vec<f64> {
     sorted
 }
 
-fn median(seconds: &[f64]) -> f64 {
+pub fn median(seconds: &[f64]) -> f64 {
     let sorted = sorted(seconds);
     f64::midpoint(sorted[(sorted.len() - 1) / 2], sorted[sorted.len() / 2])
 }
@@ -126,12 +126,17 @@ fn median(seconds: &[f64]) -> f64 {
 /// Two runs between which the true median lies with a confidence of 95%, however the runs are
 /// distributed. Each run falls below that median as a coin falls heads, so it takes six runs.
 pub fn interval(seconds: &[f64]) -> Option<[f64; 2]> {
+    interval_with_risk(seconds, RISK)
+}
+
+/// `risk` is the most that the chance of missing the true median may be.
+pub fn interval_with_risk(seconds: &[f64], risk: f64) -> Option<[f64; 2]> {
     let count = seconds.len();
     // The chance of exactly `rank` heads is kept as its logarithm, since it can be tiny.
     let mut log_chance = -(count as f64) * std::f64::consts::LN_2;
     let mut tail = 0.0;
     let mut rank = 0;
-    while rank < count / 2 && tail + log_chance.exp() <= 0.025 {
+    while rank < count / 2 && tail + log_chance.exp() <= risk / 2.0 {
         tail += log_chance.exp();
         log_chance += ((count - rank) as f64 / (rank + 1) as f64).ln();
         rank += 1;
@@ -140,21 +145,40 @@ pub fn interval(seconds: &[f64]) -> Option<[f64; 2]> {
     Some([sorted[rank.checked_sub(1)?], sorted[count - rank]])
 }
 
+/// The interval for the median of several whole benchmarks, from the figure and the interval of
+/// each. Under six have none of their own, so theirs reaches from the lowest end of any to the
+/// highest.
+pub fn pooled_interval(each: &[(f64, Option<[f64; 2]>)]) -> Option<[f64; 2]> {
+    if let [(_, only)] = each {
+        return *only;
+    }
+    let figures: Vec<f64> = each.iter().map(|&(figure, _)| figure).collect();
+    let ends = each.iter().flat_map(|&(figure, ends)| ends.unwrap_or([figure; 2]));
+    let ends = sorted(&Vec::from_iter(ends));
+    interval(&figures).or(Some([*ends.first()?, *ends.last()?]))
+}
+
+/// The further end of an interval, as a share of the median.
+fn margin(median: f64, [low, high]: [f64; 2]) -> f64 {
+    f64::max(median - low, high - median) / median
+}
+
+fn is_imprecise(median: f64, interval: Option<[f64; 2]>) -> bool {
+    interval.is_none_or(|ends| margin(median, ends) > WIDE_MARGIN)
+}
+
 /// Whether other work left fewer free cores than `needed`.
 pub fn is_busy(free_cores: f64, needed: usize) -> bool {
     free_cores < (1.0 - BUSY_SHARE) * needed as f64
 }
 
 impl Timing {
-    /// The further end of the interval, as a share of the median. It is worked out from the runs,
-    /// so that the results of earlier releases have one too.
     pub fn margin(&self) -> Option<f64> {
-        let [low, high] = interval(&self.seconds)?;
-        Some(f64::max(self.median_seconds - low, high - self.median_seconds) / self.median_seconds)
+        Some(margin(self.median_seconds, self.interval?))
     }
 
     pub fn is_imprecise(&self) -> bool {
-        self.margin().is_none_or(|margin| margin > WIDE_MARGIN)
+        is_imprecise(self.median_seconds, self.interval)
     }
 
     pub fn is_doubtful(&self) -> bool {
@@ -197,7 +221,8 @@ mod tests {
         assert_eq!((noisy.median(), noisy.spread()), (2.0, 0.75));
         assert!(noisy.is_noisy() && !noisy.is_too_short());
         let short = runs(&[0.0101, 0.01, 0.0099]);
-        assert!(!short.is_noisy() && short.is_too_short());
+        assert!(short.is_noisy() && short.is_too_short());
+        assert!(!runs(&[1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 9.0]).is_noisy());
         assert_eq!([0.0, 0.003, 5.0].map(repeats_for), [1000, 67, 1]);
     }
 

@@ -14,8 +14,37 @@ pub struct Cores {
 
 /// The numbers of the logical cores that this process may run on. Only Linux tells.
 pub fn allowed_cpus() -> Option<Vec<usize>> {
-    let status = read("/proc/self/status".as_ref())?;
-    cpu_list(status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:"))?)
+    #[cfg(target_os = "linux")]
+    return {
+        let ranges = procfs::process::Process::myself().ok()?.status().ok()?.cpus_allowed_list?;
+        Some(ranges.into_iter().flat_map(|(first, last)| first as usize..=last as usize).collect())
+    };
+    #[cfg(not(target_os = "linux"))]
+    return None;
+}
+
+/// The processor's family and model, or on Arm its implementer and part. Only Linux tells.
+pub fn family_and_model() -> [Option<u32>; 2] {
+    #[cfg(target_os = "linux")]
+    if let Ok(info) = <procfs::CpuInfo as procfs::Current>::current() {
+        return [["cpu family", "CPU implementer"], ["model", "CPU part"]].map(|[x86, arm]| {
+            let in_hex =
+                || u32::from_str_radix(info.get_field(0, arm)?.strip_prefix("0x")?, 16).ok();
+            info.get_field(0, x86).and_then(|text| text.parse().ok()).or_else(in_hex)
+        });
+    }
+    [None; 2]
+}
+
+/// The bytes of a core's caches for data, from level 1 to 3.
+pub fn linux_caches(root: &Path, cpu: usize) -> [Option<u64>; 3] {
+    let caches = root.join(format!("sys/devices/system/cpu/cpu{cpu}/cache"));
+    let size_if = |level: &str, index: u32| {
+        let field = |name: &str| read(&caches.join(format!("index{index}/{name}")));
+        let kibibytes: u64 = field("size")?.strip_suffix('K')?.parse().ok()?;
+        (field("level")? == level && field("type")? != "Instruction").then_some(kibibytes << 10)
+    };
+    ["1", "2", "3"].map(|level| (0..8).find_map(|index| size_if(level, index)))
 }
 
 /// Reads a list such as `0-3,8`.
@@ -48,13 +77,24 @@ pub fn linux_cores(root: &Path, allowed: &[usize]) -> Option<Cores> {
     Some(Cores { physical: capacities.len(), efficiency })
 }
 
-pub fn apple_efficiency_cores() -> Option<usize> {
-    let output = std::process::Command::new("/usr/sbin/sysctl").arg("hw").output().ok()?;
-    efficiency_cores_in(&String::from_utf8_lossy(&output.stdout))
+/// What a Mac says of its hardware. Elsewhere it is empty.
+pub fn apple_sysctl() -> String {
+    let run = || std::process::Command::new("/usr/sbin/sysctl").arg("hw").output().ok();
+    let output = cfg!(target_os = "macos").then(run).flatten();
+    output.map_or(String::new(), |output| String::from_utf8_lossy(&output.stdout).into())
+}
+
+/// Those of its fastest cores.
+pub fn caches_in(sysctl: &str) -> [Option<u64>; 3] {
+    ["l1d", "l2", "l3"].map(|cache| {
+        let keys = ["hw.perflevel0", "hw"].map(|top| format!("{top}.{cache}cachesize: "));
+        let value = |key: &String| sysctl.lines().find_map(|line| line.strip_prefix(key));
+        keys.iter().find_map(value)?.parse().ok()
+    })
 }
 
 /// A Mac numbers its kinds of core from the fastest, so only a level's name tells its kind.
-fn efficiency_cores_in(sysctl: &str) -> Option<usize> {
+pub fn efficiency_cores_in(sysctl: &str) -> Option<usize> {
     let level = sysctl.lines().find_map(|line| line.strip_suffix(".name: Efficiency"))?;
     let key = format!("{level}.physicalcpu: ");
     sysctl.lines().find_map(|line| line.strip_prefix(&key))?.parse().ok()
@@ -103,6 +143,23 @@ mod tests {
         let third = "hw.perflevel2.physicalcpu: 4\nhw.perflevel2.name: Efficiency\n";
         assert_eq!(efficiency_cores_in(two), None);
         assert_eq!(efficiency_cores_in(&format!("{two}{third}")), Some(4));
+    }
+
+    #[test]
+    fn the_caches_are_those_for_data() {
+        let mut files = Vec::new();
+        for (index, cache) in
+            ["1 Instruction 64K", "1 Data 48K", "2 Unified 1024K"].iter().enumerate()
+        {
+            for (name, text) in ["level", "type", "size"].into_iter().zip(cache.split(' ')) {
+                files
+                    .push((format!("sys/devices/system/cpu/cpu3/cache/index{index}/{name}"), text));
+            }
+        }
+        let root = system_with(&Vec::from_iter(files.iter().map(|(name, text)| (&**name, *text))));
+        assert_eq!(linux_caches(root.path(), 3), [Some(48 << 10), Some(1 << 20), None]);
+        let mac = "hw.l1dcachesize: 64\nhw.l2cachesize: 400\nhw.perflevel0.l1dcachesize: 128\n";
+        assert_eq!(caches_in(mac), [Some(128), Some(400), None]);
     }
 
     #[test]

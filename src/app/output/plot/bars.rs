@@ -4,6 +4,7 @@ use plotters::prelude::*;
 
 use super::{Area, COLOURS, Drawn, FONT, LINE, WIDTH};
 use crate::app::commands::bench::results::{BenchScore, Stages, Timing};
+use crate::app::commands::bench::score::Figure;
 use crate::escape::counted;
 
 const PALE: RGBColor = RGBColor(205, 205, 205);
@@ -22,6 +23,13 @@ fn write(area: &Area, text: &str, x: i32, row: i32) -> Drawn {
 fn fill(area: &Area, [left, right]: [i32; 2], row: i32, colour: RGBColor) -> Drawn {
     let top = row * LINE as i32;
     Ok(area.draw(&Rectangle::new([(left, top), (right, top + LINE as i32 - 4)], colour.filled()))?)
+}
+
+fn draw_error_bar(area: &Area, [left, right]: [i32; 2], row: i32) -> Drawn {
+    let y = row * LINE as i32 + LINE as i32 / 2 - 2;
+    let path =
+        [(left, y - 5), (left, y + 5), (left, y), (right, y), (right, y - 5), (right, y + 5)];
+    Ok(area.draw(&PathElement::new(path, BLACK))?)
 }
 
 pub fn draw_stages(timings: &[Timing], area: &Area) -> Drawn {
@@ -56,19 +64,24 @@ pub fn draw_scores(scores: &[(String, BenchScore)], area: &Area) -> Drawn {
     let draw_column = |heading: &str,
                        [left, length]: [i32; 2],
                        colour: RGBColor,
-                       rate: fn(&BenchScore) -> Option<f64>|
+                       figure_of: fn(&BenchScore) -> Option<Figure>|
      -> Drawn {
         write(area, heading, left, 0)?;
-        let best = scores.iter().filter_map(|(_, score)| rate(score)).fold(0.0, f64::max);
+        let top_of = |(rate, interval): Figure| interval.map_or(rate, |[_, high]| high.max(rate));
+        let best =
+            scores.iter().filter_map(|(_, score)| figure_of(score)).map(top_of).fold(0.0, f64::max);
+        let x_of = |rate: f64| left + (f64::from(length) * rate / best).ceil() as i32;
         for ((_, score), row) in scores.iter().zip(1..) {
-            let Some(rate) = rate(score) else { continue };
-            let right = left + (f64::from(length) * rate / best).ceil() as i32;
-            fill(area, [left, right], row, colour)?;
+            let Some(figure @ (rate, interval)) = figure_of(score) else { continue };
+            fill(area, [left, x_of(rate)], row, colour)?;
+            if let Some(ends) = interval {
+                draw_error_bar(area, ends.map(x_of), row)?;
+            }
             let mark = if score.doubtful { "?" } else { "" };
-            write(area, &format!("{rate:.1}{mark}"), right + 6, row)?;
+            write(area, &format!("{rate:.1}{mark}"), x_of(top_of(figure)) + 6, row)?;
         }
         Ok(())
     };
-    draw_column("One thread", [290, 110], COLOURS[5], |score| score.single)?;
-    draw_column("All threads", [470, 260], COLOURS[0], |score| score.multi)
+    draw_column("One thread", [290, 110], COLOURS[5], BenchScore::on_one)?;
+    draw_column("All threads", [470, 260], COLOURS[4], BenchScore::on_all)
 }

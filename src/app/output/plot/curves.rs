@@ -1,11 +1,15 @@
 //! A figure against the number of threads.
 
+use std::ops::Range;
+
+use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, ValueFormatter};
+use plotters::coord::types::RangedCoordf64;
 use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 use super::{Area, COLOURS, Drawn, FONT, GREY, LINE, WIDTH};
 use crate::app::commands::bench::results::Timing;
-use crate::app::commands::bench::statistics::{interval, sorted};
+use crate::app::commands::bench::statistics::sorted;
 
 const CHART_HEIGHT: u32 = 380;
 
@@ -16,7 +20,7 @@ pub struct Curves {
 
 pub struct Curve {
     pub name: String,
-    /// The index of its colour, or `None` for the dashed ideal.
+    /// The index of its colour, or `None` for the ideal, which is grey.
     pub colour: Option<usize>,
     /// By rising number of threads.
     pub points: Vec<Point>,
@@ -37,7 +41,7 @@ impl Point {
         let median = timing.median_seconds;
         let seconds = sorted(&timing.seconds);
         let range = [seconds.first(), seconds.last()].map(|end| end.copied().unwrap_or(median));
-        let [fastest, slowest] = interval(&seconds).unwrap_or(range);
+        let [fastest, slowest] = timing.interval.unwrap_or(range);
         let low = value * median / slowest;
         let high = value * median / fastest;
         Point { threads: timing.threads, value, low, high }
@@ -51,8 +55,58 @@ impl Curve {
 
     /// Once the colours run out, they come again with dashes.
     fn is_dashed(&self) -> bool {
-        self.colour.is_none_or(|index| index / COLOURS.len() % 2 == 1)
+        self.colour.is_some_and(|index| index / COLOURS.len() % 2 == 1)
     }
+}
+
+/// The logarithms of some values, with ticks only where it is told.
+struct Axis {
+    range: RangedCoordf64,
+    ticks: Vec<f64>,
+}
+
+impl Ranged for Axis {
+    type ValueType = f64;
+    type FormatOption = NoDefaultFormatting;
+
+    fn map(&self, value: &f64, pixels: (i32, i32)) -> i32 {
+        self.range.map(value, pixels)
+    }
+
+    fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
+        self.ticks.clone()
+    }
+
+    fn range(&self) -> Range<f64> {
+        self.range.range()
+    }
+}
+
+impl ValueFormatter<f64> for Axis {
+    /// Rounding undoes the error of the logarithm.
+    fn format(logarithm: &f64) -> String {
+        ((logarithm.exp2() * 1e6).round() / 1e6).to_string()
+    }
+}
+
+/// The roundest numbers of which at least four lie between `low` and `high`.
+fn round_ticks(low: f64, high: f64) -> Vec<f64> {
+    const STEPS: [&[f64]; 4] = [
+        &[1.0],
+        &[1.0, 2.0, 5.0],
+        &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
+        &[1.0, 1.2, 1.4, 1.6, 1.8, 2.0, 2.5, 3.0, 3.5, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0],
+    ];
+    let mut ticks = Vec::new();
+    for steps in STEPS {
+        let decades = (-12..=12).map(|power| 10_f64.powi(power));
+        ticks = decades.flat_map(|decade| steps.iter().map(move |step| step * decade)).collect();
+        ticks.retain(|tick| (low..=high).contains(tick));
+        if ticks.len() >= 4 {
+            break;
+        }
+    }
+    ticks
 }
 
 impl Curves {
@@ -84,24 +138,23 @@ impl Curves {
         let right = points().map(across).fold(left + 1.0, f64::max).ceil();
         let bottom = points().map(|point| point.low.log2()).fold(f64::MAX, f64::min);
         let top = points().map(|point| point.high.log2()).fold(bottom + 1.0, f64::max);
+        let doublings = (left as i32..=right as i32).map(f64::from).collect();
+        let ticks = round_ticks((bottom - 0.1).exp2(), (top + 0.1).exp2());
         let mut chart = ChartBuilder::on(area)
             .margin(16)
             .x_label_area_size(44)
             .y_label_area_size(72)
-            .build_cartesian_2d(left - 0.1..right + 0.1, bottom - 0.1..top + 0.1)?;
-        let doublings_only = |x: &f64| {
-            if (x - x.round()).abs() < 1e-6 { format!("{:.0}", x.exp2()) } else { String::new() }
-        };
-        let value = |y: &f64| {
-            format!("{:.*}", if *y < 3.0 && y.fract() != 0.0 || *y < 0.0 { 2 } else { 0 }, y.exp2())
-        };
+            .build_cartesian_2d(
+                Axis { range: (left - 0.1..right + 0.1).into(), ticks: doublings },
+                Axis {
+                    range: (bottom - 0.1..top + 0.1).into(),
+                    ticks: ticks.into_iter().map(f64::log2).collect(),
+                },
+            )?;
         chart
             .configure_mesh()
             .disable_x_mesh()
-            .max_light_lines(0)
-            .x_labels((right - left) as usize + 2)
-            .x_label_formatter(&doublings_only)
-            .y_label_formatter(&value)
+            .light_line_style(TRANSPARENT)
             .x_desc("threads")
             .y_desc(&self.quantity)
             .label_style((FONT, 16))

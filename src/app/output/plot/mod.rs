@@ -6,8 +6,9 @@ mod curves;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::timings::{cores_of, description};
-use crate::app::commands::bench::compare::{Comparison, Results};
+use super::timings::description;
+use crate::app::commands::bench::compare::Comparison;
+use crate::app::commands::bench::pool::Results;
 use crate::app::commands::bench::results::{BenchScore, Machine, Timing};
 use crate::app::report::{Fault, Result};
 use crate::error::ErrorKind;
@@ -29,6 +30,7 @@ const FONT: &str = "sans-serif";
 const WIDTH: u32 = 800;
 const TITLE_HEIGHT: u32 = 64;
 const TITLE_COLUMNS: usize = 70;
+const SUBTITLE_COLUMNS: usize = 116;
 /// The height of a row of a legend, or of bars.
 const LINE: u32 = 24;
 
@@ -53,13 +55,18 @@ fn legend_name<'a>(name: &str, mut timings: impl Iterator<Item = &'a Timing>) ->
 }
 
 /// `workloads` holds the timings of each, of which there is at least one.
-pub fn of_machine(machine: &Machine, workloads: &[Vec<Timing>]) -> Result<String> {
+pub fn of_machine(
+    machine: &Machine,
+    workloads: &[Vec<Timing>],
+    score: Option<BenchScore>,
+) -> Result<String> {
     let fewest = workloads[0][0].threads;
     let ideal = |timing: &Timing| {
         let value = timing.threads as f64 / fewest as f64;
         Point { threads: timing.threads, value, low: value, high: value }
     };
-    let points = workloads[0].iter().map(ideal).collect();
+    let ends = [workloads[0].first(), workloads[0].last()];
+    let points = ends.into_iter().flatten().map(ideal).collect();
     let mut curves = vec![Curve { name: "ideal".into(), colour: None, points }];
     for (index, timings) in workloads.iter().enumerate() {
         let last = &timings[timings.len() - 1];
@@ -77,6 +84,8 @@ pub fn of_machine(machine: &Machine, workloads: &[Vec<Timing>]) -> Result<String
     let quantity = format!("speed-up over {}", counted(fewest, "thread"));
     let chart = Chart::Curves(Curves { quantity, curves });
     let mut panels = vec![Panel { title, subtitle: description(machine), chart }];
+    let name = escape(machine.label.as_ref().unwrap_or(&machine.processor));
+    panels.extend(score.map(|score| Panel::of_scores(vec![(name.into(), score)])));
     for timings in workloads {
         panels.push(Panel {
             title: excerpt(timings[0].workload.as_bytes()),
@@ -90,14 +99,21 @@ pub fn of_machine(machine: &Machine, workloads: &[Vec<Timing>]) -> Result<String
 /// The scores, and then a panel for each workload, with a line for each machine.
 pub fn of_comparison(all: &[Results], comparisons: &[Comparison]) -> Result<String> {
     let name_of = |results: &Results| {
-        format!("{}, {}", escape(&results.marked_name(all)), cores_of(&results.machine))
+        let name = escape(&results.marked_name(all)).into_owned();
+        let cores =
+            counted(results.machine.physical_cores.unwrap_or(results.machine.cores), "core");
+        // A label often says so already.
+        if name.replace('-', " ").contains(cores.trim_end_matches('s')) {
+            name
+        } else {
+            format!("{name}, {cores}")
+        }
     };
     let scores: Vec<_> =
-        all.iter().filter_map(|results| Some((name_of(results), results.score()?))).collect();
+        all.iter().filter_map(|results| Some((name_of(results), results.score?))).collect();
     let mut panels = Vec::new();
     if !scores.is_empty() {
-        let subtitle = "Million sharks a second. A figure with ? is doubtful.".into();
-        panels.push(Panel { title: "Score".into(), subtitle, chart: Chart::Scores(scores) });
+        panels.push(Panel::of_scores(scores));
     }
     for Comparison { title, rows } in comparisons {
         let mut curves = Vec::new();
@@ -120,6 +136,11 @@ pub fn of_comparison(all: &[Results], comparisons: &[Comparison]) -> Result<Stri
 }
 
 impl Panel<'_> {
+    fn of_scores(scores: Vec<(String, BenchScore)>) -> Self {
+        let subtitle = "Million sharks a second, with 95% intervals. A figure with ? is doubtful.";
+        Panel { title: "Score".into(), subtitle: subtitle.into(), chart: Chart::Scores(scores) }
+    }
+
     fn height(&self) -> u32 {
         let chart = match &self.chart {
             Chart::Curves(curves) => curves.height(),
@@ -133,7 +154,9 @@ impl Panel<'_> {
         let (top, rest) = area.split_vertically(TITLE_HEIGHT);
         let title = console::truncate_str(&self.title, TITLE_COLUMNS, "…");
         top.draw(&Text::new(title, (16, 12), (FONT, 22)))?;
-        top.draw(&Text::new(self.subtitle.as_str(), (16, 38), (FONT, 15)))?;
+        for (line, row) in textwrap::wrap(&self.subtitle, SUBTITLE_COLUMNS).iter().zip(0..2) {
+            top.draw(&Text::new(&**line, (16, 38 + 16 * row), (FONT, 15)))?;
+        }
         match &self.chart {
             Chart::Curves(curves) => curves.draw(&rest),
             Chart::Stages(timings) => bars::draw_stages(timings, &rest),

@@ -1,0 +1,117 @@
+//! Several saved benchmarks of one machine as one row, and the places of the rows.
+
+use std::path::PathBuf;
+
+use super::results::{BenchScore, Machine, Timing};
+use super::score;
+use super::statistics::{median, pooled_interval};
+
+/// What one benchmark saved, or several that have been pooled.
+pub struct Results {
+    /// Its label, or else its file's name.
+    pub name: String,
+    /// The first of its files, and the machine as that describes it.
+    pub path: PathBuf,
+    pub machine: Machine,
+    pub timings: Vec<Timing>,
+    pub score: Option<BenchScore>,
+    /// How many benchmarks it rests on.
+    pub pooled: usize,
+    /// Its place among those of its scale, from 1. It has none without an interval.
+    pub rank: Option<usize>,
+}
+
+fn is_same_work(a: &Timing, b: &Timing) -> bool {
+    (&a.workload, a.files, a.bytes, a.threads) == (&b.workload, b.files, b.bytes, b.threads)
+}
+
+impl Results {
+    pub fn scale(&self) -> Option<usize> {
+        self.score.map(|score| score.scale)
+    }
+
+    /// Whether the two measure the same thing, so that only noise can part them.
+    fn is_like(&self, other: &Results) -> bool {
+        let key = |Results { name, machine: own, .. }: &Results| {
+            let names = [name, &own.processor, &own.version, &own.vectors].map(String::clone);
+            (names, own.cpu_family, own.cpu_model, own.cores)
+        };
+        let has_its_engine = |own: &Timing| {
+            other
+                .timings
+                .iter()
+                .all(|their| !is_same_work(own, their) || own.engine == their.engine)
+        };
+        key(self) == key(other)
+            && self.scale() == other.scale()
+            && self.timings.iter().all(has_its_engine)
+    }
+}
+
+pub fn pool(all: Vec<Results>) -> Vec<Results> {
+    let mut groups: Vec<Vec<Results>> = Vec::new();
+    for results in all {
+        match groups.iter_mut().find(|group| group.iter().all(|other| other.is_like(&results))) {
+            Some(group) => group.push(results),
+            None => groups.push(vec![results]),
+        }
+    }
+    groups.into_iter().map(pool_group).collect()
+}
+
+fn pool_group(mut group: Vec<Results>) -> Results {
+    let every_timing = || group.iter().flat_map(|results| &results.timings);
+    let mut timings: Vec<Timing> = Vec::new();
+    for timing in every_timing() {
+        if !timings.iter().any(|known| is_same_work(known, timing)) {
+            let alike: Vec<&Timing> =
+                every_timing().filter(|own| is_same_work(own, timing)).collect();
+            timings.push(pool_timings(&alike));
+        }
+    }
+    let scores: Vec<BenchScore> = group.iter().filter_map(|results| results.score).collect();
+    Results { timings, score: score::pooled(&scores), pooled: group.len(), ..group.swap_remove(0) }
+}
+
+/// Only what a comparison shows is pooled.
+fn pool_timings(alike: &[&Timing]) -> Timing {
+    let median_of =
+        |figure: fn(&Timing) -> f64| median(&Vec::from_iter(alike.iter().map(|own| figure(own))));
+    let each: Vec<_> = alike.iter().map(|own| (own.median_seconds, own.interval)).collect();
+    Timing {
+        median_seconds: median_of(|timing| timing.median_seconds),
+        files_per_second: median_of(|timing| timing.files_per_second),
+        megabytes_per_second: median_of(|timing| timing.megabytes_per_second),
+        interval: pooled_interval(&each),
+        drift: alike.iter().find_map(|timing| timing.drift),
+        busy: Some(alike.iter().any(|timing| timing.busy == Some(true))),
+        ..alike[0].clone()
+    }
+}
+
+/// Sorts the rows, the best of each scale first, and gives them their places. A new place begins
+/// only where every interval above lies wholly over every interval below.
+pub fn rank(all: &mut [Results]) {
+    all.sort_by_key(|results| results.scale().unwrap_or(usize::MAX));
+    for rows in all.chunk_by_mut(|a, b| a.scale() == b.scale()) {
+        let has_multi = rows.iter().any(|row| row.score.is_some_and(|score| score.multi.is_some()));
+        let figure = |row: &Results| {
+            row.score.and_then(|score| if has_multi { score.on_all() } else { score.on_one() })
+        };
+        let value = |row: &Results| figure(row).map_or(0.0, |(value, _)| value);
+        rows.sort_by(|a, b| value(b).total_cmp(&value(a)));
+
+        let intervals: Vec<[f64; 2]> = rows.iter().filter_map(|row| figure(row)?.1).collect();
+        let ranked =
+            rows.iter_mut().filter(|row| figure(row).is_some_and(|(_, ends)| ends.is_some()));
+        let mut place = 1;
+        for (index, row) in ranked.enumerate() {
+            let (above, below) = intervals.split_at(index);
+            let floor = above.iter().map(|[low, _]| *low).fold(f64::MAX, f64::min);
+            if below.iter().all(|[_, high]| *high < floor) {
+                place = index + 1;
+            }
+            row.rank = Some(place);
+        }
+    }
+}
