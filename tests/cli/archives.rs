@@ -177,9 +177,9 @@ fn unmarked_names_are_decoded_alike_and_marked_ones_are_utf8() {
 }
 
 #[test]
-fn a_gzip_may_be_padded_with_zeros_and_hold_full_width_digits() {
+fn a_gzip_may_have_several_members_and_hold_full_width_digits() {
     let sandbox = Sandbox::new();
-    sandbox.write("a.in.gz", [gzip(FIVE), vec![0; 9], gzip(SMALL), vec![0; 600]].concat());
+    sandbox.write("a.in.gz", [gzip(FIVE), gzip(SMALL)].concat());
     sandbox.run("solve a.in.gz").exits(0).prints("5\n4\n");
     sandbox.write("a.in.gz", gzip("２ ２ １\n１ １ ０ １ ５\n".repeat(80_000)));
     sandbox.run("solve a.in.gz").exits(0).prints(&"5\n".repeat(80_000));

@@ -88,7 +88,7 @@ fn each_error_has_its_place_kind_and_cause() {
         ("100 1OO 0\n2 2 0\n", "1:5", "not_a_number", "`1OO`"),
         ("2 2 0\n1 1 0 1 99 <- new\n", "2:12", "not_a_number", "`<-`"),
         ("2 2 1\nshark 1:\n", "2:1", "not_a_number", "`shark 1:`"),
-        ("c,r,s,d,z\n3,3,2\n1,2,0,1,5\n1,3,0,1,9\n", "1:1", "field_count", "order `c,r,s,d,z`"),
+        ("c,r,s,d,z\n3,3,2\n1,2,0,1,5\n1,3,0,1,9\n", "1:1", "field_count", "order `c r s d z`"),
         ("2 3 1\n# col row speed dir size\n1 2 0 1 5\n", "2:1", "field_count", "order `r c s d z`"),
         ("C R M\n3 2 0\n", "1:1", "field_count", "order `R C M`"),
         ("2 2 1\n1 1 0 1 1.000\n", "2:9", "out_of_range", "thousands"),
@@ -231,5 +231,13 @@ fn an_endless_stream_that_is_already_wrong_is_refused() {
         drop(stdin);
         crate::support::Ran::from(child.wait_with_output().unwrap()).exits(1).says(cause);
         assert!(blocks_taken < 200);
+    }
+}
+
+#[test]
+fn swapped_columns_are_refused_in_a_korean_spreadsheet_too() {
+    let text = "2,2,1\r\n열,행,속력,방향,크기\r\n1,2,0,1,5\r\n";
+    for bytes in [text.as_bytes(), &encoding_rs::EUC_KR.encode(text).0] {
+        Sandbox::new().pipe("solve", bytes).exits(1).says("the columns are in the order `열 행");
     }
 }

@@ -128,11 +128,8 @@ pub fn openable(folder: &Path) -> &Path {
 pub fn os_string(bytes: Vec<u8>) -> OsString {
     #[cfg(unix)]
     return std::os::unix::ffi::OsStringExt::from_vec(bytes);
-    // Bytes that are not UTF-8 come from the console's code page, in which `dir /b` writes.
     #[cfg(not(unix))]
-    return String::from_utf8(bytes)
-        .unwrap_or_else(|error| encoding_rs::EUC_KR.decode(error.as_bytes()).0.into_owned())
-        .into();
+    return String::from_utf8_lossy(&bytes).into_owned().into();
 }
 
 /// Asks the kernel to start reading so much of a file, and does not wait for it.

@@ -94,7 +94,10 @@ pub fn free_memory() -> u64 {
 
 /// The threads' stacks are most of them. Only Linux tells.
 fn addresses_in_use() -> u64 {
-    let status = read("/proc/self/status".as_ref()).unwrap_or_default();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmSize:")).unwrap_or_default();
-    line.trim_end_matches("kB").trim().parse().unwrap_or(0) * 1024
+    #[cfg(target_os = "linux")]
+    return procfs::process::Process::myself()
+        .and_then(|own| own.stat())
+        .map_or(0, |stat| stat.vsize);
+    #[cfg(not(target_os = "linux"))]
+    return 0;
 }

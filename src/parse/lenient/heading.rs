@@ -1,5 +1,7 @@
 //! A line of column names. One in another order than the statement's means that the data is too.
 
+use encoding_rs::{EUC_KR, Encoding, UTF_8};
+
 use super::line::Line;
 use crate::error::{Error, ErrorKind, Result};
 
@@ -9,7 +11,12 @@ const SHARK: [&str; 5] =
 
 /// `line` is the note or comment that stands above a case's first lines.
 pub fn check_order(line: Line) -> Result<()> {
-    let text = String::from_utf8_lossy(line.part()).to_lowercase();
+    // Korean Excel saves CSV in CP949. If its heading went unread, so would a swap of its columns.
+    [UTF_8, EUC_KR].into_iter().try_for_each(|encoding| check_order_in(encoding, line))
+}
+
+fn check_order_in(encoding: &'static Encoding, line: Line) -> Result<()> {
+    let text = encoding.decode_without_bom_handling(line.part()).0.to_lowercase();
     let names: Vec<&str> = text
         .split(|c: char| !c.is_alphanumeric())
         .filter(|name| !name.is_empty())
@@ -23,7 +30,7 @@ pub fn check_order(line: Line) -> Result<()> {
         if names.len() == fields.len() && columns.is_some_and(|columns| !columns.is_sorted()) {
             let cause = format!(
                 "the columns are in the order `{}`, but must be in the order `{usual}`",
-                line.excerpt()
+                names.join(" ")
             );
             return Err(Error::new(ErrorKind::FieldCount, cause).at(line.first_place()));
         }

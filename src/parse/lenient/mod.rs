@@ -1,7 +1,15 @@
 //! The reader for every form that people save. `docs/input.md` states its rules.
 //!
-//! It decodes the bytes, and reads the lines as they are written. If that finds no case, it looks
-//! for one in the text's comments. If that fails too, it looks in its strings and block comments.
+//! It decodes the bytes, and makes up to three attempts, each on its own `View` of the text:
+//!
+//! | View | It reads | It is tried if |
+//! | --- | --- | --- |
+//! | `AsWritten` | The lines as they are | Always |
+//! | `Uncommented` | What follows comment marks | That failed, and no line has a case's numbers |
+//! | `Unwrapped` | Strings and block comments | All so far failed, or passed over numbers |
+//!
+//! An attempt reads line by line (`lined`), and failing that as one list of numbers (`flat`). The
+//! first success wins. Of the errors, the first that is about a case does.
 
 mod builder;
 mod decode;

@@ -3,9 +3,9 @@
 //! What cannot be cases is refused at once. Whatever goes on for long is set aside in a temporary
 //! file, so that even an endless stream of good cases reaches the limit in little memory.
 
-use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
+use std::io::{self, Cursor, Read, Write};
 
-use flate2::bufread::GzDecoder;
+use flate2::read::MultiGzDecoder;
 use tempfile::{SpooledData, SpooledTempFile};
 
 use super::foreign::explain;
@@ -43,7 +43,7 @@ pub fn read(
         return read_rest(start, source, expect, failed);
     }
     let packed = start.as_slice().chain(source.take(text::MOST_BYTES));
-    let mut unpacked = Gunzip(Some(GzDecoder::new(BufReader::new(packed))));
+    let mut unpacked = MultiGzDecoder::new(packed);
     let start = next_block(&mut unpacked, START_BYTES).map_err(damaged)?;
     read_rest(start, &mut unpacked, expect, damaged)
 }
@@ -119,35 +119,6 @@ fn check_block(block: &[u8]) -> Result<()> {
         ErrorKind::NoCase,
         "it is something other than cases: a whole MiB of it is not numbers",
     ))
-}
-
-/// One gzip member after another. As `gzip` does, it lets zeros pad them.
-struct Gunzip<R>(Option<GzDecoder<R>>);
-
-impl<R: BufRead> Read for Gunzip<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = &mut self.0 {
-            let count = member.read(buffer)?;
-            if count > 0 || buffer.is_empty() {
-                return Ok(count);
-            }
-            let has_more = skip_zeros(member.get_mut())?;
-            self.0 =
-                self.0.take().filter(|_| has_more).map(|done| GzDecoder::new(done.into_inner()));
-        }
-        Ok(0)
-    }
-}
-
-/// Returns whether anything follows them.
-fn skip_zeros(source: &mut impl BufRead) -> io::Result<bool> {
-    loop {
-        let waiting = source.fill_buf()?;
-        match waiting.iter().take_while(|&&byte| byte == 0).count() {
-            0 => return Ok(!waiting.is_empty()),
-            zeros => source.consume(zeros),
-        }
-    }
 }
 
 pub fn unreadable(cause: io::Error) -> Fault {
