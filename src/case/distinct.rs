@@ -19,7 +19,7 @@ const WORDS_PER_MERGE: usize = 1 << 14;
 
 /// The indices of the first key that repeats an earlier one, the earlier first.
 ///
-/// `keys` gives any run of the `count` keys, each below `bound`.
+/// `keys` gives any range of the `count` keys, each below `bound`.
 pub fn first_repeat<Keys: Iterator<Item = u32>>(
     count: usize,
     bound: u32,

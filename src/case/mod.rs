@@ -55,20 +55,20 @@ impl Case {
         SOLVER.check(Field::Rows, rows.into(), board)?;
         SOLVER.check(Field::Cols, cols.into(), board)?;
         let sharks = sharks.into_iter();
-        let mut store = Vec::new();
-        reserve(&mut store, sharks.size_hint().0.min(board.cells() as usize));
+        let mut numbers = Vec::new();
+        reserve(&mut numbers, sharks.size_hint().0.min(board.cells() as usize));
         for shark in sharks {
-            SOLVER.check(Field::Count, store.len() as u64 + 1, board)?;
+            SOLVER.check(Field::Count, numbers.len() as u64 + 1, board)?;
             for (field, value) in Field::SHARK.into_iter().zip(shark.numbers()) {
                 SOLVER
                     .check(field, value.into(), board)
-                    .map_err(|error| of_shark(store.len(), &error))?;
+                    .map_err(|error| of_shark(numbers.len(), &error))?;
             }
-            store.push(shark.numbers());
+            numbers.push(shark.numbers());
         }
         Case::from_checked(
             board,
-            SharkArrays::from_numbers(store.into_iter()),
+            SharkArrays::from_numbers(numbers.into_iter()),
             InstructionSet::chosen(),
             1,
         )
@@ -94,7 +94,7 @@ impl Case {
 
     /// The sharks, in the order given.
     pub fn sharks(&self) -> impl ExactSizeIterator<Item = Shark> + '_ {
-        let sharks = self.store();
+        let sharks = self.arrays();
         (0..sharks.len()).map(move |id| sharks.get(id))
     }
 
@@ -133,7 +133,7 @@ impl Case {
     }
 
     #[inline(always)]
-    pub(crate) fn store(&self) -> Sharks<'_> {
+    pub(crate) fn arrays(&self) -> Sharks<'_> {
         self.sharks.view()
     }
 
@@ -146,10 +146,10 @@ impl Case {
         if self.ranking.is_some() {
             return None;
         }
-        let sizes = |ids: std::ops::Range<usize>| self.store().size[ids].iter().copied();
+        let sizes = |ids: std::ops::Range<usize>| self.arrays().size[ids].iter().copied();
         let bound = limits.size.high + 1;
-        let (first, second) = distinct::first_repeat(self.store().len(), bound, sizes, set, 1)?;
-        let size = self.store().size[first];
+        let (first, second) = distinct::first_repeat(self.arrays().len(), bound, sizes, set, 1)?;
+        let size = self.arrays().size[first];
         let first = first + 1;
         let second = second + 1;
         let cause =
@@ -158,7 +158,7 @@ impl Case {
     }
 
     fn check_ranges(&self, limits: &Limits, set: InstructionSet) -> Result<()> {
-        let sharks = self.store();
+        let sharks = self.arrays();
         limits.check(Field::Rows, self.board.rows.into(), self.board)?;
         limits.check(Field::Cols, self.board.cols.into(), self.board)?;
         limits.check(Field::Count, sharks.len() as u64, self.board)?;

@@ -168,7 +168,7 @@ impl Sharks<'_> {
     }
 }
 
-/// A run of sharks for one thread to fill.
+/// A range of sharks for one thread to fill.
 pub struct SharksMut<'a> {
     pub row: &'a mut [u16],
     pub col: &'a mut [u16],

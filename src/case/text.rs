@@ -23,8 +23,9 @@ static FOUR_DIGITS: [[u8; 4]; 10_000] = {
 impl Case {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut text =
-            crate::hardware::memory::zeroed_vec(LONGEST_WRITE * (self.store().len() + 1));
-        let mut end = put_line(&mut text, 0, [self.rows(), self.cols(), self.store().len() as u32]);
+            crate::hardware::memory::zeroed_vec(LONGEST_WRITE * (self.arrays().len() + 1));
+        let mut end =
+            put_line(&mut text, 0, [self.rows(), self.cols(), self.arrays().len() as u32]);
         for shark in self.sharks() {
             end = put_line(&mut text, end, shark.numbers());
         }

@@ -69,7 +69,7 @@ impl CellSet {
         *self.word(cell) >> (cell % 32) & 1 != 0
     }
 
-    /// The first of a run of cells that is in an exact set.
+    /// The first of a range of cells that is in an exact set.
     #[inline(always)]
     pub fn first_in(&self, cells: Range<u32>) -> Option<u32> {
         let mut cell = cells.start;
@@ -83,7 +83,7 @@ impl CellSet {
         None
     }
 
-    /// Removes a run of cells, and perhaps a few on either side of it.
+    /// Removes a range of cells, and perhaps a few on either side of it.
     #[inline(always)]
     pub fn remove_around(&mut self, cells: Range<u32>) {
         for word in cells.start / 32..cells.end.div_ceil(32) {

@@ -12,7 +12,7 @@ mod parallel;
 mod rank;
 pub mod reference;
 mod serial;
-mod shoal;
+mod store;
 mod tally;
 #[cfg(test)]
 mod tests;
@@ -197,7 +197,7 @@ fn sampled_loss(case: &Case, set: InstructionSet) -> f64 {
     let mut cells = vec![0; sample];
     let mut taken = CellSet::exact(motion.board);
     with_simd!(set, simd => {
-        motion.write_paths(simd, case.store(), 0, [&mut phase, &mut step, &mut line]);
+        motion.write_paths(simd, case.arrays(), 0, [&mut phase, &mut step, &mut line]);
         motion.write_cells(Paths { phase: &phase, step: &step, line: &line }, 1, &mut cells);
     });
     let mut meetings = 0;

@@ -11,8 +11,8 @@
 //! A move adds the shark's *step*, which is its speed modulo the period, to its phase. So its place
 //! after any number of moves is known at once, and no shark ever has to turn round.
 //!
-//! Cells are numbered down each column in turn. The angler's column is then a run of cells, and the
-//! catch is in the lowest of them that is taken.
+//! Cells are numbered down each column in turn. The angler's column is then a range of cells, and
+//! the catch is in the lowest of them that is taken.
 
 use std::hint::select_unpredictable as select;
 use std::ops::Range;
@@ -265,7 +265,7 @@ pub fn first_catch(sharks: Sharks, ids: Range<usize>) -> Option<usize> {
     last_position_of(least, ids, depths)
 }
 
-/// The last index that has the `wanted` value. `values` gives any run of them.
+/// The last index that has the `wanted` value. `values` gives any range of them.
 ///
 /// A loop that can stop early does not vectorise. So this finds the block that holds the value, and
 /// only then its place in that block.

@@ -20,7 +20,7 @@ pub fn indices(keys: Array<u64>) -> impl ExactSizeIterator<Item = usize> {
     (0..keys.len()).map(move |rank| keys[rank] as u32 as usize)
 }
 
-/// Each key is a size above an index.
+/// Each key is `size << 32 | index`.
 pub fn sorted_keys(count: usize, size_of: impl Fn(usize) -> u32) -> Array<u64> {
     let mut keys = zeros::<u64>(count);
     let mut size_bits = 0;

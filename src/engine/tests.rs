@@ -67,13 +67,13 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(200))]
 
-    /// Runs of a few sharks make threads contend. With a loss of 0 they never look ahead, and with
-    /// one of 100 as soon as they can.
+    /// Chunks of a few sharks make threads contend. With a loss of 0 they never look ahead, and
+    /// with one of 100 as soon as they can.
     #[test]
     fn parallel_equals_reference(
         draw in draws(sides(), shark_counts()),
         threads in prop_oneof![9 => 1..=8_usize, 1 => Just(64), 1 => Just(200)],
-        shortest_run in prop_oneof![Just(GROUP), Just(Tuning::MEASURED.shortest_run)],
+        shortest_chunk in prop_oneof![Just(GROUP), Just(Tuning::MEASURED.shortest_chunk)],
         round_loss in proptest::sample::select(vec![0.0, Tuning::MEASURED.round_loss, 100.0]),
         lookahead_loss in proptest::sample::select(vec![0.0, 100.0]),
         cells_held in proptest::sample::select(vec![50, Tuning::MEASURED.cells_held]),
@@ -83,7 +83,7 @@ proptest! {
         // With free meetings every thread takes part, even if there are fewer sharks.
         let moves_per_meeting = 1e-9;
         let tuning =
-            Tuning { moves_per_meeting, shortest_run, lookahead_loss, round_loss, cells_held };
+            Tuning { moves_per_meeting, shortest_chunk, lookahead_loss, round_loss, cells_held };
         for set in InstructionSet::available().into_iter().rev().take(8 / threads + 1) {
             prop_assert_eq!(in_parallel(&case, threads, tuning, set), expected);
         }

@@ -30,7 +30,7 @@ pub const MOST_BYTES: u64 = 2 << 30;
 
 /// What to do with each case as it is read, so that a file's cases need not all be held at once.
 ///
-/// Threads visit different runs of the cases, and their outputs are appended in order. A reader
+/// Threads visit different chunks of the cases, and their outputs are appended in order. A reader
 /// that gives up drops its output, and the next starts again from the first case.
 pub trait Visitor: Sync {
     type Output: Default + Send;
@@ -166,7 +166,7 @@ pub fn check_length(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-/// The value of a run of digits, or `u64::MAX` if it is larger.
+/// The value of some digits, or `u64::MAX` if it is larger.
 fn saturating_value(digits: &[u8]) -> u64 {
     digits.iter().fold(0, |value: u64, digit| {
         value.saturating_mul(10).saturating_add(u64::from(digit.wrapping_sub(b'0')))

@@ -111,7 +111,8 @@ const UNSEEN: &[Flaw] = &[
 /// Of the tries by mistakes that fail a tenth or more of a subtask's random cases, how many won it.
 fn wins(problem: &Problem, drawn: &[Vec<Vec<Test>>], flaws: &[Flaw]) -> (usize, usize) {
     let fails = |flaw: Flaw, test: &Test| {
-        Run { flaw, counts_steps: false, is_flawed_at: |_| true }.fails(&test.case, test.answer)
+        FlawedSolver { flaw, counts_steps: false, is_flawed_at: |_| true }
+            .fails(&test.case, test.answer)
     };
     let mut outcomes = Vec::new();
     for (index, subtask) in problem.settings.subtasks.iter().enumerate() {

@@ -9,7 +9,7 @@ use crate::app::pipeline::test_set::Test;
 use crate::case::limits::{Limits, STATEMENT};
 use model::Flaw::{self, *};
 use model::LoopFlaw::*;
-use model::{Run, Swim};
+use model::{FlawedSolver, Swim};
 
 pub struct Mistake {
     pub name: &'static str,
@@ -22,7 +22,7 @@ impl Mistake {
     /// Whether a solution with this mistake fails a test, whose sides must be at least 2.
     pub fn is_exposed_by(&self, test: &Test) -> bool {
         let is_slow = self.kind == "speed";
-        let run = Run { flaw: self.flaw, counts_steps: is_slow, is_flawed_at: |_| true };
+        let run = FlawedSolver { flaw: self.flaw, counts_steps: is_slow, is_flawed_at: |_| true };
         run.fails(&test.case, test.answer)
     }
 

@@ -157,9 +157,9 @@ struct Solution {
     is_settled: bool,
 }
 
-/// One way of running the solution.
+/// The model solution, with one flaw.
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct FlawedSolver {
     pub flaw: Flaw,
     /// Whether it can run out of time.
     pub counts_steps: bool,
@@ -167,7 +167,7 @@ pub struct Run {
     pub is_flawed_at: fn(i32) -> bool,
 }
 
-impl Run {
+impl FlawedSolver {
     /// Whether it crashes, runs out of time, or prints something other than the case's `answer`.
     pub fn fails(self, case: &Case, answer: u64) -> bool {
         let rows = case.rows() as i32;
@@ -200,7 +200,7 @@ impl Run {
 }
 
 impl Solution {
-    fn fails(&mut self, run: Run, case: &Case, answer: i64) -> bool {
+    fn fails(&mut self, run: FlawedSolver, case: &Case, answer: i64) -> bool {
         use LoopFlaw::*;
         let Dimensions { rows, cols, .. } = self.dimensions;
         let mut sea = self.read(case);

@@ -7,8 +7,8 @@ use super::console::Console;
 use super::json::Object;
 use super::timings::{caches_of, cores_of, memory_of, processor_of, with_interval};
 use crate::app::commands::bench::compare::Comparison;
-use crate::app::commands::bench::pool::Results;
 use crate::app::commands::bench::results::Timing;
+use crate::app::commands::bench::rows::Results;
 use crate::app::problem::statement::markup::markdown;
 use crate::app::report::path_text;
 

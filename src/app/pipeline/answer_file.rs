@@ -166,7 +166,7 @@ fn words(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
-/// The start of a text, without the runs of white space that could hide the rest.
+/// The start of a text, without the white space that could hide the rest.
 fn first_words(bytes: &[u8]) -> String {
     let first: Vec<&[u8]> =
         words(bytes).take(20).map(|word| &word[..word.len().min(200)]).collect();

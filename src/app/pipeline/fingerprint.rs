@@ -12,7 +12,7 @@ pub struct Fingerprint([u8; 16]);
 
 impl Fingerprint {
     pub fn of(case: &Case) -> Self {
-        let sharks = case.store();
+        let sharks = case.arrays();
         let mut hasher = Xxh3Default::new();
         hasher.update(bytemuck::cast_slice(&[case.rows(), case.cols()]));
         hasher.update(bytemuck::cast_slice(sharks.row));

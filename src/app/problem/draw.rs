@@ -189,8 +189,8 @@ fn to_reach(limits: Limits, end: fn(Span) -> u32, tests: &[Test], rng: &mut Rng)
             case.rows() == end(limits.rows),
             case.cols() == end(limits.cols),
             case.sharks().len() as u32 == end(limits.sharks),
-            case.store().speed.contains(&end(limits.speed)),
-            case.store().size.contains(&end(limits.size)),
+            case.arrays().speed.contains(&end(limits.speed)),
+            case.arrays().size.contains(&end(limits.size)),
         ]
     };
     let case = pool::extreme(limits, end, rng)?;

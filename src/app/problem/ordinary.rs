@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::pool;
 use crate::app::generate::{Rng, Shape};
 use crate::app::mistakes::MISTAKES;
-use crate::app::mistakes::model::{Flaw, Run};
+use crate::app::mistakes::model::{Flaw, FlawedSolver};
 use crate::app::pipeline::test_set::Test;
 use crate::case::limits::{Limits, STATEMENT, Span};
 
@@ -73,7 +73,7 @@ pub fn tests(
     chosen
 }
 
-fn probes() -> Vec<Run> {
+fn probes() -> Vec<FlawedSolver> {
     let gates: [fn(i32) -> bool; 3] =
         [|second| second % 3 == 0, |second| second % 3 == 1, |second| second % 3 == 2];
     let mut probes = Vec::new();
@@ -82,7 +82,7 @@ fn probes() -> Vec<Run> {
             matches!(mistake.flaw, Flaw::Drops(_) | Flaw::Misreads(_) | Flaw::Prints(_));
         if !acts_once && mistake.kind != "speed" {
             let flaw = mistake.flaw;
-            probes.extend(gates.map(|is_flawed_at| Run {
+            probes.extend(gates.map(|is_flawed_at| FlawedSolver {
                 flaw,
                 counts_steps: false,
                 is_flawed_at,

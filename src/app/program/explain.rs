@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::hint::Hint;
+use super::record::Failure;
 use super::shrink::{MOST_RUNS, Shrunk, shrink};
-use super::tally::Failure;
 use super::verdict::{Judge, Outcome};
 use crate::app::report::Sink;
 use crate::case::Case;

@@ -3,8 +3,8 @@
 use std::io::{Read, Write};
 
 use super::languages::Language;
+use super::record::Failure;
 use super::runner::Ending;
-use super::tally::Failure;
 use super::verdict::{Judge, Outcome, Verdict};
 use crate::app::pipeline::test_set::Test;
 use crate::case::limits::STATEMENT;

@@ -190,7 +190,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
 
     fn lower_values(&mut self) {
         let board = self.best.board();
-        for index in 0..self.best.store().len() {
+        for index in 0..self.best.arrays().len() {
             loop {
                 let sharks = self.sharks();
                 let shark @ Shark { speed, size, .. } = sharks[index];

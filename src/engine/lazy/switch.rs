@@ -30,7 +30,7 @@ pub enum Policy {
 }
 
 #[derive(Clone, Copy)]
-struct Census {
+struct Snapshot {
     moves: u32,
     alive: usize,
 }
@@ -40,7 +40,7 @@ pub struct Switch {
     board: Board,
     setup_per_shark: f64,
     /// As it was when the engine last asked.
-    last: Option<Census>,
+    last: Option<Snapshot>,
     /// The share of the simulation that the next attempt may spend.
     share: f64,
     not_before: u32,
@@ -78,7 +78,7 @@ impl Switch {
         alive: usize,
         path: impl Fn(usize) -> SharkPath,
     ) -> Option<Attempt<'_>> {
-        let last = self.last.replace(Census { moves, alive });
+        let last = self.last.replace(Snapshot { moves, alive });
         let allowance = match self.policy {
             Policy::Never => return None,
             // Following each catch from the start costs this much even if no two sharks ever meet.
@@ -99,7 +99,7 @@ impl Switch {
 
     fn allowance(
         &mut self,
-        last: Census,
+        last: Snapshot,
         moves: u32,
         alive: usize,
         path: &dyn Fn(usize) -> SharkPath,

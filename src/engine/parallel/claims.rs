@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use crate::case::Case;
 use crate::case::limits::SOLVER;
 use crate::engine::motion::Motion;
-use crate::engine::shoal::Sizes;
+use crate::engine::store::Sizes;
 use crate::hardware::memory::{Array, SMALL_PAGE, prefetch_to_write, zeroed_vec, zeros};
 
 const SIZE_BITS: u32 = SOLVER.size.high.ilog2() + 1;

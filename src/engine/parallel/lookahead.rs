@@ -18,7 +18,7 @@ use super::Tuning;
 use crate::engine::cell_set::CellSet;
 use crate::engine::motion::Motion;
 use crate::engine::rank;
-use crate::engine::shoal::Shoal;
+use crate::engine::store::SharkStore;
 use crate::hardware::crew::lock;
 use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{CacheLine, reserve, zeroed_vec};
@@ -101,14 +101,14 @@ impl Lookahead {
     }
 
     /// Lists the meetings after this many moves, for `take`.
-    pub fn list(&self, member: usize, shoal: &Shoal, moves: u32) {
+    pub fn list(&self, member: usize, store: &SharkStore, moves: u32) {
         let mut scratch = lock(&self.scratch[member]);
         // A smaller set serves once most of the sharks have died.
-        scratch.take_if(|scratch| scratch.sharks > 4 * shoal.len);
-        let held = shoal.len.min(self.cells_held);
+        scratch.take_if(|scratch| scratch.sharks > 4 * store.len);
+        let held = store.len.min(self.cells_held);
         let scratch = scratch.get_or_insert_with(|| Scratch {
-            sharks: shoal.len,
-            taken: CellSet::for_sharks(self.motion.board, shoal.len),
+            sharks: store.len,
+            taken: CellSet::for_sharks(self.motion.board, store.len),
             cells: zeroed_vec(held),
             noted: zeroed_vec(held.div_ceil(GROUP)),
             shared_cells: Vec::new(),
@@ -116,7 +116,7 @@ impl Lookahead {
             keys: Vec::new(),
             spare_keys: Vec::new(),
         });
-        with_simd!(self.set, _ => scratch.find(shoal, self.motion, moves));
+        with_simd!(self.set, _ => scratch.find(store, self.motion, moves));
         let meetings = scratch.sort(self.motion, moves);
         self.listed_this_round.fetch_add(meetings.sharks.len(), Relaxed);
         *lock(&self.lists[moves as usize]) = Some(meetings);
@@ -141,14 +141,14 @@ impl Lookahead {
 impl Scratch {
     /// Steps 1 to 3, on as many sharks at a time as there are `cells`.
     #[inline(always)]
-    fn find(&mut self, shoal: &Shoal, motion: Motion, moves: u32) {
+    fn find(&mut self, store: &SharkStore, motion: Motion, moves: u32) {
         let Scratch { taken, cells, noted, shared_cells, strengths, keys, .. } = self;
         let held = cells.len();
-        let windows = (0..shoal.len).step_by(held).map(|first| first..shoal.len.min(first + held));
+        let windows = (0..store.len).step_by(held).map(|first| first..store.len.min(first + held));
         for window in windows.clone() {
             let cells = &mut cells[..window.len()];
             let noted = &mut noted[..window.len().div_ceil(GROUP)];
-            motion.write_cells(shoal.paths().slice(window), moves, cells);
+            motion.write_cells(store.paths().slice(window), moves, cells);
             masks::fill(
                 cells,
                 noted,
@@ -161,15 +161,15 @@ impl Scratch {
         shared_cells.drain(..).for_each(|cell| taken.remove(cell));
         taken.remove_around(motion.column(moves));
 
-        let sizes = shoal.sizes();
+        let sizes = store.sizes();
         strengths.clear();
         keys.clear();
         for window in windows.rev() {
             let cells = &mut cells[..window.len()];
             let noted = &mut noted[..window.len().div_ceil(GROUP)];
             // The cells of the last window are still there.
-            if window.end < shoal.len {
-                motion.write_cells(shoal.paths().slice(window.clone()), moves, cells);
+            if window.end < store.len {
+                motion.write_cells(store.paths().slice(window.clone()), moves, cells);
             }
             masks::fill(
                 cells,
@@ -189,8 +189,8 @@ impl Scratch {
                 },
             );
         }
-        if shoal.len <= held {
-            taken.clear(&cells[..shoal.len]);
+        if store.len <= held {
+            taken.clear(&cells[..store.len]);
         } else {
             taken.clear_all();
         }

@@ -3,7 +3,8 @@
 //!
 //! The threads share the work in one way and then in another:
 //!
-//! 1. **By shark**, while sharks die fast. Each second, every thread moves some runs of the store,
+//! 1. **By shark**, while sharks die fast. Each second, every thread moves some chunks of the
+//!    store,
 //!    and each shark claims its cell (`claims`). The threads meet once a second.
 //! 2. **By second**, once they die slowly. A shark's path does not depend on the others, so each
 //!    thread moves the whole store to a different future second, and lists the few sharks that
@@ -15,29 +16,29 @@
 //! thread 2   second 41 → []        second 43 → [E F]    so D is alone at 42, and E eats F at 43
 //! ```
 
+mod chunks;
 mod claims;
 mod lookahead;
-mod runs;
 
 use super::lazy::{self, Switch};
 use super::motion::Motion;
-use super::shoal::Shoal;
+use super::store::SharkStore;
 use super::{Settings, Tally, loss_at_random, moves_ahead, sampled_loss};
 use crate::case::Case;
 use crate::hardware::crew::Crew;
 use crate::hardware::masks;
 use crate::hardware::simd::with_simd;
 use crate::hardware::stages::Stage;
+use chunks::Chunks;
 use claims::Claims;
 use lookahead::Lookahead;
-use runs::Runs;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     /// A meeting takes about as long as this many moves.
     pub moves_per_meeting: f64,
-    /// The fewest sharks in a run of the store.
-    pub shortest_run: usize,
+    /// The fewest sharks in a chunk of the store.
+    pub shortest_chunk: usize,
     /// Threads look ahead only once less than this share of the sharks dies in a second.
     pub lookahead_loss: f64,
     /// The share of the sharks that may die within a round. Moving the dead is wasted work, but so
@@ -50,7 +51,7 @@ pub struct Tuning {
 impl Tuning {
     pub const MEASURED: Tuning = Tuning {
         moves_per_meeting: 10_000.0,
-        shortest_run: 2048,
+        shortest_chunk: 2048,
         lookahead_loss: 0.15,
         round_loss: 0.15,
         cells_held: 1 << 16,
@@ -81,9 +82,9 @@ pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> Tally {
     let loss = sampled_loss(case, settings.set);
     let tally = Tally::default();
     let mut game = Game { case, tuning, settings, threads, crew, moves: 1, loss, tally };
-    let mut shoal = Shoal::zeroed(case.sharks().len());
-    game.play_by_shark(&mut shoal);
-    game.play_by_second(shoal);
+    let mut store = SharkStore::zeroed(case.sharks().len());
+    game.play_by_shark(&mut store);
+    game.play_by_second(store);
     game.tally
 }
 
@@ -98,15 +99,15 @@ impl Game<'_> {
     }
 
     /// Fills the store, takes the first catch, and plays on while sharks die fast.
-    fn play_by_shark(&mut self, shoal: &mut Shoal) {
+    fn play_by_shark(&mut self, store: &mut SharkStore) {
         let set = self.settings.set;
         let claims = self.is_deadly().then(|| Claims::new(self.case));
-        let runs = Runs::new(shoal, self.case, self.threads, self.tuning.shortest_run, set);
-        self.crew.run(runs.count(), |_, number| {
-            runs.fill(number);
-            claims.iter().for_each(|claims| claims.touch_share(number, runs.count()));
+        let chunks = Chunks::new(store, self.case, self.threads, self.tuning.shortest_chunk, set);
+        self.crew.run(chunks.count(), |_, number| {
+            chunks.fill(number);
+            claims.iter().for_each(|claims| claims.touch_share(number, chunks.count()));
         });
-        self.tally.add_catch(runs.take_first_catch());
+        self.tally.add_catch(chunks.take_first_catch());
 
         let mut alive = self.case.sharks().len() - self.tally.caught as usize;
         while let Some(claims) = &claims
@@ -115,33 +116,33 @@ impl Game<'_> {
             && self.moves < self.case.cols()
             && claims.has_stamp_for(self.moves)
         {
-            self.crew.run(runs.count(), |_, number| runs.play(number, claims, self.moves));
-            let caught = claims.catch(self.moves, runs.gone());
+            self.crew.run(chunks.count(), |_, number| chunks.play(number, claims, self.moves));
+            let caught = claims.catch(self.moves, chunks.gone());
             self.tally.add_catch(caught);
             self.tally.moves += alive as u64;
-            let eaten = runs.take_count_of_eaten();
+            let eaten = chunks.take_count_of_eaten();
             self.loss = eaten as f64 / alive as f64;
             alive -= eaten + usize::from(caught.is_some());
             self.moves += 1;
             (self.settings.on_second)(self.moves);
         }
-        self.crew.run(runs.count(), |_, number| runs.compact(number));
-        let survivors = runs.into_survivors();
-        shoal.close_gaps(&survivors);
+        self.crew.run(chunks.count(), |_, number| chunks.compact(number));
+        let survivors = chunks.into_survivors();
+        store.close_gaps(&survivors);
     }
 
-    fn play_by_second(&mut self, mut shoal: Shoal) {
+    fn play_by_second(&mut self, mut store: SharkStore) {
         let board = self.case.board();
         let Settings { set, lazy, on_second, .. } = self.settings;
         let lookahead = &Lookahead::new(Motion::new(board), self.threads, self.tuning, set);
         let mut switch = Switch::new(lazy, board, lazy::UNRANKED_SETUP);
-        while shoal.len > 0 && self.moves_left() > 0 {
-            let alive = shoal.len;
-            let paths = shoal.paths();
+        while store.len > 0 && self.moves_left() > 0 {
+            let alive = store.len;
+            let paths = store.paths();
             if let Some(attempt) = switch.attempt(self.moves, alive, |index| paths.get(index)) {
-                shoal.rank();
-                if let Some(caught) = attempt.run(self.settings, shoal.paths(), 0) {
-                    self.tally.total += shoal.sizes().total(&caught);
+                store.rank();
+                if let Some(caught) = attempt.run(self.settings, store.paths(), 0) {
+                    self.tally.total += store.sizes().total(&caught);
                     return;
                 }
             }
@@ -150,7 +151,7 @@ impl Game<'_> {
             let length = self.round_length();
             self.crew.run(length as usize, |member, number| {
                 if number == 0 || !lookahead.has_listed_enough(alive) {
-                    lookahead.list(member, &shoal, first + number as u32);
+                    lookahead.list(member, &store, first + number as u32);
                 }
             });
 
@@ -161,16 +162,16 @@ impl Game<'_> {
                 left -= meetings.eat(&mut stays);
                 let caught = meetings.catch(&mut stays);
                 left -= usize::from(caught.is_some());
-                self.tally.add_catch(caught.map(|index| shoal.sizes().get(index)));
+                self.tally.add_catch(caught.map(|index| store.sizes().get(index)));
                 self.moves += 1;
             }
             lookahead.end_round(self.moves..first + length);
-            with_simd!(set, simd => shoal.compact(simd, &stays));
+            with_simd!(set, simd => store.compact(simd, &stays));
             let seconds = f64::from(self.moves - first);
-            self.loss = (alive - shoal.len) as f64 / alive as f64 / seconds;
+            self.loss = (alive - store.len) as f64 / alive as f64 / seconds;
             on_second(self.moves.min(board.cols));
         }
-        self.tally.survivors = shoal.len as u32;
+        self.tally.survivors = store.len as u32;
     }
 
     /// The same number of seconds for every thread.

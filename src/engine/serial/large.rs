@@ -12,7 +12,7 @@ use crate::case::{Board, Case, Sharks};
 use crate::engine::cell_set::CellSet;
 use crate::engine::lazy::{self, Switch};
 use crate::engine::motion::{Motion, VERTICAL, first_catch, last_position_of};
-use crate::engine::shoal::{self, Fields, Shoal, Sizes};
+use crate::engine::store::{self, Fields, SharkStore, Sizes};
 use crate::engine::{Settings, Tally, loss_at_random, sampled_loss};
 use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, zeros};
@@ -27,7 +27,7 @@ const BLOCK: usize = 1024;
 struct Game<'a> {
     motion: Motion,
     settings: Settings<'a>,
-    shoal: Shoal,
+    store: SharkStore,
     stays: Array<Mask>,
     moves: u32,
     tally: Tally,
@@ -36,12 +36,12 @@ struct Game<'a> {
 #[inline(always)]
 pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> Tally {
     let motion = Motion::new(case.board());
-    let sharks = case.store();
+    let sharks = case.arrays();
     let first = first_catch(sharks, 0..sharks.len());
     let mut game = Game {
         motion,
         settings,
-        shoal: shoal_without(first, simd, sharks, motion),
+        store: store_without(first, simd, sharks, motion),
         stays: zeros(sharks.len().div_ceil(GROUP)),
         moves: 1,
         tally: Tally::default(),
@@ -50,7 +50,7 @@ pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> Tally {
     if loss_at_random(case) >= CROWDED_LOSS {
         game.play_crowded(simd, sampled_loss(case, settings.set));
     }
-    game.shoal.rank();
+    game.store.rank();
     game.play_ranked(simd);
     game.tally
 }
@@ -65,15 +65,15 @@ impl Game<'_> {
         let mut largest: Array<u32> = zeros(self.motion.board.cells() as usize);
         let mut cells = [0; BLOCK];
         while loss >= CROWDED_LOSS && self.moves < self.motion.board.cols {
-            let len = self.shoal.len;
+            let len = self.store.len;
             let stays = &mut self.stays[..len.div_ceil(GROUP)];
             self.tally.moves += len as u64;
             let largest = &mut *largest;
             let mut sizes = [0; BLOCK];
             for block in blocks(len) {
                 let cells = &mut cells[..block.len()];
-                self.motion.write_cells(self.shoal.paths().slice(block.clone()), self.moves, cells);
-                write_sizes_plus_one(self.shoal.sizes(), block, &mut sizes);
+                self.motion.write_cells(self.store.paths().slice(block.clone()), self.moves, cells);
+                write_sizes_plus_one(self.store.sizes(), block, &mut sizes);
                 for (&cell, &size) in cells.iter().zip(&sizes) {
                     let slot = &mut largest[cell as usize];
                     *slot = size.max(*slot);
@@ -87,8 +87,8 @@ impl Game<'_> {
             // wins.
             for block in blocks(len).rev() {
                 let cells = &mut cells[..block.len()];
-                self.motion.write_cells(self.shoal.paths().slice(block.clone()), self.moves, cells);
-                write_sizes_plus_one(self.shoal.sizes(), block.clone(), &mut sizes);
+                self.motion.write_cells(self.store.paths().slice(block.clone()), self.moves, cells);
+                write_sizes_plus_one(self.store.sizes(), block.clone(), &mut sizes);
                 let mut index = block.len();
                 masks::fill(
                     cells,
@@ -103,8 +103,8 @@ impl Game<'_> {
                     },
                 );
             }
-            self.shoal.compact(simd, stays);
-            loss = (len - self.shoal.len) as f64 / len as f64;
+            self.store.compact(simd, stays);
+            loss = (len - self.store.len) as f64 / len as f64;
             self.moves += 1;
         }
     }
@@ -116,22 +116,22 @@ impl Game<'_> {
         let board = self.motion.board;
         let mut taken = CellSet::exact(Board { cols: board.cols + 1, ..board });
         let mut switch = Switch::new(self.settings.lazy, board, lazy::RANKED_SETUP);
-        let mut is_alive: Vec<Mask> = masks::all_of(self.shoal.len);
-        let mut alive = self.shoal.len;
+        let mut is_alive: Vec<Mask> = masks::all_of(self.store.len);
+        let mut alive = self.store.len;
         let mut cells: Array<u32> = zeros(alive);
 
         for moves in self.moves..self.settings.end(board.cols) {
-            let paths = self.shoal.paths();
+            let paths = self.store.paths();
             if let Some(attempt) = switch.attempt(moves, alive, |index| paths.get(index)) {
-                self.shoal.compact(simd, &is_alive);
+                self.store.compact(simd, &is_alive);
                 is_alive = masks::all_of(alive);
-                if let Some(caught) = attempt.run(self.settings, self.shoal.paths(), 0) {
-                    self.tally.total += self.shoal.sizes().total(&caught);
+                if let Some(caught) = attempt.run(self.settings, self.store.paths(), 0) {
+                    self.tally.total += self.store.sizes().total(&caught);
                     return;
                 }
             }
             self.tally.moves += alive as u64;
-            let len = self.shoal.len;
+            let len = self.store.len;
             self.play_second(moves, &mut taken, &mut cells[..len]);
 
             // Those who lost their cell have died, unless they were dead already.
@@ -142,10 +142,10 @@ impl Game<'_> {
             }
             alive -= masks::count(died);
             if (len - alive) * GONE_PER_COMPACTION > len {
-                self.shoal.compact(simd, &is_alive);
+                self.store.compact(simd, &is_alive);
                 is_alive = masks::all_of(alive);
             } else {
-                let mut fields = self.shoal.fields();
+                let mut fields = self.store.fields();
                 masks::for_each_set(died, |index| park(&mut fields, index, board));
             }
             (self.settings.on_second)(board.cols.min(moves + 1));
@@ -160,7 +160,7 @@ impl Game<'_> {
         let stays = &mut self.stays[..len.div_ceil(GROUP)];
         for block in blocks(len).rev() {
             let stays = &mut stays[block.start / GROUP..];
-            let paths = self.shoal.paths().slice(block.clone());
+            let paths = self.store.paths().slice(block.clone());
             let cells = &mut cells[block];
             self.motion.write_cells(paths, moves, cells);
             masks::fill(
@@ -175,7 +175,7 @@ impl Game<'_> {
             && let Some(caught) =
                 last_position_of(cell, 0..len, |block| cells[block].iter().copied())
         {
-            self.tally.add_catch(Some(self.shoal.sizes().get(caught)));
+            self.tally.add_catch(Some(self.store.sizes().get(caught)));
             masks::clear_bit(stays, caught);
         }
         taken.clear(cells);
@@ -189,15 +189,20 @@ fn blocks(len: usize) -> impl DoubleEndedIterator<Item = Range<usize>> {
 
 /// All the sharks in their order, but for the one that is `caught`.
 #[inline(always)]
-fn shoal_without<S: Simd>(caught: Option<usize>, simd: S, sharks: Sharks, motion: Motion) -> Shoal {
+fn store_without<S: Simd>(
+    caught: Option<usize>,
+    simd: S,
+    sharks: Sharks,
+    motion: Motion,
+) -> SharkStore {
     let len = sharks.len() - usize::from(caught.is_some());
-    let mut shoal = Shoal::zeroed(len);
+    let mut store = SharkStore::zeroed(len);
     let gap = caught.unwrap_or(len);
     for (slots, first_id) in [(0..gap, 0), (gap..len, sharks.len().min(gap + 1))] {
-        let fields = shoal.fields().map(|field| &mut field[slots.clone()]);
-        shoal::fill(simd, fields, motion, sharks, first_id);
+        let fields = store.fields().map(|field| &mut field[slots.clone()]);
+        store::fill(simd, fields, motion, sharks, first_id);
     }
-    shoal
+    store
 }
 
 #[inline(always)]

@@ -68,8 +68,8 @@ impl ByteLaneStore {
     #[inline(always)]
     fn solve<S: Simd>(&mut self, simd: S, case: &Case, settings: Settings) -> Tally {
         let motion = Motion::new(case.board());
-        let sizes = case.store().size;
-        let first = first_catch(case.store(), 0..sizes.len());
+        let sizes = case.arrays().size;
+        let first = first_catch(case.arrays(), 0..sizes.len());
         let mut tally = Tally::default();
         tally.add_catch(first.map(|id| sizes[id]));
         let size_of = |id: u16| sizes[usize::from(id)];
@@ -104,7 +104,7 @@ impl ByteLaneStore {
     /// backward is the same as a step of the period less the speed.
     #[inline(always)]
     fn pack<S: Simd>(&mut self, simd: S, case: &Case, motion: Motion) {
-        let sharks = case.store();
+        let sharks = case.arrays();
         let len = sharks.len();
         let Motion { down, across, .. } = motion;
         let steps = &mut self.steps_by_id[..len];
@@ -149,7 +149,7 @@ impl ByteLaneStore {
     /// them.
     #[inline(always)]
     fn rank(&mut self, case: &Case, caught: Option<usize>) -> usize {
-        let sizes = case.store().size;
+        let sizes = case.arrays().size;
         let mut len = sizes.len();
         match case.ranking() {
             Some(ids) => self.ids[..len].copy_from_slice(ids),

@@ -71,18 +71,18 @@ fn fill_in_pieces(
     // Threads find the pieces' ends for themselves, since a first look at a page is not free.
     let piece = |number: usize| &text[start(number)..start(number + 1)];
     let count = |number: usize| count_lines(piece(number));
-    let mut runs = Vec::new();
+    let mut chunks = Vec::new();
     for lines in crew::map(reader.threads, Stage::Parse, 0..pieces, count) {
         if sharks.len() > 0 {
-            runs.push(sharks.split_off_front(lines.min(sharks.len()))?);
+            chunks.push(sharks.split_off_front(lines.min(sharks.len()))?);
         }
     }
-    let read = |(number, run): (usize, SharksMut)| {
+    let read = |(number, chunk): (usize, SharksMut)| {
         let mut rest = piece(number);
-        fill(&mut rest, run, header, reader.set)?;
+        fill(&mut rest, chunk, header, reader.set)?;
         Some(start(number + 1) - rest.len())
     };
-    let ends = crew::map(reader.threads, Stage::Parse, runs.into_iter().enumerate(), read);
+    let ends = crew::map(reader.threads, Stage::Parse, chunks.into_iter().enumerate(), read);
     let ends: Vec<usize> = ends.into_iter().collect::<Option<_>>()?;
     if sharks.len() > 0 {
         return None;

@@ -120,7 +120,7 @@ impl Reader {
         Some(visited)
     }
 
-    /// Cuts `text` into runs of whole cases: each starts at the first header of an equal share.
+    /// Cuts `text` into chunks of whole cases: each starts at the first header of an equal share.
     fn sections(self, text: &[u8]) -> Vec<&[u8]> {
         let share = self.piece_bytes.max(text.len() / SECTIONS_PER_THREAD / self.threads);
         let header_in = |number: usize| {

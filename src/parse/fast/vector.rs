@@ -69,19 +69,19 @@ pub fn fill_most<S: Simd>(
         if lines == 0 {
             break;
         }
-        let mut run = sharks.split_off_front(lines)?;
+        let mut chunk = sharks.split_off_front(lines)?;
         let first = whole.len() - text.len();
         // SAFETY: `find_ends` notes the line feeds in rising order.
         let is_well_formed =
             unsafe { convert(simd, whole, first, &ends[..lines], line_end, &mut groups) };
         if is_well_formed {
-            transpose(simd, &groups[..lines], &mut run);
-            if !is_on_board(&run, board) {
+            transpose(simd, &groups[..lines], &mut chunk);
+            if !is_on_board(&chunk, board) {
                 return None;
             }
             *text = &text[usize::from(ends[lines - 1]) + 1..];
         } else {
-            scalar::fill(text, &mut run, board, line_end)?;
+            scalar::fill(text, &mut chunk, board, line_end)?;
         }
     }
     Some(())

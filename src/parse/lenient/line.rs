@@ -102,8 +102,8 @@ impl<'a> Line<'a> {
     /// How many numbers stand anywhere in it. A date, a time or a version counts as one.
     pub fn numbers_within(self) -> usize {
         let text = String::from_utf8_lossy(self.part());
-        let runs = text.split(|c: char| !c.is_numeric() && !"-:./".contains(c));
-        runs.filter(|run| run.chars().any(char::is_numeric)).count()
+        let words = text.split(|c: char| !c.is_numeric() && !"-:./".contains(c));
+        words.filter(|word| word.chars().any(char::is_numeric)).count()
     }
 
     pub fn not_a_number(self, word: Word) -> Error {

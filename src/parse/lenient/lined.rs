@@ -112,10 +112,10 @@ impl<'a> LineReader<'a> {
             self.count = Some(Count { line, word, is_apart: false });
         }
         // They are pasted answers, unless they are so many that they could be a case.
-        let run = self.lone_numbers.get_or_insert(LoneNumbers { first: line, length: 0 });
-        run.length += 1;
-        if run.length >= 3 && run.length > self.cases {
-            self.skipped.add(run.first);
+        let series = self.lone_numbers.get_or_insert(LoneNumbers { first: line, length: 0 });
+        series.length += 1;
+        if series.length >= 3 && series.length > self.cases {
+            self.skipped.add(series.first);
         }
     }
 

@@ -6,14 +6,14 @@ use std::ops::RangeInclusive;
 use super::line::Line;
 
 /// More would make the warning a list to scroll through.
-const MOST_RUNS_NAMED: usize = 12;
+const MOST_RANGES_NAMED: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Skipped(Option<Box<SkippedLines>>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct SkippedLines {
-    runs: Vec<RangeInclusive<usize>>,
+    ranges: Vec<RangeInclusive<usize>>,
     unnamed: usize,
     first_text: String,
 }
@@ -31,15 +31,16 @@ impl Skipped {
     }
 
     pub(super) fn add(&mut self, line: Line) {
-        let new =
-            || Box::new(SkippedLines { runs: Vec::new(), unnamed: 0, first_text: line.excerpt() });
-        let SkippedLines { runs, unnamed, .. } = &mut **self.0.get_or_insert_with(new);
-        let is_full = runs.len() == MOST_RUNS_NAMED;
-        match runs.last_mut() {
+        let new = || {
+            Box::new(SkippedLines { ranges: Vec::new(), unnamed: 0, first_text: line.excerpt() })
+        };
+        let SkippedLines { ranges, unnamed, .. } = &mut **self.0.get_or_insert_with(new);
+        let is_full = ranges.len() == MOST_RANGES_NAMED;
+        match ranges.last_mut() {
             Some(last) if last.contains(&line.number) => {}
             Some(last) if *last.end() + 1 == line.number => *last = *last.start()..=line.number,
             _ if is_full => *unnamed += 1,
-            _ => runs.push(line.number..=line.number),
+            _ => ranges.push(line.number..=line.number),
         }
     }
 }
@@ -47,13 +48,13 @@ impl Skipped {
 impl fmt::Display for Skipped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(details) = &self.0 else { return Ok(()) };
-        for (index, run) in details.runs.iter().enumerate() {
-            write!(f, "{}line {}", if index == 0 { "passed over " } else { ", " }, run.start())?;
+        for (index, range) in details.ranges.iter().enumerate() {
+            write!(f, "{}line {}", if index == 0 { "passed over " } else { ", " }, range.start())?;
             if index == 0 {
                 write!(f, " (`{}`)", details.first_text)?;
             }
-            if run.end() > run.start() {
-                write!(f, " to line {}", run.end())?;
+            if range.end() > range.start() {
+                write!(f, " to line {}", range.end())?;
             }
         }
         if details.unnamed > 0 {

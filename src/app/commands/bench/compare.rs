@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::pool::{self, Results};
 use super::results::{Saved, Timing};
+use super::rows::{self, Results};
 use super::score::score;
 use super::statistics::interval;
 use crate::app::files::write::output::is_same_file;
@@ -105,9 +105,9 @@ pub fn read_all(paths: &[PathBuf], sink: &dyn Sink) -> Vec<Results> {
             Err(error) => sink.error(&error),
         }
     }
-    let mut all = pool::pool(all);
+    let mut all = rows::pool(all);
     make_names_unique(&mut all);
-    pool::rank(&mut all);
+    rows::rank(&mut all);
     all
 }
 

@@ -3,9 +3,9 @@
 pub mod compare;
 pub mod machine;
 pub mod meter;
-pub mod pool;
 pub mod race;
 pub mod results;
+pub mod rows;
 pub mod score;
 pub mod session;
 pub mod stages;

@@ -136,7 +136,7 @@ impl<'a> Gate<'a> {
 
 /// In the order of `limits::KEYS`.
 fn greatest(case: &Case) -> [u32; 5] {
-    let sharks = case.store();
+    let sharks = case.arrays();
     let [speed, size] =
         [sharks.speed, sharks.size].map(|values| values.iter().copied().max().unwrap_or(0));
     [case.rows(), case.cols(), sharks.len() as u32, speed, size]

@@ -11,7 +11,7 @@ use crate::app::pipeline::test_set::Test;
 use crate::app::program::explain::{Explanation, explain};
 use crate::app::program::hint;
 use crate::app::program::languages::Language;
-use crate::app::program::tally::Failure;
+use crate::app::program::record::Failure;
 use crate::app::program::verdict::Judge;
 use crate::app::report::Silent;
 use crate::case::Case;

@@ -19,8 +19,8 @@ use crate::app::problem::{self, Group, Problem, limits_of};
 use crate::app::program::build::{AskedLimits, Build, CompileError, build};
 use crate::app::program::hint::{self, Hint};
 use crate::app::program::languages::Language;
+use crate::app::program::record::{Failure, Record};
 use crate::app::program::runner::Program;
-use crate::app::program::tally::{Failure, Tally};
 use crate::app::program::trial::Toolchains;
 use crate::app::program::verdict::{Judge, MACHINE, Verdict, sanitizer_report};
 use crate::app::report::{Result, Sink};
@@ -210,12 +210,12 @@ impl Grader<'_> {
     }
 
     fn run_tests(&self, judge: &Judge, grade: &mut Grade) -> Result<Option<Failure>> {
-        let mut tally = Tally::default();
-        let mut public_tally = Tally::default();
+        let mut record = Record::default();
+        let mut public_tally = Record::default();
         let mut hangs = 0;
         for (test, &is_public) in self.tests.iter().zip(&self.is_public) {
             let outcome = judge.try_case(&test.case, test.answer)?;
-            tally.add(test, &outcome);
+            record.add(test, &outcome);
             if is_public {
                 public_tally.add(test, &outcome);
             }
@@ -250,8 +250,8 @@ impl Grader<'_> {
             }
         }
         grade.score =
-            self.problem.and_then(|problem| Score::new(problem, self.tests, &tally.passed));
+            self.problem.and_then(|problem| Score::new(problem, self.tests, &record.passed));
         grade.public_failure = public_tally.to_explain;
-        Ok(tally.to_explain)
+        Ok(record.to_explain)
     }
 }

@@ -23,9 +23,9 @@ use crate::app::program::build::{AskedLimits, Build, CompileError, build};
 use crate::app::program::explain::{Explanation, explain};
 use crate::app::program::hint;
 use crate::app::program::languages::Language;
+use crate::app::program::record::{Failure, Record};
 use crate::app::program::runner::{Program, RunLimits};
 use crate::app::program::source::Source;
-use crate::app::program::tally::{Failure, Tally};
 use crate::app::program::trial::{Confinement, try_toolchains};
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
 use crate::app::report::{Concern, Counts, Notice, Result, Sink};
@@ -116,7 +116,7 @@ impl Request<'_> {
         system::warn_of_few_descriptors(threads, self.sink);
         let judge = &Judge::new(program, limits, limits_of(self.problem), threads);
         let mut session =
-            Session { judge, request: self, tally: Tally::default(), has_shown_report: false };
+            Session { judge, request: self, verdicts: Record::default(), has_shown_report: false };
         let mut score = None;
         match (self.tests, self.problem) {
             (Some(tests), Some(problem)) => score = session.run_problem(problem, tests)?,
@@ -126,7 +126,7 @@ impl Request<'_> {
         if let Some(time) = self.stress {
             session.stress(self.seed, time)?;
         }
-        if let Some(failure) = &session.tally.to_explain {
+        if let Some(failure) = &session.verdicts.to_explain {
             let hint = hint::find(judge, failure, language);
             let explanation = &explain(judge, failure, hint, self.shrink_limit, self.sink);
             (self.on_event)(JudgeEvent::Explained {
@@ -141,7 +141,7 @@ impl Request<'_> {
         if self.problem.is_some_and(|problem| !problem.settings.subtasks.is_empty()) {
             (self.on_event)(JudgeEvent::Scored(score.as_ref()));
         }
-        Ok(session.tally.counts)
+        Ok(session.verdicts.counts)
     }
 }
 

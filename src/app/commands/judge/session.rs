@@ -1,4 +1,4 @@
-//! One program through a set of tests, and then through generated ones, with a tally of the
+//! One program through a set of tests, and then through generated ones, with a record of the
 //! verdicts.
 
 use std::collections::HashSet;
@@ -14,7 +14,7 @@ use crate::app::pipeline::test_set::{self, Test};
 use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::problem::Problem;
 use crate::app::problem::score::Score;
-use crate::app::program::tally::{Failure, Tally};
+use crate::app::program::record::{Failure, Record};
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
 use crate::app::report::Result;
 
@@ -25,7 +25,7 @@ const MANY_TESTS: usize = 100;
 pub struct Session<'a> {
     pub judge: &'a Judge,
     pub request: &'a Request<'a>,
-    pub tally: Tally,
+    pub verdicts: Record,
     pub has_shown_report: bool,
 }
 
@@ -39,8 +39,8 @@ impl Session<'_> {
         let tests = problem.read_tests(inputs, self.request.sink);
         self.run_all(&tests)?;
         let files: HashSet<&Path> = tests.iter().map(|test| test.path.as_path()).collect();
-        let is_complete = files.len() == inputs.len() && self.tally.passed.len() == tests.len();
-        Ok(Score::new(problem, &tests, &self.tally.passed).filter(|_| is_complete))
+        let is_complete = files.len() == inputs.len() && self.verdicts.passed.len() == tests.len();
+        Ok(Score::new(problem, &tests, &self.verdicts.passed).filter(|_| is_complete))
     }
 
     /// A bad file goes to the sink. A program that cannot be started is an error.
@@ -68,11 +68,11 @@ impl Session<'_> {
 
     /// Generated cases for this long, unless a test has failed already.
     pub fn stress(&mut self, seed: u64, time: Duration) -> Result<()> {
-        if self.tally.to_explain.is_some() {
+        if self.verdicts.to_explain.is_some() {
             return Ok(());
         }
         let (cases, failure) = stress::stress(self.judge, seed, time, self.request.sink)?;
-        self.tally.counts.add_many(Verdict::Accepted, cases);
+        self.verdicts.counts.add_many(Verdict::Accepted, cases);
         (self.request.on_event)(JudgeEvent::StressPassed { cases, seed });
         if let Some(Failure { test, outcome }) = failure {
             self.record(&test, &outcome, false);
@@ -81,7 +81,7 @@ impl Session<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.request.fail_fast && self.tally.to_explain.is_some()
+        self.request.fail_fast && self.verdicts.to_explain.is_some()
     }
 
     fn run_all(&mut self, tests: &[Test]) -> Result<()> {
@@ -116,9 +116,9 @@ impl Session<'_> {
     }
 
     fn record(&mut self, test: &Test, outcome: &Outcome, is_among_many: bool) {
-        let is_chosen = self.tally.add(test, outcome);
-        let is_first_crash =
-            outcome.verdict == Verdict::RuntimeError && self.tally.counts.of(outcome.verdict) == 1;
+        let is_chosen = self.verdicts.add(test, outcome);
+        let is_first_crash = outcome.verdict == Verdict::RuntimeError
+            && self.verdicts.counts.of(outcome.verdict) == 1;
         let has_report = outcome.verdict == Verdict::Accepted && !outcome.stderr.is_empty();
         let is_first_report = has_report && !std::mem::replace(&mut self.has_shown_report, true);
         (self.request.on_event)(JudgeEvent::Verdict {

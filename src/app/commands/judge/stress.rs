@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::app::generate::assorted::recipes;
 use crate::app::pipeline::jobs;
 use crate::app::pipeline::test_set::Test;
-use crate::app::program::tally::Failure;
+use crate::app::program::record::Failure;
 use crate::app::program::verdict::{Judge, Outcome, Verdict};
 use crate::app::report::{Result, Sink};
 

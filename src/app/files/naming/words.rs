@@ -39,8 +39,8 @@ pub enum Relation {
     Counterpart,
 }
 
-/// Runs of ASCII letters, which also part where a capital follows a small one, and runs of the
-/// rest.
+/// Stretches of ASCII letters, which also part where a capital follows a small one, and stretches
+/// of the rest.
 fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     name.chunk_by(|a, b| {
         a.is_ascii_alphabetic() == b.is_ascii_alphabetic()

@@ -1,6 +1,6 @@
 use super::*;
 use crate::app::mistakes::MISTAKES;
-use crate::app::mistakes::model::{Flaw, Run};
+use crate::app::mistakes::model::{Flaw, FlawedSolver};
 use crate::engine::{Engine, solve};
 
 fn solved() -> Vec<(Case, u64)> {
@@ -14,7 +14,7 @@ fn solved() -> Vec<(Case, u64)> {
 #[test]
 fn the_suite_passes_a_right_solution() {
     for (index, (case, answer)) in solved().iter().enumerate() {
-        let right = Run { flaw: Flaw::Right, counts_steps: true, is_flawed_at: |_| true };
+        let right = FlawedSolver { flaw: Flaw::Right, counts_steps: true, is_flawed_at: |_| true };
         assert!(!right.fails(case, *answer) && right.fails(case, answer + 1), "{}", name(index));
     }
 }

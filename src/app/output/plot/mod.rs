@@ -8,8 +8,8 @@ use plotters::prelude::*;
 
 use super::timings::description;
 use crate::app::commands::bench::compare::Comparison;
-use crate::app::commands::bench::pool::Results;
 use crate::app::commands::bench::results::{BenchScore, Machine, Timing};
+use crate::app::commands::bench::rows::Results;
 use crate::app::report::{Fault, Result};
 use crate::error::ErrorKind;
 use crate::escape::{counted, escape, excerpt};

@@ -11,7 +11,7 @@ pub struct Failure {
 }
 
 #[derive(Default)]
-pub struct Tally {
+pub struct Record {
     pub counts: Counts<Verdict>,
     /// Whether each test passed, in the order of the runs.
     pub passed: Vec<bool>,
@@ -19,7 +19,7 @@ pub struct Tally {
     pub to_explain: Option<Failure>,
 }
 
-impl Tally {
+impl Record {
     /// Returns whether this is now the failure to explain.
     pub fn add(&mut self, test: &Test, outcome: &Outcome) -> bool {
         self.counts.add(outcome.verdict);

@@ -16,10 +16,10 @@ use crate::hardware::memory::{Array, zeros};
 /// A phase, a step, a line, and a size in two halves, so that one kernel compacts them all.
 const FIELDS: usize = 5;
 
-/// The same run of each field's array.
+/// The same range of each field's array.
 pub type Fields<'a> = [&'a mut [u16]; FIELDS];
 
-pub struct Shoal {
+pub struct SharkStore {
     pub len: usize,
     /// The arrays lie end to end, so that together they fill huge pages.
     values: Array<u16>,
@@ -27,10 +27,10 @@ pub struct Shoal {
     capacity: usize,
 }
 
-impl Shoal {
-    pub fn zeroed(len: usize) -> Shoal {
+impl SharkStore {
+    pub fn zeroed(len: usize) -> SharkStore {
         let capacity = len.next_multiple_of(GROUP).max(GROUP);
-        Shoal { len, values: zeros(FIELDS * capacity), capacity }
+        SharkStore { len, values: zeros(FIELDS * capacity), capacity }
     }
 
     #[inline(always)]
@@ -59,16 +59,16 @@ impl Shoal {
         self.len = masks::compact(simd, self.fields(), stays);
     }
 
-    /// Moves these rising runs of the sharks end to end, and drops the rest.
-    pub fn close_gaps(&mut self, runs: &[Range<usize>]) {
+    /// Moves these rising ranges of the sharks end to end, and drops the rest.
+    pub fn close_gaps(&mut self, ranges: &[Range<usize>]) {
         for field in self.fields() {
             let mut end = 0;
-            for run in runs {
-                field.copy_within(run.clone(), end);
-                end += run.len();
+            for range in ranges {
+                field.copy_within(range.clone(), end);
+                end += range.len();
             }
         }
-        self.len = runs.iter().map(Range::len).sum();
+        self.len = ranges.iter().map(Range::len).sum();
     }
 
     /// Puts the weakest first.

@@ -1,7 +1,7 @@
-//! The store cut into runs, each of which one thread at a time fills, moves and compacts.
+//! The store cut into chunks, each of which one thread at a time fills, moves and compacts.
 //!
-//! A run's survivors stay at its own start. So an index still ranks a shark among all the others as
-//! its id does, and no run has to wait for the length of those before it.
+//! A chunk's survivors stay at its own start. So an index still ranks a shark among all the others
+//! as its id does, and no chunk has to wait for the length of those before it.
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -11,58 +11,58 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use super::claims::{BATCH, Claims};
 use crate::case::Case;
 use crate::engine::motion::{Motion, Paths, first_catch};
-use crate::engine::shoal::{self, Fields, Shoal, Sizes};
+use crate::engine::store::{self, Fields, SharkStore, Sizes};
 use crate::hardware::crew::lock;
 use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, SMALL_PAGE, collected, zeros};
 use crate::hardware::simd::{InstructionSet, with_simd};
 
-/// With several runs each, threads finish together although the runs thin out unevenly.
-const RUNS_PER_THREAD: usize = 8;
+/// With several chunks each, threads finish together although the chunks thin out unevenly.
+const CHUNKS_PER_THREAD: usize = 8;
 
-pub struct Runs<'a> {
+pub struct Chunks<'a> {
     case: &'a Case,
     motion: Motion,
     set: InstructionSet,
-    runs: Vec<Mutex<Run<'a>>>,
-    /// By index, the sharks that were eaten or caught since their run was last compacted.
+    chunks: Vec<Mutex<Chunk<'a>>>,
+    /// By index, the sharks that were eaten or caught since their chunk was last compacted.
     gone: Array<AtomicBool>,
     eaten: AtomicUsize,
     /// The least `row << 32 | id`, among the sharks that start in the first column.
     first_catch: AtomicU64,
 }
 
-struct Run<'a> {
+struct Chunk<'a> {
     /// The indices of its sharks.
     alive: Range<usize>,
     fields: Fields<'a>,
 }
 
-impl<'a> Runs<'a> {
+impl<'a> Chunks<'a> {
     pub fn new(
-        shoal: &'a mut Shoal,
+        store: &'a mut SharkStore,
         case: &'a Case,
         threads: usize,
         shortest: usize,
         set: InstructionSet,
     ) -> Self {
-        let count = shoal.len;
+        let count = store.len;
         let length =
-            count.div_ceil(RUNS_PER_THREAD * threads).max(shortest).next_multiple_of(GROUP);
-        let mut rests = shoal.fields();
-        let mut runs = Vec::new();
+            count.div_ceil(CHUNKS_PER_THREAD * threads).max(shortest).next_multiple_of(GROUP);
+        let mut rests = store.fields();
+        let mut chunks = Vec::new();
         for first in (0..count).step_by(length) {
             let alive = first..count.min(first + length);
             let padded = alive.len().next_multiple_of(GROUP);
             let fields =
                 rests.each_mut().map(|rest| rest.split_off_mut(..padded).unwrap_or_default());
-            runs.push(Mutex::new(Run { alive, fields }));
+            chunks.push(Mutex::new(Chunk { alive, fields }));
         }
-        Runs {
+        Chunks {
             case,
             motion: Motion::new(case.board()),
             set,
-            runs,
+            chunks,
             gone: zeros(count.next_multiple_of(GROUP)),
             eaten: AtomicUsize::new(0),
             first_catch: AtomicU64::new(u64::MAX),
@@ -70,7 +70,7 @@ impl<'a> Runs<'a> {
     }
 
     pub fn count(&self) -> usize {
-        self.runs.len()
+        self.chunks.len()
     }
 
     pub fn gone(&self) -> &[AtomicBool] {
@@ -78,11 +78,11 @@ impl<'a> Runs<'a> {
     }
 
     pub fn fill(&self, number: usize) {
-        let Run { alive, fields } = &mut *lock(&self.runs[number]);
-        let sharks = self.case.store();
+        let Chunk { alive, fields } = &mut *lock(&self.chunks[number]);
+        let sharks = self.case.arrays();
         let fields = fields.each_mut().map(|field| &mut field[..alive.len()]);
         let nearest = with_simd!(self.set, simd => {
-            shoal::fill(simd, fields, self.motion, sharks, alive.start);
+            store::fill(simd, fields, self.motion, sharks, alive.start);
             first_catch(sharks, alive.clone())
         });
         if let Some(id) = nearest {
@@ -94,18 +94,18 @@ impl<'a> Runs<'a> {
         }
     }
 
-    /// The size that is caught in the first column, once every run has been filled.
+    /// The size that is caught in the first column, once every chunk has been filled.
     pub fn take_first_catch(&self) -> Option<u32> {
         let id = self.first_catch.load(Relaxed) as u32 as usize;
-        let size = *self.case.store().size.get(id)?;
+        let size = *self.case.arrays().size.get(id)?;
         self.gone[id].store(true, Relaxed);
         Some(size)
     }
 
-    /// Drops the sharks that are gone. Nobody marks one of this run's again until it has claimed a
-    /// cell, so this needs no meeting of its own.
+    /// Drops the sharks that are gone. Nobody marks one of this chunk's again until it has claimed
+    /// a cell, so this needs no meeting of its own.
     pub fn compact(&self, number: usize) {
-        let Run { alive, fields } = &mut *lock(&self.runs[number]);
+        let Chunk { alive, fields } = &mut *lock(&self.chunks[number]);
         let marks = &self.gone[alive.start..alive.end.next_multiple_of(GROUP)];
         for padding in &marks[alive.len()..] {
             padding.store(true, Relaxed);
@@ -116,10 +116,11 @@ impl<'a> Runs<'a> {
         alive.end = alive.start + kept;
     }
 
-    /// Makes a run's move of this number, and marks whoever loses to one of its sharks or a claim.
+    /// Makes a chunk's move of this number, and marks whoever loses to one of its sharks or a
+    /// claim.
     pub fn play(&self, number: usize, claims: &Claims, moves: u32) {
         self.compact(number);
-        let Run { alive, fields: [phase, step, line, high, low] } = &*lock(&self.runs[number]);
+        let Chunk { alive, fields: [phase, step, line, high, low] } = &*lock(&self.chunks[number]);
         let mut cells = [0; BATCH];
         let mut eaten = 0;
         for first in (0..alive.len()).step_by(BATCH) {
@@ -137,9 +138,9 @@ impl<'a> Runs<'a> {
         self.eaten.swap(0, Relaxed)
     }
 
-    /// The indices of the sharks that were left in each run when it was last compacted.
+    /// The indices of the sharks that were left in each chunk when it was last compacted.
     pub fn into_survivors(self) -> Vec<Range<usize>> {
-        self.runs.iter().map(|run| lock(run).alive.clone()).collect()
+        self.chunks.iter().map(|chunk| lock(chunk).alive.clone()).collect()
     }
 }
 
