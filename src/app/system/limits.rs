@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use procfs_core::process::Stat;
+use procfs_core::{FromRead, ProcessCGroups};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 /// One of the kernel's small files of text.
@@ -13,11 +15,9 @@ pub fn read(path: &Path) -> Option<String> {
 /// The folders of this process's control groups, and of those above them, whose limits bind too.
 fn control_groups(root: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
-    for line in read(&root.join("proc/self/cgroup")).unwrap_or_default().lines() {
-        let mut fields = line.splitn(3, ':').skip(1);
-        let (Some(controllers), Some(group)) = (fields.next(), fields.next()) else { continue };
-        let mount = root.join("sys/fs/cgroup").join(controllers);
-        let groups = Path::new(group.trim_start_matches('/')).ancestors();
+    for group in ProcessCGroups::from_file(root.join("proc/self/cgroup")).into_iter().flatten() {
+        let mount = root.join("sys/fs/cgroup").join(group.controllers.join(","));
+        let groups = Path::new(group.pathname.trim_start_matches('/')).ancestors();
         folders.extend(groups.map(|group| mount.join(group)));
     }
     folders
@@ -94,10 +94,5 @@ pub fn free_memory() -> u64 {
 
 /// The threads' stacks are most of them. Only Linux tells.
 fn addresses_in_use() -> u64 {
-    #[cfg(target_os = "linux")]
-    return procfs::process::Process::myself()
-        .and_then(|own| own.stat())
-        .map_or(0, |stat| stat.vsize);
-    #[cfg(not(target_os = "linux"))]
-    return 0;
+    Stat::from_file("/proc/self/stat").map_or(0, |stat| stat.vsize)
 }

@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use procfs_core::process::Status;
+use procfs_core::{CpuInfo, FromRead};
+
 use crate::app::system::limits::read;
 
 /// The physical cores behind some logical ones.
@@ -14,26 +17,17 @@ pub struct Cores {
 
 /// The numbers of the logical cores that this process may run on. Only Linux tells.
 pub fn allowed_cpus() -> Option<Vec<usize>> {
-    #[cfg(target_os = "linux")]
-    return {
-        let ranges = procfs::process::Process::myself().ok()?.status().ok()?.cpus_allowed_list?;
-        Some(ranges.into_iter().flat_map(|(first, last)| first as usize..=last as usize).collect())
-    };
-    #[cfg(not(target_os = "linux"))]
-    return None;
+    let ranges = Status::from_file("/proc/self/status").ok()?.cpus_allowed_list?;
+    Some(ranges.into_iter().flat_map(|(first, last)| first as usize..=last as usize).collect())
 }
 
 /// The processor's family and model, or on Arm its implementer and part. Only Linux tells.
 pub fn family_and_model() -> [Option<u32>; 2] {
-    #[cfg(target_os = "linux")]
-    if let Ok(info) = <procfs::CpuInfo as procfs::Current>::current() {
-        return [["cpu family", "CPU implementer"], ["model", "CPU part"]].map(|[x86, arm]| {
-            let in_hex =
-                || u32::from_str_radix(info.get_field(0, arm)?.strip_prefix("0x")?, 16).ok();
-            info.get_field(0, x86).and_then(|text| text.parse().ok()).or_else(in_hex)
-        });
-    }
-    [None; 2]
+    let Ok(info) = CpuInfo::from_file("/proc/cpuinfo") else { return [None; 2] };
+    [["cpu family", "CPU implementer"], ["model", "CPU part"]].map(|[x86, arm]| {
+        let in_hex = || u32::from_str_radix(info.get_field(0, arm)?.strip_prefix("0x")?, 16).ok();
+        info.get_field(0, x86).and_then(|text| text.parse().ok()).or_else(in_hex)
+    })
 }
 
 /// The bytes of a core's caches for data, from level 1 to 3.

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use procfs_core::FromRead;
+use procfs_core::process::{Stat, Status};
 use rustix::process::Pid;
 
 use super::{MOST_TASKS, Usage};
@@ -31,23 +33,15 @@ fn children_of(threads: impl Iterator<Item = PathBuf>) -> Vec<Pid> {
     lists.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()
 }
 
-/// The fields of a `stat` file from the state on. The name before them may hold anything.
-fn stat_fields(text: &[u8]) -> Vec<&str> {
-    let after_name = text.rsplit(|&byte| byte == b')').next().unwrap_or_default();
-    str::from_utf8(after_name).unwrap_or_default().split_whitespace().collect()
-}
-
 /// The greatest that this process's memory has been.
 pub fn own_peak() -> Option<u64> {
-    memory("/proc/self".as_ref(), "VmHWM")
+    Some(1024 * status("/proc/self".as_ref())?.vmhwm?)
 }
 
-/// One of the sizes in the `status` of a process or a thread, such as `VmHWM`, in bytes.
-fn memory(folder: &Path, key: &str) -> Option<u64> {
-    let status = fs::read(folder.join("status")).ok()?;
-    let status = String::from_utf8_lossy(&status);
-    let line = status.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':'))?;
-    Some(1024 * line.split_whitespace().next()?.parse::<u64>().ok()?)
+/// That of a process or a thread. A program chooses its own name, which need not be UTF-8.
+fn status(folder: &Path) -> Option<Status> {
+    let bytes = fs::read(folder.join("status")).ok()?;
+    Status::from_read(String::from_utf8_lossy(&bytes).as_bytes()).ok()
 }
 
 /// A process and all of its descendants.
@@ -70,28 +64,28 @@ pub fn usage_of_tree(leader: Pid, seen: &mut HashMap<Pid, Duration>) -> Usage {
     let mut usage = Usage::default();
     let mut resident = 0;
     for process in tree(leader) {
-        let stat = fs::read(format!("/proc/{}/stat", process.as_raw_pid())).unwrap_or_default();
-        let fields = stat_fields(&stat);
-        let time = |index: usize| {
-            TICK * fields.get(index).and_then(|ticks| ticks.parse().ok()).unwrap_or(0)
+        let Ok(stat) = Stat::from_file(format!("/proc/{}/stat", process.as_raw_pid())) else {
+            continue;
         };
-        // Its user and system time, and then those of the children that it has waited for.
-        let own = time(11) + time(12);
-        usage.cpu += own + time(13) + time(14);
+        let own = TICK * (stat.utime + stat.stime) as u32;
+        // It also has the time of the children that it has waited for.
+        usage.cpu += own + TICK * (stat.cutime + stat.cstime) as u32;
         let recorded = seen.entry(process).or_default();
         *recorded = own.max(*recorded);
 
         let threads: Vec<PathBuf> = threads(process).collect();
         let is_runnable = |thread: &PathBuf| {
-            stat_fields(&fs::read(thread.join("stat")).unwrap_or_default()).first() == Some(&"R")
+            Stat::from_file(thread.join("stat")).is_ok_and(|stat| stat.state == 'R')
         };
         usage.is_runnable = usage.is_runnable || threads.iter().any(is_runnable);
         usage.tasks += threads.len();
         // The first thread may have ended, and then tells nothing.
-        let size = |key: &str| threads.iter().find_map(|thread| memory(thread, key)).unwrap_or(0);
-        resident += size("VmRSS");
+        let mut statuses = threads.iter().filter_map(|thread| status(thread));
+        let sizes = statuses.find_map(|status| status.vmrss.zip(status.vmhwm));
+        let (kibibytes, peak_kibibytes) = sizes.unwrap_or_default();
+        resident += 1024 * kibibytes;
         if process == leader {
-            usage.peak_bytes = size("VmHWM");
+            usage.peak_bytes = 1024 * peak_kibibytes;
         }
     }
     usage.cpu = usage.cpu.max(seen.values().sum());
