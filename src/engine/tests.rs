@@ -83,7 +83,8 @@ proptest! {
         // With free meetings every thread takes part, even if there are fewer sharks.
         let moves_per_meeting = 1e-9;
         let tuning =
-            Tuning { moves_per_meeting, shortest_chunk, lookahead_loss, round_loss, cells_held };
+            Tuning { moves_per_meeting, shortest_chunk, lookahead_loss, round_loss, cells_held,
+                ..Tuning::MEASURED };
         for set in InstructionSet::available().into_iter().rev().take(8 / threads + 1) {
             prop_assert_eq!(in_parallel(&case, threads, tuning, set), expected);
         }
@@ -156,6 +157,15 @@ fn the_second_opinion_is_always_another_engine() {
         }
     }
     assert_eq!(seen, ["grid", "serial", "parallel"].into());
+}
+
+/// Keys with so long an index have room for only seven stamps.
+#[test]
+fn claiming_ends_when_the_stamps_run_out() {
+    let tuning = Tuning { index_bits: 31, lookahead_loss: 0.0, ..Tuning::MEASURED };
+    let sizes = Sizes::UpTo(50);
+    let case = Draw { rows: 40, cols: 60, sharks: 2000, top_speed: 9, sizes, seed: 1 }.case();
+    assert_eq!(in_parallel(&case, 2, tuning, InstructionSet::chosen()), by_the_rules(&case));
 }
 
 /// Two shoals swim at each other, and after a long calm every second is a pile-up.

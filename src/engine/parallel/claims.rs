@@ -33,13 +33,13 @@ pub struct Claims {
 }
 
 impl Claims {
-    pub fn new(case: &Case) -> Self {
+    pub fn new(case: &Case, fewest_index_bits: u32) -> Self {
         let cells = case.board().cells() as usize;
         let sharks = case.sharks().len();
         // On a thinly stocked board few pages are ever touched, and small ones keep that cheap.
         let is_dense = sharks * 256 >= cells;
         let keys = if is_dense { zeros(cells) } else { zeroed_vec(cells).into() };
-        let index_bits = sharks.next_power_of_two().ilog2();
+        let index_bits = sharks.next_power_of_two().ilog2().max(fewest_index_bits);
         Claims { keys, is_dense, motion: Motion::new(case.board()), index_bits }
     }
 

@@ -4,8 +4,7 @@
 //! The threads share the work in one way and then in another:
 //!
 //! 1. **By shark**, while sharks die fast. Each second, every thread moves some chunks of the
-//!    store,
-//!    and each shark claims its cell (`claims`). The threads meet once a second.
+//!    store, and each shark claims its cell (`claims`). The threads meet once a second.
 //! 2. **By second**, once they die slowly. A shark's path does not depend on the others, so each
 //!    thread moves the whole store to a different future second, and lists the few sharks that
 //!    share a cell then (`lookahead`). The leader reads the lists in order. The threads meet once a
@@ -46,6 +45,9 @@ pub struct Tuning {
     pub round_loss: f64,
     /// The most cells that a thread holds while it looks ahead. It works the others out twice.
     pub cells_held: usize,
+    /// The fewest bits of a key that hold an index. With many, even a small store runs out of
+    /// stamps.
+    pub index_bits: u32,
 }
 
 impl Tuning {
@@ -55,6 +57,7 @@ impl Tuning {
         lookahead_loss: 0.15,
         round_loss: 0.15,
         cells_held: 1 << 16,
+        index_bits: 0,
     };
 }
 
@@ -101,7 +104,7 @@ impl Game<'_> {
     /// Fills the store, takes the first catch, and plays on while sharks die fast.
     fn play_by_shark(&mut self, store: &mut SharkStore) {
         let set = self.settings.set;
-        let claims = self.is_deadly().then(|| Claims::new(self.case));
+        let claims = self.is_deadly().then(|| Claims::new(self.case, self.tuning.index_bits));
         let chunks = Chunks::new(store, self.case, self.threads, self.tuning.shortest_chunk, set);
         self.crew.run(chunks.count(), |_, number| {
             chunks.fill(number);

@@ -94,7 +94,11 @@ mod tests {
     fn parts_give_every_name_once_or_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
-        let is_ext4 = rustix::fs::statfs(folder).unwrap().f_type as u32 == EXT4;
+        if rustix::fs::statfs(folder).unwrap().f_type as u32 != EXT4 {
+            // The harness would hide what `eprintln!` says in a test that passes.
+            let note = b"skipped: listing a folder in parts, since TMPDIR is not on ext4\n";
+            return std::io::Write::write_all(&mut std::io::stderr(), note).unwrap();
+        }
         let mut names: Vec<String> = Vec::new();
         for files in [0, 1, 5, 300, 3000] {
             for number in names.len()..files {
@@ -104,7 +108,7 @@ mod tests {
             for count in [2, 3, 16, 64, 1000] {
                 let Some(children) = list_parts(folder, count).ok().and_then(join) else {
                     // Only a share without a child keeps ext4's parts from meeting.
-                    assert!(!is_ext4 || files < 40 * count, "{files} files in {count} parts");
+                    assert!(files < 40 * count, "{files} files in {count} parts");
                     continue;
                 };
                 let mut listed: Vec<&str> =
