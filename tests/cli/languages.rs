@@ -149,7 +149,8 @@ fn a_broken_toolchain_is_passed_over_and_never_blamed_on_a_solution() {
         ("a.c", SOLUTIONS[0].2),
         ("stubs/gcc", "#!/bin/sh\necho no developer tools >&2; exit 1"),
     ]);
-    let ran = sandbox.shell("chmod +x stubs/gcc; CC=stubs/gcc fishking grade a.c --tests 1.in");
+    let ran = sandbox
+        .shell("chmod +x stubs/gcc; CC=stubs/gcc fishking grade a.c --tests 1.in --sandbox auto");
     assert!(!ran.exits(2).says("no developer tools").stdout.contains("CE"));
     if has("gcc") {
         sandbox.shell("PATH=$PWD/stubs:$PATH fishking judge 1.in a.c").exits(0);

@@ -96,7 +96,7 @@ pub fn init(
         let others = stock.paths(|test| test.origin == Origin::Other);
         passed_over(Concern::Kept, why, others).inspect(|notice| sink.warning(notice));
     } else {
-        let why = "drawn for other settings, and added none beside them";
+        let why = "drawn for another seed or other settings, and added none beside them";
         let old = stock.paths(|test| {
             test.origin == Origin::Outdated || test.group.is_some_and(|own| !open.contains(&own))
         });
