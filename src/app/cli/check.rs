@@ -3,10 +3,10 @@
 use clap::Args;
 
 use super::args::SolveFlags;
-use crate::app::commands::check::{Status, check};
+use crate::app::commands::check::{Checked, Status, check};
 use crate::app::files::find::AnswerFiles;
 use crate::app::output::answers;
-use crate::app::output::console::Console;
+use crate::app::output::console::{Console, Format};
 use crate::app::report::{Counts, Result};
 
 /// Find wrong, missing and orphaned answer files
@@ -33,7 +33,9 @@ impl Check {
         let found = selection.find(console)?;
         let unwalked = found.failures;
         let mut counts = Counts::default();
-        let files = check(&self.solving.bulk(&selection, &found, console), found, |findings| {
+        let bulk = self.solving.bulk(&selection, &found, console);
+        let lists_right = console.format != Format::Text;
+        let Checked { files, unlisted } = check(&bulk, found, lists_right, |findings| {
             let mut has_failed = false;
             for finding in findings {
                 counts.add(finding.status);
@@ -47,6 +49,7 @@ impl Check {
                 console.count_failure(true);
             }
         })?;
+        counts.add_many(Status::Right, unlisted);
         // The statuses count answers, of which a file may have many.
         let mut details = counts.named();
         if counts.total() > files {

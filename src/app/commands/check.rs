@@ -5,6 +5,7 @@ use std::path::Path;
 
 use strum::IntoStaticStr;
 
+use crate::app::files::Entry;
 use crate::app::files::find::Found;
 use crate::app::pipeline::answer_file::{self, Contents};
 use crate::app::pipeline::bulk::Bulk;
@@ -12,7 +13,7 @@ use crate::app::pipeline::jobs;
 use crate::app::pipeline::orphans::Stale;
 use crate::app::pipeline::solver::Solved;
 use crate::app::pipeline::task::Task;
-use crate::app::pipeline::warnings::{InputWarnings, Occurrences, concerns_of};
+use crate::app::pipeline::warnings::{Doubts, InputWarnings, Occurrences, concerns_of};
 use crate::app::report::{Concern, Remedy, Result};
 use crate::app::system::leave_to_exit;
 
@@ -38,27 +39,60 @@ pub struct Finding<'a> {
     pub concerns: Vec<Concern>,
 }
 
-/// `on_file` is given the findings of each input, and then each orphan's. Returns how many there
-/// were.
+/// An input against its answer files.
+enum Compared<'a> {
+    /// So many answers were right.
+    Right(usize),
+    InFull(Box<(&'a [Entry], Vec<Contents>, Solved)>),
+}
+
+pub struct Checked {
+    /// The inputs and the orphans.
+    pub files: usize,
+    /// The right answers that were not listed.
+    pub unlisted: usize,
+}
+
+/// `on_file` is given the findings of each input, and then each orphan's. Unless it `lists_right`,
+/// an input whose answers are all right is only counted.
 pub fn check(
     bulk: &Bulk,
     found: Found,
+    lists_right: bool,
     mut on_file: impl FnMut(&mut dyn Iterator<Item = Finding>) + Send,
-) -> Result<usize> {
+) -> Result<Checked> {
     let work = bulk.plan(&found, true)?;
     let (inputs, targets) = work.share();
     let orphans = &work.orphans;
     let mut warnings = InputWarnings::default();
+    let mut unlisted = 0;
     let mut odd_forms = Occurrences::default();
     let job = |index: usize, task: Task| {
         let targets = targets[index].as_deref().map_err(Clone::clone)?;
         let solved = bulk.solver.solve(task, bulk.sink)?;
         let read = targets.iter().map(|target| answer_file::read_against(target, &solved.answers));
-        Ok((targets, read.collect::<Result<Vec<_>>>()?, solved))
+        let contents = read.collect::<Result<Vec<_>>>()?;
+        // All else is done by one thread at a time, so it is spared what is simply right.
+        let is_plainly_right =
+            |own: &Contents| own.odd_form().is_none() && own.is_right(&solved.answers);
+        if !lists_right && contents.iter().all(is_plainly_right) {
+            return Ok((
+                Doubts::from(&solved),
+                Compared::Right(solved.answers.count() * targets.len()),
+            ));
+        }
+        Ok((Doubts::from(&solved), Compared::InFull(Box::new((targets, contents, solved)))))
     };
-    jobs::on_files(&inputs, &targets, bulk.sink, job, |index, (targets, contents, solved)| {
+    jobs::on_files(&inputs, &targets, bulk.sink, job, |index, (doubts, compared)| {
         let input = &inputs[index];
-        warnings.add(input, &solved, bulk.sink);
+        warnings.add(input, doubts, bulk.sink);
+        let (targets, contents, solved) = match compared {
+            Compared::InFull(all) => *all,
+            Compared::Right(answers) => {
+                unlisted += answers;
+                return ControlFlow::Continue(());
+            }
+        };
         let files = || targets.iter().zip(&contents);
         for (target, contents) in files() {
             odd_forms.add(contents.odd_form().is_some().into(), &target.path);
@@ -89,11 +123,11 @@ pub fn check(
     warnings.warn_of_form(bulk.sink);
     let fault = "not plain digits, so a judge would fail right programs";
     odd_forms.warn(bulk.sink, Concern::AnswerForm, "answer file", fault, Remedy::Rewrite);
-    let count = inputs.len() + orphans.len();
+    let files = inputs.len() + orphans.len();
     leave_to_exit((inputs, targets));
     leave_to_exit(work);
     leave_to_exit(found);
-    Ok(count)
+    Ok(Checked { files, unlisted })
 }
 
 /// A finding for each case, and one more if the file goes on past the last.

@@ -14,7 +14,7 @@ use crate::app::pipeline::jobs;
 use crate::app::pipeline::orphans::Stale;
 use crate::app::pipeline::solver::Solved;
 use crate::app::pipeline::task::Task;
-use crate::app::pipeline::warnings::InputWarnings;
+use crate::app::pipeline::warnings::{Doubts, InputWarnings};
 use crate::app::report::{Fault, Remedy, Result, Silent, Sink, listed, show_path};
 use crate::app::system::leave_to_exit;
 use crate::error::ErrorKind;
@@ -58,15 +58,11 @@ pub fn solve<T: Send>(
     let mut flow = ControlFlow::Continue(());
     let job = |index: usize, task: Task| {
         let solved = bulk.solver.solve(task, bulk.sink)?;
-        let Solved { canonical, may_be_cut, beyond_statement, .. } = solved;
-        let skipped = solved.skipped.clone();
-        let doubts =
-            Solved { canonical, may_be_cut, beyond_statement, skipped, ..Solved::default() };
         // The thread that took the memory of the answers frees it the fastest.
-        Ok((doubts, prepare(inputs, index, solved)))
+        Ok((Doubts::from(&solved), prepare(inputs, index, solved)))
     };
     jobs::on_files(inputs, &[], bulk.sink, job, |index, (doubts, prepared)| {
-        warnings.add(&inputs[index], &doubts, bulk.sink);
+        warnings.add(&inputs[index], doubts, bulk.sink);
         flow = on_solved(inputs, index, prepared);
         flow
     });

@@ -16,6 +16,21 @@ pub struct InputWarnings {
     may_be_cut: Occurrences,
 }
 
+/// The little of a `Solved` that the warnings need. Thousands may wait their turn at once.
+pub struct Doubts {
+    canonical: bool,
+    may_be_cut: bool,
+    beyond_statement: usize,
+    skipped: Skipped,
+}
+
+impl From<&Solved> for Doubts {
+    fn from(solved: &Solved) -> Self {
+        let Solved { canonical, may_be_cut, beyond_statement, .. } = *solved;
+        Doubts { canonical, may_be_cut, beyond_statement, skipped: solved.skipped.clone() }
+    }
+}
+
 /// How often something was seen, for one warning at the end.
 #[derive(Default)]
 pub struct Occurrences {
@@ -74,11 +89,12 @@ impl Occurrences {
 
 impl InputWarnings {
     /// Lines that were passed over get a warning at once. The rest is counted for one at the end.
-    pub fn add(&mut self, input: &Entry, solved: &Solved, sink: &dyn Sink) {
-        warn_of_skipped(input, &solved.skipped, sink);
-        self.beyond_statement.add(solved.beyond_statement, &input.path);
-        self.not_canonical.add(usize::from(!solved.canonical && !solved.may_be_cut), &input.path);
-        self.may_be_cut.add(usize::from(solved.may_be_cut), &input.path);
+    pub fn add(&mut self, input: &Entry, doubts: impl Into<Doubts>, sink: &dyn Sink) {
+        let Doubts { canonical, may_be_cut, beyond_statement, skipped } = doubts.into();
+        warn_of_skipped(input, &skipped, sink);
+        self.beyond_statement.add(beyond_statement, &input.path);
+        self.not_canonical.add(usize::from(!canonical && !may_be_cut), &input.path);
+        self.may_be_cut.add(usize::from(may_be_cut), &input.path);
     }
 
     pub fn warn_of_limits(&self, sink: &dyn Sink) {

@@ -75,7 +75,7 @@ impl Naming {
             Some(_) if route.ups >= entry.depth as usize => start,
             _ => route.end(folders, start),
         };
-        let mut claims = Claims { folders, list: Vec::new() };
+        let mut claims = Claims { folders, list: Vec::with_capacity(1) };
         let pair = self.pair_for(folders, input);
         if let Some(route) = &pair {
             claims.on_existing(end_of(route), &route.name, Ground::Pair, true);
@@ -109,10 +109,6 @@ impl Naming {
             }
         }
         claims.on_new(folder, &route.name, ground, is_wanted);
-        // This comes past `add`, since an input may be named as its own answer would be.
-        let strength = Strength { ground: Ground::Itself, is_respelled: false };
-        let identity = folders.identity(input);
-        claims.list.push(Claim { file: input.clone(), identity, strength, is_wanted: false });
         claims.list
     }
 

@@ -3,7 +3,6 @@
 
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
@@ -11,6 +10,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use elsa::sync::FrozenMap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::words::{self, Relation, Side};
 use crate::app::files::Entry;
@@ -170,7 +170,7 @@ impl Folders {
                 Vec::from_iter(children.iter().map(|child| words::key(&child.name)).zip(0..));
             by_key.sort_unstable();
             Index {
-                id: hash(&folder.real),
+                id: xxh3_64_with_seed(folder.real.as_os_str().as_encoded_bytes(), 0),
                 by_key,
                 ignores_case: matches!(folder.volume, Volume::Disk) && self.probe_case(folder),
                 has_ans_files: children.iter().any(is_ans_file),
@@ -198,10 +198,8 @@ impl Folders {
     /// The same for every spelling of a file's path, short of a link in its last component.
     pub fn identity(&self, file: &Located) -> u64 {
         let index = self.index(file.folder);
-        if index.ignores_case {
-            return hash((index.id, file.name.to_ascii_lowercase().as_os_str()));
-        }
-        hash((index.id, &*file.name))
+        let lower = index.ignores_case.then(|| file.name.to_ascii_lowercase());
+        xxh3_64_with_seed(lower.as_deref().unwrap_or(&file.name).as_encoded_bytes(), index.id)
     }
 
     /// What exists in `folder` with a name that is related to `name`, which is on this `side`.
@@ -238,12 +236,6 @@ impl Folders {
         let closest = spellings.min_by_key(|spelling| (**spelling != *name, spelling.clone()));
         self.get(&folder.volume, &join(&folder.path, closest.as_deref().unwrap_or(name)))
     }
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 impl Folder {

@@ -78,9 +78,10 @@ impl<'a> Owners<'a> {
     ) -> Self {
         let out_dir = naming.out_dir.as_deref();
         let claims = inputs.par_iter().with_min_len(256).map_with(None, |last_folder, entry| {
-            naming.claims(folders, entry, &folders.locate_next(entry, last_folder), out_dir)
+            let input = folders.locate_next(entry, last_folder);
+            (folders.identity(&input), naming.claims(folders, entry, &input, out_dir))
         });
-        let claims: Vec<Vec<Claim>> = claims.collect();
+        let claims: Vec<(u64, Vec<Claim>)> = claims.collect();
         let mut owners = Owners {
             naming,
             folders,
@@ -94,7 +95,9 @@ impl<'a> Owners<'a> {
         };
         // The folders in which files are claimed, each with something of the tree that it serves.
         let mut claimed_in: Vec<(&Folder, &Entry)> = Vec::new();
-        for ((entry, own), index) in inputs.iter().zip(&claims).zip(0..) {
+        for ((entry, &(identity, ref own)), index) in inputs.iter().zip(&claims).zip(0..) {
+            let strength = Strength { ground: Ground::Itself, is_respelled: false };
+            owners.map.push(Record { identity, strength, claimant: Claimant::Input(index) });
             owners.map.extend(own.iter().map(|claim| record(claim, Claimant::Input(index))));
             for Claim { file, .. } in own.iter().filter(|claim| is_on_an_answer(claim)) {
                 let back = naming.pairs.iter().filter_map(|rule| rule.to_input(folders, file));
@@ -111,7 +114,7 @@ impl<'a> Owners<'a> {
         owners.map.par_sort_unstable();
         owners.add_bystanders(&claimed_in);
         let choices = inputs.par_iter().zip(claims).with_min_len(256);
-        owners.targets = choices.map(|(entry, own)| owners.choose(entry, &own)).collect();
+        owners.targets = choices.map(|(entry, (_, own))| owners.choose(entry, &own)).collect();
         owners
     }
 
