@@ -6,6 +6,7 @@
 A figure is the median of the pairwise ratios. Exits 1 if two threads gain less than `BAR` anywhere.
 """
 
+import os
 import statistics
 import subprocess
 import sys
@@ -14,7 +15,7 @@ import time
 from pathlib import Path
 
 BAR = 1.5
-PAIRS = 5
+PAIRS = 9
 # Each folder holds about this many sharks, in at least four full boards.
 SHARKS = 12_000_000
 SQUARES = [(side, side) for side in (100, 150, 250, 400, 600, 800, 900, 1000, 1200, 1500, 2000)]
@@ -34,6 +35,8 @@ def speedup(binary: str, boards: list[tuple[int, int, int]]) -> float:
         for number, (rows, cols, count) in enumerate(boards):
             options = f"--shape full --rows {rows} --cols {cols} --count {count} --prefix {number} --quiet"
             subprocess.run([binary, "gen", Path(folder), *options.split()], check=True)
+        # Writing the new files out would take one of the cores.
+        os.sync()
         return statistics.median(seconds(binary, folder, 1) / seconds(binary, folder, 2) for _ in range(PAIRS))
 
 
