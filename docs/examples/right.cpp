@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <vector>
 
-struct Shark {
+struct Swimmer {
     int row, col, speed, direction, size;
 };
 
@@ -18,24 +18,24 @@ void swim(int& place, bool& forward, int distance, int last) {
 int main() {
     int rows = 0, cols = 0, count = 0;
     if (std::scanf("%d %d %d", &rows, &cols, &count) != 3) return 1;
-    std::vector<Shark> sharks(count);
-    for (Shark& s : sharks) {
+    std::vector<Swimmer> sharks(count);
+    for (Swimmer& s : sharks) {
         if (std::scanf("%d %d %d %d %d", &s.row, &s.col, &s.speed, &s.direction, &s.size) != 5) return 1;
         --s.row;
         --s.col;
     }
     // The first shark to reach a cell is then the one that stays.
-    std::sort(sharks.begin(), sharks.end(), [](const Shark& a, const Shark& b) { return a.size > b.size; });
+    std::sort(sharks.begin(), sharks.end(), [](const Swimmer& a, const Swimmer& b) { return a.size > b.size; });
 
     long long total = 0;
     std::vector<int> taken_at(rows * cols, -1);
     for (int angler = 0; angler < cols; ++angler) {
         int nearest = rows;
-        for (const Shark& s : sharks) {
+        for (const Swimmer& s : sharks) {
             if (s.col == angler) nearest = std::min(nearest, s.row);
         }
-        std::vector<Shark> survivors;
-        for (Shark s : sharks) {
+        std::vector<Swimmer> survivors;
+        for (Swimmer s : sharks) {
             if (s.col == angler && s.row == nearest) {
                 total += s.size;
                 continue;
