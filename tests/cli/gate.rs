@@ -25,6 +25,7 @@ fn each_kind_of_fault_stops_the_export_unless_it_is_allowed() {
         ("2.in", &case_of(7), "one_answer", "have the answer 7"),
         ("2.out", "9\n", "stale_answer", "2.out: this is not its input's answer"),
         ("hand.txt", &case_of(1), "unpicked_case", "hand.txt: it holds a case"),
+        ("more.zip", "PK", "unpicked_case", "more.zip: its cases would not be packed"),
     ] {
         let sandbox = sound();
         sandbox.write(&format!("p/tests/secret/{file}"), text);

@@ -67,8 +67,9 @@ impl<'a> Gate<'a> {
 
         held.errors.into_inner().iter().for_each(|fault| self.error(fault));
         for notice in held.warnings.into_inner() {
+            use Concern::{CaseAmongAnswers, UnopenedArchive, UnpickedCase};
             let is_case =
-                [Concern::UnpickedCase, Concern::CaseAmongAnswers].contains(&notice.concern);
+                matches!(notice.concern, UnpickedCase | CaseAmongAnswers | UnopenedArchive);
             let mut unpicked = notice.paths.clone();
             unpicked
                 .retain(|path| is_case && tests.as_ref().is_some_and(|top| path.starts_with(top)));
@@ -76,8 +77,12 @@ impl<'a> Gate<'a> {
                 self.warning(&notice);
             }
             for path in unpicked {
-                let cause = "it holds a case, but would not be packed; name it NAME.in, or move \
-                             it out of `tests`";
+                let cause = match notice.concern {
+                    UnopenedArchive => "its cases would not be packed; unpack it, or move it away",
+                    _ => {
+                        "it holds a case, but would not be packed; name it NAME.in, or move it away"
+                    }
+                };
                 self.error(&Fault::new(ErrorKind::UnpickedCase, cause).in_file(&path));
             }
         }

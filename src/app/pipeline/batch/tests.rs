@@ -81,7 +81,7 @@ proptest! {
 }
 
 #[test]
-fn runs_of_light_and_heavy_items_come_in_order_until_the_consumer_breaks() {
+fn chunks_of_light_and_heavy_items_come_in_order_until_the_consumer_breaks() {
     let open =
         |index: usize| ((), (index % 7 == 3).then_some(Weight { bytes: 60, ..Weight::default() }));
     let mut delivered = Vec::new();
