@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import sysconfig
+import threading
 import time
 from pathlib import Path
 
@@ -165,3 +166,16 @@ def test_the_examples_in_the_docs(page):
     test = doctest.DocTestParser().get_doctest(text, {"solve": fishking.solve}, page, page, 0)
     failed, attempted = doctest.DocTestRunner().run(test)
     assert attempted > 0 and failed == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_call_from_a_new_thread_leaves_no_memory_behind():
+    def resident_bytes_after(calls):
+        for _ in range(calls):
+            thread = threading.Thread(target=fishking.solve, args=["2 3 1\n1 3 1 4 7\n"])
+            thread.start()
+            thread.join()
+        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+    before = resident_bytes_after(200)
+    assert resident_bytes_after(3000) - before < 3000 * 2000
