@@ -157,7 +157,8 @@ def test_ctrl_c_ends_the_command_with_130(tmp_path):
         while not started.exists() and process.poll() is None and time.monotonic() < deadline:
             time.sleep(0.01)
         process.send_signal(signal.SIGINT)
-        assert (process.wait(timeout=60), process.stderr.read()) == (130, b"")
+        assert process.wait(timeout=60) == 130
+        assert process.stderr.read().startswith(b"interrupted after 0 of 40 cases")
 
 
 @pytest.mark.parametrize("page", ["README.md", "README.ko.md", "docs/python.md", "python/fishking/__init__.py"])

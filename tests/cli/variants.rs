@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::export::unzip;
-use crate::problem::{SETTINGS, last, small_problem};
+use crate::problem::{FEW_TESTS, SETTINGS, last, small_problem};
 use crate::support::{SAMPLE, Sandbox, case_of, skips_where_emulated};
 
 fn with_limits(limits: &str) -> Sandbox {
@@ -84,17 +84,15 @@ fn a_subtask_gives_no_points_if_one_that_it_needs_fails() {
         ("kattis", "fish/data/secret/2-any/test_group.yaml", "require_pass: - secret/1-still"),
         ("cms", "task.yaml", "- 70 - (000|001|002)$"),
     ] {
-        sandbox
-            .run(&format!(
-                "export p --judge {judge} -o f.zip --force {}",
-                crate::problem::FEW_TESTS
-            ))
-            .exits(0);
+        sandbox.run(&format!("export p --judge {judge} -o f.zip --force {FEW_TESTS}")).exits(0);
         let text = unzip(&sandbox, "f.zip")[file].split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(text.contains(part), "{judge}: {text}");
     }
     for judge in ["kattis-legacy", "qduoj"] {
-        sandbox.run(&format!("export p --judge {judge}")).exits(0).says("cannot hold `needs`");
+        sandbox
+            .run(&format!("export p --judge {judge} -q {FEW_TESTS}"))
+            .exits(0)
+            .says("cannot hold `needs`");
     }
 }
 
@@ -109,7 +107,7 @@ fn a_zipped_folder_is_still_the_problem() {
     ];
     sandbox.zip("p.zip", &members);
     sandbox
-        .run(&format!("export p.zip --judge hydro {}", crate::problem::FEW_TESTS))
+        .run(&format!("export p.zip --judge hydro {FEW_TESTS}"))
         .exits(0)
         .says("512 MB as a `memory_limit`");
     let files = unzip(&sandbox, "1st-hydro.zip");
@@ -117,7 +115,7 @@ fn a_zipped_folder_is_still_the_problem() {
     assert_eq!(files["1st/additional_file/a.png"], "PNG");
 
     sandbox
-        .run(&format!("export p.zip --judge qduoj {}", crate::problem::FEW_TESTS))
+        .run(&format!("export p.zip --judge qduoj {FEW_TESTS}"))
         .exits(0)
         .says("at most 1024")
         .says("no heading says");
