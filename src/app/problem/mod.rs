@@ -9,6 +9,7 @@ pub mod score;
 pub mod settings;
 pub mod statement;
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::app::files::Entry;
@@ -168,6 +169,12 @@ impl Problem {
 
     pub fn group_of(&self, test: &Path) -> Option<Group> {
         self.groups().find(|&group| test.starts_with(self.folder_of(group)))
+    }
+
+    /// A test's path below `tests/`, with `/` between its parts on every system.
+    pub fn name_below_tests(&self, test: &Path) -> String {
+        let below = test.strip_prefix(self.root.path.join(TESTS_FOLDER)).unwrap_or(test);
+        below.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
     }
 
     pub fn limits_in(&self, group: Group) -> Limits {

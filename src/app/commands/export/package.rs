@@ -2,7 +2,6 @@
 //! project's own statement, and numbers for names.
 
 use std::collections::{HashMap, HashSet};
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,7 +13,7 @@ use crate::app::pipeline::fingerprint::Fingerprint;
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::problem::settings::ProblemSettings;
 use crate::app::problem::statement::{Samples, Scoring, Statement, Statements};
-use crate::app::problem::{Group, Problem, TESTS_FOLDER, draw, limits, plain_name};
+use crate::app::problem::{Group, Problem, draw, limits, plain_name};
 use crate::app::program::source::Source;
 use crate::app::program::tryout;
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
@@ -216,9 +215,7 @@ pub fn sample_name(index: usize) -> String {
 impl SecretTest {
     /// A name that is `taken` already gets a number after it.
     fn named(test: Test, problem: &Problem, taken: &mut HashSet<String>) -> SecretTest {
-        let below_tests = test.path.strip_prefix(problem.root.path.join(TESTS_FOLDER));
-        let parts = below_tests.unwrap_or(&test.path).iter().map(OsStr::to_string_lossy);
-        let mut source = parts.collect::<Vec<_>>().join("/");
+        let mut source = problem.name_below_tests(&test.path);
         let (folder, in_folder) = source.split_once('/').unwrap_or_default();
         let (subtask, prefix) = match problem.group_of(&test.path) {
             Some(Group::Subtask(index)) => (Some(index), format!("{folder}-")),

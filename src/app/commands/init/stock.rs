@@ -1,7 +1,6 @@
 //! The tests that are in a problem's folder, and which of them `init` may call its own.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use crate::app::files::find::Selection;
@@ -81,8 +80,7 @@ impl Stock {
 
         let mut stock = BTreeMap::new();
         for (input, targets) in inputs.iter().zip(&owners.targets) {
-            let parts = input.path.strip_prefix(&top).unwrap_or(&input.path).iter();
-            let name = parts.map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/");
+            let name = problem.name_below_tests(&input.path);
             let hash = read::read_any(input).map(|text| lock::hash(&text)).unwrap_or_default();
             let existing = targets.iter().flatten().filter(|file| file.path.exists());
             let answer_files: Vec<Entry> =
