@@ -44,7 +44,7 @@ impl Picture {
             stem = format!("{own}-{copies}");
         }
         let mut picture = Picture::read_as(problem, path, &stem)?;
-        if !["image/png", "image/jpeg"].contains(&picture.media_type) {
+        if picture.in_common_format(None).is_none() {
             picture.twin =
                 Picture::read_as(problem, &path.with_extension("png"), &stem).ok().map(Box::new);
         }
@@ -81,10 +81,10 @@ impl Picture {
             let target = after.trim_start_matches(['"', '\'', ' ']);
             target.starts_with('#') || target.starts_with("data:")
         };
-        let links = text.split("href=").skip(1).chain(text.split("url(").skip(1));
+        let mut links = text.split("href=").skip(1).chain(text.split("url(").skip(1));
         let has_script =
             ["<script", "@import", " onload", " onclick"].iter().any(|s| text.contains(s));
-        self.media_type != "image/svg+xml" || !has_script && links.into_iter().all(is_inward)
+        self.media_type != "image/svg+xml" || !has_script && links.all(is_inward)
     }
 
     pub fn data_uri(&self) -> String {
