@@ -205,8 +205,7 @@ fn to_reach(limits: Limits, end: fn(Span) -> u32, tests: &[Test], rng: &mut Rng)
 
 /// How many ordinary boards each group gets. The next always goes where the need for each is most.
 fn share_out_room(problem: &Problem, drawn: &[Vec<Test>]) -> Vec<usize> {
-    // These weights were fitted, so that unlisted mistakes win each default subtask about equally
-    // seldom. Only their ratios matter, and they are fixed for good.
+    // Only the ratios of these weights matter. To change one would change the tests of a seed.
     const WHERE_NONE_MOVES: f64 = 2.9;
     const ON_SMALL_BOARDS: f64 = 6.6;
     const BEHIND_OTHER_SUBTASKS: f64 = 0.9;

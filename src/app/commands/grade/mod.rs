@@ -211,13 +211,13 @@ impl Grader<'_> {
 
     fn run_tests(&self, judge: &Judge, grade: &mut Grade) -> Result<Option<Failure>> {
         let mut record = Record::default();
-        let mut public_tally = Record::default();
+        let mut public_record = Record::default();
         let mut hangs = 0;
         for (test, &is_public) in self.tests.iter().zip(&self.is_public) {
             let outcome = judge.try_case(&test.case, test.answer)?;
             record.add(test, &outcome);
             if is_public {
-                public_tally.add(test, &outcome);
+                public_record.add(test, &outcome);
             }
             grade.not_run -= 1;
             grade.seconds = grade.seconds.max(outcome.seconds);
@@ -251,7 +251,7 @@ impl Grader<'_> {
         }
         grade.score =
             self.problem.and_then(|problem| Score::new(problem, self.tests, &record.passed));
-        grade.public_failure = public_tally.to_explain;
+        grade.public_failure = public_record.to_explain;
         Ok(record.to_explain)
     }
 }
