@@ -198,3 +198,13 @@ fn no_limit_on_memory_ends_in_an_abort_or_a_panic() {
     let ran = sandbox.shell(&script).prints("2\n2\n").says("out of memory");
     assert!(!ran.stderr.contains("panicked"), "{}", ran.stderr);
 }
+
+#[test]
+fn an_abort_ends_in_a_message_whatever_errno_holds() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.command("gen t --count 900000 --shape tiny -j 1").spawn().unwrap();
+    wait_until(|| sandbox.has("t/000001.in"));
+    signal(&child, rustix::process::Signal::ABORT);
+    child.wait().unwrap();
+    Ran::from(child.wait_with_output().unwrap()).exits(2).says("out of memory");
+}

@@ -15,12 +15,13 @@ const DRAIN: Duration = Duration::from_millis(200);
 pub fn install(console: Arc<Console>) {
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        // A large array that cannot be had is caught, and becomes an error of its file.
-        if !is_exhaustion(panic.payload()) {
-            #[cfg(unix)]
-            unix::die_if_out_of_memory();
-            report_panic(panic);
+        // A failure to allocate a large array is caught, and becomes an error of its file.
+        if is_exhaustion(panic.payload()) {
+            return;
         }
+        #[cfg(unix)]
+        unix::before_panic_report(panic.payload_as_str().unwrap_or_default());
+        report_panic(panic);
     }));
 
     let on_interrupt = move || {
@@ -56,8 +57,11 @@ mod unix {
     use crate::app::files::read::TRUNCATED;
     use crate::app::output::console::CANNOT_RUN;
 
+    const MEMORY_HINT: &str = "raise the limit, or use fewer threads";
+
     /// Asked beforehand, since a handler may not ask.
     static MAY_SHOW_A_BAR: AtomicBool = AtomicBool::new(false);
+    static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
 
     pub fn install(on_interrupt: impl FnOnce() + Send + 'static) {
         MAY_SHOW_A_BAR.store(std::io::stderr().is_terminal(), Relaxed);
@@ -96,16 +100,26 @@ mod unix {
         die(&["error: ", TRUNCATED, "; ", WAIT_FOR_FILES]);
     }
 
+    /// Rust aborts when an ordinary allocation fails. `errno` cannot confirm that, because printing
+    /// a backtrace overwrites it.
     extern "C" fn on_abort(_: c_int) {
-        die_if_out_of_memory();
+        if !HAS_PANICKED.load(Relaxed) {
+            die(&["error: aborted, most likely out of memory; ", MEMORY_HINT]);
+        }
     }
 
-    /// When any other allocation fails, Rust aborts, or the crate that wanted it panics. `malloc`
-    /// has then just set this thread's `errno`.
-    pub fn die_if_out_of_memory() {
-        if std::io::Error::last_os_error().raw_os_error() == Some(libc::ENOMEM) {
-            die(&["error: out of memory; raise the limit, or use fewer threads"]);
+    /// Ends the run with a plain message if a dependency panicked for lack of memory.
+    pub fn before_panic_report(message: &str) {
+        if is_allocation_failure(message) {
+            die(&["error: out of memory; ", MEMORY_HINT]);
         }
+        HAS_PANICKED.store(true, Relaxed);
+    }
+
+    /// Recognises the panics of zlib-rs, and of a new thread that cannot map its signal stack.
+    /// `errno` would not do, because an earlier failure that was handled may have set it.
+    fn is_allocation_failure(message: &str) -> bool {
+        message.contains("MemError") || message.contains(&format!("(os error {})", libc::ENOMEM))
     }
 
     fn die(message: &[&str]) -> ! {
@@ -123,5 +137,13 @@ mod unix {
             }
             libc::_exit(CANNOT_RUN.into())
         }
+    }
+
+    #[test]
+    fn a_panic_after_a_handled_allocation_failure_is_still_a_panic() {
+        assert!(Vec::<u8>::new().try_reserve(1 << 60).is_err());
+        assert!(!is_allocation_failure("index out of bounds: the len is 12"));
+        assert!(is_allocation_failure("assertion failed\n  left: MemError\n right: Ok"));
+        assert!(is_allocation_failure("no stack: Cannot allocate memory (os error 12)"));
     }
 }

@@ -46,21 +46,21 @@ pub fn memory_limit(root: &Path) -> Option<u64> {
     control_groups(root).iter().filter_map(|folder| number_in(folder, MEMORY_LIMIT)).min()
 }
 
-/// What the container's processes have left of its limit. The page cache counts as free, since the
-/// kernel gives it up. sysinfo counts it as used, which would starve any run over many files.
+/// How much of the container's memory limit is left. The page cache and reclaimable slab count as
+/// free, because the kernel gives them up. sysinfo counts them as used, which would starve any run
+/// over many files.
 pub fn memory_left(root: &Path) -> Option<u64> {
-    const CACHE: [&str; 4] =
-        ["active_file", "inactive_file", "total_active_file", "total_inactive_file"];
     let left = |folder: &PathBuf| {
         let limit = number_in(folder, MEMORY_LIMIT)?;
         let used = number_in(folder, ["memory.current", "memory.usage_in_bytes"]).unwrap_or(0);
         let stat = read(&folder.join("memory.stat")).unwrap_or_default();
-        let [active, inactive, all_active, all_inactive] = CACHE.map(|key| {
+        let field = |key: &str| -> u64 {
             let value = stat.lines().find_map(|line| line.strip_prefix(key)?.trim().parse().ok());
-            value.unwrap_or(0_u64)
-        });
-        let cached = (active + inactive).max(all_active + all_inactive);
-        Some(limit.saturating_sub(used.saturating_sub(cached)))
+            value.unwrap_or(0)
+        };
+        let version_2 = field("active_file") + field("inactive_file") + field("slab_reclaimable");
+        let version_1 = field("total_active_file") + field("total_inactive_file");
+        Some(limit.saturating_sub(used.saturating_sub(version_2.max(version_1))))
     };
     control_groups(root).iter().filter_map(left).min()
 }
