@@ -128,6 +128,11 @@ impl Case {
         self.ranking.as_deref()
     }
 
+    /// Roughly how much heap memory the sharks and their ranking take.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        16 * self.arrays().len()
+    }
+
     pub(crate) fn board(&self) -> Board {
         self.board
     }

@@ -2,9 +2,7 @@
 
 use rustix::process::Signal;
 
-#[cfg(target_os = "linux")]
-use crate::support::still_board;
-use crate::support::{Ran, SAMPLE, Sandbox, signal, skips_under_qemu, wait_until};
+use crate::support::{Ran, SAMPLE, Sandbox, signal, skips_under_qemu, still_board, wait_until};
 
 fn many_inputs(count: usize) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -202,9 +200,19 @@ fn no_limit_on_memory_ends_in_an_abort_or_a_panic() {
 #[test]
 fn an_abort_ends_in_a_message_whatever_errno_holds() {
     let sandbox = Sandbox::new();
-    let mut child = sandbox.command("gen t --count 900000 --shape tiny -j 1").spawn().unwrap();
+    let child = sandbox.command("gen t --count 900000 --shape tiny -j 1").spawn().unwrap();
     wait_until(|| sandbox.has("t/000001.in"));
     signal(&child, rustix::process::Signal::ABORT);
-    child.wait().unwrap();
     Ran::from(child.wait_with_output().unwrap()).exits(2).says("out of memory");
+}
+
+#[test]
+fn pipes_that_one_writer_fills_in_turn_do_not_deadlock() {
+    let sandbox = many_inputs(100);
+    sandbox.write("full", still_board(100, 100));
+    for threads in [1, 2] {
+        let writer = "rm -f a b; mkfifo a b; (cat full > a; cat full > b)";
+        let script = format!("{writer} & fishking solve a b t -j {threads}");
+        sandbox.shell(&script).exits(0).shows("100\ta\n100\tb\n");
+    }
 }

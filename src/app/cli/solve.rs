@@ -106,14 +106,14 @@ impl Solve {
                 table.print(Rows::new(inputs, index, &solved));
                 console.break_if_closed()
             };
-            solve::solve(&bulk, found, !is_bare, |_, _, solved| solved, print)
+            solve::solve(&bulk, found, !is_bare, |_, _, solved| solved, Solved::heap_bytes, print)
                 .inspect(|_| table.finish())
         } else {
             let format = |inputs: &[Entry], index: usize, solved: Solved| match console.format {
                 Format::Text if is_bare => solved.answers.text().into(),
                 _ => Rows::new(inputs, index, &solved).format(console),
             };
-            solve::solve(&bulk, found, !is_bare, format, |_, _, text| {
+            solve::solve(&bulk, found, !is_bare, format, Vec::capacity, |_, _, text| {
                 console.print_bytes(&text);
                 console.break_if_closed()
             })

@@ -71,8 +71,10 @@ impl<'a> Audit<'a> {
         let is_in_suite = |test: &Test| suite.iter().any(|known| known.case == test.case);
         let mut candidates = BTreeMap::new();
         let mut unusable = 0;
+        let heap_bytes =
+            |(tests, _): &(Vec<Test>, _)| tests.iter().map(|test| test.case.heap_bytes()).sum();
         // By the time that an input is delivered, every earlier one has been tried.
-        jobs::on_files(inputs, &[], sink, job, |index, (tests, solved)| {
+        jobs::on_files(inputs, &[], sink, job, heap_bytes, |index, (tests, solved)| {
             warn_of_skipped(&inputs[index], &solved.skipped, sink);
             unusable += solved.beyond_statement;
             let is_first = earliest.iter().any(|earliest| earliest.load(Relaxed) == index);

@@ -83,7 +83,11 @@ pub fn check(
         }
         Ok((Doubts::from(&solved), Compared::InFull(Box::new((targets, contents, solved)))))
     };
-    jobs::on_files(&inputs, &targets, bulk.sink, job, |index, (doubts, compared)| {
+    let heap_bytes = |(_, compared): &(Doubts, Compared)| match compared {
+        Compared::Right(_) => 0,
+        Compared::InFull(all) => size_of_val(&**all) + 2 * all.2.heap_bytes(),
+    };
+    jobs::on_files(&inputs, &targets, bulk.sink, job, heap_bytes, |index, (doubts, compared)| {
         let input = &inputs[index];
         warnings.add(input, doubts, bulk.sink);
         let (targets, contents, solved) = match compared {

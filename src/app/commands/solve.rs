@@ -50,6 +50,7 @@ pub fn solve<T: Send>(
     mut found: Found,
     warns_of_cuts: bool,
     prepare: impl Fn(&[Entry], usize, Solved) -> T + Sync,
+    heap_bytes: impl Fn(&T) -> usize + Sync,
     mut on_solved: impl FnMut(&[Entry], usize, T) -> ControlFlow<()> + Send,
 ) -> Option<usize> {
     let inputs = &mut found.walked.inputs;
@@ -61,7 +62,8 @@ pub fn solve<T: Send>(
         // The thread that took the memory of the answers frees it the fastest.
         Ok((Doubts::from(&solved), prepare(inputs, index, solved)))
     };
-    jobs::on_files(inputs, &[], bulk.sink, job, |index, (doubts, prepared)| {
+    let heap_bytes = |(_, prepared): &(Doubts, T)| heap_bytes(prepared);
+    jobs::on_files(inputs, &[], bulk.sink, job, heap_bytes, |index, (doubts, prepared)| {
         warnings.add(&inputs[index], doubts, bulk.sink);
         flow = on_solved(inputs, index, prepared);
         flow
@@ -120,7 +122,11 @@ pub fn write(
     let mut warnings = InputWarnings::default();
     let mut spoilt = Vec::new();
     let mut foreseen = HashSet::new();
-    jobs::on_files(&inputs, &targets, sink, job, |index, done| {
+    let heap_bytes = |done: &Done| match done {
+        Done::Solved(solved, _) => solved.heap_bytes(),
+        Done::Bad { .. } => 0,
+    };
+    jobs::on_files(&inputs, &targets, sink, job, heap_bytes, |index, done| {
         let input = &inputs[index];
         match done {
             Done::Solved(solved, outcomes) => {

@@ -30,8 +30,7 @@ pub fn stream(
 ) -> Result<()> {
     let stdin = Entry::named("-".into());
     let pool = system::new_pool(threads)?;
-    let resources =
-        Resources { largest_chunk: 1, ..pool.install(|| Resources::for_files(usize::MAX)) };
+    let resources = Resources { max_chunk: 1, ..pool.install(|| Resources::for_files(usize::MAX)) };
     // `None` ends the stream. The reader hears back how many bytes have been answered.
     let (arrival, arrivals) = mpsc::channel();
     let (answer, answered) = mpsc::channel();
@@ -49,7 +48,9 @@ pub fn stream(
         let weight = Weight { bytes: block.memory(), work: block.text.len() as u64, work_after: 0 };
         (block, (weight.bytes > LIGHT_BYTES).then_some(weight))
     };
-    let run = |_, block: Block, threads: usize| (block.text.len(), block.solve(solver, threads));
+    // The reader limits the text that is unanswered, and with it the results that can wait.
+    let run =
+        |_, block: Block, threads: usize| ((block.text.len(), block.solve(solver, threads)), 0);
     let mut warnings = InputWarnings::default();
     let mut next_case = 1;
     let mut first_fault = None;

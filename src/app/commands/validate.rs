@@ -26,8 +26,15 @@ pub fn validate(
         }
         Ok(())
     };
-    jobs::on_files(inputs, &[], sink, job, |index, ()| {
-        on_valid(&inputs[index]);
-        ControlFlow::Continue(())
-    });
+    jobs::on_files(
+        inputs,
+        &[],
+        sink,
+        job,
+        |()| 0,
+        |index, ()| {
+            on_valid(&inputs[index]);
+            ControlFlow::Continue(())
+        },
+    );
 }

@@ -15,12 +15,14 @@ use crate::app::system::{self, within_memory};
 
 /// Runs `job` on each input, under the sink's progress bar. An error goes to the sink in its turn.
 ///
-/// `targets` holds each input's answer files, if the job reads those too.
+/// `targets` holds each input's answer files, if the job reads those too. `heap_bytes` measures a
+/// result, so that those which wait for their turn can be kept within a limit.
 pub fn on_files<T: Send>(
     inputs: &[Entry],
     targets: &[Targets],
     sink: &dyn Sink,
     job: impl Fn(usize, Task) -> Result<T> + Sync,
+    heap_bytes: impl Fn(&T) -> usize + Sync,
     mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
 ) {
     sink.begin_files(inputs.len());
@@ -41,7 +43,8 @@ pub fn on_files<T: Send>(
     let run = |index: usize, task: Task, threads: usize| {
         let result = within_memory(|| job(index, task.on(threads)));
         sink.advance();
-        result.map_err(|fault| fault.or_in_file(&inputs[index].path))
+        let bytes = result.as_ref().map_or(0, &heap_bytes);
+        (result.map_err(|fault| fault.or_in_file(&inputs[index].path)), bytes)
     };
     let mut deliver = |index: usize, result: Result<T>| match result {
         Ok(value) => deliver(index, value),
@@ -66,7 +69,7 @@ pub fn on_cases<T: Send>(
         let weight = Weight { bytes, work: bytes, work_after: bytes * (count - index - 1) as u64 };
         ((), (bytes > LIGHT_BYTES).then_some(weight))
     };
-    let run = |index: usize, (), threads: usize| job(index, threads);
+    let run = |index: usize, (), threads: usize| (job(index, threads), 0);
     Batch::new(Resources::for_files(count), &open, &run, &mut deliver).run(count);
 }
 
@@ -77,8 +80,9 @@ pub fn on_programs<T: Send>(
     mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
 ) {
     let threads = rayon::current_num_threads().min(system::most_open_jobs());
-    let resources = Resources { threads, budget: 0, largest_chunk: 1 };
-    Batch::new(resources, &|_| ((), None), &|index, (), _| job(index), &mut deliver).run(count);
+    let resources = Resources { threads, budget: 0, max_chunk: 1, max_backlog: 1 << 20 };
+    let run = |index: usize, (), _| (job(index), 0);
+    Batch::new(resources, &|_| ((), None), &run, &mut deliver).run(count);
 }
 
 /// How much text follows each input. It is asked for only once a heavy job has come up, and in a

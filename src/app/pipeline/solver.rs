@@ -104,6 +104,15 @@ pub struct Solved {
 }
 
 impl Solved {
+    /// Roughly how much heap memory this takes.
+    pub fn heap_bytes(&self) -> usize {
+        self.answers.text().len()
+            + self.headers.capacity() * size_of::<CaseHeader>()
+            + self.stats.capacity() * size_of::<CaseStats>()
+            + self.engines.capacity()
+            + self.cases.iter().map(Case::heap_bytes).sum::<usize>()
+    }
+
     /// Adds the cases that follow these in one text.
     pub fn append(&mut self, later: Solved) {
         self.answers.append(&later.answers);

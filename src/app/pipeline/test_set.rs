@@ -89,15 +89,23 @@ pub fn read(
         Solver { limits, verify: true, keep_cases: true, may_map: false, ..Solver::default() };
     let mut tests = Vec::new();
     let job = |_, task: Task| Ok(solver.solve(task, &Silent));
-    jobs::on_files(inputs, &[], &Silent, job, |index, result| {
-        match result {
-            Err(error) => sink.error(&error),
-            Ok(mut solved) => {
-                warnings.add(&inputs[index], &solved, sink);
-                tests.extend(take_tests(&inputs[index], &mut solved));
+    // Every test is kept anyway, so it costs nothing to let them wait.
+    jobs::on_files(
+        inputs,
+        &[],
+        &Silent,
+        job,
+        |_| 0,
+        |index, result| {
+            match result {
+                Err(error) => sink.error(&error),
+                Ok(mut solved) => {
+                    warnings.add(&inputs[index], &solved, sink);
+                    tests.extend(take_tests(&inputs[index], &mut solved));
+                }
             }
-        }
-        ControlFlow::Continue(())
-    });
+            ControlFlow::Continue(())
+        },
+    );
     tests
 }

@@ -215,7 +215,7 @@ fn on_every_file<T: Send>(
         results.push(result);
         ControlFlow::Continue(())
     };
-    jobs::on_files(&inputs, &[], &Silent, |_, task| Ok(job(task)), keep);
+    jobs::on_files(&inputs, &[], &Silent, |_, task| Ok(job(task)), |_| 0, keep);
     inputs.into_iter().zip(results).collect()
 }
 

@@ -118,7 +118,10 @@ mod tests {
             ("sys/fs/cgroup/memory.max", "900\n"),
             ("sys/fs/cgroup/a/b/memory.max", "500\n"),
             ("sys/fs/cgroup/memory.current", "850\n"),
-            ("sys/fs/cgroup/memory.stat", "inactive_file 150\nactive_file 20\nslab_reclaimable 30\n"),
+            (
+                "sys/fs/cgroup/memory.stat",
+                "inactive_file 150\nactive_file 20\nslab_reclaimable 30\n",
+            ),
         ]);
         assert_eq!(memory_left(new.path()), Some(250));
         assert_eq!((cpu_limit(new.path()), memory_limit(new.path())), (Some(1.5), Some(500)));

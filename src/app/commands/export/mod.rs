@@ -61,19 +61,27 @@ pub fn read_tests(
     };
     let mut all = Vec::new();
     let mut warnings = InputWarnings::default();
-    jobs::on_files(inputs, &[], sink, job, |index, (tests, stale, solved)| {
-        warnings.add(&inputs[index], &solved, sink);
-        for file in stale {
-            let cause = format!(
-                "this is not its input's answer, which is {}; correct the input, or run \
+    // Every test is kept anyway, so it costs nothing to let them wait.
+    jobs::on_files(
+        inputs,
+        &[],
+        sink,
+        job,
+        |_| 0,
+        |index, (tests, stale, solved)| {
+            warnings.add(&inputs[index], &solved, sink);
+            for file in stale {
+                let cause = format!(
+                    "this is not its input's answer, which is {}; correct the input, or run \
                  `fishking solve --write --force` on it",
-                answer_file::first_few(solved.answers.text())
-            );
-            sink.error(&Fault::new(ErrorKind::StaleAnswer, cause).in_file(&file.path));
-        }
-        all.extend(tests);
-        ControlFlow::Continue(())
-    });
+                    answer_file::first_few(solved.answers.text())
+                );
+                sink.error(&Fault::new(ErrorKind::StaleAnswer, cause).in_file(&file.path));
+            }
+            all.extend(tests);
+            ControlFlow::Continue(())
+        },
+    );
     warnings.warn_of_cuts(sink);
     all
 }

@@ -1,5 +1,7 @@
 //! The scheduler against its rules, with jobs that end only when the test lets them.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -41,14 +43,14 @@ proptest! {
             let (end, ended) = mpsc::channel::<()>();
             let _ = began.send((index, given, end));
             let _ = ended.recv();
-            index
+            (index, 0)
         };
         let mut delivered = Vec::new();
         let mut deliver = |index, result| {
             delivered.push([index, result]);
             ControlFlow::Continue(())
         };
-        let resources = Resources { threads, budget: BUDGET, largest_chunk: 1 };
+        let resources = Resources { threads, budget: BUDGET, max_chunk: 1, max_backlog: 1 << 20 };
         let batch = Batch::new(resources, &open, &run, &mut deliver);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         std::thread::scope(|scope| {
@@ -78,6 +80,85 @@ proptest! {
         drop(batch);
         prop_assert_eq!(delivered, Vec::from_iter((0..weights.len()).map(|index| [index; 2])));
     }
+
+    /// One item stalls, in its job or in its delivery, until the other workers have run dry.
+    #[test]
+    fn the_backlog_stays_bounded_behind_a_stalled_job_or_consumer(
+        weights in prop::collection::vec(prop_oneof![9 => Just(0), 1 => 1..150_u64], 600..1200),
+        threads in 1..5_usize,
+        max_chunk in 1..33_usize,
+        stalled in 0..50_usize,
+        stalls_in_delivery: bool,
+    ) {
+        const RESULT_BYTES: usize = 1000;
+        const MAX_RESULTS: usize = 20;
+        let finished = AtomicUsize::new(0);
+        let finished_after_stall = AtomicUsize::new(0);
+        let stall = || {
+            let mut seen = usize::MAX;
+            while seen != finished.load(SeqCst) {
+                seen = finished.load(SeqCst);
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            finished_after_stall.store(seen, SeqCst);
+        };
+        let open = |index: usize| {
+            let bytes = weights[index];
+            ((), (bytes > 0).then_some(Weight { bytes, work: bytes * 7 % 50, work_after: 99 }))
+        };
+        let run = |index: usize, (), _| {
+            if index == stalled && !stalls_in_delivery {
+                stall();
+            }
+            finished.fetch_add(1, SeqCst);
+            (index, RESULT_BYTES)
+        };
+        let mut delivered = Vec::new();
+        let mut deliver = |index, result| {
+            if index == stalled && stalls_in_delivery {
+                stall();
+            }
+            delivered.push(result);
+            ControlFlow::Continue(())
+        };
+        let max_backlog = MAX_RESULTS * RESULT_BYTES;
+        let resources = Resources { threads, budget: BUDGET, max_chunk, max_backlog };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| Batch::new(resources, &open, &run, &mut deliver).run(weights.len()));
+        prop_assert_eq!(delivered, Vec::from_iter(0..weights.len()));
+        prop_assert!(finished_after_stall.into_inner() <= stalled + 3 * MAX_RESULTS + 3 * threads);
+    }
+
+    /// Each pipe can be opened only after the one before it has been read.
+    #[test]
+    fn pipes_that_one_writer_fills_in_turn_are_all_read(
+        pipes in prop::collection::btree_set(0..300_usize, 2..8),
+        threads in 1..5_usize,
+        max_chunk in 1..33_usize,
+        bytes in 1..150_u64,
+    ) {
+        let pipes_read = Mutex::new(0);
+        let was_read = parking_lot::Condvar::new();
+        let open = |index: usize| {
+            let Some(turn) = pipes.iter().position(|&pipe| pipe == index) else {
+                return (false, None);
+            };
+            let waited =
+                was_read.wait_while_for(&mut pipes_read.lock(), |read| *read < turn, PATIENCE);
+            assert!(!waited.timed_out(), "pipe {index} was never written");
+            (true, Some(Weight { bytes, ..Weight::default() }))
+        };
+        let run = |_, is_pipe: bool, _| {
+            *pipes_read.lock() += usize::from(is_pipe);
+            was_read.notify_all();
+            ((), 0)
+        };
+        let mut deliver = |_, ()| ControlFlow::Continue(());
+        let resources = Resources { threads, budget: BUDGET, max_chunk, max_backlog: 1 << 20 };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| Batch::new(resources, &open, &run, &mut deliver).run(2000));
+        prop_assert_eq!(pipes_read.into_inner(), pipes.len());
+    }
 }
 
 #[test]
@@ -89,8 +170,10 @@ fn chunks_of_light_and_heavy_items_come_in_order_until_the_consumer_breaks() {
         delivered.push(result);
         if result < 5000 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     };
-    let resources = Resources { threads: 8, budget: BUDGET, largest_chunk: 32 };
+    let resources = Resources { threads: 8, budget: BUDGET, max_chunk: 32, max_backlog: 1 << 12 };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(8).build().unwrap();
-    pool.install(|| Batch::new(resources, &open, &|index, (), _| index, &mut deliver).run(1 << 40));
+    pool.install(|| {
+        Batch::new(resources, &open, &|index, (), _| (index, 0), &mut deliver).run(1 << 40)
+    });
     assert_eq!(delivered, Vec::from_iter(0..=5000));
 }
