@@ -8,7 +8,7 @@ const LAYERS: [&str; 11] = [
     "commands", "output", "cli",
 ];
 const FILE_LAYERS: [&str; 10] =
-    ["disk", "listing", "lock", "archive", "volume", "entry", "read", "naming", "find", "write"];
+    ["disk", "listing", "archive", "volume", "entry", "read", "naming", "lock", "find", "write"];
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))

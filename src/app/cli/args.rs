@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 
 use super::inputs::Inputs;
 use crate::app::files::find::shard::Shard;
@@ -75,6 +75,14 @@ where
 {
     PossibleValuesParser::new(values.iter().copied().map(name)).try_map(move |chosen| {
         values.iter().copied().find(|&value| name(value) == chosen).ok_or("unknown name")
+    })
+}
+
+/// A parser for a file or folder to write. It refuses `-`, which is seldom meant as a name.
+pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path: PathBuf| match path.as_os_str() == "-" {
+        true => Err("expected a name; write /dev/stdout for standard output, or ./- for a file"),
+        false => Ok(path),
     })
 }
 
@@ -165,7 +173,7 @@ impl Mapping {
 #[derive(Args, Default)]
 pub struct SolveFlags {
     /// Keep the answer files in DIR, in a mirror of each given directory's tree
-    #[arg(long, value_name = "DIR", help_heading = ANSWER_FILES)]
+    #[arg(long, value_name = "DIR", value_parser = output_path(), help_heading = ANSWER_FILES)]
     pub out_dir: Option<PathBuf>,
     /// The answer files' extension in place of `out`, such as `ans`
     #[arg(long, value_name = "EXT", value_parser = extension, help_heading = ANSWER_FILES)]

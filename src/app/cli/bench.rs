@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::args::{EngineChoice, Threads, program, seconds, thread_count};
+use super::args::{EngineChoice, Threads, output_path, program, seconds, thread_count};
 use super::inputs::{Inputs, expanded};
 use crate::app::commands::bench::compare;
 use crate::app::commands::bench::results::Machine;
@@ -83,7 +83,7 @@ pub struct BenchCommand {
     #[arg(long, value_name = "TEXT")]
     label: Option<String>,
     /// Also save the results, as `--format json` prints them
-    #[arg(long, value_name = "FILE.json")]
+    #[arg(long, value_name = "FILE.json", value_parser = output_path())]
     save: Option<PathBuf>,
     /// Run nothing, and set saved results side by side as Markdown tables; those of one label are
     /// pooled
@@ -92,7 +92,7 @@ pub struct BenchCommand {
     #[arg(conflicts_with_all = ["threads", "runs", "scale", "engine", "label", "save", "command"])]
     compare: Vec<PathBuf>,
     /// Draw the speed-up and the stages, or the compared machines' scores and throughput
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = output_path())]
     plot: Option<PathBuf>,
     /// The time allowed to COMMAND for each case
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
@@ -149,7 +149,7 @@ impl BenchCommand {
         let mut printer = Printer::new(console);
         printer.machine(&machine);
         // The earlier result goes with the first figure, so it is saved before any work is done.
-        Undo::new(console).save(&save.as_ref().and_then(|file| file.at_risk(b"")))?;
+        Undo::save(&save.as_ref().and_then(|file| file.at_risk(b"")), console)?;
         let files = session.run(&workloads, |event| {
             printer.event(event);
             // What has finished is then safe from an interrupt. A failure is reported at the end.

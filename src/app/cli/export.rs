@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::args::{Mapping, RARE, Threads, one_of, seconds};
+use super::args::{Mapping, RARE, Threads, one_of, output_path, seconds};
 use super::inputs::Inputs;
 use crate::app::commands::export::gate::{Gate, KINDS};
 use crate::app::commands::export::layouts::{JudgeLayout, LAYOUTS};
@@ -41,10 +41,10 @@ pub struct Export {
     #[arg(required_unless_present = "preview")]
     judge: Option<&'static JudgeLayout>,
     /// Write the problem's statement as one page, which needs no network
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", value_parser = output_path())]
     preview: Option<PathBuf>,
     /// The archive to write [default for a problem: NAME-JUDGE.zip]
-    #[arg(short, long, value_name = "FILE.zip", requires = "judge")]
+    #[arg(short, long, value_name = "FILE.zip", requires = "judge", value_parser = output_path())]
     output: Option<PathBuf>,
     /// For the judges whose archives state one [default: the problem's, or 1]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]

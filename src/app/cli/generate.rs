@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{Threads, one_of, span_within};
+use super::args::{Threads, one_of, output_path, span_within};
 use crate::app::generate::{Ranges, Recipe, Shape, suite};
+use crate::app::output::answers::{self, Removal};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
-use crate::app::pipeline::case_writer::{CaseWriter, Cases};
+use crate::app::pipeline::case_writer::{CaseEvent, CaseWriter, Cases};
 use crate::app::pipeline::fingerprint::Sameness;
 use crate::app::pipeline::solver::Solver;
 use crate::app::report::{Concern, Counts, Fault, Notice, Remedy, Result, Sink, path_text};
@@ -28,6 +29,7 @@ Examples:
   fishking gen tests --suite")]
 pub struct Generate {
     /// Where to write the files
+    #[arg(value_parser = output_path())]
     dir: Option<PathBuf>,
     /// How many cases
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -63,7 +65,7 @@ pub struct Generate {
     #[arg(long, requires = "dir")]
     #[arg(conflicts_with_all = ["count", "seed", "shape", "rows", "cols", "sharks", "speed"])]
     suite: bool,
-    /// Replace files that differ
+    /// Replace files that differ, after saving them in DIR/.fishking-undo
     #[arg(long)]
     force: bool,
     #[command(flatten)]
@@ -135,10 +137,17 @@ impl Generate {
         let cases = &Cases { name: &name, ..*cases };
         let mut counts = Counts::default();
         let writer = CaseWriter { dir, with_answers, force: self.force, solver, sink: console };
-        writer.write(cases, |path, written| {
-            console.count_written([written], &mut counts);
-            if console.is_json() {
-                console.print_json(&Object::File { path: path_text(path), status: written.name() });
+        writer.write(cases, |event| match event {
+            CaseEvent::File(file) => {
+                console.count_written([&file.written], &mut counts);
+                if console.is_json() {
+                    let status = file.written.name();
+                    console.print_json(&Object::File { path: path_text(file.path), status });
+                }
+                answers::print_replaced(console, file);
+            }
+            CaseEvent::Removed { path, input, held } => {
+                answers::print_removed(console, path, Removal::ReplacedInput(input), held);
             }
         })?;
         if !self.suite {

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{Allowed, Threads};
+use super::args::{Allowed, Threads, output_path};
 use super::inputs::{Picking, expanded};
 use crate::app::commands::grade::class::read_class;
 use crate::app::commands::grade::{Grader, read_tests, which_are_public};
 use crate::app::files::write::output::OutputFile;
-use crate::app::files::write::undo::Undo;
 use crate::app::output::console::Console;
 use crate::app::output::feedback::Feedback;
 use crate::app::output::grades::{print_grade, print_heading};
@@ -42,10 +41,10 @@ pub struct GradeCommand {
     #[command(flatten)]
     picking: Picking,
     /// Also write the table as CSV, for Excel
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_path())]
     csv: Option<PathBuf>,
     /// Write a report for each student who fails: a small failing case, and nothing of your tests
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = output_path())]
     feedback: Option<PathBuf>,
     #[command(flatten)]
     allowed: Allowed,
@@ -92,14 +91,13 @@ impl GradeCommand {
             grades.push((solution, grade));
         });
         console.flush();
-        let mut undo = Undo::new(console);
         if let Some(csv) = csv {
-            csv.write_with_undo(&sheet::csv(&grades), &mut undo)?;
+            csv.write_with_undo(&sheet::csv(&grades), console)?;
         }
         // Shrinking is slow, so the reports wait until every row is out.
         if let Some(feedback) = feedback {
             let examples = grader.examples(&grades, self.allowed.shrink_limit);
-            feedback.write(&grades, &examples, &mut undo, console)?;
+            feedback.write(&grades, &examples, console)?;
         }
         console.summary(solutions.len(), "solution", &counts.named());
         Ok(())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::Threads;
+use super::args::{Threads, output_path};
 use crate::app::commands::init::{InitEvent, init};
 use crate::app::files::write::atomic::Written;
 use crate::app::output::console::Console;
@@ -23,6 +23,7 @@ Examples:
   fishking init fishing --redraw")]
 pub struct Init {
     /// The problem's folder
+    #[arg(value_parser = output_path())]
     dir: PathBuf,
     /// The same seed gives the same tests [default: drawn at random, and recorded]
     #[arg(long, value_name = "S")]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::args::{Allowed, Threads, program, seconds};
+use super::args::{Allowed, Threads, output_path, program, seconds};
 use super::inputs::{Inputs, expanded};
 use crate::app::commands::judge::solution::{Solution, check_command, none_given, take_source};
 use crate::app::commands::judge::{JudgeEvent, Request, own};
@@ -49,7 +49,7 @@ pub struct JudgeCommand {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// Write the failing input here, shrunk if it can be
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = output_path())]
     save: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,

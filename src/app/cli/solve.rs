@@ -3,12 +3,13 @@
 use clap::Args;
 
 use super::args::{ANSWER_FILES, RARE, RUNNING, SolveFlags};
-use crate::app::commands::solve::{self, WriteEvent};
+use crate::app::commands::solve;
 use crate::app::commands::stream::stream;
+use crate::app::commands::write_answers::{self, WriteEvent};
 use crate::app::files::Entry;
 use crate::app::files::find::{AnswerFiles, Found};
 use crate::app::output::answer_table::{self, Rows, StatsTable};
-use crate::app::output::answers;
+use crate::app::output::answers::{self, Removal};
 use crate::app::output::console::{Console, Format};
 use crate::app::pipeline::answer_file::Writing;
 use crate::app::pipeline::bulk::Bulk;
@@ -29,10 +30,10 @@ pub struct Solve {
     /// Write each input's answer file in place of printing; --out-dir implies it
     #[arg(long, help_heading = ANSWER_FILES)]
     write: bool,
-    /// Replace answer files that hold a different answer
+    /// Replace answer files that hold a different answer, after saving them in .fishking-undo
     #[arg(long, help_heading = ANSWER_FILES)]
     force: bool,
-    /// Remove the answer files whose input is gone, or has gone bad
+    /// Remove the answer files whose input is gone, or has gone bad, after saving them there too
     #[arg(long, help_heading = ANSWER_FILES)]
     prune: bool,
     /// Change nothing, and list what would be written, replaced and removed
@@ -154,14 +155,17 @@ impl Solve {
         let mut removed = 0;
         let mut table = StatsTable::new(console);
         let writing = Writing { force: self.force, is_dry_run: self.dry_run };
-        let count = solve::write(bulk, found, writing, self.prune, |event| match event {
+        let count = write_answers::write(bulk, found, writing, self.prune, |event| match event {
             WriteEvent::Stored { inputs, index, solved, files } => {
-                console.count_written(files.iter().map(|(_, written)| written), &mut counts);
-                for (path, written) in files.iter().filter(|_| self.dry_run) {
-                    answers::print_foreseen(console, path, written, solved);
+                console.count_written(files.iter().map(|file| &file.written), &mut counts);
+                for file in &files {
+                    answers::print_replaced(console, file);
+                    if self.dry_run {
+                        answers::print_foreseen(console, file, solved);
+                    }
                 }
                 // Of several answer files, a row names the first that is most noteworthy.
-                let file = files.iter().rev().max_by_key(|(_, written)| written.status());
+                let file = files.iter().rev().max_by_key(|file| file.written.status());
                 let rows = Rows { file, ..Rows::new(inputs, index, solved) };
                 if file.is_some() && self.stats {
                     table.print(rows);
@@ -171,7 +175,8 @@ impl Solve {
             }
             WriteEvent::Removed(stale) => {
                 removed += 1;
-                answers::print_removed(console, stale);
+                let removal = stale.bad_input.as_deref().map_or(Removal::Orphan, Removal::BadInput);
+                answers::print_removed(console, &stale.file.path, removal, &stale.held);
             }
         })?;
         table.finish();

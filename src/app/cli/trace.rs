@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::span_within;
+use super::args::{output_path, span_within};
 use super::inputs::Picking;
 use crate::app::commands::trace::{EVERY_SECOND, source};
 use crate::app::files::write::output::{OutputFile, OutputKind};
@@ -34,7 +34,7 @@ pub struct Trace {
     #[arg(long, value_name = "A..B", value_parser = span_within(EVERY_SECOND))]
     seconds: Option<Span>,
     /// Also draw a picture, with a frame for each second
-    #[arg(long, value_name = "FILE.svg")]
+    #[arg(long, value_name = "FILE.svg", value_parser = output_path())]
     svg: Option<PathBuf>,
     #[command(flatten)]
     picking: Picking,

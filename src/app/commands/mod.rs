@@ -11,3 +11,4 @@ pub mod solve;
 pub mod stream;
 pub mod trace;
 pub mod validate;
+pub mod write_answers;

@@ -11,6 +11,14 @@
 //!
 //! Each marks before it looks, so of two that start at once, at least one sees the other and backs
 //! off. macOS has only `flock`, and Windows cannot lock a folder at all.
+//!
+//! Every run takes its locks in the same order, so runs cannot deadlock:
+//!
+//! 1. `init` locks the problem's settings file, which no other command locks.
+//! 2. A run then holds either shared locks, or the exclusive lock of one folder.
+//!
+//! So a run that holds an exclusive folder lock never waits for another lock, and a run that wants
+//! a shared lock waits only for such a run.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -23,6 +31,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use crate::app::files::disk::{self, openable};
+use crate::app::files::naming::folders::Folder;
 use crate::app::report::{Concern, Notice, Sink};
 use crate::app::system::most_kept_open;
 
@@ -37,9 +46,15 @@ pub fn take_folder(folder: &Path, sink: &dyn Sink) -> io::Result<Option<File>> {
     wait_for(folder, Work::Inputs, sink)
 }
 
+/// Waits until no other run of `init` holds the problem that has this settings file.
+pub fn take_problem(settings_file: &Path, sink: &dyn Sink) -> io::Result<Option<File>> {
+    wait_for(settings_file, Work::Inputs, sink)
+}
+
 /// The folders whose inputs no other run may replace while this one lasts.
 #[derive(Default)]
 pub struct SharedLocks {
+    /// The open locks, by their folders' real paths.
     held: Mutex<HashMap<PathBuf, File>>,
     has_failed: AtomicBool,
 }
@@ -47,11 +62,11 @@ pub struct SharedLocks {
 impl SharedLocks {
     /// Waits until no run is replacing the folder's inputs. Each lock takes a descriptor, so only
     /// the first are kept. Any later one is returned, and lasts as long as the caller holds it.
-    pub fn share(&self, folder: &Path, sink: &dyn Sink) -> Option<File> {
-        if self.held.lock().contains_key(folder) {
+    pub fn share(&self, folder: &Folder, sink: &dyn Sink) -> Option<File> {
+        if self.held.lock().contains_key(&folder.real) {
             return None;
         }
-        let file = wait_for(folder, Work::Answers, sink).unwrap_or_else(|cause| {
+        let file = wait_for(&folder.path, Work::Answers, sink).unwrap_or_else(|cause| {
             // A folder that is absent, or lies in a zip, has nothing to guard.
             let absent = [io::ErrorKind::NotFound, io::ErrorKind::NotADirectory];
             self.has_failed.fetch_or(!absent.contains(&cause.kind()), Relaxed);
@@ -61,7 +76,7 @@ impl SharedLocks {
         if held.len() >= most_kept_open() {
             return Some(file);
         }
-        held.insert(folder.to_owned(), file);
+        held.insert(folder.real.clone(), file);
         None
     }
 

@@ -12,6 +12,7 @@ use super::json::{Object, StatsKeys};
 use super::survey;
 use crate::app::files::Entry;
 use crate::app::files::write::atomic::Written;
+use crate::app::pipeline::answer_file::FileResult;
 use crate::app::pipeline::solver::{CaseHeader, CaseStats, Solved};
 use crate::app::pipeline::survey::Survey;
 use crate::app::pipeline::warnings::concerns_of;
@@ -37,7 +38,7 @@ pub struct Rows<'a> {
     pub first_case: usize,
     pub solved: &'a Solved,
     /// The answer file, if one was written to.
-    pub file: Option<&'a (&'a Path, Written)>,
+    pub file: Option<&'a FileResult<'a>>,
 }
 
 impl<'a> Rows<'a> {
@@ -85,13 +86,13 @@ impl<'a> Rows<'a> {
         // Growing here turns a lack of memory into an error.
         reserve(text, 256 + path.len());
         if console.is_json() {
-            let answer_path = file.map(|(path, _)| path_text(path));
-            let status = file.map(|(_, written)| written.name());
+            let answer_path = file.map(|file| path_text(file.path));
+            let status = file.map(|file| file.written.name());
             let object = Object::Answer { path, case, answer, header, stats, answer_path, status };
             return console.format_json(text, &object);
         }
         let error = match file {
-            Some((_, Written::Kept(reason))) => reason.message.as_str(),
+            Some(FileResult { written: Written::Kept(reason), .. }) => reason.message.as_str(),
             _ => "",
         };
         let CaseHeader { rows, cols, sharks, .. } = header;

@@ -9,49 +9,74 @@ use super::console::{Console, Format};
 use super::json::{FoundAnswer, Object};
 use crate::app::commands::check::{Finding, Status};
 use crate::app::files::write::atomic::Written;
-use crate::app::pipeline::answer_file::first_few;
-use crate::app::pipeline::orphans::Stale;
+use crate::app::pipeline::answer_file::{FileResult, first_few};
 use crate::app::pipeline::solver::Solved;
 use crate::app::report::{path_text, show_path};
 
 pub const CHECK_COLUMNS: [&str; 8] =
     ["path", "case", "status", "answer", "found", "answer_path", "error", "warning"];
 
-/// A real run only counts the files that it writes, but a dry one is there to list them.
-pub fn print_foreseen(console: &Console, path: &Path, written: &Written, solved: &Solved) {
-    let action = match written {
-        Written::New => "write",
-        Written::Replaced => "replace",
-        Written::Unchanged | Written::Kept(_) => return,
-    };
-    let answers = first_few(solved.answers.text());
-    print_change(console, &format!("would {action}"), path, &format!("the answer is {answers}"));
+/// Why an answer file was removed.
+pub enum Removal<'a> {
+    Orphan,
+    BadInput(&'a Path),
+    ReplacedInput(&'a Path),
 }
 
-pub fn print_removed(console: &Console, stale: &Stale) {
-    let input = stale.bad_input.as_deref();
-    let path = &stale.file.path;
+/// Lists a change that loses no answer. A real run only counts these, but a dry run lists them.
+pub fn print_foreseen(console: &Console, file: &FileResult, solved: &Solved) {
+    let action = match file.written {
+        Written::New => "would write",
+        Written::Replaced if file.held.is_none() => "would replace",
+        _ => return,
+    };
+    let answers = first_few(solved.answers.text());
+    print_change(console, action, file.path, &format!("the answer is {answers}"));
+}
+
+/// Reports the answers that a file lost, if it lost any.
+pub fn print_replaced(console: &Console, file: &FileResult) {
+    let Some(held) = file.held else { return };
+    if console.is_json() {
+        let path = path_text(file.path);
+        return console.print_json(&Object::Replaced { path, held: found_answers(held) });
+    }
+    let action = if console.is_dry_run() { "would replace" } else { "replaced" };
+    print_change(console, action, file.path, &format!("it held {}", first_few(held)));
+}
+
+pub fn print_removed(console: &Console, path: &Path, removal: Removal, held: &str) {
+    let (reason, input, cause) = match removal {
+        Removal::Orphan => ("orphan", None, "no input has this answer file".into()),
+        Removal::BadInput(input) => {
+            ("bad_input", Some(input), format!("its input {} is bad", show_path(input)))
+        }
+        Removal::ReplacedInput(input) => {
+            ("replaced_input", Some(input), format!("its input {} is new", show_path(input)))
+        }
+    };
     if console.is_json() {
         return console.print_json(&Object::Removed {
             path: path_text(path),
-            reason: if input.is_some() { "bad_input" } else { "orphan" },
+            reason,
             input: input.map(path_text),
-            held: stale.held.lines().filter_map(|line| line.parse().ok()).collect(),
+            held: found_answers(held),
         });
     }
-    let cause = match input {
-        Some(input) => format!("its input {} is bad", show_path(input)),
-        None => "no input has this answer file".into(),
-    };
     let action = if console.is_dry_run() { "would remove" } else { "removed" };
-    print_change(console, action, path, &format!("{cause}; it held {}", first_few(&stale.held)));
+    print_change(console, action, path, &format!("{cause}; it held {}", first_few(held)));
+}
+
+fn found_answers(lines: &str) -> Vec<FoundAnswer<'_>> {
+    let found = |line| str::parse(line).map_or(FoundAnswer::Text(line), FoundAnswer::Number);
+    lines.lines().map(found).collect()
 }
 
 fn print_change(console: &Console, action: &str, path: &Path, cause: &str) {
     match console.format {
         Format::Text => console.print(format_args!("{action}\t{}\t{cause}", show_path(path))),
         // The table has a row for each case, and this is none.
-        Format::Csv => console.say(format_args!("{}: {action}, since {cause}", show_path(path))),
+        Format::Csv => console.say(format_args!("{}: {action}; {cause}", show_path(path))),
         Format::Json => {}
     }
 }

@@ -17,9 +17,7 @@ use super::cells::{BOM, or_blank, write_csv_row};
 use super::json::Object;
 use super::progress::Progress;
 use crate::app::files::write::atomic::{FileStatus, Written};
-use crate::app::report::{
-    Concern, Counts, Fault, Notice, Remedy, Sink, listed, path_text, show_path,
-};
+use crate::app::report::{Concern, Counts, Fault, Notice, Remedy, Sink, path_text, show_path};
 use crate::escape::counted;
 
 const DATA_AT_FAULT: u8 = 1;
@@ -235,12 +233,10 @@ impl Console {
             shown if shown < failures => format!("; the first to fail: {}", names.join(", ")),
             _ => format!("; failed: {}", names.join(", ")),
         };
-        let zips = listed(self.undo_zips.lock().iter(), MOST_FAILURES_NAMED);
-        let undo = if zips.is_empty() { zips } else { format!("; the old files are in {zips}") };
         let failed = format!("{failures} failed");
         let failed = if failures > 0 { alarming(failed).to_string() } else { failed };
         self.remark(format_args!(
-            "{}, {failed}{more}, in {seconds:.3} s{undo}{named}",
+            "{}, {failed}{more}, in {seconds:.3} s{named}",
             counted(count, noun)
         ));
     }
@@ -253,13 +249,22 @@ impl Console {
         self.progress.clear();
         // Results come second here, since their reader may have stopped reading.
         self.say_now(format_args!("{}{how_far}, in {seconds:.1} s", alarming("interrupted")));
+        self.name_undo_zips();
         self.flush();
+    }
+
+    /// `--quiet` does not hide these lines, because they are the only way back.
+    fn name_undo_zips(&self) {
+        for zip in std::mem::take(&mut *self.undo_zips.lock()) {
+            self.say_now(format_args!("the old files are in {zip}"));
+        }
     }
 
     /// Writes what is left, and gives the exit code.
     pub fn finish(&self) -> u8 {
         self.progress.clear();
         self.flush();
+        self.name_undo_zips();
         self.exit_code.load(Relaxed)
     }
 

@@ -51,7 +51,6 @@ impl<'a> Feedback<'a> {
         &self,
         grades: &[(&Submission, Grade)],
         examples: &[Option<Example>],
-        undo: &mut Undo,
         sink: &dyn Sink,
     ) -> Result<()> {
         let mut reports = Vec::new();
@@ -75,7 +74,7 @@ impl<'a> Feedback<'a> {
                 Err(fault) => sink.error(&fault),
             }
         }
-        undo.save(replaced.iter().chain(&outdated))?;
+        let undo = Undo::save(replaced.iter().chain(&outdated), sink)?;
         let removals = outdated.iter().map(|file| undo.remove(file).map(drop));
         let writes = reports.iter().map(|(file, text)| file.write(text.as_bytes()));
         for fault in removals.chain(writes).filter_map(Result::err) {

@@ -46,7 +46,11 @@ pub enum Object<'a> {
         path: PathText<'a>,
         reason: &'a str,
         input: Option<PathText<'a>>,
-        held: Vec<u64>,
+        held: Vec<FoundAnswer<'a>>,
+    },
+    Replaced {
+        path: PathText<'a>,
+        held: Vec<FoundAnswer<'a>>,
     },
     Undo {
         path: PathText<'a>,

@@ -208,32 +208,56 @@ pub struct Writing {
     pub is_dry_run: bool,
 }
 
-/// Makes `file` hold `answers`.
-pub fn write(
-    file: &Entry,
-    answers: &Answers,
-    writing: Writing,
-    owners: &Owners,
-) -> Result<Written> {
+/// What became of one file.
+pub struct FileResult<'a> {
+    pub path: &'a Path,
+    pub written: Written,
+    /// The answers that the file lost, one to a line. A change of form loses none.
+    pub held: Option<&'a str>,
+}
+
+/// The result of an attempt to write an answer file.
+pub enum Update {
+    Done(Written),
+    /// The file holds these other answers. It may be replaced once it is saved in the undo.
+    Deferred {
+        held: String,
+    },
+}
+
+/// Makes `file` hold `answers`, unless that would lose other answers.
+pub fn write(file: &Entry, answers: &Answers, writing: Writing, owners: &Owners) -> Result<Update> {
     // Most files are right or absent, and the listing of their folder has said which to expect.
     let bytes = answers.text().as_bytes();
     if read::holds_exactly(file, bytes) {
-        return Ok(Written::Unchanged);
+        return Ok(Update::Done(Written::Unchanged));
     }
     if !file.is_regular && !writing.is_dry_run && atomic::create(&file.path, bytes) == Ok(true) {
-        return Ok(Written::New);
+        return Ok(Update::Done(Written::New));
     }
     let was_empty = Cell::new(false);
+    let held = Cell::new(None);
     let decide = || {
         let contents = read(file, answers.count())?;
         was_empty.set(contents == Contents::Missing);
-        Ok(decide(file, &contents, answers, writing.force, owners))
+        let decision = decide(file, &contents, answers, writing.force, owners);
+        let loses_answers = !was_empty.get() && !contents.is_right(answers);
+        if loses_answers && matches!(decision, Decision::ReplaceUnsynced) {
+            atomic::check_replaceable(&file.path)?;
+            held.set(Some(contents.lines().to_owned()));
+            return Ok(Decision::Leave);
+        }
+        Ok(decision)
     };
     let written = match writing.is_dry_run {
         true => atomic::foresee(&file.path, bytes, decide)?,
         false => atomic::write(&file.path, bytes, decide)?,
     };
-    Ok(if was_empty.get() && written == Written::Replaced { Written::New } else { written })
+    Ok(match held.take() {
+        Some(held) => Update::Deferred { held },
+        None if was_empty.get() && written == Written::Replaced => Update::Done(Written::New),
+        None => Update::Done(written),
+    })
 }
 
 /// What to do about a file whose bytes are not those of `answers`. The first row that fits decides.
@@ -288,4 +312,15 @@ pub fn stale(targets: &Targets, answers: &Answers) -> Vec<Entry> {
         })
     };
     targets.iter().flatten().filter(|target| is_stale(target)).cloned().collect()
+}
+
+/// The files that hold numbers, each with its numbers, one to a line.
+pub fn with_numbers(files: &[Entry]) -> Vec<(&Entry, String)> {
+    let mut found = Vec::new();
+    for file in files {
+        if let Ok(Contents::Numbers { lines, .. }) = read(file, 1) {
+            found.push((file, lines));
+        }
+    }
+    found
 }

@@ -12,11 +12,12 @@ use crate::app::files::naming::owners::Owners;
 use crate::app::files::volume::Volume;
 use crate::app::files::write::atomic::{self, Decision, Existing, Written};
 use crate::app::files::write::output::OutputKind;
-use crate::app::pipeline::answer_file::{self, Contents, Writing};
+use crate::app::files::write::undo::Undo;
+use crate::app::pipeline::answer_file::{self, Contents, FileResult, Update, Writing};
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::jobs;
 use crate::app::pipeline::solver::Solver;
-use crate::app::report::{Concern, Fault, Notice, Result, Sink};
+use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink};
 use crate::app::system::{check_descriptors, within_memory};
 use crate::case::Case;
 use crate::error::ErrorKind;
@@ -24,6 +25,8 @@ use crate::error::ErrorKind;
 /// Planning a share at a time keeps the memory of a vast count bounded.
 const PLANNED_AT_ONCE: usize = 1 << 14;
 
+/// Writes generated cases into one folder.
+#[derive(Clone, Copy)]
 pub struct CaseWriter<'a> {
     pub dir: &'a Path,
     pub with_answers: bool,
@@ -57,13 +60,19 @@ struct FileOutcome {
     written: Result<Written>,
 }
 
+/// A change to the folder. An input is reported before its answers.
+pub enum CaseEvent<'a> {
+    File(&'a FileResult<'a>),
+    /// An answer file was removed because its input was replaced.
+    Removed {
+        path: &'a Path,
+        input: &'a Path,
+        held: &'a str,
+    },
+}
+
 impl CaseWriter<'_> {
-    /// `on_file` hears what became of each file, an input before its answers.
-    pub fn write(
-        &self,
-        cases: &Cases,
-        mut on_file: impl FnMut(&Path, &Written) + Send,
-    ) -> Result<()> {
+    pub fn write(&self, cases: &Cases, mut on_event: impl FnMut(CaseEvent) + Send) -> Result<()> {
         check_descriptors()?;
         fs::create_dir_all(self.dir).map_err(|cause| Fault::writing(self.dir, &cause))?;
         // Two runs at once could each pair its answer with the other's input, so they take turns.
@@ -78,37 +87,70 @@ impl CaseWriter<'_> {
         // Each plan looks at all that the folder held, so there must be few plans for its size.
         let at_once =
             folders.children(folders.get(&Volume::Disk, self.dir)).len().max(PLANNED_AT_ONCE);
-        let mut deliver = |_, outcomes: Result<Vec<FileOutcome>>| {
-            match outcomes {
-                Ok(outcomes) => self.report(outcomes, &mut on_file),
-                Err(fault) => self.sink.error(&fault),
-            }
-            ControlFlow::Continue(())
-        };
         self.sink.begin_files(cases.count);
         for first in (0..cases.count).step_by(at_once) {
             let input = |index: usize| Entry::named(self.dir.join((cases.name)(index) + ".in"));
             let inputs: Vec<Entry> = (first..cases.count.min(first + at_once)).map(input).collect();
             let owners = Owners::new(&naming, &folders, &inputs, &[&tree]);
-            let write = |offset: usize, threads: usize| {
-                let targets = owners.targets[offset].as_deref().map_err(Clone::clone)?;
-                let case = &(cases.make)(first + offset)?;
-                self.write_case(&Planned {
-                    path: &inputs[offset].path,
-                    case,
-                    targets,
-                    owners: &owners,
-                    threads,
-                })
-            };
-            let job = |offset: usize, threads: usize| {
-                let outcomes = within_memory(|| write(offset, threads));
-                self.sink.advance();
-                outcomes.map_err(|fault| fault.in_file(&inputs[offset].path))
-            };
-            jobs::on_cases(inputs.len(), cases.most_bytes, job, &mut deliver);
+            self.write_share(cases, first, &inputs, &owners, &mut on_event)?;
         }
         self.sink.end();
+        Ok(())
+    }
+
+    /// Writes the cases from index `first` on, as `inputs`. The first pass replaces nothing. The
+    /// cases that need `force` get a second pass, after their old files are saved in the undo.
+    fn write_share(
+        &self,
+        cases: &Cases,
+        first: usize,
+        inputs: &[Entry],
+        owners: &Owners,
+        on_event: &mut (impl FnMut(CaseEvent) + Send),
+    ) -> Result<()> {
+        let write = |writer: CaseWriter, offset: usize, threads: usize| {
+            let path = &inputs[offset].path;
+            let outcomes = within_memory(|| {
+                let targets = owners.targets[offset].as_deref().map_err(Clone::clone)?;
+                let case = &(cases.make)(first + offset)?;
+                writer.write_case(&Planned { path, case, targets, owners, threads })
+            });
+            outcomes.unwrap_or_else(|fault| {
+                vec![FileOutcome { path: path.clone(), written: Err(fault.in_file(path)) }]
+            })
+        };
+        let needs_force = |outcome: &FileOutcome| {
+            matches!(outcome.written, Ok(Written::Kept(Notice { remedy: Some(Remedy::Force), .. })))
+        };
+        let mut deferred = Vec::new();
+        let gentle = CaseWriter { force: false, ..*self };
+        let first_pass = |offset: usize, threads: usize| write(gentle, offset, threads);
+        jobs::on_cases(inputs.len(), cases.most_bytes, first_pass, |offset, outcomes| {
+            if self.force && outcomes.iter().any(needs_force) {
+                deferred.push((
+                    offset,
+                    answer_file::with_numbers(
+                        owners.targets[offset].as_deref().unwrap_or_default(),
+                    ),
+                ));
+            } else {
+                self.report(&inputs[offset], outcomes, &[], on_event);
+            }
+            ControlFlow::Continue(())
+        });
+
+        let mut old_files = Vec::new();
+        for (offset, answers) in &deferred {
+            let answer_files = answers.iter().map(|(file, _)| *file);
+            old_files.extend(answer_files.chain([&inputs[*offset]]).map(|old| old.below(self.dir)));
+        }
+        Undo::save(&old_files, self.sink)?;
+        let second_pass = |index: usize, threads: usize| write(*self, deferred[index].0, threads);
+        jobs::on_cases(deferred.len(), cases.most_bytes, second_pass, |index, outcomes| {
+            let (offset, answers) = &deferred[index];
+            self.report(&inputs[*offset], outcomes, answers, on_event);
+            ControlFlow::Continue(())
+        });
         Ok(())
     }
 
@@ -129,12 +171,32 @@ impl CaseWriter<'_> {
         }
     }
 
-    fn report(&self, outcomes: Vec<FileOutcome>, on_file: &mut impl FnMut(&Path, &Written)) {
+    /// `old_answers` are the case's answer files with the answers that they held before.
+    fn report(
+        &self,
+        input: &Entry,
+        outcomes: Vec<FileOutcome>,
+        old_answers: &[(&Entry, String)],
+        on_event: &mut impl FnMut(CaseEvent),
+    ) {
+        self.sink.advance();
+        let lost_from = |path: &Path| {
+            let (file, held) = old_answers.iter().find(|(file, _)| file.path == path)?;
+            let is_same = answer_file::read(file, 1).is_ok_and(|now| now.lines() == held);
+            (!is_same).then_some(held.as_str())
+        };
         for FileOutcome { path, written } in outcomes {
             match written {
-                Ok(written) => on_file(&path, &written),
+                Ok(written) => {
+                    let held = lost_from(&path);
+                    let written = if held.is_some() { Written::Replaced } else { written };
+                    on_event(CaseEvent::File(&FileResult { path: &path, written, held }));
+                }
                 Err(fault) => self.sink.error(&fault),
             }
+        }
+        for (file, held) in old_answers.iter().filter(|(file, _)| !file.path.exists()) {
+            on_event(CaseEvent::Removed { path: &file.path, input: &input.path, held });
         }
     }
 
@@ -152,7 +214,15 @@ impl CaseWriter<'_> {
             let answers = self.answers(planned)?;
             let writing = Writing { force: self.force, ..Writing::default() };
             for target in targets {
-                let written = answer_file::write(target, &answers, writing, owners);
+                let written = match answer_file::write(target, &answers, writing, owners) {
+                    Ok(Update::Done(written)) => Ok(written),
+                    // Only the second pass has `force`, and it follows the undo.
+                    Ok(Update::Deferred { .. }) => {
+                        let replace = || Ok(Decision::ReplaceUnsynced);
+                        atomic::write(&target.path, answers.text().as_bytes(), replace)
+                    }
+                    Err(fault) => Err(fault),
+                };
                 outcomes.push(FileOutcome { path: target.path.clone(), written });
             }
         }

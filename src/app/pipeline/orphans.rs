@@ -73,7 +73,7 @@ impl Pruner<'_> {
         for input in &self.found.gone {
             let claims = naming.claims(folders, input, &folders.locate(input), out_dir).into_iter();
             let existing = claims.filter(|claim| claim.is_wanted && claim.file.kind.is_some());
-            let files = existing.map(|claim| self.in_its_tree(&claim.file.entry(), input));
+            let files = existing.map(|claim| naming.in_its_tree(&claim.file.entry(), input));
             of_gone.extend(files.filter(|file| !patterns.exclude(file)).map(|file| (file, input)));
         }
         let of_gone = of_gone.par_iter().map(|(file, input)| (file, Some(*input)));
@@ -103,7 +103,9 @@ impl Pruner<'_> {
         let good = if spoilt.is_empty() { HashSet::new() } else { self.good_folders() };
         let mut files = Vec::new();
         for &(input, ref old) in spoilt {
-            files.extend(old.iter().map(|file| (self.in_its_tree(file, input), input)));
+            files.extend(
+                old.iter().map(|file| (self.owners.naming.in_its_tree(file, input), input)),
+            );
         }
         self.keep_proven(files.iter().map(|(file, input)| (file, *input)), |file, input| {
             if !good.contains(input.folder()) && !self.found.was_given(input) {
@@ -128,6 +130,8 @@ impl Pruner<'_> {
             if seen.insert(folders.identity(&folders.locate(file))) {
                 match prove(file, input) {
                     Ok(stale) => proven.extend(stale),
+                    // Another run may have removed the file since its folder was listed.
+                    Err(_) if file.volume.check_exists(&file.path).is_err() => {}
                     Err(doubt) => doubts.entry(doubt).or_default().push(file.path.clone()),
                 }
             }
@@ -139,10 +143,6 @@ impl Pruner<'_> {
                 .inspect(|notice| self.sink.warning(notice));
         }
         proven
-    }
-
-    fn in_its_tree(&self, answer: &Entry, input: &Entry) -> Entry {
-        answer.below(self.owners.naming.out_dir.as_deref().unwrap_or(input.root()))
     }
 
     fn good_folders(&self) -> HashSet<&Path> {

@@ -8,7 +8,8 @@ use uuid::Uuid;
 
 use crate::app::files::write::atomic::{self, Decision, Written};
 use crate::app::files::{Entry, lock};
-use crate::app::pipeline::case_writer::{CaseWriter, Cases};
+use crate::app::pipeline::answer_file::FileResult;
+use crate::app::pipeline::case_writer::{CaseEvent, CaseWriter, Cases};
 use crate::app::pipeline::solver::Solver;
 use crate::app::pipeline::test_set::Test;
 use crate::app::problem::lock::{LOCK_FILE, Lock};
@@ -33,18 +34,22 @@ pub fn init(
     mut on_event: impl FnMut(InitEvent) + Send,
 ) -> Result<()> {
     std::fs::create_dir_all(dir).map_err(|cause| Fault::writing(dir, &cause))?;
-    let turn = lock::take_folder(dir, sink);
+    let root = Entry::named(dir.to_owned());
+    let wanted_seed = |lock: &Lock| match redraws {
+        true => given_seed.or(lock.seed()),
+        false => lock.seed().or(given_seed),
+    };
+
+    // The settings go first, so that a run that is cut short can be finished with the same seed.
+    let first_seed = wanted_seed(&Lock::read(&root)?).unwrap_or_else(random_seed);
+    add(dir, SETTINGS_FILE, ProblemSettings::default_text(first_seed).as_bytes(), &mut on_event)?;
+    let turn = lock::take_problem(&dir.join(SETTINGS_FILE), sink);
     if let Some(cause) = turn.as_ref().err().filter(|_| redraws) {
         return Err(Fault::writing(dir, cause));
     }
-    let root = Entry::named(dir.to_owned());
+    // The run that this one waited for may have changed the lock file.
     let old_lock = Lock::read(&root)?;
-    let wanted_seed =
-        if redraws { given_seed.or(old_lock.seed()) } else { old_lock.seed().or(given_seed) };
-    let wanted_seed = wanted_seed.unwrap_or_else(random_seed);
-
-    // The settings go first, so that a run that is cut short can be finished with the same seed.
-    add(dir, SETTINGS_FILE, ProblemSettings::default_text(wanted_seed).as_bytes(), &mut on_event)?;
+    let wanted_seed = wanted_seed(&old_lock).unwrap_or(first_seed);
     let problem = Problem::open(root)?;
     let seed = problem.settings.seed.unwrap_or(wanted_seed);
     if given_seed.is_some_and(|given| given != seed) {
@@ -187,7 +192,8 @@ fn write_tests<'a>(
     let cases = Cases { count: missing.len(), name: &name, make: &make, most_bytes: 0 };
     let solver = Solver { verify: true, ..Solver::default() };
     let writer = CaseWriter { dir, with_answers: true, force: false, solver, sink };
-    writer.write(&cases, |path, written| {
+    writer.write(&cases, |event| {
+        let CaseEvent::File(FileResult { path, written, .. }) = event else { return };
         if let Written::Kept(_) = written {
             let message = "this is in the way of a drawn test; remove it, and run init again";
             sink.warning(&Notice::about(Concern::Kept, path, message));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::app::files::find::Selection;
+use crate::app::files::lock::take_folder;
 use crate::app::files::naming::owners::Owners;
 use crate::app::files::write::undo::Undo;
 use crate::app::files::{Entry, read};
@@ -11,7 +12,7 @@ use crate::app::pipeline::answer_file;
 use crate::app::pipeline::test_set;
 use crate::app::problem::lock::{self, Lock};
 use crate::app::problem::{Group, Problem, TESTS_FOLDER};
-use crate::app::report::{Result, Silent, Sink};
+use crate::app::report::{Fault, Result, Silent, Sink};
 use crate::case::Case;
 
 /// A test that the seed and the present settings give.
@@ -149,9 +150,11 @@ impl Stock {
     ) -> Result<()> {
         let outdated = self.0.extract_if(.., |_, test| test.origin == Origin::Outdated);
         let outdated: Vec<Present> = outdated.map(|(_, test)| test).collect();
-        let mut undo = Undo::new(sink);
-        undo.save(outdated.iter().flat_map(Present::files))?;
+        let undo = Undo::save(outdated.iter().flat_map(Present::files), sink)?;
         for test in &outdated {
+            let folder = test.input.folder();
+            let _lock =
+                take_folder(folder, sink).map_err(|cause| Fault::writing(folder, &cause))?;
             // The answer goes first, so that none is ever left without its input.
             for file in test.files().rev() {
                 if undo.remove(file)? {
@@ -160,7 +163,7 @@ impl Stock {
             }
             if test.group.is_none() {
                 // This fails unless the folder of a subtask that is gone has become empty.
-                let _ = std::fs::remove_dir(test.input.folder());
+                let _ = std::fs::remove_dir(folder);
             }
         }
         Ok(())

@@ -13,7 +13,6 @@ use crate::app::files::naming::claims::Naming;
 use crate::app::files::naming::folders::Folders;
 use crate::app::files::naming::owners::Owners;
 use crate::app::files::write::output::OutputFile;
-use crate::app::files::write::undo::Undo;
 use crate::app::pipeline::answer_file;
 use crate::app::pipeline::answers::Answers;
 use crate::app::pipeline::test_set::Test;
@@ -147,7 +146,7 @@ impl Request<'_> {
 
 /// Saves a failing case, and warns of any answer file beside it that is now wrong.
 fn save_case(output: &OutputFile, case: &Case, sink: &dyn Sink) -> Result<()> {
-    output.write_with_undo(&case.to_bytes(), &mut Undo::new(sink))?;
+    output.write_with_undo(&case.to_bytes(), sink)?;
     if output.is_written_through() {
         return Ok(());
     }

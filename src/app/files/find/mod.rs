@@ -172,7 +172,7 @@ impl Selection {
                 }
                 Ok(Given::File(file)) => {
                     if let Some(locks) = walk.locks {
-                        locks.share(file.folder(), walk.sink);
+                        locks.share(folders.locate(&file).folder, walk.sink);
                         found.named.insert(file.path.clone());
                     }
                     found.walked.inputs.push(file);

@@ -159,7 +159,7 @@ impl<'a> Walker<'a> {
 
     /// A folder is listed under this.
     fn lock(&self, folder: &Folder) -> Option<File> {
-        self.walk.locks.and_then(|locks| locks.share(&folder.path, self.walk.sink))
+        self.walk.locks.and_then(|locks| locks.share(folder, self.walk.sink))
     }
 
     /// Lists the folders that the walk is about to enter, side by side. Each gets one thread, since

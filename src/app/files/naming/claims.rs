@@ -112,6 +112,11 @@ impl Naming {
         claims.list
     }
 
+    /// The same answer file, with its depth counted from the top of the tree that keeps it.
+    pub fn in_its_tree(&self, answer: &Entry, input: &Entry) -> Entry {
+        answer.below(self.out_dir.as_deref().unwrap_or(input.root()))
+    }
+
     pub fn pair_for(&self, folders: &Folders, input: &Located) -> Option<Route> {
         let has_input = |rule: &&Rule| rule.side_of(folders, input) == Some(Side::Input);
         self.pairs.iter().find(has_input)?.to_answer(folders, input)

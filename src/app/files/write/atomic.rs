@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use strum::IntoStaticStr;
 
-use super::scratch;
+use super::{access, scratch};
 use crate::app::files::disk::{self, openable};
 use crate::app::report::{Concern, Fault, Notice, Remedy, Result};
 
@@ -121,7 +121,7 @@ pub fn foresee(
         Step::Follow(Decision::Leave) => Ok(Written::Unchanged),
         Step::Follow(Decision::Keep(reason)) => Ok(Written::Kept(reason)),
         Step::Create => check_writable(path).map(|()| Written::New),
-        Step::Follow(_) => check_writable(path).map(|()| Written::Replaced),
+        Step::Follow(_) => check_replaceable(path).map(|()| Written::Replaced),
     }
 }
 
@@ -132,6 +132,18 @@ pub fn check_writable(path: &Path) -> Result<()> {
         return Ok(());
     };
     disk::check_writable(folder).map_err(|cause| Fault::writing(path, &cause))
+}
+
+/// Fails if this process could not remove the file.
+pub fn check_removable(path: &Path) -> Result<()> {
+    check_writable(path)?;
+    access::check_removable(path).map_err(|cause| Fault::writing(path, &cause))
+}
+
+/// Fails if this process could not replace the file with one that has the same access.
+pub fn check_replaceable(path: &Path) -> Result<()> {
+    check_removable(path)?;
+    access::check_copyable(path).map_err(|cause| Fault::writing(path, &cause))
 }
 
 pub fn inspect(path: &Path, bytes: &[u8]) -> Result<Existing> {
@@ -192,15 +204,6 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
         .map_err(|cause| Fault::writing(path, &cause))
 }
 
-/// For bytes that must outlast a power cut, and that may have been for their owner's eyes only.
-pub fn write_private_and_synced(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let create = || scratch::builder().tempfile_in(folder_of(path));
-    let (_tracked, mut temporary) = scratch::track(create)?;
-    temporary.write_all(bytes)?;
-    temporary.as_file().sync_all()?;
-    temporary.persist(path).map(drop).map_err(|failure| failure.error)
-}
-
 fn folder_of(path: &Path) -> &Path {
     openable(path.parent().unwrap_or(path))
 }
@@ -224,12 +227,12 @@ enum Renaming<'a> {
 }
 
 fn through_temporary(path: &Path, bytes: &[u8], renaming: Renaming) -> io::Result<()> {
-    // Opened here, since `tempfile`'s own files are private to their owner.
-    let open = |temporary: &Path| disk::patiently(|| File::create_new(temporary));
+    let is_replacing = path.exists();
+    let open = |temporary: &Path| disk::patiently(|| create_new(temporary, is_replacing));
     let create = || scratch::builder().make_in(folder_of(path), open);
     let (_tracked, mut temporary) = scratch::track(create)?;
-    if let Ok(old) = fs::metadata(path) {
-        inherit(temporary.as_file(), &old)?;
+    if is_replacing {
+        access::copy(path, temporary.as_file())?;
     }
     temporary.as_file_mut().write_all(bytes)?;
     // A network file system reports a full disk only at a sync. On other systems than Linux, one
@@ -253,40 +256,28 @@ fn through_temporary(path: &Path, bytes: &[u8], renaming: Renaming) -> io::Resul
     temporary.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// A replacement gets the old file's owner and mode, as far as the file system and our rights
-/// allow. It is an error if it would lose a group that decides who may read it.
-#[cfg(unix)]
-fn inherit(file: &File, old: &fs::Metadata) -> io::Result<()> {
-    use std::os::unix::fs::{MetadataExt, fchown};
-    // Only root may give a file away, but any member of a group may give it to that group.
-    let owned = fchown(file, Some(old.uid()), Some(old.gid()))
-        .or_else(|_| fchown(file, None, Some(old.gid())));
-    let group_may_read = old.mode() & 0o040 != 0;
-    let all_may_read = old.mode() & 0o004 != 0;
-    if owned.is_err() && group_may_read != all_may_read && file.metadata()?.gid() != old.gid() {
-        return Err(io::Error::other("a replacement would lose the file's group"));
-    }
-    let _ = file.set_permissions(old.permissions());
-    Ok(())
-}
-
-#[cfg(not(unix))]
-fn inherit(_: &File, _: &fs::Metadata) -> io::Result<()> {
-    Ok(())
+/// A new file follows the umask. A replacement starts out private, so that nobody can open it
+/// before it has the old file's access.
+fn create_new(path: &Path, is_private: bool) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_private { 0o600 } else { 0o666 });
+    let _ = is_private;
+    options.write(true).create_new(true).open(path)
 }
 
 /// Linux can write a file that has no name yet, so that even `kill -9` leaves no part of one. Each
 /// function gives `None` where the file system cannot.
 #[cfg(target_os = "linux")]
 mod unnamed {
-    use std::fs::{self, File};
+    use std::fs::File;
     use std::io::{self, Write};
     use std::os::fd::AsRawFd;
     use std::path::Path;
 
     use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 
-    use super::{disk, folder_of, inherit, scratch};
+    use super::{access, disk, folder_of, scratch};
 
     pub fn create(path: &Path, bytes: &[u8]) -> Option<io::Result<()>> {
         let mut file = open_beside(path)?;
@@ -298,7 +289,7 @@ mod unnamed {
 
     pub fn replace(path: &Path, bytes: &[u8]) -> Option<io::Result<()>> {
         let mut file = open_beside(path)?;
-        inherit(&file, &fs::metadata(path).ok()?).ok()?;
+        access::copy(path, &file).ok()?;
         if let Err(cause) = file.write_all(bytes) {
             return Some(Err(cause));
         }

@@ -16,7 +16,7 @@ use crate::app::files::naming::rules;
 use crate::app::files::read::{self, text};
 use crate::app::files::volume::Volume;
 use crate::app::files::{Entry, is_gz};
-use crate::app::report::{Fault, Result};
+use crate::app::report::{Fault, Result, Sink};
 use crate::error::ErrorKind;
 
 #[derive(Clone, Copy)]
@@ -144,9 +144,9 @@ impl OutputFile {
     }
 
     /// As `write`, for a file that could not be made again.
-    pub fn write_with_undo(&self, bytes: &[u8], undo: &mut Undo) -> Result<()> {
+    pub fn write_with_undo(&self, bytes: &[u8], sink: &dyn Sink) -> Result<()> {
         self.check_format()?;
-        undo.save(&self.at_risk(bytes))?;
+        Undo::save(&self.at_risk(bytes), sink)?;
         self.write(bytes)
     }
 
