@@ -35,7 +35,7 @@ fn prune_removes_orphans_and_the_answers_of_bad_inputs_and_nothing_else() {
     let sandbox = Sandbox::with(&kept);
     sandbox.write("t/bad.out", "7\n");
     sandbox.write("t/gone.out", "8\n");
-    let line = "solve t --write --force --exclude old --exclude left.in";
+    let line = "solve t --write --force --exclude old --exclude left.in --exclude p0.25";
     sandbox.run(line).exits(1).says("its old answer is still in t/bad.out; --prune");
     let ran = sandbox.run(&format!("{line} --prune --format json")).exits(1).says("2 removed");
     assert_eq!(ran.column("reason"), "bad_input orphan");

@@ -74,11 +74,16 @@ fn a_walk_passes_over_answers_hidden_entries_and_the_rest() {
         "output1.txt",
         "out/2",
         "out/x/3.in",
-        "notes.txt",
+        "notes.txt.bak",
+        "#recycle/2.in",
+        "$RECYCLE.BIN/2.in",
+        "@eaDir/2.in",
+        "lost+found/2.in",
     ];
     let sandbox = Sandbox::with(&[("t/in/2", SAMPLE), ("t/x/out/5.in", SMALL)]);
     others.iter().for_each(|name| sandbox.write(&format!("t/{name}"), SAMPLE));
     sandbox.run("solve t").exits(0).prints("22\tt/in/2\n4\tt/x/out/5.in\n");
+    sandbox.write("t/notes.txt", SAMPLE);
     sandbox.run("solve t --glob *.TXT").exits(0).prints("22\tt/notes.txt\n");
     sandbox.run("solve t --glob x/**/*").exits(0).prints("4\tt/x/out/5.in\n");
     sandbox.run("solve t/out").exits(2);
@@ -86,11 +91,7 @@ fn a_walk_passes_over_answers_hidden_entries_and_the_rest() {
 
 #[test]
 fn a_directory_without_inputs_is_wrong_usage() {
-    Sandbox::with(&[("t/case.dat", SAMPLE)])
-        .run("solve t")
-        .exits(2)
-        .says("case.dat")
-        .says("--pair '*.inp=*.out'");
+    Sandbox::with(&[("t/notes.dat", "words")]).run("solve t").exits(2).says("notes.dat");
 }
 
 #[test]
@@ -129,17 +130,85 @@ fn a_walk_leaves_out_the_out_dir_and_a_packages_invalid_tests() {
 }
 
 #[test]
-fn files_that_begin_like_a_case_are_named_when_passed_over() {
-    let sandbox = Sandbox::with(&[
-        ("t/1.in", SAMPLE),
-        ("t/a.txt", SMALL),
-        ("t/b.dat", SMALL),
-        ("t/notes.txt", "1 2 words"),
-    ]);
-    sandbox
-        .run("solve t")
-        .exits(0)
-        .says("passed over 2 files that begin like a case: t/a.txt, t/b.dat;");
+fn a_file_that_begins_with_a_case_is_an_input_whatever_its_name() {
+    for stem in ["test1", "input_1", "예제1", "input/2"] {
+        let input = format!("t/{stem}.txt");
+        assert_eq!(written(&[&input], "solve t --write"), [format!("t/{stem}.out")]);
+    }
+    let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), ("t/1.out", "22\n"), ("t/2.txt", SMALL)]);
+    sandbox.write("t/notes.txt", "1 2 words");
+    sandbox.run("check t").exits(1).shows("missing\tt/2.txt").says("2 files");
+    sandbox.write("t/2.ANS", "4\n");
+    sandbox.run("solve t --write").exits(0).says("2 unchanged");
+    sandbox.write("t/input/3.txt", SMALL);
+    sandbox.write("t/output/3.out", "9\n");
+    sandbox.run("check t").exits(1).shows("t/output/3.out holds 9");
+}
+
+#[test]
+fn a_case_after_notes_is_an_input_if_it_has_an_answer_and_is_no_program() {
+    let long_notes = "Some words of explanation.\n".repeat(400);
+    for (name, notes, is_input) in [
+        ("2.dat", "Example 2\n", true),
+        ("2", "Example 2\n", true),
+        ("2.md", &long_notes, true),
+        ("2.py", "text = '''\n", false),
+        ("2.cmd", "#!/bin/sh\ncat <<END\n", false),
+    ] {
+        let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), ("t/1.out", "22\n"), ("t/2.out", "9\n")]);
+        sandbox.write(&format!("t/{name}"), format!("{notes}{SMALL}"));
+        sandbox.run("check t").exits(is_input.into());
+    }
+    let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), ("t/2.dat", &format!("Title\n{SMALL}"))]);
+    sandbox.run("solve t").exits(0).prints("22\tt/1.in\n");
+}
+
+#[test]
+fn a_named_answer_of_another_input_is_no_input() {
+    let files = [("t/1.in", SAMPLE), ("t/1.out", "22\n"), ("t/1.ans", "22\n")];
+    let sandbox = Sandbox::with(&files);
+    sandbox.write("t/in/2.txt", SMALL);
+    sandbox.write("t/out/2.txt", "4\n");
+    sandbox.run("solve t/1.ans t/1.in t/1.out t/in t/out").exits(0).says("2 files");
+    sandbox.run("check t/1.in t/1.out").exits(0).says("1 file, 0 failed");
+    sandbox.run("solve t/1.out t/1.ans").exits(1).says("2 failed");
+}
+
+#[test]
+fn a_listed_answer_file_stands_for_its_input() {
+    for (input, answer, flags) in [
+        ("t/a/1.in", "t/a/1.out", ""),
+        ("t/1.in", "t/1.ans", ""),
+        ("t/input_1.txt", "t/output_1.txt", ""),
+        ("t/a/1.in", "o/a/1.out", "--out-dir o"),
+        ("t/q/1.txt", "t/a/1.txt", "--pair q/*.txt=a/*.txt"),
+    ] {
+        let sandbox = Sandbox::with(&[(input, SAMPLE), (answer, "9\n"), ("t/other.in", SMALL)]);
+        let check = || sandbox.pipe(&format!("check --root t --files-from - {flags}"), answer);
+        check().exits(1).shows(&format!("wrong\t{input}")).says("1 file,");
+        std::fs::remove_file(sandbox.path(answer)).unwrap();
+        check().exits(1).shows(&format!("missing\t{input}")).says("1 file,");
+    }
+}
+
+#[test]
+fn an_exact_name_always_matches_as_a_pattern() {
+    for name in ["[old]set", "{a,b}", "[old"] {
+        let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), (&format!("t/{name}/2.in"), SMALL)]);
+        for pattern in [name, &format!("t/{name}")] {
+            sandbox.run(&format!("solve t --exclude {pattern}")).exits(0).prints("22\tt/1.in\n");
+        }
+        sandbox.run("solve t --exclude [typo").exits(2).says("unclosed");
+    }
+}
+
+#[test]
+fn a_second_spelling_of_a_folder_hides_no_orphan() {
+    let sandbox = Sandbox::with(&[("t/1.in", SAMPLE), ("t/1.out", "22\n"), ("t/2.out", "7\n")]);
+    for paths in ["t", "t ./t", ". t", "t .", "t/ t/1.in"] {
+        let ran = sandbox.run(&format!("check {paths} --format json")).exits(1);
+        assert_eq!((ran.column("status"), ran.warnings()), ("right orphan".into(), vec![]));
+    }
 }
 
 #[test]

@@ -52,3 +52,29 @@ fn too_few_descriptors_make_a_run_finish_or_fail() {
     sandbox.write("run", format!("ulimit -n 1024; {inherit}; \"$@\" solve t --write -j 64"));
     sandbox.shell("bash -c \"$(cat run)\" bash fishking").exits(0).says("200 written");
 }
+
+/// `solve` holds the inner folder while it is stopped, so `init` has to wait in the middle.
+#[test]
+fn a_redraw_and_a_solve_of_its_folders_do_not_deadlock() {
+    let sandbox = Sandbox::new();
+    sandbox.write("p/problem.toml", "name = \"a\"\n[limits]\nrows = 5\ncols = 5\n");
+    sandbox.run("init p --seed 1").exits(0);
+    sandbox.run("gen z --shape tiny").exits(0);
+    let mut blocker = sandbox.command("gen z --count 900000 --shape tiny -j 1").spawn().unwrap();
+    wait_until(|| sandbox.has("z/000002.in"));
+    signal(&blocker, Signal::STOP);
+    let lines = ["solve p/tests/secret z p --write", "init p --redraw --seed 2 -q"];
+    let children = lines.map(|line| {
+        let mut child = sandbox.command(line).spawn().unwrap();
+        let mut said = String::new();
+        BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut said).unwrap();
+        assert!(said.contains("waiting for another run"), "{said}");
+        child
+    });
+    blocker.kill().unwrap();
+    blocker.wait().unwrap();
+    for child in children {
+        Ran::from(child.wait_with_output().unwrap()).exits(0);
+    }
+    sandbox.run("check p").exits(0);
+}

@@ -1,5 +1,7 @@
 //! Tests of the real binary.
 
+#[cfg(target_os = "linux")]
+mod access;
 mod answers;
 mod archives;
 mod audit;

@@ -103,7 +103,20 @@ fn a_pair_serves_each_scheme() {
         sandbox.run(&format!("validate . --pair {pair}")).exits(0).says("2 valid");
     }
     let sandbox = Sandbox::with(&[("p0.25", FIVE), ("p0.5", FIVE)]);
-    sandbox.run("solve p0.25 p0.5 --write").exits(2).says("--pair '*.inp=*.out'");
+    let hint = "--pair '*.25=*.25.out' --pair '*.5=*.5.out'";
+    sandbox.run("solve . --write").exits(2).says(hint);
+    sandbox.run(&format!("solve . --write {}", hint.replace('\'', ""))).exits(0).says("2 written");
+}
+
+#[test]
+fn a_pair_never_makes_a_file_that_another_input_would_then_claim() {
+    for extension in ["ans", "OUT"] {
+        let sandbox = Sandbox::with(&[("1.in", FIVE), ("1.txt", &case_of(6))]);
+        for _ in 0..2 {
+            sandbox.run(&format!("solve . --write --pair *.txt=*.{extension}")).exits(2);
+        }
+        assert_eq!(sandbox.files("").len(), 2);
+    }
 }
 
 #[test]

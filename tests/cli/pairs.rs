@@ -43,8 +43,7 @@ fn names_alone_do_not_make_a_pair_and_new_answers_keep_their_usual_names() {
         ("zoom_out.png", "y"),
         ("input_2.txt", SMALL),
     ]);
-    sandbox.run("solve . --write").exits(0).says("1 written").says("input_2.txt");
-    sandbox.run("solve input_2.txt --write").exits(0);
+    sandbox.run("solve . --write").exits(0).says("2 files, 0 failed, 2 written");
     assert_eq!(sandbox.read("input_2.out"), "4\n");
 }
 

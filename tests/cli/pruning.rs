@@ -111,7 +111,7 @@ fn a_dry_run_lists_its_changes_and_makes_none() {
     let files = [("t/2.in", FIVE), ("t/2.out", "4\n"), ("t/3.out", "9\n")];
     spares(&files, "solve t --write --force --prune --dry-run").exits(0).says("dry run").prints(
         "would write\tt/1.out\tthe answer is 5\n\
-         would replace\tt/2.out\tthe answer is 5\n\
+         would replace\tt/2.out\tit held 4\n\
          would remove\tt/3.out\tno input has this answer file; it held 9\n",
     );
     let ran = spares(&files, "solve t --write --prune --dry-run --format json").exits(1);

@@ -55,6 +55,16 @@ fn random_tree(below: &mut impl FnMut(usize) -> usize) -> Tree {
     tree
 }
 
+fn plant(sandbox: &Sandbox, tree: &Tree) {
+    for (path, node) in tree {
+        sandbox.write(path, if let Node::File(text) = node { text } else { "" });
+        if let Node::Link(target) = node {
+            std::fs::remove_file(sandbox.path(path)).unwrap();
+            symlink(target, sandbox.path(path)).unwrap();
+        }
+    }
+}
+
 fn snapshot(sandbox: &Sandbox, folder: &str, tree: &mut Tree) {
     for child in std::fs::read_dir(sandbox.path(folder)).unwrap().flatten() {
         let name = format!("{folder}{}", child.file_name().display());
@@ -161,13 +171,7 @@ fn no_run_loses_a_file_or_spoils_an_answer_and_a_dry_run_foresees_it() {
             (0..7).filter(|bit| seed >> bit & 1 == 1).map(|bit| all[bit]).collect();
         let line = format!("solve t --write --format json {}", flags.join(" "));
         let sandbox = Sandbox::new();
-        for (path, node) in &before {
-            sandbox.write(path, if let Node::File(text) = node { text } else { "" });
-            if let Node::Link(target) = node {
-                std::fs::remove_file(sandbox.path(path)).unwrap();
-                symlink(target, sandbox.path(path)).unwrap();
-            }
-        }
+        plant(&sandbox, &before);
         let run = |line: &str| {
             let ran = sandbox.run(line);
             let mut tree = Tree::new();
@@ -195,11 +199,11 @@ fn no_run_loses_a_file_or_spoils_an_answer_and_a_dry_run_foresees_it() {
         let mut restored = Tree::new();
         for top in ["t", "o"] {
             for (name, text) in sandbox.undo(top) {
-                restored.insert(format!("{top}/{name}"), Node::File(text));
+                restored.insert(resolve(&before, &format!("{top}/{name}")), Node::File(text));
             }
         }
         let mut lost = before.clone();
-        lost.retain(|path, _| !after.contains_key(path));
+        lost.retain(|path, old| after.get(path) != Some(old));
         assert_eq!(restored, lost, "{context}");
         // A second run has nothing to do, unless the first gave a dangling link its target.
         if !real.column("kind").contains("read") {
@@ -207,4 +211,91 @@ fn no_run_loses_a_file_or_spoils_an_answer_and_a_dry_run_foresees_it() {
         }
     }
     assert!(removed > 50, "only {removed} files were removed");
+}
+
+/// A tree in several naming schemes at once, with links that give its folders second spellings.
+fn tree_of_many_schemes(below: &mut impl FnMut(usize) -> usize) -> Tree {
+    const SCHEMES: [(&str, &str); 12] = [
+        ("#.in", "#.out"),
+        ("#.in", "#.ans"),
+        ("#.IN", "#.OUT"),
+        ("#.txt", "#.out"),
+        ("#.txt", "#.ANS"),
+        ("test#.TXT", "test#.out"),
+        ("#.inp", "#.res"),
+        ("input_#.txt", "output_#.txt"),
+        ("in/#.in", "out/#.out"),
+        ("in/#.txt", "out/#.txt"),
+        ("input/#.txt", "output/#.out"),
+        ("inputs/deep/#", "outputs/deep/#"),
+    ];
+    let mut tree = Tree::from([("t/in/9.in".into(), Node::File(case_of(1)))]);
+    for _ in 0..3 + below(14) {
+        let folder = ["t", "t", "t/a"][below(3)];
+        let number = below(4).to_string();
+        let path = |name: &str| format!("{folder}/{}", name.replace('#', &number));
+        let (input, answer) = SCHEMES[below(SCHEMES.len())];
+        if below(6) > 0 {
+            let text = if below(8) == 0 { SPOILT.into() } else { case_of(1 + below(3)) };
+            tree.insert(path(input), Node::File(text));
+        }
+        if below(4) > 0 {
+            tree.insert(path(answer), Node::File(format!("{}\n", 1 + below(3))));
+        }
+    }
+    tree.insert("alias".into(), Node::Link("t".into()));
+    tree.insert("shortcut".into(), Node::Link("t/in".into()));
+    tree
+}
+
+/// The files of a tree after every undo zip in it has been unpacked.
+fn undone(sandbox: &Sandbox, after: &Tree) -> Tree {
+    let mut tree = after.clone();
+    for top in ["t", "t/in", "t/out", "t/output"] {
+        for (name, text) in sandbox.undo(top) {
+            tree.insert(format!("{top}/{name}"), Node::File(text));
+        }
+    }
+    tree
+}
+
+#[test]
+fn no_spelling_of_a_path_changes_a_result_and_the_undo_restores_every_answer() {
+    if skips_where_emulated("random trees") {
+        return;
+    }
+    let whole = ["./t", "t/", "t/in/..", "alias", "alias/", "t ./t", "t t/in", "./t/in/9.in t"];
+    let part = ["./t/in/", "alias/in", "shortcut", "t/in shortcut/9.in", "t/in t/in/../in"];
+    let mut changed = 0;
+    for seed in 0..240 {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut below = |count: usize| random.next_u32() as usize % count;
+        let before = tree_of_many_schemes(&mut below);
+        let flags = ["", "", "--ext ans", "--pair *.inp=*.res --pair *.in=*.out"][below(4)];
+        let spellings = match below(3) {
+            0 => ["t/in", part[below(part.len())]],
+            _ => ["t", whole[below(whole.len())]],
+        };
+        let results = spellings.map(|paths| {
+            let sandbox = Sandbox::new();
+            plant(&sandbox, &before);
+            let check = sandbox.run(&format!("check {paths} {flags} --format json"));
+            let mut statuses = Vec::from_iter(check.column("status").split(' ').map(String::from));
+            statuses.sort();
+            let line = format!("solve {paths} --write --force --prune {flags} --format json");
+            let ran = sandbox.run(&line);
+            let mut after = Tree::new();
+            snapshot(&sandbox, "", &mut after);
+            let context = format!("seed {seed}: {line}\n{before:#?}\n{ran:#?}");
+            let restored = undone(&sandbox, &after);
+            assert!(before.iter().all(|(path, node)| restored[path] == *node), "{context}");
+            let lost = before.iter().filter(|&(path, node)| after.get(path) != Some(node)).count();
+            let reported = ran.json().iter().filter(|object| object.get("held").is_some()).count();
+            assert_eq!(reported, lost, "{context}");
+            changed += lost;
+            (check.code, statuses, ran.code, after)
+        });
+        assert_eq!(results[0], results[1], "seed {seed}: {spellings:?} {flags}\n{before:#?}");
+    }
+    assert!(changed > 400, "only {changed} files were changed");
 }

@@ -66,7 +66,7 @@ impl GradeCommand {
         }
         let patterns = self.picking.patterns()?;
         let solutions = read_class(&expanded(&self.paths), &patterns, console)?;
-        patterns.warn_of_unmatched(console);
+        patterns.report_unmatched(console)?;
         let csv =
             self.csv.as_ref().map(|path| OutputFile::new(path, sheet::FORMAT, [])).transpose()?;
         let feedback =

@@ -71,24 +71,28 @@ impl<'a> Audit<'a> {
         let is_in_suite = |test: &Test| suite.iter().any(|known| known.case == test.case);
         let mut candidates = BTreeMap::new();
         let mut unusable = 0;
+        let mut first_unusable = None;
         let heap_bytes =
             |(tests, _): &(Vec<Test>, _)| tests.iter().map(|test| test.case.heap_bytes()).sum();
         // By the time that an input is delivered, every earlier one has been tried.
         jobs::on_files(inputs, &[], sink, job, heap_bytes, |index, (tests, solved)| {
             warn_of_skipped(&inputs[index], &solved.skipped, sink);
             unusable += solved.beyond_statement;
+            if solved.beyond_statement > 0 {
+                first_unusable.get_or_insert(index);
+            }
             let is_first = earliest.iter().any(|earliest| earliest.load(Relaxed) == index);
             if is_first || tests.iter().any(is_in_suite) {
                 candidates.insert(index, tests);
             }
             ControlFlow::Continue(())
         });
-        if unusable > 0 {
+        if let Some(first) = first_unusable {
             let notice = Notice::new(
                 Concern::BeyondStatement,
                 format!("passed over {} outside the statement's limits", counted(unusable, "case")),
             );
-            sink.warning(&notice.with_remedy(Remedy::Validate));
+            sink.warning(&notice.with_remedy(Remedy::Validate(inputs[first].path.clone())));
         }
         let first_catchers = earliest
             .into_iter()

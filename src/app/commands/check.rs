@@ -126,7 +126,7 @@ pub fn check(
     warnings.warn_of_cuts(bulk.sink);
     warnings.warn_of_form(bulk.sink);
     let fault = "not plain digits, so a judge would fail right programs";
-    odd_forms.warn(bulk.sink, Concern::AnswerForm, "answer file", fault, Remedy::Rewrite);
+    odd_forms.warn(bulk.sink, Concern::AnswerForm, "answer file", fault, |_| Remedy::Rewrite);
     let files = inputs.len() + orphans.len();
     leave_to_exit((inputs, targets));
     leave_to_exit(work);

@@ -200,7 +200,7 @@ impl Writer<'_> {
                 Ok(Update::Done(Written::New | Written::Replaced)) => self.writing.is_dry_run,
                 _ => false,
             };
-            if is_still_to_do && !changing.insert(folders.identity(&folders.locate(target))) {
+            if is_still_to_do && !changing.insert(folders.identity_of(target)) {
                 *update = Ok(Update::Done(Written::Unchanged));
             }
         }

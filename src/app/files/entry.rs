@@ -16,8 +16,6 @@ pub struct Entry {
     pub depth: u32,
     /// Whether a walk saw it to be a regular file.
     pub is_regular: bool,
-    /// Whether a walk took it for an input only because it has an answer file.
-    pub is_paired: bool,
 }
 
 impl Entry {
@@ -26,7 +24,7 @@ impl Entry {
     }
 
     pub fn on(volume: Volume, path: PathBuf) -> Self {
-        Entry { path, volume, depth: 1, is_regular: false, is_paired: false }
+        Entry { path, volume, depth: 1, is_regular: false }
     }
 
     pub fn is_stdin(&self) -> bool {

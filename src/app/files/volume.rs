@@ -9,6 +9,32 @@ use super::archive::Archive;
 use super::disk::{FileKind, openable};
 use super::listing;
 
+/// What operating systems and file servers leave in a folder, such as their bins of deleted files.
+const SYSTEM_NAMES: [&str; 14] = [
+    "__MACOSX",
+    "Icon\r",
+    "desktop.ini",
+    "Thumbs.db",
+    "ehthumbs.db",
+    "$RECYCLE.BIN",
+    "RECYCLER",
+    "System Volume Information",
+    "#recycle",
+    "#snapshot",
+    "@eaDir",
+    "@Recycle",
+    "@Recently-Snapshot",
+    "lost+found",
+];
+
+/// Whether a name starts with a dot, or is that of something which the user did not put there.
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+        || SYSTEM_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
+        || name.as_encoded_bytes().ends_with(b"Zone.Identifier")
+}
+
+/// The place that holds a file.
 #[derive(Clone)]
 pub enum Volume {
     Disk,
@@ -35,7 +61,7 @@ impl Volume {
     pub fn children(&self, folder: &Path) -> io::Result<Vec<(PathBuf, FileKind)>> {
         let mut children = Vec::new();
         self.list(folder, |name, kind| {
-            if !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX" {
+            if !is_hidden(name) {
                 children.push((folder.join(name), kind));
             }
         })?;

@@ -55,7 +55,7 @@ impl<'a> Bulk<'a> {
         let ambiguous = std::mem::take(owners.ambiguous.get_mut());
         if let Some(notice) = Notice::passed_over(Concern::AmbiguousAnswer, "file", why, ambiguous)
         {
-            self.sink.warning(&notice.with_remedy(Remedy::Pair));
+            self.sink.warning(&notice.with_remedy(Remedy::Rename));
         }
         let Naming { extension, out_dir, .. } = self.naming;
         let may_mislead = extension.is_some() && out_dir.is_none() && !found.roots.is_empty();
@@ -128,7 +128,7 @@ impl Plan<'_> {
         let folders = &self.found.folders;
         let owner = self.owners.owner(&folders.locate(&end))?;
         let index = self.found.walked.inputs.element_offset(owner)?;
-        let identity = |file: &Entry| folders.identity(&folders.locate(file));
+        let identity = |file: &Entry| folders.identity_of(file);
         let is_target =
             self.owners.targets[index].iter().flatten().any(|own| identity(own) == identity(&end));
         (is_target && self.bulk.is_in_shard(owner)).then_some(owner)

@@ -32,14 +32,14 @@ pub struct Census<'a> {
 }
 
 impl<'a> Census<'a> {
-    /// `answers` are the files that cannot be inputs, and `beside` the folders that were listed
-    /// only for those. `good` are the folders that hold a good input.
+    /// `answers` are the identities of the files that cannot be inputs, and `beside` the folders
+    /// that were listed only for those. `good` has one valid input of each folder that holds any.
     pub fn take(
         found: &'a Found,
         out_dir: Option<&Path>,
-        answers: &HashSet<&Path>,
+        answers: &HashSet<u64>,
         beside: &'a [Entry],
-        good: &HashSet<&Path>,
+        good: &HashMap<&Path, &Entry>,
     ) -> Census<'a> {
         let mut census = Census {
             found,
@@ -51,22 +51,32 @@ impl<'a> Census<'a> {
             foreign_trees: HashSet::new(),
         };
         let listed = &found.walked.listed;
-        let entered: HashSet<&Path> = listed.iter().chain(beside).map(|own| &*own.path).collect();
-        let above_good: HashSet<&Path> = good.iter().flat_map(|own| own.ancestors()).collect();
-        let good: HashSet<PathBuf> = good.iter().map(|folder| folded(folder)).collect();
+        let folders = &found.folders;
+        let entered: HashSet<PathBuf> =
+            listed.iter().chain(beside).map(|own| folders.resolved(own)).collect();
+        // A folder behind a link counts both where it really is, and where the walk met it.
+        let mut good_paths: Vec<PathBuf> = good.keys().map(PathBuf::from).collect();
+        for input in good.values() {
+            good_paths.extend(folders.resolved(input).parent().map(PathBuf::from));
+        }
+        let above_good: HashSet<&Path> =
+            good_paths.iter().flat_map(|own| own.ancestors()).collect();
+        let good_paths: HashSet<PathBuf> = good_paths.iter().map(|folder| folded(folder)).collect();
         for (index, entry) in listed.iter().chain(beside).enumerate() {
             let place = census.place(entry);
             let folder = found.folders.get(&entry.volume, &entry.path);
+            let resolved = folders.resolved(entry);
             let mut holds_others = false;
-            for child in found.folders.children(folder) {
-                let path = folder.child(child).path();
-                if answers.contains(&*path) {
+            for child in folders.children(folder) {
+                if answers.contains(&folders.identity(&folder.child(child))) {
                     continue;
                 }
                 let stems = stems_of(place.join(&*child.name));
                 if is_archive_name(&child.name) {
                     census.unentered.extend(stems.iter().cloned());
-                } else if child.kind != FileKind::File && !entered.contains(&*path) {
+                } else if child.kind != FileKind::File
+                    && !entered.contains(&resolved.join(&*child.name))
+                {
                     census.unentered.insert(stems[0].clone());
                 }
                 census.stems.extend(stems);
@@ -74,11 +84,13 @@ impl<'a> Census<'a> {
                 holds_others |= child.kind != FileKind::Folder && may_be_input;
             }
             let is_in_tree = index < listed.len();
-            if is_in_tree && holds_others && !good.contains(&folded(&entry.path)) {
+            let is_good =
+                [&resolved, &folder.real].iter().any(|own| good_paths.contains(&folded(own)));
+            if is_in_tree && holds_others && !is_good {
                 census.foreign_folders.insert(folded(&place));
             }
             if is_in_tree && entry.depth == 0 {
-                if !above_good.contains(&*entry.path) {
+                if !above_good.contains(&*resolved) {
                     census.foreign_trees.insert(folded(&place));
                 }
                 census.roots.entry(place).or_default().push(entry);

@@ -5,7 +5,7 @@
 //! of a *spoilt* input, a case that has gone bad, may go too. Either must hold only answers, and
 //! have no part in a link.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -71,9 +71,8 @@ impl Pruner<'_> {
         // The answers of the inputs that the user listed as gone, each with its input.
         let mut of_gone = Vec::new();
         for input in &self.found.gone {
-            let claims = naming.claims(folders, input, &folders.locate(input), out_dir).into_iter();
-            let existing = claims.filter(|claim| claim.is_wanted && claim.file.kind.is_some());
-            let files = existing.map(|claim| naming.in_its_tree(&claim.file.entry(), input));
+            let existing = naming.existing_answers(folders, input, out_dir);
+            let files = existing.map(|file| naming.in_its_tree(&file.entry(), input));
             of_gone.extend(files.filter(|file| !patterns.exclude(file)).map(|file| (file, input)));
         }
         let of_gone = of_gone.par_iter().map(|(file, input)| (file, Some(*input)));
@@ -87,7 +86,7 @@ impl Pruner<'_> {
             return Vec::new();
         }
         unowned.sort_by(|a, b| find::order::compare_paths(&a.0.path, &b.0.path));
-        let answers: HashSet<&Path> = all.map(|(file, _)| &*file.path).collect();
+        let answers: HashSet<u64> = all.map(|(file, _)| folders.identity_of(file)).collect();
         let targets = self.owners.targets.iter().flatten().flatten();
         let evidence = Evidence {
             census: Census::take(self.found, out_dir, &answers, &kept.listed, &self.good_folders()),
@@ -100,7 +99,7 @@ impl Pruner<'_> {
 
     /// Which answer files may go, of those that each spoilt input has.
     pub fn of_spoilt(&self, spoilt: &[(&Entry, Vec<Entry>)]) -> Vec<Stale> {
-        let good = if spoilt.is_empty() { HashSet::new() } else { self.good_folders() };
+        let good = if spoilt.is_empty() { HashMap::new() } else { self.good_folders() };
         let mut files = Vec::new();
         for &(input, ref old) in spoilt {
             files.extend(
@@ -108,7 +107,7 @@ impl Pruner<'_> {
             );
         }
         self.keep_proven(files.iter().map(|(file, input)| (file, *input)), |file, input| {
-            if !good.contains(input.folder()) && !self.found.was_given(input) {
+            if !good.contains_key(self.real_folder(input)) && !self.found.was_given(input) {
                 return Err(NO_GOOD_INPUT);
             }
             let bad_input = Some(input.path.clone());
@@ -127,7 +126,7 @@ impl Pruner<'_> {
         let mut doubts: BTreeMap<Doubt, Vec<PathBuf>> = BTreeMap::new();
         let mut proven = Vec::new();
         for (file, input) in files {
-            if seen.insert(folders.identity(&folders.locate(file))) {
+            if seen.insert(folders.identity_of(file)) {
                 match prove(file, input) {
                     Ok(stale) => proven.extend(stale),
                     // Another run may have removed the file since its folder was listed.
@@ -145,11 +144,17 @@ impl Pruner<'_> {
         proven
     }
 
-    fn good_folders(&self) -> HashSet<&Path> {
-        let mut good = HashSet::new();
+    fn real_folder<'e>(&'e self, file: &Entry) -> &'e Path {
+        &self.found.folders.get(&file.volume, file.folder()).real
+    }
+
+    /// One valid input of each folder that has any, by the folder's real path.
+    fn good_folders(&self) -> HashMap<&Path, &Entry> {
+        let mut good = HashMap::new();
         for input in &self.found.walked.inputs {
-            if !good.contains(input.folder()) && self.solver.is_good(input) {
-                good.insert(input.folder());
+            let folder = self.real_folder(input);
+            if !good.contains_key(folder) && self.solver.is_good(input) {
+                good.insert(folder, input);
             }
         }
         good

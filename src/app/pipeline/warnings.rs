@@ -71,8 +71,16 @@ impl Occurrences {
         self.count += count;
     }
 
-    /// "2 NOUNs are FAULT (the first in FILE)". JSON names every file.
-    pub fn warn(&self, sink: &dyn Sink, concern: Concern, noun: &str, fault: &str, remedy: Remedy) {
+    /// Warns that "2 NOUNs are FAULT (the first in FILE)". JSON names every file. `remedy` is given
+    /// the first file.
+    pub fn warn(
+        &self,
+        sink: &dyn Sink,
+        concern: Concern,
+        noun: &str,
+        fault: &str,
+        remedy: fn(PathBuf) -> Remedy,
+    ) {
         let verb = if self.count == 1 { "is" } else { "are" };
         let place = if self.count == 1 { "in" } else { "the first in" };
         if let Some(first) = self.paths.first() {
@@ -82,7 +90,7 @@ impl Occurrences {
                 name_of(first)
             );
             let paths = self.paths.clone();
-            sink.warning(&Notice { concern, paths, message, remedy: Some(remedy) });
+            sink.warning(&Notice { concern, paths, message, remedy: Some(remedy(first.clone())) });
         }
     }
 }
@@ -104,12 +112,12 @@ impl InputWarnings {
 
     pub fn warn_of_cuts(&self, sink: &dyn Sink) {
         let fault = "without a final newline, and so may be cut short";
-        self.may_be_cut.warn(sink, Concern::NoFinalNewline, "input", fault, Remedy::Validate);
+        self.may_be_cut.warn(sink, Concern::NoFinalNewline, "input", fault, Remedy::Fix);
     }
 
     /// The form of an input matters only where contestants' programs will read it.
     pub fn warn_of_form(&self, sink: &dyn Sink) {
         let fault = "not canonical, which contestants' programs may misread";
-        self.not_canonical.warn(sink, Concern::NotCanonical, "input", fault, Remedy::Validate);
+        self.not_canonical.warn(sink, Concern::NotCanonical, "input", fault, Remedy::Fix);
     }
 }

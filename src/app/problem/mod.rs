@@ -59,7 +59,7 @@ pub fn find(selection: &Selection, sink: &dyn Sink) -> Result<(Found, Option<Pro
         }
         return Ok((found, None));
     };
-    if selection.paths.len() + selection.listed.len() > 1 {
+    if found.given > 1 {
         let cause = "a problem's folder must be given alone, since other tests have no subtask";
         return Err(Fault::usage(cause).in_file(&root.path));
     }
@@ -143,6 +143,11 @@ impl Problem {
         real.is_some_and(|(real, real_root)| !real.starts_with(real_root))
     }
 
+    /// The hint to generate the tests again.
+    pub fn redraw(&self) -> Remedy {
+        Remedy::Redraw(self.root.path.clone())
+    }
+
     pub fn folder_of(&self, group: Group) -> PathBuf {
         self.root.path.join(TESTS_FOLDER).join(self.name_of(group))
     }
@@ -207,7 +212,7 @@ impl Problem {
                 "this test is in no subtask: {SETTINGS_FILE} knows the folders {}",
                 folders.join(", ")
             );
-            return Err(Fault::usage(cause).in_file(&stray.path).with_remedy(Remedy::Redraw));
+            return Err(Fault::usage(cause).in_file(&stray.path).with_remedy(self.redraw()));
         }
         for group in self.judged_groups() {
             let folder = self.folder_of(group);
@@ -218,7 +223,7 @@ impl Problem {
                     }
                     _ => "this subtask has no test, so its points would be free",
                 };
-                return Err(Fault::usage(cause).in_file(&folder).with_remedy(Remedy::Redraw));
+                return Err(Fault::usage(cause).in_file(&folder).with_remedy(self.redraw()));
             }
         }
         inputs.sort_by_cached_key(|input| self.group_of(&input.path));
@@ -254,7 +259,7 @@ impl Problem {
             for file in answer_file::stale(targets, answers) {
                 let message = "this is not its input's answer, so the solver's is used";
                 let notice = Notice::about(Concern::StaleAnswer, &file.path, message);
-                sink.warning(&notice.with_remedy(Remedy::Rewrite));
+                sink.warning(&notice.with_remedy(Remedy::Solve(input.path.clone())));
             }
         }
         tests

@@ -2,7 +2,7 @@
 //!
 //! Each command's own results are typed events, which it hands to a callback.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 mod counts;
@@ -13,26 +13,35 @@ mod wording;
 pub use counts::Counts;
 pub use fault::{Fault, Result};
 pub use notice::{Concern, Notice};
-pub use wording::{listed, path_text, show_path};
+pub use wording::{listed, path_text, shell_word, show_path};
 
 /// What the user could do about a fault or a warning. Only `cli::advice` knows the flags for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Remedy {
     Force,
     WaitForFiles,
-    Pair,
+    /// Give the inputs with these two extensions separate answer files.
+    PairExtensions([String; 2]),
+    Rename,
+    /// Name this file on the command line.
+    NameIt(PathBuf),
     Root,
     Prune,
     Rewrite,
+    /// Write this input's answer files again.
+    Solve(PathBuf),
     /// Give new answer files this extension.
     Extension(&'static str),
     OutDir,
     OtherRanges,
-    Validate,
+    Validate(PathBuf),
+    /// Rewrite this input in the canonical form.
+    Fix(PathBuf),
     ShorterTimeLimit,
     MoreRuns,
     AcceptUnconfined,
-    Redraw,
+    /// Generate the tests of this problem again.
+    Redraw(PathBuf),
     /// Make this kind of error a warning.
     Allow(&'static str),
 }

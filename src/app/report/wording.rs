@@ -18,6 +18,18 @@ pub fn path_text(path: &Path) -> Cow<'_, str> {
     if cfg!(windows) { Cow::Owned(text.replace('/', "\\")) } else { text }
 }
 
+/// A path as one word of a command that the user may copy into a shell.
+pub fn shell_word(path: &Path) -> String {
+    let text = show_path(path);
+    let text = if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() };
+    let text = match text.as_bytes() {
+        [] => ".".into(),
+        [b'-', _, ..] => format!("./{text}"),
+        _ => text,
+    };
+    shell_words::quote(&text).into_owned()
+}
+
 /// The first few of some names, with commas between them.
 pub fn listed<T: AsRef<str>>(names: impl ExactSizeIterator<Item = T>, most: usize) -> String {
     let more = names.len().saturating_sub(most);

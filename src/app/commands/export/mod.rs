@@ -25,7 +25,7 @@ use crate::app::pipeline::task::Task;
 use crate::app::pipeline::test_set::{Test, take_tests};
 use crate::app::pipeline::warnings::InputWarnings;
 use crate::app::problem::{Problem, limits_of};
-use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink};
+use crate::app::report::{Concern, Fault, Notice, Result, Sink, shell_word};
 use crate::case::limits::STATEMENT;
 use crate::error::ErrorKind;
 use layouts::{JudgeLayout, Platform};
@@ -51,7 +51,7 @@ pub fn read_tests(
             if let Some(problem) = problem {
                 problem
                     .check_limits(path, case)
-                    .map_err(|fault| fault.with_remedy(Remedy::Redraw))?;
+                    .map_err(|fault| fault.with_remedy(problem.redraw()))?;
             } else if let Some(breach) = case.beyond(&STATEMENT) {
                 let cause = format!("case {number} is outside the statement's limits: {breach}");
                 return Err(Fault::new(breach.kind(), cause).in_file(path));
@@ -73,8 +73,9 @@ pub fn read_tests(
             for file in stale {
                 let cause = format!(
                     "this is not its input's answer, which is {}; correct the input, or run \
-                 `fishking solve --write --force` on it",
-                    answer_file::first_few(solved.answers.text())
+                 `fishking solve {} --write --force`",
+                    answer_file::first_few(solved.answers.text()),
+                    shell_word(&inputs[index].path)
                 );
                 sink.error(&Fault::new(ErrorKind::StaleAnswer, cause).in_file(&file.path));
             }

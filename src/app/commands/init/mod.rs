@@ -15,7 +15,7 @@ use crate::app::pipeline::test_set::Test;
 use crate::app::problem::lock::{LOCK_FILE, Lock};
 use crate::app::problem::settings::ProblemSettings;
 use crate::app::problem::{Group, Problem, SETTINGS_FILE, draw, limits, statement};
-use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink};
+use crate::app::report::{Concern, Fault, Notice, Result, Sink};
 use stock::{Drawn, Origin, Stock};
 
 pub enum InitEvent<'a> {
@@ -106,7 +106,7 @@ pub fn init(
             test.origin == Origin::Outdated || test.group.is_some_and(|own| !open.contains(&own))
         });
         if let Some(notice) = passed_over(Concern::BeyondSubtask, why, old) {
-            sink.warning(&notice.with_remedy(Remedy::Redraw));
+            sink.warning(&notice.with_remedy(problem.redraw()));
         }
     }
     let why =

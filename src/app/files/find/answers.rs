@@ -8,6 +8,7 @@ use super::walk::{Walk, Walked};
 use crate::app::files::Entry;
 use crate::app::files::naming::claims::Naming;
 use crate::app::files::naming::folders::Folders;
+use crate::app::files::naming::names;
 use crate::app::files::volume::Volume;
 use crate::app::report::Silent;
 
@@ -59,8 +60,7 @@ pub fn kept_for<'a>(found: &'a Found, naming: &Naming) -> KeptAnswers<'a> {
 /// The `out/` beside a given `in/`, or the `output/` beside an `input/`.
 pub fn folder_beside(root: &Entry, folders: &Folders) -> Option<Entry> {
     let folder = folders.get(&root.volume, &root.path);
-    let siblings = [("in", "out"), ("input", "output")];
-    let (_, name) = siblings.iter().find(|(input, _)| folder.name.eq_ignore_ascii_case(input))?;
+    let name = names::answer_folder_for(&folder.name)?;
     let beside = folders.below(folders.above(folder), name.as_ref());
     Some(Entry::on(beside.volume.clone(), beside.path.clone()))
 }

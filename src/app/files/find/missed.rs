@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
+use std::path::Path;
 
 use rayon::prelude::*;
 
@@ -42,8 +43,10 @@ pub fn warn(walked: &Walked, picker: Picker, sink: &dyn Sink) {
         "that begin like a case"
     };
     let notices = [
-        name(Concern::UnpickedCase, "file", like_a_case)
-            .map(|notice| notice.with_remedy(Remedy::Pair)),
+        name(Concern::UnpickedCase, "file", like_a_case).map(|notice| Notice {
+            remedy: Some(Remedy::NameIt(notice.paths[0].clone())),
+            ..notice
+        }),
         name(Concern::UnpickedFile, "file", "named like a test"),
         name(Concern::CaseAmongAnswers, "case", "with an answer's name or place"),
         name(Concern::UnopenedArchive, "archive", "that a walk does not open"),
@@ -76,13 +79,19 @@ fn concern(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<Concer
     if names::is_hidden(entry.name()) {
         return Some(Concern::UnpickedFile);
     }
+    let extension = Path::new(names::without_gz(entry.name())).extension().unwrap_or_default();
     let has_input_word = || words::has_word(entry.below_root().as_os_str(), Side::Input);
     match read::sniff_file(entry) {
         Err(_) => Some(Concern::Unreadable),
         Ok(Holds::Case) if names::is_backup(entry.name()) => Some(Concern::UnpickedFile),
         Ok(_) if names::is_backup(entry.name()) => None,
-        Ok(holds) if role::is_a_case(holds, entry) => Some(Concern::UnpickedCase),
-        Ok(Holds::CaseAmongNotes) if is_like_inputs => Some(Concern::UnpickedCase),
+        Ok(Holds::Case) => Some(Concern::UnpickedCase),
+        // A source file or a README may quote a case without being a test.
+        Ok(Holds::CaseAmongNotes)
+            if is_like_inputs || names::is_one_of(extension, &["", "txt"]) =>
+        {
+            Some(Concern::UnpickedCase)
+        }
         Ok(_) => (is_like_inputs && has_input_word()).then_some(Concern::UnpickedFile),
     }
 }
@@ -116,9 +125,11 @@ pub fn no_input(walked: &Walked, picker: Picker) -> Fault {
         ));
     }
     let fault = Fault::usage(format!(
-        "no input here: {passed_over}. Inputs are named X.in, inputN.txt or 01, lie in in/, or \
-         pair with an answer"
+        "no input here: {passed_over}. An input begins with a case, or has a name such as X.in"
     ));
-    let is_case = |file: &Entry| concern(file, picker, false) == Some(Concern::UnpickedCase);
-    if walked.others.iter().any(is_case) { fault.with_remedy(Remedy::Pair) } else { fault }
+    let is_case = |file: &&Entry| concern(file, picker, false) == Some(Concern::UnpickedCase);
+    match walked.others.iter().find(is_case) {
+        Some(file) => fault.with_remedy(Remedy::NameIt(file.path.clone())),
+        None => fault,
+    }
 }

@@ -1,6 +1,7 @@
 //! From the paths that a user gave to the inputs, in natural order.
 
 pub mod answers;
+mod given_answers;
 mod list;
 mod missed;
 pub mod order;
@@ -61,8 +62,10 @@ pub enum AnswerFiles {
 #[derive(Default)]
 pub struct Found {
     pub walked: Walked,
-    /// The inputs that were given one by one, to a run that will write and has no root.
-    pub named: HashSet<PathBuf>,
+    /// How many different files and folders were given.
+    pub given: usize,
+    /// The identities of the inputs that were given one by one, if the run will write.
+    named: HashSet<u64>,
     /// The directories and zips that were walked.
     pub roots: Vec<Entry>,
     /// The `out/` beside each of them that is an `in/`, whether or not it exists.
@@ -93,7 +96,7 @@ impl Found {
     pub fn was_given(&self, input: &Entry) -> bool {
         match &self.scope {
             Some(scope) => scope.has(input.below_root()),
-            None => self.named.contains(&input.path),
+            None => self.named.contains(&self.folders.identity_of(input)),
         }
     }
 }
@@ -134,7 +137,7 @@ impl Selection {
         }
         // What a pattern is meant for may lie in another part of the root.
         if found.scope.as_ref().is_none_or(|scope| scope.holds("".as_ref())) {
-            patterns.warn_of_unmatched(sink);
+            patterns.report_unmatched(sink)?;
         }
         for error in &errors {
             sink.error(error);
@@ -152,54 +155,108 @@ impl Selection {
         Ok(self.find(sink)?.walked.inputs)
     }
 
-    fn find_in_paths(&self, walk: Walk) -> Found {
-        let mut found = Found::default();
-        let mut archives = HashMap::new();
-        let Picker { folders, patterns, .. } = walk.picker;
+    /// Finds out what each given path is, and keeps only the first spelling of each.
+    fn resolve_paths(&self, folders: &Folders) -> Vec<Result<Given>> {
         // A long list is mostly plain files, and the threads can ask about those side by side.
         let paths = self.paths.par_iter().chain(&self.listed).with_min_len(64);
         let is_plain = |path: &PathBuf| path.is_file() && !Archive::is_at(path);
         let plain: Vec<bool> = paths.map(is_plain).collect();
+        let mut archives = HashMap::new();
+        let mut all = Vec::new();
         for (path, is_plain) in self.paths.iter().chain(&self.listed).zip(plain) {
             let given = match is_plain {
                 true => Ok(Given::File(Entry::named(path.clone()))),
                 false => locate(path, &mut archives),
             };
+            all.push(given.inspect(|given| self.resolve_links(given, folders)));
+        }
+        let mut seen = HashSet::new();
+        all.retain(|given| match given {
+            Ok(Given::File(file)) => {
+                seen.insert(folders.locate(file).folder.real.join(file.name()))
+            }
+            Ok(Given::Folder(root)) => {
+                seen.insert(folders.get(&root.volume, &root.path).real.clone())
+            }
+            Err(_) => true,
+        });
+        all
+    }
+
+    /// A path through a link gives the same result as the real path does. The exception is a path
+    /// whose own names count for the naming rules, such as a link that is called `in`.
+    fn resolve_links(&self, given: &Given, folders: &Folders) {
+        let (entry, folder) = match given {
+            Given::File(file) => (file, file.folder()),
+            Given::Folder(root) => (root, root.path.as_path()),
+        };
+        if !entry.is_in_archive() && !folder.iter().any(|name| self.naming.depends_on_folder(name))
+        {
+            folders.resolve_links(folder);
+        }
+    }
+
+    fn find_in_paths(&self, walk: Walk) -> Found {
+        let Picker { folders, patterns, .. } = walk.picker;
+        let all = self.resolve_paths(folders);
+        let mut found = Found { given: all.len(), ..Found::default() };
+        let mut named = Vec::new();
+        let mut without_inputs = Vec::new();
+        for given in all {
             match given {
                 Err(fault) => found.walked.errors.push(fault),
-                Ok(Given::File(file)) if patterns.exclude_named(path) => {
+                Ok(Given::File(file)) if patterns.exclude_named(&file.path) => {
                     found.walked.excluded.push(file)
                 }
                 Ok(Given::File(file)) => {
                     if let Some(locks) = walk.locks {
-                        locks.share(folders.locate(&file).folder, walk.sink);
-                        found.named.insert(file.path.clone());
+                        let _lock = locks.share(folders.locate(&file).folder, walk.sink);
+                        found.named.insert(folders.identity_of(&file));
+                    }
+                    if !names::has_input_extension(file.name()) {
+                        named.push(file.clone());
                     }
                     found.walked.inputs.push(file);
                 }
-                Ok(Given::Folder(root)) if patterns.exclude_given(path) => {
+                Ok(Given::Folder(root)) if patterns.exclude_given(&root.path) => {
                     found.excluded_roots.push(Entry { depth: 0, ..root })
                 }
                 Ok(Given::Folder(root)) => {
-                    let mut walked = walk.run(folders.get(&root.volume, path));
+                    let walked = walk.run(folders.get(&root.volume, &root.path));
                     if walked.inputs.is_empty() && walked.errors.is_empty() {
-                        walked.errors.push(missed::no_input(&walked, walk.picker).in_file(path));
+                        let fault = missed::no_input(&walked, walk.picker).in_file(&root.path);
+                        without_inputs.push((fault, walked.answers.clone()));
                     }
                     found.roots.push(root);
                     found.walked.append(walked);
                 }
             }
         }
-        if self.paths.len() + self.listed.len() > 1 {
-            keep_each_once(&mut found.walked.inputs, folders, |input| input);
-            found.walked.inputs.par_sort_by(|a, b| order::compare_paths(&a.path, &b.path));
+        let walked = &mut found.walked;
+        // `solve t/*` names the answer files too, and perhaps an `out` folder.
+        if found.given > 1 && named.len() + without_inputs.len() > 0 {
+            let answers = given_answers::answers_of(&walked.inputs, walk.picker);
+            let is_answer = |file: &Entry| given_answers::is_among(file, &answers, folders);
+            let named_answers: HashSet<&Path> =
+                named.par_iter().filter(|file| is_answer(file)).map(|file| &*file.path).collect();
+            walked.inputs.retain(|input| !named_answers.contains(&*input.path));
+            without_inputs.retain(|(_, files)| !files.iter().any(is_answer));
+        }
+        walked.errors.extend(without_inputs.into_iter().map(|(fault, _)| fault));
+        if found.given > 1 {
+            for files in [&mut walked.inputs, &mut walked.others, &mut walked.answers] {
+                keep_each_once(files, folders, |file| file);
+            }
+            walked.inputs.par_sort_by(|a, b| order::compare_paths(&a.path, &b.path));
         }
         found
     }
 
     /// Walks as much of `root` as the paths cover.
     fn find_below(&self, root: &Path, walk: Walk) -> Result<Found> {
-        let Given::Folder(root) = locate(root, &mut HashMap::new())? else {
+        let given = locate(root, &mut HashMap::new())?;
+        self.resolve_links(&given, walk.picker.folders);
+        let Given::Folder(root) = given else {
             return Err(Fault::usage("the root must be a directory or a zip").in_file(root));
         };
         let folders = walk.picker.folders;
@@ -208,8 +265,11 @@ impl Selection {
         let mut scope = Scope::default();
         let mut errors = Vec::new();
         let mut unused = Vec::new();
-        for (index, path) in self.paths.iter().chain(&self.listed).enumerate() {
-            let is_named = index < self.paths.len();
+        let paths: Vec<&PathBuf> = self.paths.iter().chain(&self.listed).collect();
+        let inputs_of_answers = given_answers::inputs_for(&paths, &root, &self.naming);
+        for (index, input) in inputs_of_answers.iter().enumerate() {
+            let path = input.as_ref().unwrap_or(paths[index]);
+            let is_named = index < self.paths.len() && input.is_none();
             let Some(below_root) = scope::below(folder, path, folders) else {
                 if is_named {
                     return Err(Fault::usage(format!(
@@ -253,7 +313,7 @@ impl Selection {
         for notice in notices.iter().flatten() {
             walk.sink.warning(notice);
         }
-        Ok(Found { roots: vec![root], scope: Some(scope), ..found })
+        Ok(Found { given: paths.len(), roots: vec![root], scope: Some(scope), ..found })
     }
 }
 
@@ -267,7 +327,11 @@ pub enum Given {
 /// `archives` keeps the zips that have been opened, for the next path.
 pub fn locate(path: &Path, archives: &mut HashMap<PathBuf, Arc<Archive>>) -> Result<Given> {
     let given = |entry: Entry, is_folder: bool| {
-        if is_folder { Given::Folder(entry) } else { Given::File(entry) }
+        match is_folder {
+            // Without its last slash, the path is the one that the folder's files have in front.
+            true => Given::Folder(Entry { path: entry.path.components().collect(), ..entry }),
+            false => Given::File(entry),
+        }
     };
     let named = Entry::named(path.to_owned());
     if named.is_stdin() {

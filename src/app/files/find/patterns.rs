@@ -28,8 +28,10 @@ pub struct Patterns {
 struct Pattern {
     text: String,
     is_for_paths: bool,
-    /// The pattern as it was given, and for paths its absolute form too.
+    /// The pattern as a glob and as an exact name, and for paths their absolute forms too.
     globs: GlobSet,
+    /// Why the text is no valid glob, if it is none. It may still be an exact name.
+    syntax_error: Option<Fault>,
     has_matched: AtomicBool,
 }
 
@@ -85,14 +87,20 @@ impl Patterns {
         self.picking.iter().chain(&self.excluding).any(|pattern| pattern.is_for_paths)
     }
 
-    /// A path that matches nothing is mostly mistyped, and then protects nothing.
-    pub fn warn_of_unmatched(&self, sink: &dyn Sink) {
-        for pattern in self.picking.iter().chain(&self.excluding) {
-            if pattern.text.contains('/') && !pattern.has_matched.load(Relaxed) {
+    /// A pattern that matches nothing may be mistyped, and then protects nothing. So a path gets a
+    /// warning, and an invalid glob is an error.
+    pub fn report_unmatched(&self, sink: &dyn Sink) -> Result<()> {
+        let all = self.picking.iter().chain(&self.excluding);
+        for pattern in all.filter(|pattern| !pattern.has_matched.load(Relaxed)) {
+            if let Some(error) = &pattern.syntax_error {
+                return Err(error.clone());
+            }
+            if pattern.text.contains('/') {
                 let message = format!("the pattern `{}` matches nothing", escape(&pattern.text));
                 sink.warning(&Notice::new(Concern::UnmatchedPattern, message));
             }
         }
+        Ok(())
     }
 
     fn any_matches(&self, patterns: &[Pattern], entry: &Entry, below_root: &Path) -> bool {
@@ -123,25 +131,36 @@ impl Pattern {
         let text = given.replace(std::path::MAIN_SEPARATOR, "/");
         let trimmed = text.trim_end_matches('/');
         let is_for_paths = trimmed.contains('/');
-        let mut forms = vec![trimmed.trim_start_matches("./").to_owned()];
+        // Each form is a fixed start, and a rest that may hold wildcards.
+        let mut forms =
+            vec![(String::new(), normalized(trimmed.trim_start_matches("./").as_ref()))];
         if is_for_paths {
             forms.extend(absolute_form(trimmed));
         }
+        let build = |text: String, has_escapes: bool| {
+            let mut glob = GlobBuilder::new(&text);
+            glob.case_insensitive(true)
+                .literal_separator(true)
+                .backslash_escape(has_escapes)
+                .build()
+        };
         let mut globs = GlobSet::builder();
-        for form in forms {
-            let form = normalized(form.as_ref());
-            let glob =
-                GlobBuilder::new(&form).case_insensitive(true).literal_separator(true).build();
-            globs.add(glob.map_err(refuse)?);
+        let mut syntax_error = None;
+        for (start, rest) in forms {
+            globs.add(build(globset::escape(&format!("{start}{rest}")), false).map_err(refuse)?);
+            match build(globset::escape(&start) + &rest, cfg!(unix)) {
+                Ok(glob) => _ = globs.add(glob),
+                Err(cause) => _ = syntax_error.get_or_insert(refuse(cause)),
+            }
         }
         let globs = globs.build().map_err(refuse)?;
-        Ok(Pattern { text, is_for_paths, globs, has_matched: AtomicBool::new(false) })
+        Ok(Pattern { text, is_for_paths, globs, syntax_error, has_matched: AtomicBool::new(false) })
     }
 }
 
 /// The pattern with the folders at its start resolved, as far as they exist. One that starts with
 /// a wildcard has none, since it would then match the folders above a given directory too.
-fn absolute_form(pattern: &str) -> Option<String> {
+fn absolute_form(pattern: &str) -> Option<(String, String)> {
     if pattern.starts_with('*') {
         return None;
     }
@@ -150,7 +169,7 @@ fn absolute_form(pattern: &str) -> Option<String> {
         Some((openable(start).canonicalize().ok()?, normalized(rest)))
     };
     let (real, rest) = Path::new(pattern).ancestors().skip(1).find_map(resolve)?;
-    Some(format!("{}/{rest}", globset::escape(normalized(&real).trim_end_matches('/'))))
+    Some((format!("{}/", normalized(&real).trim_end_matches('/')), rest))
 }
 
 fn normalized(path: &Path) -> String {

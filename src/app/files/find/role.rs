@@ -13,14 +13,14 @@ use crate::app::files::naming::names;
 use crate::app::files::naming::rules;
 use crate::app::files::naming::words::Side;
 use crate::app::files::read::text::{self, Holds};
-use crate::app::files::volume::Volume;
 use crate::app::files::{Entry, read};
 
+/// What a walk takes a file for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Input,
-    /// An input only because it has an answer file, by words or by its stem.
-    PairedInput,
+    /// Its content makes it an input, unless its answer's name belongs to another input.
+    Candidate,
     Answer,
     Excluded,
     Hidden,
@@ -72,13 +72,8 @@ impl Picker<'_> {
             [] => self.usual_role(file, entry, folder_role),
             _ => self.role_in_pairs(file, entry),
         };
-        if folder_role == FolderRole::OutDir && matches!(role, Role::Input | Role::PairedInput) {
+        if folder_role == FolderRole::OutDir && matches!(role, Role::Input | Role::Candidate) {
             return Role::Other;
-        }
-        // A list of changes may name a case that the usual names would miss.
-        let is_listed = || scope.is_some_and(|scope| scope.has(entry.below_root()));
-        if role == Role::Other && self.is_usual() && is_listed() && begins_like_a_case(entry) {
-            return Role::Input;
         }
         role
     }
@@ -108,11 +103,32 @@ impl Picker<'_> {
             if self.patterns.pick(entry) { Role::Input } else { Role::Other }
         } else if rules::is_usual_input(self.folders, file) {
             Role::Input
-        } else if self.is_paired_input(file, entry) || self.has_answer_by_stem(file, entry) {
-            Role::PairedInput
         } else {
-            Role::Other
+            self.role_by_content(file, entry)
         }
+    }
+
+    /// Decides about a file whose name is neither an input's nor an answer's.
+    fn role_by_content(self, file: &Located, entry: &Entry) -> Role {
+        let holds = read::sniff_file(entry);
+        if matches!(holds, Ok(Holds::Case)) {
+            return Role::Candidate;
+        }
+        if names::is_source_code(&file.name) {
+            return Role::Other;
+        }
+        // A damaged `in2.txt` beside an `out2.txt` is taken, so that it gets an error. Names alone
+        // would also pair `zoom_in.png` with `zoom_out.png`, so the partner must hold numbers.
+        let partners = self.folders.partners(file, Side::Input);
+        if partners.iter().any(|partner| holds.is_err() || holds_numbers(&partner.entry())) {
+            return Role::Input;
+        }
+        let has_answer_in = |out_dir: Option<&Path>| {
+            let mut files = self.naming.existing_answers(self.folders, entry, out_dir);
+            files.any(|answer| answer.name != file.name && holds_numbers(&answer.entry()))
+        };
+        let has_answer = has_answer_in(None) || has_answer_in(self.naming.out_dir.as_deref());
+        if has_answer && has_case_after_notes(entry) { Role::Candidate } else { Role::Other }
     }
 
     /// `outputs/01` is named like an input, but it is the answer to `inputs/01`.
@@ -121,43 +137,18 @@ impl Picker<'_> {
             && !self.folders.partners(file, Side::Answer).is_empty()
             && !begins_like_a_case(entry)
     }
+}
 
-    /// Names alone would also pair `zoom_in.png` with `zoom_out.png`, so one of the two must look
-    /// the part. A file that cannot be read is taken, so that it gets an error.
-    fn is_paired_input(self, file: &Located, entry: &Entry) -> bool {
-        let partners = self.folders.partners(file, Side::Input);
-        let may_be_case = || matches!(read::sniff_file(entry), Ok(Holds::Case) | Err(_));
-        !partners.is_empty()
-            && (may_be_case() || partners.iter().any(|partner| holds_numbers(&partner.entry())))
-    }
-
-    /// `2.txt` is a test if it holds a case, and if `2.out` exists and is not that of a `2.in`.
-    fn has_answer_by_stem(self, file: &Located, entry: &Entry) -> bool {
-        let Picker { folders, naming, .. } = self;
-        let has = |folder: &Folder, extension: &str| {
-            let name = names::with_extension(names::without_gz(&file.name), extension);
-            folders.spellings(folder, &name).any(|other| other.name != file.name)
-        };
-        let out_dir = naming.out_dir.as_ref();
-        let mirror = out_dir.map(|top| folders.at(&Volume::Disk, top, entry.folder_below_root()));
-        let mut extensions = ["out", "ans"].into_iter().chain(naming.extension.as_deref());
-        extensions.any(|own| has(file.folder, own) || mirror.is_some_and(|folder| has(folder, own)))
-            && !has(file.folder, "in")
-            && read::sniff_file(entry).is_ok_and(|holds| is_a_case(holds, entry))
-    }
+/// Whether a case begins after a title or notes, in a file that is not a script.
+fn has_case_after_notes(entry: &Entry) -> bool {
+    let start = read::read_start(entry, text::START_BYTES).unwrap_or_default();
+    !start.starts_with(b"#!") && text::sniff(&start).holds != Holds::NoCase
 }
 
 /// A hidden `.in` file is worth a warning, but for `._1.in`, where macOS keeps attributes.
 fn hidden_role(name: &OsStr) -> Role {
     let is_attributes = name.as_encoded_bytes().starts_with(b"._");
     if names::has_input_extension(name) && !is_attributes { Role::Other } else { Role::Hidden }
-}
-
-/// A source file or a README may quote a case without being a test.
-pub fn is_a_case(holds: Holds, file: &Entry) -> bool {
-    let extension = Path::new(names::without_gz(file.name())).extension().unwrap_or_default();
-    holds == Holds::Case
-        || holds == Holds::CaseAmongNotes && names::is_one_of(extension, &["", "txt"])
 }
 
 pub fn begins_like_a_case(entry: &Entry) -> bool {
@@ -174,7 +165,7 @@ pub fn holds_numbers(entry: &Entry) -> bool {
 /// An `out/` or `output/` holds answers if it lies beside an `in/` or `input/`.
 pub fn holds_answers(folders: &Folders, folder: &Folder) -> bool {
     let holds_inputs = |child: &Child| {
-        child.kind != FileKind::File && names::is_one_of(&child.name, &["in", "input"])
+        child.kind != FileKind::File && names::answer_folder_for(&child.name).is_some()
     };
     names::is_one_of(&folder.name, &["out", "output"])
         && folders.list(folders.above(folder)).iter().flatten().any(holds_inputs)

@@ -13,8 +13,10 @@ use crate::app::files::Entry;
 use crate::app::files::disk::FileKind;
 use crate::app::files::listing::Child;
 use crate::app::files::lock::SharedLocks;
+use crate::app::files::naming::claims::Naming;
 use crate::app::files::naming::folders::{Folder, Folders};
 use crate::app::files::naming::names;
+use crate::app::files::naming::owners::Owners;
 use crate::app::files::volume::Volume;
 use crate::app::report::{Fault, Sink, show_path};
 use crate::app::system::most_open_jobs;
@@ -26,6 +28,8 @@ const INDEX_EARLY_FROM: usize = 1024;
 #[derive(Default)]
 pub struct Walked {
     pub inputs: Vec<Entry>,
+    /// The indices of the inputs that are only `Role::Candidate`, until the walk ends.
+    candidates: Vec<usize>,
     /// Files with an answer's name or place.
     pub answers: Vec<Entry>,
     pub excluded: Vec<Entry>,
@@ -40,6 +44,21 @@ pub struct Walked {
 }
 
 impl Walked {
+    /// Moves each candidate whose answer name belongs to another input to the `others`.
+    fn drop_displaced(&mut self, picker: Picker) {
+        let indices = std::mem::take(&mut self.candidates);
+        if indices.is_empty() {
+            return;
+        }
+        let candidates: Vec<Entry> = indices.iter().map(|&at| self.inputs[at].clone()).collect();
+        let in_place = Naming { out_dir: None, ..picker.naming.clone() };
+        let owners = Owners::new(&in_place, picker.folders, &candidates, &[]);
+        let all = candidates.par_iter().with_min_len(256);
+        let displaced: HashSet<&Path> =
+            all.filter(|file| owners.is_displaced(file)).map(|file| &*file.path).collect();
+        self.others.extend(self.inputs.extract_if(.., |input| displaced.contains(&*input.path)));
+    }
+
     pub fn append(&mut self, more: Walked) {
         /// The usual single directory costs no copy.
         fn append<T>(all: &mut Vec<T>, more: Vec<T>) {
@@ -109,6 +128,7 @@ impl Walk<'_> {
             FolderRole::Ordinary
         };
         walker.descend(root, Context { depth: 1, is_below_link: false, folder_role });
+        walker.walked.drop_displaced(self.picker);
         walker.walked
     }
 }
@@ -186,27 +206,30 @@ impl<'a> Walker<'a> {
             && !self.walk.picker.patterns.exclude(folder)
     }
 
-    fn keep(&mut self, mut entry: Entry, role: Role) {
-        entry.is_paired = role == Role::PairedInput;
+    fn keep(&mut self, entry: Entry, role: Role) {
         match role {
             Role::Hidden => {
                 log_passed_over(&entry, "it is hidden, a backup, or outside the selection")
             }
             Role::Excluded => log_passed_over(&entry, "a pattern excludes it"),
             Role::Answer => log_passed_over(&entry, "it has an answer file's name or place"),
-            Role::Other => log_passed_over(&entry, "it has no input's name, place or answer file"),
-            Role::Input | Role::PairedInput => {}
+            Role::Other => log_passed_over(&entry, "it has no input's name, place or content"),
+            Role::Input | Role::Candidate => {}
         }
         match role {
             Role::Hidden => {}
             Role::Excluded => self.walked.excluded.push(entry),
             Role::Answer => self.walked.answers.push(entry),
             Role::Other => self.walked.others.push(entry),
-            Role::Input | Role::PairedInput if entry.is_stream() => {
+            Role::Input | Role::Candidate if entry.is_stream() => {
                 let cause = "not a regular file: a pipe or device is read only if it is named";
                 self.walked.errors.push(Fault::new(ErrorKind::Read, cause).in_file(&entry.path));
             }
-            Role::Input | Role::PairedInput => self.walked.inputs.push(entry),
+            Role::Input => self.walked.inputs.push(entry),
+            Role::Candidate => {
+                self.walked.candidates.push(self.walked.inputs.len());
+                self.walked.inputs.push(entry);
+            }
         }
     }
 

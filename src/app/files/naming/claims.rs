@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::folders::{Folder, Folders, Located};
 use super::names;
 use super::rules::{Route, Rule, USUAL};
-use super::words::Side;
+use super::words::{self, Side};
 use crate::app::files::read::text::Holds;
 use crate::app::files::volume::Volume;
 use crate::app::files::{Entry, read};
@@ -91,17 +91,24 @@ impl Naming {
         }
         if has_free_extension && folders.index(folder).has_ans_files {
             let name = names::with_extension(&route.name, "ans");
-            let stands_for_out = ground == Ground::Usual || entry.is_paired;
-            claims.on_existing(folder, &name, ground, is_wanted && stands_for_out);
+            claims.on_existing(folder, &name, ground, is_wanted);
         }
         claims.on_existing(folder, &route.name, ground, is_wanted);
-        for partner in folders.partners(&Located { folder: start, ..input.clone() }, Side::Input) {
-            if out_dir.is_none_or(|out_dir| way_down(out_dir, &partner.folder.path).is_some()) {
-                claims.add(partner, Ground::Words, false, is_wanted);
+        let mut add_partners = |name: &OsStr, is_respelled: bool| {
+            let file = Located { folder: start, name: name.to_owned().into(), kind: None };
+            for partner in folders.partners(&file, Side::Input) {
+                if out_dir.is_none_or(|top| way_down(top, &partner.folder.path).is_some()) {
+                    claims.add(partner, Ground::Words, is_respelled, is_wanted);
+                }
             }
+        };
+        add_partners(&input.name, false);
+        // `input/2.txt` also pairs with `output/2.out`, unless a real `input/2.in` does.
+        if ground == Ground::Stem {
+            add_partners(&names::with_extension(&route.name, "in"), true);
         }
-        // A file that is an input only for having a partner gives its answer that partner's name.
-        if let Some(out_dir) = out_dir.filter(|_| entry.is_paired) {
+        // In an out-dir, an input with no usual name gives its answer the name of its partner.
+        if let Some(out_dir) = out_dir.filter(|_| ground == Ground::Stem) {
             for partner in folders.partners(input, Side::Input) {
                 let folder = mirror(out_dir, &Entry { depth: entry.depth, ..partner.entry() });
                 let is_wanted = is_wanted && !is_case(&partner);
@@ -110,6 +117,24 @@ impl Naming {
         }
         claims.on_new(folder, &route.name, ground, is_wanted);
         claims.list
+    }
+
+    /// Whether a folder's name matters to the names of the answers below it.
+    pub fn depends_on_folder(&self, name: &OsStr) -> bool {
+        words::has_word(name, Side::Input)
+            || words::has_word(name, Side::Answer)
+            || self.pairs.iter().any(|rule| rule.names_folder(name))
+    }
+
+    /// The files that exist, and that an input would take for its answers if it had no rival.
+    pub fn existing_answers<'a>(
+        &self,
+        folders: &'a Folders,
+        entry: &'a Entry,
+        out_dir: Option<&Path>,
+    ) -> impl Iterator<Item = Located<'a>> + use<'a> {
+        let claims = self.claims(folders, entry, &folders.locate(entry), out_dir).into_iter();
+        claims.filter(|claim| claim.is_wanted && claim.file.kind.is_some()).map(|claim| claim.file)
     }
 
     /// The same answer file, with its depth counted from the top of the tree that keeps it.

@@ -32,6 +32,8 @@ pub struct Folder {
     pub real: PathBuf,
     /// Known even for `.` and `..`, whose paths do not show it.
     pub name: OsString,
+    /// Whether its path is a link that stands for the real folder, with that one's name and parent.
+    is_alias: bool,
     listing: OnceLock<io::Result<Vec<Child>>>,
     index: OnceLock<Index>,
     /// What `partners` found, by `Side`.
@@ -58,11 +60,22 @@ pub struct Located<'a> {
 
 impl Folders {
     pub fn get(&self, volume: &Volume, path: &Path) -> &Folder {
-        if let Some(folder) = self.known.get(path.as_os_str()) {
-            return folder;
+        self.known.get(path.as_os_str()).unwrap_or_else(|| self.insert(volume, path, false))
+    }
+
+    /// Makes each link on the way to a folder on disk stand for the folder that it leads to. This
+    /// must come before any other question about those folders.
+    pub fn resolve_links(&self, path: &Path) {
+        if self.known.get(path.as_os_str()).is_none() {
+            path.parent().inspect(|parent| self.resolve_links(parent));
+            self.insert(&Volume::Disk, path, path.is_symlink());
         }
+    }
+
+    fn insert(&self, volume: &Volume, path: &Path, is_alias: bool) -> &Folder {
         let real = self.real_path(volume, path);
-        let name = path.file_name().or(real.file_name()).unwrap_or_default().to_owned();
+        let spelled_name = path.file_name().filter(|_| !is_alias);
+        let name = spelled_name.or(real.file_name()).unwrap_or_default().to_owned();
         let volume = match volume {
             Volume::Archive(archive) if !path.starts_with(&archive.path) => Volume::Disk,
             same => same.clone(),
@@ -72,6 +85,7 @@ impl Folders {
             path: path.to_owned(),
             real,
             name,
+            is_alias,
             listing: OnceLock::new(),
             index: OnceLock::new(),
             counterparts: Default::default(),
@@ -90,7 +104,8 @@ impl Folders {
         let resolved = || openable(path).canonicalize();
         match (path.parent(), path.components().next_back()) {
             (Some(parent), Some(Component::Normal(name))) => {
-                let target = if path.is_symlink() { resolved().ok() } else { None };
+                // With a slash at its end, the path of a link would name the link's target.
+                let target = if parent.join(name).is_symlink() { resolved().ok() } else { None };
                 target.unwrap_or_else(|| self.get(volume, parent).real.join(name))
             }
             (Some(parent), Some(Component::ParentDir)) => {
@@ -101,7 +116,8 @@ impl Folders {
     }
 
     pub fn above(&self, folder: &Folder) -> &Folder {
-        match folder.path.parent().filter(|_| folder.path.file_name().is_some()) {
+        let shows_parent = folder.path.file_name().is_some() && !folder.is_alias;
+        match folder.path.parent().filter(|_| shows_parent) {
             Some(parent) => self.get(&folder.volume, parent),
             None => self.get(&folder.volume, &folder.path.join("..")),
         }
@@ -164,7 +180,8 @@ impl Folders {
         folder.index.get_or_init(|| {
             let children = self.children(folder);
             let is_ans_file = |child: &Child| {
-                child.kind != FileKind::Folder && child.name.as_encoded_bytes().ends_with(b".ans")
+                let extension = Path::new(&child.name).extension().unwrap_or_default();
+                child.kind != FileKind::Folder && extension.eq_ignore_ascii_case("ans")
             };
             let mut by_key =
                 Vec::from_iter(children.iter().map(|child| words::key(&child.name)).zip(0..));
@@ -200,6 +217,15 @@ impl Folders {
         let index = self.index(file.folder);
         let lower = index.ignores_case.then(|| file.name.to_ascii_lowercase());
         xxh3_64_with_seed(lower.as_deref().unwrap_or(&file.name).as_encoded_bytes(), index.id)
+    }
+
+    pub fn identity_of(&self, entry: &Entry) -> u64 {
+        self.identity(&self.locate(entry))
+    }
+
+    /// The real path of the entry's given directory, joined with the entry's path below that.
+    pub fn resolved(&self, entry: &Entry) -> PathBuf {
+        self.get(&entry.volume, entry.root()).real.join(entry.below_root())
     }
 
     /// What exists in `folder` with a name that is related to `name`, which is on this `side`.

@@ -3,6 +3,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
+pub use crate::app::files::volume::is_hidden;
+
 fn ends_with(name: &OsStr, suffix: &str) -> bool {
     let name = name.as_encoded_bytes();
     let start = name.len().checked_sub(suffix.len());
@@ -13,11 +15,12 @@ pub fn is_one_of(name: &OsStr, names: &[&str]) -> bool {
     names.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
-/// This includes what macOS and Windows leave in a folder.
-pub fn is_hidden(name: &OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".")
-        || is_one_of(name, &["__MACOSX", "desktop.ini", "Thumbs.db", "ehthumbs.db", "Icon\r"])
-        || ends_with(name, "Zone.Identifier")
+/// Whether the extension is that of a program, which may quote a case without being a test.
+pub fn is_source_code(name: &OsStr) -> bool {
+    const EXTENSIONS: &str = "c cc cpp cxx c++ h hh hpp java kt kts scala groovy py ipynb rs go js \
+        mjs ts cs fs vb swift m rb php pl lua r jl hs ml d pas dart nim zig sh bash ps1 bat";
+    let extension = Path::new(name).extension().unwrap_or_default();
+    EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// What an editor or a download leaves beside a file.
@@ -46,6 +49,12 @@ pub fn is_answer(name: &OsStr) -> bool {
     let start = name.as_encoded_bytes().get(..6).unwrap_or_default();
     has_answer_extension(name)
         || start.eq_ignore_ascii_case(b"output") && ends_with(without_gz(name), ".txt")
+}
+
+/// For the name of a folder of inputs, the name of the folder beside it that holds their answers.
+pub fn answer_folder_for(name: &OsStr) -> Option<&'static str> {
+    let pairs = [("in", "out"), ("input", "output")];
+    pairs.into_iter().find(|(input, _)| name.eq_ignore_ascii_case(input)).map(|(_, answer)| answer)
 }
 
 pub fn with_extension(name: &OsStr, extension: &str) -> OsString {

@@ -100,9 +100,7 @@ impl<'a> Owners<'a> {
             owners.map.push(Record { identity, strength, claimant: Claimant::Input(index) });
             owners.map.extend(own.iter().map(|claim| record(claim, Claimant::Input(index))));
             for Claim { file, .. } in own.iter().filter(|claim| is_on_an_answer(claim)) {
-                let back = naming.pairs.iter().filter_map(|rule| rule.to_input(folders, file));
-                claimed_in.extend(back.map(|route| (route.end(folders, file.folder), entry)));
-                claimed_in.push((file.folder, entry));
+                claimed_in.extend(owners.folders_that_claim(file).map(|folder| (folder, entry)));
             }
         }
         claimed_in
@@ -116,6 +114,29 @@ impl<'a> Owners<'a> {
         let choices = inputs.par_iter().zip(claims).with_min_len(256);
         owners.targets = choices.map(|(entry, (_, own))| owners.choose(entry, &own)).collect();
         owners
+    }
+
+    /// A map with no inputs, which can tell whose answers the given files are. Each comes with an
+    /// entry of the tree that it serves.
+    pub fn around(
+        naming: &'a Naming,
+        folders: &'a Folders,
+        files: &[(Located<'a>, Entry)],
+    ) -> Self {
+        let mut owners = Owners::new(naming, folders, &[], &[]);
+        let mut claimed_in = Vec::new();
+        for (file, tree) in files {
+            claimed_in.extend(owners.folders_that_claim(file).map(|folder| (folder, tree)));
+        }
+        owners.add_bystanders(&claimed_in);
+        owners
+    }
+
+    /// The file's own folder, and those from which a `--pair` leads to the file.
+    fn folders_that_claim(&self, file: &Located<'a>) -> impl Iterator<Item = &'a Folder> {
+        let folders = self.folders;
+        let routes = self.naming.pairs.iter().filter_map(|rule| rule.to_input(self.folders, file));
+        routes.map(move |route| route.end(folders, file.folder)).chain([file.folder])
     }
 
     /// A claim comes from the file's own folder, or from a counterpart as `in` is of `out`. For a
@@ -155,15 +176,20 @@ impl<'a> Owners<'a> {
         let children = folders.children(folder).par_iter().with_min_len(1024);
         let files: Vec<Located> =
             children.map(|own| folder.child(own)).filter(is_bystander).collect();
-        let mut records = Vec::new();
-        for file in files {
+        let first = self.bystanders.len();
+        let claim = |(offset, file): (usize, &Located)| {
             let entry = file.entry().below(root.unwrap_or(&folder.path));
-            let index = self.bystanders.len() as u32;
+            let index = (first + offset) as u32;
             let claimant = root.map_or(Claimant::InPlace(index), |_| Claimant::Mirrored(index));
-            let claims = naming.claims(folders, &entry, &file, root.and(naming.out_dir.as_deref()));
+            let claims = naming.claims(folders, &entry, file, root.and(naming.out_dir.as_deref()));
             let on_answers = claims.iter().filter(|claim| is_on_an_answer(claim));
-            records.extend(on_answers.map(|claim| record(claim, claimant)));
+            (entry, Vec::from_iter(on_answers.map(|claim| record(claim, claimant))))
+        };
+        let claims: Vec<_> = files.par_iter().enumerate().with_min_len(256).map(claim).collect();
+        let mut records = Vec::new();
+        for (entry, own_records) in claims {
             self.bystanders.push(entry);
+            records.extend(own_records);
         }
         self.link_folders.push((folder.path.clone(), false));
         records
@@ -179,10 +205,10 @@ impl<'a> Owners<'a> {
             if file.kind.is_none() && !files.is_empty() || is_by_words && claims::is_case(file) {
                 continue;
             }
-            match self.rival(entry, claim) {
+            match self.rival(entry, claim).or_else(|| self.usual_rival(entry, claim)) {
                 Some((Ground::Words, _)) => _ = self.ambiguous.lock().insert(file.path()),
                 Some(_) if is_by_words || strength.is_respelled => {}
-                Some((ground, rival)) => return Err(refusal(entry, file, ground, rival)),
+                Some((ground, rival)) => return Err(self.refusal(entry, file, ground, rival)),
                 None if out_dir.is_some_and(|top| !file.folder.real.starts_with(&top.real)) => {
                     let folder = show_path(&file.folder.path);
                     let cause = format!("{folder} is a link that leads outside the out-dir");
@@ -216,6 +242,64 @@ impl<'a> Owners<'a> {
             }
         }
         None
+    }
+
+    /// A `--pair` may name a new `1.ans` or `1.OUT`. As soon as that existed, `1.in` would claim it
+    /// in place of `1.out`, so the two clash already.
+    fn usual_rival(&self, entry: &Entry, own: &Claim) -> Option<(Ground, &Entry)> {
+        if own.strength.ground != Ground::Pair {
+            return None;
+        }
+        let extension = Path::new(&own.file.name).extension()?.to_str()?.to_ascii_lowercase();
+        let extension = if extension == "ans" { "out" } else { &extension };
+        let name = names::with_extension(&own.file.name, extension);
+        let identity = self.folders.identity(&Located { name: name.into(), ..own.file.clone() });
+        let alias = Claim { identity, file: own.file.clone(), ..*own };
+        self.rival(entry, &alias).filter(|(ground, _)| *ground == Ground::Usual)
+    }
+
+    /// Whether an input has no answer file of its own, and another input has a stronger claim on
+    /// the name for a new one. That holds for `1.txt` beside `1.in`.
+    pub fn is_displaced(&self, entry: &Entry) -> bool {
+        let claims = self.naming.claims(self.folders, entry, &self.folders.locate(entry), None);
+        let is_lost = |claim: &Claim| {
+            self.records_of(claim.identity).any(|record| {
+                record.strength.ground > Ground::Folder
+                    && record.strength < claim.strength
+                    && self.claimant(record).is_some()
+            })
+        };
+        let is_own_file =
+            |claim: &Claim| claim.is_wanted && claim.file.kind.is_some() && !is_lost(claim);
+        claims.iter().any(|claim| claim.strength.ground == Ground::Stem && is_lost(claim))
+            && !claims.iter().any(is_own_file)
+    }
+
+    fn refusal(&self, input: &Entry, file: &Located, ground: Ground, rival: &Entry) -> Fault {
+        let file = show_path(&file.path()).into_owned();
+        let other = show_path(&rival.path);
+        let cause = match ground {
+            Ground::Itself => format!("its answer file {file} is itself an input"),
+            Ground::Folder => format!("its answer file {file} must be a folder for {other}"),
+            _ => format!("it would share the answer file {file} with {other}"),
+        };
+        let extension = |entry: &Entry| {
+            let extension = Path::new(names::without_gz(entry.name())).extension()?.to_str()?;
+            extension.chars().all(char::is_alphanumeric).then(|| extension.to_owned())
+        };
+        let remedy = match extension(input).zip(extension(rival)) {
+            // No rule can separate two inputs of one name, which meet only in an out-dir.
+            _ if rival.name() == input.name() && ground != Ground::Itself => Remedy::Root,
+            Some((own, other))
+                if ground == Ground::Stem
+                    && self.naming.pairs.is_empty()
+                    && !own.eq_ignore_ascii_case(&other) =>
+            {
+                Remedy::PairExtensions([own, other])
+            }
+            _ => Remedy::Rename,
+        };
+        Fault::new(ErrorKind::SharedAnswer, cause).in_file(&input.path).with_remedy(remedy)
     }
 
     /// The claims on a file, the strongest first.
@@ -263,17 +347,4 @@ fn is_on_an_answer(claim: &Claim) -> bool {
 fn has_same_text(a: &Entry, b: &Entry) -> bool {
     let text = |entry: &Entry| if entry.is_stream() { None } else { read::read_any(entry).ok() };
     text(a).zip(text(b)).is_some_and(|(a, b)| *a == *b)
-}
-
-fn refusal(input: &Entry, file: &Located, ground: Ground, rival: &Entry) -> Fault {
-    let file = show_path(&file.path()).into_owned();
-    let other = show_path(&rival.path);
-    let cause = match ground {
-        Ground::Itself => format!("its answer file {file} is itself an input"),
-        Ground::Folder => format!("its answer file {file} must be a folder for {other}"),
-        _ => format!("it would share the answer file {file} with {other}"),
-    };
-    // No rule can part two inputs of one name, which meet only in an out-dir.
-    let remedy = if rival.name() == input.name() { Remedy::Root } else { Remedy::Pair };
-    Fault::new(ErrorKind::SharedAnswer, cause).in_file(&input.path).with_remedy(remedy)
 }

@@ -30,13 +30,13 @@ impl Folders {
     /// A folder's are the counterparts of its name in the folder above, which are found once.
     pub fn counterpart_folders<'a>(&'a self, folder: &'a Folder, side: Side) -> &'a [PathBuf] {
         folder.counterparts[side as usize].get_or_init(|| {
-            if matches!(&folder.volume, Volume::Archive(archive) if archive.path == folder.path) {
+            let is_zip = matches!(&folder.volume, Volume::Archive(zip) if zip.path == folder.path);
+            if is_zip || folder.real.parent().is_none() || folder.real.is_relative() {
                 return Vec::new();
             }
             let above = self.above(folder);
-            // Above `.` or `..` the search ends.
-            let others = folder.path.file_name().map(|_| self.counterpart_folders(above, side));
-            let found = self.counterparts(above, others.unwrap_or_default(), &folder.name, side);
+            let others = self.counterpart_folders(above, side);
+            let found = self.counterparts(above, others, &folder.name, side);
             found.iter().map(Located::path).collect()
         })
     }

@@ -107,6 +107,12 @@ impl Rule {
         self.answer.route(&self.input, folders, answer)
     }
 
+    /// Whether one of its sides spells out a folder of this name.
+    pub fn names_folder(&self, name: &OsStr) -> bool {
+        let is_named = |part: &Part| part.wildcard.is_none() && part.capture(name).is_some();
+        [&self.input, &self.answer].iter().any(|side| side.0.iter().rev().skip(1).any(is_named))
+    }
+
     /// Whether any file in the right folder fits its answers' side.
     pub fn takes_any_name(&self) -> bool {
         let is_bare = |part: &Part| part.before[0].is_empty() && part.after[0].is_empty();

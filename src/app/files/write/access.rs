@@ -111,9 +111,10 @@ mod unix {
 
     #[cfg(target_os = "linux")]
     fn read_acl(path: &Path) -> Option<Vec<u8>> {
-        let length = rustix::fs::getxattr(path, ACL, &mut [0_u8; 0]).ok()?;
-        let mut acl = vec![0; length];
-        rustix::fs::getxattr(path, ACL, &mut acl[..]).ok()?;
+        /// Linux allows no longer attribute.
+        const MAX_BYTES: usize = 1 << 16;
+        let mut acl = Vec::with_capacity(MAX_BYTES);
+        rustix::fs::getxattr(path, ACL, rustix::buffer::spare_capacity(&mut acl)).ok()?;
         Some(acl)
     }
 
