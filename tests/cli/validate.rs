@@ -50,3 +50,41 @@ fn json_has_an_object_for_every_file() {
         ("valid error".into(), "not_canonical".into())
     );
 }
+
+#[test]
+fn fix_rewrites_sloppy_inputs_and_saves_them() {
+    let sloppy = [
+        ("1.in", SAMPLE.replace('\n', "\r\n")),
+        ("2.in", SAMPLE.trim_end().replace(' ', "\t")),
+        ("a/3.txt", format!("\u{feff}# a comment\n1\n{SAMPLE}\n")),
+    ];
+    let sandbox = Sandbox::with(&[("t/0.in", SAMPLE)]);
+    sloppy.iter().for_each(|(name, text)| sandbox.write(&format!("t/{name}"), text));
+    sandbox.run("solve t --write").exits(0).says("`fishking validate --fix t/1.in`");
+    sandbox.run("validate t --fix --dry-run").exits(0).shows("would fix\tt/1.in\t1:6: expected");
+    sandbox.run("validate t").exits(1).says("3 failed");
+    sandbox.run("validate t --fix").exits(0).shows("fixed\tt/a/3.txt\t").says("1 valid, 3 fixed");
+    assert!(sloppy.iter().all(|(name, _)| sandbox.read(&format!("t/{name}")) == SAMPLE));
+    assert_eq!(sandbox.undo("t"), sloppy.map(|(name, text)| (name.into(), text)));
+    sandbox.run("validate t --fix").exits(0).prints("").says("4 valid");
+}
+
+#[test]
+fn fix_reports_and_leaves_what_it_cannot_rewrite_without_loss() {
+    for (name, text, cause) in [
+        ("1.in", "2 2 1\r\n", "too few sharks"),
+        ("1.in", "200 2 0\r\n", "must be 2 to 100"),
+        ("1.in", "2 2 2\r\n1 1 0 1 5\r\n1 2 0 1 5\r\n", "both have size 5"),
+        ("1.in", "2 2 0\n2 2 0\n", "it holds 2 cases"),
+        ("1.in", "2 2 1\n# 1 2 0 1 9\n1 1 0 1 5\n", "could be part of a case"),
+        ("1.py", "text = '''\n2 2 1\n1 1 0 1 5\n'''\n", "source code"),
+    ] {
+        let sandbox = Sandbox::with(&[(name, text)]);
+        sandbox.run(&format!("validate {name} --fix")).exits(1).says(cause).prints("");
+        assert_eq!((sandbox.read(name), sandbox.has(".fishking-undo")), (text.into(), false));
+    }
+    let sandbox = Sandbox::new();
+    sandbox.zip("t.zip", &[("1.in", "2 2 0\r\n")]);
+    sandbox.run("validate t.zip --fix").exits(1).says("it is in an archive");
+    sandbox.pipe("validate --fix", "2 2 0").exits(2).says("only files");
+}

@@ -183,9 +183,6 @@ impl Solve {
         let mut details = counts.named();
         details.push((removed, "removed"));
         console.summary(count + unwalked, "file", &details);
-        if self.dry_run {
-            console.remark(format_args!("this was a dry run, so nothing was changed"));
-        }
         Ok(())
     }
 }

@@ -4,12 +4,17 @@ use clap::Args;
 
 use super::args::{Mapping, Threads};
 use super::inputs::Inputs;
+use crate::app::commands::fix::{FixEvent, Fixer};
 use crate::app::commands::validate::validate;
+use crate::app::files::Entry;
+use crate::app::files::find::AnswerFiles;
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
 use crate::app::pipeline::solver::Solver;
-use crate::app::report::{Result, path_text};
+use crate::app::problem;
+use crate::app::report::{Result, path_text, show_path};
 use crate::case::limits::STATEMENT;
+use crate::error::Error;
 
 /// Accept only canonical inputs within the statement's limits
 ///
@@ -20,13 +25,21 @@ use crate::case::limits::STATEMENT;
 #[command(after_help = "\
 Examples:
   fishking validate --kattis < case.in
-  fishking validate tests")]
+  fishking validate tests
+  fishking validate tests --fix")]
 pub struct Validate {
     #[command(flatten)]
     inputs: Inputs,
     /// Exit 42 for valid and 43 for invalid, as a Kattis input validator does
     #[arg(long)]
     kattis: bool,
+    /// Rewrite each input that holds one valid case in the canonical form, after saving it in
+    /// .fishking-undo
+    #[arg(long, conflicts_with = "kattis")]
+    fix: bool,
+    /// Change nothing, and list what --fix would rewrite
+    #[arg(long, requires = "fix")]
+    dry_run: bool,
     #[command(flatten)]
     mapping: Mapping,
     #[command(flatten)]
@@ -36,17 +49,39 @@ pub struct Validate {
 impl Validate {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
-        let (inputs, problem) = self.inputs.find(console)?;
-        let limits = problem.as_ref().map_or(STATEMENT, |problem| problem.settings.declared);
-        let reader = Solver { limits, strict: true, ..self.mapping.solver() };
+        if self.dry_run {
+            console.begin_dry_run();
+        }
+        let mut selection = self.inputs.selection()?;
+        if self.fix {
+            selection.answer_files = AnswerFiles::Written;
+        }
+        let (found, problem) = problem::find(&selection, console)?;
+        let inputs = &found.walked.inputs;
+        let problem = problem.as_ref();
+        let limits = problem.map_or(STATEMENT, |problem| problem.settings.declared);
+        let validator = Solver { limits, strict: true, ..self.mapping.solver() };
         let mut valid = 0;
-        validate(&inputs, problem.as_ref(), reader, console, |input| {
+        let mut fixed = 0;
+        let mut on_valid = |input: &Entry| {
             valid += 1;
             if console.is_json() {
                 console.print_json(&Object::Valid { path: path_text(&input.path) });
             }
-        });
-        console.summary(inputs.len(), "file", &[(valid, "valid")]);
+        };
+        if self.fix {
+            let fixer = Fixer { problem, validator, is_dry_run: self.dry_run, sink: console };
+            fixer.fix(inputs, |event| match event {
+                FixEvent::Valid(input) => on_valid(input),
+                FixEvent::Fixed(input, error) => {
+                    fixed += 1;
+                    print_fixed(console, input, error);
+                }
+            })?;
+        } else {
+            validate(inputs, problem, validator, console, on_valid);
+        }
+        console.summary(inputs.len(), "file", &[(valid, "valid"), (fixed, "fixed")]);
         Ok(())
     }
 
@@ -57,4 +92,13 @@ impl Validate {
             _ => usual,
         }
     }
+}
+
+fn print_fixed(console: &Console, input: &Entry, error: &Error) {
+    if console.is_json() {
+        let path = path_text(&input.path);
+        return console.print_json(&Object::Fixed { path, message: error.to_string() });
+    }
+    let action = if console.is_dry_run() { "would fix" } else { "fixed" };
+    console.print(format_args!("{action}\t{}\t{error}", show_path(&input.path)));
 }

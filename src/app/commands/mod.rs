@@ -4,6 +4,7 @@ pub mod audit;
 pub mod bench;
 pub mod check;
 pub mod export;
+pub mod fix;
 pub mod grade;
 pub mod init;
 pub mod judge;

@@ -239,6 +239,9 @@ impl Console {
             "{}, {failed}{more}, in {seconds:.3} s{named}",
             counted(count, noun)
         ));
+        if self.is_dry_run() {
+            self.remark(format_args!("this was a dry run, so nothing was changed"));
+        }
     }
 
     /// Says how far the run had come, and writes what is left.

@@ -66,6 +66,10 @@ pub enum Object<'a> {
     Valid {
         path: PathText<'a>,
     },
+    Fixed {
+        path: PathText<'a>,
+        message: String,
+    },
     File {
         path: PathText<'a>,
         status: &'a str,

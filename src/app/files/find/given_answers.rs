@@ -51,7 +51,10 @@ pub fn inputs_for(paths: &[&PathBuf], root: &Entry, naming: &Naming) -> Vec<Opti
         if let Some(below) = scope::below(top, path, &folders).filter(|_| !path.is_dir()) {
             let folder =
                 folders.at(&top.volume, &top.path, below.parent().unwrap_or(Path::new("")));
-            files.push((Located { folder, name: name.into(), kind: None }, Entry { depth: 0, ..root.clone() }));
+            files.push((
+                Located { folder, name: name.into(), kind: None },
+                Entry { depth: 0, ..root.clone() },
+            ));
             indices.push(index);
         }
     }
