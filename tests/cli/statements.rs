@@ -48,7 +48,7 @@ fn formulas_pictures_and_explanations_arrive_and_comments_do_not() {
         (
             "kattis-legacy",
             "fish/problem_statement/problem.en.tex",
-            &["$R*C*M$", "\\ensuremath{\\ne }", "{my-pond.png}", "{b.png}"],
+            &["$R*C*M$", "$\\ne$", "{my-pond.png}", "{b.png}"],
         ),
         ("domjudge", "problem.html", &["<math", "&lt;</mo>", "src=\"data:image/png;base64,UE5H\""]),
         (
@@ -160,7 +160,7 @@ fn each_judge_gets_its_own_notation() {
                 $$\\begin{align}a&=b\\end{align}$$";
     for (judge, parts) in [
         ("dmoj", &["\"q\" -1 *x* **y**"][..]),
-        ("kattis-legacy", &["10\\ensuremath{^{12}}", "{_{1}}", "$a < b$", "\n\\begin{align}"]),
+        ("kattis-legacy", &["10$^{12}$", "$_{1}$", "$a < b$", "\n\\begin{align}"]),
         ("bapctools", &["site (\\texttt{http://a.b/c\\_d})", "Time: 1.5 s"]),
     ] {
         let (statement, _) = exported(text, judge);
@@ -169,14 +169,59 @@ fn each_judge_gets_its_own_notation() {
 }
 
 #[test]
+fn tex_gets_a_form_of_each_formula_that_compiles() {
+    let text = "$\\text{10⁴ ≤ y_1}$ $é µ$ ≤≥\n\n| a |\n| - |\n| $$x$$ |";
+    let (tex, _) = exported(text, "bapctools");
+    let expected =
+        "${\\text{10}^{4}\\text{ }\\le \\text{ y\\_1}}$ ${\\text{é}} \\mu $ $\\le${}$\\ge$";
+    assert!(tex.contains(expected) && tex.contains("$\\displaystyle x$"), "{tex}");
+    exported(include_str!("../../src/app/problem/statement/known_formulas.md"), "bapctools");
+}
+
+#[test]
+fn front_matter_is_dropped_and_dmoj_gets_no_escape_that_it_would_show() {
+    let (text, _) = exported("---\nnote: spoiler\n---\nStory \\< `\\&` \\*.\n\n---\n\nEnd", "dmoj");
+    assert!(text.starts_with("Story &#60; `\\&` \\*.\n\n---\n\nEnd"), "{text}");
+    assert!(text.contains("Source: A &amp; B"), "{text}");
+}
+
+#[test]
+fn an_explanation_of_an_edited_sample_and_a_missing_statement_are_named() {
+    let sandbox = small_problem();
+    sandbox.write("p/tests/sample/1.en.md", "The catches add up to 22.");
+    assert!(!export(&sandbox, "hydro").exits(0).stderr.contains("1.en.md"));
+    sandbox.write("p/tests/sample/1.in", "2 2 1\n1 1 0 1 8\n");
+    export(&sandbox, "hydro").exits(0).says("1.en.md: this may explain an earlier sample");
+    std::fs::remove_file(sandbox.path("p/statement.en.md")).unwrap();
+    export(&sandbox, "hydro").exits(2).says("set `language` in problem.toml");
+}
+
+#[test]
+fn a_setting_below_titles_is_an_error() {
+    let sandbox = small_problem();
+    for (line, cause) in [("rows = \"2..9\"", "put `[limits]` above"), ("seed = 1", "at the top")] {
+        sandbox.write("p/problem.toml", format!("name = \"a\"\n[titles]\n{line}\n"));
+        export(&sandbox, "hydro").exits(2).says("problem.toml:3:1: ").says(cause);
+    }
+}
+
+#[test]
 fn what_a_judge_would_lose_stops_the_export() {
     let sandbox = small_problem();
     sandbox.write("p/a.svg", "<svg><script/></svg>");
+    sandbox.write("p/b.svg", "<svg><g\nonMouseOver = 'f()'/></svg>");
     for (text, judge, cause) in [
         ("a\n\n$\\foo{x}$", "hydro", "statement.en.md:3:1: correct this formula"),
         ("<img src=\"a.svg\">", "hydro", "statement.en.md:1:1: the picture of an <img>"),
         ("상어", "kattis-legacy", "would lose the character '상'"),
-        ("$x \\in \\R$", "bapctools", "would lose `R` in the formula"),
+        ("$x \\in \\R$", "bapctools", "would lose `\\R` in the formula"),
+        ("$\\erf x$", "bapctools", "would lose `\\erf`"),
+        ("$\\color{teal} x$", "bapctools", "would lose `\\color{teal}`"),
+        ("$\\begin{align}a&=b\\end{align}$", "bapctools", "would lose `\\begin{align}`"),
+        ("- 1\n  - 2\n    - 3\n      - 4\n        - 5", "bapctools", "nested over 4 deep"),
+        ("You have {{time_limit}} s.", "kattis-legacy", "works out a time limit of its own"),
+        ("a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> x", "hydro", "en.md:2:1: this is the marker"),
+        ("![](b.svg)", "kattis", "would lose the picture b.svg"),
         ("![](a.svg)", "dmoj", "would lose the picture a.svg"),
         ("![](a.svg)", "kattis", "would lose the picture a.svg"),
         ("![](http://a.b/c.png)", "qduoj", "would lose the picture"),

@@ -122,6 +122,24 @@ fn read_text(file: &Entry) -> Result<String> {
     Ok(text.replace("\r\n", "\n"))
 }
 
+/// The text with LF after every line, which the Kattis format demands of all text files.
+pub fn with_unix_line_ends(text: &[u8]) -> Vec<u8> {
+    let mut converted = Vec::with_capacity(text.len() + 1);
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        let line = line.strip_suffix(b"\n").unwrap_or(line);
+        converted.extend_from_slice(line.strip_suffix(b"\r").unwrap_or(line));
+        converted.push(b'\n');
+    }
+    converted
+}
+
+/// The offset of the first line that git writes around a merge conflict.
+fn first_conflict_marker(text: &str) -> Option<usize> {
+    let starts_line = |&offset: &usize| offset == 0 || text[..offset].ends_with('\n');
+    let first = |marker: &str| text.match_indices(marker).map(|(at, _)| at).find(starts_line);
+    first("<<<<<<< ").or_else(|| first(">>>>>>> "))
+}
+
 /// The line and the column of a byte of a text.
 fn place_in(text: &str, offset: usize) -> Place {
     let before = text.get(..offset).unwrap_or_default();

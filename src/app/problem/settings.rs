@@ -66,7 +66,7 @@ struct SettingsFile {
     time_limit: Option<Spanned<f64>>,
     memory_limit: Option<Spanned<u64>>,
     #[serde(default)]
-    titles: BTreeMap<String, String>,
+    titles: BTreeMap<Spanned<String>, Spanned<Value>>,
     #[serde(default)]
     limits: LimitsTable,
     #[serde(default)]
@@ -147,7 +147,7 @@ impl ProblemSettings {
             language: "en".into(),
             time_limit: TIME_LIMIT,
             memory_limit_mb: MEMORY_LIMIT_MB,
-            titles: file.titles,
+            titles: source.titles(file.titles)?,
             declared,
             limits: Limits { owner: STATEMENT.owner, ..of_subtasks.unwrap_or(declared) },
             subtasks,
@@ -218,6 +218,30 @@ impl SettingsText<'_> {
             return Err(self.error(value.span(), rule));
         }
         Ok(value.into_inner())
+    }
+
+    /// Any setting that is written below `[titles]` lands in that table, where it would do nothing.
+    fn titles(
+        &self,
+        table: BTreeMap<Spanned<String>, Spanned<Value>>,
+    ) -> Result<BTreeMap<String, String>> {
+        const TOP_KEYS: [&str; 7] =
+            ["name", "uuid", "seed", "credits", "language", "time_limit", "memory_limit"];
+        let mut titles = BTreeMap::new();
+        for (key, title) in table {
+            let name = key.get_ref().as_str();
+            let cause = match title.get_ref().as_str() {
+                _ if limits::KEYS.contains(&name) => "is a limit, so put `[limits]` above it",
+                _ if TOP_KEYS.contains(&name) => "belongs at the top, before `[titles]`",
+                None => "is in `[titles]`, so it must be a title in quotes",
+                Some(title) => {
+                    titles.insert(name.to_owned(), title.to_owned());
+                    continue;
+                }
+            };
+            return Err(self.error(key.span(), &format!("`{name}` {cause}")));
+        }
+        Ok(titles)
     }
 
     fn points(

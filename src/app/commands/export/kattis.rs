@@ -6,6 +6,7 @@ use super::package::SecretTest;
 use super::packing::Packing;
 use super::solutions;
 use crate::app::problem::settings::ProblemSettings;
+use crate::app::problem::statement::tex_characters::can_set;
 use crate::app::problem::statement::{Samples, Scoring, Statement, Statements, tex};
 use crate::app::report::Result;
 
@@ -68,6 +69,12 @@ fn pack_format_2025(packing: &mut Packing, titles: Value, kind: &str) -> Result<
 
 pub fn pack_legacy(packing: &mut Packing) -> Result<()> {
     let settings = &packing.package.settings;
+    for statement in &packing.package.statements.by_language {
+        if statement.states_time_limit() {
+            let advice = "this judge works out a time limit of its own, so remove the mark";
+            packing.refuse(&statement.language, "the meaning of {{time_limit}}", advice);
+        }
+    }
     let title = add_tex(packing, "problem_statement", Scoring::Subtasks);
     let mut config = common_config(settings, json!(title));
     if !settings.subtasks.is_empty() {
@@ -192,11 +199,11 @@ fn add_tex(packing: &mut Packing, folder: &str, scoring: Scoring) -> String {
         &defaults.by_language[0]
     });
     let mut settings = package.settings.clone();
-    if !settings.credits.chars().all(tex::can_set) {
+    if !settings.credits.chars().all(can_set) {
         settings.credits.clear();
         packing.lose("TeX cannot set the credits, so they are only in problem.yaml");
     }
-    let title = Some(settings.title("en")).filter(|title| title.chars().all(tex::can_set));
+    let title = Some(settings.title("en")).filter(|title| title.chars().all(can_set));
     let title = title.unwrap_or_else(|| {
         packing.lose("TeX cannot set the title, so it has the name; give `en` one in [titles]");
         &settings.name

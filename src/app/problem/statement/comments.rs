@@ -17,7 +17,8 @@ pub struct Comments {
 /// The error is the offset of a comment that never ends.
 pub fn find(text: &str) -> Result<Comments, usize> {
     let mut comments = Comments::default();
-    let mut offset = 0;
+    let mut offset = front_matter(text).unwrap_or(0);
+    comments.ranges.extend((offset > 0).then_some(0..offset));
     while offset < text.len() {
         let rest = &text[offset..];
         let starts_line = offset == 0 || text[..offset].ends_with('\n');
@@ -40,6 +41,26 @@ pub fn find(text: &str) -> Result<Comments, usize> {
         }
     }
     Ok(comments)
+}
+
+/// The length of the YAML or TOML block that some editors put at the top of a file. A horizontal
+/// rule differs from one in that a blank line follows it.
+fn front_matter(text: &str) -> Option<usize> {
+    let body = text.trim_start();
+    let mut lines = body.split_inclusive('\n');
+    let opening = lines.next()?;
+    let fence = opening.trim_end();
+    if !["---", "+++"].contains(&fence) || body[opening.len()..].starts_with('\n') {
+        return None;
+    }
+    let mut length = text.len() - body.len() + opening.len();
+    for line in lines {
+        length += line.len();
+        if [fence, "..."].contains(&line.trim_end()) {
+            return Some(length);
+        }
+    }
+    None
 }
 
 /// A comment that is alone takes its line along. An empty one would end a paragraph or a table.

@@ -7,8 +7,8 @@ use math_core::MathDisplay;
 use pulldown_cmark::Event;
 
 use super::{comments, formula, marks, markup};
-use crate::app::problem::place_in;
 use crate::app::problem::settings::ProblemSettings;
+use crate::app::problem::{first_conflict_marker, place_in};
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
 use crate::error::{Error, ErrorKind};
 use crate::escape::escape;
@@ -59,6 +59,10 @@ impl<'a> Draft<'a> {
         let text = &self.text;
         if let Some((offset, cause)) = marks::first_unknown(text, settings) {
             return Err(self.fault(ErrorKind::Usage, offset, &cause));
+        }
+        if let Some(offset) = first_conflict_marker(text) {
+            let cause = "this is the marker of a merge conflict; resolve the conflict";
+            sink.error(&self.fault(ErrorKind::Statement, offset, cause));
         }
         let code = markup::ranges_of(text, markup::is_code);
         let mut bad_formula = None;

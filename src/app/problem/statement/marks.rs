@@ -37,6 +37,10 @@ pub fn first_unknown(text: &str, settings: &ProblemSettings) -> Option<(usize, S
     Some((range.start, cause))
 }
 
+pub fn has_time_limit(text: &str) -> bool {
+    find(text).into_iter().any(|mark| text[mark.range] == *"{{time_limit}}")
+}
+
 /// Fills in the marks of single limits.
 pub fn fill_limits(text: &str, settings: &ProblemSettings) -> String {
     let mut filled = String::new();

@@ -97,6 +97,7 @@ pub fn for_dmoj(markdown: &str) -> String {
         ("ﬃ", "ffi"),
         ("ﬄ", "ffl"),
     ];
+    let markdown = &without_unknown_escapes(markdown);
     let mut starred = markdown.to_owned();
     for (event, range) in events(markdown) {
         let stars = match event {
@@ -119,6 +120,28 @@ pub fn for_dmoj(markdown: &str) -> String {
         text = text.replace(refused, plain);
     }
     text.replace("\\∼", "∼")
+}
+
+/// DMOJ knows a backslash only before a few characters. Any other escape becomes an entity.
+fn without_unknown_escapes(markdown: &str) -> String {
+    let mut rewritten = String::new();
+    let mut done = 0;
+    let mut last_text_end = 0;
+    for (event, range) in events(markdown) {
+        if !matches!(event, Event::Text(_)) {
+            continue;
+        }
+        // The backslash of an escape lies just before its text, and belongs to no event.
+        let is_escaped = range.start > last_text_end && markdown[..range.start].ends_with('\\');
+        let first = markdown.as_bytes().get(range.start).copied().unwrap_or_default();
+        if is_escaped && first.is_ascii_punctuation() && !b"\\`*{}[]()#+-.!_>~|".contains(&first) {
+            rewritten += &markdown[done..range.start - 1];
+            rewritten += &if first == b'&' { "&amp;".into() } else { format!("&#{first};") };
+            done = range.start + 1;
+        }
+        last_text_end = range.end;
+    }
+    rewritten + &markdown[done..]
 }
 
 /// Text that stays text in Markdown, even in a cell of a table.

@@ -10,6 +10,8 @@ mod parts;
 pub mod picture;
 mod source;
 pub mod tex;
+pub mod tex_characters;
+mod tex_formula;
 
 use std::collections::BTreeMap;
 
@@ -110,6 +112,10 @@ impl Statements {
 }
 
 impl Statement {
+    /// Whether its text or an explanation gives the time limit by its mark.
+    pub fn states_time_limit(&self) -> bool {
+        self.explanations.values().chain([&self.text]).any(|text| marks::has_time_limit(text))
+    }
     /// A part whose mark the setter has removed goes at the end, so that none is lost.
     pub fn filled(
         &self,

@@ -4,8 +4,10 @@ use std::path::{Component, Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+use roxmltree::{Attribute, Document, Node, ParsingOptions};
+
 use crate::app::files::Entry;
-use crate::app::problem::{Problem, plain_name, read_at_most};
+use crate::app::problem::{Problem, plain_name, read_at_most, with_unix_line_ends};
 
 const MOST_MEGABYTES: usize = 8;
 
@@ -61,8 +63,11 @@ impl Picture {
         if problem.is_left_through_a_link(&file.path) {
             return Err("leaves the problem's folder through a link".into());
         }
-        let bytes = read_at_most(&file, MOST_MEGABYTES)
+        let mut bytes = read_at_most(&file, MOST_MEGABYTES)
             .map_err(|fault| format!("is missing or unfit: {}", fault.error))?;
+        if extension == "svg" && str::from_utf8(&bytes).is_ok() {
+            bytes = with_unix_line_ends(&bytes);
+        }
         let name = format!("{stem}.{extension}");
         Ok(Picture { name, bytes, path: path.into(), media_type, twin: None })
     }
@@ -76,20 +81,43 @@ impl Picture {
 
     /// Judges take no SVG file that runs a script or loads another file.
     fn is_passive(&self) -> bool {
-        let text = String::from_utf8_lossy(&self.bytes).to_lowercase();
-        let is_inward = |after: &str| {
-            let target = after.trim_start_matches(['"', '\'', ' ']);
-            target.starts_with('#') || target.starts_with("data:")
-        };
-        let mut links = text.split("href=").skip(1).chain(text.split("url(").skip(1));
-        let has_script =
-            ["<script", "@import", " onload", " onclick"].iter().any(|s| text.contains(s));
-        self.media_type != "image/svg+xml" || !has_script && links.all(is_inward)
+        if self.media_type != "image/svg+xml" {
+            return true;
+        }
+        let text = String::from_utf8_lossy(&self.bytes);
+        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+        Document::parse_with_options(&text, options)
+            .is_ok_and(|document| document.descendants().all(is_passive_node))
     }
 
     pub fn data_uri(&self) -> String {
         format!("data:{};base64,{}", self.media_type, BASE64_STANDARD.encode(&self.bytes))
     }
+}
+
+fn is_passive_node(node: Node) -> bool {
+    let is_internal = |target: &str| {
+        let target = target.trim_start_matches(['"', '\'', ' ']);
+        target.starts_with('#') || target.starts_with("data:")
+    };
+    let is_passive_css = |css: &str| {
+        let css = css.to_lowercase();
+        !css.contains("@import") && css.split("url(").skip(1).all(is_internal)
+    };
+    let is_passive_attribute = |attribute: Attribute| {
+        match (attribute.name().to_lowercase().as_str(), attribute.value()) {
+            (name, _) if name.starts_with("on") => false,
+            ("href" | "src", target) => is_internal(target),
+            // An animation can give an element a handler or a link.
+            ("attributename", name) => !name.starts_with("on") && !name.ends_with("href"),
+            (_, value) => is_passive_css(value),
+        }
+    };
+    let name = node.tag_name().name().to_lowercase();
+    !["script", "handler", "iframe", "embed", "object"].contains(&name.as_str())
+        && node.pi().is_none_or(|instruction| instruction.target != "xml-stylesheet")
+        && node.text().is_none_or(is_passive_css)
+        && node.attributes().all(is_passive_attribute)
 }
 
 pub fn is_on_the_web(address: &str) -> bool {

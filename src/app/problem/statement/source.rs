@@ -10,7 +10,7 @@ use super::{DEFAULTS, EXAMPLE, Statement, Statements, file_name, markup};
 use crate::app::files::Entry;
 use crate::app::pipeline::test_set::{self, Test};
 use crate::app::problem::settings::is_language;
-use crate::app::problem::{Group, Problem, file_in, read_at_most, read_text};
+use crate::app::problem::{Group, Problem, SETTINGS_FILE, file_in, read_at_most, read_text};
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
 use crate::error::ErrorKind;
 use crate::escape::escape;
@@ -36,14 +36,21 @@ impl Statements {
         let children = root.volume.children(&problem.folder_of(Group::Sample)).unwrap_or_default();
         let mut unused: Vec<PathBuf> = children.into_iter().map(|(path, _)| path).collect();
         unused.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
-        let worked_case = test_set::official_samples()?.swap_remove(0).case;
-        let has_example = samples.iter().any(|sample| sample.case == worked_case);
+        let official = test_set::official_samples()?;
+        let has_example = samples.iter().any(|sample| sample.case == official[0].case);
 
         let mut reader = Reader { problem, sink, pictures: Vec::new(), bytes_shown: 0 };
         let mut by_language = Vec::new();
         let mut stock = Vec::new();
         for language in languages(problem, sink)? {
             let path = root.path.join(file_name(&language));
+            if file_in(root, &file_name(&language)).is_none() {
+                let cause = format!(
+                    "the main statement is missing; write it, or set `language` in {SETTINGS_FILE} \
+                     to that of another statement"
+                );
+                return Err(Fault::usage(cause).in_file(&path));
+            }
             let typed = reader.read(&path)?;
             if is_stock(&typed) {
                 stock.push(path.clone());
@@ -61,6 +68,13 @@ impl Statements {
                 let path = sample.path.with_extension(format!("{language}.md"));
                 if unused.extract_if(.., |other| *other == path).count() > 0 {
                     let text = reader.prepare(&path, &reader.read(&path)?)?;
+                    if may_be_outdated(&text, sample, &official) {
+                        let message = format!(
+                            "this may explain an earlier sample; the answer is now {}",
+                            sample.answer
+                        );
+                        sink.warning(&Notice::about(Concern::Statement, &path, message));
+                    }
                     explanations.insert(index, text.replace(EXAMPLE, ""));
                 }
             }
@@ -77,6 +91,22 @@ impl Statements {
             sink.warning(&notice);
         }
         Ok(Statements { by_language, pictures: reader.pictures, pdf })
+    }
+}
+
+/// Whether the explanation of a setter's own or edited sample fails to give its answer, or gives
+/// the answer of the official sample that had its name.
+fn may_be_outdated(explanation: &str, sample: &Test, official: &[Test]) -> bool {
+    let text = explanation.replace(',', "");
+    let gives = |answer: u64| {
+        let mut numbers = text.split(|c: char| !c.is_ascii_digit());
+        numbers.any(|number| number.parse() == Ok(answer))
+    };
+    let number = sample.path.file_stem().and_then(|stem| stem.to_str()?.parse::<usize>().ok());
+    match number.and_then(|number| official.get(number.checked_sub(1)?)) {
+        Some(original) if original.case == sample.case => false,
+        Some(original) if original.answer != sample.answer && gives(original.answer) => true,
+        _ => !gives(sample.answer),
     }
 }
 
