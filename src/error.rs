@@ -71,6 +71,8 @@ pub enum ErrorKind {
     SolutionFails,
     /// A judge would lose a part of the statement.
     Statement,
+    /// A problem's tests were generated for other settings.
+    StaleTests,
 }
 
 /// A line and a column in characters, both from 1.

@@ -10,4 +10,5 @@ pub mod pipeline;
 pub mod problem;
 pub mod program;
 pub mod report;
+mod review;
 pub mod system;

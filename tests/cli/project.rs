@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. A module may use only those before it.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "report", "system", "files", "pipeline", "generate", "mistakes", "problem", "program",
-    "commands", "output", "cli",
+    "review", "commands", "output", "cli",
 ];
 const FILE_LAYERS: [&str; 10] =
     ["disk", "listing", "archive", "volume", "entry", "read", "naming", "lock", "find", "write"];

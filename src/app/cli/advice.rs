@@ -38,6 +38,7 @@ pub fn advice(remedy: &Remedy) -> String {
         Remedy::Redraw(problem) => {
             format!("`fishking init {} --redraw` updates the generated tests", shell_word(problem))
         }
+        Remedy::MoveOrDelete => "move this file, or delete it".into(),
         Remedy::Allow(kind) => format!("or accept it with --allow {kind}"),
         Remedy::MoreRuns => "raise --runs".into(),
         Remedy::ShorterTimeLimit => {

@@ -7,10 +7,9 @@ use clap::Args;
 
 use super::args::{Mapping, RARE, Threads, one_of, output_path, seconds};
 use super::inputs::Inputs;
-use crate::app::commands::export::gate::{Gate, KINDS};
 use crate::app::commands::export::layouts::{JudgeLayout, LAYOUTS};
 use crate::app::commands::export::package::Package;
-use crate::app::commands::export::{accepted, pack, read_tests};
+use crate::app::commands::export::{pack, read_tests, solution_check};
 use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
@@ -19,6 +18,8 @@ use crate::app::problem::Group;
 use crate::app::problem::statement::{Scoring, html};
 use crate::app::program::trial::Confinement;
 use crate::app::report::{Concern, Fault, Result, path_text, show_path};
+use crate::app::review::gate::{Gate, KINDS};
+use crate::app::review::test_set;
 use crate::error::ErrorKind;
 
 /// Pack a problem, or bare cases, into a judge's archive
@@ -57,7 +58,7 @@ pub struct Export {
     #[arg(long, value_name = "KIND", value_parser = one_of(&KINDS, |(_, concern)| concern.into()))]
     allow: Vec<(ErrorKind, Concern)>,
 
-    /// Confine the problem's own solution: where possible, always, or never
+    /// Confine the problem's own solutions: where possible, always, or never
     #[arg(long, value_name = "WHEN", default_value = Confinement::Auto.name())]
     #[arg(value_parser = one_of(&Confinement::ALL, Confinement::name))]
     #[arg(help_heading = RARE, hide_short_help = true)]
@@ -99,6 +100,9 @@ impl Export {
                 .retain(|input| problem.group_of(&input.path) == Some(Group::Sample));
         }
         let inputs = &found.walked.inputs;
+        if let (Some(problem), Some(_)) = (&problem, self.judge) {
+            test_set::check_is_current(problem, inputs, None, &gate)?;
+        }
         let solver = self.mapping.solver();
         let tests = read_tests(&found, problem.as_ref(), &selection.naming, solver, &gate);
         let give_up = || {
@@ -110,7 +114,7 @@ impl Export {
         if files_read < inputs.len() || inputs.is_empty() && console.has_failed() {
             return give_up();
         }
-        let package = match (&problem, self.judge, &self.output) {
+        let mut package = match (&problem, self.judge, &self.output) {
             (Some(problem), ..) => {
                 Package::of_problem(problem, self.judge, tests, self.time_limit, &gate)?
             }
@@ -120,8 +124,8 @@ impl Export {
             _ => return Ok(()),
         };
         if let (Some(problem), Some(judge)) = (&problem, self.judge) {
-            gate.check_tests(problem, &package);
-            accepted::check(problem, &package, judge, self.sandbox, &gate)?;
+            test_set::check_coverage(problem, &package.all_tests(), &gate);
+            package.builds = solution_check::check(problem, &package, judge, self.sandbox, &gate)?;
         }
         let judge_name = self.judge.map_or("", |judge| judge.name);
         let default_name = || format!("{}-{judge_name}.zip", package.settings.name).into();

@@ -9,13 +9,13 @@ use crate::app::commands::init::{InitEvent, init};
 use crate::app::files::write::atomic::Written;
 use crate::app::output::console::Console;
 use crate::app::output::json::Object;
-use crate::app::report::{Counts, Result, path_text};
+use crate::app::report::{Counts, Result, path_text, show_path};
 
 /// Start a problem for a judge: settings, statements, subtasks and private tests
 ///
 /// Writes problem.toml, a statement in English and in Korean, and tests/ with the samples and each
 /// subtask's tests. They expose every known mistake. A second run only adds what is missing.
-/// After a change to problem.toml, --redraw brings the drawn tests in step.
+/// After a change to problem.toml, --redraw updates the generated tests.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -29,7 +29,7 @@ pub struct Init {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
-    /// Replace the drawn tests that the settings no longer give, and keep all others
+    /// Replace the generated tests that no longer fit the settings; keep your edits and deletions
     #[arg(long)]
     redraw: bool,
     #[command(flatten)]
@@ -45,10 +45,8 @@ impl Init {
             let (path, status) = match event {
                 InitEvent::File(path, written) => {
                     counts.add(written.status());
-                    if let Written::Kept(reason) = written
-                        && !console.is_json()
-                    {
-                        console.remark(format_args!("{reason}"));
+                    if self.redraw && *written == Written::New && !console.is_json() {
+                        console.print(format_args!("added\t{}", show_path(path)));
                     }
                     (path, written.name())
                 }

@@ -9,7 +9,7 @@ use clap::Args;
 use super::args::{Allowed, Threads, output_path, program, seconds};
 use super::inputs::{Inputs, expanded};
 use crate::app::commands::judge::solution::{Solution, check_command, none_given, take_source};
-use crate::app::commands::judge::{JudgeEvent, Request, own};
+use crate::app::commands::judge::{JudgeEvent, Request};
 use crate::app::files::Entry;
 use crate::app::files::write::output::{OutputFile, OutputKind};
 use crate::app::output::console::Console;
@@ -17,6 +17,9 @@ use crate::app::output::{own_solutions, verdicts};
 use crate::app::problem;
 use crate::app::program::trial::Confinement;
 use crate::app::report::{Fault, Result, Silent};
+use crate::app::review::gate::Gate;
+use crate::app::review::solutions::{self, SolutionRunner, TimeRule};
+use crate::app::review::test_set;
 
 /// Run a solution on test cases, and shrink the first that it gets wrong
 ///
@@ -108,7 +111,7 @@ impl JudgeCommand {
         if !matches!(found, Some(Ok(found)) if problem::root_of(&found).is_some()) {
             return Err(none_given());
         }
-        let (tests, problem) = self.inputs.find(console)?;
+        let (inputs, problem) = self.inputs.find(console)?;
         let problem = problem.filter(|problem| !problem.settings.solutions.is_empty());
         let problem = problem.ok_or_else(none_given)?;
         if self.stress.is_some() || self.save.is_some() || self.fail_fast {
@@ -116,8 +119,20 @@ impl JudgeCommand {
                 "--stress, --save and --fail-fast need one solution to be named",
             ));
         }
-        let limits = self.allowed.limits(Some(&problem));
-        let results = own::judge_all(&problem, &tests, limits, self.allowed.sandbox, console)?;
+        let sources = solutions::read_sources(&problem)?;
+        let gate = Gate::open(console);
+        test_set::check_is_current(&problem, &inputs, None, &gate)?;
+        let tests = problem.read_tests(&inputs, console);
+        let tests = Vec::from_iter(&tests);
+        test_set::check_coverage(&problem, &tests, &gate);
+        let runner = SolutionRunner {
+            problem: &problem,
+            limits: self.allowed.limits(Some(&problem)),
+            time_rule: TimeRule::Stated { java_factor: 1.0 },
+            confinement: self.allowed.sandbox,
+            sink: console,
+        };
+        let results = runner.run(&sources, &tests)?;
         own_solutions::print(console, &problem, &results);
         console.closing_line(results.len(), "solution", "");
         Ok(())

@@ -4,24 +4,23 @@ use ::console::{Alignment, measure_text_width, pad_str, style};
 
 use super::console::Console;
 use super::json::Object;
-use crate::app::commands::judge::own::{OwnResult, slowest_full};
 use crate::app::problem::Problem;
 use crate::app::program::tryout::{GroupResult, time_limit_for};
 use crate::app::report::{path_text, show_path};
+use crate::app::review::solutions::{SolutionResult, slowest_full};
 
-pub fn print(console: &Console, problem: &Problem, results: &[OwnResult]) {
+pub fn print(console: &Console, problem: &Problem, results: &[SolutionResult]) {
     if console.is_json() {
         results.iter().for_each(|result| print_json(console, result));
     } else {
         print_table(console, problem, results);
     }
-    for result in results.iter().filter(|result| !result.is_as_declared()) {
-        let OwnResult { declared, tryout, .. } = result;
-        console.count_failure(true);
-        console.name_in_summary(&declared.file);
-        let cause = tryout.first_failure().unwrap_or("no test fails it".into());
-        let file = show_path(&declared.file);
-        console.say(format_args!("{file} should get {} points, but {cause}", declared.points));
+    for result in results {
+        if let Some(mismatch) = result.mismatch() {
+            console.count_failure(true);
+            console.name_in_summary(&result.declared.file);
+            console.say(format_args!("{} {mismatch}", show_path(&result.declared.file)));
+        }
     }
 
     let Some(slowest_seconds) = slowest_full(results) else { return };
@@ -36,28 +35,30 @@ pub fn print(console: &Console, problem: &Problem, results: &[OwnResult]) {
     ));
 }
 
-fn print_json(console: &Console, result: &OwnResult) {
+fn print_json(console: &Console, result: &SolutionResult) {
     console.print_json(&Object::Solution {
         path: path_text(&result.declared.file),
         points: result.tryout.points,
         expected_points: result.declared.points,
-        as_expected: result.is_as_declared(),
+        as_expected: result.mismatch().is_none(),
         compile_error: result.tryout.compile_error.as_ref().map(|error| error.cause.as_str()),
         subtasks: &result.tryout.groups,
     });
 }
 
-fn print_table(console: &Console, problem: &Problem, results: &[OwnResult]) {
+fn print_table(console: &Console, problem: &Problem, results: &[SolutionResult]) {
     let mut heading = vec!["solution".to_owned()];
     heading.extend(problem.groups().map(|group| problem.name_of(group).to_owned()));
     heading.extend(["points".into(), "expected".into()]);
     let mut rows = vec![heading];
     for result in results {
-        let OwnResult { declared, tryout, .. } = result;
+        let SolutionResult { declared, tryout, .. } = result;
         let mut row = vec![show_path(&declared.file).into_owned()];
         row.extend(tryout.groups.iter().map(|group| cell(group, tryout.compile_error.is_some())));
         let points = style(tryout.points);
-        row.push(if result.is_as_declared() { points } else { points.red().bold() }.to_string());
+        row.push(
+            if result.mismatch().is_none() { points } else { points.red().bold() }.to_string(),
+        );
         row.push(declared.points.to_string());
         rows.push(row);
     }

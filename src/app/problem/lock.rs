@@ -6,10 +6,11 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{file_in, read_text};
+use super::generated::Generated;
+use super::{file_in, first_conflict_marker, read_text};
 use crate::app::files::Entry;
 use crate::app::files::write::atomic::{self, Decision, Written};
-use crate::app::report::{Fault, Result};
+use crate::app::report::{Fault, Result, shell_word};
 use crate::escape::escape;
 
 pub const LOCK_FILE: &str = "problem.lock";
@@ -32,14 +33,32 @@ impl Lock {
         self.seed.parse().ok()
     }
 
+    pub fn has_hash(&self, hash: &str) -> bool {
+        self.tests.values().any(|own| own == hash)
+    }
+
+    /// Whether `init` generated a test with this hash, but would not do so now. The test's name
+    /// does not matter, so a renamed subtask hides nothing.
+    pub fn is_stale(&self, hash: &str, current: &[Generated]) -> bool {
+        self.has_hash(hash) && current.iter().all(|test| test.hash != hash)
+    }
+
     /// An empty one, if the folder has none.
     pub fn read(root: &Entry) -> Result<Lock> {
         let Some(file) = file_in(root, LOCK_FILE) else { return Ok(Lock::default()) };
+        let text = read_text(&file)?;
+        if first_conflict_marker(&text).is_some() {
+            let cause = format!(
+                "it has a merge conflict; keep either side, then run `fishking init {} --redraw`",
+                shell_word(&root.path)
+            );
+            return Err(Fault::usage(cause).in_file(&file.path));
+        }
         let damaged = |cause: &str| {
-            let cause = format!("it is damaged ({}); restore it, or remove it", escape(cause));
+            let cause = format!("it is damaged ({}); restore it from a copy", escape(cause));
             Fault::usage(cause).in_file(&file.path)
         };
-        let lock: Lock = toml::from_str(&read_text(&file)?).map_err(|e| damaged(e.message()))?;
+        let lock: Lock = toml::from_str(&text).map_err(|e| damaged(e.message()))?;
         lock.seed().map(|_| lock).ok_or_else(|| damaged("`seed` is no whole number"))
     }
 

@@ -1,6 +1,7 @@
 //! A problem as a folder: `problem.toml`, statements, and tests that are grouped into subtasks.
 
 pub mod draw;
+pub mod generated;
 pub mod limits;
 pub mod lock;
 mod ordinary;
@@ -166,6 +167,18 @@ impl Problem {
         Remedy::Redraw(self.root.path.clone())
     }
 
+    /// The hint for a test that does not fit the settings. `--redraw` removes only a test that it
+    /// generated, and that nobody has edited.
+    pub fn remedy_for(&self, test: &Path) -> Remedy {
+        let text = read::read_any(&Entry::on(self.root.volume.clone(), test.to_owned()));
+        let recorded = lock::Lock::read(&self.root).unwrap_or_default();
+        let recorded = recorded.tests.get(&self.name_below_tests(test));
+        match text.is_ok_and(|text| recorded == Some(&lock::hash(&text))) {
+            true => self.redraw(),
+            false => Remedy::MoveOrDelete,
+        }
+    }
+
     pub fn folder_of(&self, group: Group) -> PathBuf {
         self.root.path.join(TESTS_FOLDER).join(self.name_of(group))
     }
@@ -230,7 +243,8 @@ impl Problem {
                 "this test is in no subtask: {SETTINGS_FILE} knows the folders {}",
                 folders.join(", ")
             );
-            return Err(Fault::usage(cause).in_file(&stray.path).with_remedy(self.redraw()));
+            let remedy = self.remedy_for(&stray.path);
+            return Err(Fault::usage(cause).in_file(&stray.path).with_remedy(remedy));
         }
         for group in self.judged_groups() {
             let folder = self.folder_of(group);

@@ -42,7 +42,17 @@ pub struct Build {
     pub command: String,
     pub result: std::result::Result<Program, CompileError>,
     pub limits: RunLimits,
+    pub parts: BuildParts,
     _directory: Directory,
+}
+
+/// What a build found out about how a solution is put together.
+#[derive(Clone, Default)]
+pub struct BuildParts {
+    /// For Java, the class that has `main`, with its package.
+    pub main_class: Option<String>,
+    /// The companions that had to be given to the compiler.
+    pub other_units: Vec<PathBuf>,
 }
 
 #[derive(Clone)]
@@ -89,7 +99,11 @@ pub fn build(source: &Source, tool: &Toolchain, asked: AskedLimits) -> Result<Bu
     // The flags that matter to an interpreted solution are those that it runs with.
     let is_interpreted = language.runtime == Runtime::Interpreter;
     let command = commands.show(if is_interpreted { language.run } else { language.build });
-    Ok(Build { language, command, result, limits, _directory: directory })
+    let parts = BuildParts {
+        main_class: java::main_class(directory.path(), &commands.stem),
+        other_units: commands.files[1..].to_vec(),
+    };
+    Ok(Build { language, command, result, limits, parts, _directory: directory })
 }
 
 /// The companions that a compiler takes only if it is given them.

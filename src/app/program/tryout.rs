@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::build::{AskedLimits, CompileError, build};
+use super::build::{AskedLimits, BuildParts, CompileError, build};
 use super::languages::{self, Language};
 use super::source::Source;
 use super::trial::Toolchains;
@@ -21,6 +21,7 @@ pub struct Tryout {
     /// The samples come first.
     pub groups: Vec<GroupResult>,
     pub points: u32,
+    pub parts: BuildParts,
 }
 
 #[derive(Default, Serialize)]
@@ -97,7 +98,7 @@ impl Tryout {
             };
             groups.push(result);
         }
-        Ok(Tryout { compile_error: judge.err(), groups, points })
+        Ok(Tryout { compile_error: judge.err(), groups, points, parts: build.parts.clone() })
     }
 
     /// Why it is not accepted, if it is not.

@@ -42,6 +42,7 @@ pub enum Remedy {
     AcceptUnconfined,
     /// Generate the tests of this problem again.
     Redraw(PathBuf),
+    MoveOrDelete,
     /// Make this kind of error a warning.
     Allow(&'static str),
 }

@@ -51,6 +51,7 @@ pub enum Concern {
     UnreachedLimit,
     OneAnswer,
     SolutionFails,
+    StaleTests,
     // Benchmarks.
     Noisy,
     TooShort,

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
 
-/// A member's path and bytes.
+/// A member's path and bytes. The path of a folder ends in `/`.
 pub type Member = (String, Vec<u8>);
 
 /// Each group of members is made and deflated by some thread, and the groups are joined in order.
@@ -35,6 +35,10 @@ fn deflate(members: Vec<Member>) -> io::Result<Vec<u8>> {
         .unix_permissions(0o644);
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (path, bytes) in members {
+        if path.ends_with('/') {
+            archive.add_directory(path, options.unix_permissions(0o755))?;
+            continue;
+        }
         archive.start_file(path, options)?;
         archive.write_all(&bytes)?;
     }

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::package::Package;
 use super::packing::Packing;
 use super::sites::{listed_cases, listed_needs};
 use crate::app::problem::statement::{Samples, Scoring, markup};
@@ -73,6 +74,15 @@ fn add_statements(packing: &mut Packing) {
     }
 }
 
+/// What Hydro will multiply the time limit by for Java. The archive lowers the usual factor if that
+/// keeps the sum of all time limits within the cap.
+pub fn java_time_factor(package: &Package) -> f64 {
+    let summed_seconds = package.tests.len() as f64 * package.settings.time_limit.as_secs_f64();
+    // The judge adds the products up in floating point, so only eighths may reach the cap exactly.
+    let rate = (8.0 * MOST_SUMMED_SECONDS / summed_seconds).floor() / 8.0;
+    if (1.0..SLOW_RATE).contains(&rate) { rate } else { SLOW_RATE }
+}
+
 /// Warns of each cap that the tests pass. Where only the slow languages would pass one, it returns
 /// the greatest rate for them that does not.
 fn fit_caps(packing: &mut Packing) -> Option<f64> {
@@ -99,9 +109,8 @@ fn fit_caps(packing: &mut Packing) -> Option<f64> {
     for notice in notices.iter().flatten() {
         packing.sink.warning(notice);
     }
-    // The judge adds the products up in floating point, so only eighths may reach the cap exactly.
-    let rate = (8.0 * MOST_SUMMED_SECONDS / summed_seconds).floor() / 8.0;
-    if !(1.0..SLOW_RATE).contains(&rate) {
+    let rate = java_time_factor(package);
+    if rate == SLOW_RATE {
         return None;
     }
     packing.note(format!(

@@ -1,8 +1,7 @@
 //! Verified cases to a judge's archive.
 
-pub mod accepted;
 mod archive;
-pub mod gate;
+mod entry_point;
 mod hydro;
 mod kattis;
 pub mod layouts;
@@ -10,6 +9,7 @@ pub mod package;
 pub mod packing;
 mod qduoj;
 mod sites;
+pub mod solution_check;
 mod solutions;
 
 use std::ops::ControlFlow;
@@ -51,7 +51,7 @@ pub fn read_tests(
             if let Some(problem) = problem {
                 problem
                     .check_limits(path, case)
-                    .map_err(|fault| fault.with_remedy(problem.redraw()))?;
+                    .map_err(|fault| fault.with_remedy(problem.remedy_for(path)))?;
             } else if let Some(breach) = case.beyond(&STATEMENT) {
                 let cause = format!("case {number} is outside the statement's limits: {breach}");
                 return Err(Fault::new(breach.kind(), cause).in_file(path));

@@ -14,9 +14,10 @@ use crate::app::pipeline::test_set::{self, Test};
 use crate::app::problem::settings::ProblemSettings;
 use crate::app::problem::statement::{Samples, Scoring, Statement, Statements};
 use crate::app::problem::{Group, Problem, draw, limits, plain_name};
+use crate::app::program::build::BuildParts;
 use crate::app::program::source::Source;
-use crate::app::program::tryout;
-use crate::app::report::{Concern, Fault, Notice, Result, Sink};
+use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink, shell_word};
+use crate::app::review::solutions;
 use crate::error::ErrorKind;
 use crate::escape::counted;
 
@@ -24,8 +25,10 @@ pub struct Package {
     /// The problem's own, for messages.
     pub folder: PathBuf,
     pub settings: ProblemSettings,
-    /// The setter's, each with the points that it should get.
-    pub solutions: Vec<(Source, u32)>,
+    /// The source of each of `settings.solutions`.
+    pub sources: Vec<Source>,
+    /// What building each source found. This is empty if they could not be built.
+    pub builds: Vec<BuildParts>,
     pub statements: Statements,
     pub samples: Vec<Test>,
     /// In the order of the subtasks.
@@ -70,8 +73,14 @@ impl Package {
         let (mut samples, secret): (Vec<Test>, Vec<Test>) =
             all.into_iter().partition(|test| problem.group_of(&test.path) == Some(Group::Sample));
         for test in samples.extract_if(.., |test| test.case.beyond(&settings.limits).is_some()) {
-            let cause = "this sample is outside the limits of every subtask, so it would not be \
-                 packed; run `fishking init DIR --redraw`, or remove it";
+            let cause = format!(
+                "this sample is outside the limits of every subtask, so it would not be packed; {}",
+                match problem.remedy_for(&test.path) {
+                    Remedy::Redraw(dir) =>
+                        format!("run `fishking init {} --redraw`", shell_word(&dir)),
+                    _ => "move this file, or delete it".into(),
+                }
+            );
             sink.error(&Fault::new(ErrorKind::UnpickedCase, cause).in_file(&test.path));
         }
         let platform = layout.map(|layout| layout.platform);
@@ -81,17 +90,24 @@ impl Package {
             let message = "QDUOJ shows no problem without a sample, so one of fishking's is added";
             sink.warning(&Notice::new(Concern::JudgeLimit, message));
         }
-        let mut solutions = Vec::new();
-        for solution in settings.solutions.iter().filter(|_| layout.is_some()) {
-            solutions.push((tryout::read_source(problem, solution)?, solution.points));
-        }
+        let sources = if layout.is_some() { solutions::read_sources(problem)? } else { Vec::new() };
 
         let mut taken: HashSet<String> = (0..samples.len()).map(sample_name).collect();
         let tests = secret.into_iter().map(|test| SecretTest::named(test, problem, &mut taken));
         let tests = tests.collect();
         let statements = for_layout(Statements::read(problem, &samples, sink)?, layout);
         let folder = problem.root.path.clone();
-        Ok(Package { folder, settings, solutions, statements, samples, tests, is_bare: false })
+        let builds = Vec::new();
+        Ok(Package {
+            folder,
+            settings,
+            sources,
+            builds,
+            statements,
+            samples,
+            tests,
+            is_bare: false,
+        })
     }
 
     pub fn of_bare_tests(
@@ -148,7 +164,8 @@ impl Package {
         Ok(Package {
             folder,
             settings,
-            solutions: Vec::new(),
+            sources: Vec::new(),
+            builds: Vec::new(),
             statements,
             samples,
             tests,
@@ -156,10 +173,14 @@ impl Package {
         })
     }
 
-    pub fn full_solutions(&self) -> impl Iterator<Item = &Source> {
-        let full =
-            self.solutions.iter().filter(|(_, points)| *points == self.settings.total_points());
-        full.map(|(source, _)| source)
+    pub fn has_full_solution(&self) -> bool {
+        let total = self.settings.total_points();
+        self.settings.solutions.iter().any(|solution| solution.points == total)
+    }
+
+    /// The samples, and then the secret tests.
+    pub fn all_tests(&self) -> Vec<&Test> {
+        self.samples.iter().chain(self.tests.iter().map(|secret| &secret.test)).collect()
     }
 
     /// The points of each subtask. A problem that has none is one group of 100 points.

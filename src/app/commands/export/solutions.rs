@@ -4,64 +4,99 @@ use std::collections::HashSet;
 
 use serde_json::{Map, json};
 
+use super::entry_point;
 use super::layouts::Platform;
 use super::packing::Packing;
-use crate::app::problem::plain_name;
 use crate::app::program::source::Source;
-use crate::app::report::{Result, show_path};
+use crate::app::report::{Fault, Result, show_path};
+use crate::error::ErrorKind;
 
 pub fn add(packing: &mut Packing) -> Result<()> {
     let package = packing.package;
+    let settings = &package.settings;
     let platform = packing.layout.platform;
     let mut taken = HashSet::new();
-    if package.full_solutions().next().is_none() {
+    if !package.has_full_solution() {
         packing.add("submissions/accepted/solution.cpp", include_str!("programs/solution.cpp"));
     }
-    let mut scores = Map::new();
-    for (source, points) in &package.solutions {
+    let mut expectations = Map::new();
+    for (index, source) in package.sources.iter().enumerate() {
+        let points = settings.solutions[index].points;
         // A solution's folder says what is expected of it. For one that fails, the older formats
         // want the very verdict, which is not declared.
         let folder = match platform {
-            _ if *points == package.settings.total_points() => "accepted",
+            _ if points == settings.total_points() => "accepted",
             Platform::Kattis | Platform::Bapctools => "rejected",
-            Platform::KattisLegacy if *points > 0 => "partially_accepted",
+            Platform::KattisLegacy if points > 0 => "partially_accepted",
             _ => {
                 let path = show_path(&source.entry.path);
                 packing.lose(format!("it leaves out {path}, since it cannot expect its points"));
                 continue;
             }
         };
-        let path = add_source(packing, source, folder, &mut taken);
-        scores.insert(path, json!({"score": points}));
+        let files = entry_point::files(source, package.builds.get(index));
+        if let Some(obstacle) = obstacle(&files, platform) {
+            let cause = format!("{} could not run it, since {obstacle}", packing.layout.name);
+            let fault = Fault::new(ErrorKind::SolutionFails, cause);
+            packing.sink.error(&fault.in_file(&source.entry.path));
+        }
+        let mut expected = Map::new();
+        if !settings.subtasks.is_empty() {
+            expected.insert("score".into(), json!(points));
+        }
+        // Format 2025-09 would otherwise look for `__main__.py`.
+        if files.len() > 1 && files[0].0 == "main.py" {
+            expected.insert("entrypoint".into(), json!("main.py"));
+        }
+        let path = add_files(packing, source, files, folder, &mut taken);
+        if !expected.is_empty() {
+            expectations.insert(path, expected.into());
+        }
     }
-    if platform == Platform::Kattis && !package.settings.subtasks.is_empty() && !scores.is_empty() {
-        packing.add_yaml("submissions/submissions.yaml", scores.into())?;
+    if platform == Platform::Kattis && !expectations.is_empty() {
+        packing.add_yaml("submissions/submissions.yaml", expectations.into())?;
     }
     Ok(())
 }
 
-/// Returns its path below `submissions`. Java needs its file's own name, so a solution whose name
-/// is `taken` gets a folder, as does one of several files.
-fn add_source(
+/// Why the judge could not run a solution that has these files.
+fn obstacle(files: &[(String, Vec<u8>)], platform: Platform) -> Option<String> {
+    let (entry, _) = &files[0];
+    let others = || files[1..].iter().map(|(path, _)| path);
+    if others().any(|path| path.eq_ignore_ascii_case(entry)) {
+        return Some(format!("it must be packed as {entry}; rename the other file of that name"));
+    }
+    let nested = others().find(|path| platform == Platform::DomJudge && path.contains('/'))?;
+    Some(format!("it takes no file in a subfolder; move {} up", show_path(nested.as_ref())))
+}
+
+/// Returns the solution's path below `submissions`. It gets a folder unless it is a single file
+/// that keeps its name, and that name is not `taken`.
+fn add_files(
     packing: &mut Packing,
     source: &Source,
+    files: Vec<(String, Vec<u8>)>,
     folder: &str,
     taken: &mut HashSet<String>,
 ) -> String {
-    let stem = source.entry.path.file_stem().unwrap_or_default().to_string_lossy();
-    let stem = plain_name(&stem, "solution");
-    let name = format!("{stem}.{}", source.language.extensions[0]);
-    let mut path = format!("{folder}/{name}");
-    if source.companions.is_empty() && taken.insert(path.to_lowercase()) {
-        packing.add(format!("submissions/{path}"), source.text.as_slice());
+    let stem = entry_point::stem(source);
+    let own_name = format!("{stem}.{}", source.language.extensions[0]);
+    let path = format!("{folder}/{own_name}");
+    if let [(name, text)] = files.as_slice()
+        && *name == own_name
+        && taken.insert(path.to_lowercase())
+    {
+        packing.add(format!("submissions/{path}"), text.as_slice());
         return path;
     }
-    path = format!("{folder}/{stem}-{}", taken.len() + 1);
-    taken.insert(path.clone());
-    packing.add(format!("submissions/{path}/{name}"), source.text.as_slice());
-    for companion in source.companions.iter().filter(|companion| !companion.is_program) {
-        let place = companion.place.to_string_lossy().replace('\\', "/");
-        packing.add(format!("submissions/{path}/{place}"), companion.text.as_slice());
+    let mut path = format!("{folder}/{stem}");
+    while !taken.insert(path.to_lowercase()) {
+        path = format!("{path}-{}", taken.len());
+    }
+    // DOMjudge finds a solution of several files only by the zip's entry for its folder.
+    packing.add(format!("submissions/{path}/"), "");
+    for (name, text) in files {
+        packing.add(format!("submissions/{path}/{name}"), text);
     }
     path
 }

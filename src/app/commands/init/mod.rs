@@ -6,17 +6,21 @@ use std::path::{Path, PathBuf};
 
 use uuid::Uuid;
 
+use crate::app::files::find::Selection;
 use crate::app::files::write::atomic::{self, Decision, Written};
 use crate::app::files::{Entry, lock};
 use crate::app::pipeline::answer_file::FileResult;
 use crate::app::pipeline::case_writer::{CaseEvent, CaseWriter, Cases};
 use crate::app::pipeline::solver::Solver;
-use crate::app::pipeline::test_set::Test;
+use crate::app::pipeline::test_set;
+use crate::app::problem::generated::{self, Generated};
 use crate::app::problem::lock::{LOCK_FILE, Lock};
 use crate::app::problem::settings::ProblemSettings;
-use crate::app::problem::{Group, Problem, SETTINGS_FILE, draw, limits, statement};
-use crate::app::report::{Concern, Fault, Notice, Result, Sink};
-use stock::{Drawn, Origin, Stock};
+use crate::app::problem::{self, Group, Problem, SETTINGS_FILE, draw, limits, statement};
+use crate::app::report::{Concern, Fault, Notice, Result, Silent, Sink};
+use crate::app::review::gate::Gate;
+use crate::app::review::test_set::{check_coverage, check_is_current};
+use stock::{Origin, Stock};
 
 pub enum InitEvent<'a> {
     File(&'a Path, &'a Written),
@@ -58,7 +62,10 @@ pub fn init(
         sink.warning(&Notice::about(Concern::UnusedFlag, &dir.join(holder), message));
     }
     limits::too_large(&problem.settings.limits).inspect(|notice| sink.warning(notice));
-    let drawn = draw_all(&problem, seed, sink)?;
+    let drawn = generated::all(&problem, seed, sink)?;
+    for group in problem.judged_groups() {
+        draw::untested_load(&problem, group).inspect(|notice| sink.warning(notice));
+    }
     let mut stock = Stock::take(&problem, &old_lock, &drawn);
     for group in problem.judged_groups() {
         if !drawn.iter().any(|test| test.group == group) && stock.in_group(group).next().is_none() {
@@ -66,33 +73,84 @@ pub fn init(
         }
     }
 
-    for (language, text, _) in statement::DEFAULTS {
-        let text = format!("{text}\n{}\n", statement::EXAMPLE);
-        add(dir, &statement::file_name(language), text.as_bytes(), &mut on_event)?;
-    }
-    // They show the first official sample, which the limits may rule out.
-    if drawn.iter().any(|test| test.group == Group::Sample && test.stem == "1") {
-        for (name, bytes) in statement::DEFAULT_PICTURES {
-            add(dir, name, bytes, &mut on_event)?;
+    // In a problem that exists already, a missing statement or sample was deleted on purpose.
+    let respects_deletions = redraws && (old_lock.seed().is_some() || stock.all().next().is_some());
+    let was_deleted = |test: &Generated| {
+        respects_deletions
+            && test.group == Group::Sample
+            && stock.find(&test.name).is_none()
+            && (old_lock.tests.contains_key(&test.name) || old_lock.seed().is_none())
+    };
+    let wanted: Vec<&Generated> = drawn.iter().filter(|test| !was_deleted(test)).collect();
+    // The images show the first official sample, so they come with it.
+    let first_sample = wanted.iter().find(|test| test.group == Group::Sample && test.stem == "1");
+    let adds_images =
+        first_sample.is_some_and(|test| !respects_deletions || stock.find(&test.name).is_none());
+    add_statements(dir, !respects_deletions, adds_images, &mut on_event)?;
+
+    let mut lock = Lock::new(seed);
+    // The lock keeps the deleted samples, and the stale tests that this run leaves in place.
+    for (name, hash) in &old_lock.tests {
+        let is_deleted_sample = name.starts_with("sample/") && stock.find(name).is_none();
+        let stays_stale =
+            !redraws && old_lock.is_stale(hash, &drawn) && stock.all().any(|own| own.hash == *hash);
+        if is_deleted_sample || stays_stale {
+            lock.tests.insert(name.clone(), hash.clone());
         }
     }
-
     // In this order, the lock is true of every test that is there, wherever the run is cut short.
     if redraws {
         stock.remove_outdated(sink, |path| on_event(InitEvent::Removed(path)))?;
     }
     let open: Vec<Group> =
         problem.groups().filter(|&group| redraws || !stock.is_old(group)).collect();
-    let mut lock = Lock::new(seed);
     let to_write = drawn.iter().filter(|test| open.contains(&test.group));
     lock.tests.extend(to_write.map(|test| (test.name.clone(), test.hash.clone())));
     lock.tests.extend(stock.own_hashes());
     on_event(InitEvent::File(&dir.join(LOCK_FILE), &lock.write(&problem.root)?));
     for &group in &open {
-        let tests = drawn.iter().filter(|test| test.group == group);
+        let tests = wanted.iter().copied().filter(|test| test.group == group);
         write_tests(&problem.folder_of(group), tests, &stock, sink, &mut on_event)?;
     }
+    warn_of_kept_tests(&stock, &open, redraws, &problem, sink);
+    review(&problem, &drawn, sink)
+}
 
+/// Warns of what `export` would refuse in the tests as they are now.
+fn review(problem: &Problem, drawn: &[Generated], sink: &dyn Sink) -> Result<()> {
+    let selection = Selection::of(vec![problem.root.path.join(problem::TESTS_FOLDER)]);
+    let inputs = selection.inputs(&Silent).unwrap_or_default();
+    let gate = Gate::open(sink);
+    check_is_current(problem, &inputs, Some(drawn), &gate)?;
+    let tests = test_set::read_all(&inputs, problem.settings.declared, &Silent);
+    check_coverage(problem, &Vec::from_iter(&tests), &gate);
+    Ok(())
+}
+
+fn add_statements(
+    dir: &Path,
+    adds_texts: bool,
+    adds_images: bool,
+    on_event: &mut impl FnMut(InitEvent),
+) -> Result<()> {
+    for (language, text, _) in statement::DEFAULTS.into_iter().filter(|_| adds_texts) {
+        let text = format!("{text}\n{}\n", statement::EXAMPLE);
+        add(dir, &statement::file_name(language), text.as_bytes(), on_event)?;
+    }
+    for (name, bytes) in statement::DEFAULT_PICTURES.into_iter().filter(|_| adds_images) {
+        add(dir, name, bytes, on_event)?;
+    }
+    Ok(())
+}
+
+/// `open` are the groups to which this run added tests.
+fn warn_of_kept_tests(
+    stock: &Stock,
+    open: &[Group],
+    redraws: bool,
+    problem: &Problem,
+    sink: &dyn Sink,
+) {
     let passed_over = |concern: Concern, why: &str, paths: Vec<PathBuf>| {
         Notice::passed_over(concern, "test", why, paths)
     };
@@ -101,10 +159,13 @@ pub fn init(
         let others = stock.paths(|test| test.origin == Origin::Other);
         passed_over(Concern::Kept, why, others).inspect(|notice| sink.warning(notice));
     } else {
-        let why = "drawn for another seed or other settings, and added none beside them";
-        let old = stock.paths(|test| {
-            test.origin == Origin::Outdated || test.group.is_some_and(|own| !open.contains(&own))
-        });
+        // Where the lock proves that tests are stale, the review says so instead.
+        let why = "that may come from another seed or other settings, and added none beside them";
+        let is_unproven = |group: Group| {
+            !open.contains(&group)
+                && stock.in_group(group).all(|own| own.origin != Origin::Outdated)
+        };
+        let old = stock.paths(|test| test.group.is_some_and(is_unproven));
         if let Some(notice) = passed_over(Concern::BeyondSubtask, why, old) {
             sink.warning(&notice.with_remedy(problem.redraw()));
         }
@@ -113,7 +174,6 @@ pub fn init(
         format!("outside the limits or subtasks of {SETTINGS_FILE}, for you to move or remove");
     let misfits = stock.paths(|test| test.origin == Origin::Other && !test.fits);
     passed_over(Concern::BeyondSubtask, &why, misfits).inspect(|notice| sink.warning(notice));
-    Ok(())
 }
 
 /// Writes a file, unless one is there.
@@ -128,26 +188,6 @@ fn add(dir: &Path, name: &str, bytes: &[u8], on_event: &mut impl FnMut(InitEvent
 fn random_seed() -> u64 {
     let (high, low) = Uuid::new_v4().as_u64_pair();
     (high ^ low) >> 1
-}
-
-fn draw_all(problem: &Problem, seed: u64, sink: &dyn Sink) -> Result<Vec<Drawn>> {
-    let mut drawn = Vec::new();
-    for (stem, Test { case, .. }) in draw::samples(problem.settings.limits)? {
-        drawn.push(Drawn::new(problem, Group::Sample, stem, case));
-    }
-    for (group, tests) in problem.judged_groups().into_iter().zip(draw::tests(problem, seed, sink)?)
-    {
-        draw::untested_load(problem, group).inspect(|notice| sink.warning(notice));
-        for (test, number) in tests.into_iter().zip(1..) {
-            drawn.push(Drawn::new(
-                problem,
-                group,
-                format!("{number:02}-{}", test.name()),
-                test.case,
-            ));
-        }
-    }
-    Ok(drawn)
 }
 
 fn no_test(problem: &Problem, group: Group) -> Fault {
@@ -167,7 +207,7 @@ fn no_test(problem: &Problem, group: Group) -> Fault {
 /// A test that is there with its answer is left alone, in whatever form they were saved.
 fn write_tests<'a>(
     dir: &Path,
-    tests: impl Iterator<Item = &'a Drawn>,
+    tests: impl Iterator<Item = &'a Generated>,
     stock: &Stock,
     sink: &dyn Sink,
     on_event: &mut (impl FnMut(InitEvent) + Send),
@@ -176,7 +216,7 @@ fn write_tests<'a>(
     for test in tests {
         match stock.find(&test.name) {
             Some(there) if there.origin == Origin::Other => {
-                let kept = Written::Kept(atomic::kept(&there.input.path, "it was edited"));
+                let kept = Written::Kept(atomic::kept(&there.input.path, "it is there already"));
                 on_event(InitEvent::File(&there.input.path, &kept));
             }
             Some(there) if !there.answer_files.is_empty() => {

@@ -10,28 +10,12 @@ use crate::app::files::write::undo::Undo;
 use crate::app::files::{Entry, read};
 use crate::app::pipeline::answer_file;
 use crate::app::pipeline::test_set;
+use crate::app::problem::generated::Generated;
 use crate::app::problem::lock::{self, Lock};
 use crate::app::problem::{Group, Problem, TESTS_FOLDER};
 use crate::app::report::{Fault, Result, Silent, Sink};
-use crate::case::Case;
 
-/// A test that the seed and the present settings give.
-pub struct Drawn {
-    pub group: Group,
-    pub stem: String,
-    /// Its path below `tests`, as the lock has it.
-    pub name: String,
-    pub hash: String,
-    pub case: Case,
-}
-
-impl Drawn {
-    pub fn new(problem: &Problem, group: Group, stem: String, case: Case) -> Drawn {
-        let name = format!("{}/{stem}.in", problem.name_of(group));
-        Drawn { group, stem, name, hash: lock::hash(&case.to_bytes()), case }
-    }
-}
-
+/// Where a test in the folder came from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     /// It is what would be drawn now.
@@ -50,7 +34,7 @@ pub struct Present {
     pub group: Option<Group>,
     /// Whether it is in a group, and within that group's limits.
     pub fits: bool,
-    hash: String,
+    pub hash: String,
 }
 
 impl Present {
@@ -63,7 +47,7 @@ impl Present {
 pub struct Stock(BTreeMap<String, Present>);
 
 impl Stock {
-    pub fn take(problem: &Problem, lock: &Lock, drawn: &[Drawn]) -> Stock {
+    pub fn take(problem: &Problem, lock: &Lock, drawn: &[Generated]) -> Stock {
         let top = problem.root.path.join(TESTS_FOLDER);
         let selection = Selection::of(vec![top.clone()]);
         let found =
@@ -115,6 +99,10 @@ impl Stock {
 
     pub fn find(&self, name: &str) -> Option<&Present> {
         self.0.get(name)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Present> {
+        self.0.values()
     }
 
     pub fn in_group(&self, group: Group) -> impl Iterator<Item = &Present> {

@@ -1,6 +1,5 @@
 //! Builds a solution, judges it, and explains its first failure.
 
-pub mod own;
 mod session;
 pub mod solution;
 mod stress;

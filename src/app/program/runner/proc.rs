@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use procfs_core::FromRead;
-use procfs_core::process::{Stat, Status};
+use procfs_core::process::Stat;
 use rustix::process::Pid;
 
 use super::{MOST_TASKS, Usage};
@@ -35,13 +35,23 @@ fn children_of(threads: impl Iterator<Item = PathBuf>) -> Vec<Pid> {
 
 /// The greatest that this process's memory has been.
 pub fn own_peak() -> Option<u64> {
-    Some(1024 * status("/proc/self".as_ref())?.vmhwm?)
+    Some(1024 * memory_of("/proc/self".as_ref())?.1)
 }
 
-/// That of a process or a thread. A program chooses its own name, which need not be UTF-8.
-fn status(folder: &Path) -> Option<Status> {
-    let bytes = fs::read(folder.join("status")).ok()?;
-    Status::from_read(String::from_utf8_lossy(&bytes).as_bytes()).ok()
+/// The resident memory of a process or a thread, and its peak, in kibibytes.
+fn memory_of(folder: &Path) -> Option<(u64, u64)> {
+    // A program chooses its own name, which need not be UTF-8.
+    memory_in(&String::from_utf8_lossy(&fs::read(folder.join("status")).ok()?))
+}
+
+/// procfs demands fields that gVisor's `status` lacks. That has no peak either.
+fn memory_in(status: &str) -> Option<(u64, u64)> {
+    let field = |name: &str| {
+        let value = status.lines().find_map(|line| line.strip_prefix(name))?;
+        value.split_whitespace().next()?.parse().ok()
+    };
+    let resident = field("VmRSS:")?;
+    Some((resident, field("VmHWM:").unwrap_or(resident)))
 }
 
 /// A process and all of its descendants.
@@ -80,8 +90,7 @@ pub fn usage_of_tree(leader: Pid, seen: &mut HashMap<Pid, Duration>) -> Usage {
         usage.is_runnable = usage.is_runnable || threads.iter().any(is_runnable);
         usage.tasks += threads.len();
         // The first thread may have ended, and then tells nothing.
-        let mut statuses = threads.iter().filter_map(|thread| status(thread));
-        let sizes = statuses.find_map(|status| status.vmrss.zip(status.vmhwm));
+        let sizes = threads.iter().find_map(|thread| memory_of(thread));
         let (kibibytes, peak_kibibytes) = sizes.unwrap_or_default();
         resident += 1024 * kibibytes;
         if process == leader {
@@ -91,4 +100,11 @@ pub fn usage_of_tree(leader: Pid, seen: &mut HashMap<Pid, Duration>) -> Usage {
     usage.cpu = usage.cpu.max(seen.values().sum());
     usage.peak_bytes = usage.peak_bytes.max(resident);
     usage
+}
+
+#[test]
+fn a_status_needs_only_the_resident_size() {
+    assert_eq!(memory_in("Name:\ta\nVmSize:\t90 kB\nVmRSS:\t12 kB\n"), Some((12, 12)));
+    assert_eq!(memory_in("VmHWM:\t   20 kB\nVmRSS:\t   12 kB\n"), Some((12, 20)));
+    assert_eq!(memory_in("State:\tZ (zombie)\n"), None);
 }

@@ -5,16 +5,14 @@
 
 use parking_lot::Mutex;
 
-use super::package::Package;
 use crate::app::files::find::{Found, Selection};
-use crate::app::pipeline::test_set::Test;
-use crate::app::problem::{self, Problem, TESTS_FOLDER, draw, limits};
+use crate::app::problem::{self, Problem, TESTS_FOLDER};
 use crate::app::report::{Concern, Fault, Notice, Remedy, Result, Sink};
-use crate::case::Case;
 use crate::error::ErrorKind;
 
 /// Each kind of error, and the warning of the same name that it becomes.
-pub const KINDS: [(ErrorKind, Concern); 6] = [
+pub const KINDS: [(ErrorKind, Concern); 7] = [
+    (ErrorKind::StaleTests, Concern::StaleTests),
     (ErrorKind::UnreachedLimit, Concern::UnreachedLimit),
     (ErrorKind::OneAnswer, Concern::OneAnswer),
     (ErrorKind::StaleAnswer, Concern::StaleAnswer),
@@ -48,6 +46,11 @@ impl Sink for Held {
 impl<'a> Gate<'a> {
     pub fn new(sink: &'a dyn Sink, allowed: Vec<ErrorKind>) -> Self {
         Gate { sink, allowed }
+    }
+
+    /// A gate that turns every finding into a warning.
+    pub fn open(sink: &'a dyn Sink) -> Self {
+        Gate::new(sink, KINDS.map(|(kind, _)| kind).into())
     }
 
     pub fn allows(&self, kind: ErrorKind) -> bool {
@@ -88,63 +91,6 @@ impl<'a> Gate<'a> {
         }
         result
     }
-
-    /// Whether each subtask's tests make a solution earn its points.
-    pub fn check_tests(&self, problem: &Problem, package: &Package) {
-        let groups = package.groups();
-        for (group, own) in problem.judged_groups().into_iter().zip(&groups) {
-            let refuse = |kind: ErrorKind, cause: String| {
-                self.error(&Fault::new(kind, cause).in_file(&problem.folder_of(group)));
-            };
-            let test = |&index: &usize| &package.tests[index].test;
-            let needed = own.needs.iter().flat_map(|&index| &groups[index].tests);
-            let guards: Vec<&Test> = needed.chain(&own.tests).map(test).collect();
-            let limits = problem.limits_in(group);
-
-            let mut unreached = Vec::new();
-            let reached: Vec<[u32; 5]> = guards.iter().map(|test| greatest(&test.case)).collect();
-            for (index, span) in limits.spans().into_iter().enumerate() {
-                let most = reached.iter().map(|values| values[index]).max().unwrap_or(0);
-                // Without sharks, there is no speed or size to reach.
-                let can_be_reached = index < 2 || limits.sharks.high > 0;
-                if can_be_reached && most < span.high.div_ceil(2) {
-                    unreached.push(format!(
-                        "`{}` reaches {most} of {}",
-                        limits::KEYS[index],
-                        span.high
-                    ));
-                }
-            }
-            if !unreached.is_empty() {
-                let cause = format!(
-                    "its tests stop short of half of its limits: {}; run `fishking init DIR \
-                     --redraw`, add a test, or narrow the limits",
-                    unreached.join(", ")
-                );
-                refuse(ErrorKind::UnreachedLimit, cause);
-            }
-
-            let mut answers = own.tests.iter().map(|index| test(index).answer);
-            if let Some(first) = answers.next()
-                && answers.all(|answer| answer == first)
-                && draw::allows_other_answer(limits, first)
-            {
-                let cause = format!(
-                    "all of its tests have the answer {first}, so printing that would pass; run \
-                     `fishking init DIR --redraw`, or add a test"
-                );
-                refuse(ErrorKind::OneAnswer, cause);
-            }
-        }
-    }
-}
-
-/// In the order of `limits::KEYS`.
-fn greatest(case: &Case) -> [u32; 5] {
-    let sharks = case.arrays();
-    let [speed, size] =
-        [sharks.speed, sharks.size].map(|values| values.iter().copied().max().unwrap_or(0));
-    [case.rows(), case.cols(), sharks.len() as u32, speed, size]
 }
 
 impl Sink for Gate<'_> {
