@@ -6,7 +6,8 @@ Run it with the Python of a virtual environment that holds requirements.txt. Eac
 the suite's archive, and must reject it once a single answer in it is wrong. Then it must take three
 problems from `init`: the default, an easy one, and the worked example of docs/problems.md. On each, the
 packed solution must get full marks, and a flawed one the points that `fishking judge` shows. Kattis's
-own tool must set the TeX statement.
+own tools must set the statement as PDF and as HTML, with every TeX command that `export` allows. The worked
+example also gets the solutions in .ci/solutions, on which `verifyproblem` and `bt` must agree with `export`.
 """
 
 import json
@@ -30,7 +31,36 @@ CASES = 40
 AWKWARD = r"""
 10⁴, x₁, $a \lt b$, $s \le {{speed.max}}$, 5% & `a_b`, and [a link](https://example.org/a_b#c).
 
-$$\begin{align}a &= b \\ c &= d\end{align}$$
+$\text{10⁴ ≤ x\_1}$, $é + µ$, ≤≥, and Ångström.
+
+| In a cell |
+| --- |
+| $$x$$ |
+
+- One
+  - Two
+    1. Three
+       1. Four
+
+""" + (ROOT / "src/app/problem/statement/known_formulas.md").read_text(encoding="utf-8")
+
+EXTRA_SOLUTIONS = """
+[[solution]]
+file = "solutions/Fast.java"
+points = 100
+
+[[solution]]
+file = "solutions/sol.py"
+points = 100
+"""
+
+# The tools insist on PyPy and on Java 21 unless they are told otherwise.
+LANGUAGES = """
+python3:
+  compile: python3 -m py_compile {files}
+  run: python3 {mainfile}
+java:
+  compile: javac -encoding UTF-8 -sourcepath {path} -d {path} {files}
 """
 
 # `oj` looks for updates at start, which needs the network.
@@ -48,7 +78,7 @@ def run(folder: Path, *command: str | Path) -> Verdict:
     done = subprocess.run(
         command,
         cwd=folder,
-        env={**os.environ, "TMPDIR": str(folder.parent), "NO_COLOR": "1"},
+        env={**os.environ, "TMPDIR": str(folder.parent), "NO_COLOR": "1", "XDG_CONFIG_HOME": str(folder.parent)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -72,14 +102,14 @@ def package_in(folder: Path) -> Path:
 
 
 def verifyproblem(folder: Path) -> Verdict:
+    (folder.parent / "problemtools").mkdir(exist_ok=True)
+    (folder.parent / "problemtools/languages.yaml").write_text(LANGUAGES)
     parts = ["config", "data", "validators", "submissions"]
     return run(folder, TOOLS / "verifyproblem", package_in(folder).name, "-p", *parts)
 
 
 def bapctools(folder: Path) -> Verdict:
-    # Without this it insists on pypy3, although the package holds no Python.
-    languages = "python3:\n  compile: python3 -m py_compile {files}\n  run: python3 {mainfile}\n"
-    (folder / "languages.yaml").write_text(languages)
+    (folder / "languages.yaml").write_text(LANGUAGES)
     valid, first_log = run(package_in(folder), TOOLS / "bt", "validate", "-B", "-j1")
     passed, second_log = run(package_in(folder), TOOLS / "bt", "run", "-B", "-j1")
     return valid and passed, first_log + second_log
@@ -126,6 +156,9 @@ def worked_example(fishking: Path, scratch: Path) -> Path:
     subprocess.run(["sh", "-e", "-c", "\n".join(script)], cwd=scratch, env=environment, check=True)
     if not (scratch / "hard/tests/fast/hand.in").exists():
         sys.exit("the hand-made test is gone")
+    shutil.copytree(ROOT / ".ci/solutions", scratch / "hard/solutions", dirs_exist_ok=True)
+    settings = scratch / "hard/problem.toml"
+    settings.write_text("time_limit = 4\n" + settings.read_text(encoding="utf-8") + EXTRA_SOLUTIONS, encoding="utf-8")
     return scratch / "hard"
 
 
@@ -133,13 +166,19 @@ def check_tex(package: Path) -> None:
     is_set, log = run(package.parent, TOOLS / "problem2pdf", package.name, "-o", "statement.pdf")
     if not is_set or "Missing character" in log or not (package.parent / "statement.pdf").exists():
         sys.exit(f"{log}\nproblem2pdf did not set the statement")
+    is_set, log = run(package.parent, TOOLS / "problem2html", package.name, "-d", "html")
+    page = package.parent / "html/index.html"
+    # MathJax sets only what stands between delimiters.
+    outside = re.sub(r"\$[^$]*\$", "", page.read_text(encoding="utf-8")) if is_set else ""
+    if not is_set or r"\le" in outside or r"$\le" not in page.read_text(encoding="utf-8"):
+        sys.exit(f"{log}\nproblem2html did not show the formulas")
 
 
 def check_problem(fishking: Path, problem: Path, flawed: Path) -> None:
     scratch = problem.parent
     for statement in problem.glob("statement.*.md"):
         statement.write_text(statement.read_text(encoding="utf-8") + AWKWARD, encoding="utf-8")
-    options = ["--format", "json", "--quiet", "--shrink-limit", "0"]
+    options = ["--format", "json", "--quiet", "--shrink-limit", "0", "--time-limit", "1"]
     _, log = run(scratch, fishking, "judge", problem, flawed, *options)
     has_subtasks = not (problem / "tests/secret").exists()
     points = json.loads(log.splitlines()[-1])["points"] if has_subtasks else 0
@@ -167,12 +206,14 @@ def check_problem(fishking: Path, problem: Path, flawed: Path) -> None:
         partial.mkdir(exist_ok=True)
         shutil.copy(flawed, partial)
         marks.append(f"AC ({points})")
+    extras = ["accepted/Fast", "accepted/sol"] if (problem / "solutions/sol.py").exists() else []
+    marks += [f"{name} (" for name in extras]
     accepted, log = verifyproblem(folder)
     if not (accepted and all(mark in log for mark in marks)):
         sys.exit(f"{log}\nverifyproblem did not accept it with {marks}")
 
     accepted, log = bapctools(exported("bapctools"))
-    if not accepted:
+    if not (accepted and all(f"{name}:" in log for name in extras)):
         sys.exit(f"{log}\nbapctools refused the problem")
     print(f"judges: all take the {scratch.name} problem, where {flawed.name} gets {points} points")
 

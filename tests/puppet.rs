@@ -58,6 +58,12 @@ fn main() {
                 std::thread::sleep(Duration::MAX)
             }
             "sleep-if-first" => {}
+            "import" => drop(word()),
+            // This uses at least so many milliseconds of CPU time.
+            "work" => {
+                let wanted = Duration::from_millis(word().parse().unwrap());
+                while cpu_time::ProcessTime::now().as_duration() < wanted {}
+            }
             "spin" => loop {
                 std::hint::spin_loop();
             },

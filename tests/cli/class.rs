@@ -161,3 +161,53 @@ fn a_wrapper_that_is_spelt_in_two_ways_is_one_wrapper() {
     rows.sort();
     assert_eq!(rows.join(" ").replace('"', ""), "aAC bNS cWA");
 }
+
+fn grade_with_puppet(sandbox: &Sandbox, line: &str) -> crate::support::Ran {
+    let mut command = sandbox.command(&format!("grade {line} --tests t --sandbox off"));
+    command.env("PYTHON", crate::support::puppet().join(" ")).output().unwrap().into()
+}
+
+fn three_students() -> Sandbox {
+    Sandbox::with(&[
+        ("t/1.in", crate::support::FIVE),
+        ("class/ann/main.py", "solve"),
+        ("class/bob/main.py", "say 1"),
+        ("class/cho/essay.hwp", ""),
+    ])
+}
+
+#[test]
+fn the_students_of_a_class_may_be_given_one_by_one() {
+    let sandbox = three_students();
+    for paths in ["class", "class/ann class/bob/ class/cho"] {
+        let ran = grade_with_puppet(&sandbox, &format!("{paths} --format json")).exits(1);
+        assert_eq!([ran.column("student"), ran.column("verdict")], ["ann bob cho", "AC WA NS"]);
+    }
+}
+
+#[test]
+fn a_table_loses_no_student_or_column_unless_forced() {
+    let sandbox = three_students();
+    grade_with_puppet(&sandbox, "class --csv g.csv").exits(1);
+    grade_with_puppet(&sandbox, "./class --csv g.csv").exits(1);
+    let table = sandbox.read("g.csv");
+    for (text, paths, cause) in [
+        (table.clone(), "class/ann", "its row for ann, bob, cho; --force"),
+        (table.replace("path,", "bonus,path,"), "class", "its column `bonus`"),
+        (table.trim_end().to_owned() + ",late\r\n", "class", "its column number 14"),
+    ] {
+        sandbox.write("g.csv", &text);
+        let line = format!("{paths} --csv g.csv");
+        grade_with_puppet(&sandbox, &line).exits(2).says(cause).prints("");
+        assert_eq!(sandbox.read("g.csv"), text);
+        grade_with_puppet(&sandbox, &format!("{line} --force")).says("the old files are in");
+    }
+}
+
+#[test]
+fn a_report_states_the_time_limit_that_a_private_test_broke() {
+    let sandbox = three_students();
+    sandbox.write("class/bob/main.py", "spin");
+    grade_with_puppet(&sandbox, "class --feedback f --time-limit 0.5 --shrink-limit 0").exits(1);
+    assert!(sandbox.read("f/bob/main.py.txt").contains("The time limit is 0.5 s for each test."));
+}

@@ -99,6 +99,7 @@ fn made_up(label: &str, score: f64) -> String {
         timing["workload"] = workload.into();
         timing["files"] = files.into();
         timing["median_seconds"] = (millions / score).into();
+        timing["too_short"] = false.into();
         timing["seconds"] =
             (95..=105).map(|rate| millions / score * 100.0 / f64::from(rate)).collect();
         text += &format!("{timing}\n");
@@ -135,7 +136,50 @@ fn runs_of_one_label_are_pooled_and_overlapping_machines_share_a_place() {
         .run(&format!("bench --compare {all} --plot p.svg"))
         .shows("90.0 (76.8 to 104.0)")
         .shows("b and a cannot be told apart")
-        .shows("and c: one run, so differences between runs are not covered");
+        .shows("and c: under six runs, so differences between runs are not covered");
     let plot = sandbox.read("p.svg");
     assert!(plot.contains("a, 2 cores") && !plot.contains("2 cores, 2 cores"));
+}
+
+fn first_score(sandbox: &Sandbox, files: &str) -> serde_json::Value {
+    sandbox.run(&format!("bench --compare {files} --format json")).exits(0).json().remove(0)
+}
+
+#[test]
+fn a_run_counts_once_and_only_for_the_figures_that_it_has() {
+    let runs = [100.0, 101.0, 102.0].map(|score| made_up("a", score));
+    let sandbox = Sandbox::with(&[("0", &runs[0]), ("copy", &runs[0]), ("all", &runs.concat())]);
+    assert_eq!(first_score(&sandbox, "0 copy 0")["pooled"], 1);
+    assert_eq!(first_score(&sandbox, "0 all copy")["pooled"], 3);
+    sandbox.write("single", runs[1..].concat().replace("\"threads\":2", "\"threads\":1"));
+    let score = first_score(&sandbox, "single 0");
+    assert_eq!(["single_runs", "multi_runs", "pooled"].map(|key| score[key].clone()), [2, 1, 1]);
+    sandbox.run("bench --compare single 0").shows("2 and 1");
+}
+
+#[test]
+fn doubtful_rows_and_rows_of_too_few_runs_get_no_rank() {
+    let busy = made_up("b", 50.0).replace("\"too_short\"", "\"busy\":true,\"too_short\"");
+    let sandbox = Sandbox::with(&[("a", &made_up("a", 100.0)), ("b", &busy)]);
+    let ran = sandbox.run("bench --compare a b").exits(0).shows("b: no place, since");
+    assert!(!ran.stdout.contains("ahead"), "{}", ran.stdout);
+
+    for (name, score) in [("c", 100.0), ("d", 90.0)] {
+        let text = made_up("c", score).replace("\"seconds\":", "\"seconds\":[0.1],\"unused\":");
+        sandbox.write(name, text);
+    }
+    let score = first_score(&sandbox, "c d");
+    assert!(score["pooled"] == 2 && score["multi_interval"].is_null() && score["rank"].is_null());
+}
+
+#[test]
+fn equal_scores_get_equal_bars_in_both_columns() {
+    let run = made_up("a", 10.5);
+    let on_one = run.split_once('\n').unwrap().1.replace("\"threads\":2", "\"threads\":1");
+    let sandbox = Sandbox::with(&[("a", &(run + &on_one))]);
+    sandbox.run("bench --compare a --plot p.svg").exits(0);
+    let plot = sandbox.read("p.svg");
+    let bars = plot.lines().filter(|line| line.starts_with("<rect") && line.contains("ht=\"20\""));
+    let widths: Vec<&str> = bars.map(|bar| bar.split('"').nth(5).unwrap()).collect();
+    assert!(widths.len() == 2 && widths[0] == widths[1], "{widths:?}");
 }

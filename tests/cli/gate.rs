@@ -88,7 +88,10 @@ fn each_own_solution_must_get_just_its_points() {
         .says("s/part.py should get 30 points, but no test fails it")
         .says("s/right.py should get 100 points, but it gets WA on p/tests/any/b.in");
     let export = format!("export p --judge dmoj {FEW_TESTS}");
-    run(&sandbox, &export).exits(1).says("right.py: this is the accepted solution, but it gets WA");
+    run(&sandbox, &export)
+        .exits(1)
+        .says("right.py: it should get 100 points, but it gets WA")
+        .says("part.py: it should get 30");
     small_problem().run("judge p").exits(2).says("[[solution]]");
 }
 
@@ -111,4 +114,32 @@ fn own_solutions_are_packed_with_what_is_expected_of_them() {
     }
     let scores = &unzip(&sandbox, "fish-kattis.zip")["fish/submissions/submissions.yaml"];
     assert!(scores.contains("rejected/part.py:\n  score: 30"), "{scores}");
+}
+
+#[test]
+fn no_language_gets_time_that_the_archive_does_not_grant() {
+    let sandbox = with_solutions(&[("slow", "work 700 solve", 100)]);
+    sandbox
+        .write("p/problem.toml", sandbox.read("p/problem.toml").replace("= 30\n[t", "= 0.3\n[t"));
+    for judge in ["cms", "dmoj"] {
+        run(&sandbox, &format!("export p --judge {judge} {FEW_TESTS}")).exits(1).says("TLE");
+    }
+    run(&sandbox, "judge p").exits(1).says("with a time limit of 0.3 s");
+    // This judge derives its limit from the full solutions.
+    run(&sandbox, &format!("export p --judge kattis-legacy {FEW_TESTS}")).exits(0);
+}
+
+#[test]
+fn a_solution_of_several_files_gets_a_folder_and_an_entry_point() {
+    let sandbox = with_solutions(&[("sol", "solve\r\nimport helper", 100)]);
+    sandbox.write("p/s/helper.py", "x = 1\r\nif __name__ == '__main__': input()");
+    for (judge, top) in [("domjudge", ""), ("kattis", "fish/")] {
+        run(&sandbox, &format!("export p --judge {judge} -o a.zip --force {FEW_TESTS}")).exits(0);
+        let files = unzip(&sandbox, "a.zip");
+        let packed = |name: &str| &files[&format!("{top}submissions/accepted/sol/{name}")];
+        assert_eq!([packed(""), packed("main.py")], ["", "solve\nimport helper\n"]);
+        assert!(packed("helper.py").starts_with("x = 1\nif"));
+    }
+    let expected = &unzip(&sandbox, "a.zip")["fish/submissions/submissions.yaml"];
+    assert!(expected.contains("entrypoint: main.py"), "{expected}");
 }

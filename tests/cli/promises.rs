@@ -59,16 +59,21 @@ fn every_json_object_has_the_keys_that_the_reference_shows() {
     let sandbox = stored_problem(include_str!("stored/3-problem.toml"));
     let solution = "[[solution]]\nfile = \"a.py\"\npoints = 100\n";
     sandbox.write("p/problem.toml", sandbox.read("p/problem.toml") + solution);
-    for (name, text) in
-        [("1.in", SAMPLE), ("p/a.py", "solve"), ("o/1.in", SAMPLE), ("o/2.out", "1\n")]
-    {
+    for (name, text) in [
+        ("1.in", SAMPLE),
+        ("p/a.py", "solve"),
+        ("o/1.in", "2 2 0"),
+        ("o/1.out", "1\n"),
+        ("o/2.out", "1\n"),
+    ] {
         sandbox.write(name, text);
     }
     sandbox.write("b.json", include_str!("../../data/bench/zen3-2-cores.json"));
     let mut printed = String::new();
     for line in [
         "solve 1.in --write --stats",
-        "solve o --write --prune",
+        "solve o --write --force --prune",
+        "validate o --fix",
         "solve absent 1.in --force",
         "check 1.in",
         "validate 1.in",
@@ -92,7 +97,7 @@ fn every_json_object_has_the_keys_that_the_reference_shows() {
 
     // These are values, or keys that only some runs have.
     let exempt = "written unchanged kept replaced removed orphan bad_input right wrong missing \
-                  secret stress CE NS verdict case other_paths failed_needs";
+                  replaced_input secret stress CE NS verdict case other_paths failed_needs";
     for (kind, keys) in rows_after("## JSON") {
         let kind = format!("\"type\":\"{}\"", code_words(kind).next().unwrap());
         let objects: String = printed.lines().filter(|line| line.contains(&kind)).collect();
@@ -147,6 +152,22 @@ fn a_stored_lock_still_proves_its_tests() {
 }
 
 #[test]
+fn the_lock_of_version_5_still_vouches_for_its_tests() {
+    if crate::support::skips_where_emulated("init") {
+        return;
+    }
+    let lock = include_str!("stored/5-easy.lock");
+    let settings = include_str!("../../docs/examples/easy.toml");
+    let sandbox = Sandbox::with(&[("p/problem.toml", settings), ("p/problem.lock", lock)]);
+    sandbox.run("init p").exits(0);
+    assert!(sandbox.read("p/problem.lock").ends_with(lock.split_once("[tests]").unwrap().1));
+    sandbox.write("p/problem.lock", lock);
+    sandbox.run("export p --judge kattis").exits(0);
+    sandbox.write("p/problem.toml", settings.replace("0..20", "0..21"));
+    sandbox.run("export p --judge dmoj").exits(1).says("--allow stale_tests");
+}
+
+#[test]
 fn a_stored_benchmark_of_each_version_opens_and_compares() {
     let sandbox = Sandbox::with(&[
         ("1.json", include_str!("stored/1-bench.json")),
@@ -192,6 +213,7 @@ fn every_error_kind_keeps_its_name() {
         UnpickedCase,
         SolutionFails,
         Statement,
+        StaleTests,
     ];
     let documented = rows_after("### Errors").flat_map(|(kinds, _)| code_words(kinds));
     let mut documented = Vec::from_iter(documented);

@@ -105,3 +105,49 @@ fn limits_that_allow_only_one_case_of_a_kind_are_seen_to() {
     sandbox.run("init b --seed 1").exits(0);
     sandbox.run("audit b").exits(0);
 }
+
+#[test]
+fn export_refuses_tests_that_were_generated_for_other_settings() {
+    if crate::support::skips_where_emulated("init") {
+        return;
+    }
+    let sandbox = drawn(4);
+    let export = |flags: &str| sandbox.run(&format!("export p --judge plain --force {flags}"));
+    sandbox.write("p/problem.toml", format!("time_limit = 2\n{}[titles]\nen = \"A\"", settings(4)));
+    export("").exits(0);
+    sandbox.write("p/problem.toml", settings(5));
+    for _ in 0..2 {
+        assert_eq!(export("--format json").exits(1).column("kind"), "stale_tests");
+        assert_eq!(sandbox.run("init p --format json").exits(0).warnings(), ["stale_tests p"]);
+    }
+    export("--allow stale_tests").exits(0).says("run `fishking init p --redraw`");
+    sandbox.write("p/tests/secret/hand.in", "9 9 0\n");
+    sandbox.run("init p --redraw").exits(0);
+    export("").exits(1).says("hand.in: ").says("move this file, or delete it");
+    std::fs::remove_file(sandbox.path("p/tests/secret/hand.in")).unwrap();
+    export("").exits(0);
+}
+
+#[test]
+fn redrawing_respects_deletions_and_names_what_it_adds() {
+    if crate::support::skips_where_emulated("init") {
+        return;
+    }
+    let sandbox = drawn(3);
+    let secret = first_secret(&sandbox);
+    let deleted = ["p/statement.en.md", "p/tests/sample/4.in", "p/tests/sample/4.out"];
+    for file in deleted.iter().chain([&secret.as_str()]) {
+        std::fs::remove_file(sandbox.path(file)).unwrap();
+    }
+    let ran = sandbox.run("init p --redraw -q").exits(0).prints(&format!("added\t{secret}\n"));
+    assert_eq!(ran.stderr, "");
+    sandbox.write("p/problem.toml", settings(4));
+    sandbox.run("init p --redraw").exits(0);
+    assert!(!deleted.iter().any(|file| sandbox.has(file)));
+    assert_eq!(sandbox.run("init p -q").exits(0).stderr, "");
+    assert!(deleted.iter().all(|file| sandbox.has(file)));
+
+    let lock = sandbox.read("p/problem.lock");
+    sandbox.write("p/problem.lock", format!("<<<<<<< HEAD\n{lock}=======\n{lock}>>>>>>> b\n"));
+    sandbox.run("init p").exits(2).says("keep either side, then run `fishking init p --redraw`");
+}

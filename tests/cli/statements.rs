@@ -128,7 +128,7 @@ fn every_kind_of_note_is_dropped_and_one_in_code_gets_a_warning() {
     let notes = "A\n\n\t<!-- spoiler -->\n\nB \\\\<!-- spoiler -->\n[//]: # (spoiler\nspoiler)\n\n\
                  [note]: <> \"spoiler\"\n\nC ` D\n<!-- spoiler ` ```\n``` -->\nE \\<!-- shown\n";
     let (text, ran) = exported(notes, "dmoj");
-    assert!(!text.contains("spoiler") && text.contains("C ` D\nE \\<!-- shown"), "{text}");
+    assert!(!text.contains("spoiler") && text.contains("C ` D\nE &#60;!-- shown"), "{text}");
     assert!(!ran.stderr.contains("inside code"));
     let (text, ran) = exported("A\n\n```\n<!-- shown -->\n```\n", "dmoj");
     ran.says("statement.en.md:4:1: this comment is inside code");
@@ -170,7 +170,7 @@ fn each_judge_gets_its_own_notation() {
 
 #[test]
 fn tex_gets_a_form_of_each_formula_that_compiles() {
-    let text = "$\\text{10⁴ ≤ y_1}$ $é µ$ ≤≥\n\n| a |\n| - |\n| $$x$$ |";
+    let text = "$\\text{10⁴ ≤ y\\_1}$ $é µ$ ≤≥\n\n| a |\n| - |\n| $$x$$ |";
     let (tex, _) = exported(text, "bapctools");
     let expected =
         "${\\text{10}^{4}\\text{ }\\le \\text{ y\\_1}}$ ${\\text{é}} \\mu $ $\\le${}$\\ge$";

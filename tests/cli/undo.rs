@@ -134,7 +134,7 @@ fn a_named_output_is_saved_beside_itself_unless_it_stays_the_same() {
     let table = "path,language,verdict,my own column\n";
     let report = "fishking's report on kim\nSee me after class.\n";
     let sandbox = Sandbox::with(&[("c/kim/a.hwp", ""), ("g.csv", table), ("f/kim.txt", report)]);
-    sandbox.run("grade c --csv g.csv --feedback f --sandbox off").exits(1);
+    sandbox.run("grade c --csv g.csv --force --feedback f --sandbox off").exits(1);
     assert_eq!(sandbox.undo(""), saved(&[("g.csv", table)]));
     assert_eq!(sandbox.undo("f"), saved(&[("kim.txt", report)]));
 }

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::args::{Allowed, Threads, output_path};
 use super::inputs::{Picking, expanded};
-use crate::app::commands::grade::class::read_class;
+use crate::app::commands::grade::class::{Submission, read_class};
 use crate::app::commands::grade::{Grader, read_tests, which_are_public};
 use crate::app::files::write::output::OutputFile;
 use crate::app::output::console::Console;
@@ -43,6 +43,9 @@ pub struct GradeCommand {
     /// Also write the table as CSV, for Excel
     #[arg(long, value_name = "FILE", value_parser = output_path())]
     csv: Option<PathBuf>,
+    /// Replace the CSV even if it has a column or a student that this run would not write
+    #[arg(long, requires = "csv")]
+    force: bool,
     /// Write a report for each student who fails: a small failing case, and nothing of your tests
     #[arg(long, value_name = "DIR", value_parser = output_path())]
     feedback: Option<PathBuf>,
@@ -69,12 +72,23 @@ impl GradeCommand {
         patterns.report_unmatched(console)?;
         let csv =
             self.csv.as_ref().map(|path| OutputFile::new(path, sheet::FORMAT, [])).transpose()?;
+        let protect_table = |graded: Vec<&Submission>| match &csv {
+            Some(csv) if !self.force => sheet::check_nothing_is_lost(csv, &graded),
+            _ => Ok(()),
+        };
+        protect_table(solutions.iter().collect())?;
         let feedback =
             self.feedback.as_ref().map(|folder| Feedback::new(folder, &solutions)).transpose()?;
 
         let sources = solutions.iter().filter_map(|solution| solution.source.as_ref().ok());
         let languages = sources.map(|source| source.language);
         let toolchains = &try_toolchains(languages, self.allowed.sandbox, console)?;
+
+        // A solution whose compiler is missing gets no row.
+        let can_be_graded = |solution: &&Submission| {
+            solution.source.iter().all(|source| toolchains[source.language.name].is_ok())
+        };
+        protect_table(solutions.iter().filter(can_be_graded).collect())?;
 
         let problem = problem.as_ref();
         let has_points = problem.is_some_and(|problem| !problem.settings.subtasks.is_empty());
@@ -91,7 +105,9 @@ impl GradeCommand {
             grades.push((solution, grade));
         });
         console.flush();
-        if let Some(csv) = csv {
+        // The table may have been edited while the solutions ran.
+        protect_table(grades.iter().map(|(solution, _)| *solution).collect())?;
+        if let Some(csv) = &csv {
             csv.write_with_undo(&sheet::csv(&grades), console)?;
         }
         // Shrinking is slow, so the reports wait until every row is out.

@@ -6,7 +6,7 @@ use crate::app::report::Concern;
 use crate::escape::escape;
 
 /// Text that a spreadsheet will not take for a formula.
-fn spreadsheet(text: &str) -> String {
+pub fn spreadsheet(text: &str) -> String {
     let text = escape(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
     if is_formula { format!("'{text}") } else { text.into_owned() }

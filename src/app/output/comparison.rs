@@ -21,19 +21,19 @@ pub fn print(console: &Console, all: &[Results], comparisons: &[Comparison]) {
             console.print_json(&Object::Score {
                 path: Some(path_text(&results.path)),
                 label: Some(&results.name),
-                pooled: Some(results.pooled),
+                pooled: Some(score.ranked_runs()),
                 rank: Some(results.rank),
                 score,
             });
         }
     }
     for (index, timings) in comparisons.iter().flat_map(|comparison| &comparison.rows) {
-        let Results { name, path, machine, pooled, .. } = &all[*index];
+        let Results { name, path, machine, .. } = &all[*index];
         for timing in timings {
             console.print_json(&Object::Comparison {
                 path: path_text(path),
                 label: name,
-                pooled: *pooled,
+                pooled: timing.pooled,
                 workload: &timing.workload,
                 threads: timing.threads,
                 files_per_second: timing.files_per_second,
@@ -64,11 +64,13 @@ fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
             };
             cells.push([threads.to_string()].into_iter().chain(rows.iter().map(cell)).collect());
         }
-        let best = |timings: &[&Timing]| {
-            timings.iter().map(|timing| timing.megabytes_per_second).fold(0.0, f64::max)
+        let first = fastest(&rows[0].1);
+        let ratio = |(_, timings): &(usize, Vec<&Timing>)| {
+            let own = fastest(timings);
+            let mark = if own.is_doubtful() || first.is_doubtful() { "?" } else { "" };
+            format!("{mark}{:.2}×", own.megabytes_per_second / first.megabytes_per_second)
         };
-        let ratios =
-            rows.iter().map(|(_, timings)| format!("{:.2}×", best(timings) / best(&rows[0].1)));
+        let ratios = rows.iter().map(ratio);
         cells.push(["Best".to_owned()].into_iter().chain(ratios).collect());
         lines.extend([String::new(), format!("MB/s on {}:", markdown(title)), String::new()]);
         lines.extend(table(&cells, "--:"));
@@ -84,6 +86,13 @@ fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
         lines.extend([String::new(), note.into()]);
     }
     lines
+}
+
+/// There must be at least one timing.
+fn fastest<'a>(timings: &[&'a Timing]) -> &'a Timing {
+    let by_rate =
+        |a: &&Timing, b: &&Timing| a.megabytes_per_second.total_cmp(&b.megabytes_per_second);
+    timings.iter().copied().max_by(by_rate).unwrap_or(timings[0])
 }
 
 fn scores(all: &[Results]) -> Vec<String> {
@@ -110,7 +119,10 @@ fn scores(all: &[Results]) -> Vec<String> {
         rows.push(vec![
             or_blank(results.rank),
             markdown(&results.marked_name(all)),
-            results.pooled.to_string(),
+            match (score.single_runs, score.multi_runs) {
+                (one @ 1.., all @ 1..) if one != all => format!("{one} and {all}"),
+                _ => score.ranked_runs().to_string(),
+            },
             score.threads.to_string(),
             cell(score.on_one()),
             cell(score.on_all()),
@@ -135,8 +147,8 @@ fn scores(all: &[Results]) -> Vec<String> {
 
 /// What the places mean, and what each interval covers.
 fn notes_on_scores(all: &[Results]) -> Vec<String> {
-    /// The lowest and the highest of so many hold their median about 19 times in 20.
-    const ENOUGH_RUNS: usize = 5;
+    /// With fewer benchmarks, no interval between them holds their median 95% of the time.
+    const ENOUGH_RUNS: usize = 6;
     let names = |rows: &[&Results]| {
         Vec::from_iter(rows.iter().map(|row| markdown(&row.marked_name(all)))).join(" and ")
     };
@@ -171,16 +183,19 @@ fn notes_on_scores(all: &[Results]) -> Vec<String> {
         let rows: Vec<&Results> = scored.iter().copied().filter(|row| is_meant(row)).collect();
         notes.extend((!rows.is_empty()).then(|| format!("{}: {note}.", names(&rows))));
     };
-    note_on(|row| row.rank.is_none(), "no place, for want of an interval on all threads");
+    note_on(Results::is_doubtful, "no place, since its runs were few, short, noisy or disturbed");
     note_on(
-        |row| row.pooled == 1,
-        "one run, so differences between runs are not covered. Save more under the same label",
+        |row| row.rank.is_none() && !row.is_doubtful(),
+        "no place, for want of an interval on all threads",
     );
     note_on(
-        |row| (2..ENOUGH_RUNS).contains(&row.pooled),
-        "pooled from under five runs, so differences between runs are only partly covered",
+        |row| row.ranked_runs() < ENOUGH_RUNS,
+        "under six runs, so differences between runs are not covered. Save more under one label",
     );
-    note_on(|row| row.pooled >= ENOUGH_RUNS, "pooled, so differences between runs are covered too");
+    note_on(
+        |row| row.ranked_runs() >= ENOUGH_RUNS,
+        "pooled, so differences between runs are covered too",
+    );
     notes
 }
 

@@ -95,6 +95,15 @@ fn report(solution: &Entry, grade: &Grade, example: Option<&Example>) -> Vec<Str
     if let Some(score) = &grade.score {
         lines[1] += &format!(", for {} of {} points", score.points, score.max_points);
     }
+    let has = |verdict: Verdict| grade.failed_tests.iter().any(|test| test.verdict == verdict);
+    if let Some(limits) = grade.limits {
+        if has(Verdict::TimeLimit) {
+            lines.push(format!("The time limit is {} s for each test.", limits.time.as_secs_f64()));
+        }
+        if let Some(bytes) = limits.memory_bytes.filter(|_| has(Verdict::MemoryLimit)) {
+            lines.push(format!("The memory limit is {} MB.", bytes >> 20));
+        }
+    }
     if let Some(Example { failure, explanation }) = example {
         if explanation.hint.is_some() {
             lines.push(String::new());

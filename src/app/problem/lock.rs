@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::generated::Generated;
+use super::settings::ProblemSettings;
 use super::{file_in, first_conflict_marker, read_text};
 use crate::app::files::Entry;
 use crate::app::files::write::atomic::{self, Decision, Written};
 use crate::app::report::{Fault, Result, shell_word};
+use crate::case::limits::Limits;
 use crate::escape::escape;
 
 pub const LOCK_FILE: &str = "problem.lock";
@@ -20,13 +22,16 @@ const HEADING: &str = "# `fishking init` writes this. It holds the seed, so keep
 pub struct Lock {
     /// A string, since TOML's integers end at 2⁶³ − 1.
     seed: String,
+    /// The `fingerprint` of the settings, if they give every test here. Version 5 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generated_for: Option<String>,
     /// By their paths below `tests`, with `/` between the parts.
     pub tests: BTreeMap<String, String>,
 }
 
 impl Lock {
     pub fn new(seed: u64) -> Lock {
-        Lock { seed: seed.to_string(), tests: BTreeMap::new() }
+        Lock { seed: seed.to_string(), ..Lock::default() }
     }
 
     pub fn seed(&self) -> Option<u64> {
@@ -68,6 +73,17 @@ impl Lock {
         let text = format!("{HEADING}{body}");
         atomic::write(&root.path.join(LOCK_FILE), text.as_bytes(), || Ok(Decision::Replace))
     }
+}
+
+/// A hash of all that the generated tests depend on. While it is unchanged, `export` need not
+/// generate them again to know that they are current.
+pub fn fingerprint(settings: &ProblemSettings, seed: u64) -> String {
+    let bounds = |limits: Limits| limits.spans().map(|span| [span.low, span.high]);
+    let mut text = format!("{seed} {:?}", bounds(settings.declared));
+    for subtask in &settings.subtasks {
+        text += &format!(" {:?} {:?}", bounds(subtask.limits), subtask.needs);
+    }
+    hash(text.as_bytes())
 }
 
 /// XXH3-128 of a test's text without its carriage returns, which git may add on Windows.

@@ -36,6 +36,9 @@ pub fn check_is_current(
     let Some(seed) = problem.settings.seed.or(lock.seed()).filter(|_| !from_init.is_empty()) else {
         return Ok(());
     };
+    if lock.generated_for == Some(lock::fingerprint(&problem.settings, seed)) {
+        return Ok(());
+    }
     let fresh = if current.is_none() { generated::all(problem, seed, sink)? } else { Vec::new() };
     from_init.retain(|(_, hash)| lock.is_stale(hash, current.unwrap_or(&fresh)));
     if !from_init.is_empty() {

@@ -7,7 +7,6 @@ use super::results::{Saved, Timing};
 use super::rows::{self, Results};
 use super::score::score;
 use super::statistics::interval;
-use crate::app::files::write::output::is_same_file;
 use crate::app::files::{Entry, read};
 use crate::app::report::{Concern, Fault, Notice, Result, Sink};
 use crate::error::ErrorKind;
@@ -95,11 +94,7 @@ fn read(path: &Path) -> Result<Vec<Results>> {
 /// The benchmarks of one machine are pooled, and the rows are ranked. A bad file goes to the sink.
 pub fn read_all(paths: &[PathBuf], sink: &dyn Sink) -> Vec<Results> {
     let mut all = Vec::new();
-    for (index, path) in paths.iter().enumerate() {
-        // A file that is given twice is still one benchmark.
-        if paths[..index].iter().any(|earlier| is_same_file(earlier, path)) {
-            continue;
-        }
+    for path in paths {
         match read(path) {
             Ok(results) => all.extend(results),
             Err(error) => sink.error(&error),

@@ -131,6 +131,7 @@ impl Bench<'_> {
                 speedup: scaling.speedup,
                 efficiency: scaling.efficiency(),
                 // Time that went to other work says nothing about the code.
+                pooled: 1,
                 serial_share: scaling.serial_share().filter(|_| !busy),
                 spread: solving.spread(),
                 seconds: statistics::sorted(&seconds),

@@ -76,6 +76,9 @@ pub struct Timing {
     /// What these threads ran on, if not on a full core each.
     pub note: Option<String>,
     pub stages: Option<Stages>,
+    /// In a comparison, how many benchmarks this timing rests on.
+    #[serde(skip)]
+    pub pooled: usize,
 }
 
 /// Shares of the time of all threads together, which add up to 1.
@@ -97,6 +100,9 @@ pub struct BenchScore {
     /// Where each truly lies, with a confidence of 95%. There is none for too few runs.
     pub single_interval: Option<[f64; 2]>,
     pub multi_interval: Option<[f64; 2]>,
+    /// How many benchmarks each figure rests on.
+    pub single_runs: usize,
+    pub multi_runs: usize,
     /// Of `multi` over `single`, and that as a share of the ideal.
     pub speedup: Option<f64>,
     pub efficiency: Option<f64>,

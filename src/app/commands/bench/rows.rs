@@ -17,7 +17,7 @@ pub struct Results {
     pub score: Option<BenchScore>,
     /// How many benchmarks it rests on.
     pub pooled: usize,
-    /// Its place among those of its scale, from 1. It has none without an interval.
+    /// Its place among those of its scale, from 1. A doubtful row or one with no interval has none.
     pub rank: Option<usize>,
 }
 
@@ -26,8 +26,29 @@ fn is_same_work(a: &Timing, b: &Timing) -> bool {
 }
 
 impl Results {
+    pub fn is_doubtful(&self) -> bool {
+        self.score.is_some_and(|score| score.doubtful)
+    }
+
+    /// How many benchmarks stand behind the score that is ranked.
+    pub fn ranked_runs(&self) -> usize {
+        self.score.map_or(0, |score| score.ranked_runs())
+    }
+
     pub fn scale(&self) -> Option<usize> {
         self.score.map(|score| score.scale)
+    }
+
+    /// Whether this is a copy of `other`, or an earlier save of the same benchmark.
+    fn is_part_of(&self, other: &Results) -> bool {
+        let key = |Results { machine: own, .. }: &Results| {
+            (own.label.clone(), own.date.clone(), own.processor.clone(), own.version.clone())
+        };
+        let is_same = |a: &Timing, b: &Timing| {
+            is_same_work(a, b) && a.seconds == b.seconds && a.median_seconds == b.median_seconds
+        };
+        key(self) == key(other)
+            && self.timings.iter().all(|own| other.timings.iter().any(|their| is_same(own, their)))
     }
 
     /// Whether the two measure the same thing, so that only noise can part them.
@@ -48,9 +69,17 @@ impl Results {
     }
 }
 
+/// Makes one row of the benchmarks that measure the same thing. Each counts once.
 pub fn pool(all: Vec<Results>) -> Vec<Results> {
-    let mut groups: Vec<Vec<Results>> = Vec::new();
+    let mut distinct: Vec<Results> = Vec::new();
     for results in all {
+        if !distinct.iter().any(|known| results.is_part_of(known)) {
+            distinct.retain(|known| !known.is_part_of(&results));
+            distinct.push(results);
+        }
+    }
+    let mut groups: Vec<Vec<Results>> = Vec::new();
+    for results in distinct {
         match groups.iter_mut().find(|group| group.iter().all(|other| other.is_like(&results))) {
             Some(group) => group.push(results),
             None => groups.push(vec![results]),
@@ -85,6 +114,8 @@ fn pool_timings(alike: &[&Timing]) -> Timing {
         interval: pooled_interval(&each),
         drift: alike.iter().find_map(|timing| timing.drift),
         busy: Some(alike.iter().any(|timing| timing.busy == Some(true))),
+        too_short: alike.iter().any(|timing| timing.too_short),
+        pooled: alike.len(),
         ..alike[0].clone()
     }
 }
@@ -101,9 +132,9 @@ pub fn rank(all: &mut [Results]) {
         let value = |row: &Results| figure(row).map_or(0.0, |(value, _)| value);
         rows.sort_by(|a, b| value(b).total_cmp(&value(a)));
 
-        let intervals: Vec<[f64; 2]> = rows.iter().filter_map(|row| figure(row)?.1).collect();
-        let ranked =
-            rows.iter_mut().filter(|row| figure(row).is_some_and(|(_, ends)| ends.is_some()));
+        let trusted_interval = |row: &Results| figure(row)?.1.filter(|_| !row.is_doubtful());
+        let intervals: Vec<[f64; 2]> = rows.iter().filter_map(trusted_interval).collect();
+        let ranked = rows.iter_mut().filter(|row| trusted_interval(row).is_some());
         let mut place = 1;
         for (index, row) in ranked.enumerate() {
             let (above, below) = intervals.split_at(index);

@@ -145,17 +145,18 @@ pub fn interval_with_risk(seconds: &[f64], risk: f64) -> Option<[f64; 2]> {
     Some([sorted[rank.checked_sub(1)?], sorted[count - rank]])
 }
 
-/// The interval for the median of several whole benchmarks, from the figure and the interval of
-/// each. Under six have none of their own, so theirs reaches from the lowest end of any to the
-/// highest.
+/// The 95% interval for the median of several whole benchmarks, from the figure and the interval of
+/// each. Six or more give an interval that covers the differences between benchmarks.
+///
+/// For fewer, it spans their own intervals, and so covers only the noise within each. Without those
+/// there is none, because the range of a few figures misses their true median far too often.
 pub fn pooled_interval(each: &[(f64, Option<[f64; 2]>)]) -> Option<[f64; 2]> {
-    if let [(_, only)] = each {
-        return *only;
-    }
     let figures: Vec<f64> = each.iter().map(|&(figure, _)| figure).collect();
-    let ends = each.iter().flat_map(|&(figure, ends)| ends.unwrap_or([figure; 2]));
-    let ends = sorted(&Vec::from_iter(ends));
-    interval(&figures).or(Some([*ends.first()?, *ends.last()?]))
+    interval(&figures).or_else(|| {
+        let intervals: Vec<[f64; 2]> = each.iter().map(|&(_, ends)| ends).collect::<Option<_>>()?;
+        let ends = sorted(intervals.as_flattened());
+        Some([*ends.first()?, *ends.last()?])
+    })
 }
 
 /// The further end of an interval, as a share of the median.

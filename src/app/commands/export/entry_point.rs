@@ -62,12 +62,7 @@ fn java_files(
         return vec![named(&class)];
     }
     // Any other class is started by a `Main` of ours. Reflection also reaches into a package.
-    let launcher = format!(
-        "public class Main {{\n    public static void main(String[] arguments) throws Exception {{\n\
-         \x20       var main = Class.forName(\"{class}\").getMethod(\"main\", String[].class);\n\
-         \x20       main.setAccessible(true);\n\
-         \x20       main.invoke(null, (Object) arguments);\n    }}\n}}\n"
-    );
+    let launcher = include_str!("programs/Main.java").replace("MAIN_CLASS", &class);
     let own_name = public_type.as_deref().filter(|&name| name != "Main" && is_plain(name));
     vec![("Main.java".into(), launcher.into_bytes()), named(own_name.unwrap_or("Solution"))]
 }

@@ -8,11 +8,12 @@ use unicode_normalization::UnicodeNormalization;
 use super::solutions::{self, companions_of, is_program, read_source};
 use super::work::{self, StudentFiles};
 use crate::app::files::Entry;
-use crate::app::files::disk::FileKind;
+use crate::app::files::disk::{FileKind, openable};
 use crate::app::files::find::order::compare_paths;
 use crate::app::files::find::patterns::Patterns;
 use crate::app::files::find::{Given, keep_each_once, locate};
 use crate::app::files::naming::folders::Folders;
+use crate::app::files::volume::is_hidden;
 use crate::app::program::languages;
 use crate::app::program::source::Source;
 use crate::app::report::{Concern, Fault, Notice, Result, Sink, listed, show_path};
@@ -60,7 +61,13 @@ pub fn read_class(
         left_out: Vec::new(),
     };
     let mut archives = HashMap::new();
-    for path in paths.iter().filter(|path| !patterns.exclude_named(path)) {
+    let mut paths: Vec<&PathBuf> =
+        paths.iter().filter(|path| !patterns.exclude_named(path)).collect();
+    if let Some((class, students)) = reader.as_students(&paths) {
+        reader.add_class(class, students);
+        paths.clear();
+    }
+    for path in paths {
         let outcome = locate(path, &mut archives).and_then(|given| match given {
             Given::Folder(class) => {
                 let children = work::children(&Entry { depth: 0, ..class }, patterns)?;
@@ -117,6 +124,27 @@ fn is_gathered(link: &Path, class: &Path) -> bool {
 }
 
 impl ClassReader<'_> {
+    /// `grade class/*` gives the students of one class. Paths in one folder are taken for that,
+    /// unless each folder or zip among them holds several solutions, and so is a class itself.
+    fn as_students<'p>(&self, paths: &[&'p PathBuf]) -> Option<(&'p Path, Vec<Child>)> {
+        let class = paths.first().filter(|_| paths.len() > 1)?.parent()?;
+        let mut children = Vec::new();
+        for path in paths {
+            let name = path.file_name().filter(|_| path.parent() == Some(class))?;
+            let path = class.join(name);
+            let kind = FileKind::of(path.symlink_metadata().ok()?.file_type());
+            if !is_hidden(name) {
+                children.push((Entry::named(path), kind));
+            }
+        }
+        let is_one_student = |child: &Child| {
+            (is_folder(child) || work::is_archive(&child.0.path)) && {
+                let mut files = StudentFiles::of(&child.0, is_folder(child), self.patterns);
+                solutions::take_solutions(&child.0, &mut files).len() <= 1
+            }
+        };
+        children.iter().any(is_one_student).then_some((openable(class), children))
+    }
     fn add_class(&mut self, class: &Path, mut children: Vec<Child>) {
         if let Some(wrapped) = self.wrapped_class(&children) {
             children.retain(|child| !may_be_work(child));

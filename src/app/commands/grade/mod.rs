@@ -20,7 +20,7 @@ use crate::app::program::build::{AskedLimits, Build, CompileError, build};
 use crate::app::program::hint::{self, Hint};
 use crate::app::program::languages::Language;
 use crate::app::program::record::{Failure, Record};
-use crate::app::program::runner::Program;
+use crate::app::program::runner::{Program, RunLimits};
 use crate::app::program::trial::Toolchains;
 use crate::app::program::verdict::{Judge, MACHINE, Verdict, sanitizer_report};
 use crate::app::report::{Result, Sink};
@@ -49,6 +49,8 @@ pub struct Grade {
     /// The greatest over all tests.
     pub seconds: f64,
     pub peak_bytes: u64,
+    /// The limits that the solution ran under, if it was built.
+    pub limits: Option<RunLimits>,
     /// Set if the tests are a problem's.
     pub score: Option<Score>,
     pub compile_error: Option<CompileError>,
@@ -174,6 +176,7 @@ impl Grader<'_> {
             cause: String::new(),
             seconds: 0.0,
             peak_bytes: 0,
+            limits: None,
             score: self.problem.and_then(|problem| Score::new(problem, self.tests, &[])),
             compile_error: None,
             failed_tests: Vec::new(),
@@ -192,6 +195,7 @@ impl Grader<'_> {
         let sharing = MACHINE.read();
         let build = build(source, tool, self.limits)?;
         drop(sharing);
+        grade.limits = Some(build.limits);
         match &build.result {
             Ok(program) => {
                 let judge = self.judge_of(program, &build);

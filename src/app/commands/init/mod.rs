@@ -14,7 +14,7 @@ use crate::app::pipeline::case_writer::{CaseEvent, CaseWriter, Cases};
 use crate::app::pipeline::solver::Solver;
 use crate::app::pipeline::test_set;
 use crate::app::problem::generated::{self, Generated};
-use crate::app::problem::lock::{LOCK_FILE, Lock};
+use crate::app::problem::lock::{LOCK_FILE, Lock, fingerprint};
 use crate::app::problem::settings::ProblemSettings;
 use crate::app::problem::{self, Group, Problem, SETTINGS_FILE, draw, limits, statement};
 use crate::app::report::{Concern, Fault, Notice, Result, Silent, Sink};
@@ -107,6 +107,9 @@ pub fn init(
     let to_write = drawn.iter().filter(|test| open.contains(&test.group));
     lock.tests.extend(to_write.map(|test| (test.name.clone(), test.hash.clone())));
     lock.tests.extend(stock.own_hashes());
+    if stock.all().all(|test| !lock.is_stale(&test.hash, &drawn)) {
+        lock.generated_for = Some(fingerprint(&problem.settings, seed));
+    }
     on_event(InitEvent::File(&dir.join(LOCK_FILE), &lock.write(&problem.root)?));
     for &group in &open {
         let tests = wanted.iter().copied().filter(|test| test.group == group);

@@ -28,6 +28,8 @@ pub enum OutputKind {
     TestArchive,
     /// Text that starts with these words, and what to call it.
     StartsWith(&'static str, &'static str),
+    /// A table whose first line has these headings among others, and what to call it.
+    HasHeadings(&'static [&'static str], &'static str),
 }
 
 impl OutputKind {
@@ -36,7 +38,7 @@ impl OutputKind {
             OutputKind::Svg => "an SVG picture",
             OutputKind::Case => "a case",
             OutputKind::TestArchive => "an archive that fishking exported",
-            OutputKind::StartsWith(_, name) => name,
+            OutputKind::StartsWith(_, name) | OutputKind::HasHeadings(_, name) => name,
         }
     }
 
@@ -58,6 +60,10 @@ impl OutputKind {
             }
             OutputKind::TestArchive => Archive::open(path).is_ok_and(is_exported),
             OutputKind::StartsWith(words, _) => text.starts_with(words.as_bytes()),
+            OutputKind::HasHeadings(headings, _) => {
+                let line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+                headings.iter().all(|word| memchr::memmem::find(line, word.as_bytes()).is_some())
+            }
         }
     }
 }
@@ -116,7 +122,7 @@ impl OutputFile {
         Ok(())
     }
 
-    fn refusal(&self, reason: &str) -> Fault {
+    pub fn refusal(&self, reason: &str) -> Fault {
         Fault::new(ErrorKind::Write, format!("will not be replaced, since {reason}"))
             .in_file(&self.path)
     }

@@ -56,21 +56,22 @@ pub fn draw_stages(timings: &[Timing], area: &Area) -> Drawn {
     Ok(())
 }
 
-/// Each column has a scale of its own, or one thread would be a sliver beside 128.
+/// Both columns have the same scale, so that any two bars can be compared.
 pub fn draw_scores(scores: &[(String, BenchScore)], area: &Area) -> Drawn {
+    const LONGEST_BAR: f64 = 185.0;
     for ((name, _), row) in scores.iter().zip(1..) {
         write(area, &console::truncate_str(name, NAME_COLUMNS, "…"), 16, row)?;
     }
+    let top_of = |(rate, interval): Figure| interval.map_or(rate, |[_, high]| high.max(rate));
+    let figures = scores.iter().flat_map(|(_, score)| [score.on_one(), score.on_all()]);
+    let best = figures.flatten().map(top_of).fold(0.0, f64::max);
     let draw_column = |heading: &str,
-                       [left, length]: [i32; 2],
+                       left: i32,
                        colour: RGBColor,
                        figure_of: fn(&BenchScore) -> Option<Figure>|
      -> Drawn {
         write(area, heading, left, 0)?;
-        let top_of = |(rate, interval): Figure| interval.map_or(rate, |[_, high]| high.max(rate));
-        let best =
-            scores.iter().filter_map(|(_, score)| figure_of(score)).map(top_of).fold(0.0, f64::max);
-        let x_of = |rate: f64| left + (f64::from(length) * rate / best).ceil() as i32;
+        let x_of = |rate: f64| left + (LONGEST_BAR * rate / best).ceil() as i32;
         for ((_, score), row) in scores.iter().zip(1..) {
             let Some(figure @ (rate, interval)) = figure_of(score) else { continue };
             fill(area, [left, x_of(rate)], row, colour)?;
@@ -82,6 +83,6 @@ pub fn draw_scores(scores: &[(String, BenchScore)], area: &Area) -> Drawn {
         }
         Ok(())
     };
-    draw_column("One thread", [290, 110], COLOURS[5], BenchScore::on_one)?;
-    draw_column("All threads", [470, 260], COLOURS[4], BenchScore::on_all)
+    draw_column("One thread", 290, COLOURS[5], BenchScore::on_one)?;
+    draw_column("All threads", 540, COLOURS[4], BenchScore::on_all)
 }
