@@ -89,7 +89,7 @@ pub fn draws(
 ) -> impl Strategy<Value = Draw> {
     let top_speed = proptest::sample::select(vec![0, 3, 1000, 99_999_999, 1_000_000_000]);
     let sizes = prop_oneof![
-        proptest::sample::select(vec![1, 6, 127, 128, 2000]).prop_map(Sizes::Distinct),
+        proptest::sample::select(vec![1, 1, 2, 6, 127, 128, 2000, 7000]).prop_map(Sizes::Distinct),
         proptest::sample::select(vec![0, 2, 10_000, 99_999_999, 1_000_000_000])
             .prop_map(Sizes::UpTo),
     ];

@@ -6,13 +6,14 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::hardware::crew;
 use crate::hardware::memory::zeroed_vec;
+use crate::hardware::scratch::Scratch;
 use crate::hardware::simd::{InstructionSet, with_simd};
 use crate::hardware::stages::Stage;
+use crate::hardware::{crew, sort};
 
 /// Sorting beats clearing and counting a table when it has this many slots a key, or more.
-const SPARSE_SLOTS_PER_KEY: usize = 256;
+const SPARSE_SLOTS_PER_KEY: usize = 128;
 /// Fewer keys do not repay waking a thread.
 const LEAST_KEYS_PER_THREAD: usize = 1 << 16;
 const WORDS_PER_MERGE: usize = 1 << 14;
@@ -29,7 +30,7 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
 ) -> Option<(usize, usize)> {
     let slots = bound as usize;
     let different = if count * SPARSE_SLOTS_PER_KEY <= slots {
-        count_by_sorting(keys(0..count))
+        count_by_sorting(count, keys(0..count))
     } else {
         count_in_bits(count, slots, &keys, set, threads)
     };
@@ -45,11 +46,11 @@ pub fn first_repeat<Keys: Iterator<Item = u32>>(
     None
 }
 
-fn count_by_sorting(keys: impl Iterator<Item = u32>) -> usize {
-    let mut keys: Vec<u32> = keys.collect();
-    keys.sort_unstable();
-    keys.dedup();
-    keys.len()
+fn count_by_sorting(count: usize, keys: impl Iterator<Item = u32>) -> usize {
+    let mut memory: Scratch<u64> = Scratch::new(2 * count);
+    let (sorted, spare) = memory.split_at_mut(count);
+    sort::sort_with_indices(keys, sorted, spare);
+    count - sorted.array_windows().filter(|[a, b]| a >> 32 == b >> 32).count()
 }
 
 fn count_in_bits<Keys: Iterator<Item = u32>>(
@@ -92,7 +93,14 @@ mod tests {
     #[test]
     fn every_method_names_the_first_repeat() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-        let sizes = [(3, 1 << 20), (3, 3), (513, 10_240), (32_768, 32_768), (32_769, 32_769)];
+        let sizes = [
+            (3, 1 << 20),
+            (3, 3),
+            (4000, 1 << 30),
+            (513, 10_240),
+            (32_768, 32_768),
+            (32_769, 32_769),
+        ];
         for (count, bound) in sizes.into_iter().chain([(300_000, 300_000)]) {
             for set in InstructionSet::available() {
                 let mut keys: Vec<u32> = (0..count as u32).map(|key| bound - 1 - key).collect();

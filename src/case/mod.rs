@@ -152,7 +152,7 @@ impl Case {
             return None;
         }
         let sizes = |ids: std::ops::Range<usize>| self.arrays().size[ids].iter().copied();
-        let bound = limits.size.high + 1;
+        let bound = with_simd!(set, _ => sizes(0..self.arrays().len()).fold(0, u32::max)) + 1;
         let (first, second) = distinct::first_repeat(self.arrays().len(), bound, sizes, set, 1)?;
         let size = self.arrays().size[first];
         let first = first + 1;

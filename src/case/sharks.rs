@@ -7,7 +7,7 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use super::Board;
 use super::limits::{Field, SOLVER};
 use crate::error::Error;
-use crate::hardware::memory::{Array, zeros};
+use crate::hardware::scratch::Scratch;
 
 /// Where a shark is heading. The input writes these as 1 to 4.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -83,7 +83,7 @@ impl Shark {
 #[derive(Clone, Default)]
 pub struct SharkArrays {
     /// The speeds, the sizes, the rows, the columns and the directions, so that each is aligned.
-    words: Array<u32>,
+    words: Scratch<u32>,
     len: usize,
 }
 
@@ -97,8 +97,9 @@ pub struct Sharks<'a> {
 }
 
 impl SharkArrays {
-    pub fn zeroed(len: usize) -> Self {
-        SharkArrays { words: zeros(Self::words_for(len)), len }
+    /// Every field of every shark must be set before it is read.
+    pub fn unfilled(len: usize) -> Self {
+        SharkArrays { words: Scratch::new(Self::words_for(len)), len }
     }
 
     fn words_for(len: usize) -> usize {
@@ -107,7 +108,7 @@ impl SharkArrays {
 
     /// From sharks whose numbers are within the solver's limits.
     pub fn from_numbers(all: impl ExactSizeIterator<Item = [u32; 5]>) -> Self {
-        let mut arrays = SharkArrays::zeroed(all.len());
+        let mut arrays = SharkArrays::unfilled(all.len());
         let sharks = arrays.as_mut();
         for (id, [row, col, speed, direction, size]) in all.enumerate() {
             sharks.row[id] = row as u16;

@@ -21,20 +21,21 @@ fn folded_bits(board: Board, sharks: usize) -> usize {
     (BITS_PER_SHARK * sharks.max(board.rows as usize)).next_power_of_two()
 }
 
-pub fn is_worth_folding(board: Board, sharks: usize) -> bool {
+fn is_worth_folding(board: Board, sharks: usize) -> bool {
     2 * folded_bits(board, sharks) <= board.cells() as usize
 }
 
 impl CellSet {
-    pub fn exact(board: Board) -> Self {
-        let used = (board.cells() as usize).div_ceil(32);
+    /// A set that has a bit of its own for each of this many cells.
+    pub fn exact(cells: usize) -> Self {
+        let used = cells.div_ceil(32);
         CellSet { words: zeroed_vec(used.next_power_of_two()), used }
     }
 
     /// A set that is folded if `sharks` are few. Under one in a hundred is then a false positive.
     pub fn for_sharks(board: Board, sharks: usize) -> Self {
         if !is_worth_folding(board, sharks) {
-            return CellSet::exact(board);
+            return CellSet::exact(board.cells() as usize);
         }
         let bits = folded_bits(board, sharks);
         CellSet { words: zeroed_vec(bits / 32), used: bits / 32 }
@@ -69,18 +70,21 @@ impl CellSet {
         *self.word(cell) >> (cell % 32) & 1 != 0
     }
 
-    /// The first of a range of cells that is in an exact set.
+    /// Inserts the cells in order, and sets `is_new` to 1 for each one that was absent, and to 0
+    /// for the others. The number of cells is a multiple of eight.
     #[inline(always)]
-    pub fn first_in(&self, cells: Range<u32>) -> Option<u32> {
-        let mut cell = cells.start;
-        while cell < cells.end {
-            let rest = self.words[cell as usize / 32] >> (cell % 32);
-            if rest != 0 {
-                return Some(cell + rest.trailing_zeros()).filter(|&cell| cell < cells.end);
+    pub fn insert_all(&mut self, cells: &[u32], is_new: &mut [u32]) {
+        // The scalar loop only copies the old words out, and vector code then picks the bits.
+        for (cells, words) in cells.as_chunks::<8>().0.iter().zip(is_new.as_chunks_mut::<8>().0) {
+            for (&cell, old_word) in cells.iter().zip(words) {
+                let word = self.word(cell);
+                *old_word = *word;
+                *word |= 1 << (cell % 32);
             }
-            cell = (cell + 1).next_multiple_of(32);
         }
-        None
+        for (is_new, &cell) in is_new.iter_mut().zip(cells) {
+            *is_new = !*is_new >> (cell % 32) & 1;
+        }
     }
 
     /// Removes a range of cells, and perhaps a few on either side of it.

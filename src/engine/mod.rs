@@ -9,7 +9,6 @@ mod grid;
 mod lazy;
 mod motion;
 mod parallel;
-mod rank;
 pub mod reference;
 mod serial;
 mod store;
@@ -17,21 +16,23 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-use crate::case::Case;
+use crate::case::{Board, Case};
 use crate::hardware::simd::{InstructionSet, with_simd};
 use cell_set::CellSet;
 use lazy::Policy;
-use motion::{Motion, Paths};
+use motion::{LANES, Motion};
 
 pub use motion::gcd;
+pub use serial::is_small;
 pub use tally::Tally;
 
 /// Told how many seconds have been simulated, every so often.
 pub type OnSecond<'a> = &'a (dyn Fn(u32) + Sync);
 
-/// From this many moves, `parallel` on two threads has caught up with `serial`: see
-/// `docs/performance.md`.
-const PARALLEL_FROM_MOVES: f64 = 1e6;
+/// `parallel` needs at least this many moves to repay starting its threads, and on few threads
+/// more. The measurements are in `docs/performance.md`.
+const MIN_PARALLEL_MOVES: f64 = 2.5e6;
+const MIN_MOVES_TIMES_THREADS: f64 = 3e7;
 
 /// How a case is solved. Every engine takes every case, and gives the same answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -143,7 +144,7 @@ pub fn second_opinion(
     threads: usize,
     on_second: OnSecond,
 ) -> (u64, &'static str) {
-    if serial::is_small(case.board()) {
+    if is_small(case.board()) {
         return (grid::solve(case), "grid");
     }
     let other = if ran == Engine::Serial { Engine::Parallel } else { Engine::Serial };
@@ -154,25 +155,28 @@ pub fn second_opinion(
 /// Whether a case is over within milliseconds, however its sharks swim.
 #[cfg(feature = "python")]
 pub fn is_quick(case: &Case) -> bool {
-    serial::is_small(case.board())
+    is_small(case.board())
 }
 
 fn repays_threads(case: &Case, threads: usize) -> bool {
-    if serial::is_small(case.board()) {
+    // A crowded board needs the atomic max for many seconds, which costs `parallel` as much as
+    // three threads gain. The emptier the board, the less extra work it has.
+    let min_threads = match case.board().cells() as usize / case.sharks().len().max(1) {
+        0..32 => 4,
+        32..1000 => 3,
+        _ => 2,
+    };
+    if is_small(case.board()) || threads < min_threads {
         return false;
     }
-    let alive = case.sharks().len();
-    // On a thinly stocked board `parallel` is the faster even on one thread, as its sets are
-    // folded.
-    if threads == 1 && !cell_set::is_worth_folding(case.board(), alive) {
-        return false;
-    }
-    moves_ahead(alive, loss_at_random(case), case.cols()) >= PARALLEL_FROM_MOVES
+    let moves = expected_moves(case.board(), case.sharks().len());
+    moves >= MIN_PARALLEL_MOVES && moves * threads as f64 >= MIN_MOVES_TIMES_THREADS
 }
 
-/// The share of the sharks that is eaten in a second if they swim at random: half their density.
-fn loss_at_random(case: &Case) -> f64 {
-    case.sharks().len() as f64 / f64::from(case.board().cells()) / 2.0
+/// How many single moves it takes to simulate a board whose sharks swim at random. The share of
+/// them that is eaten in the first second is then half their density.
+pub fn expected_moves(board: Board, sharks: usize) -> f64 {
+    moves_ahead(sharks, sharks as f64 / f64::from(board.cells()) / 2.0, board.cols)
 }
 
 /// How many single moves it will take to simulate `seconds` more, if the share `loss` of the sharks
@@ -193,12 +197,12 @@ fn sampled_loss(case: &Case, set: InstructionSet) -> f64 {
     let motion = Motion::new(case.board());
     let alive = case.sharks().len();
     let sample = (alive / 16).min(10 * motion.board.cells().isqrt() as usize);
-    let [mut phase, mut step, mut line] = [(); 3].map(|()| vec![0; sample]);
-    let mut cells = vec![0; sample];
-    let mut taken = CellSet::exact(motion.board);
+    let sample = sample / LANES * LANES;
+    let [mut phases, mut steps, mut cells] = [(); 3].map(|()| vec![0; sample]);
+    let mut taken = CellSet::exact(motion.board.cells() as usize);
     with_simd!(set, simd => {
-        motion.write_paths(simd, case.arrays(), 0, [&mut phase, &mut step, &mut line]);
-        motion.write_cells(Paths { phase: &phase, step: &step, line: &line }, 1, &mut cells);
+        motion.pack(simd, case.arrays(), 0, &mut phases, &mut steps);
+        motion.mover(simd).advance_all(&mut phases, &steps, &mut cells);
     });
     let mut meetings = 0;
     for cell in cells {

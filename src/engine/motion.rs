@@ -11,6 +11,10 @@
 //! A move adds the shark's *step*, which is its speed modulo the period, to its phase. So its place
 //! after any number of moves is known at once, and no shark ever has to turn round.
 //!
+//! A shark that swims backward has the period less its speed as its step. Every shark has a phase
+//! on both axes, as the two halves of a `u32`, and a step of 0 on one of them. So all sharks move
+//! alike, with no test of direction.
+//!
 //! Cells are numbered down each column in turn. The angler's column is then a range of cells, and
 //! the catch is in the lowest of them that is taken.
 
@@ -18,7 +22,7 @@ use std::hint::select_unpredictable as select;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, u8x16, u16x16, u32x16};
+use fearless_simd::{f32x16, i16x16, i32x16, u8x16, u16x16, u32x8, u32x16};
 
 use crate::case::{Board, Direction, Sharks};
 use crate::hardware::memory::Array;
@@ -30,7 +34,10 @@ pub const VERTICAL: u16 = 1 << 15;
 /// Below this, a quotient by any period is exact in floating point.
 const EXACT_BELOW: u32 = 12_000;
 
-/// The whole future of many sharks, as an array for each field.
+/// How many sharks one vector moves. The store's arrays are padded to a multiple of this.
+pub const LANES: usize = 8;
+
+/// The paths of many sharks along their own axes, in the form that the lazy search takes.
 #[derive(Clone, Copy)]
 pub struct Paths<'a> {
     /// At the start.
@@ -56,15 +63,6 @@ impl<'a> Paths<'a> {
 
     pub fn of([phase, step, line]: &'a [Array<u16>; 3]) -> Self {
         Paths { phase, step, line }
-    }
-
-    #[inline(always)]
-    pub fn slice(self, range: Range<usize>) -> Self {
-        Paths {
-            phase: &self.phase[range.clone()],
-            step: &self.step[range.clone()],
-            line: &self.line[range],
-        }
     }
 }
 
@@ -105,35 +103,42 @@ impl Motion {
         moves * self.board.rows..(moves + 1) * self.board.rows
     }
 
-    /// Fills the arrays of a `Paths` with the sharks from `first` on.
+    /// Writes the phases and the steps of the sharks from the id `first` on.
     #[inline(always)]
-    pub fn write_paths<S: Simd>(
+    pub fn pack<S: Simd>(
         self,
         simd: S,
         sharks: Sharks,
         first: usize,
-        [phase, step, line]: [&mut [u16]; 3],
+        phases: &mut [u32],
+        steps: &mut [u32],
     ) {
-        let len = phase.len();
-        let rows = &sharks.row[first..][..len];
-        let cols = &sharks.col[first..][..len];
-        let speeds = &sharks.speed[first..][..len];
-        let directions = &sharks.direction[first..][..len];
-        self.write_steps(simd, speeds, directions, &mut step[..len]);
-        let line = &mut line[..len];
-        for index in 0..len {
-            let row = rows[index] - 1;
-            let col = cols[index] - 1;
-            let direction = directions[index];
-            let vertical = direction <= Direction::Down as u8;
-            let backward =
-                (direction == Direction::Up as u8) | (direction == Direction::Left as u8);
-            let (period, place) = if vertical { (self.down, row) } else { (self.across, col) };
-            phase[index] = if backward & (place > 0) { period - place } else { place };
-            line[index] = if vertical { col | VERTICAL } else { row };
+        const BLOCK: usize = 512;
+        let mut remainders = [0; BLOCK];
+        let blocks = phases.chunks_mut(BLOCK).zip(steps.chunks_mut(BLOCK));
+        for ((phases, steps), first) in blocks.zip((first..).step_by(BLOCK)) {
+            let len = phases.len();
+            let steps = &mut steps[..len];
+            let rows = &sharks.row[first..][..len];
+            let cols = &sharks.col[first..][..len];
+            let directions = &sharks.direction[first..][..len];
+            let remainders = &mut remainders[..len];
+            self.write_steps(simd, &sharks.speed[first..], directions, remainders);
+            for index in 0..len {
+                let direction = u32::from(directions[index]);
+                let remainder = u32::from(remainders[index]);
+                let vertical = direction <= Direction::Down as u32;
+                let backward =
+                    (direction == Direction::Up as u32) | (direction == Direction::Left as u32);
+                let period = select(vertical, u32::from(self.down), u32::from(self.across));
+                let step = select(backward & (remainder > 0), period - remainder, remainder);
+                steps[index] = select(vertical, step, step << 16);
+                phases[index] = (u32::from(cols[index]) << 16 | u32::from(rows[index])) - 0x1_0001;
+            }
         }
     }
 
+    /// Writes each speed modulo its period.
     #[inline(always)]
     pub fn write_steps<S: Simd>(
         self,
@@ -182,42 +187,87 @@ impl Motion {
         low.relaxed_narrow(high)
     }
 
-    /// Writes the cell of every shark after this many moves from the start.
+    /// The vectors that `Mover` needs, made once for a whole loop.
+    #[inline(always)]
+    pub fn mover<S: Simd>(self, simd: S) -> Mover<S> {
+        Mover {
+            periods: in_both_halves(simd, self.down, self.across),
+            strides: in_both_halves(simd, 1, self.board.rows as u16).bitcast(),
+        }
+    }
+
+    /// Writes the cell that each shark is in after `moves` more moves, and changes no phase.
     ///
     /// `step × moves % period` is worked out in 16-bit lanes. With `moves / period` known as a
     /// fraction of 2¹⁶, one high multiply gives the whole laps, or one less (Shoup's method).
     #[inline(always)]
-    pub fn write_cells(self, paths: Paths, moves: u32, cells: &mut [u32]) {
-        let [down, across] = [self.down, self.across].map(|period| {
-            let moves = moves % u32::from(period);
-            (period, moves as u16, ((moves << 16) / u32::from(period)) as u16)
-        });
-        let rows = self.board.rows as i16;
-        // Rows and columns get a loop of their own, so that it runs on 16-bit lanes throughout.
-        const BLOCK: usize = 256;
-        let mut in_rows = [0; BLOCK];
-        let mut in_cols = [0; BLOCK];
-        for (block, cells) in cells.chunks_mut(BLOCK).enumerate() {
-            let [phases, steps, lines] = [paths.phase, paths.step, paths.line]
-                .map(|field| &field[block * BLOCK..][..cells.len()]);
-            for index in 0..cells.len() {
-                let step = steps[index];
-                let line = lines[index];
-                let vertical = line & VERTICAL != 0;
-                let (period, moves, _) = if vertical { down } else { across };
-                let fraction = by_axis(line, down.2, across.2);
-                let laps = high_product(step, fraction);
-                let gained = step.wrapping_mul(moves).wrapping_sub(laps.wrapping_mul(period));
-                let phase = reduce_once(phases[index] + reduce_once(gained, period), period);
-                let place = phase.min(period - phase);
-                (in_rows[index], in_cols[index]) =
-                    if vertical { (place, line & !VERTICAL) } else { (line, place) };
-            }
-            for (cell, (&row, &col)) in cells.iter_mut().zip(in_rows.iter().zip(&in_cols)) {
-                *cell = (i32::from(col as i16) * i32::from(rows) + i32::from(row)) as u32;
-            }
+    pub fn write_cells_after<S: Simd>(
+        self,
+        simd: S,
+        moves: u32,
+        [phases, steps]: [&[u32]; 2],
+        cells: &mut [u32],
+    ) {
+        let mover = self.mover(simd);
+        let rest = |period: u16| moves % u32::from(period);
+        let fraction = |period: u16| ((rest(period) << 16) / u32::from(period)) as u16;
+        let times = in_both_halves(simd, rest(self.down) as u16, rest(self.across) as u16);
+        let fractions = in_both_halves(simd, fraction(self.down), fraction(self.across));
+        let sharks = phases.as_chunks::<LANES>().0.iter().zip(steps.as_chunks::<LANES>().0);
+        for ((phases, steps), cells) in sharks.zip(cells.as_chunks_mut::<LANES>().0) {
+            let steps: u16x16<S> = u32x8::from_slice(simd, steps).bitcast();
+            let laps = high_product(steps, fractions);
+            let gained = mover.reduce_once(steps * times - laps * mover.periods);
+            mover.advance(u32x8::from_slice(simd, phases), gained.bitcast()).1.store_slice(cells);
         }
     }
+}
+
+/// The one vector move, which both large-board engines use.
+#[derive(Clone, Copy)]
+pub struct Mover<S: Simd> {
+    periods: u16x16<S>,
+    /// How much a cell's number grows with its row, and with its column.
+    strides: i16x16<S>,
+}
+
+impl<S: Simd> Mover<S> {
+    #[inline(always)]
+    pub fn simd(self) -> S {
+        self.periods.simd
+    }
+
+    /// Returns the new phases, and the cells that they stand for.
+    #[inline(always)]
+    pub fn advance(self, phases: u32x8<S>, steps: u32x8<S>) -> (u32x8<S>, u32x8<S>) {
+        let phases = self.reduce_once((phases + steps).bitcast());
+        let places: i16x16<S> = phases.min(self.periods - phases).bitcast();
+        (phases.bitcast(), places.pairwise_dot_product(self.strides).bitcast())
+    }
+
+    /// Moves the sharks one second on, and writes their cells.
+    #[inline(always)]
+    pub fn advance_all(self, phases: &mut [u32], steps: &[u32], cells: &mut [u32]) {
+        let simd = self.periods.simd;
+        let sharks = phases.as_chunks_mut::<LANES>().0.iter_mut().zip(steps.as_chunks::<LANES>().0);
+        for ((phases, steps), cells) in sharks.zip(cells.as_chunks_mut::<LANES>().0) {
+            let (new_phases, new_cells) =
+                self.advance(u32x8::from_slice(simd, phases), u32x8::from_slice(simd, steps));
+            new_phases.store_slice(phases);
+            new_cells.store_slice(cells);
+        }
+    }
+
+    /// `value % period`, for values below two periods. A subtraction that wraps loses the `min`.
+    #[inline(always)]
+    fn reduce_once(self, values: u16x16<S>) -> u16x16<S> {
+        values.min(values - self.periods)
+    }
+}
+
+#[inline(always)]
+fn in_both_halves<S: Simd>(simd: S, down: u16, across: u16) -> u16x16<S> {
+    u32x8::splat(simd, u32::from(across) << 16 | u32::from(down)).bitcast()
 }
 
 #[inline(always)]
@@ -230,22 +280,14 @@ pub fn gcd(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// `if vertical { down } else { across }`, in arithmetic. Given the `if`, the compiler widens the
-/// lanes.
+/// The compiler turns this loop into one instruction.
 #[inline(always)]
-fn by_axis(line: u16, down: u16, across: u16) -> u16 {
-    across.wrapping_add((line / VERTICAL).wrapping_mul(down.wrapping_sub(across)))
-}
-
-#[inline(always)]
-fn high_product(a: u16, b: u16) -> u16 {
-    ((u32::from(a) * u32::from(b)) >> 16) as u16
-}
-
-/// `value % period`, for a value below two periods. If the subtraction wraps, it loses the `min`.
-#[inline(always)]
-fn reduce_once(value: u16, period: u16) -> u16 {
-    value.min(value.wrapping_sub(period))
+fn high_product<S: Simd>(a: u16x16<S>, b: u16x16<S>) -> u16x16<S> {
+    let mut products = a.to_array();
+    for (product, factor) in products.iter_mut().zip(b.to_array()) {
+        *product = ((u32::from(*product) * u32::from(factor)) >> 16) as u16;
+    }
+    u16x16::from_slice(a.simd, &products)
 }
 
 /// Which of `ids` is nearest the shore in the first column, if any is in it.
@@ -262,27 +304,12 @@ pub fn first_catch(sharks: Sharks, ids: Range<usize>) -> Option<usize> {
     if least == BELOW {
         return None;
     }
-    last_position_of(least, ids, depths)
-}
-
-/// The last index that has the `wanted` value. `values` gives any range of them.
-///
-/// A loop that can stop early does not vectorise. So this finds the block that holds the value, and
-/// only then its place in that block.
-#[inline(always)]
-pub fn last_position_of<T: Copy + Eq, Values>(
-    wanted: T,
-    indices: Range<usize>,
-    values: impl Fn(Range<usize>) -> Values,
-) -> Option<usize>
-where
-    Values: DoubleEndedIterator<Item = T> + ExactSizeIterator,
-{
+    // A loop that can stop early does not vectorise, so this first finds the block with the shark.
     const BLOCK: usize = 128;
-    for first in indices.clone().step_by(BLOCK).rev() {
-        let block = first..indices.end.min(first + BLOCK);
-        if values(block.clone()).fold(false, |found, value| found | (value == wanted)) {
-            return Some(first + values(block).rposition(|value| value == wanted)?);
+    for first in ids.clone().step_by(BLOCK) {
+        let block = first..ids.end.min(first + BLOCK);
+        if depths(block.clone()).fold(false, |found, depth| found | (depth == least)) {
+            return Some(first + depths(block).position(|depth| depth == least)?);
         }
     }
     None

@@ -244,9 +244,10 @@ fn auto_is_parallel_only_for_large_cases_on_several_threads() {
     let cases = [case(100, 10_000), case(5000, 2), case(5000, 5000)];
     let chosen = cases.each_ref().map(|case| Engine::Auto.for_case(case, 2));
     assert_eq!(chosen, [Engine::Serial, Engine::Serial, Engine::Parallel]);
-    let busy = case(500, 200_000);
-    let on = |threads: usize| Engine::Auto.for_case(&busy, threads);
-    assert_eq!([1, 2].map(on), [Engine::Serial, Engine::Parallel]);
+    let crowded = case(1000, 300_000);
+    let on = |threads: usize| Engine::Auto.for_case(&crowded, threads);
+    assert_eq!([1, 2, 8].map(on), [Engine::Serial, Engine::Serial, Engine::Parallel]);
+    assert_eq!(Engine::Auto.for_case(&cases[2], 1), Engine::Serial);
 }
 
 /// Both engines, made to turn to the lazy search at move `from`.
@@ -310,7 +311,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(24))]
 
-    /// Only a crowded board is moved before it is ranked. The draws include equal sizes.
+    /// The sizes are dense, spread or repeated, so that both ways of ranking are used.
     #[test]
     fn crowded_large_boards_equal_reference(
         draw in draws((129..=150_u32).boxed(), Just(0)),
@@ -323,6 +324,21 @@ proptest! {
         for set in InstructionSet::available() {
             prop_assert_eq!(in_series(&case, set), expected);
             prop_assert_eq!(in_parallel(&case, 3, Tuning::MEASURED, set), expected);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    /// The marks of these boards are folded, from the start or once enough sharks have died. They
+    /// last over 255 seconds, so the stamps run out, and many cells share a slot.
+    #[test]
+    fn sparse_large_boards_equal_reference(draw in draws((300..=520_u32).boxed(), 200..=5000_u32)) {
+        let case = Draw { top_speed: draw.top_speed.max(3), ..draw }.case();
+        let expected = by_the_rules(&case);
+        for set in InstructionSet::available() {
+            prop_assert_eq!(in_series(&case, set), expected, "{}", set.name());
         }
     }
 }

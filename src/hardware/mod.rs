@@ -3,5 +3,7 @@
 pub mod crew;
 pub mod masks;
 pub mod memory;
+pub mod scratch;
 pub mod simd;
+pub mod sort;
 pub mod stages;

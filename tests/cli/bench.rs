@@ -47,7 +47,7 @@ fn the_standard_workloads_are_removed_afterwards() {
         table.contains("batch-v1: 1000 files")
             && table.contains("medium-v1: 128 files")
             && table.contains("large-v1: 1 file")
-            && table.contains("engine parallel, or serial on 1 thread")
+            && table.contains("engine serial")
             && table.contains("score, in million sharks a second: ")
     );
     assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 0);

@@ -207,7 +207,8 @@ fn number_lines(motion: Motion, paths: Paths) -> (Array<u16>, Array<u16>) {
     // Slices of one known length let the loop vectorise.
     let numbers = &mut all_numbers[..count];
     let phases = &mut all_phases[..count];
-    let paths = paths.slice(0..count);
+    let paths =
+        Paths { phase: &paths.phase[..count], step: &paths.step[..count], line: paths.line };
     for index in 0..count {
         let mut phase = paths.phase[index];
         let mut line = paths.line[index];

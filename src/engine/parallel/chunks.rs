@@ -10,10 +10,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use super::claims::{BATCH, Claims};
 use crate::case::Case;
-use crate::engine::motion::{Motion, Paths, first_catch};
-use crate::engine::store::{self, Fields, SharkStore, Sizes};
+use crate::engine::motion::{LANES, Motion, first_catch};
+use crate::engine::store::{Fields, SharkStore};
 use crate::hardware::crew::lock;
-use crate::hardware::masks::{self, GROUP, Mask};
+use crate::hardware::masks::{GROUP, Mask};
 use crate::hardware::memory::{Array, SMALL_PAGE, collected, zeros};
 use crate::hardware::simd::{InstructionSet, with_simd};
 
@@ -49,13 +49,11 @@ impl<'a> Chunks<'a> {
         let count = store.len;
         let length =
             count.div_ceil(CHUNKS_PER_THREAD * threads).max(shortest).next_multiple_of(GROUP);
-        let mut rests = store.fields();
+        let mut rest = store.fields();
         let mut chunks = Vec::new();
         for first in (0..count).step_by(length) {
             let alive = first..count.min(first + length);
-            let padded = alive.len().next_multiple_of(GROUP);
-            let fields =
-                rests.each_mut().map(|rest| rest.split_off_mut(..padded).unwrap_or_default());
+            let fields = rest.split_off_front(alive.len().next_multiple_of(GROUP));
             chunks.push(Mutex::new(Chunk { alive, fields }));
         }
         Chunks {
@@ -80,9 +78,10 @@ impl<'a> Chunks<'a> {
     pub fn fill(&self, number: usize) {
         let Chunk { alive, fields } = &mut *lock(&self.chunks[number]);
         let sharks = self.case.arrays();
-        let fields = fields.each_mut().map(|field| &mut field[..alive.len()]);
+        let len = alive.len();
+        fields.sizes[..len].copy_from_slice(&sharks.size[alive.clone()]);
         let nearest = with_simd!(self.set, simd => {
-            store::fill(simd, fields, self.motion, sharks, alive.start);
+            self.motion.pack(simd, sharks, alive.start, &mut fields.phases[..len], fields.steps);
             first_catch(sharks, alive.clone())
         });
         if let Some(id) = nearest {
@@ -110,9 +109,8 @@ impl<'a> Chunks<'a> {
         for padding in &marks[alive.len()..] {
             padding.store(true, Relaxed);
         }
-        let fields = fields.each_mut().map(|field| &mut **field);
         let stays = collected(marks.as_chunks().0.iter().map(take_marks));
-        let kept = with_simd!(self.set, simd => masks::compact(simd, fields, &stays));
+        let kept = with_simd!(self.set, simd => fields.compact(simd, &stays));
         alive.end = alive.start + kept;
     }
 
@@ -120,16 +118,19 @@ impl<'a> Chunks<'a> {
     /// claim.
     pub fn play(&self, number: usize, claims: &Claims, moves: u32) {
         self.compact(number);
-        let Chunk { alive, fields: [phase, step, line, high, low] } = &*lock(&self.chunks[number]);
+        let Chunk { alive, fields } = &mut *lock(&self.chunks[number]);
         let mut cells = [0; BATCH];
         let mut eaten = 0;
         for first in (0..alive.len()).step_by(BATCH) {
-            let batch = first..alive.len().min(first + BATCH);
-            let cells = &mut cells[..batch.len()];
-            let paths = Paths { phase, step, line }.slice(batch.clone());
-            with_simd!(self.set, _ => self.motion.write_cells(paths, moves, cells));
-            let sizes = Sizes { high: &high[batch.clone()], low: &low[batch] };
-            eaten += claims.claim(moves, cells, sizes, alive.start + first, &self.gone);
+            let count = BATCH.min(alive.len() - first);
+            let padded = &mut cells[..count.next_multiple_of(LANES)];
+            let phases = &mut fields.phases[first..];
+            let steps = &fields.steps[first..];
+            with_simd!(self.set, simd => {
+                self.motion.mover(simd).advance_all(phases, steps, padded)
+            });
+            let sizes = &fields.sizes[first..];
+            eaten += claims.claim(moves, &cells[..count], sizes, alive.start + first, &self.gone);
         }
         self.eaten.fetch_add(eaten, Relaxed);
     }

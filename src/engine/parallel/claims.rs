@@ -17,7 +17,6 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use crate::case::Case;
 use crate::case::limits::SOLVER;
 use crate::engine::motion::Motion;
-use crate::engine::store::Sizes;
 use crate::hardware::memory::{Array, SMALL_PAGE, prefetch_to_write, zeroed_vec, zeros};
 
 const SIZE_BITS: u32 = SOLVER.size.high.ilog2() + 1;
@@ -72,7 +71,7 @@ impl Claims {
         &self,
         moves: u32,
         cells: &[u32],
-        sizes: Sizes,
+        sizes: &[u32],
         first: usize,
         gone: &[AtomicBool],
     ) -> usize {
@@ -81,8 +80,7 @@ impl Claims {
         let mut keys = [0; BATCH];
         for (offset, (key, &cell)) in keys.iter_mut().zip(cells).enumerate() {
             prefetch_to_write(&table[cell as usize]);
-            *key =
-                stamp | u64::from(sizes.get(offset)) << self.index_bits | (first + offset) as u64;
+            *key = stamp | u64::from(sizes[offset]) << self.index_bits | (first + offset) as u64;
         }
         let mut losers = [0; BATCH];
         let mut eaten = 0;

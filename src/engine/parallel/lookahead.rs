@@ -16,13 +16,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::Tuning;
 use crate::engine::cell_set::CellSet;
-use crate::engine::motion::Motion;
-use crate::engine::rank;
+use fearless_simd::Simd;
+
+use crate::engine::motion::{LANES, Motion};
 use crate::engine::store::SharkStore;
 use crate::hardware::crew::lock;
 use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{CacheLine, reserve, zeroed_vec};
 use crate::hardware::simd::{InstructionSet, with_simd};
+use crate::hardware::sort;
 
 /// Set in the index of a cell's strongest shark.
 const STARTS_CELL: u32 = 1 << 31;
@@ -69,6 +71,8 @@ pub struct Lookahead {
     lists: Vec<Mutex<Option<Meetings>>>,
     listed_this_round: CacheLine<AtomicUsize>,
     motion: Motion,
+    /// How many moves the store's phases have behind them.
+    origin: u32,
     cells_held: usize,
     set: InstructionSet,
 }
@@ -89,12 +93,19 @@ struct Scratch {
 }
 
 impl Lookahead {
-    pub fn new(motion: Motion, members: usize, tuning: Tuning, set: InstructionSet) -> Self {
+    pub fn new(
+        motion: Motion,
+        origin: u32,
+        members: usize,
+        tuning: Tuning,
+        set: InstructionSet,
+    ) -> Self {
         Lookahead {
             scratch: (0..members).map(|_| CacheLine::default()).collect(),
             lists: (0..=motion.board.cols).map(|_| Mutex::default()).collect(),
             listed_this_round: CacheLine::default(),
             motion,
+            origin,
             cells_held: tuning.cells_held,
             set,
         }
@@ -105,7 +116,7 @@ impl Lookahead {
         let mut scratch = lock(&self.scratch[member]);
         // A smaller set serves once most of the sharks have died.
         scratch.take_if(|scratch| scratch.sharks > 4 * store.len);
-        let held = store.len.min(self.cells_held);
+        let held = store.len.min(self.cells_held).next_multiple_of(LANES);
         let scratch = scratch.get_or_insert_with(|| Scratch {
             sharks: store.len,
             taken: CellSet::for_sharks(self.motion.board, store.len),
@@ -116,7 +127,7 @@ impl Lookahead {
             keys: Vec::new(),
             spare_keys: Vec::new(),
         });
-        with_simd!(self.set, _ => scratch.find(store, self.motion, moves));
+        with_simd!(self.set, simd => scratch.find(simd, store, self.motion, moves, self.origin));
         let meetings = scratch.sort(self.motion, moves);
         self.listed_this_round.fetch_add(meetings.sharks.len(), Relaxed);
         *lock(&self.lists[moves as usize]) = Some(meetings);
@@ -141,14 +152,21 @@ impl Lookahead {
 impl Scratch {
     /// Steps 1 to 3, on as many sharks at a time as there are `cells`.
     #[inline(always)]
-    fn find(&mut self, store: &SharkStore, motion: Motion, moves: u32) {
+    fn find<S: Simd>(
+        &mut self,
+        simd: S,
+        store: &SharkStore,
+        motion: Motion,
+        moves: u32,
+        origin: u32,
+    ) {
         let Scratch { taken, cells, noted, shared_cells, strengths, keys, .. } = self;
         let held = cells.len();
         let windows = (0..store.len).step_by(held).map(|first| first..store.len.min(first + held));
         for window in windows.clone() {
-            let cells = &mut cells[..window.len()];
+            motion.write_cells_after(simd, moves - origin, store.motion_of(window.clone()), cells);
+            let cells = &cells[..window.len()];
             let noted = &mut noted[..window.len().div_ceil(GROUP)];
-            motion.write_cells(store.paths().slice(window), moves, cells);
             masks::fill(
                 cells,
                 noted,
@@ -165,12 +183,17 @@ impl Scratch {
         strengths.clear();
         keys.clear();
         for window in windows.rev() {
-            let cells = &mut cells[..window.len()];
-            let noted = &mut noted[..window.len().div_ceil(GROUP)];
             // The cells of the last window are still there.
             if window.end < store.len {
-                motion.write_cells(store.paths().slice(window.clone()), moves, cells);
+                motion.write_cells_after(
+                    simd,
+                    moves - origin,
+                    store.motion_of(window.clone()),
+                    cells,
+                );
             }
+            let cells = &cells[..window.len()];
+            let noted = &mut noted[..window.len().div_ceil(GROUP)];
             masks::fill(
                 cells,
                 noted,
@@ -185,7 +208,7 @@ impl Scratch {
                 |offset| {
                     let index = window.start + offset;
                     keys.push(u64::from(cells[offset]) << 32 | strengths.len() as u64);
-                    strengths.push(u64::from(sizes.get(index)) << 32 | index as u64);
+                    strengths.push(u64::from(sizes[index]) << 32 | index as u64);
                 },
             );
         }
@@ -202,7 +225,7 @@ impl Scratch {
         spare_keys.clear();
         reserve(spare_keys, keys.len());
         spare_keys.resize(keys.len(), 0);
-        rank::sort_by_high_half(keys, spare_keys, motion.board.cells());
+        sort::sort_by_high_half(keys, spare_keys, motion.board.cells());
 
         let column = motion.column(moves);
         let strength = |key: &u64| strengths[*key as u32 as usize];

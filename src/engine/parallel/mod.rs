@@ -20,13 +20,15 @@ mod claims;
 mod lookahead;
 
 use super::lazy::{self, Switch};
-use super::motion::Motion;
+use super::motion::{Motion, Paths};
 use super::store::SharkStore;
-use super::{Settings, Tally, loss_at_random, moves_ahead, sampled_loss};
+use super::{Settings, Tally, expected_moves, sampled_loss};
 use crate::case::Case;
 use crate::hardware::crew::Crew;
 use crate::hardware::masks;
+use crate::hardware::scratch::Scratch;
 use crate::hardware::simd::with_simd;
+use crate::hardware::sort;
 use crate::hardware::stages::Stage;
 use chunks::Chunks;
 use claims::Claims;
@@ -78,14 +80,14 @@ struct Game<'a> {
 
 pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> Tally {
     // T threads share by shark for about T seconds, so they take moves / T + T meetings.
-    let moves = moves_ahead(case.sharks().len(), loss_at_random(case), case.cols());
+    let moves = expected_moves(case.board(), case.sharks().len());
     let repaid = (moves / tuning.moves_per_meeting).sqrt() as usize;
     let threads = repaid.clamp(1, settings.threads);
     let crew = Crew::new(threads, Stage::Solve);
     let loss = sampled_loss(case, settings.set);
     let tally = Tally::default();
     let mut game = Game { case, tuning, settings, threads, crew, moves: 1, loss, tally };
-    let mut store = SharkStore::zeroed(case.sharks().len());
+    let mut store = SharkStore::unfilled(case.sharks().len());
     game.play_by_shark(&mut store);
     game.play_by_second(store);
     game.tally
@@ -137,15 +139,19 @@ impl Game<'_> {
     fn play_by_second(&mut self, mut store: SharkStore) {
         let board = self.case.board();
         let Settings { set, lazy, on_second, .. } = self.settings;
-        let lookahead = &Lookahead::new(Motion::new(board), self.threads, self.tuning, set);
+        // From here on the phases stay as they are, and every cell is worked out from them.
+        let origin = self.moves - 1;
+        let lookahead = &Lookahead::new(Motion::new(board), origin, self.threads, self.tuning, set);
         let mut switch = Switch::new(lazy, board, lazy::UNRANKED_SETUP);
         while store.len > 0 && self.moves_left() > 0 {
             let alive = store.len;
-            let paths = store.paths();
-            if let Some(attempt) = switch.attempt(self.moves, alive, |index| paths.get(index)) {
-                store.rank();
-                if let Some(caught) = attempt.run(self.settings, store.paths(), 0) {
-                    self.tally.total += store.sizes().total(&caught);
+            if let Some(attempt) = switch.attempt(self.moves, alive, |index| store.path(index)) {
+                let mut memory: Scratch<u64> = Scratch::new(2 * alive);
+                let (keys, spare) = memory.split_at_mut(alive);
+                sort::sort_with_indices(store.sizes().iter().copied(), keys, spare);
+                let paths = store.paths(alive, |rank| keys[rank] as u32 as usize);
+                if let Some(ranks) = attempt.run(self.settings, Paths::of(&paths), origin) {
+                    self.tally.total += ranks.iter().map(|&rank| keys[rank] >> 32).sum::<u64>();
                     return;
                 }
             }
@@ -165,11 +171,11 @@ impl Game<'_> {
                 left -= meetings.eat(&mut stays);
                 let caught = meetings.catch(&mut stays);
                 left -= usize::from(caught.is_some());
-                self.tally.add_catch(caught.map(|index| store.sizes().get(index)));
+                self.tally.add_catch(caught.map(|index| store.sizes()[index]));
                 self.moves += 1;
             }
             lookahead.end_round(self.moves..first + length);
-            with_simd!(set, simd => store.compact(simd, &stays));
+            store.len = with_simd!(set, simd => store.fields().compact(simd, &stays));
             let seconds = f64::from(self.moves - first);
             self.loss = (alive - store.len) as f64 / alive as f64 / seconds;
             on_second(self.moves.min(board.cols));

@@ -1,222 +1,192 @@
 //! The serial engine for any board.
 //!
-//! Ranking a shark costs as much as several of its moves. On a crowded board most sharks are eaten
-//! within a few seconds, so those seconds are played first, with a table of each cell's largest
-//! size. Only the survivors are ranked, and from then on a bit for each cell is enough.
+//! The sharks are ranked once, the strongest first. Each second is then one pass over the store, in
+//! blocks that stay in the nearest cache:
+//!
+//! 1. Move the block's sharks, and work out their cells.
+//! 2. Mark each cell in turn. A shark that finds its cell marked is eaten.
+//! 3. Look for a shark in the angler's column that is nearer the shore than any so far.
+//! 4. Remove the sharks that were eaten.
+//!
+//! Only step 2 handles one shark at a time.
+//!
+//! Compacting the store costs as much for one dead shark as for many. So while few are dead they
+//! are *parked* instead: they stay in the store, and every move sends them to a cell past the board
+//! that is always marked. The catch is known only after the pass, so it is always parked first.
 
-use std::ops::Range;
+use fearless_simd::prelude::*;
+use fearless_simd::u32x8;
 
-use fearless_simd::Simd;
-
-use crate::case::{Board, Case, Sharks};
-use crate::engine::cell_set::CellSet;
+use super::marks::Marks;
+use super::ranking;
+use crate::case::Case;
 use crate::engine::lazy::{self, Switch};
-use crate::engine::motion::{Motion, VERTICAL, first_catch, last_position_of};
-use crate::engine::store::{self, Fields, SharkStore, Sizes};
-use crate::engine::{Settings, Tally, loss_at_random, sampled_loss};
-use crate::hardware::masks::{self, GROUP, Mask};
-use crate::hardware::memory::{Array, zeros};
+use crate::engine::motion::{LANES, Motion, Mover, Paths, SharkPath, first_catch};
+use crate::engine::store::{Fields, SharkStore};
+use crate::engine::{Settings, Tally};
 
-/// The store stays unranked while at least this share of the sharks is eaten in a second.
-const CROWDED_LOSS: f64 = 0.22;
-/// A ranked store is compacted once one in so many of its sharks is gone.
-const GONE_PER_COMPACTION: usize = 16;
-/// The sharks whose cells stay in the nearest cache between being worked out and being marked.
-const BLOCK: usize = 1024;
+const BLOCK: usize = 512;
+/// The steps of a parked shark. No real step is so large.
+const PARKED: u32 = u32::MAX;
+/// A pass compacts the store if more than one shark in this many would otherwise be parked.
+const SHARKS_PER_PARKED: usize = 16;
 
-struct Game<'a> {
+/// A board in the middle of its simulation.
+struct Game {
     motion: Motion,
-    settings: Settings<'a>,
     store: SharkStore,
-    stays: Array<Mask>,
-    moves: u32,
-    tally: Tally,
+    marks: Marks,
+    /// The number of sharks in the store that are not parked.
+    alive: usize,
+    /// The number of sharks that died in the last second.
+    recent_deaths: usize,
 }
 
 #[inline(always)]
 pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> Tally {
-    let motion = Motion::new(case.board());
+    let board = case.board();
+    let motion = Motion::new(board);
     let sharks = case.arrays();
     let first = first_catch(sharks, 0..sharks.len());
-    let mut game = Game {
-        motion,
-        settings,
-        store: store_without(first, simd, sharks, motion),
-        stays: zeros(sharks.len().div_ceil(GROUP)),
-        moves: 1,
-        tally: Tally::default(),
-    };
-    game.tally.add_catch(first.map(|id| sharks.size[id]));
-    if loss_at_random(case) >= CROWDED_LOSS {
-        game.play_crowded(simd, sampled_loss(case, settings.set));
+    let mut tally = Tally::default();
+    tally.add_catch(first.map(|id| sharks.size[id]));
+    let store = ranking::ranked_store(simd, motion, sharks, first);
+    let alive = store.len;
+    let mut game = Game { motion, store, marks: Marks::new(board), alive, recent_deaths: alive };
+
+    let mut switch = Switch::new(settings.lazy, board, lazy::RANKED_SETUP);
+    for moves in 1..settings.end(board.cols) {
+        if let Some(attempt) = switch.attempt(moves, game.alive, |index| game.path_near(index)) {
+            let indices = game.living_from_weakest();
+            let paths = game.store.paths(game.alive, |rank| indices[rank] as usize);
+            if let Some(ranks) = attempt.run(settings, Paths::of(&paths), moves - 1) {
+                for rank in ranks {
+                    tally.add_catch(Some(game.store.sizes()[indices[rank] as usize]));
+                }
+                return tally;
+            }
+        }
+        tally.moves += game.alive as u64;
+        tally.add_catch(game.play_second(simd, moves));
+        (settings.on_second)(board.cols.min(moves + 1));
     }
-    game.store.rank();
-    game.play_ranked(simd);
-    game.tally
+    Tally { survivors: game.alive as u32, ..tally }
 }
 
-impl Game<'_> {
+impl Game {
+    /// The path of the first living shark from this index on, which is below `alive`.
     #[inline(always)]
-    fn play_crowded<S: Simd>(&mut self, simd: S, mut loss: f64) {
-        if loss < CROWDED_LOSS {
-            return;
+    fn path_near(&self, mut index: usize) -> SharkPath {
+        while self.store.steps()[index] == PARKED {
+            index += 1;
         }
-        // One more than the largest size in each cell, and 0 between seconds.
-        let mut largest: Array<u32> = zeros(self.motion.board.cells() as usize);
-        let mut cells = [0; BLOCK];
-        while loss >= CROWDED_LOSS && self.moves < self.motion.board.cols {
-            let len = self.store.len;
-            let stays = &mut self.stays[..len.div_ceil(GROUP)];
-            self.tally.moves += len as u64;
-            let largest = &mut *largest;
-            let mut sizes = [0; BLOCK];
-            for block in blocks(len) {
-                let cells = &mut cells[..block.len()];
-                self.motion.write_cells(self.store.paths().slice(block.clone()), self.moves, cells);
-                write_sizes_plus_one(self.store.sizes(), block, &mut sizes);
-                for (&cell, &size) in cells.iter().zip(&sizes) {
-                    let slot = &mut largest[cell as usize];
-                    *slot = size.max(*slot);
-                }
-            }
-            let mut column = self.motion.column(self.moves);
-            if let Some(cell) = column.find(|&cell| largest[cell as usize] > 0) {
-                self.tally.add_catch(Some(std::mem::take(&mut largest[cell as usize]) - 1));
-            }
-            // The winner empties its cell. Of equal sizes the later shark is asked first, and so
-            // wins.
-            for block in blocks(len).rev() {
-                let cells = &mut cells[..block.len()];
-                self.motion.write_cells(self.store.paths().slice(block.clone()), self.moves, cells);
-                write_sizes_plus_one(self.store.sizes(), block.clone(), &mut sizes);
-                let mut index = block.len();
-                masks::fill(
-                    cells,
-                    &mut stays[block.start / GROUP..],
-                    #[inline(always)]
-                    |cell| {
-                        index -= 1;
-                        let slot = &mut largest[cell as usize];
-                        let wins = *slot == sizes[index % BLOCK];
-                        *slot = std::hint::select_unpredictable(wins, 0, *slot);
-                        wins
-                    },
-                );
-            }
-            self.store.compact(simd, stays);
-            loss = (len - self.store.len) as f64 / len as f64;
-            self.moves += 1;
-        }
+        self.store.path(index)
     }
 
-    /// Compacting after every second would cost more than it saves. So a dead shark stays in the
-    /// store for a while, *parked* in a column past the board, where it can meet no living one.
+    /// The indices of the living sharks, the weakest first.
+    fn living_from_weakest(&self) -> Vec<u32> {
+        let mut indices = Vec::with_capacity(self.alive);
+        for (index, &steps) in self.store.steps().iter().enumerate().rev() {
+            if steps != PARKED {
+                indices.push(index as u32);
+            }
+        }
+        indices
+    }
+
+    /// Makes the move of this number, and returns the size of the shark that is then caught.
     #[inline(always)]
-    fn play_ranked<S: Simd>(&mut self, simd: S) {
+    fn play_second<S: Simd>(&mut self, simd: S, moves: u32) -> Option<u32> {
         let board = self.motion.board;
-        let mut taken = CellSet::exact(Board { cols: board.cols + 1, ..board });
-        let mut switch = Switch::new(self.settings.lazy, board, lazy::RANKED_SETUP);
-        let mut is_alive: Vec<Mask> = masks::all_of(self.store.len);
-        let mut alive = self.store.len;
-        let mut cells: Array<u32> = zeros(alive);
+        let mover = self.motion.mover(simd);
+        let len = self.store.len;
+        let compacts = (len - self.alive + self.recent_deaths) * SHARKS_PER_PARKED > len;
+        let mut fields = self.store.fields();
+        let mut cells = [0; BLOCK];
+        let mut is_free = [0; BLOCK];
+        let parking_cell = board.cells();
+        self.marks.begin_second(len);
+        self.marks.mark(simd, &[parking_cell; LANES], &mut is_free[..LANES]);
 
-        for moves in self.moves..self.settings.end(board.cols) {
-            let paths = self.store.paths();
-            if let Some(attempt) = switch.attempt(moves, alive, |index| paths.get(index)) {
-                self.store.compact(simd, &is_alive);
-                is_alive = masks::all_of(alive);
-                if let Some(caught) = attempt.run(self.settings, self.store.paths(), 0) {
-                    self.tally.total += self.store.sizes().total(&caught);
-                    return;
-                }
-            }
-            self.tally.moves += alive as u64;
-            let len = self.store.len;
-            self.play_second(moves, &mut taken, &mut cells[..len]);
+        let column_start = moves * board.rows;
+        // After the last move the angler has left the board, and no shark is near enough.
+        let mut nearest_row = if moves < board.cols { board.rows } else { 0 };
+        let mut caught = None;
+        let mut survivors = 0;
+        for first in (0..len).step_by(BLOCK) {
+            let count = BLOCK.min(len - first);
+            let padded = count.next_multiple_of(LANES);
+            let cells = &mut cells[..padded];
+            let is_free = &mut is_free[..padded];
+            fields.steps[first + count..first + padded].fill(PARKED);
+            let row = move_block(mover, &mut fields, first, cells, parking_cell, column_start);
+            self.marks.mark(simd, cells, is_free);
 
-            // Those who lost their cell have died, unless they were dead already.
-            let died = &mut self.stays[..len.div_ceil(GROUP)];
-            for (mask, is_alive) in died.iter_mut().zip(&mut is_alive) {
-                *mask = *is_alive & !*mask;
-                *is_alive &= !*mask;
+            if row < nearest_row {
+                nearest_row = row;
+                let before = cells.iter().take_while(|&&cell| cell != column_start + row).count();
+                let kept = is_free[..before].iter().filter(|&&is_free| is_free != 0).count();
+                caught = Some(if compacts { survivors + kept } else { first + before });
             }
-            alive -= masks::count(died);
-            if (len - alive) * GONE_PER_COMPACTION > len {
-                self.store.compact(simd, &is_alive);
-                is_alive = masks::all_of(alive);
+            if compacts {
+                survivors = fields.compact_block(simd, first, is_free, survivors);
             } else {
-                let mut fields = self.store.fields();
-                masks::for_each_set(died, |index| park(&mut fields, index, board));
+                survivors += park_eaten(simd, &mut fields.steps[first..], is_free);
             }
-            (self.settings.on_second)(board.cols.min(moves + 1));
         }
-        self.tally.survivors = alive as u32;
-    }
 
-    /// Moves a ranked store, and sets `stays` for each shark that wins its cell and is not caught.
-    #[inline(always)]
-    fn play_second(&mut self, moves: u32, taken: &mut CellSet, cells: &mut [u32]) {
-        let len = cells.len();
-        let stays = &mut self.stays[..len.div_ceil(GROUP)];
-        for block in blocks(len).rev() {
-            let stays = &mut stays[block.start / GROUP..];
-            let paths = self.store.paths().slice(block.clone());
-            let cells = &mut cells[block];
-            self.motion.write_cells(paths, moves, cells);
-            masks::fill(
-                cells,
-                stays,
-                #[inline(always)]
-                |cell| !taken.test_and_set(cell),
-            );
+        if let Some(index) = caught {
+            fields.steps[index] = PARKED;
         }
-        if moves < self.motion.board.cols
-            && let Some(cell) = taken.first_in(self.motion.column(moves))
-            && let Some(caught) =
-                last_position_of(cell, 0..len, |block| cells[block].iter().copied())
-        {
-            self.tally.add_catch(Some(self.store.sizes().get(caught)));
-            masks::clear_bit(stays, caught);
+        if compacts {
+            self.store.len = survivors;
         }
-        taken.clear(cells);
+        let alive = survivors - usize::from(caught.is_some());
+        self.recent_deaths = self.alive - alive;
+        self.alive = alive;
+        caught.map(|index| self.store.sizes()[index])
     }
 }
 
+/// Moves the sharks from the index `first` on, and writes their cells. Returns the lowest row that
+/// is taken in the column that begins at `column_start`, or else a row past the board.
 #[inline(always)]
-fn blocks(len: usize) -> impl DoubleEndedIterator<Item = Range<usize>> {
-    (0..len).step_by(BLOCK).map(move |first| first..len.min(first + BLOCK))
-}
-
-/// All the sharks in their order, but for the one that is `caught`.
-#[inline(always)]
-fn store_without<S: Simd>(
-    caught: Option<usize>,
-    simd: S,
-    sharks: Sharks,
-    motion: Motion,
-) -> SharkStore {
-    let len = sharks.len() - usize::from(caught.is_some());
-    let mut store = SharkStore::zeroed(len);
-    let gap = caught.unwrap_or(len);
-    for (slots, first_id) in [(0..gap, 0), (gap..len, sharks.len().min(gap + 1))] {
-        let fields = store.fields().map(|field| &mut field[slots.clone()]);
-        store::fill(simd, fields, motion, sharks, first_id);
+fn move_block<S: Simd>(
+    mover: Mover<S>,
+    fields: &mut Fields,
+    first: usize,
+    cells: &mut [u32],
+    parking_cell: u32,
+    column_start: u32,
+) -> u32 {
+    let simd = mover.simd();
+    let phases = fields.phases[first..].as_chunks_mut::<LANES>().0;
+    let steps = fields.steps[first..].as_chunks::<LANES>().0;
+    let mut nearest_row = u32x8::splat(simd, u32::MAX);
+    for ((phases, steps), cells) in
+        phases.iter_mut().zip(steps).zip(cells.as_chunks_mut::<LANES>().0)
+    {
+        let steps = u32x8::from_slice(simd, steps);
+        let (new_phases, new_cells) = mover.advance(u32x8::from_slice(simd, phases), steps);
+        let new_cells = steps.simd_eq(PARKED).select(u32x8::splat(simd, parking_cell), new_cells);
+        new_phases.store_slice(phases);
+        new_cells.store_slice(cells);
+        // For a cell in an earlier column the subtraction wraps round, and gives a huge row.
+        nearest_row = nearest_row.min(new_cells - column_start);
     }
-    store
+    nearest_row.reduce_min()
 }
 
+/// Parks each shark whose cell was not free, and counts the others.
 #[inline(always)]
-fn write_sizes_plus_one(all: Sizes, block: Range<usize>, sizes: &mut [u32]) {
-    let halves = all.high[block.clone()].iter().zip(&all.low[block]);
-    for (size, (&high, &low)) in sizes.iter_mut().zip(halves) {
-        *size = (u32::from(high) << 16 | u32::from(low)) + 1;
+fn park_eaten<S: Simd>(simd: S, steps: &mut [u32], is_free: &[u32]) -> usize {
+    let mut parked = u32x8::splat(simd, 0);
+    let vectors = steps.as_chunks_mut::<LANES>().0.iter_mut().zip(is_free.as_chunks::<LANES>().0);
+    for (steps, is_free) in vectors {
+        // A true lane has all its bits set, so it is both `PARKED` and −1.
+        let is_eaten: u32x8<S> = u32x8::from_slice(simd, is_free).simd_eq(0).to_vector().bitcast();
+        (u32x8::from_slice(simd, steps) | is_eaten).store_slice(steps);
+        parked -= is_eaten;
     }
-}
-
-#[inline(always)]
-fn park([phase, step, line, ..]: &mut Fields, index: usize, board: Board) {
-    // Sharing one word of the set would make each wait for the last.
-    phase[index] = (index as u32 % board.rows) as u16;
-    step[index] = 0;
-    line[index] = board.cols as u16 | VERTICAL;
+    is_free.len() - parked.reduce_sum() as usize
 }

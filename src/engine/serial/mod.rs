@@ -1,6 +1,6 @@
 //! The (size, id) rule on one thread, without atomics.
 //!
-//! The store is ranked once, weakest first. Each second:
+//! The store is ranked once. Each second:
 //!
 //! 1. Every shark's new cell is worked out, many at a time.
 //! 2. From the strongest down, each shark marks its cell. One that finds it marked is eaten.
@@ -17,6 +17,8 @@
 //! any.
 
 mod large;
+mod marks;
+mod ranking;
 mod small;
 
 use super::{Settings, Tally};

@@ -22,10 +22,11 @@ use fearless_simd::{u8x64, u16x16, u16x32, u32x16};
 use crate::case::{Case, Direction};
 use crate::engine::lazy::{self, Switch};
 use crate::engine::motion::{Motion, Paths, SharkPath, VERTICAL, first_catch, widened};
-use crate::engine::{Settings, Tally, rank};
+use crate::engine::{Settings, Tally};
 use crate::hardware::masks::{self, GROUP, Mask};
 use crate::hardware::memory::{Array, zeros};
 use crate::hardware::simd::is_portable;
+use crate::hardware::sort;
 
 /// The longest side whose period, 254, fits a byte.
 pub const LONGEST_SIDE: u32 = 128;
@@ -44,6 +45,8 @@ struct ByteLaneStore {
     steps_by_id: Padded<u16>,
     /// Each shark's `reverse_steps` and `phases` in one word, so that one load fetches both.
     by_id: Padded<u32>,
+    /// These are touched only if the sizes must be sorted.
+    sort_keys: [u64; 2 * CAPACITY],
     stays: [Mask; CAPACITY / GROUP],
     /// Any `u16` indexes it, so the hot loop needs no bounds check.
     stamps: [u8; 1 << 16],
@@ -154,8 +157,10 @@ impl ByteLaneStore {
         match case.ranking() {
             Some(ids) => self.ids[..len].copy_from_slice(ids),
             None => {
-                for (slot, id) in self.ids.iter_mut().zip(rank::ranked(len, |id| sizes[id])) {
-                    *slot = id as u16;
+                let (keys, spare) = self.sort_keys.split_at_mut(len);
+                sort::sort_with_indices(sizes.iter().copied(), keys, spare);
+                for (id, &key) in self.ids.iter_mut().zip(&*keys) {
+                    *id = key as u16;
                 }
             }
         }

@@ -47,7 +47,7 @@ pub fn take(text: &mut &[u8], header: Header, reader: Reader) -> Option<Case> {
     if header.count * SHORTEST_LINE > text.len() + 1 {
         return None;
     }
-    let mut sharks = SharkArrays::zeroed(header.count);
+    let mut sharks = SharkArrays::unfilled(header.count);
     if header.is_large(reader) && reader.threads > 1 {
         fill_in_pieces(text, sharks.as_mut(), header, reader)?;
     } else {
