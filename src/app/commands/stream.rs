@@ -45,7 +45,7 @@ pub fn stream(
     let blocks: Mutex<HashMap<usize, Block>> = Mutex::default();
     let open = |index: usize| {
         let block = blocks.lock().remove(&index).unwrap_or_default();
-        let weight = Weight { bytes: block.memory(), work: block.text.len() as u64, work_after: 0 };
+        let weight = Weight { bytes: block.memory(), work: block.work(), work_after: 0 };
         (block, (weight.bytes > LIGHT_BYTES).then_some(weight))
     };
     // The reader limits the text that is unanswered, and with it the results that can wait.

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use super::estimate::{memory_for, work_for};
 use super::solver::{Solved, Solver};
-use super::task::memory_for;
 use crate::app::report::Fault;
 use crate::case::Board;
 use crate::case::limits::{Field, Limits, SOLVER};
@@ -32,6 +32,11 @@ impl Block {
     pub fn memory(&self) -> u64 {
         let texts = self.cuts.iter().map(|cut| &self.text[cut.bytes.clone()]);
         texts.map(|text| memory_for(text, text.len() as u64)).max().unwrap_or(0)
+    }
+
+    pub fn work(&self) -> u64 {
+        let texts = self.cuts.iter().map(|cut| &self.text[cut.bytes.clone()]);
+        texts.map(|text| work_for(text, text.len() as u64)).sum()
     }
 
     /// The answers as far as the first fault.

@@ -5,11 +5,13 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
 use super::batch::{Batch, LIGHT_BYTES, Resources};
+use super::estimate::work_for;
 use super::read_ahead::ReadAhead;
 use super::schedule::Weight;
 use super::task::Task;
 use crate::app::files::Entry;
 use crate::app::files::naming::owners::Targets;
+use crate::app::files::read::read_start;
 use crate::app::report::{Result, Sink};
 use crate::app::system::{self, within_memory};
 
@@ -27,14 +29,14 @@ pub fn on_files<T: Send>(
 ) {
     sink.begin_files(inputs.len());
     let read_ahead = ReadAhead::new(inputs, targets);
-    let lengths = OnceLock::new();
+    let remaining = OnceLock::new();
     let open = |index: usize| {
         read_ahead.before(index);
         let mut task = Task::open(&inputs[index]);
         let weight = task.weight().filter(|weight| weight.bytes > LIGHT_BYTES).map(|weight| {
             task.put_aside();
             Weight {
-                work_after: lengths.get_or_init(|| Lengths::of(inputs)).after(index),
+                work_after: remaining.get_or_init(|| RemainingWork::of(inputs)).after(index),
                 ..weight
             }
         });
@@ -85,27 +87,32 @@ pub fn on_programs<T: Send>(
     Batch::new(resources, &|_| ((), None), &run, &mut deliver).run(count);
 }
 
-/// How much text follows each input. It is asked for only once a heavy job has come up, and in a
-/// long list only of evenly spaced files, since asking takes a third of a tiny file's whole time.
-struct Lengths {
+/// Estimates how much work follows each input. It is made only once a heavy job has come up. In a
+/// long list it samples evenly spaced files, since looking at a tiny file costs as much as solving
+/// it.
+struct RemainingWork {
     stride: usize,
-    /// From each file that was asked, to the end.
+    /// The work from each sampled file to the end of the list.
     totals: Vec<u64>,
 }
 
-impl Lengths {
-    fn of(inputs: &[Entry]) -> Lengths {
-        const MOST_ASKED: usize = 512;
+impl RemainingWork {
+    fn of(inputs: &[Entry]) -> RemainingWork {
+        const MAX_SAMPLES: usize = 256;
         /// Opening a file takes as long as solving this much text.
         const PER_FILE: u64 = 1000;
-        let stride = inputs.len().div_ceil(MOST_ASKED);
+        const HEADER_BYTES: usize = 32;
+        let stride = inputs.len().div_ceil(MAX_SAMPLES);
         let mut totals = vec![0];
         for input in inputs.iter().step_by(stride).rev() {
             let length = input.volume.length(&input.path).unwrap_or(0);
-            totals.push(totals[totals.len() - 1] + stride as u64 * (PER_FILE + length));
+            // A pipe has no length, and reading from it would take the bytes away from its job.
+            let start = if length > 0 { read_start(input, HEADER_BYTES).ok() } else { None };
+            let work = PER_FILE + work_for(&start.unwrap_or_default(), length);
+            totals.push(totals[totals.len() - 1] + stride as u64 * work);
         }
         totals.reverse();
-        Lengths { stride, totals }
+        RemainingWork { stride, totals }
     }
 
     fn after(&self, index: usize) -> u64 {

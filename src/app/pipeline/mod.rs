@@ -7,6 +7,7 @@ pub mod bulk;
 pub mod case_writer;
 pub mod census;
 pub mod cutter;
+pub mod estimate;
 pub mod fingerprint;
 pub mod jobs;
 pub mod orphans;

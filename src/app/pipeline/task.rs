@@ -2,18 +2,13 @@
 
 use std::time::Instant;
 
+use super::estimate::{memory_for, work_for};
 use super::schedule::Weight;
 use crate::app::files::Entry;
 use crate::app::files::read::{self, Opened};
 use crate::app::report::{Result, show_path};
 use crate::app::system::within_memory;
-use crate::case::limits::SOLVER;
-use crate::engine::table_bytes;
 use crate::hardware::stages::Stage;
-use crate::parse::fast::{LONGEST_LINE, SHORTEST_LINE, first_header};
-
-/// A file's text, its sharks and an engine's store take about this many times its length.
-const MEMORY_PER_BYTE: u64 = 3;
 
 pub struct Task<'a> {
     pub input: &'a Entry,
@@ -38,7 +33,8 @@ impl<'a> Task<'a> {
         // Any stream may be large. It is not read yet, so the most that it holds in memory stands
         // in.
         let bytes = memory_for(opened.start(), length.unwrap_or(read::stream::MOST_HELD as u64));
-        Some(Weight { bytes, work: opened.length().or(length).unwrap_or(bytes), work_after: 0 })
+        let work = work_for(opened.start(), opened.length().or(length).unwrap_or(bytes));
+        Some(Weight { bytes, work, work_after: 0 })
     }
 
     /// Gives back its descriptor, unless it could not be opened again.
@@ -60,14 +56,4 @@ impl<'a> Task<'a> {
     pub fn opened(self) -> Result<Opened<'a>> {
         self.opened.unwrap_or_else(|| read::open(self.input))
     }
-}
-
-/// The most that solving a text of this length should take. Its `start` may show the first board.
-/// Whatever cannot belong to that case may be sharks on the largest board of all.
-pub fn memory_for(start: &[u8], length: u64) -> u64 {
-    let most_cells = u64::from(SOLVER.sharks.high);
-    let (cells, sharks) = first_header(start).unwrap_or((0, 0));
-    let beyond = length.saturating_sub((sharks + 1) * LONGEST_LINE as u64);
-    let first = table_bytes(cells, sharks.min(length / SHORTEST_LINE as u64));
-    MEMORY_PER_BYTE * length + first.max(table_bytes(most_cells, beyond / SHORTEST_LINE as u64))
 }

@@ -35,10 +35,10 @@ impl Header {
     }
 }
 
-/// The cells and the sharks of the case with which a plain text starts.
-pub fn first_header(text: &[u8]) -> Option<(u64, u64)> {
+/// The board and the number of sharks of the case with which a plain text starts.
+pub fn first_header(text: &[u8]) -> Option<(Board, usize)> {
     let header = Header::take(&mut text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text))?;
-    Some((header.board.cells().into(), header.count as u64))
+    Some((header.board, header.count))
 }
 
 /// Takes the sharks that follow `header`.
