@@ -77,14 +77,18 @@ proptest! {
 
 #[test]
 fn every_single_edit_reads_alike() {
-    let draw = Draw {
-        rows: 30,
-        cols: 100,
-        sharks: 26,
-        top_speed: 1000,
-        sizes: Sizes::Distinct(300),
-        seed: 5,
-    };
+    let sizes = Sizes::Distinct(300);
+    check_every_edit(Draw { rows: 30, cols: 100, sharks: 26, top_speed: 1000, sizes, seed: 5 });
+}
+
+#[test]
+fn every_single_edit_of_long_numbers_reads_alike() {
+    let sizes = Sizes::Distinct(38_461_538);
+    let top_speed = 1_000_000_000;
+    check_every_edit(Draw { rows: 5000, cols: 90, sharks: 26, top_speed, sizes, seed: 5 });
+}
+
+fn check_every_edit(draw: Draw) {
     let unix = draw.case().to_string();
     for text in [unix.replace('\n', "\r\n").into_bytes(), unix.into_bytes()] {
         for at in 0..text.len() {

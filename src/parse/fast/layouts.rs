@@ -4,7 +4,7 @@
 //! give a key, and a perfect hash of the key finds the layout. The tables are built, and the hash
 //! is proved perfect, at compile time.
 
-/// The most digits that `r c s d z` may have here. A longer field goes to the scalar reader.
+/// The most digits that `r c s d z` may have here. A longer field goes to `long_lines`.
 const MOST_DIGITS: [usize; 5] = [4, 4, 8, 1, 8];
 /// Where each field's digits end among the 32 aligned bytes, as `vector` draws them.
 const ENDS: [usize; 5] = [4, 8, 20, 24, 32];
@@ -14,11 +14,12 @@ const HASH_BITS: u32 = 14;
 /// Found by trying random odd numbers until no two keys collided.
 const MULTIPLIER: u64 = 0xd759_6e26_d333_388d;
 /// This shuffle index gives a zero, on x86 and on Arm.
-const ZERO: u8 = 0x80;
+pub const ZERO: u8 = 0x80;
 
 /// Where the byte after the size goes. It ends the line, and is checked with the digits.
 pub const LINE_END: usize = 22;
 
+/// Where the digits of a line go, for one choice of the fields' lengths.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Layout {

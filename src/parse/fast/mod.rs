@@ -7,6 +7,7 @@
 
 mod case;
 mod layouts;
+mod long_lines;
 mod scalar;
 mod vector;
 

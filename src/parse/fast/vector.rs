@@ -15,6 +15,8 @@
 //! A shuffle reaches only 16 bytes. So the left half is taken from the line's first 16, and the
 //! right half from its last 16.
 //!
+//! A window that has a speed or a size of nine or ten digits goes to `long_lines` instead.
+//!
 //! Every byte is checked. A line's spaces and length must be those of the layout, every other byte
 //! must be a digit, and no number may have a leading zero. No check branches: faults are gathered,
 //! and looked at once a window.
@@ -23,7 +25,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, i16x16, u8x16, u8x32, u8x64, u16x8, u16x16, u32x4, u32x8};
 
 use super::scalar::{self, LineEnd};
-use super::{SHORTEST_LINE, layouts};
+use super::{SHORTEST_LINE, layouts, long_lines};
 use crate::case::limits::{Field, SOLVER};
 use crate::case::{Board, SharksMut};
 
@@ -35,13 +37,7 @@ const LINE_BYTES: usize = 32;
 const LINES_PER_BLOCK: usize = BLOCK.div_ceil(SHORTEST_LINE);
 const MOST_LINES: usize = WINDOW / BLOCK * LINES_PER_BLOCK;
 /// The lines that are turned into arrays together.
-const BATCH: usize = 8;
-
-const FACTORS: [u16; 16] = {
-    let mut factors = [2561; 16];
-    factors[layouts::LINE_END / 2] = 1;
-    factors
-};
+pub const BATCH: usize = 8;
 
 // Eight digits cannot break these limits, so speeds and sizes need no check of their range.
 const _: () = assert!(SOLVER.speed.low == 0 && SOLVER.speed.high >= 99_999_999);
@@ -56,11 +52,12 @@ pub fn fill_most<S: Simd>(
     board: Board,
     line_end: LineEnd,
 ) -> Option<()> {
-    // The last 16 bytes of a short line start in the line before, so the first must have one.
+    // Loads start up to 16 bytes before a line, so the first needs two others before it.
     let whole = *text;
-    scalar::fill(text, &mut sharks.split_off_front(1)?, board, line_end)?;
+    scalar::fill(text, &mut sharks.split_off_front(2)?, board, line_end)?;
     let mut ends = [0; MOST_LINES];
     let mut groups = [[0; 4]; MOST_LINES];
+    let mut has_long_numbers = false;
     while sharks.len() >= BATCH {
         // In a file of many small cases, most of a whole window would belong to the next.
         let window =
@@ -71,18 +68,23 @@ pub fn fill_most<S: Simd>(
         }
         let mut chunk = sharks.split_off_front(lines)?;
         let first = whole.len() - text.len();
+        let ends = &ends[..lines];
         // SAFETY: `find_ends` notes the line feeds in rising order.
-        let is_well_formed =
-            unsafe { convert(simd, whole, first, &ends[..lines], line_end, &mut groups) };
-        if is_well_formed {
+        if !has_long_numbers && unsafe { convert(simd, whole, first, ends, line_end, &mut groups) }
+        {
             transpose(simd, &groups[..lines], &mut chunk);
-            if !is_on_board(&chunk, board) {
-                return None;
-            }
-            *text = &text[usize::from(ends[lines - 1]) + 1..];
+        } else if long_lines::convert(simd, &whole[first - 16..], ends, line_end, &mut groups) {
+            // More such lines are likely to follow, so the short kernel is not tried on them.
+            has_long_numbers = true;
+            long_lines::transpose(simd, &groups[..lines], &mut chunk)?;
         } else {
             scalar::fill(text, &mut chunk, board, line_end)?;
+            continue;
         }
+        if !is_on_board(&chunk, board) {
+            return None;
+        }
+        *text = &text[usize::from(ends[lines - 1]) + 1..];
     }
     Some(())
 }
@@ -120,9 +122,49 @@ struct Seen<S: Simd> {
     /// Not 0 if a line's spaces were not those of its layout.
     key_bits: u32,
     length_bits: u32,
-    /// For each aligned byte less `b'0'`: its greatest value, and its least beyond what it must be.
+    digits: Digits<S>,
+}
+
+/// Turns aligned digits into numbers, and remembers enough of them to check them all at the end.
+pub struct Digits<S: Simd> {
+    /// The place of the line end among the aligned bytes.
+    line_end: usize,
+    /// For each aligned byte less `b'0'`: its greatest value, and its least beyond its minimum.
     most: i8x32<S>,
     least: i8x32<S>,
+}
+
+impl<S: Simd> Digits<S> {
+    #[inline(always)]
+    pub fn new(simd: S, line_end: usize) -> Self {
+        Digits { line_end, most: i8x32::splat(simd, i8::MIN), least: i8x32::splat(simd, i8::MAX) }
+    }
+
+    /// Returns the value of each pair of digits. `minimum` is 1 where a 0 would be a leading zero.
+    #[inline(always)]
+    pub fn pairs(&mut self, digits: u8x32<S>, minimum: u8x32<S>) -> i16x16<S> {
+        let digits: i8x32<S> = digits.bitcast();
+        self.most = self.most.max(digits);
+        self.least = self.least.min(digits.saturating_sub(minimum.bitcast::<i8x32<S>>()));
+        // Two digits are the bytes of a + 256 b. Times 2,561, the high byte of that is 10 a + b.
+        // The line end is the first of its pair, and a factor of 1 leaves it out.
+        let mut factors = [2561; 16];
+        factors[self.line_end / 2] = 1;
+        ((digits.bitcast::<u16x16<S>>() * u16x16::from_slice(digits.simd, &factors)) >> 8).bitcast()
+    }
+
+    /// Whether every byte so far was a digit that may stand there, or the right line end.
+    #[inline(always)]
+    pub fn are_valid(&self, line_end: LineEnd) -> bool {
+        let simd = self.most.simd;
+        let mut least = [0; 32];
+        let mut most = [9; 32];
+        least[self.line_end] = line_end.bytes()[0] as i8 - b'0' as i8;
+        most[self.line_end] = least[self.line_end];
+        let in_range = self.least.simd_ge(i8x32::from_slice(simd, &least))
+            & self.most.simd_le(i8x32::from_slice(simd, &most));
+        in_range.all_true()
+    }
 }
 
 /// Writes each line as eight 16-bit groups, and says whether all were well formed. The lines begin
@@ -146,9 +188,8 @@ unsafe fn convert<S: Simd>(
     if first + usize::from(ends[0]) < lead || first + last + LINE_BYTES > text.len() {
         return false;
     }
-    let most = i8x32::splat(simd, i8::MIN);
-    let least = i8x32::splat(simd, i8::MAX);
-    let mut seen = Seen { key_bits: 0, length_bits: 0, most, least };
+    let digits = Digits::new(simd, layouts::LINE_END);
+    let mut seen = Seen { key_bits: 0, length_bits: 0, digits };
     let mut start = 0;
     let pairs = groups.as_flattened_mut().as_chunks_mut::<8>().0;
     for (two_ends, pair) in ends.as_chunks::<2>().0.iter().zip(pairs) {
@@ -171,13 +212,8 @@ unsafe fn convert<S: Simd>(
         lines[0].relaxed_narrow(lines[1]).bitcast::<u32x8<S>>().store_slice(pair);
     }
 
-    let mut least = [0; 32];
-    let mut most = [9; 32];
-    least[layouts::LINE_END] = line_end.bytes()[0] as i8 - b'0' as i8;
-    most[layouts::LINE_END] = least[layouts::LINE_END];
-    let in_range = seen.least.simd_ge(i8x32::from_slice(simd, &least))
-        & seen.most.simd_le(i8x32::from_slice(simd, &most));
-    seen.key_bits == 0 && (seen.length_bits as usize) < LINE_BYTES && in_range.all_true()
+    let has_known_layouts = seen.key_bits == 0 && (seen.length_bits as usize) < LINE_BYTES;
+    has_known_layouts && seen.digits.are_valid(line_end)
 }
 
 #[inline(always)]
@@ -195,22 +231,13 @@ fn convert_line<S: Simd>(
     seen.length_bits |= length;
 
     let halves = head.split().0.combine(u8x16::from_slice(simd, tail)) - b'0';
-    let digits: i8x32<S> =
-        halves.swizzle_dyn_within_blocks(u8x32::from_slice(simd, &layout.shuffle)).bitcast();
-    seen.most = seen.most.max(digits);
-    seen.least = seen
-        .least
-        .min(digits.saturating_sub(u8x32::from_slice(simd, &layout.least).bitcast::<i8x32<S>>()));
-
-    // Two digits are the bytes of a + 256 b. Times 2,561, the high byte of that is 10 a + b.
-    // The direction is paired with the line end, which a factor of 1 leaves out.
-    let pairs: i16x16<S> =
-        ((digits.bitcast::<u16x16<S>>() * u16x16::from_slice(simd, &FACTORS)) >> 8).bitcast();
+    let digits = halves.swizzle_dyn_within_blocks(u8x32::from_slice(simd, &layout.shuffle));
+    let pairs = seen.digits.pairs(digits, u8x32::from_slice(simd, &layout.least));
     pairs.pairwise_dot_product(weights(simd, 100, 1)).bitcast()
 }
 
 #[inline(always)]
-fn weights<S: Simd>(simd: S, first: u32, second: u32) -> i16x16<S> {
+pub fn weights<S: Simd>(simd: S, first: u32, second: u32) -> i16x16<S> {
     u32x8::splat(simd, second << 16 | first).bitcast()
 }
 
@@ -254,6 +281,35 @@ mod tests {
     use crate::case::SharkArrays;
     use crate::hardware::simd::{InstructionSet, with_simd};
 
+    #[test]
+    fn the_long_kernel_converts_every_layout_itself() {
+        for set in InstructionSet::available().into_iter().skip(1) {
+            for (layout, line_end) in (0..1600).flat_map(|n| [(n, LineEnd::Lf), (n, LineEnd::CrLf)])
+            {
+                let number = |digits: u32| match digits {
+                    10 => 1_000_000_000,
+                    _ => 987_654_321 / 10_u32.pow(9 - digits),
+                };
+                let lengths = [layout % 4, layout / 4 % 4, layout / 16 % 10, layout / 160];
+                let [row, col, speed, size] = lengths.map(|length| number(length + 1));
+                let line = format!("{row} {col} {speed} 3 {size}");
+                let text = [line.as_bytes(), line_end.bytes()].concat().repeat(40);
+                let mut ends = [0; MOST_LINES];
+                let mut groups = [[0; 4]; MOST_LINES];
+                let mut sharks = SharkArrays::unfilled(16);
+                with_simd!(set, simd => {
+                    let first = text.len() / 20;
+                    assert!(find_ends(simd, &text[first..], &mut ends) >= 16);
+                    let text = &text[first - 16..];
+                    assert!(long_lines::convert(simd, text, &ends[..16], line_end, &mut groups));
+                    long_lines::transpose(simd, &groups[..16], &mut sharks.as_mut()).unwrap();
+                });
+                let expected = [row, col, speed, 3, size];
+                assert!((0..16).all(|id| sharks.view().get(id).numbers() == expected));
+            }
+        }
+    }
+
     /// Falling back on the scalar reader would hide a kernel that never converts anything.
     #[test]
     fn the_kernel_converts_every_layout_itself() {
@@ -267,7 +323,7 @@ mod tests {
                 let text = [line.as_bytes(), line_end.bytes()].concat().repeat(40);
                 let mut ends = [0; MOST_LINES];
                 let mut groups = [[0; 4]; MOST_LINES];
-                let mut sharks = SharkArrays::zeroed(16);
+                let mut sharks = SharkArrays::unfilled(16);
                 with_simd!(set, simd => {
                     let first = text.len() / 40;
                     assert!(find_ends(simd, &text[first..], &mut ends) >= 16);
