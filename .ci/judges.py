@@ -23,7 +23,7 @@ from pathlib import Path
 
 TOOLS = Path(sys.executable).parent
 ROOT = Path(__file__).resolve().parent.parent
-SOLUTION = ROOT / "src/app/commands/export/programs/solution.cpp"
+SOLUTION = ROOT / "src/problem/export/programs/solution.cpp"
 EXAMPLES = ROOT / "docs/examples"
 CASES = 40
 
@@ -42,7 +42,7 @@ $\text{10⁴ ≤ x\_1}$, $é + µ$, ≤≥, and Ångström.
     1. Three
        1. Four
 
-""" + (ROOT / "src/app/problem/statement/known_formulas.md").read_text(encoding="utf-8")
+""" + (ROOT / "src/problem/statement/known_formulas.md").read_text(encoding="utf-8")
 
 EXTRA_SOLUTIONS = """
 [[solution]]

@@ -28,30 +28,43 @@
 // The library's own modules also hold a few helpers that only the command uses.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod case;
-mod engine;
-mod error;
-mod escape;
-mod hardware;
-mod parse;
+mod solver;
+
+#[cfg(feature = "cli")]
+mod answers;
+#[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
+mod bench;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod console;
+#[cfg(feature = "cli")]
+mod files;
+#[cfg(feature = "cli")]
+mod generate;
+#[cfg(feature = "cli")]
+mod judge;
+#[cfg(feature = "cli")]
+mod problem;
 #[cfg(feature = "python")]
 mod python;
-#[cfg(test)]
-mod testing;
-
 #[cfg(feature = "cli")]
-mod app;
+mod runner;
+#[cfg(feature = "cli")]
+mod trace;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use app::cli::run_command_line;
-pub use case::{Case, Direction, Shark};
-pub use engine::{Engine, solve};
-pub use error::{Error, ErrorKind};
+pub use cli::run_command_line;
+pub use solver::case::{Case, Direction, Shark};
+pub use solver::engine::{Engine, solve};
+pub use solver::error::{Error, ErrorKind};
 #[cfg(fuzzing)]
 #[doc(hidden)]
-pub use parse::agreement::assert_readers_agree;
-pub use parse::{parse, validate};
+pub use solver::parse::agreement::assert_readers_agree;
+pub use solver::parse::{parse, validate};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -17,12 +17,12 @@ use pyo3::types::{PyByteArray, PyBytes, PyString};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::case::limits::{Field, SOLVER, STATEMENT};
-use crate::case::{Board, Case, Direction, Shark};
-use crate::engine::{self, Engine};
-use crate::error::{Error, ErrorKind, Result};
-use crate::hardware::memory::catch_exhaustion;
-use crate::parse;
+use crate::solver::case::limits::{Field, SOLVER, STATEMENT};
+use crate::solver::case::{Board, Case, Direction, Shark};
+use crate::solver::engine::{self, Engine};
+use crate::solver::error::{Error, ErrorKind, Result};
+use crate::solver::hardware::memory::catch_exhaustion;
+use crate::solver::parse;
 
 /// How late an interrupt is noticed.
 const SIGNAL_CHECKS: Duration = Duration::from_millis(20);
@@ -236,7 +236,7 @@ fn validate(py: Python, case: &Bound<PyAny>) -> PyResult<()> {
 
 #[pyfunction]
 fn run_command(py: Python, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| crate::app::cli::run_arguments(arguments))
+    py.detach(|| crate::cli::run_arguments(arguments))
 }
 
 #[pymodule]

@@ -5,13 +5,13 @@
 use rayon::prelude::*;
 
 use super::*;
-use crate::app::files::Entry;
-use crate::app::mistakes::model::Flaw::*;
-use crate::app::mistakes::model::Swim;
-use crate::app::problem::Problem;
-use crate::app::problem::draw;
-use crate::app::problem::settings::ProblemSettings;
-use crate::app::report::Silent;
+use crate::console::report::Silent;
+use crate::files::Entry;
+use crate::problem::Problem;
+use crate::problem::mistakes::model::Flaw::*;
+use crate::problem::mistakes::model::Swim;
+use crate::problem::settings::ProblemSettings;
+use crate::problem::test_generation;
 
 fn turned(swim: Swim, is_wrong: bool) -> Option<(i32, i32)> {
     is_wrong.then(|| (swim.right().0, -swim.right().1))
@@ -146,7 +146,7 @@ fn unlisted_mistakes_seldom_win_a_subtask() {
     let seeds = std::env::var("SEEDS").map_or(100, |seeds| seeds.parse().unwrap());
     let settings = ProblemSettings::parse(&ProblemSettings::default_text(0)).unwrap();
     let problem = Problem { root: Entry::named("p".into()), settings };
-    let draw = |seed| draw::tests(&problem, seed, &Silent).unwrap();
+    let draw = |seed| test_generation::tests(&problem, seed, &Silent).unwrap();
     let drawn: Vec<_> = (1..=seeds).into_par_iter().map(draw).collect();
     let results = [SEEN, UNSEEN].map(|flaws| wins(&problem, &drawn, flaws));
     println!("won and tried, of the seen and of the unseen: {results:?}");

@@ -1,0 +1,159 @@
+//! What the listings prove about inputs that are not there.
+//!
+//! Every file has a *place*: its path below its given directory, joined to where that directory's
+//! answers are kept. So an answer's place leads to its input's by the naming rules alone, whether
+//! or not there is an out-dir, and however many directories share it. Places are *folded*, so that
+//! `input/2.IN` and `output/2.in` are one.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::files::Entry;
+use crate::files::archive::is_archive_name;
+use crate::files::disk::FileKind;
+use crate::files::find::Found;
+use crate::files::naming::names;
+use crate::files::naming::words::folded;
+use crate::files::volume::Volume;
+
+pub struct Census<'a> {
+    found: &'a Found,
+    out_dir: Option<&'a Path>,
+    /// The given directories, by their places.
+    roots: HashMap<PathBuf, Vec<&'a Entry>>,
+    /// The place of all that is no answer, cut at each dot of its name.
+    stems: HashSet<PathBuf>,
+    /// The folders, links and archives that the walk did not enter.
+    unentered: HashSet<PathBuf>,
+    /// The folders that hold other files than answers, but no good input.
+    foreign_folders: HashSet<PathBuf>,
+    /// The given directories with no good input anywhere.
+    foreign_trees: HashSet<PathBuf>,
+}
+
+impl<'a> Census<'a> {
+    /// `answers` are the identities of the files that cannot be inputs, and `beside` the folders
+    /// that were listed only for those. `good` has one valid input of each folder that holds any.
+    pub fn take(
+        found: &'a Found,
+        out_dir: Option<&Path>,
+        answers: &HashSet<u64>,
+        beside: &'a [Entry],
+        good: &HashMap<&Path, &Entry>,
+    ) -> Census<'a> {
+        let mut census = Census {
+            found,
+            out_dir: out_dir.map(|path| found.folders.get(&Volume::Disk, path).real.as_path()),
+            roots: HashMap::new(),
+            stems: HashSet::new(),
+            unentered: HashSet::new(),
+            foreign_folders: HashSet::new(),
+            foreign_trees: HashSet::new(),
+        };
+        let listed = &found.walked.listed;
+        let folders = &found.folders;
+        let entered: HashSet<PathBuf> =
+            listed.iter().chain(beside).map(|own| folders.resolved(own)).collect();
+        // A folder behind a link counts both where it really is, and where the walk met it.
+        let mut good_paths: Vec<PathBuf> = good.keys().map(PathBuf::from).collect();
+        for input in good.values() {
+            good_paths.extend(folders.resolved(input).parent().map(PathBuf::from));
+        }
+        let above_good: HashSet<&Path> =
+            good_paths.iter().flat_map(|own| own.ancestors()).collect();
+        let good_paths: HashSet<PathBuf> = good_paths.iter().map(|folder| folded(folder)).collect();
+        for (index, entry) in listed.iter().chain(beside).enumerate() {
+            let place = census.place(entry);
+            let folder = found.folders.get(&entry.volume, &entry.path);
+            let resolved = folders.resolved(entry);
+            let mut holds_others = false;
+            for child in folders.children(folder) {
+                if answers.contains(&folders.identity(&folder.child(child))) {
+                    continue;
+                }
+                let stems = stems_of(place.join(&*child.name));
+                if is_archive_name(&child.name) {
+                    census.unentered.extend(stems.iter().cloned());
+                } else if child.kind != FileKind::File
+                    && !entered.contains(&resolved.join(&*child.name))
+                {
+                    census.unentered.insert(stems[0].clone());
+                }
+                census.stems.extend(stems);
+                let may_be_input = !names::is_hidden(&child.name) && !names::is_answer(&child.name);
+                holds_others |= child.kind != FileKind::Folder && may_be_input;
+            }
+            let is_in_tree = index < listed.len();
+            let is_good =
+                [&resolved, &folder.real].iter().any(|own| good_paths.contains(&folded(own)));
+            if is_in_tree && holds_others && !is_good {
+                census.foreign_folders.insert(folded(&place));
+            }
+            if is_in_tree && entry.depth == 0 {
+                if !above_good.contains(&*resolved) {
+                    census.foreign_trees.insert(folded(&place));
+                }
+                census.roots.entry(place).or_default().push(entry);
+            }
+        }
+        for file in &found.walked.excluded {
+            census.stems.extend(stems_of(census.place(file)));
+        }
+        for root in &found.excluded_roots {
+            census.unentered.insert(folded(&census.place(root)));
+        }
+        census
+    }
+
+    fn place(&self, entry: &Entry) -> PathBuf {
+        let own_root = || self.found.folders.get(&entry.volume, entry.root()).real.as_path();
+        self.out_dir.unwrap_or_else(own_root).join(entry.below_root())
+    }
+
+    /// The files that a walk would have found, if there were one at this place.
+    pub fn files_at(&self, place: &Path) -> Vec<Entry> {
+        // Unless a pattern can tell them apart, one directory stands for all that share its place.
+        let most = if self.found.patterns.look_at_paths() { usize::MAX } else { 1 };
+        let mut files = Vec::new();
+        for (above, depth) in place.ancestors().zip(0..).skip(1) {
+            for root in self.roots.get(above).into_iter().flatten().take(most) {
+                let path = root.path.join(place.strip_prefix(above).unwrap_or(place));
+                files.push(Entry { depth, ..Entry::on(root.volume.clone(), path) });
+            }
+        }
+        files
+    }
+
+    /// Whether the walk came as near to the file as the folders that exist allow.
+    pub fn has_looked_for(&self, file: &Entry) -> bool {
+        !folded(&self.place(file)).ancestors().skip(1).any(|above| self.unentered.contains(above))
+    }
+
+    /// Whether something there has the file's stem, as `2.in.xz` has that of `2.in`.
+    pub fn has_namesake(&self, file: &Entry) -> bool {
+        let mut stem = self.place(file);
+        // In `fish.in3` it is the extension that tells one test from the next.
+        let extension = stem.extension().unwrap_or_default().as_encoded_bytes();
+        if !extension.iter().any(u8::is_ascii_digit) {
+            stem.set_extension("");
+        }
+        self.stems.contains(&folded(&stem))
+    }
+
+    /// Whether the file's folder may hold another problem's tests.
+    pub fn may_be_foreign(&self, file: &Entry) -> bool {
+        let place = folded(&self.place(file));
+        place.parent().is_some_and(|folder| self.foreign_folders.contains(folder))
+            || place.ancestors().any(|above| self.foreign_trees.contains(above))
+    }
+}
+
+/// `a.in.xz`, `a.in` and `a`, each folded.
+fn stems_of(mut place: PathBuf) -> Vec<PathBuf> {
+    let mut stems = vec![folded(&place)];
+    while place.extension().is_some() {
+        place.set_extension("");
+        stems.push(folded(&place));
+    }
+    stems
+}

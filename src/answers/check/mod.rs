@@ -1,0 +1,167 @@
+//! Inputs against their answer files.
+
+pub mod command;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use strum::IntoStaticStr;
+
+use super::orphans::Stale;
+use super::plan::Bulk;
+use crate::batch::answer_file::{self, Contents};
+use crate::batch::jobs;
+use crate::batch::solving::Solved;
+use crate::batch::task::Task;
+use crate::batch::warnings::{Doubts, InputWarnings, Occurrences, concerns_of};
+use crate::console::report::{Concern, Remedy, Result};
+use crate::console::system::leave_to_exit;
+use crate::files::Entry;
+use crate::files::find::Found;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Status {
+    Right,
+    Wrong,
+    Missing,
+    Orphan,
+}
+
+/// One case against one answer file, or one orphan.
+pub struct Finding<'a> {
+    pub status: Status,
+    pub path: &'a Path,
+    pub answer_path: &'a Path,
+    /// From 1; `None` for an orphan.
+    pub case: Option<usize>,
+    pub cases_in_file: usize,
+    pub answer: Option<u64>,
+    pub found: Option<&'a str>,
+    pub concerns: Vec<Concern>,
+}
+
+/// An input against its answer files.
+enum Compared<'a> {
+    /// So many answers were right.
+    Right(usize),
+    InFull(Box<(&'a [Entry], Vec<Contents>, Solved)>),
+}
+
+pub struct Checked {
+    /// The inputs and the orphans.
+    pub files: usize,
+    /// The right answers that were not listed.
+    pub unlisted: usize,
+}
+
+/// `on_file` is given the findings of each input, and then each orphan's. Unless it `lists_right`,
+/// an input whose answers are all right is only counted.
+pub fn check(
+    bulk: &Bulk,
+    found: Found,
+    lists_right: bool,
+    mut on_file: impl FnMut(&mut dyn Iterator<Item = Finding>) + Send,
+) -> Result<Checked> {
+    let work = bulk.plan(&found, true)?;
+    let (inputs, targets) = work.share();
+    let orphans = &work.orphans;
+    let mut warnings = InputWarnings::default();
+    let mut unlisted = 0;
+    let mut odd_forms = Occurrences::default();
+    let job = |index: usize, task: Task| {
+        let targets = targets[index].as_deref().map_err(Clone::clone)?;
+        let solved = bulk.solver.solve(task, bulk.sink)?;
+        let read = targets.iter().map(|target| answer_file::read_against(target, &solved.answers));
+        let contents = read.collect::<Result<Vec<_>>>()?;
+        // All else is done by one thread at a time, so it is spared what is simply right.
+        let is_plainly_right =
+            |own: &Contents| own.odd_form().is_none() && own.is_right(&solved.answers);
+        if !lists_right && contents.iter().all(is_plainly_right) {
+            return Ok((
+                Doubts::from(&solved),
+                Compared::Right(solved.answers.count() * targets.len()),
+            ));
+        }
+        Ok((Doubts::from(&solved), Compared::InFull(Box::new((targets, contents, solved)))))
+    };
+    let heap_bytes = |(_, compared): &(Doubts, Compared)| match compared {
+        Compared::Right(_) => 0,
+        Compared::InFull(all) => size_of_val(&**all) + 2 * all.2.heap_bytes(),
+    };
+    jobs::on_files(&inputs, &targets, bulk.sink, job, heap_bytes, |index, (doubts, compared)| {
+        let input = &inputs[index];
+        warnings.add(input, doubts, bulk.sink);
+        let (targets, contents, solved) = match compared {
+            Compared::InFull(all) => *all,
+            Compared::Right(answers) => {
+                unlisted += answers;
+                return ControlFlow::Continue(());
+            }
+        };
+        let files = || targets.iter().zip(&contents);
+        for (target, contents) in files() {
+            odd_forms.add(contents.odd_form().is_some().into(), &target.path);
+        }
+        on_file(
+            &mut files().flat_map(|(target, contents)| {
+                compare(&input.path, &target.path, &solved, contents)
+            }),
+        );
+        ControlFlow::Continue(())
+    });
+    for Stale { file, held, .. } in orphans {
+        let path = file.path.as_path();
+        let found = held.lines().next();
+        on_file(&mut std::iter::once(Finding {
+            status: Status::Orphan,
+            path,
+            answer_path: path,
+            case: None,
+            cases_in_file: 0,
+            answer: None,
+            found,
+            concerns: Vec::new(),
+        }));
+    }
+    warnings.warn_of_limits(bulk.sink);
+    warnings.warn_of_cuts(bulk.sink);
+    warnings.warn_of_form(bulk.sink);
+    let fault = "not plain digits, so a judge would fail right programs";
+    odd_forms.warn(bulk.sink, Concern::AnswerForm, "answer file", fault, |_| Remedy::Rewrite);
+    let files = inputs.len() + orphans.len();
+    leave_to_exit((inputs, targets));
+    leave_to_exit(work);
+    leave_to_exit(found);
+    Ok(Checked { files, unlisted })
+}
+
+/// A finding for each case, and one more if the file goes on past the last.
+fn compare<'a>(
+    path: &'a Path,
+    answer_path: &'a Path,
+    solved: &'a Solved,
+    contents: &'a Contents,
+) -> impl Iterator<Item = Finding<'a>> {
+    let answers = &solved.answers;
+    let cases_in_file = answers.count();
+    let refused_form = contents.odd_form();
+    let mut expected = answers.text().lines();
+    let mut found = contents.lines().lines();
+    (1..=cases_in_file + 1).map_while(move |case| {
+        let answer = expected.next();
+        let found = found.next().map(|number| refused_form.unwrap_or(number));
+        let status = match contents {
+            _ if answer.is_none() && found.is_none() => return None,
+            Contents::Missing => Status::Missing,
+            Contents::Foreign(_) => Status::Wrong,
+            _ if answer == found && refused_form.is_none() => Status::Right,
+            _ => Status::Wrong,
+        };
+        let answer = answer.and_then(|answer| answer.parse().ok());
+        let mut concerns = concerns_of(solved, case - 1, true);
+        concerns.extend(refused_form.map(|_| Concern::AnswerForm));
+        let case = Some(case);
+        Some(Finding { status, path, answer_path, case, cases_in_file, answer, found, concerns })
+    })
+}

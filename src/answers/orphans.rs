@@ -1,0 +1,248 @@
+//! The one rule for removing an answer file: it goes only on proof, and in any doubt it stays.
+//!
+//! An *orphan* is a file that nothing claims in the map of owners, and whose name is that of the
+//! answer to an input which is known to be absent. Only here does a name lead backwards. The answer
+//! of a *spoilt* input, a case that has gone bad, may go too. Either must hold only answers, and
+//! have no part in a link.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::absence::Census;
+use crate::batch::answer_file;
+use crate::batch::solving::Solver;
+use crate::console::report::{Concern, Notice, Sink};
+use crate::files::Entry;
+use crate::files::find::answers::KeptAnswers;
+use crate::files::find::shard::Shard;
+use crate::files::find::{self, Found};
+use crate::files::naming::folders::Located;
+use crate::files::naming::owners::Owners;
+use crate::files::naming::{names, rules};
+
+/// An answer file that may be removed.
+pub struct Stale {
+    pub file: Entry,
+    /// The answers in it, a line each.
+    pub held: String,
+    /// An orphan is one only as long as these inputs are absent.
+    pub absent_inputs: Vec<PathBuf>,
+    /// `None` for an orphan.
+    pub bad_input: Option<PathBuf>,
+}
+
+/// Why a file stays, as the end of "passed over 2 answer files …".
+type Doubt = &'static str;
+const OTHER_NAME: Doubt = "with a name that this run gives to no answer";
+const UNSEEN: Doubt = "whose input may lie where this run could not look";
+const NAMESAKE: Doubt = "whose input may be a file of the same stem";
+const NO_GOOD_INPUT: Doubt = "of a directory with no good input";
+const LINKED: Doubt = "that a link leads to";
+const NOT_ANSWERS: Doubt = "holding something other than answers, one to a line";
+const UNREADABLE: Doubt = "that cannot be read";
+
+/// `Ok(None)` for a file that is empty, or whose input the user left out.
+type Verdict = Result<Option<Stale>, Doubt>;
+
+pub struct Pruner<'a> {
+    pub found: &'a Found,
+    pub owners: &'a Owners<'a>,
+    pub solver: Solver,
+    pub sink: &'a dyn Sink,
+}
+
+/// What is gathered once for all the files that nothing claims.
+struct Evidence<'a> {
+    census: Census<'a>,
+    is_walk_whole: bool,
+    input_extensions: HashSet<&'a OsStr>,
+    answer_extensions: HashSet<&'a OsStr>,
+}
+
+impl Pruner<'_> {
+    /// Those of this shard, in natural order.
+    pub fn orphans(&self, kept: &KeptAnswers, shard: Option<Shard>) -> Vec<Stale> {
+        let Found { folders, patterns, walked, .. } = self.found;
+        let naming = self.owners.naming;
+        let out_dir = naming.out_dir.as_deref();
+        // The answers of the inputs that the user listed as gone, each with its input.
+        let mut of_gone = Vec::new();
+        for input in &self.found.gone {
+            let existing = naming.existing_answers(folders, input, out_dir);
+            let files = existing.map(|file| naming.in_its_tree(&file.entry(), input));
+            of_gone.extend(files.filter(|file| !patterns.exclude(file)).map(|file| (file, input)));
+        }
+        let of_gone = of_gone.par_iter().map(|(file, input)| (file, Some(*input)));
+        let all = of_gone.chain(kept.files.par_iter().map(|file| (&**file, None)));
+        let unowned = all.clone().map_with(None, |last_folder, (file, input)| {
+            let is_claimed = self.owners.owner(&folders.locate_next(file, last_folder)).is_some();
+            (!is_claimed && shard.is_none_or(|shard| shard.holds(file))).then_some((file, input))
+        });
+        let mut unowned: Vec<(&Entry, Option<&Entry>)> = unowned.flatten_iter().collect();
+        if unowned.is_empty() {
+            return Vec::new();
+        }
+        unowned.sort_by(|a, b| find::order::compare_paths(&a.0.path, &b.0.path));
+        let answers: HashSet<u64> = all.map(|(file, _)| folders.identity_of(file)).collect();
+        let targets = self.owners.targets.iter().flatten().flatten();
+        let evidence = Evidence {
+            census: Census::take(self.found, out_dir, &answers, &kept.listed, &self.good_folders()),
+            is_walk_whole: self.found.is_whole(),
+            input_extensions: walked.inputs.iter().map(extension).collect(),
+            answer_extensions: targets.map(extension).collect(),
+        };
+        self.keep_proven(unowned, |file, gone_input| self.prove_orphan(file, gone_input, &evidence))
+    }
+
+    /// Which answer files may go, of those that each spoilt input has.
+    pub fn of_spoilt(&self, spoilt: &[(&Entry, Vec<Entry>)]) -> Vec<Stale> {
+        let good = if spoilt.is_empty() { HashMap::new() } else { self.good_folders() };
+        let mut files = Vec::new();
+        for &(input, ref old) in spoilt {
+            files.extend(
+                old.iter().map(|file| (self.owners.naming.in_its_tree(file, input), input)),
+            );
+        }
+        self.keep_proven(files.iter().map(|(file, input)| (file, *input)), |file, input| {
+            if !good.contains_key(self.real_folder(input)) && !self.found.was_given(input) {
+                return Err(NO_GOOD_INPUT);
+            }
+            let bad_input = Some(input.path.clone());
+            Ok(self.examine(file, Vec::new())?.map(|stale| Stale { bad_input, ..stale }))
+        })
+    }
+
+    /// Tries each file once, and warns of those that stay.
+    fn keep_proven<'f, T>(
+        &self,
+        files: impl IntoIterator<Item = (&'f Entry, T)>,
+        prove: impl Fn(&Entry, T) -> Verdict,
+    ) -> Vec<Stale> {
+        let folders = &self.found.folders;
+        let mut seen = HashSet::new();
+        let mut doubts: BTreeMap<Doubt, Vec<PathBuf>> = BTreeMap::new();
+        let mut proven = Vec::new();
+        for (file, input) in files {
+            if seen.insert(folders.identity_of(file)) {
+                match prove(file, input) {
+                    Ok(stale) => proven.extend(stale),
+                    // Another run may have removed the file since its folder was listed.
+                    Err(_) if file.volume.check_exists(&file.path).is_err() => {}
+                    Err(doubt) => doubts.entry(doubt).or_default().push(file.path.clone()),
+                }
+            }
+        }
+        for (doubt, paths) in doubts {
+            let concern =
+                if doubt == UNREADABLE { Concern::Unreadable } else { Concern::NotPruned };
+            Notice::passed_over(concern, "answer file", doubt, paths)
+                .inspect(|notice| self.sink.warning(notice));
+        }
+        proven
+    }
+
+    fn real_folder<'e>(&'e self, file: &Entry) -> &'e Path {
+        &self.found.folders.get(&file.volume, file.folder()).real
+    }
+
+    /// One valid input of each folder that has any, by the folder's real path.
+    fn good_folders(&self) -> HashMap<&Path, &Entry> {
+        let mut good = HashMap::new();
+        for input in &self.found.walked.inputs {
+            let folder = self.real_folder(input);
+            if !good.contains_key(folder) && self.solver.is_good(input) {
+                good.insert(folder, input);
+            }
+        }
+        good
+    }
+
+    fn prove_orphan(
+        &self,
+        file: &Entry,
+        gone_input: Option<&Entry>,
+        evidence: &Evidence,
+    ) -> Verdict {
+        let Evidence { census, is_walk_whole, .. } = evidence;
+        let patterns = &self.found.patterns;
+        let inputs = gone_input
+            .map_or_else(|| self.possible_inputs(file, evidence), |input| vec![input.clone()]);
+        let is_left_out = inputs.iter().any(|input| patterns.exclude_with_folders(input))
+            || patterns.do_the_picking() && !inputs.iter().any(|input| patterns.pick(input));
+        if is_behind_link(file) {
+            Err(LINKED)
+        } else if inputs.is_empty() {
+            Err(OTHER_NAME)
+        } else if is_left_out {
+            Ok(None)
+        } else if !is_walk_whole || !inputs.iter().all(|input| census.has_looked_for(input)) {
+            Err(UNSEEN)
+        } else if inputs.iter().any(|input| census.has_namesake(input)) {
+            Err(NAMESAKE)
+        } else if gone_input.is_none() && inputs.iter().any(|input| census.may_be_foreign(input)) {
+            Err(NO_GOOD_INPUT)
+        } else {
+            self.examine(file, inputs.into_iter().map(|input| input.path).collect())
+        }
+    }
+
+    /// The inputs in the given directories whose answer this run would call by the file's name.
+    fn possible_inputs(&self, file: &Entry, evidence: &Evidence) -> Vec<Entry> {
+        let Owners { folders, naming, .. } = self.owners;
+        let answer = folders.locate(file);
+        let folder = &answer.folder.real;
+        let asked = naming.extension.as_deref().unwrap_or("out");
+        let stands_for_out = names::is_one_of(extension(file), &["out", "ans", asked]);
+        let usual_name = names::with_extension(names::without_gz(&answer.name), "out");
+        // The answers to a given `in/` lie straight in the out-dir, as if that were its `out/`.
+        let is_at_top = naming.out_dir.is_some() && file.depth == 1;
+        let home = self.found.answer_folders.first().filter(|_| is_at_top);
+        let home = home.map(|home| folders.get(&home.volume, &home.path));
+        let mut places = Vec::new();
+        for rule in if naming.pairs.is_empty() { &rules::USUAL[..] } else { &naming.pairs } {
+            if rule.takes_any_name() && !evidence.answer_extensions.contains(extension(file)) {
+                continue;
+            }
+            let mut seen = answer.clone();
+            if naming.pairs.is_empty() && rule.has_free_extension() && stands_for_out {
+                seen.name = usual_name.as_os_str().into();
+            }
+            places.extend(rule.to_input(folders, &seen).map(|route| route.follow(folder)));
+            let at_home =
+                home.and_then(|folder| rule.to_input(folders, &Located { folder, ..seen }));
+            places.extend(at_home.map(|route| folder.join(route.name)));
+        }
+        // Whatever a pattern picks has its stem in its answer's name.
+        if self.found.patterns.do_the_picking() && stands_for_out {
+            let place = folder.join(usual_name);
+            places.extend(evidence.input_extensions.iter().map(|own| place.with_extension(own)));
+        }
+        places.iter().flat_map(|place| evidence.census.files_at(place)).collect()
+    }
+
+    /// What any file must pass before it goes.
+    fn examine(&self, file: &Entry, absent_inputs: Vec<PathBuf>) -> Verdict {
+        if is_behind_link(file) || self.owners.is_linked_to(&file.path) {
+            return Err(LINKED);
+        }
+        let held = answer_file::answers_alone(file).map_err(|_| UNREADABLE)?.ok_or(NOT_ANSWERS)?;
+        Ok((!held.is_empty()).then(|| Stale {
+            file: file.clone(),
+            held,
+            absent_inputs,
+            bad_input: None,
+        }))
+    }
+}
+
+/// Whether the file is a link, or is reached through one below its given directory.
+fn is_behind_link(file: &Entry) -> bool {
+    file.path.ancestors().take(file.depth as usize).any(Path::is_symlink)
+}
+
+fn extension(file: &Entry) -> &OsStr {
+    Path::new(names::without_gz(file.name())).extension().unwrap_or_default()
+}

@@ -1,0 +1,188 @@
+//! `fishking solve`
+
+use clap::Args;
+
+use super::stream::stream;
+use super::table::{self, Rows, StatsTable};
+use super::write_answers::{self, WriteEvent};
+use crate::answers::plan::Bulk;
+use crate::answers::print::{self, Removal};
+use crate::answers::solve;
+use crate::batch::answer_file::Writing;
+use crate::batch::solving::{Solved, Solver};
+use crate::console::flags::{ANSWER_FILES, RARE, RUNNING, SolveFlags};
+use crate::console::report::{Concern, Counts, Fault, Result};
+use crate::console::{Console, Format};
+use crate::files::Entry;
+use crate::files::find::{AnswerFiles, Found};
+
+/// Solve files, directories or zips, and print or write the answers
+///
+/// One file, or standard input, gets just its answer. Several get `answer<TAB>path`, a line a
+/// case. A bad file gets an error and no answer, and the others go on.
+#[derive(Args, Default)]
+#[command(after_help = "\
+Examples:
+  fishking solve case.in
+  fishking solve tests --write --force --prune
+  fishking solve tests --stats --format csv > answers.csv")]
+pub struct SolveCommand {
+    /// Write each input's answer file in place of printing; --out-dir implies it
+    #[arg(long, help_heading = ANSWER_FILES)]
+    write: bool,
+    /// Replace answer files that hold a different answer, after saving them in .fishking-undo
+    #[arg(long, help_heading = ANSWER_FILES)]
+    force: bool,
+    /// Remove the answer files whose input is gone, or has gone bad, after saving them there too
+    #[arg(long, help_heading = ANSWER_FILES)]
+    prune: bool,
+    /// Change nothing, and list what would be written, replaced and removed
+    #[arg(long, help_heading = ANSWER_FILES)]
+    dry_run: bool,
+    #[command(flatten)]
+    solving: SolveFlags,
+
+    /// Add each case's caught, eaten, survivors, moves and duplicate_of, and sum them up
+    #[arg(long, help_heading = RUNNING)]
+    stats: bool,
+    /// Answer each case on standard input as soon as it has arrived
+    #[arg(long, conflicts_with_all = NOT_WITH_STREAM, help_heading = RUNNING)]
+    stream: bool,
+    /// Print the path beside the answer of a single file too
+    #[arg(long, help_heading = RARE, hide_short_help = true)]
+    with_path: bool,
+}
+
+/// The flags that are about files.
+const NOT_WITH_STREAM: [&str; 12] = [
+    "write",
+    "force",
+    "prune",
+    "dry_run",
+    "out_dir",
+    "ext",
+    "root",
+    "shard",
+    "files_from",
+    "glob",
+    "exclude",
+    "pair",
+];
+
+impl SolveCommand {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        console.begin_csv(table::columns(self.stats));
+        if self.stream {
+            return self.stream_answers(console);
+        }
+        self.solving.threads.start()?;
+        if self.dry_run {
+            console.begin_dry_run();
+        }
+        let mut selection = self.solving.selection()?;
+        let writes = self.write || self.solving.out_dir.is_some();
+        if writes {
+            selection.answer_files = AnswerFiles::Written;
+        }
+        let found = selection.find(console)?;
+        let mut bulk = self.solving.bulk(&selection, &found, console);
+        bulk.solver.keep_stats = self.stats;
+        if writes {
+            return self.write_answers(console, &bulk, found);
+        }
+        let flags = [
+            ("--force", self.force),
+            ("--prune", self.prune),
+            ("--dry-run", self.dry_run),
+            ("--ext", self.solving.ext.is_some()),
+        ];
+        for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given) {
+            console.warn(Concern::UnusedFlag, format!("{flag} does nothing without --write"));
+        }
+        let unwalked = found.failures;
+        let is_bare = self.solving.inputs.is_single(&found) && !self.with_path;
+        let count = if self.stats {
+            let mut table = StatsTable::new(console);
+            let print = |inputs: &[Entry], index: usize, solved: Solved| {
+                table.print(Rows::new(inputs, index, &solved));
+                console.break_if_closed()
+            };
+            solve::solve(&bulk, found, !is_bare, |_, _, solved| solved, Solved::heap_bytes, print)
+                .inspect(|_| table.finish())
+        } else {
+            let format = |inputs: &[Entry], index: usize, solved: Solved| match console.format {
+                Format::Text if is_bare => solved.answers.text().into(),
+                _ => Rows::new(inputs, index, &solved).format(console),
+            };
+            solve::solve(&bulk, found, !is_bare, format, Vec::capacity, |_, _, text| {
+                console.print_bytes(&text);
+                console.break_if_closed()
+            })
+        };
+        if let Some(count) = count.filter(|_| !is_bare) {
+            console.summary(count + unwalked, "file", &[]);
+        }
+        Ok(())
+    }
+
+    fn stream_answers(&self, console: &Console) -> Result<()> {
+        if self.solving.inputs.paths.iter().any(|path| path != "-") {
+            return Err(Fault::usage("--stream reads standard input, and takes no path"));
+        }
+        let solver = Solver { keep_stats: self.stats, ..self.solving.solver(console) };
+        let stdin = [Entry::named("-".into())];
+        let mut table = StatsTable::new(console);
+        stream(solver, self.solving.threads.count(), console, |first_case, solved| {
+            let rows = Rows { first_case, ..Rows::new(&stdin, 0, solved) };
+            if self.stats {
+                table.print(rows);
+            } else if console.format == Format::Text && !self.with_path {
+                console.print_bytes(solved.answers.text().as_bytes());
+            } else {
+                console.print_bytes(&rows.format(console));
+            }
+            console.flush();
+            console.break_if_closed()
+        })?;
+        table.finish();
+        Ok(())
+    }
+
+    /// A closed pipe never cuts the writing of files short.
+    fn write_answers(&self, console: &Console, bulk: &Bulk, found: Found) -> Result<()> {
+        let unwalked = found.failures;
+        let mut counts = Counts::default();
+        let mut removed = 0;
+        let mut table = StatsTable::new(console);
+        let writing = Writing { force: self.force, is_dry_run: self.dry_run };
+        let count = write_answers::write(bulk, found, writing, self.prune, |event| match event {
+            WriteEvent::Stored { inputs, index, solved, files } => {
+                console.count_written(files.iter().map(|file| &file.written), &mut counts);
+                for file in &files {
+                    print::print_replaced(console, file);
+                    if self.dry_run {
+                        print::print_foreseen(console, file, solved);
+                    }
+                }
+                // Of several answer files, a row names the first that is most noteworthy.
+                let file = files.iter().rev().max_by_key(|file| file.written.status());
+                let rows = Rows { file, ..Rows::new(inputs, index, solved) };
+                if file.is_some() && self.stats {
+                    table.print(rows);
+                } else if file.is_some() && console.format != Format::Text {
+                    console.print_bytes(&rows.format(console));
+                }
+            }
+            WriteEvent::Removed(stale) => {
+                removed += 1;
+                let removal = stale.bad_input.as_deref().map_or(Removal::Orphan, Removal::BadInput);
+                print::print_removed(console, &stale.file.path, removal, &stale.held);
+            }
+        })?;
+        table.finish();
+        let mut details = counts.named();
+        details.push((removed, "removed"));
+        console.summary(count + unwalked, "file", &details);
+        Ok(())
+    }
+}

@@ -1,0 +1,56 @@
+//! Solves inputs, and hands their answers to the caller in order.
+
+pub mod command;
+pub mod print_stats;
+pub mod splitter;
+pub mod stats;
+pub mod stream;
+pub mod table;
+pub mod write_answers;
+
+use std::ops::ControlFlow;
+
+use super::plan::Bulk;
+use crate::batch::jobs;
+use crate::batch::solving::Solved;
+use crate::batch::task::Task;
+use crate::batch::warnings::{Doubts, InputWarnings};
+use crate::console::system::leave_to_exit;
+use crate::files::Entry;
+use crate::files::find::Found;
+
+/// Returns how many inputs there were, or `None` if `on_solved` broke off. Both callbacks are given
+/// the inputs and an index. `prepare` runs on the thread that solved the input, and `on_solved`
+/// gets what it made, in order.
+pub fn solve<T: Send>(
+    bulk: &Bulk,
+    mut found: Found,
+    warns_of_cuts: bool,
+    prepare: impl Fn(&[Entry], usize, Solved) -> T + Sync,
+    heap_bytes: impl Fn(&T) -> usize + Sync,
+    mut on_solved: impl FnMut(&[Entry], usize, T) -> ControlFlow<()> + Send,
+) -> Option<usize> {
+    let inputs = &mut found.walked.inputs;
+    inputs.retain(|input| bulk.is_in_shard(input));
+    let mut warnings = InputWarnings::default();
+    let mut flow = ControlFlow::Continue(());
+    let job = |index: usize, task: Task| {
+        let solved = bulk.solver.solve(task, bulk.sink)?;
+        // The thread that took the memory of the answers frees it the fastest.
+        Ok((Doubts::from(&solved), prepare(inputs, index, solved)))
+    };
+    let heap_bytes = |(_, prepared): &(Doubts, T)| heap_bytes(prepared);
+    jobs::on_files(inputs, &[], bulk.sink, job, heap_bytes, |index, (doubts, prepared)| {
+        warnings.add(&inputs[index], doubts, bulk.sink);
+        flow = on_solved(inputs, index, prepared);
+        flow
+    });
+    flow.continue_value()?;
+    warnings.warn_of_limits(bulk.sink);
+    if warns_of_cuts {
+        warnings.warn_of_cuts(bulk.sink);
+    }
+    let count = inputs.len();
+    leave_to_exit(found);
+    Some(count)
+}

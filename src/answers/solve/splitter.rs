@@ -1,0 +1,225 @@
+//! Cuts a stream of plain cases apart as it arrives, without reading their numbers.
+//!
+//! A header says how many lines follow it, so counting line feeds finds the end of each case. What
+//! is clearly no case ends the stream at once, since the rest of its lines may never come.
+
+use std::ops::Range;
+
+use crate::batch::estimate::{memory_for, work_for};
+use crate::batch::solving::{Solved, Solver};
+use crate::console::report::Fault;
+use crate::solver::case::Board;
+use crate::solver::case::limits::{Field, Limits, SOLVER};
+use crate::solver::error::{Error, ErrorKind, Place};
+use crate::solver::escape::excerpt;
+use crate::solver::hardware::memory::reserve;
+
+/// Far more than five numbers take. It bounds what an endless line can cost.
+const LONGEST_LINE: usize = 256;
+const BOM: &[u8] = "\u{feff}".as_bytes();
+
+/// Some cases that have arrived whole.
+#[derive(Default)]
+pub struct Block {
+    pub text: Vec<u8>,
+    pub cuts: Vec<Cut>,
+    /// Why the stream ends after them, if it does.
+    pub fault: Option<Fault>,
+}
+
+impl Block {
+    /// Its cases are solved in turn, so it takes what the largest does.
+    pub fn memory(&self) -> u64 {
+        let texts = self.cuts.iter().map(|cut| &self.text[cut.bytes.clone()]);
+        texts.map(|text| memory_for(text, text.len() as u64)).max().unwrap_or(0)
+    }
+
+    pub fn work(&self) -> u64 {
+        let texts = self.cuts.iter().map(|cut| &self.text[cut.bytes.clone()]);
+        texts.map(|text| work_for(text, text.len() as u64)).sum()
+    }
+
+    /// The answers as far as the first fault.
+    pub fn solve(self, solver: Solver, threads: usize) -> (Solved, Option<Fault>) {
+        let mut all = Solved::default();
+        for cut in &self.cuts {
+            let text = &self.text[cut.bytes.clone()];
+            let solved = solver.solve_piece(text, threads).map_err(|fault| fault.error);
+            // The lenient reader takes notes and several cases, and a stream may have neither here.
+            let is_one_case =
+                |solved: &Solved| solved.skipped.is_empty() && solved.answers.count() == 1;
+            let bad_line =
+                if solved.as_ref().is_ok_and(is_one_case) { None } else { first_bad_line(text) };
+            match bad_line.map_or(solved, Err) {
+                Ok(solved) => all.append(solved),
+                Err(error) => {
+                    return (all, Some(error.after_lines(cut.line - 1).in_case(cut.case).into()));
+                }
+            }
+        }
+        (all, self.fault)
+    }
+}
+
+/// One case's place in its block, and in the stream.
+pub struct Cut {
+    pub bytes: Range<usize>,
+    pub case: usize,
+    pub line: usize,
+}
+
+#[derive(Default)]
+pub struct Cutter {
+    /// A problem's own, if they are to be held to.
+    strict_limits: Option<Limits>,
+    /// The case that is still arriving, after any that `feed` has just finished.
+    text: Vec<u8>,
+    start: usize,
+    scanned: usize,
+    /// Those of the case that is arriving, once its header has come.
+    lines_left: Option<usize>,
+    lines_in_case: usize,
+    lines_before: usize,
+    cases_before: usize,
+}
+
+impl Cutter {
+    pub fn new(solver: Solver) -> Self {
+        Cutter { strict_limits: solver.strict.then_some(solver.limits), ..Cutter::default() }
+    }
+
+    /// How many lines follow a header. None follow one that the reader will refuse, so that it can
+    /// do so at once.
+    fn lines_after(&self, [rows, cols, sharks]: [u64; 3]) -> Option<u32> {
+        let limits = self.strict_limits.unwrap_or(SOLVER);
+        let rows = limits.admit(Field::Rows, rows, Board::default())?;
+        let cols = limits.admit(Field::Cols, cols, Board::default())?;
+        limits.admit(Field::Count, sharks, Board { rows, cols })
+    }
+    /// The cases that these bytes complete.
+    pub fn feed(&mut self, bytes: &[u8]) -> Block {
+        reserve(&mut self.text, bytes.len());
+        self.text.extend_from_slice(bytes);
+        let mut cuts = Vec::new();
+        while self.take_header() && self.take_sharks() {
+            self.cases_before += 1;
+            let bytes = self.start..self.scanned;
+            cuts.push(Cut { bytes, case: self.cases_before, line: self.lines_before + 1 });
+            self.lines_before += self.lines_in_case;
+            self.start = self.scanned;
+            self.lines_left = None;
+        }
+        if self.start == 0 {
+            return Block::default();
+        }
+        let rest = self.text[self.start..].to_vec();
+        self.scanned -= std::mem::take(&mut self.start);
+        Block { text: std::mem::replace(&mut self.text, rest), cuts, fault: None }
+    }
+
+    /// Passes over blank lines. `false` if the header has not come, or is none.
+    fn take_header(&mut self) -> bool {
+        while self.lines_left.is_none() {
+            if self.text[self.start..].starts_with(BOM) {
+                self.start += BOM.len();
+            }
+            self.scanned = self.start;
+            let rest = &self.text[self.start..];
+            let Some(feed) = memchr::memchr(b'\n', rest) else { return false };
+            if rest[..feed].trim_ascii().is_empty() {
+                self.start += feed + 1;
+                self.lines_before += 1;
+                continue;
+            }
+            let Some(header) = numbers(&rest[..feed]) else { return false };
+            let sharks = self.lines_after(header).unwrap_or(0);
+            self.scanned += feed + 1;
+            self.lines_in_case = 1 + sharks as usize;
+            self.lines_left = Some(sharks as usize);
+        }
+        true
+    }
+
+    /// `false` if some of their lines have not come.
+    fn take_sharks(&mut self) -> bool {
+        let Some(left) = &mut self.lines_left else { return false };
+        while *left > 0 && self.scanned < self.text.len() {
+            // Counting is many times as fast as finding each line, and a line has over 8 bytes.
+            let rest = &self.text[self.scanned..];
+            let stretch = &rest[..rest.len().min(8 * *left + 32)];
+            let feeds = memchr::memchr_iter(b'\n', stretch).count();
+            let last = if feeds < *left {
+                None
+            } else {
+                memchr::memchr_iter(b'\n', stretch).nth(*left - 1)
+            };
+            self.scanned += last.map_or(stretch.len(), |feed| feed + 1);
+            *left = left.saturating_sub(feeds);
+        }
+        *left == 0
+    }
+
+    /// Why what is still arriving cannot become a case, if its last lines show that.
+    pub fn fault_so_far(&self) -> Option<Error> {
+        let mut lines = self.text.rsplit(|&byte| byte == b'\n');
+        let unfinished = lines.next()?;
+        let lines_come = self.lines_left.map_or(0, |left| self.lines_in_case - left);
+        let looks_right = match lines.next() {
+            Some(last) if lines_come > 1 => numbers::<5>(last).is_some(),
+            Some(_) => lines_come == 1,
+            None => true,
+        };
+        let is_short =
+            unfinished.len() <= LONGEST_LINE && self.text.len() <= (lines_come + 1) * LONGEST_LINE;
+        if looks_right && is_short { None } else { self.fault_at_end() }
+    }
+
+    /// Why the stream may not end here.
+    pub fn fault_at_end(&self) -> Option<Error> {
+        if self.text.trim_ascii().is_empty() && self.text.len() <= LONGEST_LINE {
+            return None;
+        }
+        let error = first_bad_line(&self.text).unwrap_or_else(|| {
+            let expected = self.lines_in_case - 1;
+            let found = expected - self.lines_left.unwrap_or(0);
+            let cause =
+                format!("too few sharks: M is {expected}, but the input ends after {found}");
+            Error::new(ErrorKind::TooFewSharks, cause).at(Place { line: found + 1, column: 1 })
+        });
+        Some(error.after_lines(self.lines_before).in_case(self.cases_before + 1))
+    }
+}
+
+fn numbers<const COUNT: usize>(line: &[u8]) -> Option<[u64; COUNT]> {
+    let mut words = str::from_utf8(line).ok()?.split_ascii_whitespace();
+    let mut values = [0; COUNT];
+    for value in &mut values {
+        *value = words.next()?.parse().ok()?;
+    }
+    (words.next().is_none() && line.len() < LONGEST_LINE).then_some(values)
+}
+
+/// The first line of a case that is not its header or a shark, or that has no end.
+fn first_bad_line(text: &[u8]) -> Option<Error> {
+    for (line, number) in text.split_inclusive(|&byte| byte == b'\n').zip(1..) {
+        let (fits, expected) = match number {
+            1 => (numbers::<3>(line).is_some(), "a case's R C M"),
+            _ => (numbers::<5>(line).is_some(), "a shark's five numbers"),
+        };
+        if fits && line.ends_with(b"\n") {
+            continue;
+        }
+        let found = excerpt(line.trim_ascii_end());
+        let is_numeric =
+            line.iter().all(|byte| byte.is_ascii_digit() || byte.is_ascii_whitespace());
+        let error = if is_numeric && !line.ends_with(b"\n") && line.len() <= LONGEST_LINE {
+            let cause = format!("the input is cut off: its last line, `{found}`, has no newline");
+            Error::new(ErrorKind::TooFewSharks, cause)
+        } else {
+            let kind = if is_numeric { ErrorKind::FieldCount } else { ErrorKind::NotANumber };
+            Error::new(kind, format!("expected {expected}, found `{found}`"))
+        };
+        return Some(error.at(Place { line: number, column: 1 }));
+    }
+    None
+}

@@ -1,0 +1,117 @@
+//! Standard input to answers, each as soon as its case has arrived.
+//!
+//! One thread reads, and cuts the cases apart. The calling thread offers each block of them to a
+//! batch. Reading waits while too much text is unanswered, which bounds the memory.
+
+use std::collections::HashMap;
+use std::io::{self, BufRead, BufReader};
+use std::ops::ControlFlow;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use parking_lot::Mutex;
+
+use super::splitter::{Block, Cutter};
+use crate::batch::executor::{Batch, LIGHT_BYTES, Resources};
+use crate::batch::schedule::Weight;
+use crate::batch::solving::{Solved, Solver};
+use crate::batch::warnings::InputWarnings;
+use crate::console::report::{Fault, Result, Sink};
+use crate::console::system::{self, within_memory};
+use crate::files::{Entry, disk};
+
+const READ_BYTES: usize = 256 << 10;
+
+/// `on_solved` is given some answers, and the number of the first one's case.
+pub fn stream(
+    solver: Solver,
+    threads: usize,
+    sink: &dyn Sink,
+    mut on_solved: impl FnMut(usize, &Solved) -> ControlFlow<()> + Send,
+) -> Result<()> {
+    let stdin = Entry::named("-".into());
+    let pool = system::new_pool(threads)?;
+    let resources = Resources { max_chunk: 1, ..pool.install(|| Resources::for_files(usize::MAX)) };
+    // `None` ends the stream. The reader hears back how many bytes have been answered.
+    let (arrival, arrivals) = mpsc::channel();
+    let (answer, answered) = mpsc::channel();
+    let stop = arrival.clone();
+    // Nobody waits for this thread, since after a fault it may be waiting for input itself.
+    let reader = std::thread::Builder::new().spawn(move || {
+        read(Cutter::new(solver), (2 * threads + 2).min(48) * READ_BYTES, &arrival, &answered);
+        arrival.send(None)
+    });
+    reader.map_err(|cause| Fault::reading(&stdin.path, &cause))?;
+
+    let blocks: Mutex<HashMap<usize, Block>> = Mutex::default();
+    let open = |index: usize| {
+        let block = blocks.lock().remove(&index).unwrap_or_default();
+        let weight = Weight { bytes: block.memory(), work: block.work(), work_after: 0 };
+        (block, (weight.bytes > LIGHT_BYTES).then_some(weight))
+    };
+    // The reader limits the text that is unanswered, and with it the results that can wait.
+    let run =
+        |_, block: Block, threads: usize| ((block.text.len(), block.solve(solver, threads)), 0);
+    let mut warnings = InputWarnings::default();
+    let mut next_case = 1;
+    let mut first_fault = None;
+    let mut deliver = |_, (length, (solved, fault)): (usize, (Solved, Option<Fault>))| {
+        warnings.add(&stdin, &solved, sink);
+        first_fault = fault;
+        if on_solved(next_case, &solved).is_break() || first_fault.is_some() {
+            let _ = stop.send(None);
+            return ControlFlow::Break(());
+        }
+        next_case += solved.answers.count();
+        let _ = answer.send(length);
+        ControlFlow::Continue(())
+    };
+    let batch = Batch::new(resources, &open, &run, &mut deliver);
+    pool.in_place_scope(|scope| {
+        for (index, block) in arrivals.iter().map_while(|block| block).enumerate() {
+            blocks.lock().insert(index, block);
+            batch.offer(scope);
+        }
+    });
+    drop(batch);
+    warnings.warn_of_limits(sink);
+    first_fault.map_or(Ok(()), |fault| Err(fault.in_file(&stdin.path)))
+}
+
+/// Ends with the input, at a fault, or when nobody listens any more.
+fn read(
+    mut cutter: Cutter,
+    most_unanswered: usize,
+    arrival: &Sender<Option<Block>>,
+    answered: &Receiver<usize>,
+) -> Option<()> {
+    disk::widen_stdin();
+    let mut stdin = BufReader::with_capacity(READ_BYTES, io::stdin().lock());
+    let mut unanswered = 0;
+    let fault = loop {
+        let bytes = match stdin.fill_buf() {
+            Ok([]) => break cutter.fault_at_end()?.into(),
+            Ok(bytes) => bytes,
+            Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
+            Err(cause) => break Fault::reading("-".as_ref(), &cause),
+        };
+        let length = bytes.len();
+        let block = match within_memory(|| Ok(cutter.feed(bytes))) {
+            Ok(block) => block,
+            Err(fault) => break fault,
+        };
+        stdin.consume(length);
+        if !block.cuts.is_empty() {
+            // The case that has just been read waits here, while those before it are solved.
+            unanswered -= answered.try_iter().sum::<usize>();
+            while unanswered > most_unanswered {
+                unanswered -= answered.recv().ok()?;
+            }
+            unanswered += block.text.len();
+            arrival.send(Some(block)).ok()?;
+        }
+        if let Some(error) = cutter.fault_so_far() {
+            break error.into();
+        }
+    };
+    arrival.send(Some(Block { fault: Some(fault), ..Block::default() })).ok()
+}

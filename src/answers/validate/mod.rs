@@ -1,0 +1,43 @@
+//! Inputs against the statement, and against their subtasks.
+
+pub mod command;
+pub mod fix;
+
+use std::ops::ControlFlow;
+
+use crate::batch::jobs;
+use crate::batch::solving::Solver;
+use crate::batch::task::Task;
+use crate::console::report::Sink;
+use crate::files::Entry;
+use crate::problem::Problem;
+
+/// `reader` must be strict. An input that is not valid goes to the sink as an error.
+pub fn validate(
+    inputs: &[Entry],
+    problem: Option<&Problem>,
+    reader: Solver,
+    sink: &dyn Sink,
+    mut on_valid: impl FnMut(&Entry) + Send,
+) {
+    let job = |index: usize, task: Task| {
+        let cases = reader.read(task)?.output;
+        if let Some(problem) = problem {
+            for case in &cases {
+                problem.check_limits(&inputs[index].path, case)?;
+            }
+        }
+        Ok(())
+    };
+    jobs::on_files(
+        inputs,
+        &[],
+        sink,
+        job,
+        |()| 0,
+        |index, ()| {
+            on_valid(&inputs[index]);
+            ControlFlow::Continue(())
+        },
+    );
+}

@@ -1,9 +1,0 @@
-//! What a file's bytes say. This is all that `files` asks of the readers in `parse`.
-
-pub use crate::parse::lenient::{Holds, START_BYTES, numbers_only, sniff, to_utf8};
-pub use crate::parse::{MOST_BYTES, check_length};
-
-/// Whether the bytes are the numbers of cases, and nothing else.
-pub fn is_bare_cases(bytes: &[u8]) -> bool {
-    numbers_only(bytes).is_some() && crate::parse::read(bytes, &crate::parse::Ignore).is_ok()
-}

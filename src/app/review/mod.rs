@@ -1,6 +1,0 @@
-//! The checks that a problem must pass. `export` refuses what they find, and `init` and `judge DIR`
-//! run the same code and warn of it.
-
-pub mod gate;
-pub mod solutions;
-pub mod test_set;

@@ -1,0 +1,14 @@
+//! From inputs to their answers, for every command: many files at once, and in order.
+
+pub mod answer_file;
+pub mod answers;
+pub mod estimate;
+pub mod executor;
+pub mod fingerprint;
+pub mod jobs;
+mod read_ahead;
+pub mod schedule;
+pub mod solving;
+pub mod task;
+pub mod test_set;
+pub mod warnings;

@@ -1,0 +1,123 @@
+//! Warnings about files that were taken although they are not as a judge would want them.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use super::solving::Solved;
+use crate::console::report::{Concern, Notice, Remedy, Sink, show_path};
+use crate::files::Entry;
+use crate::solver::escape::counted;
+use crate::solver::parse::Skipped;
+
+#[derive(Default)]
+pub struct InputWarnings {
+    beyond_statement: Occurrences,
+    not_canonical: Occurrences,
+    may_be_cut: Occurrences,
+}
+
+/// The little of a `Solved` that the warnings need. Thousands may wait their turn at once.
+pub struct Doubts {
+    canonical: bool,
+    may_be_cut: bool,
+    beyond_statement: usize,
+    skipped: Skipped,
+}
+
+impl From<&Solved> for Doubts {
+    fn from(solved: &Solved) -> Self {
+        let Solved { canonical, may_be_cut, beyond_statement, .. } = *solved;
+        Doubts { canonical, may_be_cut, beyond_statement, skipped: solved.skipped.clone() }
+    }
+}
+
+/// How often something was seen, for one warning at the end.
+#[derive(Default)]
+pub struct Occurrences {
+    count: usize,
+    paths: Vec<PathBuf>,
+}
+
+fn name_of(path: &Path) -> Cow<'_, str> {
+    if path == "-" { "standard input".into() } else { show_path(path) }
+}
+
+pub fn warn_of_skipped(input: &Entry, skipped: &Skipped, sink: &dyn Sink) {
+    if !skipped.is_empty() {
+        let message = format!("{}: {skipped}", name_of(&input.path));
+        sink.warning(&Notice::new(Concern::SkippedLines, message).with_path(&input.path));
+    }
+}
+
+/// The warnings that apply to one of an input's cases, counted from 0. Its header must have been
+/// kept. `minds_form` is whether the run would `warn_of_form`.
+pub fn concerns_of(solved: &Solved, index: usize, minds_form: bool) -> Vec<Concern> {
+    let is_beyond_limits = solved.headers.get(index).is_some_and(|case| case.is_beyond_limits);
+    let is_last = index + 1 == solved.headers.len();
+    let all = [
+        (Concern::SkippedLines, !solved.skipped.is_empty()),
+        (Concern::BeyondStatement, is_beyond_limits),
+        (Concern::NoFinalNewline, solved.may_be_cut && is_last),
+        (Concern::NotCanonical, minds_form && !solved.canonical && !solved.may_be_cut),
+    ];
+    all.into_iter().filter(|&(_, applies)| applies).map(|(concern, _)| concern).collect()
+}
+
+impl Occurrences {
+    pub fn add(&mut self, count: usize, path: &Path) {
+        if count > 0 && self.paths.last().is_none_or(|last| last != path) {
+            self.paths.push(path.to_owned());
+        }
+        self.count += count;
+    }
+
+    /// Warns that "2 NOUNs are FAULT (the first in FILE)". JSON names every file. `remedy` is given
+    /// the first file.
+    pub fn warn(
+        &self,
+        sink: &dyn Sink,
+        concern: Concern,
+        noun: &str,
+        fault: &str,
+        remedy: fn(PathBuf) -> Remedy,
+    ) {
+        let verb = if self.count == 1 { "is" } else { "are" };
+        let place = if self.count == 1 { "in" } else { "the first in" };
+        if let Some(first) = self.paths.first() {
+            let message = format!(
+                "{} {verb} {fault} ({place} {})",
+                counted(self.count, noun),
+                name_of(first)
+            );
+            let paths = self.paths.clone();
+            sink.warning(&Notice { concern, paths, message, remedy: Some(remedy(first.clone())) });
+        }
+    }
+}
+
+impl InputWarnings {
+    /// Lines that were passed over get a warning at once. The rest is counted for one at the end.
+    pub fn add(&mut self, input: &Entry, doubts: impl Into<Doubts>, sink: &dyn Sink) {
+        let Doubts { canonical, may_be_cut, beyond_statement, skipped } = doubts.into();
+        warn_of_skipped(input, &skipped, sink);
+        self.beyond_statement.add(beyond_statement, &input.path);
+        self.not_canonical.add(usize::from(!canonical && !may_be_cut), &input.path);
+        self.may_be_cut.add(usize::from(may_be_cut), &input.path);
+    }
+
+    pub fn warn_of_limits(&self, sink: &dyn Sink) {
+        let fault = "outside the statement's limits";
+        self.beyond_statement.warn(sink, Concern::BeyondStatement, "case", fault, Remedy::Validate);
+    }
+
+    pub fn warn_of_cuts(&self, sink: &dyn Sink) {
+        let fault = "without a final newline, and so may be cut short";
+        self.may_be_cut.warn(sink, Concern::NoFinalNewline, "input", fault, Remedy::Fix);
+    }
+
+    /// The form of an input matters only where contestants' programs will read it.
+    pub fn warn_of_form(&self, sink: &dyn Sink) {
+        let fault = "not canonical, which contestants' programs may misread";
+        self.not_canonical.warn(sink, Concern::NotCanonical, "input", fault, Remedy::Fix);
+    }
+}

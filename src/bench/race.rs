@@ -1,0 +1,51 @@
+//! Times someone's program over a workload's files, a process for each case.
+
+use std::fs::File;
+use std::ops::ControlFlow;
+
+use crate::batch::jobs;
+use crate::batch::solving::{Solved, Solver};
+use crate::batch::task::Task;
+use crate::console::report::{Fault, Result};
+use crate::files::Entry;
+use crate::runner::verdict::{Judge, Outcome, Verdict};
+use crate::solver::error::ErrorKind;
+
+/// Runs the files side by side in the current pool, and stops at the first case that fails.
+pub fn race(
+    judge: &Judge,
+    files: &[(&Entry, &Solved)],
+    on_progress: impl Fn() + Sync,
+) -> Result<()> {
+    let mut result = Ok(());
+    let keep_failure = |_, outcome: Result<()>| {
+        result = outcome;
+        if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    let job = |index: usize| run_file(judge, files[index]).inspect(|()| on_progress());
+    jobs::on_programs(files.len(), job, keep_failure);
+    result
+}
+
+fn run_file(judge: &Judge, (input, solved): (&Entry, &Solved)) -> Result<()> {
+    let accept = |outcome: Outcome| match outcome.verdict {
+        Verdict::Accepted => Ok(()),
+        verdict => {
+            let cause = format!("the command got {}: {}", verdict.name(), outcome.cause);
+            Err(Fault::new(ErrorKind::WrongAnswer, cause).in_file(&input.path))
+        }
+    };
+    // A canonical file is handed over as it is, so that the program is not charged for our reading.
+    if let Some(answer) = solved.answers.iter().next()
+        && solved.canonical
+        && input.is_plain_file()
+    {
+        let open = || File::open(&input.path).map_err(|cause| Fault::reading(&input.path, &cause));
+        return accept(judge.try_input(open, answer)?);
+    }
+    let cases = Solver { may_map: false, ..Solver::default() }.read(Task::open(input))?.output;
+    for (case, answer) in cases.iter().zip(solved.answers.iter()) {
+        accept(judge.try_case(case, answer)?)?;
+    }
+    Ok(())
+}

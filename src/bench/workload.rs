@@ -1,0 +1,88 @@
+//! What to time: a user's files, or standard ones by which machines can be compared.
+
+use std::fs;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use crate::console::report::{Fault, Result};
+use crate::files::find::Selection;
+use crate::generate::{Ranges, Recipe, Shape};
+use crate::solver::case::limits::{SOLVER, STATEMENT, Span};
+
+pub struct Workload {
+    pub name: String,
+    pub selection: Selection,
+}
+
+impl Workload {
+    pub fn given(selection: Selection) -> Self {
+        let name = match selection.paths.as_slice() {
+            [only] => only.to_string_lossy().into_owned(),
+            several => format!("{} paths", several.len()),
+        };
+        Workload { name, selection }
+    }
+}
+
+/// A standard workload. Changing what it holds means raising the version in its name.
+pub struct Standard {
+    pub name: String,
+    pub files: usize,
+    /// In all of its files.
+    pub sharks: u64,
+    ranges: Ranges,
+}
+
+const SEED: u64 = 1;
+const BATCH_FILES: usize = 1000;
+pub const MOST_SCALE: u16 = 1000;
+
+impl Standard {
+    /// Many full boards of the statement's size, and one large one. `scale` multiplies the files
+    /// of the first and the sharks of the second, as far as the solver's limits allow.
+    pub fn scored(scale: usize) -> [Standard; 2] {
+        let side = ((1500.0 * (scale as f64).sqrt()) as u32).min(SOLVER.rows.high);
+        let batch = Standard::new("batch-v1", scale, BATCH_FILES * scale, STATEMENT.rows.high);
+        [Standard { ranges: Ranges::default(), ..batch }, Standard::new("large-v1", scale, 1, side)]
+    }
+
+    /// Those, and a file for each of 128 cores, with a board too large for a core's own caches.
+    pub fn all(scale: usize) -> [Standard; 3] {
+        let [batch, large] = Standard::scored(scale);
+        [batch, Standard::new("medium-v1", scale, 128 * scale, 300), large]
+    }
+
+    fn new(name: &str, scale: usize, files: usize, side: u32) -> Standard {
+        let name = if scale == 1 { name.to_owned() } else { format!("{name}-x{scale}") };
+        let sides = Some(Span::only(side));
+        let speed = Some(Span::new(0, 1_000_000));
+        let ranges = Ranges { rows: sides, cols: sides, sharks: None, speed };
+        Standard { name, files, sharks: files as u64 * u64::from(side).pow(2), ranges }
+    }
+
+    /// A little more than its files take.
+    pub fn most_bytes(&self) -> u64 {
+        let bytes_per_line = if self.ranges.speed.is_some() { 28 } else { 18 };
+        self.sharks * bytes_per_line
+    }
+
+    /// The scale at which the first workload has so many files.
+    pub fn scale_of(files: usize) -> Option<usize> {
+        Some(files / BATCH_FILES).filter(|scale| (1..=MOST_SCALE.into()).contains(scale))
+    }
+
+    pub fn write(&self, scratch: &Path, on_file: impl Fn() + Sync) -> Result<Workload> {
+        let folder = scratch.join(&self.name);
+        let recipe = Recipe::new(Shape::Full, self.ranges)?;
+        fs::create_dir(&folder).map_err(|cause| Fault::writing(&folder, &cause))?;
+        (1..=self.files as u64).into_par_iter().try_for_each(|number| -> Result<()> {
+            let path = folder.join(format!("{number}.in"));
+            fs::write(&path, recipe.case(SEED, number)?.to_bytes())
+                .map_err(|cause| Fault::writing(&path, &cause))?;
+            on_file();
+            Ok(())
+        })?;
+        Ok(Workload { name: self.name.clone(), selection: Selection::of(vec![folder]) })
+    }
+}

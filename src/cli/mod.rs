@@ -1,0 +1,129 @@
+//! Arguments, progress and printing, a file for each command. Nothing else prints or exits.
+
+mod advice;
+mod manual;
+mod signals;
+
+use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::answers::check::command::CheckCommand;
+use crate::answers::solve::command::SolveCommand;
+use crate::answers::validate::command::ValidateCommand;
+use crate::bench::command::BenchCommand;
+use crate::console::flags::Reporting;
+use crate::console::report::{Fault, Result, Sink};
+use crate::console::system::within_memory;
+use crate::console::{Console, Format};
+use crate::generate::command::GenerateCommand;
+use crate::judge::command::JudgeCommand;
+use crate::judge::grade::command::GradeCommand;
+use crate::problem::audit::command::AuditCommand;
+use crate::problem::export::command::ExportCommand;
+use crate::problem::init::command::InitCommand;
+use crate::solver::hardware::memory::keep_freed_memory;
+use crate::trace::command::TraceCommand;
+
+/// Solve Baekjoon 17143 (낚시왕) in bulk, make a judge's files, benchmark a machine
+///
+/// With no command, it solves the case on standard input, as a submission would.
+#[derive(Parser)]
+#[command(name = "fishking", version, max_term_width = 100, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+const EXAMPLES: &str = "\
+Exit codes:
+  0    All is well
+  1    The data or the judged program is at fault
+  2    Wrong usage, or a file could not be read or written
+  130  Interrupted
+
+Examples:
+  fishking < case.in
+  fishking solve tests --write
+  fishking init fishing
+  fishking bench
+  fishking judge solution.cpp";
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(SolveCommand),
+    Check(CheckCommand),
+    Validate(ValidateCommand),
+    #[command(name = "gen")]
+    Generate(GenerateCommand),
+    Init(InitCommand),
+    Export(ExportCommand),
+    Audit(AuditCommand),
+    Bench(BenchCommand),
+    Judge(JudgeCommand),
+    Grade(GradeCommand),
+    Trace(TraceCommand),
+    Completions(manual::Completions),
+    Man(manual::Manual),
+}
+
+/// The whole program. It is public only so that `main.rs` can call it.
+pub fn run_command_line() -> ExitCode {
+    ExitCode::from(run_arguments(std::env::args_os()))
+}
+
+/// Gives the exit code. A process can do this only once.
+pub fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let CommandLine { command, reporting } = CommandLine::parse_from(arguments);
+    let console = Console::start(reporting.format, reporting.quiet, advice::advice);
+    signals::install(Arc::clone(&console));
+    keep_freed_memory();
+    let _ = env_logger::Builder::from_default_env().format_target(false).try_init();
+    if let Err(error) = within_memory(|| run(command.as_ref(), &console)) {
+        console.error(&error);
+    }
+    match command {
+        Some(Command::Validate(validate)) => validate.exit_code(console.finish()),
+        _ => console.finish(),
+    }
+}
+
+fn run(command: Option<&Command>, console: &Console) -> Result<()> {
+    let has_csv = matches!(command, None | Some(Command::Solve(_) | Command::Check(_)));
+    if console.format == Format::Csv && !has_csv {
+        return Err(Fault::usage(
+            "only `solve` and `check` print CSV; `grade` writes it with --csv FILE",
+        ));
+    }
+    match command {
+        None if std::io::stdin().is_terminal() => {
+            console.print(format_args!(
+                "{}",
+                CommandLine::command().render_help().to_string().trim_end()
+            ));
+            Ok(())
+        }
+        None => SolveCommand::default().run(console),
+        Some(Command::Solve(solve)) => solve.run(console),
+        Some(Command::Generate(generate)) => generate.run(console),
+        Some(Command::Check(check)) => check.run(console),
+        Some(Command::Validate(validate)) => validate.run(console),
+        Some(Command::Init(init)) => init.run(console),
+        Some(Command::Export(export)) => export.run(console),
+        Some(Command::Judge(judge)) => judge.run(console),
+        Some(Command::Grade(grade)) => grade.run(console),
+        Some(Command::Audit(audit)) => audit.run(console),
+        Some(Command::Trace(trace)) => trace.run(console),
+        Some(Command::Completions(completions)) => {
+            completions.run(console, CommandLine::command());
+            Ok(())
+        }
+        Some(Command::Man(manual)) => manual.run(console, CommandLine::command()),
+        Some(Command::Bench(bench)) => bench.run(console),
+    }
+}

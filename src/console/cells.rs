@@ -1,0 +1,36 @@
+//! Users' text, made safe for a cell of a spreadsheet.
+
+use std::fmt;
+
+use super::report::Concern;
+use crate::solver::escape::escape;
+
+/// Text that a spreadsheet will not take for a formula.
+pub fn spreadsheet(text: &str) -> String {
+    let text = escape(text);
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("'{text}") } else { text.into_owned() }
+}
+
+pub fn or_blank(value: Option<impl fmt::Display>) -> String {
+    value.map_or(String::new(), |value| value.to_string())
+}
+
+/// The cell of the column `warning`.
+pub fn kinds(concerns: &[Concern]) -> String {
+    concerns.iter().map(<&str>::from).collect::<Vec<_>>().join(" ")
+}
+
+/// Without this at its start, Excel reads a table in the system's code page, and Hangul turns to
+/// noise.
+pub const BOM: &str = "\u{feff}";
+
+/// Appends a line of CSV, in which no cell is a formula.
+pub fn write_csv_row(text: &mut Vec<u8>, cells: impl IntoIterator<Item = impl fmt::Display>) {
+    let mut builder = csv::WriterBuilder::new();
+    builder.terminator(csv::Terminator::CRLF).buffer_capacity(256);
+    // Writing to memory cannot fail.
+    let _ = builder
+        .from_writer(text)
+        .write_record(cells.into_iter().map(|cell| spreadsheet(&cell.to_string())));
+}

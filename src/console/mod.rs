@@ -1,0 +1,406 @@
+//! Results to stdout, everything else to stderr, and the exit code that the failures add up to.
+
+pub mod cells;
+pub mod flags;
+pub mod json;
+pub mod progress;
+pub mod report;
+pub mod system;
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Arguments};
+use std::io::{self, ErrorKind, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use ::console::{StyledObject, style};
+use parking_lot::Mutex;
+
+use crate::files::write::atomic::{FileStatus, Written};
+use crate::solver::escape::counted;
+use cells::{BOM, or_blank, write_csv_row};
+use json::Object;
+use progress::Progress;
+use report::{Concern, Counts, Fault, Notice, Remedy, Sink, path_text, show_path};
+
+const DATA_AT_FAULT: u8 = 1;
+pub const CANNOT_RUN: u8 = 2;
+
+const MOST_FAILURES_NAMED: usize = 3;
+
+/// Results are written in blocks, since a write for each would cost more than a small case does,
+const BLOCK_BYTES: usize = 1 << 16;
+/// but none waits longer than this.
+const LONGEST_WAIT: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+}
+
+pub struct Console {
+    pub format: Format,
+    /// Those of the CSV table, once it has begun.
+    columns: OnceLock<Vec<&'static str>>,
+    is_quiet: bool,
+    is_dry_run: AtomicBool,
+    /// Words a remedy.
+    advice: fn(&Remedy) -> String,
+    progress: Progress,
+    stdout: Mutex<Stdout>,
+    exit_code: AtomicU8,
+    failures: AtomicUsize,
+    /// The first few files that failed, whose errors may have scrolled away by the end.
+    failed_files: Mutex<Vec<String>>,
+    undo_zips: Mutex<BTreeSet<String>>,
+    started: Instant,
+}
+
+#[derive(Default)]
+struct Stdout {
+    waiting: Vec<u8>,
+    closed: bool,
+}
+
+impl Console {
+    pub fn start(format: Format, is_quiet: bool, advice: fn(&Remedy) -> String) -> Arc<Console> {
+        let console = Arc::new(Console {
+            format,
+            columns: OnceLock::new(),
+            is_quiet,
+            is_dry_run: AtomicBool::new(false),
+            advice,
+            progress: Progress::new(!is_quiet),
+            stdout: Mutex::default(),
+            exit_code: AtomicU8::new(0),
+            failures: AtomicUsize::new(0),
+            failed_files: Mutex::default(),
+            undo_zips: Mutex::default(),
+            started: Instant::now(),
+        });
+        let ticking = Arc::clone(&console);
+        // Without this thread, results only come later.
+        let _ = std::thread::Builder::new().spawn(move || {
+            loop {
+                std::thread::sleep(LONGEST_WAIT);
+                ticking.flush();
+                ticking.progress.tick();
+            }
+        });
+        console
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+
+    /// A line of results.
+    pub fn print(&self, line: Arguments) {
+        self.fill(|waiting| _ = writeln!(waiting, "{line}"));
+    }
+
+    pub fn print_json(&self, object: &Object) {
+        self.fill(|waiting| self.format_json(waiting, object));
+    }
+
+    pub fn format_json(&self, text: &mut Vec<u8>, object: &Object) {
+        if self.is_dry_run() { object.write_dry_line(text) } else { object.write_line(text) }
+    }
+
+    /// From now on, the results say that nothing was changed.
+    pub fn begin_dry_run(&self) {
+        self.is_dry_run.store(true, Relaxed);
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.is_dry_run.load(Relaxed)
+    }
+
+    /// Prints the header, if CSV was asked for. The table starts with `path` and `case`, and has a
+    /// column `error`.
+    pub fn begin_csv(&self, columns: Vec<&'static str>) {
+        if self.format == Format::Csv {
+            self.print_bytes(BOM.as_bytes());
+            self.fill(|waiting| write_csv_row(waiting, self.columns.get_or_init(|| columns)));
+        }
+    }
+
+    pub fn print_csv(&self, cells: &[&dyn fmt::Display]) {
+        self.fill(|waiting| write_csv_row(waiting, cells));
+    }
+
+    pub fn print_lines(&self, lines: impl IntoIterator<Item = String>) {
+        for line in lines {
+            self.print(format_args!("{line}"));
+            if self.break_if_closed().is_break() {
+                break;
+            }
+        }
+    }
+
+    /// The characters that fit a line of results.
+    pub fn width(&self) -> usize {
+        /// Where there is no terminal to measure.
+        const USUAL: usize = 120;
+        ::console::Term::stdout().size_checked().map_or(USUAL, |(_, columns)| columns.into())
+    }
+
+    /// Results that bring their own line ends.
+    pub fn print_bytes(&self, bytes: &[u8]) {
+        for block in bytes.chunks(BLOCK_BYTES) {
+            self.fill(|waiting| waiting.extend_from_slice(block));
+        }
+    }
+
+    /// Breaks once nobody reads the results any more.
+    pub fn break_if_closed(&self) -> ControlFlow<()> {
+        if self.stdout.lock().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    /// Counts what became of some files, which fail as one. Why a file was kept goes to stderr in
+    /// every format, since the JSON results have only its status.
+    pub fn count_written<'a>(
+        &self,
+        files: impl IntoIterator<Item = &'a Written>,
+        counts: &mut Counts<FileStatus>,
+    ) {
+        let mut has_failed = false;
+        for written in files {
+            counts.add(written.status());
+            if let Written::Kept(reason) = written {
+                has_failed = true;
+                reason.paths.iter().for_each(|path| self.name_in_summary(path));
+                let advice = self.advice(reason.remedy.as_ref());
+                self.say(format_args!("{}{advice}", style(reason).for_stderr().red()));
+            }
+        }
+        if has_failed {
+            self.count_failure(true);
+        }
+    }
+
+    /// Counts a failure that the results show.
+    pub fn count_failure(&self, blames_data: bool) {
+        self.failures.fetch_add(1, Relaxed);
+        self.exit_code.fetch_max(if blames_data { DATA_AT_FAULT } else { CANNOT_RUN }, Relaxed);
+    }
+
+    pub fn name_in_summary(&self, failed_file: &Path) {
+        let mut names = self.failed_files.lock();
+        let name = show_path(failed_file).into_owned();
+        if names.len() < MOST_FAILURES_NAMED && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.failures.load(Relaxed) > 0
+    }
+
+    pub fn warn(&self, concern: Concern, message: String) {
+        self.warning(&Notice::new(concern, message));
+    }
+
+    /// A remark that `--quiet` hides.
+    pub fn remark(&self, remark: Arguments) {
+        if !self.is_quiet {
+            self.say(remark);
+        }
+    }
+
+    /// The closing line of a batch: its `details` that are not 0, and its rate.
+    pub fn summary(&self, count: usize, noun: &str, details: &[(usize, &str)]) {
+        let details = details
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, what)| format!(", {count} {what}"));
+        let rate = count as f64 / self.started.elapsed().as_secs_f64();
+        let digits = usize::from(rate < 100.0);
+        self.closing_line(
+            count,
+            noun,
+            &format!("{}, {rate:.digits$} {noun}s/s", details.collect::<String>()),
+        );
+    }
+
+    /// How many things there were, how many failed, any `more`, and the time.
+    pub fn closing_line(&self, count: usize, noun: &str, more: &str) {
+        self.progress.clear();
+        let failures = self.failures.load(Relaxed);
+        let seconds = self.started.elapsed().as_secs_f64();
+        let names = self.failed_files.lock().clone();
+        let named = match names.len() {
+            0 => String::new(),
+            shown if shown < failures => format!("; the first to fail: {}", names.join(", ")),
+            _ => format!("; failed: {}", names.join(", ")),
+        };
+        let failed = format!("{failures} failed");
+        let failed = if failures > 0 { alarming(failed).to_string() } else { failed };
+        self.remark(format_args!(
+            "{}, {failed}{more}, in {seconds:.3} s{named}",
+            counted(count, noun)
+        ));
+        if self.is_dry_run() {
+            self.remark(format_args!("this was a dry run, so nothing was changed"));
+        }
+    }
+
+    /// Says how far the run had come, and writes what is left.
+    pub fn interrupt(&self) {
+        let how_far =
+            self.progress.how_far().map_or(String::new(), |done| format!(" after {done}"));
+        let seconds = self.started.elapsed().as_secs_f64();
+        self.progress.clear();
+        // Results come second here, since their reader may have stopped reading.
+        self.say_now(format_args!("{}{how_far}, in {seconds:.1} s", alarming("interrupted")));
+        self.name_undo_zips();
+        self.flush();
+    }
+
+    /// `--quiet` does not hide these lines, because they are the only way back.
+    fn name_undo_zips(&self) {
+        for zip in std::mem::take(&mut *self.undo_zips.lock()) {
+            self.say_now(format_args!("the old files are in {zip}"));
+        }
+    }
+
+    /// Writes what is left, and gives the exit code.
+    pub fn finish(&self) -> u8 {
+        self.progress.clear();
+        self.flush();
+        self.name_undo_zips();
+        self.exit_code.load(Relaxed)
+    }
+
+    pub fn flush(&self) {
+        self.write_out(&mut self.stdout.lock());
+    }
+
+    fn advice(&self, remedy: Option<&Remedy>) -> String {
+        remedy.map_or(String::new(), |remedy| format!("; {}", (self.advice)(remedy)))
+    }
+
+    /// Results come first, so that the two streams read in order on one screen.
+    pub fn say(&self, line: Arguments) {
+        self.flush();
+        self.say_now(line);
+    }
+
+    fn say_now(&self, line: Arguments) {
+        // With stderr closed there is nowhere to complain.
+        self.progress.suspend(|| _ = io::stderr().write_all(format!("{line}\n").as_bytes()));
+    }
+
+    fn fill(&self, add: impl FnOnce(&mut Vec<u8>)) {
+        let mut stdout = self.stdout.lock();
+        add(&mut stdout.waiting);
+        if stdout.waiting.len() >= BLOCK_BYTES {
+            self.write_out(&mut stdout);
+        }
+    }
+
+    fn write_out(&self, stdout: &mut Stdout) {
+        if !stdout.closed && !stdout.waiting.is_empty() {
+            let write =
+                || io::stdout().write_all(&stdout.waiting).and_then(|()| io::stdout().flush());
+            if let Err(cause) = self.progress.suspend(write) {
+                stdout.closed = true;
+                if cause.kind() != ErrorKind::BrokenPipe {
+                    self.count_failure(false);
+                    self.say_now(format_args!("error: cannot write to standard output: {cause}"));
+                }
+            }
+        }
+        stdout.waiting.clear();
+    }
+}
+
+fn alarming<T>(text: T) -> StyledObject<T> {
+    style(text).for_stderr().red().bold()
+}
+
+impl Sink for Console {
+    fn error(&self, fault: &Fault) {
+        self.count_failure(fault.blames_data());
+        fault.path.iter().for_each(|path| self.name_in_summary(path));
+        let advice = self.advice(fault.remedy.as_deref());
+        if let Some((columns, path)) = self.columns.get().zip(fault.path.as_ref()) {
+            let row = columns.iter().map(|&column| match column {
+                "path" => path_text(path).into_owned(),
+                "case" => or_blank(fault.error.case()),
+                "error" => format!("{}{advice}", fault.error),
+                _ => String::new(),
+            });
+            self.fill(|waiting| write_csv_row(waiting, row));
+        }
+        if self.is_json() {
+            self.print_json(&Object::Error {
+                path: fault.path.as_deref().map(path_text),
+                kind: fault.kind(),
+                line: fault.error.line(),
+                column: fault.error.column(),
+                case: fault.error.case(),
+                message: format!("{}{advice}", fault.error.message()),
+            });
+        } else if let Some(place) = fault.place() {
+            self.say(format_args!("{}{}{advice}", alarming(place), fault.error));
+        } else {
+            self.say(format_args!("{} {fault}{advice}", alarming("error:")));
+        }
+    }
+
+    fn warning(&self, notice: &Notice) {
+        let message = format!("{notice}{}", self.advice(notice.remedy.as_ref()));
+        self.say(format_args!("{} {message}", style("warning:").for_stderr().yellow().bold()));
+        if self.is_json() {
+            let mut paths = notice.paths.iter().map(|path| path_text(path));
+            self.print_json(&Object::Warning {
+                kind: notice.concern,
+                path: paths.next(),
+                message,
+                other_paths: paths.collect(),
+            });
+        }
+    }
+
+    fn saved_for_undo(&self, zip: &Path, files: usize) {
+        self.undo_zips.lock().insert(show_path(zip).into_owned());
+        if self.is_json() {
+            self.print_json(&Object::Undo { path: path_text(zip), files });
+        }
+    }
+
+    fn begin(&self, total: usize, units: &str) {
+        self.progress.begin(total, units);
+    }
+
+    fn begin_files(&self, total: usize) {
+        self.progress.begin_files(total);
+    }
+
+    fn advance(&self) {
+        self.progress.advance();
+    }
+
+    fn second(&self, second: u32, of: u32) {
+        self.progress.second(second, of);
+    }
+
+    fn begin_timed(&self, time: Duration, activity: &str) {
+        self.progress.begin_timed(time, activity);
+    }
+
+    fn runs_so_far(&self, elapsed: Duration, runs: usize) {
+        self.progress.runs_so_far(elapsed, runs);
+    }
+
+    fn end(&self) {
+        self.progress.clear();
+    }
+}

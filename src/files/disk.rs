@@ -1,0 +1,212 @@
+//! The few calls on the file system that the standard library lacks, or spells by platform.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use crate::console::system::is_out_of_descriptors;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    File,
+    Folder,
+    Link,
+    /// A pipe, a device or a socket.
+    Special,
+}
+
+impl FileKind {
+    pub fn of(file_type: std::fs::FileType) -> FileKind {
+        match file_type {
+            _ if file_type.is_file() => FileKind::File,
+            _ if file_type.is_dir() => FileKind::Folder,
+            _ if file_type.is_symlink() => FileKind::Link,
+            _ => FileKind::Special,
+        }
+    }
+}
+
+/// `Path::join` for a plain name, in one allocation.
+pub fn join(folder: &Path, name: &OsStr) -> PathBuf {
+    // Only Windows has folders such as `C:`, which take no separator.
+    if cfg!(windows) {
+        return folder.join(name);
+    }
+    let mut path = OsString::with_capacity(folder.as_os_str().len() + 1 + name.len());
+    path.push(folder);
+    if !matches!(path.as_encoded_bytes(), [] | [.., b'/']) {
+        path.push("/");
+    }
+    path.push(name);
+    path.into()
+}
+
+/// Opens something, and waits a little if `ulimit -n` is used up. Other threads hold their files
+/// only briefly, so a low limit mostly just makes a run slower. Once one wait has been in vain, no
+/// other is tried, or a run would stall for that long at every file.
+pub fn patiently<T, E: Into<io::Error>>(open: impl Fn() -> Result<T, E>) -> io::Result<T> {
+    const PAUSE: Duration = Duration::from_millis(1);
+    const MOST_PAUSES: usize = 3000;
+    static IS_HOPELESS: AtomicBool = AtomicBool::new(false);
+    let mut pauses = 0;
+    loop {
+        match open().map_err(Into::into) {
+            Err(cause) if is_out_of_descriptors(&cause) && !IS_HOPELESS.load(Relaxed) => {}
+            opened => return opened,
+        }
+        std::thread::sleep(PAUSE);
+        pauses += 1;
+        if pauses == MOST_PAUSES || rayon::current_num_threads() == 1 {
+            IS_HOPELESS.store(true, Relaxed);
+        }
+    }
+}
+
+pub fn open(path: &Path) -> io::Result<File> {
+    patiently(|| File::open(path))
+}
+
+/// Opens a file that was listed. Each thread keeps the last folder open, so that the kernel looks
+/// up one name, and the threads do not all count their references to the same folders.
+#[cfg(unix)]
+pub fn open_listed(path: &Path) -> io::Result<File> {
+    use std::cell::Cell;
+
+    use rustix::fs::{Mode, OFlags};
+
+    use crate::console::system::most_kept_open;
+
+    struct OpenFolder {
+        path: Vec<u8>,
+        descriptor: std::os::fd::OwnedFd,
+    }
+    thread_local! {
+        static LAST: Cell<Option<OpenFolder>> = const { Cell::new(None) };
+    }
+    let bytes = path.as_os_str().as_encoded_bytes();
+    let has_descriptor_to_spare = rayon::current_thread_index().unwrap_or(0) < most_kept_open();
+    let Some(slash) = memchr::memrchr(b'/', bytes).filter(|_| has_descriptor_to_spare) else {
+        return open(path);
+    };
+    let (folder, name) = bytes.split_at(slash + 1);
+    let flags = OFlags::RDONLY | OFlags::CLOEXEC;
+    let folder = match LAST.take() {
+        Some(last) if last.path == folder => last,
+        _ => OpenFolder {
+            path: folder.to_vec(),
+            descriptor: patiently(|| rustix::fs::open(folder, flags, Mode::empty()))?,
+        },
+    };
+    let file = patiently(|| rustix::fs::openat(&folder.descriptor, name, flags, Mode::empty()));
+    LAST.set(Some(folder));
+    Ok(file?.into())
+}
+
+#[cfg(not(unix))]
+pub fn open_listed(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
+
+/// One read from `offset`, wherever the file's cursor is.
+pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
+    #[cfg(unix)]
+    return Ok(rustix::io::pread(file, buffer, offset)?);
+    #[cfg(windows)]
+    return std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
+}
+
+/// The empty path, which is the folder of a bare name, cannot be opened as it stands.
+pub fn openable(folder: &Path) -> &Path {
+    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
+}
+
+/// A name or a path from its bytes.
+pub fn os_string(bytes: Vec<u8>) -> OsString {
+    #[cfg(unix)]
+    return std::os::unix::ffi::OsStringExt::from_vec(bytes);
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(&bytes).into_owned().into();
+}
+
+/// Asks the kernel to start reading so much of a file, and does not wait for it.
+#[cfg(target_os = "linux")]
+pub fn fadvise_will_need(path: &Path, bytes: u64) {
+    if let Ok(file) = open_listed(path) {
+        let _ = rustix::fs::fadvise(file, 0, bytes.try_into().ok(), rustix::fs::Advice::WillNeed);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn fadvise_will_need(_: &Path, _: u64) {}
+
+/// Fails if this process may not make and remove files in a folder.
+pub fn check_writable(folder: &Path) -> io::Result<()> {
+    if !folder.metadata()?.is_dir() {
+        return Err(io::ErrorKind::NotADirectory.into());
+    }
+    #[cfg(unix)]
+    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK | rustix::fs::Access::EXEC_OK)?;
+    Ok(())
+}
+
+/// The magic number by which `statfs` names ext4.
+#[cfg(target_os = "linux")]
+pub const EXT4: u32 = 0xef53;
+
+/// Whether a file lies where its bytes may be refused after they were written. Only Linux tells.
+#[cfg(target_os = "linux")]
+pub fn is_remote(file: &File) -> bool {
+    /// The magic numbers of ext4, XFS, Btrfs, F2FS, ZFS, overlayfs, tmpfs, FAT and exFAT.
+    const LOCAL: [u32; 9] = [
+        EXT4,
+        0x5846_5342,
+        0x9123_683e,
+        0xf2f5_2010,
+        0x2fc1_2fc1,
+        0x794c_7630,
+        0x0102_1994,
+        0x4d44,
+        0x2011_bab0,
+    ];
+    !rustix::fs::fstatfs(file).is_ok_and(|system| LOCAL.contains(&(system.f_type as u32)))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn is_remote(_: &File) -> bool {
+    false
+}
+
+/// Makes two files change places. ext4 flushes a file that is renamed over another, but not this.
+#[cfg(target_os = "linux")]
+pub fn swap(a: &Path, b: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags};
+    Ok(rustix::fs::renameat_with(CWD, a, CWD, b, RenameFlags::EXCHANGE)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn swap(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+/// Lets a pipe on standard input hold more, so that its two ends take turns less often.
+pub fn widen_stdin() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
+}
+
+/// How much more this process may write on the folder's file system. Only Unix is asked.
+#[cfg(unix)]
+pub fn free_bytes(folder: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(folder).ok()?;
+    // A file system that keeps no count says that it has no blocks at all.
+    (disk.f_blocks > 0).then(|| disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+#[cfg(not(unix))]
+pub fn free_bytes(_: &Path) -> Option<u64> {
+    None
+}

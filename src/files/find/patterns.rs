@@ -1,0 +1,177 @@
+//! The patterns that pick files, and those that leave files and folders out.
+//!
+//! A pattern with no `/` is tried on a name, at any depth. One with a `/` is tried on the path
+//! below the given directory, and on the whole path, however the two are spelled: as given, or
+//! absolute, or without links.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use globset::{GlobBuilder, GlobSet};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::console::report::{Concern, Fault, Notice, Result, Sink};
+use crate::files::Entry;
+use crate::files::disk::openable;
+use crate::files::naming::folders::Folders;
+use crate::solver::escape::escape;
+
+#[derive(Default)]
+pub struct Patterns {
+    picking: Vec<Pattern>,
+    excluding: Vec<Pattern>,
+    /// This remembers each folder's path without links.
+    folders: Folders,
+}
+
+struct Pattern {
+    text: String,
+    is_for_paths: bool,
+    /// The pattern as a glob and as an exact name, and for paths their absolute forms too.
+    globs: GlobSet,
+    /// Why the text is no valid glob, if it is none. It may still be an exact name.
+    syntax_error: Option<Fault>,
+    has_matched: AtomicBool,
+}
+
+impl Patterns {
+    /// One of `globs` that starts with `!` excludes too.
+    pub fn new(globs: &[String], excludes: &[String]) -> Result<Patterns> {
+        let mut patterns = Patterns::default();
+        for glob in globs {
+            match glob.strip_prefix('!') {
+                Some(negated) => patterns.excluding.push(Pattern::new(negated)?),
+                None => patterns.picking.push(Pattern::new(glob)?),
+            }
+        }
+        for exclude in excludes {
+            patterns.excluding.push(Pattern::new(exclude)?);
+        }
+        Ok(patterns)
+    }
+
+    /// Whether patterns pick the inputs, in place of the usual names.
+    pub fn do_the_picking(&self) -> bool {
+        !self.picking.is_empty()
+    }
+
+    pub fn pick(&self, entry: &Entry) -> bool {
+        self.do_the_picking() && self.any_matches(&self.picking, entry, entry.below_root())
+    }
+
+    pub fn exclude(&self, entry: &Entry) -> bool {
+        !self.excluding.is_empty() && self.any_matches(&self.excluding, entry, entry.below_root())
+    }
+
+    /// For a file that no walk came to, and that any folder on the way could have kept out.
+    pub fn exclude_with_folders(&self, entry: &Entry) -> bool {
+        let mut way_up = entry.path.ancestors().zip((1..=entry.depth).rev());
+        way_up
+            .any(|(path, depth)| self.exclude(&Entry { path: path.into(), depth, ..entry.clone() }))
+    }
+
+    /// For a path that was given, and so lies below no given directory.
+    pub fn exclude_given(&self, path: &Path) -> bool {
+        !self.excluding.is_empty()
+            && self.any_matches(&self.excluding, &Entry::named(path.to_owned()), path)
+    }
+
+    /// A file that was named is left out with any of the folders on its path.
+    pub fn exclude_named(&self, path: &Path) -> bool {
+        path.ancestors().any(|path| path.file_name().is_some() && self.exclude_given(path))
+    }
+
+    /// Whether a file's fate can depend on which of the given directories it is in.
+    pub fn look_at_paths(&self) -> bool {
+        self.picking.iter().chain(&self.excluding).any(|pattern| pattern.is_for_paths)
+    }
+
+    /// A pattern that matches nothing may be mistyped, and then protects nothing. So a path gets a
+    /// warning, and an invalid glob is an error.
+    pub fn report_unmatched(&self, sink: &dyn Sink) -> Result<()> {
+        let all = self.picking.iter().chain(&self.excluding);
+        for pattern in all.filter(|pattern| !pattern.has_matched.load(Relaxed)) {
+            if let Some(error) = &pattern.syntax_error {
+                return Err(error.clone());
+            }
+            if pattern.text.contains('/') {
+                let message = format!("the pattern `{}` matches nothing", escape(&pattern.text));
+                sink.warning(&Notice::new(Concern::UnmatchedPattern, message));
+            }
+        }
+        Ok(())
+    }
+
+    fn any_matches(&self, patterns: &[Pattern], entry: &Entry, below_root: &Path) -> bool {
+        let name = [normalized(entry.name().as_ref())];
+        let mut paths = Vec::new();
+        if patterns.iter().any(|pattern| pattern.is_for_paths) {
+            let real = self.folders.get(&entry.volume, entry.folder()).real.join(entry.name());
+            let shown = entry.path.strip_prefix(".").unwrap_or(&entry.path);
+            paths.extend([below_root, shown, &real].map(normalized));
+            paths.extend(std::path::absolute(shown).as_deref().map(normalized));
+        }
+        // Every pattern is tried, so that each knows whether it has matched.
+        let mut is_match = false;
+        for pattern in patterns {
+            let texts = if pattern.is_for_paths { paths.as_slice() } else { &name };
+            if texts.iter().any(|text| pattern.globs.is_match(text)) {
+                pattern.has_matched.store(true, Relaxed);
+                is_match = true;
+            }
+        }
+        is_match
+    }
+}
+
+impl Pattern {
+    fn new(given: &str) -> Result<Pattern> {
+        let refuse = |cause: globset::Error| Fault::usage(escape(&cause.to_string()));
+        let text = given.replace(std::path::MAIN_SEPARATOR, "/");
+        let trimmed = text.trim_end_matches('/');
+        let is_for_paths = trimmed.contains('/');
+        // Each form is a fixed start, and a rest that may hold wildcards.
+        let mut forms =
+            vec![(String::new(), normalized(trimmed.trim_start_matches("./").as_ref()))];
+        if is_for_paths {
+            forms.extend(absolute_form(trimmed));
+        }
+        let build = |text: String, has_escapes: bool| {
+            let mut glob = GlobBuilder::new(&text);
+            glob.case_insensitive(true)
+                .literal_separator(true)
+                .backslash_escape(has_escapes)
+                .build()
+        };
+        let mut globs = GlobSet::builder();
+        let mut syntax_error = None;
+        for (start, rest) in forms {
+            globs.add(build(globset::escape(&format!("{start}{rest}")), false).map_err(refuse)?);
+            match build(globset::escape(&start) + &rest, cfg!(unix)) {
+                Ok(glob) => _ = globs.add(glob),
+                Err(cause) => _ = syntax_error.get_or_insert(refuse(cause)),
+            }
+        }
+        let globs = globs.build().map_err(refuse)?;
+        Ok(Pattern { text, is_for_paths, globs, syntax_error, has_matched: AtomicBool::new(false) })
+    }
+}
+
+/// The pattern with the folders at its start resolved, as far as they exist. One that starts with
+/// a wildcard has none, since it would then match the folders above a given directory too.
+fn absolute_form(pattern: &str) -> Option<(String, String)> {
+    if pattern.starts_with('*') {
+        return None;
+    }
+    let resolve = |start: &Path| -> Option<(PathBuf, String)> {
+        let rest = Path::new(pattern).strip_prefix(start).ok()?;
+        Some((openable(start).canonicalize().ok()?, normalized(rest)))
+    };
+    let (real, rest) = Path::new(pattern).ancestors().skip(1).find_map(resolve)?;
+    Some((format!("{}/", normalized(&real).trim_end_matches('/')), rest))
+}
+
+fn normalized(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").nfc().collect()
+}

@@ -1,0 +1,135 @@
+//! Names whatever a walk passed over that could be a test.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::path::Path;
+
+use rayon::prelude::*;
+
+use super::role::{self, Picker};
+use super::walk::Walked;
+use crate::console::report::{Concern, Fault, Notice, Remedy, Sink, listed, show_path};
+use crate::files::archive::is_archive_name;
+use crate::files::naming::names;
+use crate::files::naming::words::{self, Side};
+use crate::files::read::text::Holds;
+use crate::files::{Entry, read};
+use crate::solver::escape::counted;
+
+/// Warns of each kind of thing once.
+pub fn warn(walked: &Walked, picker: Picker, sink: &dyn Sink) {
+    let extensions: HashSet<Option<&OsStr>> = if walked.others.is_empty() {
+        HashSet::new()
+    } else {
+        walked.inputs.iter().map(|input| input.path.extension()).collect()
+    };
+    let other =
+        |entry: &Entry| concern(entry, picker, extensions.contains(&entry.path.extension()));
+    let answer =
+        |entry: &Entry| is_misnamed_case(entry, picker).then_some(Concern::CaseAmongAnswers);
+    let others = walked.others.par_iter().filter_map(|entry| Some((other(entry)?, entry)));
+    let answers = walked.answers.par_iter().filter_map(|entry| Some((answer(entry)?, entry)));
+    let missed: Vec<(Concern, &Entry)> = others.chain(answers).collect();
+
+    let of_kind = |kind: Concern| {
+        missed.iter().filter(move |(concern, _)| *concern == kind).map(|&(_, entry)| entry)
+    };
+    let name = |kind: Concern, noun: &str, why: &str| {
+        Notice::passed_over(kind, noun, why, of_kind(kind).map(|entry| entry.path.clone()))
+    };
+    let like_a_case = if of_kind(Concern::UnpickedCase).count() == 1 {
+        "that begins like a case"
+    } else {
+        "that begin like a case"
+    };
+    let notices = [
+        name(Concern::UnpickedCase, "file", like_a_case).map(|notice| Notice {
+            remedy: Some(Remedy::NameIt(notice.paths[0].clone())),
+            ..notice
+        }),
+        name(Concern::UnpickedFile, "file", "named like a test"),
+        name(Concern::CaseAmongAnswers, "case", "with an answer's name or place"),
+        name(Concern::UnopenedArchive, "archive", "that a walk does not open"),
+        name(Concern::Unreadable, "file", "that cannot be read"),
+        Notice::passed_over(
+            Concern::SecondLink,
+            "link",
+            "to a folder that is reached another way",
+            walked.second_links.iter().cloned(),
+        ),
+    ];
+    for notice in notices.iter().flatten() {
+        sink.warning(notice);
+    }
+    for folder in &walked.invalid_folders {
+        let message = "passed over, since a Kattis package keeps its invalid tests here";
+        sink.warning(&Notice::about(Concern::InvalidTests, folder, message));
+    }
+}
+
+/// `is_like_inputs` says whether some input has the file's extension.
+fn concern(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<Concern> {
+    if is_archive_name(entry.name()) {
+        return Some(Concern::UnopenedArchive);
+    }
+    // What a pattern does not pick, the user asked to leave.
+    if picker.patterns.do_the_picking() {
+        return None;
+    }
+    if names::is_hidden(entry.name()) {
+        return Some(Concern::UnpickedFile);
+    }
+    let extension = Path::new(names::without_gz(entry.name())).extension().unwrap_or_default();
+    let has_input_word = || words::has_word(entry.below_root().as_os_str(), Side::Input);
+    match read::sniff_file(entry) {
+        Err(_) => Some(Concern::Unreadable),
+        Ok(Holds::Case) if names::is_backup(entry.name()) => Some(Concern::UnpickedFile),
+        Ok(_) if names::is_backup(entry.name()) => None,
+        Ok(Holds::Case) => Some(Concern::UnpickedCase),
+        // A source file or a README may quote a case without being a test.
+        Ok(Holds::CaseAmongNotes)
+            if is_like_inputs || names::is_one_of(extension, &["", "txt"]) =>
+        {
+            Some(Concern::UnpickedCase)
+        }
+        Ok(_) => (is_like_inputs && has_input_word()).then_some(Concern::UnpickedFile),
+    }
+}
+
+/// Opening every `X.out` would double the time of a run, so only those that are in doubt are
+/// opened.
+fn is_misnamed_case(answer: &Entry, picker: Picker) -> bool {
+    let is_in_doubt = picker.patterns.pick(answer)
+        || picker.naming.pairs.is_empty()
+            && !names::has_answer_extension(answer.name())
+            && !has_input(answer, picker);
+    is_in_doubt && role::begins_like_a_case(answer)
+}
+
+fn has_input(answer: &Entry, picker: Picker) -> bool {
+    !picker.folders.partners(&picker.folders.locate(answer), Side::Answer).is_empty()
+}
+
+/// The error for a directory in which nothing was picked.
+pub fn no_input(walked: &Walked, picker: Picker) -> Fault {
+    let all: Vec<&Entry> =
+        walked.others.iter().chain(&walked.answers).chain(&walked.excluded).collect();
+    let examples = listed(all.iter().map(|entry| show_path(entry.name().as_ref())), 3);
+    let passed_over = match all.len() {
+        0 => "it holds no visible file".to_owned(),
+        count => format!("passed over {} ({examples})", counted(count, "file")),
+    };
+    if !picker.is_usual() {
+        return Fault::usage(format!(
+            "no input here: {passed_over}. No pattern matched, and none ever picks an answer file"
+        ));
+    }
+    let fault = Fault::usage(format!(
+        "no input here: {passed_over}. An input begins with a case, or has a name such as X.in"
+    ));
+    let is_case = |file: &&Entry| concern(file, picker, false) == Some(Concern::UnpickedCase);
+    match walked.others.iter().find(is_case) {
+        Some(file) => fault.with_remedy(Remedy::NameIt(file.path.clone())),
+        None => fault,
+    }
+}

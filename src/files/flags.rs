@@ -1,0 +1,133 @@
+//! The flags that choose a command's input files.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::Entry;
+use super::find::patterns::Patterns;
+use super::find::{self, Found, Selection};
+use super::naming::candidates::Naming;
+use super::naming::rules::Rule;
+use crate::console::Console;
+use crate::console::report::{Fault, Result};
+use crate::problem::{self, Problem};
+
+/// A heading of the help.
+const CHOOSING: &str = "Choosing inputs";
+
+#[derive(Args, Clone, Default)]
+pub struct Inputs {
+    /// Input files, directories or zips of them, or `-` for standard input
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub picking: Picking,
+    /// Also take the paths listed in FILE, one a line; `-` for standard input
+    #[arg(long, value_name = "FILE", help_heading = CHOOSING)]
+    files_from: Option<PathBuf>,
+}
+
+/// Which of a directory's files are tests.
+#[derive(Args, Clone, Default)]
+pub struct Picking {
+    /// Take the files that match this in place of the usual names, or with `!` leave them out
+    #[arg(long, value_name = "PATTERN", help_heading = CHOOSING)]
+    glob: Vec<String>,
+    /// Leave out the files and folders that match this
+    #[arg(long, value_name = "PATTERN", help_heading = CHOOSING)]
+    exclude: Vec<String>,
+    /// Take inputs, and name their answers, by this rule, such as '*.inp=*.out'
+    #[arg(long, value_name = "INPUT=ANSWER", help_heading = CHOOSING)]
+    pair: Vec<Rule>,
+}
+
+impl Picking {
+    /// For files that are no tests, of which the flags can only leave some out.
+    pub fn patterns(&self) -> Result<Patterns> {
+        Patterns::new(&self.glob, &self.exclude)
+    }
+
+    pub fn selection(&self, paths: &[PathBuf]) -> Selection {
+        Selection {
+            globs: self.glob.clone(),
+            excludes: self.exclude.clone(),
+            naming: Naming { pairs: self.pair.clone(), ..Naming::default() },
+            ..Selection::of(expanded(paths))
+        }
+    }
+}
+
+impl Inputs {
+    pub fn is_empty(&self) -> bool {
+        self.paths.is_empty() && self.files_from.is_none()
+    }
+
+    /// Whether the user asked about one file or stream, rather than a set that may hold only one.
+    pub fn is_single(&self, found: &Found) -> bool {
+        let is_one_path =
+            matches!(self.paths.as_slice(), [only] if !is_wildcard(only)) || self.paths.is_empty();
+        is_one_path && self.files_from.is_none() && found.roots.is_empty()
+    }
+
+    /// Standard input if nothing is given.
+    pub fn selection(&self) -> Result<Selection> {
+        self.selection_below(None)
+    }
+
+    /// With a root, nothing given means all of it, and an empty list means none of it.
+    pub fn selection_below(&self, root: Option<&Path>) -> Result<Selection> {
+        let mut selection = self.picking.selection(&self.paths);
+        selection.root = root.map(Path::to_owned);
+        if self.is_empty() {
+            selection.paths.push(root.unwrap_or("-".as_ref()).to_owned());
+        }
+        if let Some(list) = &self.files_from {
+            selection.listed = find::listed_in(list)?;
+            if selection.paths.is_empty() && selection.listed.is_empty() && root.is_none() {
+                return Err(Fault::usage("the list given to --files-from is empty").in_file(list));
+            }
+        }
+        Ok(selection)
+    }
+
+    /// The inputs, and the problem whose tests they are, if a problem's folder was given.
+    pub fn find(&self, console: &Console) -> Result<(Vec<Entry>, Option<Problem>)> {
+        let (found, problem) = problem::find(&self.selection()?, console)?;
+        Ok((found.walked.inputs, problem))
+    }
+}
+
+/// Windows' shells leave wildcards to the program, and no name there can hold these characters.
+fn is_wildcard(path: &Path) -> bool {
+    cfg!(windows)
+        && path.to_str().is_some_and(|text| text.trim_start_matches(r"\\?\").contains(['*', '?']))
+}
+
+/// The paths with their wildcards expanded. One that matches nothing stays, and fails when it is
+/// read.
+pub fn expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut all = Vec::new();
+    for path in paths {
+        let matches = if is_wildcard(path) { matches_of(path) } else { Vec::new() };
+        all.extend(if matches.is_empty() { vec![path.clone()] } else { matches });
+    }
+    all
+}
+
+#[cfg(windows)]
+fn matches_of(wildcard: &Path) -> Vec<PathBuf> {
+    // Brackets are ordinary characters to Windows.
+    let pattern = wildcard.to_string_lossy().replace('[', "[[]");
+    let options = glob::MatchOptions {
+        case_sensitive: false,
+        require_literal_separator: true,
+        require_literal_leading_dot: true,
+    };
+    glob::glob_with(&pattern, options).into_iter().flatten().flatten().collect()
+}
+
+#[cfg(not(windows))]
+fn matches_of(_: &Path) -> Vec<PathBuf> {
+    Vec::new()
+}

@@ -1,0 +1,18 @@
+//! Finding inputs, naming their answer files, reading them, and writing files whole.
+//!
+//! `disk`, `listing`, `archive`, `volume` and `entry` say where a file is. Above them come `read`,
+//! `naming`, `find` and `write`, each of which uses only those before it.
+
+pub mod archive;
+pub mod disk;
+mod entry;
+pub mod find;
+pub mod flags;
+pub mod folder_lock;
+pub mod listing;
+pub mod naming;
+pub mod read;
+pub mod volume;
+pub mod write;
+
+pub use entry::{Entry, is_gz};

@@ -1,0 +1,351 @@
+//! The one map of whose answer a file is, for `solve`, `check`, `gen`, a dry run and pruning.
+//!
+//! It is built forwards, in three steps:
+//!
+//! 1. Each input of the run makes its `claims`.
+//! 2. So does each *bystander*: any other file that lies near enough to claim the same files. It
+//!    may be excluded, in another part of the root, or just beside a named input.
+//! 3. A file belongs to its strongest claim, and to nobody if two are level.
+//!
+//! ```text
+//! 1.in   1.txt   1.out      both claim 1.out, but `Usual` beats `Stem`
+//! 1.txt  1.dat   1.out      both claim it by `Stem`, so each gets an error
+//! ```
+//!
+//! The key is a file's identity, so `t/1.out` and `./link-to-t/1.out` are one file. A link claims
+//! its target too: that may be nobody's answer, but it is never changed or removed.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::ptr;
+use std::sync::OnceLock;
+
+use parking_lot::Mutex;
+use rayon::prelude::*;
+
+use super::candidates::{self, Claim, Ground, Naming, Strength, way_down};
+use super::folders::{Folder, Folders, Located};
+use super::words::Side;
+use super::{names, rules};
+use crate::console::report::{Fault, Remedy, Result, show_path};
+use crate::files::read::text::Holds;
+use crate::files::volume::Volume;
+use crate::files::{Entry, is_gz, listing, read};
+use crate::solver::error::ErrorKind;
+
+/// An input's answer files, of which there is at least one.
+pub type Targets = Result<Box<[Entry]>>;
+
+pub struct Owners<'a> {
+    pub naming: &'a Naming,
+    pub folders: &'a Folders,
+    inputs: &'a [Entry],
+    /// Those of each input.
+    pub targets: Vec<Targets>,
+    /// The files that pair with several inputs by words, and so belong to none.
+    pub ambiguous: Mutex<BTreeSet<PathBuf>>,
+    bystanders: Vec<Entry>,
+    /// Sorted, so that the claims on a file lie together, the strongest first.
+    map: Vec<Record>,
+    /// Where to look for links: in these folders, and in all below those that are marked.
+    link_folders: Vec<(PathBuf, bool)>,
+    link_targets: OnceLock<HashSet<PathBuf>>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Record {
+    identity: u64,
+    strength: Strength,
+    claimant: Claimant,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claimant {
+    Input(u32),
+    /// A bystander that claims in the out-dir's mirror of its tree.
+    Mirrored(u32),
+    /// One that claims where it lies.
+    InPlace(u32),
+}
+
+impl<'a> Owners<'a> {
+    /// `listed` are the folders that were walked, whose other files may be asked about too.
+    pub fn new(
+        naming: &'a Naming,
+        folders: &'a Folders,
+        inputs: &'a [Entry],
+        listed: &[&Entry],
+    ) -> Self {
+        let out_dir = naming.out_dir.as_deref();
+        let claims = inputs.par_iter().with_min_len(256).map_with(None, |last_folder, entry| {
+            let input = folders.locate_next(entry, last_folder);
+            (folders.identity(&input), naming.claims(folders, entry, &input, out_dir))
+        });
+        let claims: Vec<(u64, Vec<Claim>)> = claims.collect();
+        let mut owners = Owners {
+            naming,
+            folders,
+            inputs,
+            targets: Vec::new(),
+            ambiguous: Mutex::default(),
+            bystanders: Vec::new(),
+            map: Vec::with_capacity(2 * inputs.len()),
+            link_folders: listed.iter().map(|folder| (folder.path.clone(), true)).collect(),
+            link_targets: OnceLock::new(),
+        };
+        // The folders in which files are claimed, each with something of the tree that it serves.
+        let mut claimed_in: Vec<(&Folder, &Entry)> = Vec::new();
+        for ((entry, &(identity, ref own)), index) in inputs.iter().zip(&claims).zip(0..) {
+            let strength = Strength { ground: Ground::Itself, is_respelled: false };
+            owners.map.push(Record { identity, strength, claimant: Claimant::Input(index) });
+            owners.map.extend(own.iter().map(|claim| record(claim, Claimant::Input(index))));
+            for Claim { file, .. } in own.iter().filter(|claim| is_on_an_answer(claim)) {
+                claimed_in.extend(owners.folders_that_claim(file).map(|folder| (folder, entry)));
+            }
+        }
+        claimed_in
+            .dedup_by(|a, b| ptr::eq(a.0, b.0) && (out_dir.is_none() || a.1.root() == b.1.root()));
+        for &entry in listed {
+            let mirror = out_dir.map(|top| folders.at(&Volume::Disk, top, entry.below_root()));
+            claimed_in.push((mirror.unwrap_or(folders.get(&entry.volume, &entry.path)), entry));
+        }
+        owners.map.par_sort_unstable();
+        owners.add_bystanders(&claimed_in);
+        let choices = inputs.par_iter().zip(claims).with_min_len(256);
+        owners.targets = choices.map(|(entry, (_, own))| owners.choose(entry, &own)).collect();
+        owners
+    }
+
+    /// A map with no inputs, which can tell whose answers the given files are. Each comes with an
+    /// entry of the tree that it serves.
+    pub fn around(
+        naming: &'a Naming,
+        folders: &'a Folders,
+        files: &[(Located<'a>, Entry)],
+    ) -> Self {
+        let mut owners = Owners::new(naming, folders, &[], &[]);
+        let mut claimed_in = Vec::new();
+        for (file, tree) in files {
+            claimed_in.extend(owners.folders_that_claim(file).map(|folder| (folder, tree)));
+        }
+        owners.add_bystanders(&claimed_in);
+        owners
+    }
+
+    /// The file's own folder, and those from which a `--pair` leads to the file.
+    fn folders_that_claim(&self, file: &Located<'a>) -> impl Iterator<Item = &'a Folder> {
+        let folders = self.folders;
+        let routes = self.naming.pairs.iter().filter_map(|rule| rule.to_input(self.folders, file));
+        routes.map(move |route| route.end(folders, file.folder)).chain([file.folder])
+    }
+
+    /// A claim comes from the file's own folder, or from a counterpart as `in` is of `out`. For a
+    /// folder of the out-dir, it may also come from those that it mirrors.
+    fn add_bystanders(&mut self, claimed_in: &[(&'a Folder, &Entry)]) {
+        let Owners { folders, naming, .. } = *self;
+        let mut seen = HashSet::new();
+        let mut records = Vec::new();
+        for &(folder, entry) in claimed_in {
+            let rest = naming.out_dir.as_ref().and_then(|top| way_down(top, &folder.path));
+            let home = rest.map(|rest| folders.at(&entry.volume, entry.root(), rest));
+            for (start, root) in [(home, Some(entry.root())), (Some(folder), None)] {
+                let Some(start) = start else { continue };
+                let counterparts = folders.counterpart_folders(start, Side::Answer);
+                for path in counterparts.iter().chain([&start.path]) {
+                    let is_in_tree = root.is_none_or(|root| way_down(root, path).is_some());
+                    if is_in_tree && seen.insert((path, root)) {
+                        records.extend(self.claims_from(folders.get(&start.volume, path), root));
+                    }
+                }
+            }
+        }
+        self.map.extend(records);
+        self.map.par_sort_unstable();
+    }
+
+    /// Those of a folder's bystanders. With a `root`, they claim in its mirror.
+    fn claims_from(&mut self, folder: &Folder, root: Option<&Path>) -> Vec<Record> {
+        let Owners { folders, naming, .. } = *self;
+        let is_input = |record: &Record| record.strength.ground == Ground::Itself;
+        let is_bystander = |file: &Located| {
+            let is_ruled_out = names::is_answer(&file.name) || names::is_backup(&file.name);
+            (!is_ruled_out || naming.pair_for(folders, file).is_some())
+                && !file.is_folder()
+                && !self.records_of(folders.identity(file)).any(is_input)
+        };
+        let children = folders.children(folder).par_iter().with_min_len(1024);
+        let files: Vec<Located> =
+            children.map(|own| folder.child(own)).filter(is_bystander).collect();
+        let first = self.bystanders.len();
+        let claim = |(offset, file): (usize, &Located)| {
+            let entry = file.entry().below(root.unwrap_or(&folder.path));
+            let index = (first + offset) as u32;
+            let claimant = root.map_or(Claimant::InPlace(index), |_| Claimant::Mirrored(index));
+            let claims = naming.claims(folders, &entry, file, root.and(naming.out_dir.as_deref()));
+            let on_answers = claims.iter().filter(|claim| is_on_an_answer(claim));
+            (entry, Vec::from_iter(on_answers.map(|claim| record(claim, claimant))))
+        };
+        let claims: Vec<_> = files.par_iter().enumerate().with_min_len(256).map(claim).collect();
+        let mut records = Vec::new();
+        for (entry, own_records) in claims {
+            self.bystanders.push(entry);
+            records.extend(own_records);
+        }
+        self.link_folders.push((folder.path.clone(), false));
+        records
+    }
+
+    /// An input has every file that exists and that it wins. A new one is taken only by an input
+    /// that has none so far.
+    fn choose(&self, entry: &Entry, claims: &[Claim]) -> Targets {
+        let out_dir = self.naming.out_dir.as_ref().map(|top| self.folders.get(&Volume::Disk, top));
+        let mut files = Vec::with_capacity(1);
+        for claim @ Claim { file, strength, .. } in claims.iter().filter(|claim| claim.is_wanted) {
+            let is_by_words = strength.ground == Ground::Words;
+            if file.kind.is_none() && !files.is_empty() || is_by_words && candidates::is_case(file)
+            {
+                continue;
+            }
+            match self.rival(entry, claim).or_else(|| self.usual_rival(entry, claim)) {
+                Some((Ground::Words, _)) => _ = self.ambiguous.lock().insert(file.path()),
+                Some(_) if is_by_words || strength.is_respelled => {}
+                Some((ground, rival)) => return Err(self.refusal(entry, file, ground, rival)),
+                None if out_dir.is_some_and(|top| !file.folder.real.starts_with(&top.real)) => {
+                    let folder = show_path(&file.folder.path);
+                    let cause = format!("{folder} is a link that leads outside the out-dir");
+                    return Err(Fault::new(ErrorKind::Write, cause).in_file(&entry.path));
+                }
+                None => files.push(file.entry()),
+            }
+        }
+        Ok(files.into())
+    }
+
+    /// Another input whose claim on the file is as strong as that of `entry`.
+    fn rival(&self, entry: &Entry, own: &Claim) -> Option<(Ground, &Entry)> {
+        for record in self.records_of(own.identity) {
+            let ground = record.strength.ground;
+            let Some(other) = self.claimant(record) else { continue };
+            let mut may_be_copy = is_gz(entry.name()) || is_gz(other.name());
+            let is_as_strong = match record.claimant {
+                // A case that lies in the out-dir keeps the answer beside it, unless it is a copy.
+                Claimant::InPlace(_) if self.naming.out_dir.is_some() => {
+                    may_be_copy = true;
+                    ground <= own.strength.ground.max(Ground::Stem)
+                }
+                // What is left out of one given directory has no say in the answers of another.
+                Claimant::Mirrored(_) if other.root() != entry.root() => false,
+                _ => record.strength <= own.strength,
+            };
+            let is_same = || ptr::eq(entry, other) || may_be_copy && has_same_text(entry, other);
+            if ground <= Ground::Folder || is_as_strong && !is_same() {
+                return Some((ground, other));
+            }
+        }
+        None
+    }
+
+    /// A `--pair` may name a new `1.ans` or `1.OUT`. As soon as that existed, `1.in` would claim it
+    /// in place of `1.out`, so the two clash already.
+    fn usual_rival(&self, entry: &Entry, own: &Claim) -> Option<(Ground, &Entry)> {
+        if own.strength.ground != Ground::Pair {
+            return None;
+        }
+        let extension = Path::new(&own.file.name).extension()?.to_str()?.to_ascii_lowercase();
+        let extension = if extension == "ans" { "out" } else { &extension };
+        let name = names::with_extension(&own.file.name, extension);
+        let identity = self.folders.identity(&Located { name: name.into(), ..own.file.clone() });
+        let alias = Claim { identity, file: own.file.clone(), ..*own };
+        self.rival(entry, &alias).filter(|(ground, _)| *ground == Ground::Usual)
+    }
+
+    /// Whether an input has no answer file of its own, and another input has a stronger claim on
+    /// the name for a new one. That holds for `1.txt` beside `1.in`.
+    pub fn is_displaced(&self, entry: &Entry) -> bool {
+        let claims = self.naming.claims(self.folders, entry, &self.folders.locate(entry), None);
+        let is_lost = |claim: &Claim| {
+            self.records_of(claim.identity).any(|record| {
+                record.strength.ground > Ground::Folder
+                    && record.strength < claim.strength
+                    && self.claimant(record).is_some()
+            })
+        };
+        let is_own_file =
+            |claim: &Claim| claim.is_wanted && claim.file.kind.is_some() && !is_lost(claim);
+        claims.iter().any(|claim| claim.strength.ground == Ground::Stem && is_lost(claim))
+            && !claims.iter().any(is_own_file)
+    }
+
+    fn refusal(&self, input: &Entry, file: &Located, ground: Ground, rival: &Entry) -> Fault {
+        let file = show_path(&file.path()).into_owned();
+        let other = show_path(&rival.path);
+        let cause = match ground {
+            Ground::Itself => format!("its answer file {file} is itself an input"),
+            Ground::Folder => format!("its answer file {file} must be a folder for {other}"),
+            _ => format!("it would share the answer file {file} with {other}"),
+        };
+        let extension = |entry: &Entry| {
+            let extension = Path::new(names::without_gz(entry.name())).extension()?.to_str()?;
+            extension.chars().all(char::is_alphanumeric).then(|| extension.to_owned())
+        };
+        let remedy = match extension(input).zip(extension(rival)) {
+            // No rule can separate two inputs of one name, which meet only in an out-dir.
+            _ if rival.name() == input.name() && ground != Ground::Itself => Remedy::Root,
+            Some((own, other))
+                if ground == Ground::Stem
+                    && self.naming.pairs.is_empty()
+                    && !own.eq_ignore_ascii_case(&other) =>
+            {
+                Remedy::PairExtensions([own, other])
+            }
+            _ => Remedy::Rename,
+        };
+        Fault::new(ErrorKind::SharedAnswer, cause).in_file(&input.path).with_remedy(remedy)
+    }
+
+    /// The claims on a file, the strongest first.
+    fn records_of(&self, identity: u64) -> impl Iterator<Item = &Record> {
+        let first = self.map.partition_point(|record| record.identity < identity);
+        self.map[first..].iter().take_while(move |record| record.identity == identity)
+    }
+
+    /// A bystander whose name does not make it an input counts only if it may hold a case.
+    fn claimant(&self, record: &Record) -> Option<&Entry> {
+        let (Claimant::Input(index) | Claimant::Mirrored(index) | Claimant::InPlace(index)) =
+            record.claimant;
+        if record.claimant == Claimant::Input(index) {
+            return Some(&self.inputs[index as usize]);
+        }
+        let entry = &self.bystanders[index as usize];
+        let counts = record.strength.ground <= Ground::Pair
+            || rules::is_usual_input(self.folders, &self.folders.locate(entry))
+            || !matches!(read::sniff_file(entry), Ok(Holds::NoCase));
+        counts.then_some(entry)
+    }
+
+    /// The input with the strongest claim on a file, which may be a bystander.
+    pub fn owner(&self, file: &Located) -> Option<&Entry> {
+        self.records_of(self.folders.identity(file)).find_map(|record| self.claimant(record))
+    }
+
+    /// Whether changing the file would change another too. Even an excluded or hidden folder may
+    /// hold the link, so the search waits until some file is about to change.
+    pub fn is_linked_to(&self, file: &Path) -> bool {
+        let targets =
+            self.link_targets.get_or_init(|| listing::link_targets(self.link_folders.clone()));
+        !targets.is_empty() && file.canonicalize().is_ok_and(|real| targets.contains(&real))
+    }
+}
+
+fn record(claim: &Claim, claimant: Claimant) -> Record {
+    Record { identity: claim.identity, strength: claim.strength, claimant }
+}
+
+fn is_on_an_answer(claim: &Claim) -> bool {
+    claim.strength.ground > Ground::Folder
+}
+
+fn has_same_text(a: &Entry, b: &Entry) -> bool {
+    let text = |entry: &Entry| if entry.is_stream() { None } else { read::read_any(entry).ok() };
+    text(a).zip(text(b)).is_some_and(|(a, b)| *a == *b)
+}

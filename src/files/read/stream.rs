@@ -1,0 +1,141 @@
+//! Reads what has no length that can be trusted: a pipe, or something that is being unpacked.
+//!
+//! What cannot be cases is refused at once. Whatever goes on for long is set aside in a temporary
+//! file, so that even an endless stream of good cases reaches the limit in little memory.
+
+use std::io::{self, Cursor, Read, Write};
+
+use flate2::read::MultiGzDecoder;
+use tempfile::{SpooledData, SpooledTempFile};
+
+use super::foreign::explain;
+use super::text::{self, Holds, START_BYTES};
+use crate::console::report::{Fault, Result, show_path};
+use crate::solver::error::ErrorKind;
+
+/// A stream is kept in memory up to this length.
+pub const MOST_HELD: usize = 32 << 20;
+const BLOCK: usize = 1 << 20;
+const LONGEST_LIST: usize = 128 << 20;
+
+/// What the bytes are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expect {
+    Cases,
+    /// One case within the statement's limits, which a block is more than enough to hold or refute.
+    ValidCase,
+    List,
+    Anything,
+}
+
+pub fn is_gzip(start: &[u8]) -> bool {
+    start.starts_with(b"\x1f\x8b")
+}
+
+/// All of `source`, unpacked if it is gzip. `failed` words an error of the source itself.
+pub fn read(
+    source: &mut dyn Read,
+    expect: Expect,
+    failed: fn(io::Error) -> Fault,
+) -> Result<SpooledData> {
+    let start = next_block(source, START_BYTES).map_err(failed)?;
+    if !is_gzip(&start) {
+        return read_rest(start, source, expect, failed);
+    }
+    let packed = start.as_slice().chain(source.take(text::MOST_BYTES));
+    let mut unpacked = MultiGzDecoder::new(packed);
+    let start = next_block(&mut unpacked, START_BYTES).map_err(damaged)?;
+    read_rest(start, &mut unpacked, expect, damaged)
+}
+
+fn read_rest(
+    start: Vec<u8>,
+    source: &mut dyn Read,
+    expect: Expect,
+    failed: fn(io::Error) -> Fault,
+) -> Result<SpooledData> {
+    if start.len() < START_BYTES {
+        return Ok(SpooledData::InMemory(Cursor::new(start)));
+    }
+    if expect == Expect::Cases {
+        check_start(&start).map_err(|fault| explain(fault, &start))?;
+    }
+    let mut kept = SpooledTempFile::new(MOST_HELD);
+    let mut length = 0;
+    let mut block = start;
+    while !block.is_empty() {
+        length += block.len();
+        text::check_length(length as u64)?;
+        match expect {
+            Expect::Cases => check_block(&block)?,
+            Expect::ValidCase if length > 2 * BLOCK => break,
+            Expect::List if length > LONGEST_LIST => {
+                return Err(Fault::new(ErrorKind::TooLarge, "the list is longer than 128 MiB"));
+            }
+            _ => {}
+        }
+        kept.write_all(&block).map_err(cannot_set_aside)?;
+        block = next_block(source, BLOCK).map_err(failed)?;
+    }
+    Ok(kept.into_inner())
+}
+
+/// It is short only at the end of the source.
+fn next_block(source: &mut dyn Read, length: usize) -> io::Result<Vec<u8>> {
+    let mut block = Vec::new();
+    block.try_reserve_exact(length)?;
+    source.take(length as u64).read_to_end(&mut block)?;
+    Ok(block)
+}
+
+/// Puts a long file through the checks that a stream gets, before a reader copies it.
+pub fn check_whole(bytes: &[u8]) -> Result<()> {
+    // A short look settles it for nearly every file, and no other thread can work meanwhile.
+    if text::sniff(&bytes[..bytes.len().min(super::SNIFFED_BYTES)]).holds != Holds::Case {
+        check_start(&bytes[..bytes.len().min(START_BYTES)])?;
+    }
+    bytes.chunks(BLOCK).try_for_each(check_block)
+}
+
+fn check_start(start: &[u8]) -> Result<()> {
+    let sniffed = text::sniff(start);
+    if let Some(error) = sniffed.refusal {
+        return Err(error.into());
+    }
+    if sniffed.holds == Holds::NoCase {
+        return Err(Fault::new(ErrorKind::NoCase, "no case begins in its first 256 KiB"));
+    }
+    Ok(())
+}
+
+/// Any long stretch of cases has digits, which may be full-width, and line breaks or separators.
+fn check_block(block: &[u8]) -> Result<()> {
+    let has_digits = || block.iter().any(|byte| byte.is_ascii_digit() || !byte.is_ascii());
+    let has_gaps = || block.iter().any(|byte| b" \t\r\n,;".contains(byte) || !byte.is_ascii());
+    if block.len() < BLOCK || has_digits() && has_gaps() {
+        return Ok(());
+    }
+    Err(Fault::new(
+        ErrorKind::NoCase,
+        "it is something other than cases: a whole MiB of it is not numbers",
+    ))
+}
+
+pub fn unreadable(cause: io::Error) -> Fault {
+    Fault::reading("".as_ref(), &cause)
+}
+
+pub fn damaged(cause: io::Error) -> Fault {
+    if cause.kind() == io::ErrorKind::OutOfMemory {
+        return Fault::out_of_memory();
+    }
+    Fault::new(ErrorKind::Read, format!("the compressed data is cut short or damaged: {cause}"))
+}
+
+fn cannot_set_aside(cause: io::Error) -> Fault {
+    let folder = std::env::temp_dir();
+    Fault::new(
+        ErrorKind::Write,
+        format!("cannot set this long stream aside in {}: {cause}", show_path(&folder)),
+    )
+}

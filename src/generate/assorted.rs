@@ -1,0 +1,20 @@
+//! Cases of every kind, for trying a program on.
+
+use super::{Recipe, Shape};
+use crate::solver::case::limits::{Limits, STATEMENT, Span};
+
+/// Every shape once, and twice more on small boards, which are quick and show as much.
+pub fn recipes(limits: Limits) -> Vec<Recipe> {
+    let start = |span: Span, length: u32| Span::new(span.low, span.high.min(span.low + length));
+    let sharks = start(limits.sharks, STATEMENT.sharks.high);
+    let any = Limits { sharks, ..limits };
+    let small = Limits { rows: start(limits.rows, 7), cols: start(limits.cols, 7), ..any };
+    let slow = Limits { speed: start(limits.speed, 20), ..small };
+    // Finding the boards that a shape can use takes long where the sides are long.
+    let usual = Limits { rows: start(limits.rows, 98), cols: start(limits.cols, 98), ..any };
+    let within = |limits: Limits| Shape::ALL.map(|shape| Recipe::within(shape, limits));
+    let mut recipes: Vec<Recipe> =
+        [slow, small, usual].into_iter().flat_map(within).flatten().collect();
+    recipes.extend(Recipe::within(Shape::Random, any));
+    recipes
+}

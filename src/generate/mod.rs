@@ -1,0 +1,134 @@
+//! Seeded cases in named shapes.
+//!
+//! A case depends only on the seed, its number and the options, for good. Every random choice
+//! here, and their order, is therefore fixed; the tests pin the results.
+
+pub mod assorted;
+pub mod case_writer;
+pub mod command;
+mod pileup;
+mod placing;
+mod rng;
+mod shape;
+pub mod suite;
+mod survivors;
+#[cfg(test)]
+mod tests;
+
+pub use placing::arriving;
+pub use rng::Rng;
+pub use shape::Shape;
+
+use crate::console::report::{Fault, Remedy, Result};
+use crate::solver::case::limits::{Limits, STATEMENT, Span};
+use crate::solver::case::{Board, Case};
+
+/// The ranges that a user asked for. They must lie within the solver's limits.
+#[derive(Clone, Copy, Default)]
+pub struct Ranges {
+    pub rows: Option<Span>,
+    pub cols: Option<Span>,
+    pub sharks: Option<Span>,
+    pub speed: Option<Span>,
+}
+
+/// Reads `A..B` or `A`, which must lie within `limits`.
+pub fn parse_span(text: &str, limits: Span) -> std::result::Result<Span, String> {
+    let (low, high) = text.split_once("..").unwrap_or((text, text));
+    let (Ok(low), Ok(high)) = (low.parse(), high.parse()) else {
+        return Err(format!("expected a number, or a range such as 2..10, within {limits}"));
+    };
+    if low > high {
+        return Err("the range ends before it starts".into());
+    }
+    if !(limits.holds(low) && limits.holds(high)) {
+        return Err(format!("the limit is {limits}"));
+    }
+    Ok(Span::new(low, high))
+}
+
+/// Options that some case is known to satisfy.
+pub struct Recipe {
+    shape: Shape,
+    /// The numbers of rows that go with some number of columns.
+    rows: Vec<u32>,
+    cols: Span,
+    sharks: Option<Span>,
+    speed: Span,
+    /// Without this, sizes are the statement's, as far as those go round.
+    size: Option<Span>,
+}
+
+impl Recipe {
+    /// For cases within a problem's limits. `None` if none has this shape.
+    pub fn within(shape: Shape, limits: Limits) -> Option<Recipe> {
+        let [rows, cols, sharks, speed, size] = limits.spans().map(Some);
+        let recipe = Recipe::new(shape, Ranges { rows, cols, sharks, speed }).ok()?;
+        Some(Recipe { size, ..recipe })
+    }
+
+    pub fn new(shape: Shape, asked: Ranges) -> Result<Recipe> {
+        // A side that was not asked for may leave the shape's usual range, but not the statement's.
+        let sides = [
+            shape.usual_sides(),
+            if shape == Shape::Tiny {
+                shape.usual_sides()
+            } else {
+                [STATEMENT.rows, STATEMENT.cols]
+            },
+        ]
+        .map(|[rows, cols]| [asked.rows.unwrap_or(rows), asked.cols.unwrap_or(cols)]);
+        let [rows, cols] = sides[1];
+        let speed = asked.speed.unwrap_or(shape.usual_speed(rows.high.max(cols.high)));
+        let mut recipes = sides.into_iter().map(|[rows, cols]| {
+            let mut recipe =
+                Recipe { shape, rows: Vec::new(), cols, sharks: asked.sharks, speed, size: None };
+            recipe.rows =
+                rows.values().filter(|&rows| recipe.boards_with(rows).next().is_some()).collect();
+            recipe
+        });
+        recipes.find(|recipe| !recipe.rows.is_empty()).ok_or_else(|| {
+            let sharks = asked.sharks.map_or("any number of".into(), |sharks| sharks.to_string());
+            Fault::usage(format!(
+                "no `{}` case has {rows} rows, {cols} columns, {sharks} sharks and speeds of \
+                 {speed}: it needs {}",
+                shape.name(),
+                shape.needs(),
+            ))
+            .with_remedy(Remedy::OtherRanges)
+        })
+    }
+
+    /// The boards of this height that can work, each with its possible numbers of sharks.
+    fn boards_with(&self, rows: u32) -> impl Iterator<Item = (Board, Span)> {
+        self.cols.values().filter_map(move |cols| {
+            let board = Board { rows, cols };
+            let counts = self.shape.counts(board);
+            let counts = self.sharks.unwrap_or(counts).overlap(counts)?;
+            // This can be slow, and so comes last.
+            self.shape.is_possible(board, self.speed).then_some((board, counts))
+        })
+    }
+
+    /// Case `number`, from 1.
+    pub fn case(&self, seed: u64, number: u64) -> Result<Case> {
+        let mut rng = Rng::new(seed, number);
+        let boards: Vec<_> = self.boards_with(rng.pick(&self.rows)).collect();
+        let (board, counts) = rng.pick(&boards);
+        let count = rng.within(counts);
+        let mut sharks = self.shape.sharks(board, count, self.speed, &mut rng);
+        let sizes = self.size.unwrap_or(Span::new(1, count.max(STATEMENT.size.high)));
+        for (shark, size) in sharks.iter_mut().zip(rng.distinct(count, sizes.len())) {
+            shark.size = sizes.low + size;
+        }
+        Ok(Case::new(board.rows, board.cols, sharks)?)
+    }
+
+    /// About the most memory that making and solving one case takes.
+    pub fn most_bytes(&self) -> u64 {
+        const PER_SHARK: u64 = 64;
+        let cells = self.rows.last().map_or(0, |rows| rows * self.cols.high);
+        PER_SHARK * u64::from(self.sharks.map_or(cells, |sharks| sharks.high.min(cells)))
+            + 4 * u64::from(cells)
+    }
+}

@@ -1,0 +1,140 @@
+//! `fishking judge`
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+
+use super::solution::{Solution, check_command, none_given, take_source};
+use super::{JudgeEvent, Request, print};
+use crate::console::Console;
+use crate::console::flags::{Allowed, Threads, output_path, program, seconds};
+use crate::console::report::{Fault, Result, Silent};
+use crate::files::Entry;
+use crate::files::flags::{Inputs, expanded};
+use crate::files::write::output::{OutputFile, OutputKind};
+use crate::problem;
+use crate::problem::review::gate::Gate;
+use crate::problem::review::print::print_review;
+use crate::problem::review::solutions::{self, SolutionRunner, TimeRule};
+use crate::problem::review::test_set;
+use crate::runner::toolchain_check::Confinement;
+
+/// Run a solution on test cases, and shrink the first that it gets wrong
+///
+/// Among the paths, the one source file (C, C++, Java, Python, JavaScript or Rust) is built and run
+/// as Baekjoon would. Any other program goes after `--`, and is started without a shell. The other
+/// paths are the tests; without any, it uses the suite. A problem's folder with no solution runs
+/// all that its problem.toml declares.
+///
+/// The verdict is AC, WA, TLE, MLE, RE, OLE or CE. The first WA or RE is shrunk to a small case,
+/// and shown with its trace. On Linux a source file is built and run in a sandbox, away from your
+/// files and the network. Elsewhere it has your rights, as COMMAND always does.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fishking judge solution.cpp
+  fishking judge tests Main.java --fail-fast
+  fishking judge --stress 30 --save failing.in -- ./a.out")]
+pub struct JudgeCommand {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    allowed: Allowed,
+    /// Stop at the first failure
+    #[arg(long)]
+    fail_fast: bool,
+    /// If all cases pass, go on with generated ones for this long
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    stress: Option<Duration>,
+    /// The seed of the generated cases
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Write the failing input here, shrunk if it can be
+    #[arg(long, value_name = "FILE", value_parser = output_path())]
+    save: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    /// A program and its arguments, in place of a source file
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
+}
+
+impl JudgeCommand {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        self.threads.start()?;
+        let mut inputs = self.inputs.clone();
+        let solution = match program(&self.command) {
+            Some(_) if self.allowed.sandbox == Confinement::Require => {
+                return Err(Fault::usage("a COMMAND is never confined; only a source file can be"));
+            }
+            Some(program) => {
+                check_command(&program, console)?;
+                Solution::Command(program)
+            }
+            None => {
+                inputs.paths = expanded(&inputs.paths);
+                match take_source(&mut inputs.paths)? {
+                    Some(source) => Solution::Source(source),
+                    None => return self.judge_own_solutions(console),
+                }
+            }
+        };
+        let found = (!inputs.is_empty()).then(|| inputs.find(console)).transpose()?;
+        let (tests, problem) = found.unzip();
+        let problem = problem.flatten();
+        let read = || tests.iter().flatten().map(Entry::file);
+        let save = self.save.as_ref().map(|path| OutputFile::new(path, OutputKind::Case, read()));
+        let request = Request {
+            tests: tests.as_deref(),
+            problem: problem.as_ref(),
+            limits: self.allowed.limits(problem.as_ref()),
+            confinement: self.allowed.sandbox,
+            fail_fast: self.fail_fast,
+            stress: self.stress,
+            seed: self.seed,
+            shrink_limit: self.allowed.shrink_limit,
+            save: save.transpose()?,
+            sink: console,
+            on_event: &|event: JudgeEvent| print::print_event(console, event),
+        };
+        if let Some(counts) = request.judge(solution)? {
+            console.summary(counts.total(), "case", &counts.named());
+        }
+        Ok(())
+    }
+
+    fn judge_own_solutions(&self, console: &Console) -> Result<()> {
+        // Where there is no such problem, what is wrong with the tests would only mislead.
+        let found = (!self.inputs.is_empty()).then(|| self.inputs.selection()?.find(&Silent));
+        if !matches!(found, Some(Ok(found)) if problem::root_of(&found).is_some()) {
+            return Err(none_given());
+        }
+        let (inputs, problem) = self.inputs.find(console)?;
+        let problem = problem.filter(|problem| !problem.settings.solutions.is_empty());
+        let problem = problem.ok_or_else(none_given)?;
+        if self.stress.is_some() || self.save.is_some() || self.fail_fast {
+            return Err(Fault::usage(
+                "--stress, --save and --fail-fast need one solution to be named",
+            ));
+        }
+        let sources = solutions::read_sources(&problem)?;
+        let gate = Gate::open(console);
+        test_set::check_is_current(&problem, &inputs, None, &gate)?;
+        let tests = problem.read_tests(&inputs, console);
+        let tests = Vec::from_iter(&tests);
+        test_set::check_coverage(&problem, &tests, &gate);
+        let runner = SolutionRunner {
+            problem: &problem,
+            limits: self.allowed.limits(Some(&problem)),
+            time_rule: TimeRule::Stated { java_factor: 1.0 },
+            confinement: self.allowed.sandbox,
+            sink: console,
+        };
+        let results = runner.run(&sources, &tests)?;
+        print_review(console, &problem, &results);
+        console.closing_line(results.len(), "solution", "");
+        Ok(())
+    }
+}

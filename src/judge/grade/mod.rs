@@ -1,0 +1,265 @@
+//! Judges a class: every solution on one set of tests, side by side.
+
+pub mod class;
+pub mod command;
+pub mod example;
+pub mod feedback;
+pub mod print;
+pub mod sheet;
+mod solutions;
+mod work;
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::hint::{self, Hint};
+use super::record::{Failure, Record};
+use crate::batch::jobs;
+use crate::batch::test_set::{self, Test};
+use crate::console::report::{Result, Sink};
+use crate::console::system;
+use crate::files::find::Selection;
+use crate::generate::suite;
+use crate::problem::score::Score;
+use crate::problem::{self, Group, Problem, limits_of};
+use crate::runner::build::{AskedLimits, Build, CompileError, build};
+use crate::runner::languages::Language;
+use crate::runner::process::{Program, RunLimits};
+use crate::runner::toolchain_check::Toolchains;
+use crate::runner::verdict::{Judge, MACHINE, Verdict, sanitizer_report};
+use crate::solver::case::Case;
+use crate::solver::case::limits::STATEMENT;
+use class::Submission;
+use example::{Example, Search};
+
+/// A solution that runs out of time on this many small tests before it passes any never ends.
+/// Waiting for it on every other test would take minutes.
+const HANGS_TO_GIVE_UP: usize = 3;
+const MOST_SHARKS_IN_A_SMALL_TEST: usize = 10;
+
+pub struct Grade {
+    /// `None` where there is no solution.
+    pub language: Option<&'static Language>,
+    /// That of the first failure, if there is one.
+    pub verdict: Verdict,
+    pub passed: usize,
+    pub total: usize,
+    pub not_run: usize,
+    /// The name of the first test that failed.
+    pub first_failure: Option<String>,
+    pub cause: String,
+    /// The greatest over all tests.
+    pub seconds: f64,
+    pub peak_bytes: u64,
+    /// The limits that the solution ran under, if it was built.
+    pub limits: Option<RunLimits>,
+    /// Set if the tests are a problem's.
+    pub score: Option<Score>,
+    pub compile_error: Option<CompileError>,
+    pub failed_tests: Vec<FailedTest>,
+    pub hint: Option<Hint>,
+    /// Of the failures on public tests, the one that is most worth explaining.
+    public_failure: Option<Failure>,
+    /// That of a solution that failed, to try more cases on.
+    build: Option<Build>,
+}
+
+pub struct FailedTest {
+    pub name: String,
+    pub verdict: Verdict,
+    /// `None` for a private test. Even an exit code could carry a part of it.
+    pub cause: Option<String>,
+}
+
+pub struct Grader<'a> {
+    pub tests: &'a [Test],
+    /// Whether students may see each test.
+    pub is_public: Vec<bool>,
+    pub problem: Option<&'a Problem>,
+    pub limits: AskedLimits,
+    pub toolchains: &'a Toolchains,
+    pub sink: &'a dyn Sink,
+}
+
+/// With no path to any, they are the suite.
+pub fn read_tests(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Test>, Option<Problem>)> {
+    if selection.paths.is_empty() {
+        return Ok((suite::tests()?, None));
+    }
+    let (found, problem) = problem::find(selection, sink)?;
+    let tests = match &problem {
+        Some(problem) => problem.read_tests(&found.walked.inputs, sink),
+        None => test_set::read_all(&found.walked.inputs, STATEMENT, sink),
+    };
+    Ok((tests, problem))
+}
+
+/// The samples and the suite are, wherever they lie.
+pub fn which_are_public(tests: &[Test], problem: Option<&Problem>) -> Result<Vec<bool>> {
+    let published = [suite::tests()?, test_set::official_samples()?].concat();
+    let is_public = |test: &Test| {
+        problem.is_some_and(|problem| problem.group_of(&test.path) == Some(Group::Sample))
+            || published.iter().any(|known| known.case == test.case)
+    };
+    Ok(tests.iter().map(is_public).collect())
+}
+
+impl Grader<'_> {
+    fn judge_of(&self, program: &Program, build: &Build) -> Judge {
+        Judge::new(
+            program.clone(),
+            build.limits,
+            limits_of(self.problem),
+            rayon::current_num_threads(),
+        )
+    }
+
+    /// A small failing case for each grade's report. This can take far longer than the grading did.
+    pub fn examples(
+        &self,
+        grades: &[(&Submission, Grade)],
+        shrink_limit: Duration,
+    ) -> Vec<Option<Example>> {
+        self.sink.begin(grades.len(), "reports");
+        let tests = self.tests.iter().zip(&self.is_public);
+        let private: Vec<&Case> =
+            tests.filter(|(_, is_public)| !**is_public).map(|(test, _)| &test.case).collect();
+        let example = |(_, grade): &(&Submission, Grade)| {
+            let build = grade.build.as_ref()?;
+            let judge = &self.judge_of(build.result.as_ref().ok()?, build);
+            let search =
+                Search { judge, language: build.language, private: &private, time: shrink_limit };
+            let may_fail_again =
+                grade.failed_tests.iter().any(|failed| failed.verdict.is_worth_shrinking());
+            let fresh = || if may_fail_again { search.fresh_failure() } else { None };
+            Some(search.explain(grade.public_failure.clone().or_else(fresh)?))
+        };
+        grades.par_iter().with_max_len(1).map(example).inspect(|_| self.sink.advance()).collect()
+    }
+
+    /// A solution whose toolchain is missing or broken goes to the sink, and gets no grade.
+    pub fn grade_all<'s>(
+        &self,
+        submissions: &'s [Submission],
+        mut on_grade: impl FnMut(&'s Submission, Grade) + Send,
+    ) {
+        system::warn_of_few_descriptors(rayon::current_num_threads(), self.sink);
+        self.sink.begin(submissions.len(), "solutions");
+        let job = |index: usize| -> Result<Grade> {
+            let submission = &submissions[index];
+            let graded = self.grade(submission);
+            self.sink.advance();
+            let mut grade = graded.map_err(|error| error.in_file(&submission.entry.path))?;
+            if let Some(remark) = &submission.remark {
+                let gap = if grade.cause.is_empty() { "" } else { "; " };
+                grade.cause += &format!("{gap}{remark}");
+            }
+            Ok(grade)
+        };
+        let deliver = |index: usize, grade: Result<Grade>| {
+            match grade {
+                Ok(grade) => on_grade(&submissions[index], grade),
+                Err(error) => self.sink.error(&error),
+            }
+            ControlFlow::Continue(())
+        };
+        jobs::on_programs(submissions.len(), job, deliver);
+        self.sink.end();
+    }
+
+    fn grade(&self, submission: &Submission) -> Result<Grade> {
+        let mut grade = Grade {
+            language: None,
+            verdict: Verdict::Accepted,
+            passed: 0,
+            total: self.tests.len(),
+            not_run: self.tests.len(),
+            first_failure: None,
+            cause: String::new(),
+            seconds: 0.0,
+            peak_bytes: 0,
+            limits: None,
+            score: self.problem.and_then(|problem| Score::new(problem, self.tests, &[])),
+            compile_error: None,
+            failed_tests: Vec::new(),
+            hint: None,
+            public_failure: None,
+            build: None,
+        };
+        let source = match &submission.source {
+            Ok(source) => source,
+            Err(cause) => {
+                return Ok(Grade { verdict: Verdict::NoSubmission, cause: cause.clone(), ..grade });
+            }
+        };
+        grade.language = Some(source.language);
+        let tool = self.toolchains[source.language.name].as_ref().map_err(Clone::clone)?;
+        let sharing = MACHINE.read();
+        let build = build(source, tool, self.limits)?;
+        drop(sharing);
+        grade.limits = Some(build.limits);
+        match &build.result {
+            Ok(program) => {
+                let judge = self.judge_of(program, &build);
+                if let Some(failure) = self.run_tests(&judge, &mut grade)? {
+                    grade.hint = hint::find(&judge, &failure, Some(build.language));
+                    grade.build = Some(build);
+                }
+            }
+            Err(error) => {
+                grade.verdict = Verdict::CompileError;
+                grade.cause = error.cause.clone();
+                grade.compile_error = Some(error.clone());
+            }
+        }
+        Ok(grade)
+    }
+
+    fn run_tests(&self, judge: &Judge, grade: &mut Grade) -> Result<Option<Failure>> {
+        let mut record = Record::default();
+        let mut public_record = Record::default();
+        let mut hangs = 0;
+        for (test, &is_public) in self.tests.iter().zip(&self.is_public) {
+            let outcome = judge.try_case(&test.case, test.answer)?;
+            record.add(test, &outcome);
+            if is_public {
+                public_record.add(test, &outcome);
+            }
+            grade.not_run -= 1;
+            grade.seconds = grade.seconds.max(outcome.seconds);
+            grade.peak_bytes = grade.peak_bytes.max(outcome.peak_bytes);
+            if outcome.verdict == Verdict::Accepted {
+                grade.passed += 1;
+                if let Some(report) =
+                    sanitizer_report(&outcome.stderr).filter(|_| grade.cause.is_empty())
+                {
+                    grade.cause = format!("a sanitizer reported: {report}");
+                }
+                continue;
+            }
+            grade.failed_tests.push(FailedTest {
+                name: test.name(),
+                verdict: outcome.verdict,
+                cause: is_public.then(|| outcome.cause.clone()),
+            });
+            if grade.first_failure.is_none() {
+                grade.verdict = outcome.verdict;
+                grade.first_failure = Some(test.name());
+                grade.cause = outcome.cause;
+            }
+            hangs += usize::from(
+                outcome.verdict == Verdict::TimeLimit
+                    && test.case.sharks().len() <= MOST_SHARKS_IN_A_SMALL_TEST,
+            );
+            if hangs == HANGS_TO_GIVE_UP && grade.passed == 0 {
+                break;
+            }
+        }
+        grade.score =
+            self.problem.and_then(|problem| Score::new(problem, self.tests, &record.passed));
+        grade.public_failure = public_record.to_explain;
+        Ok(record.to_explain)
+    }
+}

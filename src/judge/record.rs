@@ -1,0 +1,37 @@
+//! A program's verdicts so far, and the failure that is most worth explaining.
+
+use crate::batch::test_set::Test;
+use crate::console::report::Counts;
+use crate::runner::verdict::{Outcome, Verdict};
+
+#[derive(Clone)]
+pub struct Failure {
+    pub test: Test,
+    pub outcome: Outcome,
+}
+
+#[derive(Default)]
+pub struct Record {
+    pub counts: Counts<Verdict>,
+    /// Whether each test passed, in the order of the runs.
+    pub passed: Vec<bool>,
+    /// The first that is worth shrinking, or else the first.
+    pub to_explain: Option<Failure>,
+}
+
+impl Record {
+    /// Returns whether this is now the failure to explain.
+    pub fn add(&mut self, test: &Test, outcome: &Outcome) -> bool {
+        self.counts.add(outcome.verdict);
+        self.passed.push(outcome.verdict == Verdict::Accepted);
+        let outranks = |first: &Failure| {
+            outcome.verdict.is_worth_shrinking() && !first.outcome.verdict.is_worth_shrinking()
+        };
+        let is_chosen =
+            outcome.verdict != Verdict::Accepted && self.to_explain.as_ref().is_none_or(outranks);
+        if is_chosen {
+            self.to_explain = Some(Failure { test: test.clone(), outcome: outcome.clone() });
+        }
+        is_chosen
+    }
+}

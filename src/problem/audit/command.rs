@@ -1,0 +1,80 @@
+//! `fishking audit`
+
+use clap::Args;
+
+use super::Audit;
+use super::print::{print_coverage, print_finding, print_pick};
+use crate::batch::solving::Solver;
+use crate::console::Console;
+use crate::console::flags::{Mapping, Threads};
+use crate::console::report::{Fault, Result};
+use crate::files::flags::Inputs;
+use crate::problem::limits_of;
+use crate::solver::escape::counted;
+
+/// Find the known mistakes that a test set would let through
+///
+/// Runs a solution with each known mistake on the tests, and lists those that no test exposes, with
+/// the suite case that would. It then exits 1. A clean audit covers only the listed mistakes.
+/// For a problem's folder it also reports on each subtask's own tests.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fishking audit tests
+  fishking audit tests --pick | fishking export --files-from - --judge dmoj -o fishing.zip")]
+pub struct AuditCommand {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Print the paths of a few tests that expose all that the whole set does
+    #[arg(long)]
+    pick: bool,
+    #[command(flatten)]
+    mapping: Mapping,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+impl AuditCommand {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        self.threads.start()?;
+        if self.inputs.is_empty() {
+            return Err(Fault::usage("audit needs files, directories or zips of tests"));
+        }
+        let (inputs, problem) = self.inputs.find(console)?;
+        let solver = Solver { limits: limits_of(problem.as_ref()), ..self.mapping.solver() };
+        let audit = Audit::run(&inputs, solver, console)?;
+        let coverage = problem.as_ref().map(|problem| audit.coverage(problem));
+        let mut findings = audit.findings();
+        if let Some(groups) = &coverage {
+            findings.retain(|finding| finding.can_show_in(groups));
+        }
+        let exposed = findings.iter().filter(|finding| finding.caught_by.is_some()).count();
+        let mut more =
+            format!(", {exposed} of {} exposed", counted(findings.len(), "known mistake"));
+        let mut has_gap = exposed < findings.len();
+        if self.pick {
+            let picked = audit.pick();
+            more += &format!(" by {}", counted(picked.len(), "picked test"));
+            for input in picked {
+                print_pick(console, &input.path);
+            }
+        } else {
+            for finding in &findings {
+                print_finding(console, finding);
+            }
+            for coverage in coverage.iter().flatten() {
+                print_coverage(console, coverage);
+                if !coverage.missed.is_empty() {
+                    has_gap = true;
+                    more +=
+                        &format!(", but {} lets {} through", coverage.group, coverage.missed.len());
+                }
+            }
+        }
+        console.closing_line(inputs.len(), "file", &more);
+        if !self.pick && has_gap {
+            console.count_failure(true);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! Which of the known mistakes a test set exposes, and the few tests that expose as many.
+
+pub mod command;
+pub mod print;
+
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use super::mistakes::{self, Mistake};
+use super::{Group, Problem, test_generation};
+use crate::batch::jobs;
+use crate::batch::solving::Solver;
+use crate::batch::task::Task;
+use crate::batch::test_set::{self, Test};
+use crate::batch::warnings::warn_of_skipped;
+use crate::console::report::{Concern, Notice, Remedy, Result, Silent, Sink};
+use crate::files::Entry;
+use crate::generate::suite;
+use crate::solver::escape::counted;
+
+pub struct Exposure<'a> {
+    pub mistake: &'static Mistake,
+    /// The first input that exposes it.
+    pub caught_by: Option<&'a Entry>,
+    /// If none does, the first case of the suite that would.
+    pub suite_case: Option<String>,
+}
+
+impl Exposure<'_> {
+    pub fn can_show_in(&self, groups: &[Coverage]) -> bool {
+        let mut missed = groups.iter().flat_map(|group| &group.missed);
+        self.caught_by.is_some() || missed.any(|mistake| mistake.name == self.mistake.name)
+    }
+}
+
+pub struct Audit<'a> {
+    inputs: &'a [Entry],
+    mistakes: Vec<&'static Mistake>,
+    /// Those of its cases that are within the limits.
+    suite: Vec<Test>,
+    /// For each mistake, the index of the first input that exposes it.
+    first_catchers: Vec<Option<usize>>,
+    /// The inputs that `pick` chooses from: the first catchers, and those that hold a case of the
+    /// suite. Each is known by its index, and has those of its tests that a judge could use.
+    candidates: BTreeMap<usize, Vec<Test>>,
+}
+
+impl<'a> Audit<'a> {
+    /// A bad file goes to the sink.
+    pub fn run(inputs: &'a [Entry], solver: Solver, sink: &dyn Sink) -> Result<Self> {
+        let mistakes = mistakes::under(&solver.limits);
+        let mut suite = suite::tests()?;
+        suite.retain(|test| test.case.beyond(&solver.limits).is_none());
+        // A mistake is tried only on inputs before the first that is known to expose it. In a large
+        // set that leaves only the few that nothing exposes. `inputs.len()` is past every index.
+        let earliest: Vec<AtomicUsize> =
+            mistakes.iter().map(|_| AtomicUsize::new(inputs.len())).collect();
+        let solver = Solver { keep_cases: true, ..solver };
+        let job = |index: usize, task: Task| {
+            let mut solved = solver.solve(task, &Silent)?;
+            let mut tests = test_set::take_tests(&inputs[index], &mut solved);
+            tests.retain(|test| test.case.beyond(&solver.limits).is_none());
+            mistakes.par_iter().zip(&earliest).for_each(|(mistake, earliest)| {
+                if index < earliest.load(Relaxed) && mistake.is_exposed_by_any(&tests) {
+                    earliest.fetch_min(index, Relaxed);
+                }
+            });
+            Ok((tests, solved))
+        };
+        let is_in_suite = |test: &Test| suite.iter().any(|known| known.case == test.case);
+        let mut candidates = BTreeMap::new();
+        let mut unusable = 0;
+        let mut first_unusable = None;
+        let heap_bytes =
+            |(tests, _): &(Vec<Test>, _)| tests.iter().map(|test| test.case.heap_bytes()).sum();
+        // By the time that an input is delivered, every earlier one has been tried.
+        jobs::on_files(inputs, &[], sink, job, heap_bytes, |index, (tests, solved)| {
+            warn_of_skipped(&inputs[index], &solved.skipped, sink);
+            unusable += solved.beyond_statement;
+            if solved.beyond_statement > 0 {
+                first_unusable.get_or_insert(index);
+            }
+            let is_first = earliest.iter().any(|earliest| earliest.load(Relaxed) == index);
+            if is_first || tests.iter().any(is_in_suite) {
+                candidates.insert(index, tests);
+            }
+            ControlFlow::Continue(())
+        });
+        if let Some(first) = first_unusable {
+            let notice = Notice::new(
+                Concern::BeyondStatement,
+                format!("passed over {} outside the statement's limits", counted(unusable, "case")),
+            );
+            sink.warning(&notice.with_remedy(Remedy::Validate(inputs[first].path.clone())));
+        }
+        let first_catchers = earliest
+            .into_iter()
+            .map(|index| Some(index.into_inner()).filter(|&index| index < inputs.len()))
+            .collect();
+        Ok(Audit { inputs, mistakes, suite, first_catchers, candidates })
+    }
+
+    pub fn findings(&self) -> Vec<Exposure<'a>> {
+        let finding = |(&mistake, first): (&&'static Mistake, &Option<usize>)| {
+            let mut suite = self.suite.iter().filter(|_| first.is_none());
+            let suite_case = suite.find(|test| mistake.is_exposed_by(test)).map(Test::name);
+            Exposure { mistake, caught_by: first.map(|index| &self.inputs[index]), suite_case }
+        };
+        self.mistakes.par_iter().zip(&self.first_catchers).map(finding).collect()
+    }
+
+    /// Takes the input that exposes the most of what is left, until nothing is. They come in order.
+    pub fn pick(&self) -> Vec<&'a Entry> {
+        let all = self.mistakes.iter().zip(&self.first_catchers);
+        let exposed: Vec<&Mistake> =
+            all.filter_map(|(&mistake, first)| first.map(|_| mistake)).collect();
+        // Of equal candidates `cover` takes the last, which should be the earliest input.
+        let candidates: Vec<(&usize, &Vec<Test>)> = self.candidates.iter().rev().collect();
+        let sets = candidates.par_iter().map(|(_, tests)| mistakes::exposed_by(&exposed, tests));
+        let mut picked = mistakes::cover(sets.collect());
+        picked.sort_unstable();
+        picked.into_iter().rev().map(|index| &self.inputs[*candidates[index].0]).collect()
+    }
+
+    /// How well each group of a problem's tests guards its points.
+    pub fn coverage(&self, problem: &'a Problem) -> Vec<Coverage<'a>> {
+        // `run` has reported any bad file already.
+        let declared = problem.settings.declared;
+        let mut tests = test_set::read_all(self.inputs, declared, &Silent);
+        tests.retain(|test| test.case.beyond(&declared).is_none());
+        let mut taken = test_set::official_samples().unwrap_or_default();
+        taken.extend_from_slice(&tests);
+        let coverage = |group: Group| {
+            let is_guard = |test: &&Test| match problem.group_of(&test.path) {
+                Some(Group::Subtask(index)) if problem.needs_of(group).contains(&index) => true,
+                own => own == Some(group),
+            };
+            let guards: Vec<Test> = tests.iter().filter(is_guard).cloned().collect();
+            let limits = problem.limits_in(group);
+            let unexposed = test_generation::unexposed(&limits, &guards);
+            let witnesses = test_generation::witnesses(limits, &unexposed, &self.suite, &taken);
+            Coverage {
+                group: problem.name_of(group),
+                exposed: mistakes::under(&limits).len() - unexposed.len(),
+                missed: witnesses.iter().map(|witness| witness.mistake).collect(),
+            }
+        };
+        problem.judged_groups().into_iter().map(coverage).collect()
+    }
+}
+
+/// What the tests of a subtask, with those that it needs, make of the mistakes that can show in it.
+pub struct Coverage<'a> {
+    pub group: &'a str,
+    pub exposed: usize,
+    pub missed: Vec<&'static Mistake>,
+}

@@ -1,0 +1,63 @@
+//! What `export` says of an archive, and the table of names beside it.
+
+use std::path::Path;
+
+use super::packing::Packing;
+use crate::console::Console;
+use crate::console::json::Object;
+use crate::console::report::{Counts, Result, path_text, show_path};
+use crate::files::write::atomic::Written;
+use crate::files::write::output::OutputFile;
+use crate::judge::grade::sheet;
+use crate::solver::escape::counted;
+
+/// `None` if no test had to be renamed.
+pub fn names_file(packing: &Packing, zip: &Path) -> Result<Option<OutputFile>> {
+    let path = zip.with_extension("names.csv");
+    (!packing.names.is_empty()).then(|| OutputFile::new(&path, sheet::NAMES_FORMAT, [])).transpose()
+}
+
+pub fn report(
+    console: &Console,
+    packing: &Packing,
+    zip: &Path,
+    written: Written,
+    names_file: Option<OutputFile>,
+    files_read: usize,
+) -> Result<()> {
+    console.count_written([&written], &mut Counts::default());
+    // The names must describe the archive that is really there.
+    let is_in_place = !matches!(written, Written::Kept(_));
+    let names_file = names_file.filter(|_| is_in_place);
+    if let Some(file) = &names_file {
+        file.write(&sheet::names(&packing.names))?;
+        console.remark(format_args!("{} says which test is which", show_path(&file.path)));
+    }
+    for note in packing.notes.iter().filter(|_| is_in_place) {
+        if packing.losses.contains(note) {
+            console.say(format_args!("{note}"));
+        } else {
+            console.remark(format_args!("{note}"));
+        }
+    }
+    let status = written.name();
+    if console.is_json() {
+        console.print_json(&Object::Archive {
+            path: path_text(zip),
+            judge: packing.layout.name,
+            status,
+            tests: packing.package.tests.len(),
+            samples: packing.sample_count,
+            notes: &packing.notes,
+            names: &packing.names,
+            names_path: names_file.as_ref().map(|file| path_text(&file.path)),
+        });
+    }
+    let mut packed = counted(packing.package.tests.len(), "test");
+    if packing.sample_count > 0 {
+        packed += &format!(" and {}", counted(packing.sample_count, "sample"));
+    }
+    let more = format!(", {} {status} ({packed})", show_path(zip));
+    console.closing_line(files_read, "file", &more);
+    Ok(())
+}

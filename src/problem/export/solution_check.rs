@@ -1,0 +1,132 @@
+//! Checks the solutions that go into an archive, under the limits that its judge would apply.
+
+use rayon::prelude::*;
+
+use super::hydro;
+use super::layouts::{JudgeLayout, Platform};
+use super::package::Package;
+use crate::batch::test_set::Test;
+use crate::console::report::{Concern, Fault, Notice, Result, Sink};
+use crate::problem::Problem;
+use crate::problem::review::gate::Gate;
+use crate::problem::review::solution_run::time_limit_for;
+use crate::problem::review::solutions::{SolutionRunner, TimeRule, slowest_full};
+use crate::runner::build::{AskedLimits, BuildParts};
+use crate::runner::toolchain_check::Confinement;
+use crate::solver::case::{Case, Shark};
+use crate::solver::engine::{self, Engine};
+use crate::solver::error::ErrorKind;
+
+/// What `programs/solution.cpp` takes, in seconds: see `docs/performance.md`. A move is dearer once
+/// the board has outgrown the cache.
+const PER_SHARK: f64 = 200e-9;
+const PER_MOVE_IN_CACHE: f64 = 8e-9;
+const PER_MOVE: f64 = 20e-9;
+const CELLS_IN_CACHE: u32 = 500_000;
+
+/// Runs every declared solution, and returns what each build found. If none has full points, ours
+/// is packed, and its time is estimated from each test's moves.
+pub fn check(
+    problem: &Problem,
+    package: &Package,
+    layout: &JudgeLayout,
+    confinement: Confinement,
+    gate: &Gate,
+) -> Result<Vec<BuildParts>> {
+    let tests = package.all_tests();
+    let time_limit = package.settings.time_limit;
+    let mut min_slowest = 0.0;
+    if !package.has_full_solution() {
+        min_slowest = estimate_ours(&tests, time_limit.as_secs_f64(), gate);
+    }
+    let time_rule = match layout.platform {
+        Platform::KattisLegacy => TimeRule::Derived { min_slowest },
+        Platform::Hydro => TimeRule::Stated { java_factor: hydro::java_time_factor(package) },
+        _ => TimeRule::Stated { java_factor: 1.0 },
+    };
+    let limits = AskedLimits {
+        time: None,
+        megabytes: None,
+        base_time: time_limit,
+        base_megabytes: package.settings.memory_limit_mb,
+    };
+    let runner = SolutionRunner { problem, limits, time_rule, confinement, sink: gate };
+    let results = match runner.run(&package.sources, &tests) {
+        Ok(results) => results,
+        Err(fault) if gate.allows(ErrorKind::SolutionFails) => {
+            let cause = format!("the solutions were not checked: {fault}");
+            gate.error(&Fault::new(ErrorKind::SolutionFails, cause));
+            return Ok(Vec::new());
+        }
+        Err(fault) => return Err(fault),
+    };
+    for (result, source) in results.iter().zip(&package.sources) {
+        if let Some(mismatch) = result.mismatch() {
+            let cause = format!("it {mismatch}; change it, its `points` or `time_limit`");
+            gate.error(&Fault::new(ErrorKind::SolutionFails, cause).in_file(&source.entry.path));
+        }
+    }
+    if let Some(slowest) = slowest_full(&results)
+        && layout.is_kattis_format()
+        && layout.holds_time_limit()
+        && 2.0 * slowest > time_limit.as_secs_f64()
+    {
+        let message = format!(
+            "a full solution takes {slowest:.2} s, and this judge wants a time limit of twice \
+             that: {} s",
+            time_limit_for(slowest)
+        );
+        gate.warning(&Notice::new(Concern::JudgeLimit, message));
+    }
+    Ok(results.into_iter().map(|result| result.tryout.parts).collect())
+}
+
+/// Reports each test on which our solution would be too slow, and returns its slowest time.
+fn estimate_ours(tests: &[&Test], time_limit: f64, gate: &Gate) -> f64 {
+    gate.begin(tests.len(), "tests weighed");
+    let weigh = |test: &&Test| {
+        let case = &test.case;
+        let most_moves = case.sharks().len() as u64 * u64::from(case.cols());
+        // Counting is slow, and a test that is surely fast changes no derived time limit either.
+        let is_surely_fast = seconds(case, most_moves) <= time_limit.min(0.2);
+        let moves = if !is_surely_fast { moves_of_ours(case) } else { 0 };
+        gate.advance();
+        moves
+    };
+    let all_moves: Vec<u64> = tests.par_iter().with_max_len(1).map(weigh).collect();
+    gate.end();
+    let mut slowest: f64 = 0.0;
+    for (test, moves) in tests.iter().zip(all_moves) {
+        let seconds = seconds(&test.case, moves);
+        slowest = slowest.max(seconds);
+        if seconds > time_limit {
+            let cause = format!(
+                "fishking's solution, which is packed as accepted, needs about {seconds:.1} s of \
+                 the {time_limit} allowed, for {} sharks and {moves} moves; remove this test, \
+                 raise `time_limit`, or declare a faster [[solution]]",
+                test.case.sharks().len()
+            );
+            gate.error(&Fault::new(ErrorKind::SolutionFails, cause).in_file(&test.path));
+        }
+    }
+    slowest
+}
+
+fn seconds(case: &Case, moves: u64) -> f64 {
+    let is_cached = case.board().cells() <= CELLS_IN_CACHE;
+    let per_move = if is_cached { PER_MOVE_IN_CACHE } else { PER_MOVE };
+    case.sharks().len() as f64 * PER_SHARK + moves as f64 * per_move
+}
+
+/// Ours never moves a shark that ends each move where it began. Those sharks still eat others, so
+/// the count without them can be too high as well, and the lesser of the two is taken.
+fn moves_of_ours(case: &Case) -> u64 {
+    let count = |case: &Case| engine::count(case, Engine::Auto, 1, &|_| ()).0.moves;
+    let swims =
+        |shark: &Shark| !shark.speed.is_multiple_of(case.board().round_trip(shark.direction));
+    match Case::new(case.rows(), case.cols(), case.sharks().filter(swims)) {
+        Ok(swimmers) if swimmers.sharks().len() == 0 => 0,
+        Ok(swimmers) if swimmers != *case => count(&swimmers).min(count(case)),
+        _ => count(case),
+    }
+}

@@ -1,0 +1,158 @@
+//! The tests that are in a problem's folder, and which of them `init` may call its own.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::batch::{answer_file, test_set};
+use crate::console::report::{Fault, Result, Silent, Sink};
+use crate::files::find::Selection;
+use crate::files::folder_lock::take_folder;
+use crate::files::naming::owners::Owners;
+use crate::files::write::undo::Undo;
+use crate::files::{Entry, read};
+use crate::problem::generated::Generated;
+use crate::problem::lock_file::{self, Lock};
+use crate::problem::{Group, Problem, TESTS_FOLDER};
+
+/// Where a test in the folder came from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// It is what would be drawn now.
+    Current,
+    /// The lock shows that it was drawn, for other settings.
+    Outdated,
+    /// It was made or edited by hand, or its answer was, or nothing proves otherwise.
+    Other,
+}
+
+pub struct Present {
+    pub input: Entry,
+    /// Those that exist.
+    pub answer_files: Vec<Entry>,
+    pub origin: Origin,
+    pub group: Option<Group>,
+    /// Whether it is in a group, and within that group's limits.
+    pub fits: bool,
+    pub hash: String,
+}
+
+impl Present {
+    pub fn files(&self) -> impl DoubleEndedIterator<Item = &Entry> {
+        std::iter::once(&self.input).chain(&self.answer_files)
+    }
+}
+
+/// By their paths below `tests`.
+pub struct Stock(BTreeMap<String, Present>);
+
+impl Stock {
+    pub fn take(problem: &Problem, lock: &Lock, drawn: &[Generated]) -> Stock {
+        let top = problem.root.path.join(TESTS_FOLDER);
+        let selection = Selection::of(vec![top.clone()]);
+        let found =
+            top.is_dir().then(|| selection.find(&Silent).ok()).flatten().unwrap_or_default();
+        let inputs = &found.walked.inputs;
+        let listed = Vec::from_iter(&found.walked.listed);
+        let owners = Owners::new(&selection.naming, &found.folders, inputs, &listed);
+        let tests = test_set::read_all(inputs, problem.settings.declared, &Silent);
+        let answers = test_set::answers_by_file(&tests);
+        let misfits: Vec<&Path> = tests
+            .iter()
+            .filter(|test| problem.check_limits(&test.path, &test.case).is_err())
+            .map(|test| test.path.as_path())
+            .collect();
+
+        let mut stock = BTreeMap::new();
+        for (input, targets) in inputs.iter().zip(&owners.targets) {
+            let name = problem.name_below_tests(&input.path);
+            let hash = read::read_any(input).map(|text| lock_file::hash(&text)).unwrap_or_default();
+            let existing = targets.iter().flatten().filter(|file| file.path.exists());
+            let answer_files: Vec<Entry> =
+                existing.map(|file| file.below(&problem.root.path)).collect();
+            let own_answers = answers.get(input.path.as_path());
+            let is_right = |file: &Entry| {
+                let is_right =
+                    |own| answer_file::read_against(file, own).is_ok_and(|held| held.is_right(own));
+                own_answers.is_some_and(is_right)
+            };
+            let is_linked =
+                |file: &Entry| file.path.is_symlink() || owners.is_linked_to(&file.path);
+            let origin = if !answer_files.iter().all(is_right) {
+                Origin::Other
+            } else if drawn.iter().any(|test| test.name == name && test.hash == hash) {
+                Origin::Current
+            } else if lock.tests.get(&name) == Some(&hash)
+                && !answer_files.iter().chain([input]).any(is_linked)
+            {
+                Origin::Outdated
+            } else {
+                Origin::Other
+            };
+            let group = problem.group_of(&input.path);
+            let fits = group.is_some() && !misfits.contains(&input.path.as_path());
+            let input = input.below(&problem.root.path);
+            stock.insert(name, Present { input, answer_files, origin, group, fits, hash });
+        }
+        Stock(stock)
+    }
+
+    pub fn find(&self, name: &str) -> Option<&Present> {
+        self.0.get(name)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Present> {
+        self.0.values()
+    }
+
+    pub fn in_group(&self, group: Group) -> impl Iterator<Item = &Present> {
+        self.0.values().filter(move |test| test.group == Some(group))
+    }
+
+    pub fn paths(&self, is_wanted: impl Fn(&Present) -> bool) -> Vec<PathBuf> {
+        self.0.values().filter(|test| is_wanted(test)).map(|test| test.input.path.clone()).collect()
+    }
+
+    /// What the lock must go on saying.
+    pub fn own_hashes(&self) -> impl Iterator<Item = (String, String)> {
+        let own = self.0.iter().filter(|(_, test)| test.origin != Origin::Other);
+        own.map(|(name, test)| (name.clone(), test.hash.clone()))
+    }
+
+    /// Whether a group holds another draw, with which new tests should not be mixed unasked.
+    /// Without a lock, the sign is that some are numbered as `init` does it, and none is current.
+    pub fn is_old(&self, group: Group) -> bool {
+        let has = |origin: Origin| self.in_group(group).any(|test| test.origin == origin);
+        let is_numbered = |test: &Present| {
+            let name = test.input.name().as_encoded_bytes();
+            matches!(name, [b'0'..=b'9', b'0'..=b'9', b'-', ..])
+        };
+        has(Origin::Outdated) || !has(Origin::Current) && self.in_group(group).any(is_numbered)
+    }
+
+    /// The old settings may be gone, so these could not be drawn again, and go to the undo.
+    pub fn remove_outdated(
+        &mut self,
+        sink: &dyn Sink,
+        mut on_removed: impl FnMut(&Path),
+    ) -> Result<()> {
+        let outdated = self.0.extract_if(.., |_, test| test.origin == Origin::Outdated);
+        let outdated: Vec<Present> = outdated.map(|(_, test)| test).collect();
+        let undo = Undo::save(outdated.iter().flat_map(Present::files), sink)?;
+        for test in &outdated {
+            let folder = test.input.folder();
+            let _lock =
+                take_folder(folder, sink).map_err(|cause| Fault::writing(folder, &cause))?;
+            // The answer goes first, so that none is ever left without its input.
+            for file in test.files().rev() {
+                if undo.remove(file)? {
+                    on_removed(&file.path);
+                }
+            }
+            if test.group.is_none() {
+                // This fails unless the folder of a subtask that is gone has become empty.
+                let _ = std::fs::remove_dir(folder);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,96 @@
+//! `problem.lock`: the seed, and a hash of each test that `init` drew. It is the proof that a test
+//! is `init`'s own, and that nobody has edited it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::generated::Generated;
+use super::settings::ProblemSettings;
+use super::{file_in, first_conflict_marker, read_text};
+use crate::console::report::{Fault, Result, shell_word};
+use crate::files::Entry;
+use crate::files::write::atomic::{self, Decision, Written};
+use crate::solver::case::limits::Limits;
+use crate::solver::escape::escape;
+
+pub const LOCK_FILE: &str = "problem.lock";
+const HEADING: &str = "# `fishking init` writes this. It holds the seed, so keep it private.\n\n";
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Lock {
+    /// A string, since TOML's integers end at 2⁶³ − 1.
+    seed: String,
+    /// The `fingerprint` of the settings, if they give every test here. Version 5 has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generated_for: Option<String>,
+    /// By their paths below `tests`, with `/` between the parts.
+    pub tests: BTreeMap<String, String>,
+}
+
+impl Lock {
+    pub fn new(seed: u64) -> Lock {
+        Lock { seed: seed.to_string(), ..Lock::default() }
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        self.seed.parse().ok()
+    }
+
+    pub fn has_hash(&self, hash: &str) -> bool {
+        self.tests.values().any(|own| own == hash)
+    }
+
+    /// Whether `init` generated a test with this hash, but would not do so now. The test's name
+    /// does not matter, so a renamed subtask hides nothing.
+    pub fn is_stale(&self, hash: &str, current: &[Generated]) -> bool {
+        self.has_hash(hash) && current.iter().all(|test| test.hash != hash)
+    }
+
+    /// An empty one, if the folder has none.
+    pub fn read(root: &Entry) -> Result<Lock> {
+        let Some(file) = file_in(root, LOCK_FILE) else { return Ok(Lock::default()) };
+        let text = read_text(&file)?;
+        if first_conflict_marker(&text).is_some() {
+            let cause = format!(
+                "it has a merge conflict; keep either side, then run `fishking init {} --redraw`",
+                shell_word(&root.path)
+            );
+            return Err(Fault::usage(cause).in_file(&file.path));
+        }
+        let damaged = |cause: &str| {
+            let cause = format!("it is damaged ({}); restore it from a copy", escape(cause));
+            Fault::usage(cause).in_file(&file.path)
+        };
+        let lock: Lock = toml::from_str(&text).map_err(|e| damaged(e.message()))?;
+        lock.seed().map(|_| lock).ok_or_else(|| damaged("`seed` is no whole number"))
+    }
+
+    /// The old one must have been `read`, which shows that it is a lock.
+    pub fn write(&self, root: &Entry) -> Result<Written> {
+        let body = toml::to_string(self).map_err(|cause| Fault::usage(cause.to_string()))?;
+        let text = format!("{HEADING}{body}");
+        atomic::write(&root.path.join(LOCK_FILE), text.as_bytes(), || Ok(Decision::Replace))
+    }
+}
+
+/// A hash of all that the generated tests depend on. While it is unchanged, `export` need not
+/// generate them again to know that they are current.
+pub fn fingerprint(settings: &ProblemSettings, seed: u64) -> String {
+    let bounds = |limits: Limits| limits.spans().map(|span| [span.low, span.high]);
+    let mut text = format!("{seed} {:?}", bounds(settings.declared));
+    for subtask in &settings.subtasks {
+        text += &format!(" {:?} {:?}", bounds(subtask.limits), subtask.needs);
+    }
+    hash(text.as_bytes())
+}
+
+/// XXH3-128 of a test's text without its carriage returns, which git may add on Windows.
+pub fn hash(text: &[u8]) -> String {
+    let mut hasher = Xxh3Default::new();
+    for part in text.split(|&byte| byte == b'\r') {
+        hasher.update(part);
+    }
+    format!("{:032x}", hasher.digest128())
+}

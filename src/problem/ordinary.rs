@@ -1,0 +1,109 @@
+//! Ordinary, partly filled boards, for the mistakes that nobody has listed.
+//!
+//! A mistake shows only if it touches a shark on whom a catch depends. So each board is the most
+//! *sensitive* of several that are drawn: the one that fails the most *probes*. A probe is a known
+//! mistake that acts in only every third second, and one that few tests fail so far counts the
+//! most. The boards take turns at being tall, wide and square, since many mistakes depend on that.
+//!
+//! As in `generate`, every random choice here, and every probe, is fixed for good.
+
+use rayon::prelude::*;
+
+use super::mistakes::MISTAKES;
+use super::mistakes::model::{Flaw, FlawedSolver};
+use super::pool;
+use crate::batch::test_set::Test;
+use crate::generate::{Rng, Shape};
+use crate::solver::case::limits::{Limits, STATEMENT, Span};
+
+/// An experiment, which measures how well these boards do.
+#[cfg(test)]
+#[path = "../../tests/experiments/unlisted.rs"]
+mod unlisted;
+
+/// The rows and the columns of each board in turn, in hundredths of the way through their limits.
+const OUTLINES: [[Span; 2]; 7] = [
+    [Span::new(85, 100), Span::new(20, 30)],
+    [Span::new(20, 30), Span::new(85, 100)],
+    [Span::new(15, 80), Span::new(15, 80)],
+    [Span::new(70, 100), Span::new(70, 100)],
+    [Span::new(20, 80), Span::new(85, 100)],
+    [Span::new(85, 100), Span::new(40, 85)],
+    [Span::new(0, 35), Span::new(70, 100)],
+];
+/// The boards that are drawn for one test have about so many cells in all. A large board fails
+/// nearly every probe, so there is nothing to choose.
+const CELLS_PER_TEST: u32 = 19_000;
+/// The rows of `MISTAKES` that probes are made from.
+const PROBED_MISTAKES: usize = 81;
+
+/// Up to `count` tests, for a group whose points these `guards` protect already.
+pub fn tests(
+    limits: Limits,
+    seed: u64,
+    count: usize,
+    guards: &[&Test],
+    taken: &[Test],
+) -> Vec<Test> {
+    let choices = (CELLS_PER_TEST / (limits.rows.high * limits.cols.high)).clamp(1, 200);
+    let probes = if choices > 1 && count > 0 { probes() } else { Vec::new() };
+    let failed_by = |test: &Test| -> Vec<usize> {
+        (0..probes.len()).filter(|&probe| probes[probe].fails(&test.case, test.answer)).collect()
+    };
+    let mut failures = vec![0_u32; probes.len()];
+    for probe in guards.iter().flat_map(|test| failed_by(test)) {
+        failures[probe] += 1;
+    }
+    let mut chosen: Vec<Test> = Vec::new();
+    for turn in 0..count {
+        let candidate = |choice: u32| {
+            let mut rng = Rng::new(seed, (turn as u64 + 1) << 32 | u64::from(choice));
+            let test = board(limits, OUTLINES[turn % OUTLINES.len()], &mut rng)?;
+            let is_new = pool::is_new(&test.case, taken) && pool::is_new(&test.case, &chosen);
+            is_new.then(|| (failed_by(&test), test))
+        };
+        let candidates: Vec<_> = (0..choices).into_par_iter().filter_map(candidate).collect();
+        let worth = |probe: &usize| 1_000_000 / (1 + failures[*probe]).pow(2);
+        let sensitivity = |(failed, _): &(Vec<usize>, Test)| failed.iter().map(worth).sum::<u32>();
+        if let Some((failed, test)) = candidates.into_iter().max_by_key(sensitivity) {
+            failed.into_iter().for_each(|probe| failures[probe] += 1);
+            chosen.push(test);
+        }
+    }
+    chosen
+}
+
+fn probes() -> Vec<FlawedSolver> {
+    let gates: [fn(i32) -> bool; 3] =
+        [|second| second % 3 == 0, |second| second % 3 == 1, |second| second % 3 == 2];
+    let mut probes = Vec::new();
+    for mistake in &MISTAKES[..PROBED_MISTAKES] {
+        let acts_once =
+            matches!(mistake.flaw, Flaw::Drops(_) | Flaw::Misreads(_) | Flaw::Prints(_));
+        if !acts_once && mistake.kind != "speed" {
+            let flaw = mistake.flaw;
+            probes.extend(gates.map(|is_flawed_at| FlawedSolver {
+                flaw,
+                counts_steps: false,
+                is_flawed_at,
+            }));
+        }
+    }
+    probes
+}
+
+fn board(limits: Limits, outline: [Span; 2], rng: &mut Rng) -> Option<Test> {
+    let mut side = |span: Span, part: Span| {
+        let side = span.low + ((span.high - span.low) * rng.within(part) + 50) / 100;
+        // The largest cases have even sides under round limits, so a long side is made odd.
+        if side > 10 { ((side - 1) | 1).max(span.low) } else { side }
+    };
+    let rows = side(limits.rows, outline[0]).max(limits.sharks.low.div_ceil(limits.cols.high));
+    let cols = side(limits.cols, outline[1]).max(limits.sharks.low.div_ceil(rows));
+    // These are here for their variety. The largest cases see to the load.
+    let most = limits.sharks.high.min(rows * cols).min(STATEMENT.sharks.high);
+    let sharks = rng.within(Span::new(most / 8, most)).max(limits.sharks.low);
+    let [rows, cols, sharks] = [rows, cols, sharks].map(Span::only);
+    let case = pool::draw(Shape::Random, Limits { rows, cols, sharks, ..limits }, rng)?;
+    Some(Test::generated(format!("ordinary-{}x{}", case.rows(), case.cols()), case))
+}

@@ -1,0 +1,148 @@
+//! One of the setter's own solutions, on each group of the problem's tests.
+
+use std::ops::ControlFlow;
+
+use serde::Serialize;
+
+use crate::batch::jobs;
+use crate::batch::test_set::Test;
+use crate::console::report::{Fault, Result, Sink, show_path};
+use crate::files::Entry;
+use crate::problem::settings::OwnSolution;
+use crate::problem::{Group, Problem};
+use crate::runner::build::{AskedLimits, BuildParts, CompileError, build};
+use crate::runner::languages::{self, Language};
+use crate::runner::source::Source;
+use crate::runner::toolchain_check::Toolchains;
+use crate::runner::verdict::{Judge, Outcome, Verdict};
+
+pub struct Tryout {
+    pub compile_error: Option<CompileError>,
+    /// The samples come first.
+    pub groups: Vec<GroupResult>,
+    pub points: u32,
+    pub parts: BuildParts,
+}
+
+#[derive(Default, Serialize)]
+pub struct GroupResult {
+    pub name: String,
+    /// That of its first failure, or AC. `None` if no test was run.
+    pub verdict: Option<&'static str>,
+    /// The CPU time of its slowest test.
+    pub seconds: f64,
+    /// The name of the test that failed, and what went wrong.
+    pub first_failure: Option<String>,
+    pub cause: String,
+}
+
+/// It may be packed, so it must really lie in the problem's folder.
+pub fn read_source(problem: &Problem, solution: &OwnSolution) -> Result<Source> {
+    let root = &problem.root;
+    let entry = Entry::on(root.volume.clone(), root.path.join(&solution.file));
+    let refuse = |cause: String| Err(Fault::usage(cause).in_file(&entry.path));
+    let Some(language) = Language::of(&entry.path) else {
+        return refuse(format!("a solution must be a source file ({})", languages::extensions()));
+    };
+    if problem.is_left_through_a_link(&entry.path) {
+        return refuse("this solution leaves the problem's folder through a link".into());
+    }
+    let top = entry.folder().to_owned();
+    Source::read(entry, language, &top)
+}
+
+impl Tryout {
+    /// The rest of a subtask is skipped once its points are lost.
+    pub fn run(
+        problem: &Problem,
+        source: &Source,
+        tests: &[&Test],
+        toolchains: &Toolchains,
+        limits: AskedLimits,
+        sink: &dyn Sink,
+    ) -> Result<Tryout> {
+        let path = &source.entry.path;
+        let tool = toolchains[source.language.name].clone().map_err(|fault| fault.in_file(path))?;
+        let build = build(source, &tool, limits)?;
+        let threads = rayon::current_num_threads();
+        let judge = build
+            .result
+            .clone()
+            .map(|program| Judge::new(program, build.limits, problem.settings.limits, threads));
+
+        let mut groups: Vec<GroupResult> = Vec::new();
+        let mut points = 0;
+        for group in problem.groups() {
+            let mut result =
+                GroupResult { name: problem.name_of(group).into(), ..Default::default() };
+            let is_lost =
+                problem.needs_of(group).iter().any(|index| !groups[1 + index].has_passed());
+            if let Ok(judge) = &judge
+                && !is_lost
+            {
+                let mut own = tests.to_vec();
+                own.retain(|test| problem.group_of(&test.path) == Some(group));
+                sink.begin(
+                    own.len(),
+                    &format!("tests of {} for {}", result.name, show_path(path))
+                        .replace(['{', '}'], ""),
+                );
+                result.run(judge, &own, sink)?;
+                sink.end();
+            }
+            points += match group {
+                _ if !result.has_passed() => 0,
+                Group::Subtask(index) => problem.settings.subtasks[index].points,
+                Group::Secret if groups[0].first_failure.is_none() => 100,
+                Group::Secret | Group::Sample => 0,
+            };
+            groups.push(result);
+        }
+        Ok(Tryout { compile_error: judge.err(), groups, points, parts: build.parts.clone() })
+    }
+
+    /// Why it is not accepted, if it is not.
+    pub fn first_failure(&self) -> Option<String> {
+        if let Some(error) = &self.compile_error {
+            return Some(format!("it does not build: {}", error.cause));
+        }
+        self.groups.iter().find_map(|GroupResult { verdict, first_failure, cause, .. }| {
+            Some(format!("it gets {} on {}: {cause}", (*verdict)?, first_failure.as_ref()?))
+        })
+    }
+
+    pub fn slowest_seconds(&self) -> f64 {
+        self.groups.iter().map(|group| group.seconds).fold(0.0, f64::max)
+    }
+}
+
+impl GroupResult {
+    pub fn has_passed(&self) -> bool {
+        self.verdict == Some(Verdict::Accepted.name())
+    }
+
+    fn run(&mut self, judge: &Judge, tests: &[&Test], sink: &dyn Sink) -> Result<()> {
+        let mut fault = None;
+        let job = |index: usize| judge.try_case(&tests[index].case, tests[index].answer);
+        jobs::on_programs(tests.len(), job, |index, outcome: Result<Outcome>| {
+            sink.advance();
+            let Ok(outcome) = outcome.map_err(|error| fault = Some(error)) else {
+                return ControlFlow::Break(());
+            };
+            self.verdict = Some(outcome.verdict.name());
+            self.seconds = self.seconds.max(outcome.cpu_seconds);
+            if self.has_passed() {
+                return ControlFlow::Continue(());
+            }
+            self.first_failure = Some(tests[index].name());
+            self.cause = outcome.cause;
+            ControlFlow::Break(())
+        });
+        fault.map_or(Ok(()), Err)
+    }
+}
+
+/// Twice the time, rounded up to a tenth of a second. Kattis asks for that much room.
+pub fn time_limit_for(slowest_seconds: f64) -> f64 {
+    (20.0 * slowest_seconds).ceil().max(1.0) / 10.0
+}

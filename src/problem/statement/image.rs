@@ -1,0 +1,140 @@
+//! A picture that a statement shows. Only one below the problem's folder is ever read.
+
+use std::path::{Component, Path, PathBuf};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use roxmltree::{Attribute, Document, Node, ParsingOptions};
+
+use crate::files::Entry;
+use crate::problem::{Problem, plain_name, read_at_most, with_unix_line_ends};
+
+const MOST_MEGABYTES: usize = 8;
+
+const MEDIA_TYPES: [(&str, &str); 6] = [
+    ("png", "image/png"),
+    ("jpg", "image/jpeg"),
+    ("jpeg", "image/jpeg"),
+    ("gif", "image/gif"),
+    ("webp", "image/webp"),
+    ("svg", "image/svg+xml"),
+];
+
+pub struct Picture {
+    /// Its name in an archive, where all pictures lie in one folder.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    pub path: PathBuf,
+    media_type: &'static str,
+    /// A PNG file of the same name beside it.
+    twin: Option<Box<Picture>>,
+}
+
+impl Picture {
+    /// Reads the file at `path` below the problem's folder, or says why not. Its name is none of
+    /// the `others`'.
+    pub fn read(problem: &Problem, path: &Path, others: &[Picture]) -> Result<Picture, String> {
+        let own = plain_name(&path.file_stem().unwrap_or_default().to_string_lossy(), "picture");
+        let mut stem = own.clone();
+        let is_taken = |stem: &str| {
+            let mut stems = others.iter().filter_map(|other| other.name.split('.').next());
+            stems.any(|other| other.eq_ignore_ascii_case(stem))
+        };
+        let mut copies = 1;
+        while is_taken(&stem) {
+            copies += 1;
+            stem = format!("{own}-{copies}");
+        }
+        let mut picture = Picture::read_as(problem, path, &stem)?;
+        if picture.in_common_format(None).is_none() {
+            picture.twin =
+                Picture::read_as(problem, &path.with_extension("png"), &stem).ok().map(Box::new);
+        }
+        Ok(picture)
+    }
+
+    fn read_as(problem: &Problem, path: &Path, stem: &str) -> Result<Picture, String> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let Some(&(_, media_type)) = MEDIA_TYPES.iter().find(|(known, _)| *known == extension)
+        else {
+            return Err("is not a PNG, JPEG, GIF, WebP or SVG file".into());
+        };
+        let file = Entry::on(problem.root.volume.clone(), problem.root.path.join(path));
+        if problem.is_left_through_a_link(&file.path) {
+            return Err("leaves the problem's folder through a link".into());
+        }
+        let mut bytes = read_at_most(&file, MOST_MEGABYTES)
+            .map_err(|fault| format!("is missing or unfit: {}", fault.error))?;
+        if extension == "svg" && str::from_utf8(&bytes).is_ok() {
+            bytes = with_unix_line_ends(&bytes);
+        }
+        let name = format!("{stem}.{extension}");
+        Ok(Picture { name, bytes, path: path.into(), media_type, twin: None })
+    }
+
+    /// Itself if it is a PNG or JPEG file or has the `other` extension, and else its twin.
+    pub fn in_common_format(&self, other: Option<&str>) -> Option<&Picture> {
+        let is_common = ["image/png", "image/jpeg"].contains(&self.media_type);
+        let is_other = other.is_some_and(|other| self.name.ends_with(other) && self.is_passive());
+        if is_common || is_other { Some(self) } else { self.twin.as_deref() }
+    }
+
+    /// Judges take no SVG file that runs a script or loads another file.
+    fn is_passive(&self) -> bool {
+        if self.media_type != "image/svg+xml" {
+            return true;
+        }
+        let text = String::from_utf8_lossy(&self.bytes);
+        let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+        Document::parse_with_options(&text, options)
+            .is_ok_and(|document| document.descendants().all(is_passive_node))
+    }
+
+    pub fn data_uri(&self) -> String {
+        format!("data:{};base64,{}", self.media_type, BASE64_STANDARD.encode(&self.bytes))
+    }
+}
+
+fn is_passive_node(node: Node) -> bool {
+    let is_internal = |target: &str| {
+        let target = target.trim_start_matches(['"', '\'', ' ']);
+        target.starts_with('#') || target.starts_with("data:")
+    };
+    let is_passive_css = |css: &str| {
+        let css = css.to_lowercase();
+        !css.contains("@import") && css.split("url(").skip(1).all(is_internal)
+    };
+    let is_passive_attribute = |attribute: Attribute| {
+        match (attribute.name().to_lowercase().as_str(), attribute.value()) {
+            (name, _) if name.starts_with("on") => false,
+            ("href" | "src", target) => is_internal(target),
+            // An animation can give an element a handler or a link.
+            ("attributename", name) => !name.starts_with("on") && !name.ends_with("href"),
+            (_, value) => is_passive_css(value),
+        }
+    };
+    let name = node.tag_name().name().to_lowercase();
+    !["script", "handler", "iframe", "embed", "object"].contains(&name.as_str())
+        && node.pi().is_none_or(|instruction| instruction.target != "xml-stylesheet")
+        && node.text().is_none_or(is_passive_css)
+        && node.attributes().all(is_passive_attribute)
+}
+
+pub fn is_on_the_web(address: &str) -> bool {
+    ["http://", "https://"].iter().any(|start| address.starts_with(start))
+}
+
+/// Where an address in a file in `folder` leads. Both are below the problem's own folder.
+pub fn path_of(address: &str, folder: &Path) -> Result<PathBuf, String> {
+    let decoded = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
+    let mut path = folder.to_owned();
+    for component in Path::new(&*decoded).components() {
+        match component {
+            Component::Normal(name) => path.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if path.pop() => {}
+            _ => return Err("leaves the problem's folder".into()),
+        }
+    }
+    Ok(path)
+}

@@ -1,0 +1,146 @@
+//! A statement in Markdown, with the limits, the subtasks and the samples filled in.
+
+mod comments;
+mod draft;
+mod formula;
+pub mod html;
+pub mod image;
+mod marks;
+pub mod markup;
+mod parts;
+mod source;
+pub mod tex;
+pub mod tex_characters;
+mod tex_formula;
+
+use std::collections::BTreeMap;
+
+use super::settings::ProblemSettings;
+use crate::batch::test_set::Test;
+use image::Picture;
+pub use marks::EXAMPLE;
+pub use parts::words;
+
+/// By language, the project's own statement, and the worked example that fills its mark.
+pub const DEFAULTS: [(&str, &str, &str); 2] = [
+    ("en", include_str!("../default/statement.en.md"), include_str!("../default/example.en.md")),
+    ("ko", include_str!("../default/statement.ko.md"), include_str!("../default/example.ko.md")),
+];
+
+/// What `trace --svg` draws for the first sample, and the same for judges that take no SVG.
+pub const DEFAULT_PICTURES: [(&str, &[u8]); 2] = [
+    ("example.svg", include_bytes!("../default/example.svg")),
+    ("example.png", include_bytes!("../default/example.png")),
+];
+
+/// All that a setter wrote for contestants.
+#[derive(Default)]
+pub struct Statements {
+    /// The main language's comes first.
+    pub by_language: Vec<Statement>,
+    pub pictures: Vec<Picture>,
+    pub pdf: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Default)]
+pub struct Statement {
+    pub language: String,
+    /// As the setter wrote it, but without comments, and with each picture under its packed name.
+    text: String,
+    /// By the index of their samples.
+    explanations: BTreeMap<usize, String>,
+    /// For a judge that works out a time limit of its own.
+    pub hides_time_limit: bool,
+}
+
+/// How a judge wants the samples in a statement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Samples {
+    /// It shows them itself.
+    Omitted,
+    Headed,
+    /// In blocks marked `input1` and `output1`, which Hydro sets side by side.
+    Marked,
+}
+
+/// How a judge gives points. A statement must promise no more than that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scoring {
+    PassOrFail,
+    TestByTest,
+    Subtasks,
+    SubtasksWithNeeds,
+}
+
+pub fn file_name(language: &str) -> String {
+    format!("statement.{language}.md")
+}
+
+impl Statements {
+    /// The project's own, English first.
+    pub fn defaults() -> Statements {
+        let statements = DEFAULTS.map(|(language, text, _)| Statement {
+            language: language.into(),
+            text: text.into(),
+            ..Statement::default()
+        });
+        Statements { by_language: statements.into(), ..Statements::default() }
+    }
+
+    /// Every language on one page of HTML.
+    pub fn page(&self, settings: &ProblemSettings, samples: &[Test], scoring: Scoring) -> String {
+        let mut articles = Vec::new();
+        for statement in &self.by_language {
+            let language = &statement.language;
+            let filled = statement.filled(settings, samples, Samples::Headed, scoring);
+            let markdown = self.embed_pictures(&filled);
+            articles.push(html::Article { language, title: settings.title(language), markdown });
+        }
+        html::page(&articles)
+    }
+
+    pub fn embed_pictures(&self, markdown: &str) -> String {
+        markup::relink(markdown, |address, _| {
+            Some(self.picture(address).map_or_else(|| address.into(), Picture::data_uri))
+        })
+    }
+
+    /// `None` for the address of a picture that is not a file of the problem.
+    pub fn picture(&self, address: &str) -> Option<&Picture> {
+        self.pictures.iter().find(|picture| picture.name == address)
+    }
+}
+
+impl Statement {
+    /// Whether its text or an explanation gives the time limit by its mark.
+    pub fn states_time_limit(&self) -> bool {
+        self.explanations.values().chain([&self.text]).any(|text| marks::has_time_limit(text))
+    }
+    /// A part whose mark the setter has removed goes at the end, so that none is lost.
+    pub fn filled(
+        &self,
+        settings: &ProblemSettings,
+        samples: &[Test],
+        style: Samples,
+        scoring: Scoring,
+    ) -> String {
+        let words = words(&self.language);
+        let parts = [
+            parts::limits(words, settings, !self.hides_time_limit),
+            parts::subtasks(words, settings, scoring),
+            parts::samples(self, samples, style),
+        ];
+        let mut text = self.text.clone();
+        for (mark, part) in marks::SECTIONS.into_iter().zip(parts) {
+            if !text.contains(mark) {
+                text = format!("{}\n\n{mark}", text.trim_end());
+            }
+            text = text.replace(mark, part.trim());
+        }
+        text = marks::fill_limits(text.trim_end(), settings) + "\n";
+        if !settings.credits.is_empty() {
+            text += &format!("\n{}: {}\n", words.source, markup::markdown(&settings.credits));
+        }
+        text
+    }
+}

@@ -1,0 +1,219 @@
+//! Runs someone's program within limits on time, memory and output.
+//!
+//! The life of a run, which `Program::watch` follows step by step:
+//!
+//! 1. **Start.** The program gets its folder, its three descriptors and perhaps a sandbox
+//!    (`isolation`). It leads a `ProcessTree`, which holds all that it starts.
+//! 2. **Hold.** Its first output waits at a `gate`, so that even a short run's memory can be read.
+//! 3. **Watch.** Threads drain its pipes (`capture`). Every few milliseconds the runner looks at
+//!    the tree, until the program exits or passes a limit. The `clock` makes sure of one of those.
+//! 4. **Stop.** The whole tree is killed, however the run ended.
+//! 5. **Collect.** What is left in the pipes is taken.
+//!
+//! Each step has a deadline, so nothing that a program does can keep the runner waiting.
+
+mod capture;
+mod clock;
+#[cfg(target_os = "linux")]
+mod confine;
+pub mod isolation;
+#[cfg(unix)]
+mod proc;
+pub mod stdout_pipe;
+#[cfg(unix)]
+mod strays;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod tree;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
+
+use crate::console::report::{Fault, Result, show_path};
+use crate::files::write::scratch::Directory;
+use crate::solver::error::ErrorKind;
+use capture::{Keep, Pipes};
+use clock::{Clock, LONGEST_NAP, wait_for};
+use isolation::Isolation;
+use tree::ProcessTree;
+
+pub use clock::IDLE_FACTOR;
+pub use tree::stop_all;
+
+pub const MOST_OUTPUT: usize = 1 << 20;
+/// How many processes and threads a source file's build or run may have at once.
+pub const MOST_TASKS: usize = 512;
+const KEPT_STDERR: usize = 16 << 10;
+/// A program that has worked for this long lives long enough to be measured without being held.
+const WORK_WORTH_HOLDING: Duration = Duration::from_millis(10);
+/// How long a program may wait for a core before it is no longer held.
+const LONGEST_HOLD: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Default)]
+pub struct Program {
+    pub executable: OsString,
+    pub arguments: Vec<OsString>,
+    /// `None` for a command, which runs in the user's own folder and environment.
+    pub isolation: Option<Isolation>,
+}
+
+#[derive(Clone, Copy)]
+pub struct RunLimits {
+    pub time: Duration,
+    pub memory_bytes: Option<u64>,
+    /// Whether to read a short run's own peak of memory, which adds about a millisecond to it.
+    pub reads_peak: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    /// It was stopped for waiting, not for working.
+    Idled,
+    OutOfMemory,
+    Flooded,
+    FilledFolder,
+    TooManyTasks,
+}
+
+/// What a program and the processes that it started have used so far.
+#[derive(Clone, Copy, Default)]
+pub struct Usage {
+    pub cpu: Duration,
+    pub peak_bytes: u64,
+    /// Whether a thread is running or waits for a core. `false` where that is not known.
+    is_runnable: bool,
+    /// Its processes and threads. 0 where that is not known.
+    tasks: usize,
+}
+
+pub struct Run {
+    pub ending: Ending,
+    pub time: Duration,
+    pub usage: Usage,
+    pub stdout: Vec<u8>,
+    /// Only its end.
+    pub stderr: Vec<u8>,
+    /// A file that it left in its fresh folder.
+    pub written_file: Option<String>,
+}
+
+impl Program {
+    pub fn run(&self, input: Stdio, limits: RunLimits) -> Result<Run> {
+        self.run_in_folder(input, limits, Keep::End(KEPT_STDERR))
+    }
+
+    /// As `run`, but it keeps the start of stderr, which is where a compiler says the most.
+    pub fn run_tool(&self, limits: RunLimits) -> Result<Run> {
+        self.run_in_folder(Stdio::null(), limits, Keep::Start(KEPT_STDERR))
+    }
+
+    fn run_in_folder(&self, input: Stdio, limits: RunLimits, keep_stderr: Keep) -> Result<Run> {
+        let own_folder = self.isolation.as_ref().map(|isolation| isolation.folder.as_deref());
+        let fresh = if own_folder == Some(None) { Some(Directory::new()?) } else { None };
+        let fresh_folder = fresh.as_ref().map(Directory::path);
+        let folder = fresh_folder.or(own_folder.flatten()).unwrap_or(".".as_ref());
+        let run = self.watch(input, folder, limits, keep_stderr).map_err(|cause| {
+            let name = show_path(self.executable.as_ref());
+            Fault::new(ErrorKind::Start, format!("cannot start `{name}`: {cause}"))
+        })?;
+        Ok(Run { written_file: fresh_folder.and_then(isolation::written_file), ..run })
+    }
+
+    fn watch(
+        &self,
+        input: Stdio,
+        folder: &Path,
+        limits: RunLimits,
+        keep_stderr: Keep,
+    ) -> io::Result<Run> {
+        // 1. Start.
+        let mut clock = Clock::start(limits.time);
+        let (stdout, output, filling) = stdout_pipe::pipe(limits.reads_peak)?;
+        let mut tree = self.start(input, output.into(), folder, limits)?;
+        let mut pipes = Pipes::new();
+        let stderr = pipes.capture(tree.leader.stderr.take(), 0, keep_stderr)?;
+
+        // 2. Hold, until the program waits, as it does at the gate.
+        if limits.reads_peak {
+            wait_for(LONGEST_HOLD, LONGEST_NAP / 32, || {
+                tree.look().is_err()
+                    || !tree.usage.is_runnable
+                    || tree.usage.cpu >= WORK_WORTH_HOLDING
+            });
+        }
+        let stdout = pipes.capture(Some(stdout), filling, Keep::Start(MOST_OUTPUT + 1))?;
+
+        // 3. Watch.
+        let mut ending = loop {
+            clock.tick(tree.usage);
+            let ending = self.limit_passed(folder, limits, tree.usage, &clock);
+            match ending.or(tree.exit.map(Ending::Exited)) {
+                Some(ending) => break ending,
+                None if stdout.len() > MOST_OUTPUT => break Ending::Flooded,
+                None if clock.has_idled() => break Ending::Idled,
+                None => pipes.nap(),
+            }
+            tree.look()?;
+        };
+
+        // 4. Stop. On macOS only this tells whether a program that seemed idle was at work.
+        let usage = tree.stop();
+        if ending == Ending::Idled && clock.time(usage) > limits.time {
+            ending = Ending::TimedOut;
+        }
+
+        // 5. Collect.
+        pipes.drain();
+        if stdout.len() > MOST_OUTPUT {
+            ending = Ending::Flooded;
+        }
+        let time = clock.time(usage);
+        Ok(Run {
+            ending,
+            time,
+            usage,
+            stdout: stdout.take(),
+            stderr: stderr.take(),
+            written_file: None,
+        })
+    }
+
+    fn start(
+        &self,
+        input: Stdio,
+        output: Stdio,
+        folder: &Path,
+        limits: RunLimits,
+    ) -> io::Result<ProcessTree> {
+        let mut command = Command::new(&self.executable);
+        command.args(&self.arguments).stdin(input).stdout(output).stderr(Stdio::piped());
+        let most_file_bytes = self.isolation.as_ref().map(|isolation| isolation.most_bytes);
+        if let Some(isolation) = &self.isolation {
+            isolation.apply(&mut command, folder)?;
+        }
+        ProcessTree::start(&mut command, limits, most_file_bytes)
+    }
+
+    fn limit_passed(
+        &self,
+        folder: &Path,
+        limits: RunLimits,
+        usage: Usage,
+        clock: &Clock,
+    ) -> Option<Ending> {
+        if self.isolation.as_ref().is_some_and(|isolation| isolation.is_full(folder)) {
+            Some(Ending::FilledFolder)
+        } else if self.isolation.is_some() && usage.tasks > MOST_TASKS {
+            Some(Ending::TooManyTasks)
+        } else if limits.memory_bytes.is_some_and(|most| usage.peak_bytes > most) {
+            Some(Ending::OutOfMemory)
+        } else {
+            (clock.time(usage) > limits.time).then_some(Ending::TimedOut)
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! Verdicts on someone's program.
+
+use std::fs::File;
+use std::io::{Seek, Write};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+
+use parking_lot::RwLock;
+use strum::IntoStaticStr;
+
+use super::build::MOST_RUN_BYTES;
+use super::process::{Ending, IDLE_FACTOR, MOST_TASKS, Program, Run, RunLimits};
+use crate::console::report::{Fault, Result};
+use crate::solver::case::Case;
+use crate::solver::case::limits::Limits;
+use crate::solver::escape::{counted, escape, excerpt};
+
+/// How much of a program's output an `Outcome` keeps: half from its start, and half from its end.
+const KEPT_STDOUT: usize = 4096;
+/// A pass that used more than this share of a limit may fail on another machine.
+const NEAR_LIMIT: f64 = 0.7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
+pub enum Verdict {
+    #[strum(serialize = "AC")]
+    Accepted,
+    #[strum(serialize = "WA")]
+    WrongAnswer,
+    #[strum(serialize = "TLE")]
+    TimeLimit,
+    #[strum(serialize = "RE")]
+    RuntimeError,
+    #[strum(serialize = "OLE")]
+    OutputLimit,
+    #[strum(serialize = "MLE")]
+    MemoryLimit,
+    #[strum(serialize = "CE")]
+    CompileError,
+    /// A student has no solution.
+    #[strum(serialize = "NS")]
+    NoSubmission,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// A smaller case would only make a slow or greedy program pass, and each flood takes time to
+    /// stop.
+    pub fn is_worth_shrinking(self) -> bool {
+        matches!(self, Verdict::WrongAnswer | Verdict::RuntimeError)
+    }
+}
+
+#[derive(Clone)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub peak_bytes: u64,
+    pub is_near_limit: bool,
+    pub answer: u64,
+    /// The start of the output, escaped.
+    pub printed: String,
+    pub stdout: String,
+    /// What went wrong, in words; empty if nothing did.
+    pub cause: String,
+    /// The end of stderr, as it came. A pass keeps it only if a sanitizer reported there.
+    pub stderr: String,
+    /// Whether it moved the cursor of its input. It may have read it in another way.
+    pub has_read_input: bool,
+    /// Whether the answer stands in its output as a number of its own, or at one end of it.
+    pub has_printed_answer: bool,
+    /// A file that it left in its fresh folder.
+    pub written_file: Option<String>,
+}
+
+/// Shared by all runs and builds side by side, and exclusive to a run that must be alone.
+pub static MACHINE: RwLock<()> = RwLock::new(());
+
+pub struct Judge {
+    pub program: Program,
+    pub limits: RunLimits,
+    /// What the program was promised of its input.
+    pub case_limits: Limits,
+    /// Whether other runs, its own or another judge's, may go on beside one of its runs.
+    has_neighbours: bool,
+    has_ended_in_time: AtomicBool,
+    has_timed_out_alone: AtomicBool,
+}
+
+impl Judge {
+    /// `threads` is how many runs, its own or another judge's, may go on at once.
+    pub fn new(program: Program, limits: RunLimits, case_limits: Limits, threads: usize) -> Self {
+        Judge {
+            program,
+            limits,
+            case_limits,
+            has_neighbours: threads > 1,
+            has_ended_in_time: AtomicBool::new(false),
+            has_timed_out_alone: AtomicBool::new(false),
+        }
+    }
+
+    pub fn try_case(&self, case: &Case, answer: u64) -> Result<Outcome> {
+        let text = case.to_bytes();
+        let as_file = || {
+            let mut file = input_file()?;
+            file.write_all(&text).and_then(|()| file.rewind()).map(|()| file)
+        };
+        let mut outcome = self.try_input(
+            || as_file().map_err(|cause| Fault::writing(&std::env::temp_dir(), &cause)),
+            answer,
+        )?;
+        if outcome.verdict == Verdict::TimeLimit {
+            let sharks = counted(case.sharks().len(), "shark");
+            let top_speed = case.sharks().map(|shark| shark.speed).max();
+            outcome.cause += &format!(
+                ", on {}×{} with {sharks} and speeds up to {}",
+                case.rows(),
+                case.cols(),
+                top_speed.unwrap_or(0)
+            );
+        }
+        Ok(outcome)
+    }
+
+    /// The input is a file, as on a judge, so a program that never reads it blocks nobody.
+    ///
+    /// Runs that share a core or a cache take more CPU time. So one that was not alone, and ran out
+    /// of time, is repeated alone, while all other runs wait.
+    pub fn try_input(&self, input: impl Fn() -> Result<File>, answer: u64) -> Result<Outcome> {
+        let run = || -> Result<Outcome> {
+            let mut file = input()?;
+            let copy =
+                file.try_clone().map_err(|cause| Fault::reading(&std::env::temp_dir(), &cause))?;
+            let run = self.program.run(copy.into(), self.limits)?;
+            Ok(self.outcome(
+                &run,
+                answer,
+                file.stream_position().is_ok_and(|position| position > 0),
+            ))
+        };
+        let sharing = MACHINE.read();
+        let outcome: Outcome = run()?;
+        drop(sharing);
+        if outcome.verdict != Verdict::TimeLimit {
+            self.has_ended_in_time.store(true, Relaxed);
+            return Ok(outcome);
+        }
+        if !self.has_neighbours || self.always_times_out() {
+            return Ok(outcome);
+        }
+        let _alone = MACHINE.write();
+        // Another run may have shown that while this one waited.
+        let outcome = if self.always_times_out() { outcome } else { run()? };
+        match outcome.verdict {
+            Verdict::TimeLimit => self.has_timed_out_alone.store(true, Relaxed),
+            _ => self.has_ended_in_time.store(true, Relaxed),
+        }
+        Ok(outcome)
+    }
+
+    /// No neighbour is to blame for that, and repeating each of its runs would hold up everybody.
+    fn always_times_out(&self) -> bool {
+        self.has_timed_out_alone.load(Relaxed) && !self.has_ended_in_time.load(Relaxed)
+    }
+
+    fn outcome(&self, run: &Run, answer: u64, has_read_input: bool) -> Outcome {
+        let output = run.stdout.trim_ascii();
+        let expected = answer.to_string();
+        let printed = excerpt(output);
+        let limit = self.limits.time.as_secs_f64();
+        let memory_limit = self.limits.memory_bytes.unwrap_or(u64::MAX);
+        let (verdict, cause) = match run.ending {
+            Ending::Flooded => {
+                (Verdict::OutputLimit, "stopped after printing more than 1 MiB".into())
+            }
+            Ending::FilledFolder => (
+                Verdict::OutputLimit,
+                format!("stopped after writing {} MB of files", MOST_RUN_BYTES >> 20),
+            ),
+            Ending::TooManyTasks => (
+                Verdict::RuntimeError,
+                format!("stopped with over {MOST_TASKS} processes and threads"),
+            ),
+            Ending::TimedOut => (Verdict::TimeLimit, format!("over the limit of {limit} s")),
+            Ending::Idled => (
+                Verdict::TimeLimit,
+                format!("stopped after idling for {IDLE_FACTOR} times the limit of {limit} s"),
+            ),
+            Ending::OutOfMemory => {
+                (Verdict::MemoryLimit, format!("over the limit of {} MB", memory_limit >> 20))
+            }
+            Ending::Exited(status) if !status.success() => (Verdict::RuntimeError, crash(status)),
+            // One token is expected, so comparing by tokens is comparing without the outer spaces.
+            Ending::Exited(_) if output == expected.as_bytes() => {
+                (Verdict::Accepted, String::new())
+            }
+            Ending::Exited(_) if output.is_empty() => {
+                (Verdict::WrongAnswer, format!("the answer is {answer}, but it printed nothing"))
+            }
+            Ending::Exited(_) => {
+                (Verdict::WrongAnswer, format!("the answer is {answer}, but it printed {printed}"))
+            }
+        };
+        let seconds = run.time.as_secs_f64();
+        let peak_bytes = run.usage.peak_bytes;
+        let is_accepted = verdict == Verdict::Accepted;
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let keeps_stderr = !is_accepted || sanitizer_report(&stderr).is_some();
+        let is_at_an_end =
+            output.starts_with(expected.as_bytes()) || output.ends_with(expected.as_bytes());
+        let mut numbers = output.split(|byte| !byte.is_ascii_digit() && !b"-.".contains(byte));
+        Outcome {
+            verdict,
+            seconds,
+            cpu_seconds: run.usage.cpu.as_secs_f64(),
+            peak_bytes,
+            is_near_limit: is_accepted
+                && (seconds / limit).max(peak_bytes as f64 / memory_limit as f64) > NEAR_LIMIT,
+            answer,
+            printed,
+            stdout: both_ends(&run.stdout),
+            cause,
+            stderr: if keeps_stderr { stderr.into_owned() } else { String::new() },
+            has_read_input,
+            written_file: run.written_file.clone(),
+            has_printed_answer: is_at_an_end
+                || numbers.any(|number| {
+                    number.strip_suffix(b".").unwrap_or(number) == expected.as_bytes()
+                }),
+        }
+    }
+}
+
+/// A confined program can open a file in memory again as `/dev/stdin`, and no other.
+fn input_file() -> std::io::Result<File> {
+    #[cfg(target_os = "linux")]
+    return Ok(rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)?.into());
+    #[cfg(not(target_os = "linux"))]
+    return tempfile::tempfile();
+}
+
+/// The first line of one, made safe to show.
+pub fn sanitizer_report(stderr: &str) -> Option<String> {
+    let is_report = |line: &&str| line.contains("Sanitizer") || line.contains("runtime error:");
+    stderr.lines().find(is_report).map(|line| escape(line.trim()).into_owned())
+}
+
+fn crash(status: std::process::ExitStatus) -> String {
+    match status.code() {
+        // Windows reports a crash as one of its own codes, which are known in hexadecimal.
+        Some(code) if code < 0 => format!("exit code {code:#X}"),
+        Some(code) => format!("exit code {code}"),
+        None => format!("killed by {status}"),
+    }
+}
+
+fn both_ends(bytes: &[u8]) -> String {
+    if bytes.len() <= KEPT_STDOUT {
+        return String::from_utf8_lossy(bytes).into_owned();
+    }
+    let start = &bytes[..KEPT_STDOUT / 2];
+    let end = &bytes[bytes.len() - KEPT_STDOUT / 2..];
+    format!("{}\n…\n{}", String::from_utf8_lossy(start), String::from_utf8_lossy(end))
+}

@@ -1,0 +1,114 @@
+//! A set of cells, as a bit for each.
+//!
+//! On a vast board with few sharks the bits would not stay in the cache. A *folded* set then gives
+//! one bit to all cells that are equal modulo a power of two, and so has false positives.
+
+use std::ops::Range;
+
+use crate::solver::case::Board;
+use crate::solver::hardware::memory::zeroed_vec;
+
+pub struct CellSet {
+    /// A power of two of them, so that a mask folds a cell.
+    words: Vec<u32>,
+    /// How many words can be in use.
+    used: usize,
+}
+
+fn folded_bits(board: Board, sharks: usize) -> usize {
+    const BITS_PER_SHARK: usize = 128;
+    // A column must be a small part of the set too.
+    (BITS_PER_SHARK * sharks.max(board.rows as usize)).next_power_of_two()
+}
+
+fn is_worth_folding(board: Board, sharks: usize) -> bool {
+    2 * folded_bits(board, sharks) <= board.cells() as usize
+}
+
+impl CellSet {
+    /// A set that has a bit of its own for each of this many cells.
+    pub fn exact(cells: usize) -> Self {
+        let used = cells.div_ceil(32);
+        CellSet { words: zeroed_vec(used.next_power_of_two()), used }
+    }
+
+    /// A set that is folded if `sharks` are few. Under one in a hundred is then a false positive.
+    pub fn for_sharks(board: Board, sharks: usize) -> Self {
+        if !is_worth_folding(board, sharks) {
+            return CellSet::exact(board.cells() as usize);
+        }
+        let bits = folded_bits(board, sharks);
+        CellSet { words: zeroed_vec(bits / 32), used: bits / 32 }
+    }
+
+    #[inline(always)]
+    fn word(&mut self, cell: u32) -> &mut u32 {
+        debug_assert!(self.words.len().is_power_of_two());
+        let index = (cell as usize / 32) & (self.words.len() - 1);
+        // SAFETY: both constructors make a power of two of words, and nothing resizes them. So the
+        // masked index is below their number. With the check, the callers' loops are not unrolled.
+        unsafe { self.words.get_unchecked_mut(index) }
+    }
+
+    /// Whether the cell was there already.
+    #[inline(always)]
+    pub fn test_and_set(&mut self, cell: u32) -> bool {
+        let word = self.word(cell);
+        let bit = 1 << (cell % 32);
+        let before = *word;
+        *word = before | bit;
+        before & bit != 0
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, cell: u32) {
+        *self.word(cell) &= !(1 << (cell % 32));
+    }
+
+    #[inline(always)]
+    pub fn contains(&mut self, cell: u32) -> bool {
+        *self.word(cell) >> (cell % 32) & 1 != 0
+    }
+
+    /// Inserts the cells in order, and sets `is_new` to 1 for each one that was absent, and to 0
+    /// for the others. The number of cells is a multiple of eight.
+    #[inline(always)]
+    pub fn insert_all(&mut self, cells: &[u32], is_new: &mut [u32]) {
+        // The scalar loop only copies the old words out, and vector code then picks the bits.
+        for (cells, words) in cells.as_chunks::<8>().0.iter().zip(is_new.as_chunks_mut::<8>().0) {
+            for (&cell, old_word) in cells.iter().zip(words) {
+                let word = self.word(cell);
+                *old_word = *word;
+                *word |= 1 << (cell % 32);
+            }
+        }
+        for (is_new, &cell) in is_new.iter_mut().zip(cells) {
+            *is_new = !*is_new >> (cell % 32) & 1;
+        }
+    }
+
+    /// Removes a range of cells, and perhaps a few on either side of it.
+    #[inline(always)]
+    pub fn remove_around(&mut self, cells: Range<u32>) {
+        for word in cells.start / 32..cells.end.div_ceil(32) {
+            *self.word(32 * word) = 0;
+        }
+    }
+
+    pub fn clear_all(&mut self) {
+        self.words[..self.used].fill(0);
+    }
+
+    /// Empties a set that holds only some of `inserted`, at a cost that follows their number.
+    #[inline(always)]
+    pub fn clear(&mut self, inserted: &[u32]) {
+        // Vector stores clear sixteen words for the price of one scattered store.
+        if self.used < 16 * inserted.len() {
+            self.clear_all();
+        } else {
+            for &cell in inserted {
+                *self.word(cell) = 0;
+            }
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Finds the catches in order, and follows only the sharks that they depend on.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::lines::{BoardLine, BoardLines, Query, WIDTH};
+use crate::solver::case::Board;
+use crate::solver::engine::OnSecond;
+use crate::solver::hardware::memory::zeroed_vec;
+
+/// The cost, in simulated moves, of checking one shark for one second, and of each vector scanned.
+pub const PROBE_COST: u64 = 8;
+const VECTOR_COST: u64 = 2;
+
+/// What decides the cost of a search, beside the board.
+#[derive(Clone, Copy)]
+pub struct Outlook {
+    pub alive: usize,
+    /// The share of the sharks that is eaten in a second.
+    pub loss: f64,
+    pub seconds: u32,
+    /// The share of the sharks that is filed under rows.
+    pub in_rows: f64,
+    pub common_period: u32,
+}
+
+/// Each catch is followed for half of the time on average, or until the board repeats itself. The
+/// more often sharks meet, the more rivals must be followed too, and their rivals in turn.
+pub fn expected_cost(board: Board, outlook: Outlook) -> f64 {
+    let Outlook { loss, in_rows, .. } = outlook;
+    let seconds = f64::from(outlook.seconds);
+    let followed = (seconds / 2.0).min(outlook.common_period.into());
+    // A probe scans the stronger half of one row and of one column.
+    let on_two_lines = in_rows / f64::from(board.rows) + (1.0 - in_rows) / f64::from(board.cols);
+    let scanned = outlook.alive as f64 * on_two_lines / 2.0;
+    let probe = PROBE_COST as f64 + VECTOR_COST as f64 * scanned / WIDTH as f64;
+    seconds * followed * (1.0 + loss * followed).powi(2) * probe
+}
+
+/// What is known of a shark fits a `u16`. The low bits count the moves that it is known to survive
+/// since the search began, so every shark starts at 0. This bit is set if it gets no further.
+const GONE: u16 = 1 << 15;
+
+/// A shark that is being followed, to learn whether it lives to make move number `until`.
+#[derive(Clone, Copy)]
+struct Question {
+    line: BoardLine,
+    slot: usize,
+    until: u32,
+}
+
+enum Rivals {
+    None,
+    Alive,
+    /// This one was on its way to the cell, and has yet to be followed that far.
+    Unknown(Question),
+}
+
+/// The search has spent all that it may.
+struct Overspent;
+
+pub struct Search<'a> {
+    lines: &'a BoardLines,
+    first_move: u32,
+    /// After this many moves all sharks are back as they were, so no two meet that have not met
+    /// before.
+    common_period: u32,
+    known: Vec<u16>,
+    /// Each question waits for the one above it, which is about a stronger shark. A chain of them
+    /// can be thousands long, which a thread's call stack might not hold.
+    stack: Vec<Question>,
+    /// The rows of the sharks that swim in the angler's column.
+    rows_in_column: Vec<u32>,
+    probes: u64,
+    vectors: u64,
+    budget: u64,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(lines: &'a BoardLines, first_move: u32, common_period: u32) -> Self {
+        let known = zeroed_vec(lines.ranks.len());
+        let stack = Vec::new();
+        let rows_in_column = Vec::new();
+        Search {
+            lines,
+            first_move,
+            common_period,
+            known,
+            stack,
+            rows_in_column,
+            probes: 0,
+            vectors: 0,
+            budget: 0,
+        }
+    }
+
+    /// The ranks of the sharks that are caught, or how many seconds were answered within the
+    /// budget.
+    #[inline(always)]
+    pub fn catches<S: Simd>(
+        &mut self,
+        simd: S,
+        allowance: u64,
+        on_second: OnSecond,
+    ) -> Result<Vec<usize>, u32> {
+        let mut caught = Vec::new();
+        for moves in self.first_move..self.lines.board.cols {
+            self.budget = self.budget.saturating_add(allowance);
+            let catch = self.catch(simd, moves).map_err(|Overspent| moves - self.first_move)?;
+            if let Some(slot) = catch {
+                self.known[slot] |= GONE;
+                caught.push(self.lines.ranks[slot] as usize);
+            }
+            on_second(moves + 1);
+        }
+        Ok(caught)
+    }
+
+    /// Goes down the angler's column to the first cell that a living shark has moved to.
+    #[inline(always)]
+    fn catch<S: Simd>(&mut self, simd: S, moves: u32) -> Result<Option<usize>, Overspent> {
+        let lines = self.lines;
+        let column = BoardLine { vertical: true, number: moves };
+        self.rows_in_column.clear();
+        self.rows_in_column
+            .extend(lines.slots(column).map(|slot| lines.place(column, slot, moves)));
+        let mut next_in_column = self.first_row_from(0);
+        for row in 0..lines.board.rows {
+            let in_column = Query { line: column, place: row, moves, least_rank: 0 };
+            let mut strongest = self.strongest_alive(simd, in_column.crossing())?;
+            if row == next_in_column {
+                let least_rank = strongest.map_or(0, |slot| lines.ranks[slot]);
+                strongest =
+                    self.strongest_alive(simd, Query { least_rank, ..in_column })?.or(strongest);
+                next_in_column = self.first_row_from(row + 1);
+            }
+            if strongest.is_some() {
+                return Ok(strongest);
+            }
+            // Passing a row takes time even if it is empty.
+            self.vectors += 1;
+        }
+        self.check_budget()?;
+        Ok(None)
+    }
+
+    /// The first of `rows_in_column` at or below `row`, or a row past the board.
+    #[inline(always)]
+    fn first_row_from(&mut self, row: u32) -> u32 {
+        self.vectors += (self.rows_in_column.len() / WIDTH) as u64;
+        let depths = self.rows_in_column.iter().map(|other| other.wrapping_sub(row));
+        row + depths.fold(self.lines.board.rows, u32::min)
+    }
+
+    #[inline(always)]
+    fn strongest_alive<S: Simd>(
+        &mut self,
+        simd: S,
+        query: Query,
+    ) -> Result<Option<usize>, Overspent> {
+        let mut slots = self.lines.slots(query.line);
+        while let Some(slot) = self.lines.find(simd, query, slots.clone(), &mut self.vectors) {
+            self.follow(simd, Question { line: query.line, slot, until: query.moves })?;
+            if self.last_move(slot) >= query.moves {
+                return Ok(Some(slot));
+            }
+            slots.start = slot + 1;
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn last_move(&self, slot: usize) -> u32 {
+        self.first_move + u32::from(self.known[slot] & !GONE)
+    }
+
+    /// Follows a shark until it has made the move in question, or is gone.
+    #[inline(always)]
+    fn follow<S: Simd>(&mut self, simd: S, question: Question) -> Result<(), Overspent> {
+        self.stack.push(question);
+        while let Some(&Question { line, slot, until }) = self.stack.last() {
+            self.probes += 1;
+            self.check_budget()?;
+            let moves = self.last_move(slot);
+            if moves >= until || self.known[slot] & GONE != 0 {
+                self.stack.pop();
+                continue;
+            }
+            if moves - self.first_move >= self.common_period {
+                self.known[slot] = (until - self.first_move) as u16;
+                continue;
+            }
+            let place = self.lines.place(line, slot, moves);
+            let least_rank = self.lines.ranks[slot] + 1;
+            let own = Query { line, place, moves, least_rank };
+            let mut rivals = self.rivals(simd, own, self.lines.slots(line).start..slot);
+            if let Rivals::None = rivals {
+                rivals = self.rivals(simd, own.crossing(), self.lines.slots(own.crossing().line));
+            }
+            match rivals {
+                Rivals::None => self.known[slot] += 1,
+                Rivals::Alive => self.known[slot] |= GONE,
+                // Once that is answered, this second is looked at again.
+                Rivals::Unknown(question) => self.stack.push(question),
+            }
+        }
+        Ok(())
+    }
+
+    /// What is known of the first shark among `slots` that fits the query and may be alive.
+    #[inline(always)]
+    fn rivals<S: Simd>(&mut self, simd: S, query: Query, mut slots: Range<usize>) -> Rivals {
+        while let Some(slot) = self.lines.find(simd, query, slots.clone(), &mut self.vectors) {
+            if self.last_move(slot) >= query.moves {
+                return Rivals::Alive;
+            }
+            if self.known[slot] & GONE == 0 {
+                return Rivals::Unknown(Question { line: query.line, slot, until: query.moves });
+            }
+            self.probes += 1;
+            slots.start = slot + 1;
+        }
+        Rivals::None
+    }
+
+    #[inline(always)]
+    fn check_budget(&self) -> Result<(), Overspent> {
+        let spent = PROBE_COST * self.probes + VECTOR_COST * self.vectors;
+        if spent > self.budget { Err(Overspent) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,166 @@
+//! When to try the lazy search, and how much it may spend before the simulation takes over again.
+//!
+//! All costs are in simulated moves, of about a nanosecond. From the rate at which sharks were just
+//! seen to die, the switch estimates both ways of finishing. It tries the search if that should
+//! cost under `SHARE` of the simulation, and allows it just that much, paid out second by second. A
+//! search that overspends is dropped, so a wrong guess adds at most that share to the time.
+
+use super::lines::BoardLines;
+use super::search::{self, Outlook, Search};
+use crate::solver::case::Board;
+use crate::solver::engine::motion::{Motion, Paths, SharkPath, VERTICAL};
+use crate::solver::engine::{Settings, moves_ahead};
+use crate::solver::hardware::simd::with_simd;
+
+const SHARE: f64 = 0.3;
+/// The cost for each shark of filing a ranked store by line, and of ranking it first.
+pub const RANKED_SETUP: f64 = 6.0;
+pub const UNRANKED_SETUP: f64 = 25.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Policy {
+    Never,
+    WhenCheaper,
+    /// Tries from this move on, and gives up past this cost for each second.
+    #[cfg(test)]
+    Forced {
+        from: u32,
+        allowance: u64,
+    },
+}
+
+#[derive(Clone, Copy)]
+struct Snapshot {
+    moves: u32,
+    alive: usize,
+}
+
+pub struct Switch {
+    policy: Policy,
+    board: Board,
+    setup_per_shark: f64,
+    /// As it was when the engine last asked.
+    last: Option<Snapshot>,
+    /// The share of the simulation that the next attempt may spend.
+    share: f64,
+    not_before: u32,
+    /// Whether the board may repeat itself soon enough for that to be worth finding out.
+    may_repeat: bool,
+}
+
+/// One run of the search, from some move to the end, which the switch has judged worth its cost.
+pub struct Attempt<'a> {
+    switch: &'a mut Switch,
+    moves: u32,
+    /// What it may spend for each second that it answers.
+    allowance: u64,
+}
+
+impl Switch {
+    pub fn new(policy: Policy, board: Board, setup_per_shark: f64) -> Self {
+        Switch {
+            policy,
+            board,
+            setup_per_shark,
+            last: None,
+            share: SHARE,
+            not_before: 2,
+            may_repeat: true,
+        }
+    }
+
+    /// An engine asks before it makes move number `moves`, with `alive` sharks. `path` gives the
+    /// path of the one at an index.
+    #[inline(always)]
+    pub fn attempt(
+        &mut self,
+        moves: u32,
+        alive: usize,
+        path: impl Fn(usize) -> SharkPath,
+    ) -> Option<Attempt<'_>> {
+        let last = self.last.replace(Snapshot { moves, alive });
+        let allowance = match self.policy {
+            Policy::Never => return None,
+            // Following each catch from the start costs this much even if no two sharks ever meet.
+            Policy::WhenCheaper
+                if alive < search::PROBE_COST as usize * (self.board.cols - moves) as usize =>
+            {
+                return None;
+            }
+            Policy::WhenCheaper if moves < self.not_before => return None,
+            Policy::WhenCheaper => self.allowance(last?, moves, alive, &path)?,
+            #[cfg(test)]
+            Policy::Forced { from, allowance } if moves >= from.max(1) => allowance,
+            #[cfg(test)]
+            Policy::Forced { .. } => return None,
+        };
+        Some(Attempt { switch: self, moves, allowance })
+    }
+
+    fn allowance(
+        &mut self,
+        last: Snapshot,
+        moves: u32,
+        alive: usize,
+        path: &dyn Fn(usize) -> SharkPath,
+    ) -> Option<u64> {
+        const SAMPLE: usize = 64;
+        let seconds = self.board.cols - moves;
+        let passed = moves - last.moves;
+        // The angler takes up to a shark a second, which is no sign that any meet.
+        let eaten = (last.alive - alive).saturating_sub(passed as usize);
+        let loss = eaten as f64 / last.alive as f64 / f64::from(passed);
+        let setup = self.setup_per_shark * alive as f64;
+        // On a busy board even the best outlook settles it, without a sample or a logarithm.
+        let best = Outlook {
+            alive,
+            loss,
+            seconds,
+            in_rows: (self.board.rows > self.board.cols).into(),
+            common_period: if eaten == 0 { 1 } else { u32::MAX },
+        };
+        if search::expected_cost(self.board, best) + setup
+            > self.share * alive as f64 * f64::from(seconds)
+        {
+            return None;
+        }
+        self.not_before = moves + moves / 8;
+        let sample = || (0..SAMPLE).map(|number| path(number * alive / SAMPLE));
+        let in_rows = sample().filter(|path| path.line < VERTICAL && path.step > 0).count();
+        let common_period = Motion::new(self.board).common_period(sample());
+        self.may_repeat = common_period < seconds / 2;
+        let outlook = Outlook { in_rows: in_rows as f64 / SAMPLE as f64, common_period, ..best };
+        let budget = self.share * moves_ahead(alive, loss, seconds) - setup;
+        (search::expected_cost(self.board, outlook) <= budget)
+            .then(|| (budget / f64::from(seconds)) as u64)
+    }
+}
+
+impl Attempt<'_> {
+    /// The indices of all the sharks still to be caught, or `None` if the search overspent.
+    ///
+    /// `paths` are those of the living sharks, weakest first, with their phases after `origin`
+    /// moves.
+    #[inline(never)]
+    pub fn run(self, settings: Settings, paths: Paths, origin: u32) -> Option<Vec<usize>> {
+        let motion = Motion::new(self.switch.board);
+        let all = (0..paths.line.len()).map(|index| paths.get(index));
+        let common_period =
+            if self.switch.may_repeat { motion.common_period(all) } else { u32::MAX };
+        let outcome = with_simd!(settings.set, simd => {
+            let lines = BoardLines::new(motion, paths, origin);
+            let mut search = Search::new(&lines, self.moves, common_period);
+            search.catches(simd, self.allowance, settings.on_second)
+        });
+        if let Err(answered) = outcome {
+            // The share of the budget that was spent is gone for good, and the next try comes
+            // later.
+            let seconds_left = self.switch.board.cols - self.moves;
+            self.switch.share *= 1.0 - f64::from(answered + 1) / f64::from(seconds_left);
+            self.switch.not_before = 2 * self.moves + answered;
+        }
+        #[cfg(test)]
+        super::FINISHED_SEARCHES.set(super::FINISHED_SEARCHES.get() + usize::from(outcome.is_ok()));
+        outcome.ok()
+    }
+}

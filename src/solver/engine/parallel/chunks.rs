@@ -1,0 +1,157 @@
+//! The store cut into chunks, each of which one thread at a time fills, moves and compacts.
+//!
+//! A chunk's survivors stay at its own start. So an index still ranks a shark among all the others
+//! as its id does, and no chunk has to wait for the length of those before it.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+
+use super::claims::{BATCH, Claims};
+use crate::solver::case::Case;
+use crate::solver::engine::motion::{LANES, Motion, first_catch};
+use crate::solver::engine::store::{Fields, SharkStore};
+use crate::solver::hardware::crew::lock;
+use crate::solver::hardware::masks::{GROUP, Mask};
+use crate::solver::hardware::memory::{Array, SMALL_PAGE, collected, zeros};
+use crate::solver::hardware::simd::{InstructionSet, with_simd};
+
+/// With several chunks each, threads finish together although the chunks thin out unevenly.
+const CHUNKS_PER_THREAD: usize = 8;
+
+pub struct Chunks<'a> {
+    case: &'a Case,
+    motion: Motion,
+    set: InstructionSet,
+    chunks: Vec<Mutex<Chunk<'a>>>,
+    /// By index, the sharks that were eaten or caught since their chunk was last compacted.
+    gone: Array<AtomicBool>,
+    eaten: AtomicUsize,
+    /// The least `row << 32 | id`, among the sharks that start in the first column.
+    first_catch: AtomicU64,
+}
+
+struct Chunk<'a> {
+    /// The indices of its sharks.
+    alive: Range<usize>,
+    fields: Fields<'a>,
+}
+
+impl<'a> Chunks<'a> {
+    pub fn new(
+        store: &'a mut SharkStore,
+        case: &'a Case,
+        threads: usize,
+        shortest: usize,
+        set: InstructionSet,
+    ) -> Self {
+        let count = store.len;
+        let length =
+            count.div_ceil(CHUNKS_PER_THREAD * threads).max(shortest).next_multiple_of(GROUP);
+        let mut rest = store.fields();
+        let mut chunks = Vec::new();
+        for first in (0..count).step_by(length) {
+            let alive = first..count.min(first + length);
+            let fields = rest.split_off_front(alive.len().next_multiple_of(GROUP));
+            chunks.push(Mutex::new(Chunk { alive, fields }));
+        }
+        Chunks {
+            case,
+            motion: Motion::new(case.board()),
+            set,
+            chunks,
+            gone: zeros(count.next_multiple_of(GROUP)),
+            eaten: AtomicUsize::new(0),
+            first_catch: AtomicU64::new(u64::MAX),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.chunks.len()
+    }
+
+    pub fn gone(&self) -> &[AtomicBool] {
+        &self.gone
+    }
+
+    pub fn fill(&self, number: usize) {
+        let Chunk { alive, fields } = &mut *lock(&self.chunks[number]);
+        let sharks = self.case.arrays();
+        let len = alive.len();
+        fields.sizes[..len].copy_from_slice(&sharks.size[alive.clone()]);
+        let nearest = with_simd!(self.set, simd => {
+            self.motion.pack(simd, sharks, alive.start, &mut fields.phases[..len], fields.steps);
+            first_catch(sharks, alive.clone())
+        });
+        if let Some(id) = nearest {
+            self.first_catch.fetch_min(u64::from(sharks.row[id]) << 32 | id as u64, Relaxed);
+        }
+        // A page that is read before it is written would cost two page faults.
+        for mark in self.gone[alive.clone()].iter().step_by(SMALL_PAGE) {
+            mark.store(false, Relaxed);
+        }
+    }
+
+    /// The size that is caught in the first column, once every chunk has been filled.
+    pub fn take_first_catch(&self) -> Option<u32> {
+        let id = self.first_catch.load(Relaxed) as u32 as usize;
+        let size = *self.case.arrays().size.get(id)?;
+        self.gone[id].store(true, Relaxed);
+        Some(size)
+    }
+
+    /// Drops the sharks that are gone. Nobody marks one of this chunk's again until it has claimed
+    /// a cell, so this needs no meeting of its own.
+    pub fn compact(&self, number: usize) {
+        let Chunk { alive, fields } = &mut *lock(&self.chunks[number]);
+        let marks = &self.gone[alive.start..alive.end.next_multiple_of(GROUP)];
+        for padding in &marks[alive.len()..] {
+            padding.store(true, Relaxed);
+        }
+        let stays = collected(marks.as_chunks().0.iter().map(take_marks));
+        let kept = with_simd!(self.set, simd => fields.compact(simd, &stays));
+        alive.end = alive.start + kept;
+    }
+
+    /// Makes a chunk's move of this number, and marks whoever loses to one of its sharks or a
+    /// claim.
+    pub fn play(&self, number: usize, claims: &Claims, moves: u32) {
+        self.compact(number);
+        let Chunk { alive, fields } = &mut *lock(&self.chunks[number]);
+        let mut cells = [0; BATCH];
+        let mut eaten = 0;
+        for first in (0..alive.len()).step_by(BATCH) {
+            let count = BATCH.min(alive.len() - first);
+            let padded = &mut cells[..count.next_multiple_of(LANES)];
+            let phases = &mut fields.phases[first..];
+            let steps = &fields.steps[first..];
+            with_simd!(self.set, simd => {
+                self.motion.mover(simd).advance_all(phases, steps, padded)
+            });
+            let sizes = &fields.sizes[first..];
+            eaten += claims.claim(moves, &cells[..count], sizes, alive.start + first, &self.gone);
+        }
+        self.eaten.fetch_add(eaten, Relaxed);
+    }
+
+    pub fn take_count_of_eaten(&self) -> usize {
+        self.eaten.swap(0, Relaxed)
+    }
+
+    /// The indices of the sharks that were left in each chunk when it was last compacted.
+    pub fn into_survivors(self) -> Vec<Range<usize>> {
+        self.chunks.iter().map(|chunk| lock(chunk).alive.clone()).collect()
+    }
+}
+
+/// The mask of the sharks that are not marked. The marks are cleared.
+#[inline(always)]
+fn take_marks(group: &[AtomicBool; GROUP]) -> Mask {
+    let mut stays = 0;
+    for (bit, mark) in group.iter().enumerate() {
+        stays |= Mask::from(!mark.load(Relaxed)) << bit;
+        mark.store(false, Relaxed);
+    }
+    stays
+}

@@ -1,0 +1,113 @@
+//! One second's collisions and catch, through a per-cell atomic max over (size, id).
+//!
+//! Every shark claims its cell with one `fetch_max` of its key, which is
+//!
+//! ```text
+//! | stamp of the second | size (30 bits) | index in the store |
+//! ```
+//!
+//! Of the key that was there and the new one, the lesser has lost. If it has this second's stamp,
+//! its shark is eaten. So if sizes 5, 9 and 7 claim a cell in that order, 5 displaces an old key, 9
+//! displaces 5, and 7 loses to 9. Any other order eats the same two. An old key always loses, so
+//! the table is never cleared.
+
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use crate::solver::case::Case;
+use crate::solver::case::limits::SOLVER;
+use crate::solver::engine::motion::Motion;
+use crate::solver::hardware::memory::{Array, SMALL_PAGE, prefetch_to_write, zeroed_vec, zeros};
+
+const SIZE_BITS: u32 = SOLVER.size.high.ilog2() + 1;
+/// The sharks whose cells are fetched from memory together.
+pub const BATCH: usize = 256;
+
+pub struct Claims {
+    keys: Array<AtomicU64>,
+    /// Whether there are sharks enough to reach every page of the table.
+    is_dense: bool,
+    motion: Motion,
+    index_bits: u32,
+}
+
+impl Claims {
+    pub fn new(case: &Case, fewest_index_bits: u32) -> Self {
+        let cells = case.board().cells() as usize;
+        let sharks = case.sharks().len();
+        // On a thinly stocked board few pages are ever touched, and small ones keep that cheap.
+        let is_dense = sharks * 256 >= cells;
+        let keys = if is_dense { zeros(cells) } else { zeroed_vec(cells).into() };
+        let index_bits = sharks.next_power_of_two().ilog2().max(fewest_index_bits);
+        Claims { keys, is_dense, motion: Motion::new(case.board()), index_bits }
+    }
+
+    /// Takes the page faults for one of `shares` parts of the table. Left to the first claims,
+    /// every thread would fault on the same pages at once, and each clear a page in vain.
+    pub fn touch_share(&self, number: usize, shares: usize) {
+        let length = self.keys.len().div_ceil(shares);
+        if let Some(share) = self.keys.chunks(length).nth(number).filter(|_| self.is_dense) {
+            for key in share.iter().step_by(SMALL_PAGE / size_of::<u64>()) {
+                key.store(0, Relaxed);
+            }
+        }
+    }
+
+    /// A second's stamp is its number of moves. Even the largest store leaves room for 511.
+    pub fn has_stamp_for(&self, moves: u32) -> bool {
+        u64::from(moves) < 1 << (u64::BITS - SIZE_BITS - self.index_bits)
+    }
+
+    fn stamp(&self, moves: u32) -> u64 {
+        u64::from(moves) << (SIZE_BITS + self.index_bits)
+    }
+
+    /// Claims the cells of a batch of sharks, whose indices start at `first`. It marks the losers
+    /// as `gone`, and counts them.
+    ///
+    /// A locked instruction waits for all memory traffic before it. So there are three loops: one
+    /// that fetches the cells, one of nothing but claims, and one that marks the eaten.
+    pub fn claim(
+        &self,
+        moves: u32,
+        cells: &[u32],
+        sizes: &[u32],
+        first: usize,
+        gone: &[AtomicBool],
+    ) -> usize {
+        let stamp = self.stamp(moves);
+        let table = &*self.keys;
+        let mut keys = [0; BATCH];
+        for (offset, (key, &cell)) in keys.iter_mut().zip(cells).enumerate() {
+            prefetch_to_write(&table[cell as usize]);
+            *key = stamp | u64::from(sizes[offset]) << self.index_bits | (first + offset) as u64;
+        }
+        let mut losers = [0; BATCH];
+        let mut eaten = 0;
+        for (&cell, &key) in cells.iter().zip(&keys) {
+            // The ordering puts our mark on a loser after the clearing of that index's old mark.
+            let loser = key.min(table[cell as usize].fetch_max(key, AcqRel));
+            losers[eaten % BATCH] = loser;
+            eaten += usize::from(loser >= stamp);
+        }
+        for &loser in &losers[..eaten] {
+            gone[self.index_of(loser)].store(true, Relaxed);
+        }
+        eaten
+    }
+
+    /// Once every shark has claimed its cell, marks the catch as `gone`, and gives its size.
+    pub fn catch(&self, moves: u32, gone: &[AtomicBool]) -> Option<u32> {
+        let stamp = self.stamp(moves);
+        let mut column =
+            self.motion.column(moves).map(|cell| self.keys[cell as usize].load(Relaxed));
+        let key = column.find(|&key| key >= stamp)?;
+        gone[self.index_of(key)].store(true, Relaxed);
+        Some(((key - stamp) >> self.index_bits) as u32)
+    }
+
+    #[inline(always)]
+    fn index_of(&self, key: u64) -> usize {
+        (key & ((1 << self.index_bits) - 1)) as usize
+    }
+}

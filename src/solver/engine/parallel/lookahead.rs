@@ -1,0 +1,260 @@
+//! Finds the sharks that matter in one future second, touching nothing that another thread writes.
+//!
+//! 1. Every shark adds its cell to a set. Those that find it there share a cell.
+//! 2. Those cells, and the angler's column, are taken out of the set again.
+//! 3. Every shark whose cell is now missing matters. That includes the first to reach a shared
+//!    cell.
+//! 4. They are sorted by cell, and the strongest first, so that the leader need only read them.
+//!
+//! With cells 4, 7, 4 and 9, step 1 notes the second 4, step 2 leaves {7, 9}, and step 3 lists both
+//! 4s.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::Tuning;
+use crate::solver::engine::cell_set::CellSet;
+use fearless_simd::Simd;
+
+use crate::solver::engine::motion::{LANES, Motion};
+use crate::solver::engine::store::SharkStore;
+use crate::solver::hardware::crew::lock;
+use crate::solver::hardware::masks::{self, GROUP, Mask};
+use crate::solver::hardware::memory::{CacheLine, reserve, zeroed_vec};
+use crate::solver::hardware::simd::{InstructionSet, with_simd};
+use crate::solver::hardware::sort;
+
+/// Set in the index of a cell's strongest shark.
+const STARTS_CELL: u32 = 1 << 31;
+
+/// The sharks that share a cell or face the angler in one second. Some may have died before it.
+pub struct Meetings {
+    /// Their indices, cell by cell.
+    sharks: Vec<u32>,
+    /// Those that are in the angler's column.
+    in_column: Range<usize>,
+}
+
+impl Meetings {
+    /// Clears the bits of the eaten, and counts them.
+    pub fn eat(&self, stays: &mut [Mask]) -> usize {
+        let mut eaten = 0;
+        let mut is_held = false;
+        for &shark in &self.sharks {
+            let index = (shark & !STARTS_CELL) as usize;
+            let mask = &mut stays[index / GROUP];
+            is_held &= shark < STARTS_CELL;
+            let is_alive = *mask >> (index % GROUP) & 1 == 1;
+            *mask &= !(Mask::from(is_held) << (index % GROUP));
+            eaten += usize::from(is_held & is_alive);
+            is_held |= is_alive;
+        }
+        eaten
+    }
+
+    /// After the eating, clears the bit of the caught, and gives its index.
+    pub fn catch(&self, stays: &mut [Mask]) -> Option<usize> {
+        let column = self.sharks[self.in_column.clone()].iter();
+        let mut column = column.map(|shark| (shark & !STARTS_CELL) as usize);
+        let caught = column.find(|index| stays[index / GROUP] >> (index % GROUP) & 1 == 1)?;
+        masks::clear_bit(stays, caught);
+        Some(caught)
+    }
+}
+
+pub struct Lookahead {
+    /// One for each member of the crew, so that it stays in that core's cache.
+    scratch: Vec<CacheLine<Mutex<Option<Scratch>>>>,
+    /// By the number of moves.
+    lists: Vec<Mutex<Option<Meetings>>>,
+    listed_this_round: CacheLine<AtomicUsize>,
+    motion: Motion,
+    /// How many moves the store's phases have behind them.
+    origin: u32,
+    cells_held: usize,
+    set: InstructionSet,
+}
+
+struct Scratch {
+    /// How many sharks it was made for.
+    sharks: usize,
+    /// Empty between seconds.
+    taken: CellSet,
+    cells: Vec<u32>,
+    noted: Vec<Mask>,
+    shared_cells: Vec<u32>,
+    /// For each shark that matters, `size << 32 | index`.
+    strengths: Vec<u64>,
+    /// For each of those, `cell << 32 | its place in strengths`.
+    keys: Vec<u64>,
+    spare_keys: Vec<u64>,
+}
+
+impl Lookahead {
+    pub fn new(
+        motion: Motion,
+        origin: u32,
+        members: usize,
+        tuning: Tuning,
+        set: InstructionSet,
+    ) -> Self {
+        Lookahead {
+            scratch: (0..members).map(|_| CacheLine::default()).collect(),
+            lists: (0..=motion.board.cols).map(|_| Mutex::default()).collect(),
+            listed_this_round: CacheLine::default(),
+            motion,
+            origin,
+            cells_held: tuning.cells_held,
+            set,
+        }
+    }
+
+    /// Lists the meetings after this many moves, for `take`.
+    pub fn list(&self, member: usize, store: &SharkStore, moves: u32) {
+        let mut scratch = lock(&self.scratch[member]);
+        // A smaller set serves once most of the sharks have died.
+        scratch.take_if(|scratch| scratch.sharks > 4 * store.len);
+        let held = store.len.min(self.cells_held).next_multiple_of(LANES);
+        let scratch = scratch.get_or_insert_with(|| Scratch {
+            sharks: store.len,
+            taken: CellSet::for_sharks(self.motion.board, store.len),
+            cells: zeroed_vec(held),
+            noted: zeroed_vec(held.div_ceil(GROUP)),
+            shared_cells: Vec::new(),
+            strengths: Vec::new(),
+            keys: Vec::new(),
+            spare_keys: Vec::new(),
+        });
+        with_simd!(self.set, simd => scratch.find(simd, store, self.motion, moves, self.origin));
+        let meetings = scratch.sort(self.motion, moves);
+        self.listed_this_round.fetch_add(meetings.sharks.len(), Relaxed);
+        *lock(&self.lists[moves as usize]) = Some(meetings);
+    }
+
+    /// Whether a calm has ended in a pile-up. The round's later lists would be long, and all dead.
+    pub fn has_listed_enough(&self, alive: usize) -> bool {
+        self.listed_this_round.load(Relaxed) > 4 * alive + (1 << 16)
+    }
+
+    pub fn take(&self, moves: u32) -> Option<Meetings> {
+        lock(self.lists.get(moves as usize)?).take()
+    }
+
+    /// Drops what was listed for these seconds, whose indices compaction is about to change.
+    pub fn end_round(&self, unread: Range<u32>) {
+        unread.for_each(|moves| drop(self.take(moves)));
+        self.listed_this_round.store(0, Relaxed);
+    }
+}
+
+impl Scratch {
+    /// Steps 1 to 3, on as many sharks at a time as there are `cells`.
+    #[inline(always)]
+    fn find<S: Simd>(
+        &mut self,
+        simd: S,
+        store: &SharkStore,
+        motion: Motion,
+        moves: u32,
+        origin: u32,
+    ) {
+        let Scratch { taken, cells, noted, shared_cells, strengths, keys, .. } = self;
+        let held = cells.len();
+        let windows = (0..store.len).step_by(held).map(|first| first..store.len.min(first + held));
+        for window in windows.clone() {
+            motion.write_cells_after(simd, moves - origin, store.motion_of(window.clone()), cells);
+            let cells = &cells[..window.len()];
+            let noted = &mut noted[..window.len().div_ceil(GROUP)];
+            masks::fill(
+                cells,
+                noted,
+                #[inline(always)]
+                |cell| taken.test_and_set(cell),
+            );
+            reserve(shared_cells, masks::count(noted));
+            masks::for_each_set(noted, |offset| shared_cells.push(cells[offset]));
+        }
+        shared_cells.drain(..).for_each(|cell| taken.remove(cell));
+        taken.remove_around(motion.column(moves));
+
+        let sizes = store.sizes();
+        strengths.clear();
+        keys.clear();
+        for window in windows.rev() {
+            // The cells of the last window are still there.
+            if window.end < store.len {
+                motion.write_cells_after(
+                    simd,
+                    moves - origin,
+                    store.motion_of(window.clone()),
+                    cells,
+                );
+            }
+            let cells = &cells[..window.len()];
+            let noted = &mut noted[..window.len().div_ceil(GROUP)];
+            masks::fill(
+                cells,
+                noted,
+                #[inline(always)]
+                |cell| !taken.contains(cell),
+            );
+            reserve(keys, masks::count(noted));
+            reserve(strengths, masks::count(noted));
+            masks::for_each_set(
+                noted,
+                #[inline(always)]
+                |offset| {
+                    let index = window.start + offset;
+                    keys.push(u64::from(cells[offset]) << 32 | strengths.len() as u64);
+                    strengths.push(u64::from(sizes[index]) << 32 | index as u64);
+                },
+            );
+        }
+        if store.len <= held {
+            taken.clear(&cells[..store.len]);
+        } else {
+            taken.clear_all();
+        }
+    }
+
+    /// Step 4. It also drops whoever a folded set took for another's neighbour.
+    fn sort(&mut self, motion: Motion, moves: u32) -> Meetings {
+        let Scratch { strengths, keys, spare_keys, .. } = self;
+        spare_keys.clear();
+        reserve(spare_keys, keys.len());
+        spare_keys.resize(keys.len(), 0);
+        sort::sort_by_high_half(keys, spare_keys, motion.board.cells());
+
+        let column = motion.column(moves);
+        let strength = |key: &u64| strengths[*key as u32 as usize];
+        let mut meetings = Meetings { sharks: Vec::new(), in_column: 0..0 };
+        let Meetings { sharks, in_column } = &mut meetings;
+        reserve(sharks, keys.len());
+        for in_one_cell in keys.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
+            let cell = (in_one_cell[0] >> 32) as u32;
+            match in_one_cell {
+                [_] if !column.contains(&cell) => continue,
+                // Nearly all are pairs, whose order is a coin toss that no branch should wait for.
+                [a, b] => {
+                    let stronger = strength(a).max(strength(b));
+                    let weaker = strength(a).min(strength(b));
+                    sharks.extend([stronger as u32 | STARTS_CELL, weaker as u32]);
+                }
+                _ => {
+                    in_one_cell.sort_unstable_by_key(|key| !strength(key));
+                    sharks.push(strength(&in_one_cell[0]) as u32 | STARTS_CELL);
+                    sharks.extend(in_one_cell[1..].iter().map(|key| strength(key) as u32));
+                }
+            }
+            if cell < column.start {
+                in_column.start = sharks.len();
+            }
+            if cell < column.end {
+                in_column.end = sharks.len();
+            }
+        }
+        meetings
+    }
+}

@@ -1,0 +1,240 @@
+//! A crew of rayon's threads that shares the work on one case.
+//!
+//! A case has hundreds of short steps, each of which needs the one before. A fork and a join for
+//! each would send all the threads looking for work through each other's queues. So a *crew* is
+//! taken from the pool once. Its helpers wait for the leader's next step, and all count that step's
+//! tasks down on one atomic.
+//!
+//! A step ends when its tasks are done, whoever did them. So the leader never waits for a helper
+//! that the pool has not freed yet, and one that comes late simply joins in. Nor does the leader
+//! take other work from the pool meanwhile, as it would within a rayon join.
+
+use std::any::Any;
+use std::num::NonZero;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicUsize};
+use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::memory::CacheLine;
+use super::stages::Stage;
+
+/// About what it costs to fall asleep and be woken, which a short wait should not pay.
+const SPIN: Duration = Duration::from_micros(200);
+
+pub fn cores() -> usize {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+    *CORES
+}
+
+/// A panic in a task is passed on to the leader, so nothing that it left half done is used.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// What `work` makes of each item, on up to so many threads.
+pub fn map<I: Send, T: Send>(
+    threads: usize,
+    stage: Stage,
+    items: impl IntoIterator<Item = I>,
+    work: impl Fn(I) -> T + Sync,
+) -> Vec<T> {
+    let slots: Vec<_> = items.into_iter().map(|item| Mutex::new((Some(item), None))).collect();
+    Crew::new(threads.min(slots.len()), stage).run(slots.len(), |_, number| {
+        let (item, result) = &mut *lock(&slots[number]);
+        *result = item.take().map(&work);
+    });
+    slots.iter().filter_map(|slot| lock(slot).1.take()).collect()
+}
+
+/// The thread that makes it is its leader, and member 0. The helpers go when it is dropped.
+pub struct Crew(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    size: usize,
+    may_spin: bool,
+    /// The latest step. It is alive only while some task of it is unfinished.
+    step: AtomicPtr<Step<'static>>,
+    /// Its tasks that nobody has taken. Those who come too late count on below 0.
+    untaken: CacheLine<AtomicIsize>,
+    unfinished: CacheLine<AtomicUsize>,
+    is_dismissed: AtomicBool,
+    step_began: Signal,
+    step_ended: Signal,
+    panic: Mutex<Option<Box<dyn Any + Send>>>,
+}
+
+struct Step<'a> {
+    task: &'a (dyn Fn(usize, usize) + Sync),
+    tasks: usize,
+}
+
+impl Crew {
+    /// A crew of one never touches rayon. The helpers' time is charged to `stage`.
+    pub fn new(size: usize, stage: Stage) -> Crew {
+        // With more threads than cores, spinning would take the core from one that has work.
+        let may_spin = size > 1 && rayon::current_num_threads() <= cores();
+        let shared = Arc::new(Shared { size, may_spin, ..Shared::default() });
+        shared.recruit(0, stage);
+        Crew(shared)
+    }
+
+    /// Runs `task` for each number below `tasks`, lowest first, and waits for all of them. It is
+    /// given the number of the member that runs it, and then its own.
+    pub fn run(&mut self, tasks: usize, task: impl Fn(usize, usize) + Sync) {
+        let shared = &*self.0;
+        let step = Step { task: &task, tasks };
+        shared.step.store((&raw const step).cast_mut().cast(), SeqCst);
+        shared.unfinished.store(tasks, SeqCst);
+        shared.untaken.store(tasks as isize, SeqCst);
+        shared.step_began.wake();
+        shared.work(0);
+        let is_over = || shared.unfinished.load(SeqCst) == 0;
+        Stage::Idle.of(|| shared.step_ended.wait(shared.may_spin, is_over));
+        let panic = lock(&shared.panic).take();
+        if let Some(payload) = panic {
+            panic::resume_unwind(payload);
+        }
+    }
+}
+
+impl Drop for Crew {
+    fn drop(&mut self) {
+        self.0.is_dismissed.store(true, SeqCst);
+        self.0.step_began.wake();
+    }
+}
+
+impl Shared {
+    /// Each member calls a few more, so that the leader need not wake them all.
+    fn recruit(self: &Arc<Self>, member: usize, stage: Stage) {
+        const EACH: usize = 4;
+        for helper in (EACH * member + 1..self.size).take(EACH) {
+            let shared = Arc::clone(self);
+            rayon::spawn(move || shared.help(helper, stage));
+        }
+    }
+
+    fn help(self: Arc<Self>, member: usize, stage: Stage) {
+        let is_dismissed = || self.is_dismissed.load(SeqCst);
+        if !is_dismissed() {
+            self.recruit(member, stage);
+        }
+        while !is_dismissed() {
+            stage.of(|| self.work(member));
+            self.step_began.wait(self.may_spin, || self.untaken.load(SeqCst) > 0 || is_dismissed());
+        }
+    }
+
+    fn work(&self, member: usize) {
+        while let left @ 1.. = self.untaken.fetch_sub(1, SeqCst) {
+            // SAFETY: this thread has taken a task, and `run` keeps the step and all that it
+            // borrows alive until every task is finished. `run` stored the pointer before it
+            // offered any task, and cannot unwind meanwhile, since a task's panic is caught below.
+            let step = unsafe { &*self.step.load(SeqCst) };
+            let task = || (step.task)(member, step.tasks - left as usize);
+            if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(task)) {
+                lock(&self.panic).get_or_insert(payload);
+            }
+            if self.unfinished.fetch_sub(1, SeqCst) == 1 {
+                self.step_ended.wake();
+            }
+        }
+    }
+}
+
+/// A condition to wait for, whose mutex only those who fall asleep ever take.
+#[derive(Default)]
+struct Signal {
+    sleepers: AtomicUsize,
+    mutex: Mutex<()>,
+    condvar: Condvar,
+}
+
+impl Signal {
+    fn wait(&self, may_spin: bool, has_come: impl Fn() -> bool) {
+        if may_spin && !has_come() {
+            let start = Instant::now();
+            while !has_come() && start.elapsed() < SPIN {
+                std::hint::spin_loop();
+            }
+        }
+        if !has_come() {
+            self.sleepers.fetch_add(1, SeqCst);
+            drop(self.condvar.wait_while(lock(&self.mutex), |()| !has_come()));
+            self.sleepers.fetch_sub(1, SeqCst);
+        }
+    }
+
+    /// For one who has just made the condition true.
+    fn wake(&self) {
+        if self.sleepers.load(SeqCst) > 0 {
+            // The lock keeps this from coming between a sleeper's last look and its sleep.
+            drop(lock(&self.mutex));
+            self.condvar.notify_all();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+    use crate::solver::error::ErrorKind;
+    use crate::solver::hardware::memory::{catch_exhaustion, reserve};
+
+    fn pool(threads: usize) -> rayon::ThreadPool {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
+    }
+
+    #[test]
+    fn each_step_ends_before_the_next_even_if_most_helpers_never_come() {
+        for threads in [1, 2, 16] {
+            let sum = AtomicUsize::new(0);
+            pool(threads).install(|| {
+                let mut crew = Crew::new(40, Stage::Solve);
+                for step in 1..=2000 {
+                    crew.run(10, |_, number| _ = sum.fetch_add(number, SeqCst));
+                    assert_eq!(sum.load(SeqCst), 45 * step);
+                }
+            });
+        }
+    }
+
+    #[test]
+    fn every_free_thread_comes_to_help() {
+        let all = Barrier::new(23);
+        let leaders = pool(23).install(|| map(23, Stage::Solve, 0..23, |_| all.wait().is_leader()));
+        assert_eq!(leaders.iter().filter(|&&is_leader| is_leader).count(), 1);
+    }
+
+    /// The pool's other thread is held until the work is done, so waiting for it would never end.
+    #[test]
+    fn a_busy_pool_is_not_waited_for() {
+        let both = Barrier::new(2);
+        let work = |context: rayon::BroadcastContext| {
+            let count = if context.index() == 0 { 3 } else { 0 };
+            let doubled = map(2, Stage::Solve, 0..count, |number| 2 * number);
+            both.wait();
+            doubled
+        };
+        assert_eq!(pool(2).broadcast(work).concat(), [0, 2, 4]);
+    }
+
+    #[test]
+    fn a_failed_allocation_on_any_thread_ends_the_crew_with_an_error() {
+        let pool = pool(8);
+        for failing in 0..32 {
+            let task = |number| {
+                std::thread::sleep(Duration::from_micros(100));
+                reserve(&mut Vec::<u8>::new(), if number == failing { usize::MAX } else { 0 });
+            };
+            let outcome = pool.install(|| catch_exhaustion(|| map(8, Stage::Solve, 0..32, task)));
+            assert_eq!(outcome.unwrap_err().kind(), ErrorKind::OutOfMemory);
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Large arrays: allocating them quickly, and failing cleanly when there is no memory for them.
+//!
+//! `docs/performance.md` has the measurement behind each trick here.
+
+use std::ops::{Deref, DerefMut};
+use std::panic::{self, AssertUnwindSafe};
+
+use crate::solver::error::{Error, Result};
+
+/// What a failure to allocate panics with. Passing a `Result` up through every engine and rayon job
+/// would bury them in plumbing, and would make the library's `solve` fallible.
+const OUT_OF_MEMORY: &str = "fishking ran out of memory";
+
+/// In bytes, on most systems.
+pub const SMALL_PAGE: usize = 4096;
+
+pub fn is_exhaustion(payload: &dyn std::any::Any) -> bool {
+    payload.downcast_ref::<&str>() == Some(&OUT_OF_MEMORY)
+}
+
+/// Runs `work`, and turns a failure to allocate one of this module's arrays into an error.
+pub fn catch_exhaustion<T>(work: impl FnOnce() -> T) -> Result<T> {
+    match panic::catch_unwind(AssertUnwindSafe(work)) {
+        Ok(value) => Ok(value),
+        Err(payload) if is_exhaustion(&*payload) => Err(Error::out_of_memory()),
+        Err(payload) => panic::resume_unwind(payload),
+    }
+}
+
+fn exhausted() -> ! {
+    panic::panic_any(OUT_OF_MEMORY)
+}
+
+/// `Iterator::collect`, for `catch_exhaustion`.
+pub fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
+    let mut vector = Vec::new();
+    reserve(&mut vector, items.len());
+    vector.extend(items);
+    vector
+}
+
+/// `Vec::reserve`, for `catch_exhaustion`.
+#[inline]
+pub fn reserve<T>(vector: &mut Vec<T>, more: usize) {
+    if vector.try_reserve(more).is_err() {
+        exhausted();
+    }
+}
+
+/// `len` zeros. Each page faults in at its first use, so those never touched cost nothing.
+pub fn zeroed_vec<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
+    // glibc's `calloc` does without the thread's cache of small blocks, which `malloc` has.
+    const CACHED_BYTES: usize = 1024;
+    if len * size_of::<T>() <= CACHED_BYTES {
+        // Without `black_box`, the compiler would merge these two lines into a `calloc` again.
+        let mut values = std::hint::black_box(Vec::with_capacity(len));
+        values.resize_with(len, T::zeroed);
+        return values;
+    }
+    bytemuck::try_zeroed_vec(len).unwrap_or_else(|()| exhausted())
+}
+
+/// A value on cache lines of its own, so that writing it causes no false sharing. Processors fetch
+/// lines in pairs.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct CacheLine<T>(pub T);
+
+impl<T> Deref for CacheLine<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// A `Vec` whose start may be skipped, so that its values begin on a huge page.
+#[derive(Default)]
+pub struct Array<T> {
+    values: Vec<T>,
+    skipped: usize,
+}
+
+/// `len` zeros that will all be written. Many get huge pages, because faulting small ones in costs
+/// more than the work done on them.
+pub fn zeros<T: bytemuck::Zeroable>(len: usize) -> Array<T> {
+    const HUGE_PAGE: usize = 2 << 20;
+    let bytes = len * size_of::<T>();
+    if bytes < HUGE_PAGE * 3 / 8 || !cfg!(target_os = "linux") {
+        return Array { values: zeroed_vec(len), skipped: 0 };
+    }
+    let per_page = HUGE_PAGE / size_of::<T>();
+    let padded = len.next_multiple_of(per_page);
+    let mut values: Vec<T> = zeroed_vec(padded + per_page);
+    let skipped = values.as_ptr().align_offset(HUGE_PAGE).min(per_page);
+    prefer_huge_pages(&mut values[skipped..skipped + padded]);
+    values.truncate(skipped + len);
+    Array { values, skipped }
+}
+
+impl<T> From<Vec<T>> for Array<T> {
+    fn from(values: Vec<T>) -> Self {
+        Array { values, skipped: 0 }
+    }
+}
+
+impl<T> Deref for Array<T> {
+    type Target = [T];
+
+    #[inline(always)]
+    fn deref(&self) -> &[T] {
+        &self.values[self.skipped..]
+    }
+}
+
+impl<T> DerefMut for Array<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.values[self.skipped..]
+    }
+}
+
+impl<T: Clone> Clone for Array<T> {
+    fn clone(&self) -> Self {
+        Array { values: self.to_vec(), skipped: 0 }
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages<T>(memory: &mut [T]) {
+    // SAFETY: the range is `memory`, and this advice changes how pages are mapped, never what they
+    // hold. A refusal only leaves the pages small.
+    unsafe { libc::madvise(memory.as_mut_ptr().cast(), size_of_val(memory), libc::MADV_HUGEPAGE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages<T>(_: &mut [T]) {}
+/// Starts fetching a cache line for writing. A locked instruction would wait for each in turn.
+#[inline(always)]
+pub fn prefetch_to_write<T>(place: &T) {
+    // SAFETY: a prefetch changes nothing that a program can see, and x86-64 processors without
+    // this one treat it as a no-op.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) place, options(nostack, readonly));
+    }
+    // SAFETY: a prefetch changes nothing that a program can see, and every AArch64 processor has
+    // it.
+    #[cfg(target_arch = "aarch64")]
+    unsafe {
+        std::arch::asm!("prfm pstl1keep, [{}]", in(reg) place, options(nostack, readonly));
+    }
+    let _ = place;
+}
+
+/// Stops glibc from handing memory back to the system after every file, only to fault it in again
+/// for the next. Its threshold for that rises to twice the largest block freed so far.
+pub fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+}
+
+/// glibc sets 64 MiB of addresses aside for each thread's heap. Where the process may have only
+/// `addresses`, this leaves most of them for the work, and the threads share fewer heaps.
+pub fn limit_heaps(addresses: u64) {
+    let heaps = (addresses >> 30).clamp(1, 1 << 16) as i32;
+    // SAFETY: this only sets a number that the allocator reads when it would start a heap.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    let heaps = unsafe { libc::mallopt(libc::M_ARENA_MAX, heaps) };
+    let _ = heaps;
+}

@@ -1,0 +1,230 @@
+//! The usual layout: a line for the header and one for each shark, in any number of cases.
+
+use super::builder::Builder;
+use super::line::{Content, Line, Word};
+use super::view::Lines;
+use super::{Skipped, heading};
+use crate::solver::case::Case;
+use crate::solver::error::{Error, ErrorKind, Place, Result};
+use crate::solver::escape::counted;
+use crate::solver::parse::Visitor;
+
+/// The last lone number before the first case, which may be the count of cases.
+struct Count<'a> {
+    line: Line<'a>,
+    word: Word<'a>,
+    /// Whether a note stands between it and the case. It may then be anything, such as the
+    /// problem's number.
+    is_apart: bool,
+}
+
+/// Lone numbers with only blank lines between them.
+struct LoneNumbers<'a> {
+    first: Line<'a>,
+    length: usize,
+}
+
+pub struct LineReader<'a> {
+    lines: Lines<'a>,
+    /// Whether the text has notes, as a web page or a source file does. In plain data, a line of
+    /// numbers that fits nowhere is an error. In a paste, it is passed over with a warning.
+    is_paste: bool,
+    pub skipped: Skipped,
+    /// The error that the first such line would have been.
+    pub misfit: Option<Error>,
+    pub saw_header: bool,
+    cases: usize,
+    sharks_in_last_case: usize,
+    /// The last note or comment, until a line of data follows it.
+    heading: Option<Line<'a>>,
+    count: Option<Count<'a>>,
+    lone_numbers: Option<LoneNumbers<'a>>,
+}
+
+impl<'a> LineReader<'a> {
+    pub fn new(lines: Lines<'a>, is_paste: bool) -> Self {
+        LineReader {
+            lines,
+            is_paste,
+            skipped: Skipped::default(),
+            misfit: None,
+            saw_header: false,
+            cases: 0,
+            sharks_in_last_case: 0,
+            heading: None,
+            count: None,
+            lone_numbers: None,
+        }
+    }
+
+    pub fn read<V: Visitor>(&mut self, visitor: &V) -> Result<V::Output> {
+        let mut output = V::Output::default();
+        while let Some(line) = self.lines.next() {
+            let content = line.content()?;
+            if !matches!(content, Content::Blank | Content::Numbers(1, _)) {
+                self.lone_numbers = None;
+            }
+            match content {
+                Content::Blank => {}
+                Content::Comment => self.pass_note(line),
+                Content::Note => {
+                    self.pass_note(line);
+                    if let Some(count) = &mut self.count
+                        && self.cases == 0
+                    {
+                        count.is_apart = true;
+                    }
+                }
+                Content::Numbers(1, [word, ..]) => self.pass_lone_number(line, word),
+                Content::Numbers(3, [rows, cols, sharks, ..]) => {
+                    let after_header = self.lines.clone();
+                    let case = self.read_case(line, [rows, cols, sharks]);
+                    let case =
+                        case.map_err(|error| self.numbered(error, self.cases + 1, after_header))?;
+                    visitor.visit(&mut output, case, visitor.threads());
+                }
+                Content::Numbers(5, _) => {
+                    return Err(self.numbered(self.stray(line, 5), self.cases, self.lines.clone()));
+                }
+                Content::Numbers(fields, _) => {
+                    self.pass_misfit(line, |reader| reader.stray(line, fields))?
+                }
+                Content::Damaged(word) => self.pass_misfit(line, |_| line.not_a_number(word))?,
+            }
+        }
+        if self.cases == 0 {
+            let cause = "no case: no line holds the three numbers `R C M`";
+            let no_case = Error::new(ErrorKind::NoCase, cause).at(Place { line: 1, column: 1 });
+            return Err(self.misfit.clone().unwrap_or(no_case));
+        }
+        self.check_count()?;
+        Ok(output)
+    }
+
+    /// Says which case an error is in, if there is an earlier one or the `rest` has a later one.
+    fn numbered(&self, error: Error, case: usize, mut rest: Lines) -> Error {
+        let is_header = |line: Line| matches!(line.content(), Ok(Content::Numbers(3, _)));
+        if case > 1 || case == 1 && rest.any(is_header) { error.in_case(case) } else { error }
+    }
+
+    fn pass_lone_number(&mut self, line: Line<'a>, word: Word<'a>) {
+        if self.cases == 0 {
+            self.count = Some(Count { line, word, is_apart: false });
+        }
+        // They are pasted answers, unless they are so many that they could be a case.
+        let series = self.lone_numbers.get_or_insert(LoneNumbers { first: line, length: 0 });
+        series.length += 1;
+        if series.length >= 3 && series.length > self.cases {
+            self.skipped.add(series.first);
+        }
+    }
+
+    fn read_case(&mut self, line: Line<'a>, header: [Word<'a>; 3]) -> Result<Case> {
+        self.saw_header = true;
+        self.check_heading()?;
+        let builder = Builder::new(header.map(|word| (line, word)))?;
+        let case = self.read_sharks(builder)?;
+        self.cases += 1;
+        self.sharks_in_last_case = case.sharks().len();
+        Ok(case)
+    }
+
+    fn read_sharks(&mut self, mut builder: Builder<'a>) -> Result<Case> {
+        // If the case comes up short, a note with a digit in it is the likely cause.
+        let mut suspect: Option<Error> = None;
+        while builder.len() < builder.promised {
+            let Some(line) = self.lines.next() else {
+                return Err(suspect.unwrap_or_else(|| builder.too_few()));
+            };
+            let expected = |kind: ErrorKind, found: String| {
+                let shark = builder.len() + 1;
+                let promised = builder.promised;
+                let cause = format!(
+                    "expected the 5 numbers `r c s d z` of shark {shark} of {promised}, \
+                     found {found}"
+                );
+                Error::new(kind, cause).at(line.first_place())
+            };
+            match line.content()? {
+                Content::Blank => {}
+                Content::Comment => self.pass_note(line),
+                Content::Note => {
+                    let numbers = line
+                        .words()
+                        .map(|word| word.text)
+                        .filter(|text| text.iter().any(u8::is_ascii_digit));
+                    let error = || expected(ErrorKind::NotANumber, format!("`{}`", line.excerpt()));
+                    match numbers.count() {
+                        0 => {}
+                        1 | 2 => suspect = suspect.or_else(|| Some(error())),
+                        _ => return Err(error()),
+                    }
+                    self.pass_note(line);
+                }
+                Content::Numbers(5, words) => {
+                    self.check_heading()?;
+                    builder.push(words.map(|word| (line, word)))?;
+                }
+                Content::Numbers(fields, _) => {
+                    let found = format!("{fields}: `{}`", line.excerpt());
+                    return Err(suspect.unwrap_or_else(|| expected(ErrorKind::FieldCount, found)));
+                }
+                Content::Damaged(word) => return Err(line.not_a_number(word)),
+            }
+        }
+        builder.finish()
+    }
+
+    fn pass_note(&mut self, line: Line<'a>) {
+        self.skipped.add_if_numeric(line);
+        self.heading = Some(line);
+    }
+
+    fn pass_misfit(&mut self, line: Line, error: impl FnOnce(&Self) -> Error) -> Result<()> {
+        if !self.is_paste {
+            return Err(error(self));
+        }
+        if self.misfit.is_none() {
+            self.misfit = Some(error(self));
+        }
+        self.skipped.add(line);
+        Ok(())
+    }
+
+    fn check_heading(&mut self) -> Result<()> {
+        self.heading.take().map_or(Ok(()), heading::check_order)
+    }
+
+    fn check_count(&mut self) -> Result<()> {
+        let Some(Count { line, word, is_apart }) = self.count.take() else { return Ok(()) };
+        if word.text.contains(&b'.') || word.whole().is_none_or(|count| count == self.cases as u64)
+        {
+            return Ok(());
+        }
+        if is_apart {
+            self.skipped.add(line);
+            return Ok(());
+        }
+        let count = word.excerpt();
+        let found = counted(self.cases, "case");
+        let cause = format!("the count of cases is {count}, but the input holds {found}");
+        Err(Error::new(ErrorKind::CaseCount, cause).at(line.place(word)))
+    }
+
+    fn stray(&self, line: Line, fields: usize) -> Error {
+        let (kind, cause) = if self.cases == 0 {
+            (ErrorKind::FieldCount, format!("expected the 3 numbers `R C M`, found {fields}"))
+        } else if fields == 5 {
+            (
+                ErrorKind::StrayNumbers,
+                format!("more sharks than M, which is {}", self.sharks_in_last_case),
+            )
+        } else {
+            (
+                ErrorKind::StrayNumbers,
+                format!("{fields} numbers outside a case, where only a header `R C M` may stand"),
+            )
+        };
+        Error::new(kind, cause).at(line.first_place())
+    }
+}

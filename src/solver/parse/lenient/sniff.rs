@@ -1,0 +1,90 @@
+//! What the start of a text shows, for those who cannot afford to read all of it.
+
+use super::decode::decode;
+use super::line::Content;
+use super::view::View;
+use super::{flat, has_data_line, lined, read_view};
+use crate::solver::error::{Error, ErrorKind, Result};
+use crate::solver::parse::Ignore;
+
+/// How much of a long input to show `sniff`. A full 100×100 board is shorter.
+pub const START_BYTES: usize = 1 << 18;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// A header comes first, past any blank lines, comments and count.
+    Case,
+    /// A case begins further on, as in a paste or a source file.
+    CaseAmongNotes,
+    NoCase,
+}
+
+pub struct Sniffed {
+    pub holds: Holds,
+    /// An error that every text with this start has, so that the rest need not be read.
+    pub refusal: Option<Error>,
+}
+
+pub fn sniff(start: &[u8]) -> Sniffed {
+    // UTF-16 may have been cut inside a character.
+    let text = decode(start).or_else(|_| decode(&start[..start.len() - 1])).unwrap_or_default();
+    let holds = if header_comes_first(&text) {
+        Holds::Case
+    } else if View::ALL.into_iter().any(|view| has_header(&text, view)) {
+        Holds::CaseAmongNotes
+    } else {
+        Holds::NoCase
+    };
+    Sniffed { holds, refusal: check_whole_lines(&text).err() }
+}
+
+fn header_comes_first(text: &[u8]) -> bool {
+    let mut lone_numbers = 0;
+    for line in View::AsWritten.lines(text) {
+        match line.content() {
+            Ok(Content::Blank | Content::Comment) => {}
+            Ok(Content::Numbers(1, _)) => lone_numbers += 1,
+            Ok(Content::Numbers(fields, _)) => return fields % 5 == 3 && lone_numbers <= 1,
+            _ => return false,
+        }
+    }
+    // A case may have a number on each line. So may three answers, which spell a case of no sharks.
+    lone_numbers > 3 && flat::read(View::AsWritten.lines(text)).is_some_and(|case| case.is_ok())
+}
+
+fn has_header(text: &[u8], view: View) -> bool {
+    let reading = read_view(text, view, &Ignore);
+    // In a file with a number on each line, such as one of answers, the first three pass for a
+    // header. It gives itself away by the numbers that are left over after the sharks.
+    let has_numbers_left =
+        reading.result.is_err_and(|error| error.kind() == ErrorKind::StrayNumbers);
+    let is_only_a_list = has_numbers_left && flat::may_be_flat(view.lines(text));
+    reading.saw_header && !is_only_a_list
+}
+
+fn check_whole_lines(text: &[u8]) -> Result<()> {
+    // The last line may be cut short, so it is looked at only for its NULs.
+    let end = memchr::memrchr2(b'\n', b'\r', text).map_or(0, |end| end + 1);
+    let text = if text[end..].contains(&0) { text } else { &text[..end] };
+    for line in View::AsWritten.lines(text) {
+        line.content()?;
+    }
+    if !has_data_line(text) {
+        return Ok(());
+    }
+    // What follows could make it a paste, and hold wrappers. So the error must stand in both views.
+    match final_error(text, View::AsWritten) {
+        Some(error) if final_error(text, View::Unwrapped).is_some() => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// An error that more text could not mend.
+fn final_error(text: &[u8], view: View) -> Option<Error> {
+    let error = lined::LineReader::new(view.lines(text), true).read(&Ignore).err()?;
+    match error.kind() {
+        ErrorKind::TooFewSharks | ErrorKind::CaseCount | ErrorKind::NotANumber => None,
+        ErrorKind::FieldCount if flat::may_be_flat(view.lines(text)) => None,
+        _ => Some(error),
+    }
+}

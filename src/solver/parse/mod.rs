@@ -1,0 +1,174 @@
+//! Bytes to cases.
+//!
+//! `fast` takes plain text and gives up on anything else. `lenient` takes every form that people
+//! save, and words the errors. `strict` says why a text is not what the statement promises.
+//! `plain` reads what `fast` took once more, for a second opinion.
+//!
+//! The text may be a mapped file, which another process can change. `fast` checks each value after
+//! it has copied it out, and the readers that look twice work on a copy.
+
+#[cfg(any(test, fuzzing))]
+pub mod agreement;
+pub mod fast;
+pub mod lenient;
+pub mod plain;
+pub mod strict;
+#[cfg(test)]
+mod tests;
+
+use std::str::FromStr;
+
+use super::case::Case;
+use super::case::limits::STATEMENT;
+use super::error::{Error, ErrorKind, Result};
+use super::hardware::memory::reserve;
+
+pub use lenient::Skipped;
+
+/// The solver's limit on a file: 2 GiB.
+pub const MOST_BYTES: u64 = 2 << 30;
+
+/// What to do with each case as it is read, so that a file's cases need not all be held at once.
+///
+/// Threads visit different chunks of the cases, and their outputs are appended in order. A reader
+/// that gives up drops its output, and the next starts again from the first case.
+pub trait Visitor: Sync {
+    type Output: Default + Send;
+
+    /// How many threads the reading and the visits may use together.
+    fn threads(&self) -> usize;
+    /// `threads` is this case's share of those.
+    fn visit(&self, output: &mut Self::Output, case: Case, threads: usize);
+    fn append(output: &mut Self::Output, later: Self::Output);
+}
+
+/// The visitor that keeps every case.
+pub struct Collect {
+    pub threads: usize,
+}
+
+impl Visitor for Collect {
+    type Output = Vec<Case>;
+
+    fn threads(&self) -> usize {
+        self.threads
+    }
+
+    fn visit(&self, cases: &mut Vec<Case>, case: Case, _: usize) {
+        reserve(cases, 1);
+        cases.push(case);
+    }
+
+    fn append(cases: &mut Vec<Case>, later: Vec<Case>) {
+        reserve(cases, later.len());
+        cases.extend(later);
+    }
+}
+
+/// The visitor for which only errors matter.
+pub struct Ignore;
+
+impl Visitor for Ignore {
+    type Output = ();
+
+    fn threads(&self) -> usize {
+        1
+    }
+
+    fn visit(&self, (): &mut (), _: Case, _: usize) {}
+    fn append((): &mut (), (): ()) {}
+}
+
+pub struct Parsed<Output> {
+    pub output: Output,
+    /// Whether the fast reader took the text.
+    pub is_plain: bool,
+    /// Whether the text was one case in the canonical form.
+    pub canonical: bool,
+    pub skipped: Skipped,
+}
+
+/// Reads every case in `text`, in order.
+///
+/// It takes the canonical form and what editors, shells and spreadsheets make of it: other line
+/// ends and separators, UTF-16 with a BOM, comments, notes, and several cases. Lines that are not
+/// part of a case are passed over. Use [`validate`] where none may be.
+///
+/// # Errors
+///
+/// If the text holds no case, or anything that is damaged or past the solver's limits.
+pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Case>> {
+    let text = text.as_ref();
+    // Merely asking would start rayon's global pool, for which a short text has no use.
+    let threads = if text.len() > fast::PIECE_BYTES { rayon::current_num_threads() } else { 1 };
+    read(text, &Collect { threads }).map(|parsed| parsed.output)
+}
+
+/// Reads `text` as a judge's validator does, and gives its case.
+///
+/// ```
+/// use fishking::ErrorKind;
+///
+/// assert_eq!(fishking::validate("2 2 1\n1 1 0 1 5\n")?.sharks().len(), 1);
+/// assert_eq!(fishking::validate("2 2 0\r\n").unwrap_err().kind(), ErrorKind::NotCanonical);
+/// # Ok::<(), fishking::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Unless the text is exactly one case in the canonical form, within the statement's limits.
+pub fn validate(text: impl AsRef<[u8]>) -> Result<Case> {
+    strict::read(text.as_ref(), &STATEMENT, 1)
+}
+
+/// Reads a text that holds exactly one case, in any form that [`parse`] takes.
+///
+/// ```
+/// use fishking::{Case, ErrorKind};
+///
+/// let case: Case = "2, 3, 0".parse()?;
+/// assert_eq!(case.cols(), 3);
+/// assert_eq!("2 2 0\n2 2 0\n".parse::<Case>().unwrap_err().kind(), ErrorKind::CaseCount);
+/// # Ok::<(), fishking::Error>(())
+/// ```
+impl FromStr for Case {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Case> {
+        only_case(text.as_bytes())
+    }
+}
+
+pub fn only_case(text: &[u8]) -> Result<Case> {
+    let mut cases = parse(text)?;
+    if cases.len() > 1 {
+        let cause = format!("expected one case, but the input holds {}", cases.len());
+        return Err(Error::new(ErrorKind::CaseCount, cause));
+    }
+    Ok(cases.remove(0))
+}
+
+pub fn read<V: Visitor>(text: &[u8], visitor: &V) -> Result<Parsed<V::Output>> {
+    check_length(text.len() as u64)?;
+    match fast::Reader::new(visitor.threads()).read(text, visitor) {
+        Some(fast::Visited { output, canonical, .. }) => {
+            Ok(Parsed { output, is_plain: true, canonical, skipped: Skipped::default() })
+        }
+        None => lenient::read(text, visitor),
+    }
+}
+
+pub fn check_length(bytes: u64) -> Result<()> {
+    if bytes > MOST_BYTES {
+        let cause = "the input is larger than 2 GiB, the solver's limit";
+        return Err(Error::new(ErrorKind::TooLarge, cause));
+    }
+    Ok(())
+}
+
+/// The value of some digits, or `u64::MAX` if it is larger.
+fn saturating_value(digits: &[u8]) -> u64 {
+    digits.iter().fold(0, |value: u64, digit| {
+        value.saturating_mul(10).saturating_add(u64::from(digit.wrapping_sub(b'0')))
+    })
+}

@@ -1,0 +1,87 @@
+//! `fishking trace`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::json::print_seconds;
+use super::text::{self, Style};
+use super::{EVERY_SECOND, source, svg};
+use crate::console::Console;
+use crate::console::flags::{output_path, span_within};
+use crate::console::report::{Concern, Fault, Result};
+use crate::files::flags::Picking;
+use crate::files::write::output::{OutputFile, OutputKind};
+use crate::solver::case::Case;
+use crate::solver::case::limits::Span;
+use crate::solver::escape::counted;
+
+/// Show what happens in each second of a case
+///
+/// Draws the board, the angler, the catch, who ate whom and the running total, as the reference
+/// engine plays them. A board too large to draw gets its events alone.
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  fishking trace case.in --svg case.svg
+  fishking trace case.in --seconds 2..3")]
+pub struct TraceCommand {
+    /// The input, the name of a suite case, or `-` for standard input
+    #[arg(default_value = "-")]
+    file: PathBuf,
+    /// Show only these seconds
+    #[arg(long, value_name = "A..B", value_parser = span_within(EVERY_SECOND))]
+    seconds: Option<Span>,
+    /// Also draw a picture, with a frame for each second
+    #[arg(long, value_name = "FILE.svg", value_parser = output_path())]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    picking: Picking,
+}
+
+impl TraceCommand {
+    pub fn run(&self, console: &Console) -> Result<()> {
+        let (cases, file) =
+            source::cases(&self.picking.selection(std::slice::from_ref(&self.file)), console)?;
+        let wanted = self.seconds.unwrap_or(EVERY_SECOND);
+        let longest = cases.iter().map(Case::cols).max().unwrap_or(0);
+        if wanted.low > longest {
+            let length = counted(longest as usize, "second");
+            return Err(Fault::usage(format!(
+                "--seconds starts at {}, but the case ends after {length}",
+                wanted.low
+            )));
+        }
+        let numbered: Vec<(usize, &Case)> = (1..).zip(&cases).collect();
+        if let Some(path) = &self.svg {
+            OutputFile::new(path, OutputKind::Svg, [file.as_path()])?
+                .write(svg::draw(&numbered, wanted).as_bytes())?;
+            if !cases.iter().all(|case| svg::fits(case.board())) {
+                console.warn(
+                    Concern::TooLargeToDraw,
+                    format!(
+                        "a board with a side over {} is too large to draw, so the \
+                         picture has \
+                         its events alone",
+                        svg::LONGEST_SIDE
+                    ),
+                );
+            }
+        }
+        for (number, case) in numbered {
+            if console.is_json() {
+                print_seconds(console, case, number, wanted);
+                continue;
+            }
+            if cases.len() > 1 {
+                console.print(format_args!("{}Case {number}", if number > 1 { "\n" } else { "" }));
+            }
+            console.print_lines(text::lines(
+                case,
+                wanted,
+                Style { width: console.width(), skips_quiet_seconds: false },
+            ));
+        }
+        Ok(())
+    }
+}

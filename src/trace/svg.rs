@@ -1,0 +1,208 @@
+//! A trace as a picture, with a frame for each second. It holds numbers and our own words only.
+
+use std::collections::HashSet;
+
+use super::text::events_alone;
+use super::{Second, seconds};
+use crate::solver::case::limits::Span;
+use crate::solver::case::{Board, Case, Direction};
+
+/// A larger board gets its events alone.
+pub const LONGEST_SIDE: u32 = 30;
+const CELL: u32 = 40;
+const LINE: u32 = 17;
+const MARGIN: u32 = 16;
+/// Room for a frame's title and the angler above its board.
+const HEAD: u32 = 52;
+const NARROWEST_FRAME: u32 = 240;
+const PAGE: u32 = 840;
+const MOST_MEALS: usize = 5;
+/// Past this height the page grows sideways too, since viewers give up on a long strip.
+const TALL: u32 = 3000;
+
+const STYLE: &str = "text{font:13px sans-serif;fill:#1c2733}.title{font-weight:bold}\
+.size{font-weight:bold;fill:#fff;text-anchor:middle}.speed{font-size:9px;fill:#4a5a6a}\
+.sea{fill:#e8f3fb;stroke:#9dbdd6}.column{fill:#fff3cf}.grid{stroke:#9dbdd6;fill:none}\
+.shark{fill:#0b6aa8}.caught{fill:#cf5500}.eaten{fill:#7d8791}\
+.angler{stroke:#cf5500;stroke-width:2;fill:none}";
+
+pub fn fits(board: Board) -> bool {
+    board.rows.max(board.cols) <= LONGEST_SIDE
+}
+
+#[derive(Default)]
+struct Page {
+    body: String,
+    width: u32,
+    height: u32,
+}
+
+/// `cases` come with their numbers.
+pub fn draw(cases: &[(usize, &Case)], wanted: Span) -> String {
+    let mut page = Page { width: 560, height: MARGIN, ..Page::default() };
+    if cases.iter().any(|(_, case)| fits(case.board())) {
+        page.note(
+            "A shark shows its size, with its speed in the corner. Orange is caught; grey \
+             is eaten.",
+        );
+    }
+    for &(number, case) in cases {
+        if cases.len() > 1 {
+            page.note(&format!("Case {number}"));
+        }
+        page.add_case(case, wanted);
+    }
+    let Page { body, width, height } = page;
+    format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+         viewBox=\"0 0 {width} {height}\">\n\
+         <style>{STYLE}</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n\
+         {body}</svg>\n"
+    )
+}
+
+impl Page {
+    fn note(&mut self, note: &str) {
+        self.body += &text(MARGIN, self.height + LINE / 2, "note", note);
+        self.width = self.width.max(2 * MARGIN + text_width(note));
+        self.height += LINE + MARGIN / 2;
+    }
+
+    fn add_case(&mut self, case: &Case, wanted: Span) {
+        let board = Some(case.board()).filter(|&board| fits(board));
+        if board.is_none() {
+            self.note(&events_alone(case));
+        }
+        let top = board.map_or(LINE, |board| HEAD + board.rows * CELL) + LINE;
+        let frame = |second: Second| (frame(&second, board), events(&second));
+        let frames: Vec<(String, Vec<String>)> =
+            seconds(case, wanted, board.is_some()).map(frame).collect();
+        let widest =
+            frames.iter().flat_map(|(_, events)| events).map(|event| text_width(event)).max();
+        let width = board
+            .map_or(0, |board| board.cols * CELL)
+            .max(widest.unwrap_or(0))
+            .max(NARROWEST_FRAME)
+            + 2 * MARGIN;
+        let frame_height = top + LINE * (MOST_MEALS as u32 + 2);
+        let area = frames.len() as f64 * f64::from(width) * f64::from(frame_height);
+        let is_tall = area / f64::from(PAGE.max(width)) > f64::from(TALL);
+        let page_width = if is_tall { area.sqrt() as u32 + width / 2 } else { PAGE };
+        for row in frames.chunks((page_width / width).max(1) as usize) {
+            for ((picture, events), place) in row.iter().zip(0..) {
+                let lines = events
+                    .iter()
+                    .zip(0..)
+                    .map(|(event, line)| text(0, top + line * LINE, "event", event));
+                let x = MARGIN + place * width;
+                let y = self.height;
+                let lines = lines.collect::<String>();
+                self.body += &format!(
+                    "<g class=\"frame\" transform=\"translate({x} {y})\">\n{picture}{lines}</g>\n"
+                );
+            }
+            self.width = self.width.max(row.len() as u32 * width);
+            self.height +=
+                top + LINE * row.iter().map(|(_, events)| events.len() as u32).max().unwrap_or(0);
+        }
+    }
+}
+
+/// Generous for 13 px type.
+fn text_width(words: &str) -> u32 {
+    7 * words.chars().count() as u32
+}
+
+fn text(x: u32, y: u32, class: &str, words: &str) -> String {
+    format!("<text x=\"{x}\" y=\"{y}\" class=\"{class}\">{words}</text>\n")
+}
+
+/// Sharks go by their sizes here, as on the board.
+fn events(second: &Second) -> Vec<String> {
+    let catch = second
+        .caught
+        .map_or("catches nothing".into(), |caught| format!("catches {}", caught.shark.size));
+    let meals = second.meals.iter().take(MOST_MEALS).map(|meal| {
+        let eaten = match meal.eaten.as_slice() {
+            few @ ([_] | [_, _]) => few
+                .iter()
+                .map(|eaten| eaten.shark.size.to_string())
+                .collect::<Vec<_>>()
+                .join(" and "),
+            many => format!("{} sharks", many.len()),
+        };
+        let eater = meal.eater.shark;
+        format!("{} eats {eaten} at row {}, column {}", eater.size, eater.row, eater.col)
+    });
+    let more = second
+        .meals
+        .len()
+        .checked_sub(MOST_MEALS + 1)
+        .map(|more| format!("and meals in {} more cells", more + 1));
+    [catch].into_iter().chain(meals).chain(more).collect()
+}
+
+fn frame(second: &Second, board: Option<Board>) -> String {
+    let mut frame =
+        text(0, LINE, "title", &format!("Second {}: total {}", second.number, second.total));
+    let Some(Board { rows, cols }) = board else { return frame };
+    let width = cols * CELL;
+    let height = rows * CELL;
+    let left = (second.number - 1) * CELL;
+    let across = (1..rows).map(|row| format!("M0 {}h{width}", HEAD + row * CELL));
+    let grid: String =
+        across.chain((1..cols).map(|col| format!("M{} {HEAD}v{height}", col * CELL))).collect();
+    let middle = left + CELL / 2;
+    let line = 24 + second.caught.map_or(0, |caught| caught.shark.row * CELL - CELL / 2);
+    frame += &format!(
+        "<rect class=\"sea\" y=\"{HEAD}\" width=\"{width}\" height=\"{height}\"/>\n\
+         <rect class=\"column\" x=\"{left}\" y=\"{HEAD}\" width=\"{CELL}\" height=\"{height}\"/>\n\
+         <path class=\"grid\" d=\"{grid}M0 {HEAD}h{width}v{height}H0z\"/>\n\
+         <g class=\"angler\" transform=\"translate({middle} {HEAD})\"><circle cx=\"-13\" \
+         cy=\"-22\" r=\"3.5\"/>\
+         <path d=\"M-13-18v10l-4 8m4-8l4 8M-13-13l13-11\"/><path stroke-width=\"1\" \
+         d=\"M0-24v{line}\"/></g>\n"
+    );
+    let eaten: HashSet<usize> = second.eaten().collect();
+    for swimmer in &second.board {
+        let shark = swimmer.shark;
+        let class = if second.is_caught(swimmer) {
+            "caught"
+        } else if eaten.contains(&swimmer.id) {
+            "eaten"
+        } else {
+            "shark"
+        };
+        let turn = match shark.direction {
+            Direction::Right => 0,
+            Direction::Down => 90,
+            Direction::Left => 180,
+            Direction::Up => 270,
+        };
+        let x = shark.col * CELL - CELL / 2;
+        let y = HEAD + shark.row * CELL - CELL / 2 + 2;
+        let size = shark.size.to_string();
+        // A digit is about two thirds as wide as its font is high. Long sizes get a wider shark.
+        let (font, body) = match size.len() {
+            ..=2 => (13, "M-11-11H6L17 0 6 11H-11z"),
+            digits => (
+                (42 / digits).min(12),
+                if shark.direction.is_vertical() {
+                    "M-10-17H8L15 0 8 17H-10z"
+                } else {
+                    "M-16-10H13L19 0 13 10H-16z"
+                },
+            ),
+        };
+        let speed_font = if shark.speed < 1_000_000 { "" } else { " style=\"font-size:6px\"" };
+        frame += &format!(
+            "<g transform=\"translate({x} {y})\"><path class=\"{class}\" \
+             transform=\"rotate({turn})\" d=\"{body}\"/>\
+             <text class=\"size\" y=\"{}\" style=\"font-size:{font}px\">{size}</text><text \
+             class=\"speed\" x=\"-18\" y=\"-13\"{speed_font}>{}</text></g>\n",
+            font / 3,
+            shark.speed,
+        );
+    }
+    frame
+}

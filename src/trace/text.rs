@@ -1,0 +1,141 @@
+//! A trace for a terminal.
+
+use std::collections::HashMap;
+
+use super::{Second, seconds};
+use crate::solver::case::limits::Span;
+use crate::solver::case::{Board, Case, Direction, Shark};
+use crate::solver::engine::reference::Swimmer;
+
+/// A taller board would not fit a screen.
+const MOST_ROWS: u32 = 40;
+const ROW_LABEL: usize = 4;
+
+/// Listing more sharks would bury the boards.
+const MOST_LISTED: usize = 20;
+
+#[derive(Clone, Copy)]
+pub struct Style {
+    /// The characters that fit a line.
+    pub width: usize,
+    /// Whether to leave out the seconds in which nothing happens, where no board is drawn.
+    pub skips_quiet_seconds: bool,
+}
+
+pub fn lines(case: &Case, wanted: Span, style: Style) -> impl Iterator<Item = String> {
+    let grid = Grid::fit(case, style.width);
+    let mut opening = vec![if grid.is_some() { Grid::LEGEND.into() } else { events_alone(case) }];
+    if case.sharks().len() <= MOST_LISTED && (grid.is_some() || style.skips_quiet_seconds) {
+        for (Shark { row, col, speed, direction, size }, id) in case.sharks().zip(1..) {
+            opening.push(format!(
+                "shark {id}: {}{size} starts at row {row}, column {col}, with speed {speed}",
+                arrow(direction)
+            ));
+        }
+    }
+    let seconds = seconds(case, wanted, grid.is_some()).flat_map(move |second| {
+        let mut lines = Vec::new();
+        if let Some(grid) = &grid {
+            lines.push(String::new());
+            lines.extend(grid.draw(&second));
+        } else if style.skips_quiet_seconds && second.caught.is_none() && second.meals.is_empty() {
+            return lines;
+        }
+        lines.push(format!("second {}: the angler {}", second.number, catch(&second)));
+        lines.extend(meals(&second).map(|meal| format!("  {meal}")));
+        lines
+    });
+    opening.into_iter().chain(seconds)
+}
+
+struct Grid {
+    board: Board,
+    cell_width: usize,
+}
+
+impl Grid {
+    const LEGEND: &str = "▼ is the angler, →8 a shark of size 8 heading right, and [ ] the catch.";
+
+    /// `None` if the board does not fit in this many characters a line.
+    fn fit(case: &Case, line_width: usize) -> Option<Grid> {
+        let largest = case.sharks().map(|shark| shark.size).max().unwrap_or(0);
+        // An arrow and two brackets.
+        let cell_width = largest.to_string().len() + 3;
+        let fits =
+            case.rows() <= MOST_ROWS && ROW_LABEL + cell_width * case.cols() as usize <= line_width;
+        fits.then_some(Grid { board: case.board(), cell_width })
+    }
+
+    fn draw(&self, second: &Second) -> Vec<String> {
+        let sharks: HashMap<(u32, u32), &Swimmer> = second
+            .board
+            .iter()
+            .map(|swimmer| ((swimmer.shark.row, swimmer.shark.col), swimmer))
+            .collect();
+        let cell = |row: u32, col: u32| match sharks.get(&(row, col)) {
+            Some(swimmer) if second.is_caught(swimmer) => {
+                format!("[{}{}]", arrow(swimmer.shark.direction), swimmer.shark.size)
+            }
+            Some(swimmer) => format!(" {}{}", arrow(swimmer.shark.direction), swimmer.shark.size),
+            None => "  ·".into(),
+        };
+        let mut lines =
+            vec![self.line("", |col| {
+                if col == second.number { "  ▼".into() } else { format!("{col:>3}") }
+            })];
+        lines.extend(
+            (1..=self.board.rows).map(|row| self.line(&row.to_string(), |col| cell(row, col))),
+        );
+        lines
+    }
+
+    fn line(&self, label: &str, cell: impl Fn(u32) -> String) -> String {
+        let cells: String = (1..=self.board.cols)
+            .map(|col| format!("{:<1$}", cell(col), self.cell_width))
+            .collect();
+        format!("{label:>0$} {cells}", ROW_LABEL - 1).trim_end().to_owned()
+    }
+}
+
+fn name(swimmer: &Swimmer) -> String {
+    format!("shark {} (size {})", swimmer.id, swimmer.shark.size)
+}
+
+fn catch(second: &Second) -> String {
+    let total = second.total;
+    match &second.caught {
+        Some(caught) => {
+            format!("catches {} in row {}; total {total}", name(caught), caught.shark.row)
+        }
+        None => format!("catches nothing; total {total}"),
+    }
+}
+
+fn meals(second: &Second) -> impl Iterator<Item = String> {
+    second.meals.iter().map(|meal| {
+        let eaten = meal.eaten.iter().map(name).collect::<Vec<_>>().join(", ");
+        let at = meal.eater.shark;
+        format!(
+            "after the move, {} eats {eaten} at row {}, column {}",
+            name(&meal.eater),
+            at.row,
+            at.col
+        )
+    })
+}
+
+/// What stands in place of a board that is not drawn.
+pub fn events_alone(case: &Case) -> String {
+    let rows = case.rows();
+    let cols = case.cols();
+    format!("The {rows}×{cols} board is too large to draw, so these are its events alone.")
+}
+
+fn arrow(direction: Direction) -> char {
+    match direction {
+        Direction::Up => '↑',
+        Direction::Down => '↓',
+        Direction::Right => '→',
+        Direction::Left => '←',
+    }
+}

@@ -1,0 +1,4 @@
+//! Tests of `bench`.
+
+mod compare;
+mod timing;

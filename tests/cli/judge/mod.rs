@@ -1,0 +1,7 @@
+//! Tests of `judge` and `grade`.
+
+mod class;
+mod grade;
+#[cfg(unix)]
+mod processes;
+mod verdicts;

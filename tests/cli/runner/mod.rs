@@ -1,0 +1,5 @@
+//! Tests of building and running someone's program.
+
+#[cfg(target_os = "linux")]
+mod confinement;
+pub mod languages;
