@@ -17,11 +17,12 @@ use pyo3::types::{PyByteArray, PyBytes, PyString};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::console::report::{Fault, Result};
+use crate::console::system::within_memory;
 use crate::solver::case::limits::{Field, SOLVER, STATEMENT};
 use crate::solver::case::{Board, Case, Direction, Shark};
 use crate::solver::engine::{self, Engine};
-use crate::solver::error::{Error, ErrorKind, Result};
-use crate::solver::hardware::memory::catch_exhaustion;
+use crate::solver::error::ErrorKind;
 use crate::solver::parse;
 
 /// How late an interrupt is noticed.
@@ -41,7 +42,7 @@ enum Input {
 impl Input {
     fn new(object: &Bound<PyAny>) -> PyResult<Input> {
         if object.is_instance_of::<PyString>() {
-            let refusal = |_| Error::new(ErrorKind::Encoding, "the text holds a lone surrogate");
+            let refusal = |_| Fault::new(ErrorKind::Encoding, "the text holds a lone surrogate");
             let text = object.extract().map_err(refusal);
             return Ok(text.map_or_else(|error| Input::Built(Err(error)), Input::Text));
         }
@@ -66,12 +67,12 @@ impl Input {
     fn case(&self) -> Result<Case> {
         match self {
             Input::Built(case) => case.clone(),
-            _ => parse::only_case(self.text()),
+            _ => Ok(parse::only_case(self.text())?),
         }
     }
 
     fn answer(&self) -> Result<u64> {
-        catch_exhaustion(|| Ok(engine::solve(&self.case()?, Engine::Auto)))?
+        within_memory(|| Ok(engine::solve(&self.case()?, Engine::Auto)))
     }
 }
 
@@ -92,10 +93,10 @@ fn items<'py, const N: usize>(
 /// The outer error is Python's, for a wrong type. The inner is ours, for a wrong value.
 fn number(object: &Bound<PyAny>, field: Field, board: Board) -> PyResult<Result<u32>> {
     match object.extract::<i64>() {
-        Ok(value) if value < 0 => Ok(Err(SOLVER.refusal(field, value, board))),
-        Ok(value) => Ok(SOLVER.check(field, value as u64, board)),
+        Ok(value) if value < 0 => Ok(Err(SOLVER.refusal(field, value, board).into())),
+        Ok(value) => Ok(SOLVER.check(field, value as u64, board).map_err(Fault::from)),
         Err(cause) if cause.is_instance_of::<PyOverflowError>(object.py()) => {
-            Ok(Err(SOLVER.refusal(field, "a vast number", board)))
+            Ok(Err(SOLVER.refusal(field, "a huge number", board).into()))
         }
         Err(cause) => Err(cause),
     }
@@ -103,7 +104,7 @@ fn number(object: &Bound<PyAny>, field: Field, board: Board) -> PyResult<Result<
 
 fn shark(object: &Bound<PyAny>, board: Board) -> PyResult<Result<Shark>> {
     let Some(items) = items::<5>(object)? else {
-        return Ok(Err(Error::new(ErrorKind::FieldCount, "expected five integers: r c s d z")));
+        return Ok(Err(Fault::new(ErrorKind::FieldCount, "expected five integers: r c s d z")));
     };
     let mut numbers = [0; 5];
     for ((slot, item), field) in numbers.iter_mut().zip(&items).zip(Field::SHARK) {
@@ -113,7 +114,7 @@ fn shark(object: &Bound<PyAny>, board: Board) -> PyResult<Result<Shark>> {
         }
     }
     let [row, col, speed, direction, size] = numbers;
-    let direction = Direction::try_from(direction as u8);
+    let direction = Direction::try_from(direction as u8).map_err(Fault::from);
     Ok(direction.map(|direction| Shark { row, col, speed, direction, size }))
 }
 
@@ -136,11 +137,11 @@ fn build(
             Ok(shark) => all.push(shark),
             Err(error) => {
                 let cause = format!("shark {}: {error}", all.len() + 1);
-                return Ok(Err(Error::new(error.kind(), cause)));
+                return Ok(Err(Fault::new(error.kind, cause)));
             }
         }
     }
-    Ok(catch_exhaustion(|| Case::new(board.rows, board.cols, all)).flatten())
+    Ok(within_memory(|| Ok(Case::new(board.rows, board.cols, all)?)))
 }
 
 /// Solves on every core while Python goes on with its other threads and its signals.
@@ -186,10 +187,11 @@ fn spawn(work: impl FnOnce() + Send + 'static) -> PyResult<()> {
     Ok(())
 }
 
-fn raise(py: Python, error: Error, index: Option<usize>) -> PyErr {
-    let kind = serde_json::to_value(error.kind()).unwrap_or_default();
-    let place = index.map_or(String::new(), |index| format!("cases[{index}]: "));
-    let details = (format!("{place}{error}"), kind.as_str(), error.line(), error.column(), index);
+fn raise(py: Python, error: Fault, index: Option<usize>) -> PyErr {
+    let prefix = index.map_or(String::new(), |index| format!("cases[{index}]: "));
+    let line = error.cause.place.map(|place| place.line);
+    let column = error.cause.place.map(|place| place.column);
+    let details = (format!("{prefix}{error}"), error.kind.name(), line, column, index);
     let exception = py.import("fishking").and_then(|module| module.call_method1("Error", details));
     exception.map_or_else(|failure| failure, PyErr::from_value)
 }
@@ -199,10 +201,10 @@ fn solve(py: Python, case: &Bound<PyAny>) -> PyResult<u64> {
     let mut input = Input::new(case)?;
     // The library keeps to the calling thread for such a text, and for a quick case.
     if input.text().len() <= parse::fast::PIECE_BYTES {
-        let case = py.detach(|| catch_exhaustion(|| input.case())).flatten();
+        let case = py.detach(|| within_memory(|| input.case()));
         let case = case.map_err(|error| raise(py, error, None))?;
         if engine::is_quick(&case) {
-            let answer = py.detach(|| catch_exhaustion(|| engine::solve(&case, Engine::Auto)));
+            let answer = py.detach(|| within_memory(|| Ok(engine::solve(&case, Engine::Auto))));
             return answer.map_err(|error| raise(py, error, None));
         }
         input = Input::Built(Ok(case));
@@ -228,10 +230,12 @@ fn solve_many(py: Python, cases: &Bound<PyAny>) -> PyResult<Vec<u64>> {
 fn validate(py: Python, case: &Bound<PyAny>) -> PyResult<()> {
     let input = Input::new(case)?;
     let check = || match &input {
-        Input::Built(_) => input.case()?.beyond(&STATEMENT).map_or(Ok(()), Err),
-        _ => parse::validate(input.text()).map(drop),
+        Input::Built(_) => {
+            input.case()?.beyond(&STATEMENT).map_or(Ok(()), |error| Err(error.into()))
+        }
+        _ => parse::validate(input.text()).map(drop).map_err(Fault::from),
     };
-    py.detach(|| catch_exhaustion(check)).flatten().map_err(|error| raise(py, error, None))
+    py.detach(|| within_memory(check)).map_err(|error| raise(py, error, None))
 }
 
 #[pyfunction]

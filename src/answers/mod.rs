@@ -2,6 +2,7 @@
 
 pub mod absence;
 pub mod check;
+mod kinds;
 pub mod orphans;
 pub mod plan;
 pub mod print;

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::absence::Census;
 use crate::batch::answer_file;
 use crate::batch::solving::Solver;
-use crate::console::report::{Concern, Notice, Sink};
+use crate::console::report::{Kind, Notice, Sink};
 use crate::files::Entry;
 use crate::files::find::answers::KeptAnswers;
 use crate::files::find::shard::Shard;
@@ -136,9 +136,8 @@ impl Pruner<'_> {
             }
         }
         for (doubt, paths) in doubts {
-            let concern =
-                if doubt == UNREADABLE { Concern::Unreadable } else { Concern::NotPruned };
-            Notice::passed_over(concern, "answer file", doubt, paths)
+            let kind = if doubt == UNREADABLE { Kind::UNREADABLE } else { Kind::NOT_PRUNED };
+            Notice::passed_over(kind, "answer file", doubt, paths)
                 .inspect(|notice| self.sink.warning(notice));
         }
         proven

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::orphans::{Pruner, Stale};
 use crate::batch::solving::Solver;
-use crate::console::report::{Concern, Fault, Notice, Remedy, Result, Sink, show_path};
+use crate::console::report::{Advice, Fault, Kind, Notice, Result, Sink, show_path};
 use crate::console::system::leave_to_exit;
 use crate::files::Entry;
 use crate::files::find::Found;
@@ -14,7 +14,6 @@ use crate::files::find::role::{FolderRole, Picker, Role};
 use crate::files::find::shard::Shard;
 use crate::files::naming::candidates::Naming;
 use crate::files::naming::owners::{Owners, Targets};
-use crate::solver::error::ErrorKind;
 
 pub struct Bulk<'a> {
     pub solver: Solver,
@@ -53,9 +52,8 @@ impl<'a> Bulk<'a> {
         let mut owners = Owners::new(self.naming, &found.folders, inputs, &listed);
         let why = "that could be the answer of several inputs";
         let ambiguous = std::mem::take(owners.ambiguous.get_mut());
-        if let Some(notice) = Notice::passed_over(Concern::AmbiguousAnswer, "file", why, ambiguous)
-        {
-            self.sink.warning(&notice.with_remedy(Remedy::Rename));
+        if let Some(notice) = Notice::passed_over(Kind::AMBIGUOUS_ANSWER, "file", why, ambiguous) {
+            self.sink.warning(&notice.with_advice(Advice::RENAME));
         }
         let Naming { extension, out_dir, .. } = self.naming;
         let may_mislead = extension.is_some() && out_dir.is_none() && !found.roots.is_empty();
@@ -94,7 +92,7 @@ impl<'a> Bulk<'a> {
         (role == Role::Input && asked.folder() == input.folder()).then(|| {
             let file = show_path(&asked.path);
             let cause = format!("its answer file {file} would be taken for an input");
-            Fault::new(ErrorKind::SharedAnswer, cause).in_file(&input.path)
+            Fault::new(Kind::SHARED_ANSWER, cause).in_file(&input.path)
         })
     }
 }
@@ -144,8 +142,8 @@ impl Plan<'_> {
         };
         let first = self.owners.targets.iter().flatten().flatten().find(is_odd)?;
         let message = "this new answer file ends in .out, among others that end in .ans";
-        let notice = Notice::about(Concern::MixedExtensions, &first.path, message);
+        let notice = Notice::about(Kind::MIXED_EXTENSIONS, &first.path, message);
         let is_chosen = self.bulk.naming.extension.is_some() || !self.bulk.naming.pairs.is_empty();
-        (!is_chosen).then(|| notice.with_remedy(Remedy::Extension("ans")))
+        (!is_chosen).then(|| notice.with_advice(Advice::ANS_EXTENSION))
     }
 }

@@ -111,7 +111,7 @@ pub fn print_finding(console: &Console, finding: &Finding) {
             &or_blank(found),
             &path_text(answer_path),
             &"",
-            &kinds(&finding.concerns),
+            &kinds(&finding.warning_kinds),
         ]),
     }
 }

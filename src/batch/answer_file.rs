@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::answers::Answers;
-use crate::console::report::{Fault, Notice, Remedy, Result, listed};
+use crate::console::report::{Advice, Fault, Notice, Result, listed};
 use crate::console::system::within_memory;
 use crate::files::naming::owners::{Owners, Targets};
 use crate::files::volume::Volume;
@@ -68,7 +68,7 @@ impl Contents {
         match self {
             Contents::Numbers { lines, .. } if !force => Some(
                 kept(&format!("a different answer, {}", first_few(lines)))
-                    .with_remedy(Remedy::Force),
+                    .with_advice(Advice::FORCE),
             ),
             Contents::Missing | Contents::Numbers { .. } => None,
             Contents::Input(_) => Some(kept("an input, which is never replaced")),
@@ -291,7 +291,7 @@ fn decide(
         _ if is_packed => Decision::Keep(kept("it holds something else, and is compressed")),
         Some(Form::Numbered(text)) if !force => {
             let reason = format!("it holds {text}, which a judge would not read");
-            Decision::Keep(kept(&reason).with_remedy(Remedy::Force))
+            Decision::Keep(kept(&reason).with_advice(Advice::FORCE))
         }
         Some(_) => Decision::ReplaceUnsynced,
         None if owners.is_linked_to(&file.path) => {

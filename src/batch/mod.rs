@@ -6,6 +6,7 @@ pub mod estimate;
 pub mod executor;
 pub mod fingerprint;
 pub mod jobs;
+mod kinds;
 mod read_ahead;
 pub mod schedule;
 pub mod solving;

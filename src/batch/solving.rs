@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::answers::Answers;
 use super::fingerprint::Fingerprint;
 use super::task::Task;
-use crate::console::report::{Fault, Result, Silent, Sink, show_path};
+use crate::console::report::{Fault, Kind, Result, Silent, Sink, show_path};
 use crate::console::system::within_memory;
 use crate::files::Entry;
 use crate::files::find::role;
@@ -14,7 +14,6 @@ use crate::files::read::stream::Expect;
 use crate::solver::case::Case;
 use crate::solver::case::limits::{Limits, STATEMENT};
 use crate::solver::engine::{self, Engine, Solution, Tally};
-use crate::solver::error::ErrorKind;
 use crate::solver::hardware::memory::reserve;
 use crate::solver::hardware::stages::Stage;
 use crate::solver::parse::{self, Collect, Parsed, Skipped, Visitor, lenient, plain, strict};
@@ -172,7 +171,7 @@ impl Solver {
 
     /// Whether an input is a case that has gone bad, and not some other file or a very large case.
     pub fn is_spoilt(self, input: &Entry) -> bool {
-        let is_bad = |fault: Fault| fault.blames_data() && !fault.error.is_past_our_limits();
+        let is_bad = |fault: Fault| fault.blames_data() && !fault.is_past_our_limits();
         role::begins_like_a_case(input) && self.read_leniently(input).is_err_and(is_bad)
     }
 
@@ -205,7 +204,7 @@ impl Solver {
 }
 
 fn disagreement() -> Fault {
-    Fault::new(ErrorKind::Disagreement, "a second reader and engine gave another answer")
+    Fault::new(Kind::DISAGREEMENT, "a second reader and engine gave another answer")
 }
 
 /// Solves each case as it is read.
@@ -336,6 +335,6 @@ mod tests {
         };
         assert!(solve(b"1").is_ok());
         let Err(fault) = solve(b"2") else { panic!("it was not refused") };
-        assert_eq!(fault.kind(), ErrorKind::Disagreement);
+        assert_eq!(fault.kind, Kind::DISAGREEMENT);
     }
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::solving::Solved;
-use crate::console::report::{Concern, Notice, Remedy, Sink, show_path};
+use crate::console::report::{Advice, Kind, Notice, Sink, show_path};
 use crate::files::Entry;
 use crate::solver::escape::counted;
 use crate::solver::parse::Skipped;
@@ -45,22 +45,22 @@ fn name_of(path: &Path) -> Cow<'_, str> {
 pub fn warn_of_skipped(input: &Entry, skipped: &Skipped, sink: &dyn Sink) {
     if !skipped.is_empty() {
         let message = format!("{}: {skipped}", name_of(&input.path));
-        sink.warning(&Notice::new(Concern::SkippedLines, message).with_path(&input.path));
+        sink.warning(&Notice::new(Kind::SKIPPED_LINES, message).with_path(&input.path));
     }
 }
 
 /// The warnings that apply to one of an input's cases, counted from 0. Its header must have been
 /// kept. `minds_form` is whether the run would `warn_of_form`.
-pub fn concerns_of(solved: &Solved, index: usize, minds_form: bool) -> Vec<Concern> {
+pub fn warning_kinds_of(solved: &Solved, index: usize, minds_form: bool) -> Vec<Kind> {
     let is_beyond_limits = solved.headers.get(index).is_some_and(|case| case.is_beyond_limits);
     let is_last = index + 1 == solved.headers.len();
     let all = [
-        (Concern::SkippedLines, !solved.skipped.is_empty()),
-        (Concern::BeyondStatement, is_beyond_limits),
-        (Concern::NoFinalNewline, solved.may_be_cut && is_last),
-        (Concern::NotCanonical, minds_form && !solved.canonical && !solved.may_be_cut),
+        (Kind::SKIPPED_LINES, !solved.skipped.is_empty()),
+        (Kind::BEYOND_STATEMENT, is_beyond_limits),
+        (Kind::NO_FINAL_NEWLINE, solved.may_be_cut && is_last),
+        (Kind::NOT_CANONICAL, minds_form && !solved.canonical && !solved.may_be_cut),
     ];
-    all.into_iter().filter(|&(_, applies)| applies).map(|(concern, _)| concern).collect()
+    all.into_iter().filter(|&(_, applies)| applies).map(|(kind, _)| kind).collect()
 }
 
 impl Occurrences {
@@ -71,15 +71,15 @@ impl Occurrences {
         self.count += count;
     }
 
-    /// Warns that "2 NOUNs are FAULT (the first in FILE)". JSON names every file. `remedy` is given
+    /// Warns that "2 NOUNs are FAULT (the first in FILE)". JSON names every file. `advice` is given
     /// the first file.
     pub fn warn(
         &self,
         sink: &dyn Sink,
-        concern: Concern,
+        kind: Kind,
         noun: &str,
         fault: &str,
-        remedy: fn(PathBuf) -> Remedy,
+        advice: fn(&Path) -> Advice,
     ) {
         let verb = if self.count == 1 { "is" } else { "are" };
         let place = if self.count == 1 { "in" } else { "the first in" };
@@ -90,7 +90,7 @@ impl Occurrences {
                 name_of(first)
             );
             let paths = self.paths.clone();
-            sink.warning(&Notice { concern, paths, message, remedy: Some(remedy(first.clone())) });
+            sink.warning(&Notice { kind, paths, message, advice: Some(advice(first)) });
         }
     }
 }
@@ -107,17 +107,17 @@ impl InputWarnings {
 
     pub fn warn_of_limits(&self, sink: &dyn Sink) {
         let fault = "outside the statement's limits";
-        self.beyond_statement.warn(sink, Concern::BeyondStatement, "case", fault, Remedy::Validate);
+        self.beyond_statement.warn(sink, Kind::BEYOND_STATEMENT, "case", fault, Advice::validate);
     }
 
     pub fn warn_of_cuts(&self, sink: &dyn Sink) {
         let fault = "without a final newline, and so may be cut short";
-        self.may_be_cut.warn(sink, Concern::NoFinalNewline, "input", fault, Remedy::Fix);
+        self.may_be_cut.warn(sink, Kind::NO_FINAL_NEWLINE, "input", fault, Advice::fix);
     }
 
     /// The form of an input matters only where contestants' programs will read it.
     pub fn warn_of_form(&self, sink: &dyn Sink) {
         let fault = "not canonical, which contestants' programs may misread";
-        self.not_canonical.warn(sink, Concern::NotCanonical, "input", fault, Remedy::Fix);
+        self.not_canonical.warn(sink, Kind::NOT_CANONICAL, "input", fault, Advice::fix);
     }
 }

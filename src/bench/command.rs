@@ -13,7 +13,7 @@ use super::workload::MOST_SCALE;
 use super::{compare, plot, print_comparison};
 use crate::console::Console;
 use crate::console::flags::{EngineChoice, Threads, output_path, program, seconds, thread_count};
-use crate::console::report::{Concern, Fault, Notice, Result, Sink};
+use crate::console::report::{Fault, Kind, Notice, Result, Sink};
 use crate::files::Entry;
 use crate::files::flags::{Inputs, expanded};
 use crate::files::write::output::{OutputFile, OutputKind};
@@ -107,7 +107,7 @@ impl BenchCommand {
             |path: &Path| path.extension().is_none_or(|end| end.eq_ignore_ascii_case("svg"));
         if let Some(path) = self.plot.as_deref().filter(|path| !is_svg(path)) {
             let message = "this will be an SVG picture, whatever its name";
-            console.warning(&Notice::about(Concern::PlotName, path, message));
+            console.warning(&Notice::about(Kind::PLOT_NAME, path, message));
         }
         if !self.compare.is_empty() {
             return self.compare(console, &expanded(&self.compare));

@@ -7,9 +7,8 @@ use super::results::{Saved, Timing};
 use super::rows::{self, Results};
 use super::score::score;
 use super::statistics::interval;
-use crate::console::report::{Concern, Fault, Notice, Result, Sink};
+use crate::console::report::{Fault, Kind, Notice, Result, Sink};
 use crate::files::{Entry, read};
-use crate::solver::error::ErrorKind;
 use crate::solver::escape::{counted, escape};
 use crate::solver::parse::lenient;
 
@@ -43,7 +42,7 @@ pub struct Comparison<'a> {
 /// A file holds several results if the output of several runs was appended to it.
 fn read(path: &Path) -> Result<Vec<Results>> {
     let unusable = |cause: String| {
-        Fault::new(ErrorKind::Read, format!("not a benchmark's results: {cause}")).in_file(path)
+        Fault::new(Kind::READ, format!("not a benchmark's results: {cause}")).in_file(path)
     };
     let text = lenient::to_utf8(&read::read_any(&Entry::named(path.to_owned()))?)
         .map_err(|error| error.in_file(path))?;
@@ -140,7 +139,7 @@ pub fn compare<'a>(all: &'a [Results], sink: &dyn Sink) -> Vec<Comparison<'a>> {
             format!("{} ({}, {:.1} MB)", escape(name), counted(files, "file"), bytes as f64 / 1e6);
         if rows.len() == 1 && all.len() > 1 {
             sink.warning(&Notice::about(
-                Concern::NotCompared,
+                Kind::NOT_COMPARED,
                 &all[rows[0].0].path,
                 format!("no other result has {title} at that size, so it is not compared"),
             ));
@@ -154,15 +153,15 @@ pub fn compare<'a>(all: &'a [Results], sink: &dyn Sink) -> Vec<Comparison<'a>> {
 
 /// A difference in the software would otherwise pass for one in the hardware.
 fn warn_of_differences(all: &[Results], comparisons: &[Comparison], sink: &dyn Sink) {
-    let warn = |concern: Concern, what: &str, values: BTreeSet<&str>| {
+    let warn = |kind: Kind, what: &str, values: BTreeSet<&str>| {
         if values.len() > 1 {
             let values = Vec::from_iter(values).join(", ");
             let message = format!("{what} ({}), so not only the machines differ", escape(&values));
-            sink.warning(&Notice::new(concern, message));
+            sink.warning(&Notice::new(kind, message));
         }
     };
     let versions = all.iter().map(|results| &*results.machine.version).collect();
-    warn(Concern::VersionsDiffer, "these results are from different versions", versions);
+    warn(Kind::VERSIONS_DIFFER, "these results are from different versions", versions);
     for Comparison { title, rows } in comparisons {
         // `auto` chooses by the number of threads, so only timings on as many are set side by side.
         let mut by_threads: BTreeMap<usize, BTreeSet<&str>> = BTreeMap::new();
@@ -170,6 +169,6 @@ fn warn_of_differences(all: &[Results], comparisons: &[Comparison], sink: &dyn S
             by_threads.entry(timing.threads).or_default().insert(&timing.engine);
         }
         let engines = by_threads.into_values().max_by_key(BTreeSet::len).unwrap_or_default();
-        warn(Concern::EnginesDiffer, &format!("{title} was solved by different engines"), engines);
+        warn(Kind::ENGINES_DIFFER, &format!("{title} was solved by different engines"), engines);
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod command;
 pub mod compare;
+mod kinds;
 pub mod machine;
 pub mod meter;
 pub mod plot;
@@ -28,11 +29,10 @@ use crate::batch::answers::Answers;
 use crate::batch::jobs;
 use crate::batch::solving::{Solved, Solver};
 use crate::batch::task::Task;
-use crate::console::report::{Fault, Result, Silent};
+use crate::console::report::{Fault, Kind, Result, Silent};
 use crate::console::system::within_memory;
 use crate::files::Entry;
 use crate::files::read::stream::Expect;
-use crate::solver::error::ErrorKind;
 use crate::solver::hardware::stages::measure;
 use meter::{Lap, Stopwatch};
 use results::{Machine, Stages, Timing};
@@ -241,7 +241,7 @@ impl Baseline {
     fn confirm(&self, results: &[(Entry, Result<Solved>)], threads: usize) -> Result<()> {
         let refuse = |what: &str| {
             Fault::new(
-                ErrorKind::Disagreement,
+                Kind::DISAGREEMENT,
                 format!("a run on {threads} threads {what} than the first run"),
             )
         };
@@ -301,6 +301,6 @@ mod tests {
         assert_eq!((one.busy, two.busy, two.serial_share), (Some(false), Some(true), None));
 
         let changed = bench.sweep(&baseline, &pools, 2, || write(2));
-        assert_eq!(changed.err().unwrap().kind(), ErrorKind::Disagreement);
+        assert_eq!(changed.err().unwrap().kind, Kind::DISAGREEMENT);
     }
 }

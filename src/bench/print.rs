@@ -5,7 +5,7 @@ use super::session::BenchEvent;
 use super::stages::{Growth, greatest_growth, is_too_small};
 use crate::console::Console;
 use crate::console::json::Object;
-use crate::console::report::{Concern, Notice, Remedy, Sink};
+use crate::console::report::{Advice, Kind, Notice, Sink};
 use crate::judge::failure_report::wrapped;
 use crate::solver::escape::{counted, escape};
 
@@ -220,11 +220,11 @@ fn what_grew(fewest: &Timing, most: &Timing) -> String {
 
 /// A warning for each reason not to trust a workload's timings.
 fn doubts(name: &str, timings: &[Timing]) -> Vec<Notice> {
-    let notice = |concern: Concern, doubt: &str| Notice::new(concern, format!("{name}: {doubt}"));
+    let notice = |kind: Kind, doubt: &str| Notice::new(kind, format!("{name}: {doubt}"));
     let mut notices = Vec::new();
     if timings.iter().any(|timing| timing.busy == Some(true)) {
         let doubt = "the machine was busy with other work, which slowed the marked rows; stop it";
-        notices.push(notice(Concern::Busy, doubt));
+        notices.push(notice(Kind::BUSY, doubt));
     }
     if let Some((drift, threads)) =
         timings.iter().find_map(|timing| Some((timing.drift?, timing.threads)))
@@ -235,25 +235,25 @@ fn doubts(name: &str, timings: &[Timing]) -> Vec<Notice> {
             counted(threads, "thread"),
             drift.abs() * 100.0
         );
-        notices.push(notice(Concern::Drift, &doubt));
+        notices.push(notice(Kind::DRIFT, &doubt));
     }
     if let Some(timing) = timings.iter().find(|timing| is_too_small(&timings[0], timing)) {
         let doubt = format!(
             "it is too small to keep {} threads busy, so its speed-up understates this machine",
             timing.threads
         );
-        notices.push(notice(Concern::TooSmall, &doubt));
+        notices.push(notice(Kind::TOO_SMALL, &doubt));
     }
     if timings.iter().any(|timing| timing.too_short) {
         let doubt = "even repeated, its runs are too short to trust; use more files";
-        notices.push(notice(Concern::TooShort, doubt));
+        notices.push(notice(Kind::TOO_SHORT, doubt));
     }
     if let Some(timing) = timings.iter().find(|timing| timing.noisy) {
         let doubt = match timing.interval {
             Some(_) => "the runs are noisy, and leave a median unsure by over 10%",
             None => "fewer than 6 runs cannot say how sure a median is",
         };
-        notices.push(notice(Concern::Noisy, doubt).with_remedy(Remedy::MoreRuns));
+        notices.push(notice(Kind::NOISY, doubt).with_advice(Advice::MORE_RUNS));
     }
     notices
 }

@@ -6,10 +6,9 @@ use std::ops::ControlFlow;
 use crate::batch::jobs;
 use crate::batch::solving::{Solved, Solver};
 use crate::batch::task::Task;
-use crate::console::report::{Fault, Result};
+use crate::console::report::{Fault, Kind, Result};
 use crate::files::Entry;
 use crate::runner::verdict::{Judge, Outcome, Verdict};
-use crate::solver::error::ErrorKind;
 
 /// Runs the files side by side in the current pool, and stops at the first case that fails.
 pub fn race(
@@ -32,7 +31,7 @@ fn run_file(judge: &Judge, (input, solved): (&Entry, &Solved)) -> Result<()> {
         Verdict::Accepted => Ok(()),
         verdict => {
             let cause = format!("the command got {}: {}", verdict.name(), outcome.cause);
-            Err(Fault::new(ErrorKind::WrongAnswer, cause).in_file(&input.path))
+            Err(Fault::new(Kind::WRONG_ANSWER, cause).in_file(&input.path))
         }
     };
     // A canonical file is handed over as it is, so that the program is not charged for our reading.

@@ -12,7 +12,7 @@ use super::workload::{Standard, Workload};
 use super::{Baseline, Bench};
 use crate::batch::solving::Solver;
 use crate::batch::warnings::warn_of_skipped;
-use crate::console::report::{Concern, Fault, Notice, Result, Sink};
+use crate::console::report::{Fault, Kind, Notice, Result, Sink};
 use crate::console::system;
 use crate::files::find::Selection;
 use crate::files::write::scratch::Directory;
@@ -20,7 +20,6 @@ use crate::files::{Entry, disk};
 use crate::runner::process::{Program, RunLimits};
 use crate::runner::verdict::Judge;
 use crate::solver::case::limits::STATEMENT;
-use crate::solver::error::ErrorKind;
 use crate::solver::escape::counted;
 
 pub enum BenchEvent<'a> {
@@ -57,7 +56,7 @@ impl Workloads {
                 "the standard workloads need {needed} MB here, but only {free} MB are free; set \
                  TMPDIR to a folder with more room"
             );
-            return Err(Fault::new(ErrorKind::Write, cause).in_file(&std::env::temp_dir()));
+            return Err(Fault::new(Kind::WRITE, cause).in_file(&std::env::temp_dir()));
         }
         sink.begin(standards.iter().map(|standard| standard.files).sum(), "files generated");
         let write = |standard: &Standard| standard.write(directory.path(), || sink.advance());
@@ -92,7 +91,7 @@ pub fn pools(counts: &[usize], machine: &Machine, sink: &dyn Sink) -> Result<Vec
     if counts.iter().any(|&count| count > machine.cores) {
         let cores = counted(machine.cores, "core");
         let message = format!("this machine has {cores}, so more threads than that take turns");
-        sink.warning(&Notice::new(Concern::TooManyThreads, message));
+        sink.warning(&Notice::new(Kind::TOO_MANY_THREADS, message));
     }
     counts.into_iter().map(system::new_pool).collect()
 }
@@ -150,7 +149,7 @@ impl Benchmark<'_> {
         if is_standard && files.iter().any(|(_, solved)| solved.beyond_statement > 0) {
             let name = &rows[0].workload;
             self.sink.warning(&Notice::new(
-                Concern::BeyondStatement,
+                Kind::BEYOND_STATEMENT,
                 format!(
                     "{name} is outside the statement's limits, so the command is not run on it"
                 ),

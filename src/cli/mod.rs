@@ -1,6 +1,5 @@
 //! Arguments, progress and printing, a file for each command. Nothing else prints or exits.
 
-mod advice;
 mod manual;
 mod signals;
 
@@ -80,7 +79,7 @@ pub fn run_command_line() -> ExitCode {
 /// Gives the exit code. A process can do this only once.
 pub fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let CommandLine { command, reporting } = CommandLine::parse_from(arguments);
-    let console = Console::start(reporting.format, reporting.quiet, advice::advice);
+    let console = Console::start(reporting.format, reporting.quiet);
     signals::install(Arc::clone(&console));
     keep_freed_memory();
     let _ = env_logger::Builder::from_default_env().format_target(false).try_init();

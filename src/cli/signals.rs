@@ -53,8 +53,8 @@ mod unix {
         c_int, sighandler_t,
     };
 
-    use crate::cli::advice::WAIT_FOR_FILES;
     use crate::console::CANNOT_RUN;
+    use crate::files::kinds::WAIT_FOR_FILES;
     use crate::files::read::TRUNCATED;
 
     const MEMORY_HINT: &str = "raise the limit, or use fewer threads";

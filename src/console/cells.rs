@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::report::Concern;
+use super::report::Kind;
 use crate::solver::escape::escape;
 
 /// Text that a spreadsheet will not take for a formula.
@@ -17,8 +17,8 @@ pub fn or_blank(value: Option<impl fmt::Display>) -> String {
 }
 
 /// The cell of the column `warning`.
-pub fn kinds(concerns: &[Concern]) -> String {
-    concerns.iter().map(<&str>::from).collect::<Vec<_>>().join(" ")
+pub fn kinds(warning_kinds: &[Kind]) -> String {
+    warning_kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(" ")
 }
 
 /// Without this at its start, Excel reads a table in the system's code page, and Hangul turns to

@@ -7,13 +7,11 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::report::Concern;
 use crate::batch::solving::CaseHeader;
 use crate::bench::results::{BenchScore, Machine, Race, Timing};
 use crate::problem::export::packing::PackedName;
 use crate::problem::review::solution_run::GroupResult;
 use crate::problem::score::Score;
-use crate::solver::error::ErrorKind;
 
 /// A path, as `path_text` gives it.
 type PathText<'a> = Cow<'a, str>;
@@ -57,7 +55,7 @@ pub enum Object<'a> {
         files: usize,
     },
     Warning {
-        kind: Concern,
+        kind: &'a str,
         path: Option<PathText<'a>>,
         message: String,
         #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -196,7 +194,7 @@ pub enum Object<'a> {
     },
     Error {
         path: Option<PathText<'a>>,
-        kind: ErrorKind,
+        kind: &'a str,
         line: Option<usize>,
         column: Option<usize>,
         #[serde(skip_serializing_if = "Option::is_none")]

@@ -3,6 +3,7 @@
 pub mod cells;
 pub mod flags;
 pub mod json;
+pub mod kinds;
 pub mod progress;
 pub mod report;
 pub mod system;
@@ -25,7 +26,7 @@ use crate::solver::escape::counted;
 use cells::{BOM, or_blank, write_csv_row};
 use json::Object;
 use progress::Progress;
-use report::{Concern, Counts, Fault, Notice, Remedy, Sink, path_text, show_path};
+use report::{Advice, Counts, Fault, Kind, Notice, Sink, path_text, show_path};
 
 const DATA_AT_FAULT: u8 = 1;
 pub const CANNOT_RUN: u8 = 2;
@@ -50,8 +51,6 @@ pub struct Console {
     columns: OnceLock<Vec<&'static str>>,
     is_quiet: bool,
     is_dry_run: AtomicBool,
-    /// Words a remedy.
-    advice: fn(&Remedy) -> String,
     progress: Progress,
     stdout: Mutex<Stdout>,
     exit_code: AtomicU8,
@@ -69,13 +68,12 @@ struct Stdout {
 }
 
 impl Console {
-    pub fn start(format: Format, is_quiet: bool, advice: fn(&Remedy) -> String) -> Arc<Console> {
+    pub fn start(format: Format, is_quiet: bool) -> Arc<Console> {
         let console = Arc::new(Console {
             format,
             columns: OnceLock::new(),
             is_quiet,
             is_dry_run: AtomicBool::new(false),
-            advice,
             progress: Progress::new(!is_quiet),
             stdout: Mutex::default(),
             exit_code: AtomicU8::new(0),
@@ -176,7 +174,7 @@ impl Console {
             if let Written::Kept(reason) = written {
                 has_failed = true;
                 reason.paths.iter().for_each(|path| self.name_in_summary(path));
-                let advice = self.advice(reason.remedy.as_ref());
+                let advice = advice_clause(reason.advice.as_ref());
                 self.say(format_args!("{}{advice}", style(reason).for_stderr().red()));
             }
         }
@@ -203,8 +201,8 @@ impl Console {
         self.failures.load(Relaxed) > 0
     }
 
-    pub fn warn(&self, concern: Concern, message: String) {
-        self.warning(&Notice::new(concern, message));
+    pub fn warn(&self, kind: Kind, message: String) {
+        self.warning(&Notice::new(kind, message));
     }
 
     /// A remark that `--quiet` hides.
@@ -282,10 +280,6 @@ impl Console {
         self.write_out(&mut self.stdout.lock());
     }
 
-    fn advice(&self, remedy: Option<&Remedy>) -> String {
-        remedy.map_or(String::new(), |remedy| format!("; {}", (self.advice)(remedy)))
-    }
-
     /// Results come first, so that the two streams read in order on one screen.
     pub fn say(&self, line: Arguments) {
         self.flush();
@@ -321,6 +315,10 @@ impl Console {
     }
 }
 
+fn advice_clause(advice: Option<&Advice>) -> String {
+    advice.map_or(String::new(), |advice| format!("; {advice}"))
+}
+
 fn alarming<T>(text: T) -> StyledObject<T> {
     style(text).for_stderr().red().bold()
 }
@@ -329,12 +327,12 @@ impl Sink for Console {
     fn error(&self, fault: &Fault) {
         self.count_failure(fault.blames_data());
         fault.path.iter().for_each(|path| self.name_in_summary(path));
-        let advice = self.advice(fault.remedy.as_deref());
+        let advice = advice_clause(fault.advice.as_ref());
         if let Some((columns, path)) = self.columns.get().zip(fault.path.as_ref()) {
             let row = columns.iter().map(|&column| match column {
                 "path" => path_text(path).into_owned(),
-                "case" => or_blank(fault.error.case()),
-                "error" => format!("{}{advice}", fault.error),
+                "case" => or_blank(fault.cause.case),
+                "error" => format!("{}{advice}", fault.cause),
                 _ => String::new(),
             });
             self.fill(|waiting| write_csv_row(waiting, row));
@@ -342,26 +340,26 @@ impl Sink for Console {
         if self.is_json() {
             self.print_json(&Object::Error {
                 path: fault.path.as_deref().map(path_text),
-                kind: fault.kind(),
-                line: fault.error.line(),
-                column: fault.error.column(),
-                case: fault.error.case(),
-                message: format!("{}{advice}", fault.error.message()),
+                kind: fault.kind.name(),
+                line: fault.cause.place.map(|place| place.line),
+                column: fault.cause.place.map(|place| place.column),
+                case: fault.cause.case,
+                message: format!("{}{advice}", fault.cause.message()),
             });
         } else if let Some(place) = fault.place() {
-            self.say(format_args!("{}{}{advice}", alarming(place), fault.error));
+            self.say(format_args!("{}{}{advice}", alarming(place), fault.cause));
         } else {
             self.say(format_args!("{} {fault}{advice}", alarming("error:")));
         }
     }
 
     fn warning(&self, notice: &Notice) {
-        let message = format!("{notice}{}", self.advice(notice.remedy.as_ref()));
+        let message = format!("{notice}{}", advice_clause(notice.advice.as_ref()));
         self.say(format_args!("{} {message}", style("warning:").for_stderr().yellow().bold()));
         if self.is_json() {
             let mut paths = notice.paths.iter().map(|path| path_text(path));
             self.print_json(&Object::Warning {
-                kind: notice.concern,
+                kind: notice.kind.name(),
                 path: paths.next(),
                 message,
                 other_paths: paths.collect(),

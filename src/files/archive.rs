@@ -11,8 +11,7 @@ use encoding_rs::EUC_KR;
 use zip::{CompressionMethod, DateTime, ZipArchive};
 
 use super::disk::{FileKind, read_at};
-use crate::console::report::{Fault, Result, show_path};
-use crate::solver::error::ErrorKind;
+use crate::console::report::{Fault, Kind, Result, show_path};
 use crate::solver::escape::excerpt;
 
 /// Those of the archives that people use. Only the first kind is opened.
@@ -61,7 +60,7 @@ impl Archive {
 
     /// `path` is what to call it, and where its members seem to be.
     pub fn open_file(file: File, path: &Path) -> Result<Archive> {
-        let refuse = |cause: String| Fault::new(ErrorKind::Read, cause).in_file(path);
+        let refuse = |cause: String| Fault::new(Kind::READ, cause).in_file(path);
         let file = SharedFile::new(file).map_err(|cause| Fault::reading(path, &cause))?;
         let zip = ZipArchive::new(file.clone())
             .map_err(|cause| refuse(format!("the zip archive is cut short or damaged: {cause}")))?;

@@ -32,7 +32,7 @@ use parking_lot::Mutex;
 
 use super::disk::{self, openable};
 use super::naming::folders::Folder;
-use crate::console::report::{Concern, Notice, Sink};
+use crate::console::report::{Kind, Notice, Sink};
 use crate::console::system::most_kept_open;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -102,7 +102,7 @@ fn wait_for(folder: &Path, work: Work, sink: &dyn Sink) -> io::Result<Option<Fil
         tries += 1;
         if tries == 4 {
             let message = "waiting for another run of fishking that is writing here";
-            sink.warning(&Notice::about(Concern::Waiting, openable(folder), message));
+            sink.warning(&Notice::about(Kind::WAITING, openable(folder), message));
         }
         std::thread::sleep(pause);
     }

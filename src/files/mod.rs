@@ -9,6 +9,7 @@ mod entry;
 pub mod find;
 pub mod flags;
 pub mod folder_lock;
+pub mod kinds;
 pub mod listing;
 pub mod naming;
 pub mod read;
@@ -16,3 +17,6 @@ pub mod volume;
 pub mod write;
 
 pub use entry::{Entry, is_gz};
+
+/// The file that makes a folder a problem.
+pub const SETTINGS_FILE: &str = "problem.toml";

@@ -8,7 +8,7 @@ use crate::batch::answer_file::{self, Contents, FileResult, Update, Writing};
 use crate::batch::answers::Answers;
 use crate::batch::jobs;
 use crate::batch::solving::Solver;
-use crate::console::report::{Concern, Fault, Notice, Remedy, Result, Sink};
+use crate::console::report::{Advice, Fault, Kind, Notice, Result, Sink};
 use crate::console::system::{check_descriptors, within_memory};
 use crate::files::naming::candidates::Naming;
 use crate::files::naming::folders::Folders;
@@ -19,7 +19,6 @@ use crate::files::write::output::OutputKind;
 use crate::files::write::undo::Undo;
 use crate::files::{Entry, folder_lock};
 use crate::solver::case::Case;
-use crate::solver::error::ErrorKind;
 
 /// Planning a share at a time keeps the memory of a vast count bounded.
 const PLANNED_AT_ONCE: usize = 1 << 14;
@@ -78,7 +77,7 @@ impl CaseWriter<'_> {
         let lock = folder_lock::take_folder(self.dir, self.sink);
         if let Some(cause) = lock.as_ref().err().filter(|_| self.force) {
             let cause = format!("nothing is replaced, since it cannot be locked: {cause}");
-            return Err(Fault::new(ErrorKind::Write, cause).in_file(self.dir));
+            return Err(Fault::new(Kind::WRITE, cause).in_file(self.dir));
         }
         let naming = Naming::default();
         let folders = Folders::default();
@@ -118,9 +117,7 @@ impl CaseWriter<'_> {
                 vec![FileOutcome { path: path.clone(), written: Err(fault.in_file(path)) }]
             })
         };
-        let needs_force = |outcome: &FileOutcome| {
-            matches!(outcome.written, Ok(Written::Kept(Notice { remedy: Some(Remedy::Force), .. })))
-        };
+        let needs_force = |outcome: &FileOutcome| matches!(&outcome.written, Ok(Written::Kept(why)) if why.advice == Some(Advice::FORCE));
         let mut deferred = Vec::new();
         let gentle = CaseWriter { force: false, ..*self };
         let first_pass = |offset: usize, threads: usize| write(gentle, offset, threads);
@@ -165,7 +162,7 @@ impl CaseWriter<'_> {
         let children = Volume::Disk.children(self.dir).unwrap_or_default();
         let paths = children.into_iter().map(|(path, _)| path).filter(is_left_over);
         let why = "that an earlier run left";
-        if let Some(notice) = Notice::passed_over(Concern::LeftOver, "case", why, paths) {
+        if let Some(notice) = Notice::passed_over(Kind::LEFT_OVER, "case", why, paths) {
             self.sink.warning(&notice);
         }
     }

@@ -12,7 +12,7 @@ use crate::batch::solving::Solver;
 use crate::console::Console;
 use crate::console::flags::{Threads, one_of, output_path, span_within};
 use crate::console::json::Object;
-use crate::console::report::{Concern, Counts, Fault, Notice, Remedy, Result, Sink, path_text};
+use crate::console::report::{Advice, Counts, Fault, Kind, Notice, Result, Sink, path_text};
 use crate::solver::case::limits::{SOLVER, Span};
 
 /// Generate test files from a seed
@@ -110,7 +110,7 @@ impl GenerateCommand {
         if count > 1 && sameness.are_all_one() {
             let message = format!("all {count} cases are the same");
             console.warning(
-                &Notice::new(Concern::DuplicateCase, message).with_remedy(Remedy::OtherRanges),
+                &Notice::new(Kind::DUPLICATE_CASE, message).with_advice(Advice::OTHER_RANGES),
             );
         }
         Ok(())

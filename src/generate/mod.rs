@@ -6,6 +6,7 @@
 pub mod assorted;
 pub mod case_writer;
 pub mod command;
+mod kinds;
 mod pileup;
 mod placing;
 mod rng;
@@ -19,7 +20,7 @@ pub use placing::arriving;
 pub use rng::Rng;
 pub use shape::Shape;
 
-use crate::console::report::{Fault, Remedy, Result};
+use crate::console::report::{Advice, Fault, Result};
 use crate::solver::case::limits::{Limits, STATEMENT, Span};
 use crate::solver::case::{Board, Case};
 
@@ -95,7 +96,7 @@ impl Recipe {
                 shape.name(),
                 shape.needs(),
             ))
-            .with_remedy(Remedy::OtherRanges)
+            .with_advice(Advice::OTHER_RANGES)
         })
     }
 

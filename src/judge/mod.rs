@@ -5,6 +5,7 @@ pub mod explain;
 pub mod failure_report;
 pub mod grade;
 pub mod hint;
+mod kinds;
 pub mod print;
 pub mod record;
 mod session;
@@ -18,7 +19,7 @@ use std::time::Duration;
 use crate::batch::answer_file;
 use crate::batch::answers::Answers;
 use crate::batch::test_set::Test;
-use crate::console::report::{Concern, Counts, Notice, Result, Sink};
+use crate::console::report::{Counts, Kind, Notice, Result, Sink};
 use crate::console::system;
 use crate::files::Entry;
 use crate::files::naming::candidates::Naming;
@@ -163,7 +164,7 @@ fn save_case(output: &OutputFile, case: &Case, sink: &dyn Sink) -> Result<()> {
     let owners = Owners::new(&naming, &folders, &inputs, &[]);
     for target in answer_file::stale(&owners.targets[0], &answers) {
         let message = "this is not the answer to the case that was just saved beside it";
-        sink.warning(&Notice::about(Concern::StaleAnswer, &target.path, message));
+        sink.warning(&Notice::about(Kind::STALE_ANSWER, &target.path, message));
     }
     Ok(())
 }

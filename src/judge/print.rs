@@ -12,7 +12,7 @@ use super::{JudgeEvent, failure_report};
 use crate::batch::test_set::Test;
 use crate::console::Console;
 use crate::console::json::{Object, RunKeys};
-use crate::console::report::{Concern, path_text};
+use crate::console::report::{Kind, path_text};
 use crate::problem::score::{Score, SubtaskScore};
 use crate::runner::build::{Build, CompileError};
 use crate::runner::verdict::{Outcome, Verdict};
@@ -171,7 +171,7 @@ fn print_explanation(console: &Console, failure: &Failure, explanation: &Explana
     }
     if let Some(breach) = breach {
         console.warn(
-            Concern::BeyondStatement,
+            Kind::BEYOND_STATEMENT,
             format!("no failing case was found within the limits; here {breach}"),
         );
     }

@@ -4,12 +4,11 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::console::report::{Concern, Fault, Notice, Result, Sink, show_path};
+use crate::console::report::{Fault, Kind, Notice, Result, Sink, show_path};
 use crate::files::find::{Given, locate};
 use crate::runner::languages::{self, Language};
 use crate::runner::process::Program;
 use crate::runner::source::Source;
-use crate::solver::error::ErrorKind;
 
 pub enum Solution {
     Source(Source),
@@ -49,7 +48,7 @@ pub fn none_given() -> Fault {
 pub fn check_command(program: &Program, sink: &dyn Sink) -> Result<()> {
     let path = Path::new(&program.executable);
     let name = show_path(path);
-    let refuse = |cause: String| Err(Fault::new(ErrorKind::Start, cause));
+    let refuse = |cause: String| Err(Fault::new(Kind::START, cause));
     let is_program = |path: &Path| which::which(path).is_ok();
     let first_word = program.executable.to_str().and_then(|text| text.split_once(' '));
     if !is_program(path) && first_word.is_some_and(|(word, _)| is_program(word.as_ref())) {
@@ -81,7 +80,7 @@ pub fn check_command(program: &Program, sink: &dyn Sink) -> Result<()> {
             "only `{name}` is judged, and the other programs are its arguments; `fishking grade` \
              judges many source files"
         );
-        sink.warning(&Notice::new(Concern::ExtraPrograms, message));
+        sink.warning(&Notice::new(Kind::EXTRA_PROGRAMS, message));
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A problem's limits: how wide they may be, and what follows from them.
 
-use crate::console::report::{Concern, Notice};
+use crate::console::report::{Kind, Notice};
 use crate::solver::case::limits::{Limits, SOLVER, STATEMENT, Span};
 
 /// The keys of `problem.toml`, in the order of `Limits::spans`.
@@ -47,5 +47,5 @@ pub fn too_large(limits: &Limits) -> Option<Notice> {
          hardly reads in time; lower `sharks` in [limits]",
         limits.sharks.high
     );
-    (megabytes > MOST_MEGABYTES).then(|| Notice::new(Concern::JudgeLimit, message))
+    (megabytes > MOST_MEGABYTES).then(|| Notice::new(Kind::JUDGE_LIMIT, message))
 }

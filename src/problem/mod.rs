@@ -4,6 +4,7 @@ pub mod audit;
 pub mod export;
 pub mod generated;
 pub mod init;
+mod kinds;
 pub mod limits;
 pub mod lock_file;
 pub mod mistakes;
@@ -20,19 +21,18 @@ use std::path::{Path, PathBuf};
 
 use crate::batch::answer_file;
 use crate::batch::test_set::{self, Test};
-use crate::console::report::{Concern, Fault, Notice, Remedy, Result, Sink};
-use crate::files::Entry;
+use crate::console::report::{Advice, Fault, Kind, Notice, Result, Sink};
 use crate::files::find::{Found, Selection};
 use crate::files::naming::candidates::Naming;
 use crate::files::naming::folders::Folders;
 use crate::files::naming::owners::Owners;
 use crate::files::read::{self, text};
+use crate::files::{Entry, SETTINGS_FILE};
 use crate::solver::case::Case;
 use crate::solver::case::limits::{Limits, STATEMENT};
 use crate::solver::error::Place;
 use settings::ProblemSettings;
 
-pub const SETTINGS_FILE: &str = "problem.toml";
 pub const TESTS_FOLDER: &str = "tests";
 pub const SAMPLE_FOLDER: &str = "sample";
 const SECRET_FOLDER: &str = "secret";
@@ -58,8 +58,7 @@ pub fn find(selection: &Selection, sink: &dyn Sink) -> Result<(Found, Option<Pro
     let Some(root) = root_of(&found) else {
         let why = "of a problem whose own folder was not given, so its tests count as bare ones";
         let paths = settings_files(&found).map(|file| file.path.clone());
-        if let Some(notice) =
-            Notice::passed_over(Concern::OutsideTests, "settings file", why, paths)
+        if let Some(notice) = Notice::passed_over(Kind::OUTSIDE_TESTS, "settings file", why, paths)
         {
             sink.warning(&notice);
         }
@@ -168,19 +167,19 @@ impl Problem {
     }
 
     /// The hint to generate the tests again.
-    pub fn redraw(&self) -> Remedy {
-        Remedy::Redraw(self.root.path.clone())
+    pub fn redraw(&self) -> Advice {
+        Advice::redraw(&self.root.path)
     }
 
     /// The hint for a test that does not fit the settings. `--redraw` removes only a test that it
     /// generated, and that nobody has edited.
-    pub fn remedy_for(&self, test: &Path) -> Remedy {
+    pub fn advice_for(&self, test: &Path) -> Advice {
         let text = read::read_any(&Entry::on(self.root.volume.clone(), test.to_owned()));
         let recorded = lock_file::Lock::read(&self.root).unwrap_or_default();
         let recorded = recorded.tests.get(&self.name_below_tests(test));
         match text.is_ok_and(|text| recorded == Some(&lock_file::hash(&text))) {
             true => self.redraw(),
-            false => Remedy::MoveOrDelete,
+            false => Advice::MOVE_OR_DELETE,
         }
     }
 
@@ -239,7 +238,7 @@ impl Problem {
         let outside = inputs.extract_if(.., |input| !input.path.starts_with(&tests_folder));
         let paths = outside.map(|input| input.path);
         let why = "outside the problem's `tests` folder";
-        if let Some(notice) = Notice::passed_over(Concern::OutsideTests, "input", why, paths) {
+        if let Some(notice) = Notice::passed_over(Kind::OUTSIDE_TESTS, "input", why, paths) {
             sink.warning(&notice);
         }
         if let Some(stray) = inputs.iter().find(|input| self.group_of(&input.path).is_none()) {
@@ -248,8 +247,8 @@ impl Problem {
                 "this test is in no subtask: {SETTINGS_FILE} knows the folders {}",
                 folders.join(", ")
             );
-            let remedy = self.remedy_for(&stray.path);
-            return Err(Fault::usage(cause).in_file(&stray.path).with_remedy(remedy));
+            let advice = self.advice_for(&stray.path);
+            return Err(Fault::usage(cause).in_file(&stray.path).with_advice(advice));
         }
         for group in self.judged_groups() {
             let folder = self.folder_of(group);
@@ -260,7 +259,7 @@ impl Problem {
                     }
                     _ => "this subtask has no test, so its points would be free",
                 };
-                return Err(Fault::usage(cause).in_file(&folder).with_remedy(self.redraw()));
+                return Err(Fault::usage(cause).in_file(&folder).with_advice(self.redraw()));
             }
         }
         inputs.sort_by_cached_key(|input| self.group_of(&input.path));
@@ -284,7 +283,7 @@ impl Problem {
         let tests = test_set::read_all(inputs, self.settings.declared, sink);
         for test in &tests {
             if let Err(fault) = self.check_limits(&test.path, &test.case) {
-                sink.warning(&Notice::about(Concern::BeyondSubtask, &test.path, fault.error));
+                sink.warning(&Notice::about(Kind::BEYOND_SUBTASK, &test.path, fault.cause));
             }
         }
         let naming = Naming::default();
@@ -295,8 +294,8 @@ impl Problem {
             let Some(answers) = answers.get(input.path.as_path()) else { continue };
             for file in answer_file::stale(targets, answers) {
                 let message = "this is not its input's answer, so the solver's is used";
-                let notice = Notice::about(Concern::StaleAnswer, &file.path, message);
-                sink.warning(&notice.with_remedy(Remedy::Solve(input.path.clone())));
+                let notice = Notice::about(Kind::STALE_ANSWER, &file.path, message);
+                sink.warning(&notice.with_advice(Advice::solve_again(&input.path)));
             }
         }
         tests

@@ -10,9 +10,9 @@ use toml::{Spanned, Value};
 use uuid::Uuid;
 
 use super::{SAMPLE_FOLDER, limits, place_in};
+use crate::console::report::{Fault, Result};
 use crate::generate::parse_span;
 use crate::solver::case::limits::{Limits, MEMORY_LIMIT_MB, STATEMENT, TIME_LIMIT};
-use crate::solver::error::{Error, ErrorKind, Result};
 use crate::solver::escape::escape;
 
 const DEFAULT: &str = include_str!("default/problem.toml");
@@ -209,8 +209,8 @@ fn bare_text(value: &Value) -> String {
 struct SettingsText<'a>(&'a str);
 
 impl SettingsText<'_> {
-    fn error(&self, span: Range<usize>, cause: &str) -> Error {
-        Error::new(ErrorKind::Usage, escape(cause)).at(place_in(self.0, span.start))
+    fn error(&self, span: Range<usize>, cause: &str) -> Fault {
+        Fault::usage(escape(cause)).at(place_in(self.0, span.start))
     }
 
     fn require<T>(&self, value: Spanned<T>, holds: impl Fn(&T) -> bool, rule: &str) -> Result<T> {

@@ -13,7 +13,7 @@ use super::mistakes::{self, Mistake};
 use super::pool::{self, is_new};
 use super::{Group, Problem, ordinary};
 use crate::batch::test_set::{self, Test};
-use crate::console::report::{Concern, Notice, Result, Sink};
+use crate::console::report::{Kind, Notice, Result, Sink};
 use crate::generate::{Rng, suite};
 use crate::solver::case::Case;
 use crate::solver::case::limits::{Limits, Span};
@@ -117,7 +117,7 @@ pub fn untested_load(problem: &Problem, group: Group) -> Option<Notice> {
         pool::MOST_SURVIVORS_MOVES
     );
     let is_too_hard = moves > pool::MOST_SURVIVORS_MOVES && limits.speed.high > 0;
-    is_too_hard.then(|| Notice::about(Concern::UnreachedLimit, &problem.folder_of(group), message))
+    is_too_hard.then(|| Notice::about(Kind::UNREACHED_LIMIT, &problem.folder_of(group), message))
 }
 
 /// Whether some case within the limits has another answer, as far as a fixed search finds.

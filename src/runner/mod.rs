@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod java;
+mod kinds;
 pub mod languages;
 pub mod process;
 mod readable;

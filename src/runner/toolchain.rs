@@ -9,8 +9,7 @@ use super::languages::{Language, PYPY};
 use super::process::isolation::Readable;
 use super::process::{Program, RunLimits};
 use super::readable;
-use crate::console::report::{Fault, Result};
-use crate::solver::error::ErrorKind;
+use crate::console::report::{Fault, Kind, Result};
 use crate::solver::escape::escape;
 
 const LOCATING_LIMITS: RunLimits =
@@ -32,7 +31,7 @@ impl Toolchain {
     /// The tools that may serve, best first. There is at least one, and none is confined yet.
     pub fn candidates(language: &'static Language) -> Result<Vec<Toolchain>> {
         let missing = |cause: String| {
-            Fault::new(ErrorKind::Start, format!("cannot build {}: {cause}", language.title))
+            Fault::new(Kind::START, format!("cannot build {}: {cause}", language.title))
         };
         let bare = |path: PathBuf| Toolchain::at(path, language);
         let asked = language.variable.and_then(|name| {

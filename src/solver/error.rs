@@ -16,7 +16,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 /// assert_eq!(advice, "the file may be cut short");
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(serde::Serialize), serde(rename_all = "snake_case"))]
+#[cfg_attr(feature = "cli", derive(strum::IntoStaticStr), strum(serialize_all = "snake_case"))]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The text holds no case.
@@ -43,36 +43,8 @@ pub enum ErrorKind {
     NotCanonical,
     /// Two sharks have the same size. Only validation refuses this.
     EqualSizes,
-    /// A program that was being timed failed a case.
-    WrongAnswer,
-    /// Two readers, engines or runs differ.
-    Disagreement,
-    /// The command was used wrongly.
-    Usage,
-    /// A file could not be read.
+    /// The text changed while it was being read, as a memory-mapped file can.
     Read,
-    /// A file could not be written.
-    Write,
-    /// A program could not be started.
-    Start,
-    /// An answer file would be shared, or is an input.
-    SharedAnswer,
-    /// There is not enough memory for the input.
-    OutOfMemory,
-    /// A subtask's tests do not come near one of its limits. Only `export` has this and the rest.
-    UnreachedLimit,
-    /// All of a subtask's tests have one answer.
-    OneAnswer,
-    /// An answer file disagrees with the solver.
-    StaleAnswer,
-    /// A file among a problem's tests holds a case, and would not be packed.
-    UnpickedCase,
-    /// The accepted solution cannot pass a test.
-    SolutionFails,
-    /// A judge would lose a part of the statement.
-    Statement,
-    /// A problem's tests were generated for other settings.
-    StaleTests,
 }
 
 /// A line and a column in characters, both from 1.
@@ -86,17 +58,22 @@ pub struct Place {
 ///
 /// It displays as `line:column: cause`, or as the cause alone where there is no place.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<Details>);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
+pub struct Error {
     kind: ErrorKind,
-    place: Option<Place>,
-    /// Which case is at fault, from 1, if the text has several.
-    case: Option<usize>,
+    pub(crate) cause: Box<Cause>,
+}
+
+/// An error's message and its place in the text. The command's errors share this type.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Cause {
+    pub place: Option<Place>,
+    /// The number of the faulty case, from 1, if the text has several.
+    pub case: Option<usize>,
     message: String,
-    /// Whether a value is sound, and only too large for the solver.
-    is_too_large: bool,
+    /// If the error is about two lines that conflict, the number of the earlier one.
+    earlier_line: Option<usize>,
+    /// Whether a value is well-formed, and only too large for the solver.
+    pub is_too_large: bool,
 }
 
 impl Error {
@@ -107,86 +84,88 @@ impl Error {
     /// assert_eq!(error.kind(), fishking::ErrorKind::OutOfRange);
     /// ```
     pub fn kind(&self) -> ErrorKind {
-        self.0.kind
+        self.kind
     }
 
     /// The line of the text at fault, from 1.
     pub fn line(&self) -> Option<usize> {
-        self.0.place.map(|place| place.line)
+        self.cause.place.map(|place| place.line)
     }
 
     /// The column of the text at fault, in characters from 1.
     pub fn column(&self) -> Option<usize> {
-        self.0.place.map(|place| place.column)
+        self.cause.place.map(|place| place.column)
     }
 
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Error(Box::new(Details { kind, place: None, case: None, message, is_too_large: false }))
-    }
-
-    pub(crate) fn out_of_memory() -> Self {
-        Error::new(ErrorKind::OutOfMemory, "out of memory")
+        Error { kind, cause: Cause::new(message) }
     }
 
     pub(crate) fn at(mut self, place: Place) -> Self {
-        self.0.place = Some(place);
+        self.cause.place = Some(place);
         self
     }
 
-    /// For an error in a piece of a longer text, which had so many lines before the piece.
-    /// Where its message says "on line 3", that number moves too.
-    pub(crate) fn after_lines(mut self, lines: usize) -> Self {
-        const MARK: &str = "on line ";
-        let mut parts: Vec<String> = self.0.message.split(MARK).map(String::from).collect();
-        for part in &mut parts[1..] {
-            let digits = part.bytes().take_while(u8::is_ascii_digit).count();
-            if let Ok(line) = part[..digits].parse::<usize>() {
-                part.replace_range(..digits, &line.saturating_add(lines).to_string());
-            }
-        }
-        self.0.message = parts.join(MARK);
-        let Place { line, column } = self.0.place.unwrap_or(Place { line: 1, column: 1 });
-        self.at(Place { line: lines + line, column })
+    pub(crate) fn conflicting_with_line(mut self, earlier_line: usize) -> Self {
+        self.cause.earlier_line = Some(earlier_line);
+        self
     }
 
     pub(crate) fn in_case(mut self, number: usize) -> Self {
-        self.0.case = Some(number);
-        self.0.message.insert_str(0, &format!("case {number}: "));
+        self.cause.case = Some(number);
         self
     }
 
     pub(crate) fn too_large_if(mut self, is_too_large: bool) -> Self {
-        self.0.is_too_large = is_too_large;
+        self.cause.is_too_large = is_too_large;
         self
     }
+}
 
-    /// Whether the text may be a good case for some other solver.
-    pub(crate) fn is_past_our_limits(&self) -> bool {
-        self.0.is_too_large || self.0.kind == ErrorKind::TooLarge
+impl Cause {
+    pub fn new(message: impl Into<String>) -> Box<Cause> {
+        Box::new(Cause { message: message.into(), ..Cause::default() })
     }
 
-    /// Adds a clause to the message.
-    pub(crate) fn and(mut self, more: &str) -> Self {
-        self.0.message += &format!("; {more}");
-        self
+    /// Renumbers the lines of an error in a piece of a longer text, given how many came before it.
+    pub fn skip_lines(&mut self, lines: usize) {
+        let Place { line, column } = self.place.unwrap_or(Place { line: 1, column: 1 });
+        self.place = Some(Place { line: lines + line, column });
+        self.earlier_line = self.earlier_line.map(|line| lines + line);
     }
 
-    pub(crate) fn case(&self) -> Option<usize> {
-        self.0.case
+    /// Adds a clause to the end of the message.
+    pub fn append(&mut self, clause: &str) {
+        self.message = format!("{}{}; {clause}", self.message, self.conflicting_lines());
+        self.earlier_line = None;
     }
 
-    pub(crate) fn message(&self) -> &str {
-        &self.0.message
+    /// The whole message, without the place.
+    pub fn message(&self) -> String {
+        let case = self.case.map_or(String::new(), |number| format!("case {number}: "));
+        format!("{case}{}{}", self.message, self.conflicting_lines())
+    }
+
+    fn conflicting_lines(&self) -> String {
+        match self.earlier_line.zip(self.place) {
+            Some((earlier, later)) => format!(": on line {earlier} and on line {}", later.line),
+            None => String::new(),
+        }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(Place { line, column }) = self.place {
+            write!(f, "{line}:{column}: ")?;
+        }
+        f.write_str(&self.message())
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(Place { line, column }) = self.0.place {
-            write!(f, "{line}:{column}: ")?;
-        }
-        f.write_str(&self.0.message)
+        self.cause.fmt(f)
     }
 }
 

@@ -9,7 +9,7 @@ use super::text::{self, Style};
 use super::{EVERY_SECOND, source, svg};
 use crate::console::Console;
 use crate::console::flags::{output_path, span_within};
-use crate::console::report::{Concern, Fault, Result};
+use crate::console::report::{Fault, Kind, Result};
 use crate::files::flags::Picking;
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::solver::case::Case;
@@ -58,7 +58,7 @@ impl TraceCommand {
                 .write(svg::draw(&numbered, wanted).as_bytes())?;
             if !cases.iter().all(|case| svg::fits(case.board())) {
                 console.warn(
-                    Concern::TooLargeToDraw,
+                    Kind::TOO_LARGE_TO_DRAW,
                     format!(
                         "a board with a side over {} is too large to draw, so the \
                          picture has \

@@ -2,6 +2,7 @@
 
 pub mod command;
 pub mod json;
+mod kinds;
 pub mod source;
 pub mod svg;
 pub mod text;

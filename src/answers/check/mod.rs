@@ -13,8 +13,8 @@ use crate::batch::answer_file::{self, Contents};
 use crate::batch::jobs;
 use crate::batch::solving::Solved;
 use crate::batch::task::Task;
-use crate::batch::warnings::{Doubts, InputWarnings, Occurrences, concerns_of};
-use crate::console::report::{Concern, Remedy, Result};
+use crate::batch::warnings::{Doubts, InputWarnings, Occurrences, warning_kinds_of};
+use crate::console::report::{Advice, Kind, Result};
 use crate::console::system::leave_to_exit;
 use crate::files::Entry;
 use crate::files::find::Found;
@@ -38,7 +38,7 @@ pub struct Finding<'a> {
     pub cases_in_file: usize,
     pub answer: Option<u64>,
     pub found: Option<&'a str>,
-    pub concerns: Vec<Concern>,
+    pub warning_kinds: Vec<Kind>,
 }
 
 /// An input against its answer files.
@@ -121,14 +121,14 @@ pub fn check(
             cases_in_file: 0,
             answer: None,
             found,
-            concerns: Vec::new(),
+            warning_kinds: Vec::new(),
         }));
     }
     warnings.warn_of_limits(bulk.sink);
     warnings.warn_of_cuts(bulk.sink);
     warnings.warn_of_form(bulk.sink);
     let fault = "not plain digits, so a judge would fail right programs";
-    odd_forms.warn(bulk.sink, Concern::AnswerForm, "answer file", fault, |_| Remedy::Rewrite);
+    odd_forms.warn(bulk.sink, Kind::ANSWER_FORM, "answer file", fault, |_| Advice::REWRITE);
     let files = inputs.len() + orphans.len();
     leave_to_exit((inputs, targets));
     leave_to_exit(work);
@@ -159,9 +159,18 @@ fn compare<'a>(
             _ => Status::Wrong,
         };
         let answer = answer.and_then(|answer| answer.parse().ok());
-        let mut concerns = concerns_of(solved, case - 1, true);
-        concerns.extend(refused_form.map(|_| Concern::AnswerForm));
+        let mut warning_kinds = warning_kinds_of(solved, case - 1, true);
+        warning_kinds.extend(refused_form.map(|_| Kind::ANSWER_FORM));
         let case = Some(case);
-        Some(Finding { status, path, answer_path, case, cases_in_file, answer, found, concerns })
+        Some(Finding {
+            status,
+            path,
+            answer_path,
+            case,
+            cases_in_file,
+            answer,
+            found,
+            warning_kinds,
+        })
     })
 }

@@ -11,7 +11,7 @@ use crate::answers::solve;
 use crate::batch::answer_file::Writing;
 use crate::batch::solving::{Solved, Solver};
 use crate::console::flags::{ANSWER_FILES, RARE, RUNNING, SolveFlags};
-use crate::console::report::{Concern, Counts, Fault, Result};
+use crate::console::report::{Counts, Fault, Kind, Result};
 use crate::console::{Console, Format};
 use crate::files::Entry;
 use crate::files::find::{AnswerFiles, Found};
@@ -97,7 +97,7 @@ impl SolveCommand {
             ("--ext", self.solving.ext.is_some()),
         ];
         for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given) {
-            console.warn(Concern::UnusedFlag, format!("{flag} does nothing without --write"));
+            console.warn(Kind::UNUSED_FLAG, format!("{flag} does nothing without --write"));
         }
         let unwalked = found.failures;
         let is_bare = self.solving.inputs.is_single(&found) && !self.with_path;

@@ -44,17 +44,15 @@ impl Block {
         let mut all = Solved::default();
         for cut in &self.cuts {
             let text = &self.text[cut.bytes.clone()];
-            let solved = solver.solve_piece(text, threads).map_err(|fault| fault.error);
+            let solved = solver.solve_piece(text, threads);
             // The lenient reader takes notes and several cases, and a stream may have neither here.
             let is_one_case =
                 |solved: &Solved| solved.skipped.is_empty() && solved.answers.count() == 1;
             let bad_line =
                 if solved.as_ref().is_ok_and(is_one_case) { None } else { first_bad_line(text) };
-            match bad_line.map_or(solved, Err) {
+            match bad_line.map_or(solved, |error| Err(error.into())) {
                 Ok(solved) => all.append(solved),
-                Err(error) => {
-                    return (all, Some(error.after_lines(cut.line - 1).in_case(cut.case).into()));
-                }
+                Err(fault) => return (all, Some(in_stream(fault, cut.line - 1, cut.case))),
             }
         }
         (all, self.fault)
@@ -160,7 +158,7 @@ impl Cutter {
     }
 
     /// Why what is still arriving cannot become a case, if its last lines show that.
-    pub fn fault_so_far(&self) -> Option<Error> {
+    pub fn fault_so_far(&self) -> Option<Fault> {
         let mut lines = self.text.rsplit(|&byte| byte == b'\n');
         let unfinished = lines.next()?;
         let lines_come = self.lines_left.map_or(0, |left| self.lines_in_case - left);
@@ -175,7 +173,7 @@ impl Cutter {
     }
 
     /// Why the stream may not end here.
-    pub fn fault_at_end(&self) -> Option<Error> {
+    pub fn fault_at_end(&self) -> Option<Fault> {
         if self.text.trim_ascii().is_empty() && self.text.len() <= LONGEST_LINE {
             return None;
         }
@@ -186,7 +184,7 @@ impl Cutter {
                 format!("too few sharks: M is {expected}, but the input ends after {found}");
             Error::new(ErrorKind::TooFewSharks, cause).at(Place { line: found + 1, column: 1 })
         });
-        Some(error.after_lines(self.lines_before).in_case(self.cases_before + 1))
+        Some(in_stream(error.into(), self.lines_before, self.cases_before + 1))
     }
 }
 
@@ -222,4 +220,11 @@ fn first_bad_line(text: &[u8]) -> Option<Error> {
         return Some(error.at(Place { line: number, column: 1 }));
     }
     None
+}
+
+/// Gives an error in one case's text its place in the whole stream.
+fn in_stream(mut fault: Fault, lines_before: usize, case: usize) -> Fault {
+    fault.cause.skip_lines(lines_before);
+    fault.cause.case = Some(case);
+    fault
 }

@@ -89,7 +89,7 @@ fn read(
     let mut unanswered = 0;
     let fault = loop {
         let bytes = match stdin.fill_buf() {
-            Ok([]) => break cutter.fault_at_end()?.into(),
+            Ok([]) => break cutter.fault_at_end()?,
             Ok(bytes) => bytes,
             Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
             Err(cause) => break Fault::reading("-".as_ref(), &cause),
@@ -110,7 +110,7 @@ fn read(
             arrival.send(Some(block)).ok()?;
         }
         if let Some(error) = cutter.fault_so_far() {
-            break error.into();
+            break error;
         }
     };
     arrival.send(Some(Block { fault: Some(fault), ..Block::default() })).ok()

@@ -10,7 +10,7 @@ use super::print_stats;
 use super::stats::Survey;
 use crate::batch::answer_file::FileResult;
 use crate::batch::solving::{CaseHeader, CaseStats, Solved};
-use crate::batch::warnings::concerns_of;
+use crate::batch::warnings::warning_kinds_of;
 use crate::console::cells::{kinds, or_blank, write_csv_row};
 use crate::console::json::{Object, StatsKeys};
 use crate::console::report::{path_text, show_path};
@@ -97,7 +97,7 @@ impl<'a> Rows<'a> {
         };
         let CaseHeader { rows, cols, sharks, .. } = header;
         let stats = stats.map(|stats| stats_cells(&stats));
-        let warning = kinds(&concerns_of(solved, offset, file.is_some()));
+        let warning = kinds(&warning_kinds_of(solved, offset, file.is_some()));
         let mut cells: Vec<&dyn Display> =
             vec![&path, &case, &rows, &cols, &sharks, &answer, &error];
         cells.extend(stats.iter().flatten().map(|cell| cell as &dyn Display));

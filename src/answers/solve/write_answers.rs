@@ -17,14 +17,13 @@ use crate::batch::jobs;
 use crate::batch::solving::Solved;
 use crate::batch::task::Task;
 use crate::batch::warnings::InputWarnings;
-use crate::console::report::{Fault, Remedy, Result, Silent, listed, show_path};
+use crate::console::report::{Advice, Fault, Kind, Result, Silent, listed, show_path};
 use crate::console::system::leave_to_exit;
 use crate::files::Entry;
 use crate::files::find::Found;
 use crate::files::naming::owners::Targets;
 use crate::files::write::atomic::{self, Written};
 use crate::files::write::undo::Undo;
-use crate::solver::error::ErrorKind;
 
 /// Something that the run has done, or that a dry run would do.
 pub enum WriteEvent<'a> {
@@ -68,7 +67,7 @@ pub fn write(
     let member = found.walked.inputs.iter().chain(&found.roots).find(|input| input.is_in_archive());
     if let Some(member) = member.filter(|_| bulk.naming.out_dir.is_none()) {
         let fault = Fault::usage("answers are not written into a zip archive");
-        return Err(fault.in_file(member.file()).with_remedy(Remedy::OutDir));
+        return Err(fault.in_file(member.file()).with_advice(Advice::OUT_DIR));
     }
     let plan = bulk.plan(&found, prunes)?;
     let (inputs, targets) = plan.share();
@@ -177,10 +176,10 @@ impl Writer<'_> {
         }
         if !old.is_empty() {
             let names = listed(old.iter().map(|(file, _)| show_path(&file.path)), 3);
-            fault.error = fault.error.and(&format!("its old answer is still in {names}"));
+            fault = fault.and(&format!("its old answer is still in {names}"));
         }
         if may_prune {
-            fault = fault.with_remedy(Remedy::Prune);
+            fault = fault.with_advice(Advice::PRUNE);
         }
         Outcome::Failed { fault, prunable: Vec::new() }
     }
@@ -324,5 +323,5 @@ impl Writer<'_> {
 
 fn unlocked(stale: &Stale) -> Fault {
     let cause = "not removed, since a folder cannot be locked against other runs";
-    Fault::new(ErrorKind::Write, cause).in_file(&stale.file.path)
+    Fault::new(Kind::WRITE, cause).in_file(&stale.file.path)
 }

@@ -14,7 +14,7 @@ use crate::files::find::AnswerFiles;
 use crate::files::flags::Inputs;
 use crate::problem;
 use crate::solver::case::limits::STATEMENT;
-use crate::solver::error::Error;
+use crate::solver::error::Cause;
 
 /// Accept only canonical inputs within the statement's limits
 ///
@@ -94,7 +94,7 @@ impl ValidateCommand {
     }
 }
 
-fn print_fixed(console: &Console, input: &Entry, error: &Error) {
+fn print_fixed(console: &Console, input: &Entry, error: &Cause) {
     if console.is_json() {
         let path = path_text(&input.path);
         return console.print_json(&Object::Fixed { path, message: error.to_string() });

@@ -5,20 +5,20 @@ use std::ops::ControlFlow;
 use crate::batch::jobs;
 use crate::batch::solving::Solver;
 use crate::batch::task::Task;
-use crate::console::report::{Fault, Result, Sink};
+use crate::console::report::{Fault, Kind, Result, Sink};
 use crate::files::Entry;
 use crate::files::naming::names;
 use crate::files::write::atomic::{self, Written};
 use crate::files::write::undo::Undo;
 use crate::problem::Problem;
 use crate::solver::case::Case;
-use crate::solver::error::{Error, ErrorKind};
+use crate::solver::error::{Cause, ErrorKind};
 
 /// What `fix` found, or did.
 pub enum FixEvent<'a> {
     Valid(&'a Entry),
     /// The input was rewritten, or would be in a dry run. The error is the first that it had.
-    Fixed(&'a Entry, &'a Error),
+    Fixed(&'a Entry, &'a Cause),
 }
 
 /// The settings of one run of `validate --fix`.
@@ -70,7 +70,7 @@ impl Fixer<'_> {
         let rewrite = |index: usize, task: Task| match undo
             .replace(&fixable[index], &self.only_case(task)?.to_bytes())?
         {
-            Written::Kept(_) => Err(left_alone(ErrorKind::Read, "it changed during this run")),
+            Written::Kept(_) => Err(left_alone(Kind::READ, "it changed during this run")),
             _ => Ok(()),
         };
         jobs::on_files(
@@ -88,7 +88,7 @@ impl Fixer<'_> {
     }
 
     /// Returns `None` for a valid input, and the validator's error for one that can be fixed.
-    fn examine(&self, task: Task) -> Result<Option<Error>> {
+    fn examine(&self, task: Task) -> Result<Option<Box<Cause>>> {
         let input = task.input;
         let fault = match self.validator.read(task) {
             Ok(parsed) => return self.check_limits(input, &parsed.output[0]).map(|()| None),
@@ -103,9 +103,9 @@ impl Fixer<'_> {
         } else if names::is_source_code(input.name()) {
             "it is source code"
         } else {
-            return atomic::check_replaceable(&input.path).map(|()| Some(fault.error));
+            return atomic::check_replaceable(&input.path).map(|()| Some(fault.cause));
         };
-        Err(fault.error.and(&format!("not rewritten, since {obstacle}")).into())
+        Err(fault.and(&format!("not rewritten, since {obstacle}")))
     }
 
     /// The input's one case, if rewriting it would lose nothing and make it valid.
@@ -135,6 +135,6 @@ impl Fixer<'_> {
     }
 }
 
-fn left_alone(kind: ErrorKind, reason: &str) -> Fault {
+fn left_alone(kind: impl Into<Kind>, reason: &str) -> Fault {
     Fault::new(kind, format!("not rewritten, since {reason}"))
 }

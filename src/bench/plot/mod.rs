@@ -10,8 +10,7 @@ use super::compare::Comparison;
 use super::print::description;
 use super::results::{BenchScore, Machine, Timing};
 use super::rows::Results;
-use crate::console::report::{Fault, Result};
-use crate::solver::error::ErrorKind;
+use crate::console::report::{Fault, Kind, Result};
 use crate::solver::escape::{counted, escape, excerpt};
 use curves::{Curve, Curves, Point};
 
@@ -179,6 +178,6 @@ fn svg(panels: &[Panel]) -> Result<String> {
         Ok(page.present()?)
     };
     draw_all()
-        .map_err(|cause| Fault::new(ErrorKind::Write, format!("cannot draw the plot: {cause}")))?;
+        .map_err(|cause| Fault::new(Kind::WRITE, format!("cannot draw the plot: {cause}")))?;
     Ok(text)
 }

@@ -1,24 +1,33 @@
-//! The command's error: the library's, with the file that it is about and what would help.
+//! The command's error: a cause, with the file that it is about and what would help.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use super::{Remedy, show_path};
-use crate::solver::error::{Error, ErrorKind};
+use super::{Advice, Kind, show_path};
+use crate::solver::error::{Cause, Error, ErrorKind, Place};
+use crate::solver::hardware::memory::OutOfMemory;
 
 /// The result of work that can end in a `Fault`.
 pub type Result<T> = std::result::Result<T, Fault>;
 
+/// Any error of the command. The library's `Error` converts into it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
-    pub error: Error,
+    pub kind: Kind,
+    pub cause: Box<Cause>,
     pub path: Option<PathBuf>,
-    pub remedy: Option<Box<Remedy>>,
+    pub advice: Option<Advice>,
 }
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        Fault { error, path: None, remedy: None }
+        Fault { kind: error.kind().into(), cause: error.cause, path: None, advice: None }
+    }
+}
+
+impl From<OutOfMemory> for Fault {
+    fn from(_: OutOfMemory) -> Self {
+        Fault::out_of_memory()
     }
 }
 
@@ -29,62 +38,72 @@ impl Error {
 }
 
 impl Fault {
-    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Error::new(kind, message).into()
+    pub fn new(kind: impl Into<Kind>, message: impl Into<String>) -> Self {
+        Fault { kind: kind.into(), cause: Cause::new(message), path: None, advice: None }
     }
 
     pub fn usage(message: impl Into<String>) -> Self {
-        Fault::new(ErrorKind::Usage, message)
+        Fault::new(Kind::USAGE, message)
     }
 
     pub fn out_of_memory() -> Self {
-        Error::out_of_memory().into()
+        Fault::new(Kind::OUT_OF_MEMORY, "out of memory")
     }
 
     pub fn reading(path: &Path, cause: &io::Error) -> Self {
         if cause.kind() == io::ErrorKind::OutOfMemory {
             return Fault::out_of_memory().in_file(path);
         }
-        Fault::new(ErrorKind::Read, format!("cannot read: {cause}")).in_file(path)
+        Fault::new(Kind::READ, format!("cannot read: {cause}")).in_file(path)
     }
 
     pub fn writing(path: &Path, cause: &io::Error) -> Self {
-        Fault::new(ErrorKind::Write, format!("cannot write: {cause}")).in_file(path)
+        Fault::new(Kind::WRITE, format!("cannot write: {cause}")).in_file(path)
+    }
+
+    pub fn at(mut self, place: Place) -> Self {
+        self.cause.place = Some(place);
+        self
+    }
+
+    /// Adds a clause to the end of the message.
+    pub fn and(mut self, clause: &str) -> Self {
+        self.cause.append(clause);
+        self
     }
 
     pub fn in_file(self, path: &Path) -> Self {
         Fault { path: Some(path.to_owned()), ..self }
     }
 
-    /// As `in_file`, unless it is about some file already.
+    /// Like `in_file`, but an error that already names a file keeps it.
     pub fn or_in_file(self, path: &Path) -> Self {
         if self.path.is_some() { self } else { self.in_file(path) }
     }
 
-    pub fn with_remedy(self, remedy: Remedy) -> Self {
-        Fault { remedy: Some(Box::new(remedy)), ..self }
+    pub fn with_advice(self, advice: Advice) -> Self {
+        Fault { advice: Some(advice), ..self }
     }
 
-    /// Its path, as that stands before the error.
+    /// The file's path as it is printed before the cause.
     pub fn place(&self) -> Option<String> {
-        let gap = if self.error.line().is_some() { "" } else { " " };
+        let gap = if self.cause.place.is_some() { "" } else { " " };
         Some(format!("{}:{gap}", show_path(self.path.as_ref()?)))
     }
 
-    pub fn kind(&self) -> ErrorKind {
-        self.error.kind()
+    pub fn blames_data(&self) -> bool {
+        self.kind.blames_data()
     }
 
-    /// Whether the data or the judged program is at fault, rather than the usage or the system.
-    pub fn blames_data(&self) -> bool {
-        use ErrorKind::{OutOfMemory, Read, SharedAnswer, Start, Usage, Write};
-        !matches!(self.kind(), Usage | Read | Write | Start | SharedAnswer | OutOfMemory)
+    /// Whether the text is only too large, and so may be a valid case for some other solver.
+    pub fn is_past_our_limits(&self) -> bool {
+        self.cause.is_too_large || self.kind == ErrorKind::TooLarge.into()
     }
 }
 
-/// `path:line:column: cause`, less the parts that it lacks.
+/// Prints `path:line:column: cause`, without the parts that are unknown.
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.place().unwrap_or_default(), self.error)
+        write!(f, "{}{}", self.place().unwrap_or_default(), self.cause)
     }
 }

@@ -2,50 +2,20 @@
 //!
 //! Each command's own results are typed events, which it hands to a callback.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 mod counts;
 pub mod error;
+mod kind;
 pub mod warning;
 mod wording;
 
 pub use counts::Counts;
 pub use error::{Fault, Result};
-pub use warning::{Concern, Notice};
+pub use kind::{Advice, Kind};
+pub use warning::Notice;
 pub use wording::{listed, path_text, shell_word, show_path};
-
-/// What the user could do about a fault or a warning. Only `cli::advice` knows the flags for it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Remedy {
-    Force,
-    WaitForFiles,
-    /// Give the inputs with these two extensions separate answer files.
-    PairExtensions([String; 2]),
-    Rename,
-    /// Name this file on the command line.
-    NameIt(PathBuf),
-    Root,
-    Prune,
-    Rewrite,
-    /// Write this input's answer files again.
-    Solve(PathBuf),
-    /// Give new answer files this extension.
-    Extension(&'static str),
-    OutDir,
-    OtherRanges,
-    Validate(PathBuf),
-    /// Rewrite this input in the canonical form.
-    Fix(PathBuf),
-    ShorterTimeLimit,
-    MoreRuns,
-    AcceptUnconfined,
-    /// Generate the tests of this problem again.
-    Redraw(PathBuf),
-    MoveOrDelete,
-    /// Make this kind of error a warning.
-    Allow(&'static str),
-}
 
 /// By default everything is ignored.
 pub trait Sink: Sync {

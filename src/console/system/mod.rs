@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::report::{Concern, Fault, Notice, Result, Sink};
+use super::report::{Fault, Kind, Notice, Result, Sink};
 pub use crate::solver::hardware::crew::cores;
 use crate::solver::hardware::memory::{catch_exhaustion, limit_heaps};
 
@@ -90,7 +90,7 @@ pub fn warn_of_few_descriptors(threads: usize, sink: &dyn Sink) {
             "the limit on open files lets only {most} of {threads} threads run a program at once; \
              raise it with `ulimit -n`"
         );
-        sink.warning(&Notice::new(Concern::TooManyThreads, message));
+        sink.warning(&Notice::new(Kind::TOO_MANY_THREADS, message));
     }
 }
 

@@ -25,7 +25,7 @@ use super::naming::candidates::Naming;
 use super::naming::folders::Folders;
 use super::naming::names;
 use super::volume::Volume;
-use crate::console::report::{Concern, Fault, Notice, Result, Sink, show_path};
+use crate::console::report::{Fault, Kind, Notice, Result, Sink, show_path};
 use crate::console::system;
 use patterns::Patterns;
 use role::Picker;
@@ -303,12 +303,12 @@ impl Selection {
         let gone = found.gone.iter().map(|entry| entry.path.clone());
         let notices = [
             Notice::passed_over(
-                Concern::NotAnInput,
+                Kind::NOT_AN_INPUT,
                 "listed path",
                 "not among the root's inputs",
                 unused,
             ),
-            Notice::passed_over(Concern::Gone, "listed path", "no longer there", gone),
+            Notice::passed_over(Kind::GONE, "listed path", "no longer there", gone),
         ];
         for notice in notices.iter().flatten() {
             walk.sink.warning(notice);

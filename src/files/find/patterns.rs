@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use globset::{GlobBuilder, GlobSet};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::console::report::{Concern, Fault, Notice, Result, Sink};
+use crate::console::report::{Fault, Kind, Notice, Result, Sink};
 use crate::files::Entry;
 use crate::files::disk::openable;
 use crate::files::naming::folders::Folders;
@@ -97,7 +97,7 @@ impl Patterns {
             }
             if pattern.text.contains('/') {
                 let message = format!("the pattern `{}` matches nothing", escape(&pattern.text));
-                sink.warning(&Notice::new(Concern::UnmatchedPattern, message));
+                sink.warning(&Notice::new(Kind::UNMATCHED_PATTERN, message));
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::role::{self, Picker};
 use super::walk::Walked;
-use crate::console::report::{Concern, Fault, Notice, Remedy, Sink, listed, show_path};
+use crate::console::report::{Advice, Fault, Kind, Notice, Sink, listed, show_path};
 use crate::files::archive::is_archive_name;
 use crate::files::naming::names;
 use crate::files::naming::words::{self, Side};
@@ -24,35 +24,32 @@ pub fn warn(walked: &Walked, picker: Picker, sink: &dyn Sink) {
         walked.inputs.iter().map(|input| input.path.extension()).collect()
     };
     let other =
-        |entry: &Entry| concern(entry, picker, extensions.contains(&entry.path.extension()));
+        |entry: &Entry| warning_kind(entry, picker, extensions.contains(&entry.path.extension()));
     let answer =
-        |entry: &Entry| is_misnamed_case(entry, picker).then_some(Concern::CaseAmongAnswers);
+        |entry: &Entry| is_misnamed_case(entry, picker).then_some(Kind::CASE_AMONG_ANSWERS);
     let others = walked.others.par_iter().filter_map(|entry| Some((other(entry)?, entry)));
     let answers = walked.answers.par_iter().filter_map(|entry| Some((answer(entry)?, entry)));
-    let missed: Vec<(Concern, &Entry)> = others.chain(answers).collect();
+    let missed: Vec<(Kind, &Entry)> = others.chain(answers).collect();
 
-    let of_kind = |kind: Concern| {
-        missed.iter().filter(move |(concern, _)| *concern == kind).map(|&(_, entry)| entry)
-    };
-    let name = |kind: Concern, noun: &str, why: &str| {
+    let of_kind =
+        |kind: Kind| missed.iter().filter(move |(own, _)| *own == kind).map(|&(_, entry)| entry);
+    let name = |kind: Kind, noun: &str, why: &str| {
         Notice::passed_over(kind, noun, why, of_kind(kind).map(|entry| entry.path.clone()))
     };
-    let like_a_case = if of_kind(Concern::UnpickedCase).count() == 1 {
+    let like_a_case = if of_kind(Kind::UNPICKED_CASE).count() == 1 {
         "that begins like a case"
     } else {
         "that begin like a case"
     };
     let notices = [
-        name(Concern::UnpickedCase, "file", like_a_case).map(|notice| Notice {
-            remedy: Some(Remedy::NameIt(notice.paths[0].clone())),
-            ..notice
-        }),
-        name(Concern::UnpickedFile, "file", "named like a test"),
-        name(Concern::CaseAmongAnswers, "case", "with an answer's name or place"),
-        name(Concern::UnopenedArchive, "archive", "that a walk does not open"),
-        name(Concern::Unreadable, "file", "that cannot be read"),
+        name(Kind::UNPICKED_CASE, "file", like_a_case)
+            .map(|notice| Notice { advice: Some(Advice::name_it(&notice.paths[0])), ..notice }),
+        name(Kind::UNPICKED_FILE, "file", "named like a test"),
+        name(Kind::CASE_AMONG_ANSWERS, "case", "with an answer's name or place"),
+        name(Kind::UNOPENED_ARCHIVE, "archive", "that a walk does not open"),
+        name(Kind::UNREADABLE, "file", "that cannot be read"),
         Notice::passed_over(
-            Concern::SecondLink,
+            Kind::SECOND_LINK,
             "link",
             "to a folder that is reached another way",
             walked.second_links.iter().cloned(),
@@ -63,36 +60,36 @@ pub fn warn(walked: &Walked, picker: Picker, sink: &dyn Sink) {
     }
     for folder in &walked.invalid_folders {
         let message = "passed over, since a Kattis package keeps its invalid tests here";
-        sink.warning(&Notice::about(Concern::InvalidTests, folder, message));
+        sink.warning(&Notice::about(Kind::INVALID_TESTS, folder, message));
     }
 }
 
 /// `is_like_inputs` says whether some input has the file's extension.
-fn concern(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<Concern> {
+fn warning_kind(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<Kind> {
     if is_archive_name(entry.name()) {
-        return Some(Concern::UnopenedArchive);
+        return Some(Kind::UNOPENED_ARCHIVE);
     }
     // What a pattern does not pick, the user asked to leave.
     if picker.patterns.do_the_picking() {
         return None;
     }
     if names::is_hidden(entry.name()) {
-        return Some(Concern::UnpickedFile);
+        return Some(Kind::UNPICKED_FILE);
     }
     let extension = Path::new(names::without_gz(entry.name())).extension().unwrap_or_default();
     let has_input_word = || words::has_word(entry.below_root().as_os_str(), Side::Input);
     match read::sniff_file(entry) {
-        Err(_) => Some(Concern::Unreadable),
-        Ok(Holds::Case) if names::is_backup(entry.name()) => Some(Concern::UnpickedFile),
+        Err(_) => Some(Kind::UNREADABLE),
+        Ok(Holds::Case) if names::is_backup(entry.name()) => Some(Kind::UNPICKED_FILE),
         Ok(_) if names::is_backup(entry.name()) => None,
-        Ok(Holds::Case) => Some(Concern::UnpickedCase),
+        Ok(Holds::Case) => Some(Kind::UNPICKED_CASE),
         // A source file or a README may quote a case without being a test.
         Ok(Holds::CaseAmongNotes)
             if is_like_inputs || names::is_one_of(extension, &["", "txt"]) =>
         {
-            Some(Concern::UnpickedCase)
+            Some(Kind::UNPICKED_CASE)
         }
-        Ok(_) => (is_like_inputs && has_input_word()).then_some(Concern::UnpickedFile),
+        Ok(_) => (is_like_inputs && has_input_word()).then_some(Kind::UNPICKED_FILE),
     }
 }
 
@@ -127,9 +124,9 @@ pub fn no_input(walked: &Walked, picker: Picker) -> Fault {
     let fault = Fault::usage(format!(
         "no input here: {passed_over}. An input begins with a case, or has a name such as X.in"
     ));
-    let is_case = |file: &&Entry| concern(file, picker, false) == Some(Concern::UnpickedCase);
+    let is_case = |file: &&Entry| warning_kind(file, picker, false) == Some(Kind::UNPICKED_CASE);
     match walked.others.iter().find(is_case) {
-        Some(file) => fault.with_remedy(Remedy::NameIt(file.path.clone())),
+        Some(file) => fault.with_advice(Advice::name_it(&file.path)),
         None => fault,
     }
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::order;
 use super::role::{self, FolderRole, Picker, Role};
 use super::scope::Scope;
-use crate::console::report::{Fault, Sink, show_path};
+use crate::console::report::{Fault, Kind, Sink, show_path};
 use crate::console::system::most_open_jobs;
 use crate::files::Entry;
 use crate::files::disk::FileKind;
@@ -20,7 +20,6 @@ use crate::files::naming::folders::{Folder, Folders};
 use crate::files::naming::names;
 use crate::files::naming::owners::Owners;
 use crate::files::volume::Volume;
-use crate::solver::error::ErrorKind;
 
 /// A smaller folder is indexed sooner than another thread wakes.
 const INDEX_EARLY_FROM: usize = 1024;
@@ -223,7 +222,7 @@ impl<'a> Walker<'a> {
             Role::Other => self.walked.others.push(entry),
             Role::Input | Role::Candidate if entry.is_stream() => {
                 let cause = "not a regular file: a pipe or device is read only if it is named";
-                self.walked.errors.push(Fault::new(ErrorKind::Read, cause).in_file(&entry.path));
+                self.walked.errors.push(Fault::new(Kind::READ, cause).in_file(&entry.path));
             }
             Role::Input => self.walked.inputs.push(entry),
             Role::Candidate => {

@@ -27,11 +27,10 @@ use super::candidates::{self, Claim, Ground, Naming, Strength, way_down};
 use super::folders::{Folder, Folders, Located};
 use super::words::Side;
 use super::{names, rules};
-use crate::console::report::{Fault, Remedy, Result, show_path};
+use crate::console::report::{Advice, Fault, Kind, Result, show_path};
 use crate::files::read::text::Holds;
 use crate::files::volume::Volume;
 use crate::files::{Entry, is_gz, listing, read};
-use crate::solver::error::ErrorKind;
 
 /// An input's answer files, of which there is at least one.
 pub type Targets = Result<Box<[Entry]>>;
@@ -213,7 +212,7 @@ impl<'a> Owners<'a> {
                 None if out_dir.is_some_and(|top| !file.folder.real.starts_with(&top.real)) => {
                     let folder = show_path(&file.folder.path);
                     let cause = format!("{folder} is a link that leads outside the out-dir");
-                    return Err(Fault::new(ErrorKind::Write, cause).in_file(&entry.path));
+                    return Err(Fault::new(Kind::WRITE, cause).in_file(&entry.path));
                 }
                 None => files.push(file.entry()),
             }
@@ -288,19 +287,19 @@ impl<'a> Owners<'a> {
             let extension = Path::new(names::without_gz(entry.name())).extension()?.to_str()?;
             extension.chars().all(char::is_alphanumeric).then(|| extension.to_owned())
         };
-        let remedy = match extension(input).zip(extension(rival)) {
+        let advice = match extension(input).zip(extension(rival)) {
             // No rule can separate two inputs of one name, which meet only in an out-dir.
-            _ if rival.name() == input.name() && ground != Ground::Itself => Remedy::Root,
+            _ if rival.name() == input.name() && ground != Ground::Itself => Advice::ROOT,
             Some((own, other))
                 if ground == Ground::Stem
                     && self.naming.pairs.is_empty()
                     && !own.eq_ignore_ascii_case(&other) =>
             {
-                Remedy::PairExtensions([own, other])
+                Advice::pair_extensions([own, other])
             }
-            _ => Remedy::Rename,
+            _ => Advice::RENAME,
         };
-        Fault::new(ErrorKind::SharedAnswer, cause).in_file(&input.path).with_remedy(remedy)
+        Fault::new(Kind::SHARED_ANSWER, cause).in_file(&input.path).with_advice(advice)
     }
 
     /// The claims on a file, the strongest first.

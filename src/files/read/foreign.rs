@@ -1,8 +1,7 @@
 //! Archives that are not read, called what they are.
 
-use crate::console::report::Fault;
+use crate::console::report::{Fault, Kind};
 use crate::files::archive;
-use crate::solver::error::ErrorKind;
 
 /// Where a magic number stands, what it is, and what it marks.
 const KINDS: [(usize, &[u8], &str); 9] = [
@@ -33,5 +32,5 @@ pub fn explain(fault: Fault, bytes: &[u8]) -> Fault {
         } else {
             return fault;
         };
-    Fault::new(ErrorKind::Read, cause)
+    Fault::new(Kind::READ, cause)
 }

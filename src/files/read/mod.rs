@@ -15,8 +15,7 @@ use memmap2::{Mmap, MmapOptions};
 use super::archive::Archive;
 use super::volume::Volume;
 use super::{Entry, disk};
-use crate::console::report::{Fault, Remedy, Result};
-use crate::solver::error::ErrorKind;
+use crate::console::report::{Advice, Fault, Kind, Result};
 use stream::Expect;
 use text::{Holds, check_length};
 
@@ -298,7 +297,7 @@ impl Bytes {
         if let Bytes::Mapped(map, file) = self
             && file.metadata().is_ok_and(|now| now.len() < map.len() as u64)
         {
-            return Fault::new(ErrorKind::Read, TRUNCATED).with_remedy(Remedy::WaitForFiles);
+            return Fault::new(Kind::READ, TRUNCATED).with_advice(Advice::WAIT_FOR_FILES);
         }
         foreign::explain(error, self)
     }

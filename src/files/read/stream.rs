@@ -10,7 +10,7 @@ use tempfile::{SpooledData, SpooledTempFile};
 
 use super::foreign::explain;
 use super::text::{self, Holds, START_BYTES};
-use crate::console::report::{Fault, Result, show_path};
+use crate::console::report::{Fault, Kind, Result, show_path};
 use crate::solver::error::ErrorKind;
 
 /// A stream is kept in memory up to this length.
@@ -129,13 +129,13 @@ pub fn damaged(cause: io::Error) -> Fault {
     if cause.kind() == io::ErrorKind::OutOfMemory {
         return Fault::out_of_memory();
     }
-    Fault::new(ErrorKind::Read, format!("the compressed data is cut short or damaged: {cause}"))
+    Fault::new(Kind::READ, format!("the compressed data is cut short or damaged: {cause}"))
 }
 
 fn cannot_set_aside(cause: io::Error) -> Fault {
     let folder = std::env::temp_dir();
     Fault::new(
-        ErrorKind::Write,
+        Kind::WRITE,
         format!("cannot set this long stream aside in {}: {cause}", show_path(&folder)),
     )
 }

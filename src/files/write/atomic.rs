@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use strum::IntoStaticStr;
 
 use super::{access, scratch};
-use crate::console::report::{Concern, Fault, Notice, Remedy, Result};
+use crate::console::report::{Advice, Fault, Kind, Notice, Result};
 use crate::files::disk::{self, openable};
 
 /// What happened to a file, the most noteworthy last. The names are promised.
@@ -68,13 +68,13 @@ impl Decision {
             return Decision::Replace;
         }
         Decision::Keep(
-            kept(path, "it differs from what would be written").with_remedy(Remedy::Force),
+            kept(path, "it differs from what would be written").with_advice(Advice::FORCE),
         )
     }
 }
 
 pub fn kept(path: &Path, reason: &str) -> Notice {
-    Notice::about(Concern::Kept, path, format!("kept: {reason}"))
+    Notice::about(Kind::KEPT, path, format!("kept: {reason}"))
 }
 
 /// What writing comes to. A dry run stops at knowing this.

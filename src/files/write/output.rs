@@ -10,14 +10,13 @@ use std::sync::Arc;
 
 use super::atomic::{self, Existing};
 use super::undo::Undo;
-use crate::console::report::{Fault, Result, Sink};
+use crate::console::report::{Fault, Kind, Result, Sink};
 use crate::files::archive::Archive;
 use crate::files::naming::folders::Folders;
 use crate::files::naming::rules;
 use crate::files::read::{self, text};
 use crate::files::volume::Volume;
 use crate::files::{Entry, is_gz};
-use crate::solver::error::ErrorKind;
 
 #[derive(Clone, Copy)]
 pub enum OutputKind {
@@ -123,8 +122,7 @@ impl OutputFile {
     }
 
     pub fn refusal(&self, reason: &str) -> Fault {
-        Fault::new(ErrorKind::Write, format!("will not be replaced, since {reason}"))
-            .in_file(&self.path)
+        Fault::new(Kind::WRITE, format!("will not be replaced, since {reason}")).in_file(&self.path)
     }
 
     /// A device, a pipe, or a name for an open descriptor, such as `/dev/stdout`.

@@ -149,8 +149,7 @@ fn new_zip_name() -> String {
 }
 
 fn without_undo(fault: Fault) -> Fault {
-    let error = fault.error.and("without an undo, the files that it would hold were left alone");
-    Fault { error, ..fault }
+    fault.and("without an undo, the files that it would hold were left alone")
 }
 
 fn read(path: &Path) -> io::Result<(Vec<u8>, Metadata)> {

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::solutions::{self, companions_of, is_program, read_source};
 use super::work::{self, StudentFiles};
-use crate::console::report::{Concern, Fault, Notice, Result, Sink, listed, show_path};
+use crate::console::report::{Fault, Kind, Notice, Result, Sink, listed, show_path};
 use crate::files::Entry;
 use crate::files::disk::{FileKind, openable};
 use crate::files::find::order::compare_paths;
@@ -87,8 +87,8 @@ pub fn read_class(
     reader.add_loose_files();
     let ClassReader { mut submissions, unused, left_out, .. } = reader;
     let notices = [
-        Notice::passed_over(Concern::NotASource, "file", "that no solution uses", unused),
-        Notice::passed_over(Concern::LeftOut, "path", "that a tool made", left_out),
+        Notice::passed_over(Kind::NOT_A_SOURCE, "file", "that no solution uses", unused),
+        Notice::passed_over(Kind::LEFT_OUT, "path", "that a tool made", left_out),
     ];
     for notice in notices.iter().flatten() {
         sink.warning(notice);
@@ -193,9 +193,9 @@ impl ClassReader<'_> {
             let source = Err(solutions::why_nothing(&work, &files));
             return self.submissions.push(Submission { remark, ..Submission::new(work, source) });
         }
-        for Fault { path, error, .. } in &files.troubles {
+        for Fault { path, cause: error, .. } in &files.troubles {
             let path = path.as_deref().unwrap_or(&work.path);
-            self.sink.warning(&Notice::about(Concern::Unreadable, path, error));
+            self.sink.warning(&Notice::about(Kind::UNREADABLE, path, error));
         }
         let used = companions_of(solutions.iter());
         self.unused.extend(files.others.into_iter().filter(|path| !used.contains(path)));
@@ -226,7 +226,7 @@ impl ClassReader<'_> {
                     sources.push(source);
                 }
                 Err(fault) => {
-                    self.submissions.push(Submission::new(entry, Err(fault.error.to_string())))
+                    self.submissions.push(Submission::new(entry, Err(fault.cause.to_string())))
                 }
             }
         }
@@ -241,7 +241,7 @@ impl ClassReader<'_> {
             let files = counted(others.len(), "file");
             let message = format!("passed over {files} in no known language: {names}");
             self.sink
-                .warning(&Notice { paths: others, ..Notice::new(Concern::NotASource, message) });
+                .warning(&Notice { paths: others, ..Notice::new(Kind::NOT_A_SOURCE, message) });
         }
     }
 }

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Grade;
 use super::class::Submission;
 use crate::console::cells::{BOM, or_blank, spreadsheet, write_csv_row};
-use crate::console::report::{Fault, Remedy, Result, listed, path_text};
+use crate::console::report::{Advice, Fault, Result, listed, path_text};
 use crate::files::read::{self, text};
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::problem::export::packing::PackedName;
@@ -82,7 +82,7 @@ pub fn check_nothing_is_lost(file: &OutputFile, graded: &[&Submission]) -> Resul
     let refuse = |what: &str, names: Vec<String>| {
         let names = listed(names.iter().map(|name| escape(name)), 5);
         let reason = format!("this run would not write {what} {names}");
-        Err(file.refusal(&reason).with_remedy(Remedy::Force))
+        Err(file.refusal(&reason).with_advice(Advice::FORCE))
     };
 
     let width = rows.iter().map(Vec::len).fold(headings.len(), usize::max);

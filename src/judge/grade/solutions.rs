@@ -100,10 +100,10 @@ pub fn remark_on_links(work: &Entry, files: &StudentFiles) -> Option<String> {
 pub fn why_nothing(work: &Entry, files: &StudentFiles) -> String {
     let found = [&files.others[..], &files.left_out].concat();
     match files.troubles.first() {
-        Some(Fault { path: Some(path), error, .. }) if *path != work.path => {
+        Some(Fault { path: Some(path), cause: error, .. }) if *path != work.path => {
             format!("{}: {error}", within(work, path))
         }
-        Some(fault) => fault.error.to_string(),
+        Some(fault) => fault.cause.to_string(),
         None if !found.is_empty() => {
             let names = listed(found.iter().map(|path| within(work, path)), 3);
             format!("no source in a known language, only {names}")

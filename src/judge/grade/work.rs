@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::console::report::{Fault, Result};
+use crate::console::report::{Fault, Kind, Result};
 use crate::files::Entry;
 use crate::files::archive::{ARCHIVE_EXTENSIONS, Archive};
 use crate::files::disk::FileKind;
@@ -12,7 +12,6 @@ use crate::files::find::order::compare_paths;
 use crate::files::find::patterns::Patterns;
 use crate::files::volume::Volume;
 use crate::runner::languages::{has_extension, is_source};
-use crate::solver::error::ErrorKind;
 
 /// How many zips deep a student's work may lie, and how much those zips may come to in all.
 const DEEPEST_ZIP: usize = 3;
@@ -116,7 +115,7 @@ impl StudentFiles {
     }
 
     fn open_zip(&mut self, zip: &Entry, zips: usize, patterns: &Patterns) -> Result<()> {
-        let refuse = |cause: String| Err(Fault::new(ErrorKind::Read, cause).in_file(&zip.path));
+        let refuse = |cause: String| Err(Fault::new(Kind::READ, cause).in_file(&zip.path));
         if !has_extension(&zip.path, &["zip"]) {
             return refuse("only zip archives are opened".into());
         }

@@ -17,7 +17,7 @@ use crate::batch::solving::Solver;
 use crate::batch::task::Task;
 use crate::batch::test_set::{self, Test};
 use crate::batch::warnings::warn_of_skipped;
-use crate::console::report::{Concern, Notice, Remedy, Result, Silent, Sink};
+use crate::console::report::{Advice, Kind, Notice, Result, Silent, Sink};
 use crate::files::Entry;
 use crate::generate::suite;
 use crate::solver::escape::counted;
@@ -92,10 +92,10 @@ impl<'a> Audit<'a> {
         });
         if let Some(first) = first_unusable {
             let notice = Notice::new(
-                Concern::BeyondStatement,
+                Kind::BEYOND_STATEMENT,
                 format!("passed over {} outside the statement's limits", counted(unusable, "case")),
             );
-            sink.warning(&notice.with_remedy(Remedy::Validate(inputs[first].path.clone())));
+            sink.warning(&notice.with_advice(Advice::validate(&inputs[first].path)));
         }
         let first_catchers = earliest
             .into_iter()

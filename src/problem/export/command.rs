@@ -11,7 +11,7 @@ use super::{pack, print, read_tests, solution_check};
 use crate::console::Console;
 use crate::console::flags::{Mapping, RARE, Threads, one_of, output_path, seconds};
 use crate::console::json::Object;
-use crate::console::report::{Concern, Fault, Result, path_text, show_path};
+use crate::console::report::{Fault, Kind, Result, path_text, show_path};
 use crate::files::flags::Inputs;
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::problem::Group;
@@ -19,7 +19,6 @@ use crate::problem::review::gate::{Gate, KINDS};
 use crate::problem::review::test_set;
 use crate::problem::statement::{Scoring, html};
 use crate::runner::toolchain_check::Confinement;
-use crate::solver::error::ErrorKind;
 
 /// Pack a problem, or bare cases, into a judge's archive
 ///
@@ -54,8 +53,8 @@ pub struct ExportCommand {
     force: bool,
 
     /// Make this kind of fault in a problem a warning; may be repeated
-    #[arg(long, value_name = "KIND", value_parser = one_of(&KINDS, |(_, concern)| concern.into()))]
-    allow: Vec<(ErrorKind, Concern)>,
+    #[arg(long, value_name = "KIND", value_parser = one_of(&KINDS, Kind::name))]
+    allow: Vec<Kind>,
 
     /// Confine the problem's own solutions: where possible, always, or never
     #[arg(long, value_name = "WHEN", default_value = Confinement::Auto.name())]
@@ -78,10 +77,10 @@ impl ExportCommand {
         }
         let selection = self.inputs.selection()?;
         // A preview shows only the statement, so nothing else can stop it.
-        let is_allowed = |kind: &(ErrorKind, Concern)| {
-            self.allow.contains(kind) || self.judge.is_none() && kind.0 != ErrorKind::Statement
+        let is_allowed = |kind: &Kind| {
+            self.allow.contains(kind) || self.judge.is_none() && *kind != Kind::STATEMENT
         };
-        let allowed = KINDS.into_iter().filter(is_allowed).map(|(kind, _)| kind);
+        let allowed = KINDS.into_iter().filter(is_allowed);
         let mut gate = Gate::new(console, allowed.collect());
         let (mut found, problem) = gate.find(&selection)?;
         if problem.is_none() && self.preview.is_some() {

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::package::Package;
 use super::packing::Packing;
 use super::sites::{listed_cases, listed_needs};
-use crate::console::report::{Concern, Notice, Remedy, Result};
+use crate::console::report::{Advice, Kind, Notice, Result};
 use crate::problem::statement::{Samples, Scoring, markup};
 
 const MOST_TESTS: f64 = 100.0;
@@ -91,7 +91,7 @@ fn fit_caps(packing: &mut Packing) -> Option<f64> {
         let message = format!(
             "by default hydro takes at most {cap} {what}, and this archive has {amount:.0}"
         );
-        (amount > cap).then(|| Notice::new(Concern::JudgeLimit, message))
+        (amount > cap).then(|| Notice::new(Kind::JUDGE_LIMIT, message))
     };
     let tests = package.tests.len() as f64;
     let files = 2.0 * tests + 1.0 + package.statements.pictures.len() as f64;
@@ -101,7 +101,7 @@ fn fit_caps(packing: &mut Packing) -> Option<f64> {
     let too_long = past(summed_seconds, MOST_SUMMED_SECONDS, "seconds of summed time limits");
     let notices = [
         past(tests, MOST_TESTS, "tests"),
-        too_long.map(|notice| notice.with_remedy(Remedy::ShorterTimeLimit)),
+        too_long.map(|notice| notice.with_advice(Advice::SHORTER_TIME_LIMIT)),
         past(files, MOST_FILES, "files from a user who is not an admin"),
         past((bytes >> 20) as f64, MOST_MEGABYTES_OF_FILES, "MB of tests, which `sharks` limits"),
         past(memory, MOST_MEGABYTES_OF_MEMORY, "MB as a `memory_limit`"),

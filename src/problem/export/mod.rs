@@ -23,12 +23,11 @@ use crate::batch::task::Task;
 use crate::batch::test_set::{Test, take_tests};
 use crate::batch::warnings::InputWarnings;
 use crate::batch::{answer_file, jobs};
-use crate::console::report::{Concern, Fault, Notice, Result, Sink, shell_word};
+use crate::console::report::{Fault, Kind, Notice, Result, Sink, shell_word};
 use crate::files::find::Found;
 use crate::files::naming::candidates::Naming;
 use crate::files::naming::owners::Owners;
 use crate::solver::case::limits::STATEMENT;
-use crate::solver::error::ErrorKind;
 use layouts::{JudgeLayout, Platform};
 use package::Package;
 use packing::Packing;
@@ -52,7 +51,7 @@ pub fn read_tests(
             if let Some(problem) = problem {
                 problem
                     .check_limits(path, case)
-                    .map_err(|fault| fault.with_remedy(problem.remedy_for(path)))?;
+                    .map_err(|fault| fault.with_advice(problem.advice_for(path)))?;
             } else if let Some(breach) = case.beyond(&STATEMENT) {
                 let cause = format!("case {number} is outside the statement's limits: {breach}");
                 return Err(Fault::new(breach.kind(), cause).in_file(path));
@@ -78,7 +77,7 @@ pub fn read_tests(
                     answer_file::first_few(solved.answers.text()),
                     shell_word(&inputs[index].path)
                 );
-                sink.error(&Fault::new(ErrorKind::StaleAnswer, cause).in_file(&file.path));
+                sink.error(&Fault::new(Kind::STALE_ANSWER, cause).in_file(&file.path));
             }
             all.extend(tests);
             ControlFlow::Continue(())
@@ -98,7 +97,7 @@ pub fn pack<'a>(
     if !zip.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         let message =
             "this will be a zip archive, whatever its name; a judge will expect it to end in .zip";
-        sink.warning(&Notice::about(Concern::ArchiveName, zip, message));
+        sink.warning(&Notice::about(Kind::ARCHIVE_NAME, zip, message));
     }
     let mut packing = Packing::new(package, layout, sink);
     match layout.platform {
@@ -119,7 +118,7 @@ pub fn pack<'a>(
             "the package's folder is `{name}`, which may hold only a-z and 0-9; name the zip \
              {name}.zip to match"
         );
-        sink.warning(&Notice::new(Concern::ArchiveName, message));
+        sink.warning(&Notice::new(Kind::ARCHIVE_NAME, message));
     }
     Ok(packing)
 }

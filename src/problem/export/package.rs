@@ -11,14 +11,13 @@ use uuid::Uuid;
 use super::layouts::{JudgeLayout, Platform};
 use crate::batch::fingerprint::Fingerprint;
 use crate::batch::test_set::{self, Test};
-use crate::console::report::{Concern, Fault, Notice, Remedy, Result, Sink, shell_word};
+use crate::console::report::{Fault, Kind, Notice, Result, Sink};
 use crate::problem::review::solutions;
 use crate::problem::settings::ProblemSettings;
 use crate::problem::statement::{Samples, Scoring, Statement, Statements};
 use crate::problem::{Group, Problem, limits, plain_name, test_generation};
 use crate::runner::build::BuildParts;
 use crate::runner::source::Source;
-use crate::solver::error::ErrorKind;
 use crate::solver::escape::counted;
 
 pub struct Package {
@@ -66,7 +65,7 @@ impl Package {
             settings.memory_limit_mb = most;
             let message =
                 format!("this judge takes a `memory_limit` of at most {most}, so it gets that");
-            sink.warning(&Notice::new(Concern::JudgeLimit, message));
+            sink.warning(&Notice::new(Kind::JUDGE_LIMIT, message));
         }
         limits::too_large(&settings.limits).inspect(|notice| sink.warning(notice));
         warn_of_duplicates(&all.iter().collect::<Vec<_>>(), sink);
@@ -75,13 +74,9 @@ impl Package {
         for test in samples.extract_if(.., |test| test.case.beyond(&settings.limits).is_some()) {
             let cause = format!(
                 "this sample is outside the limits of every subtask, so it would not be packed; {}",
-                match problem.remedy_for(&test.path) {
-                    Remedy::Redraw(dir) =>
-                        format!("run `fishking init {} --redraw`", shell_word(&dir)),
-                    _ => "move this file, or delete it".into(),
-                }
+                problem.advice_for(&test.path)
             );
-            sink.error(&Fault::new(ErrorKind::UnpickedCase, cause).in_file(&test.path));
+            sink.error(&Fault::new(Kind::UNPICKED_CASE, cause).in_file(&test.path));
         }
         let platform = layout.map(|layout| layout.platform);
         if samples.is_empty() && platform == Some(Platform::Qduoj) {
@@ -92,7 +87,7 @@ impl Package {
                     .take(1),
             );
             let message = "QDUOJ shows no problem without a sample, so one of fishking's is added";
-            sink.warning(&Notice::new(Concern::JudgeLimit, message));
+            sink.warning(&Notice::new(Kind::JUDGE_LIMIT, message));
         }
         let sources = if layout.is_some() { solutions::read_sources(problem)? } else { Vec::new() };
 
@@ -133,7 +128,7 @@ impl Package {
             let judge = layout.name;
             let message =
                 format!("a {judge} archive has no place for a time limit; set it on the judge");
-            sink.warning(&Notice::new(Concern::JudgeLimit, message));
+            sink.warning(&Notice::new(Kind::JUDGE_LIMIT, message));
         }
 
         let mut settings = ProblemSettings::parse(&ProblemSettings::default_text(0))?;
@@ -289,6 +284,6 @@ fn warn_of_duplicates(tests: &[&Test], sink: &dyn Sink) {
         let count = counted(repeats.len(), "duplicate case");
         let more = if repeats.len() > 1 { ", and so on" } else { "" };
         let message = format!("{count}: {later} is the same as {earlier}{more}");
-        sink.warning(&Notice::new(Concern::DuplicateCase, message));
+        sink.warning(&Notice::new(Kind::DUPLICATE_CASE, message));
     }
 }

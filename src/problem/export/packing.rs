@@ -10,13 +10,12 @@ use super::layouts::{JudgeLayout, Platform};
 use super::package::{Package, SecretTest, sample_name};
 use crate::batch::answers::Answers;
 use crate::batch::test_set::Test;
-use crate::console::report::{Fault, Result, Sink};
+use crate::console::report::{Fault, Kind, Result, Sink};
 use crate::files::Entry;
 use crate::files::write::atomic::{self, Decision, Written};
 use crate::files::write::output::{OutputKind, is_same_file};
 use crate::problem::statement::image::is_on_the_web;
 use crate::problem::statement::{self, Samples, Scoring, Statement, markup};
-use crate::solver::error::ErrorKind;
 use crate::solver::escape::{escape, excerpt};
 
 pub struct Packing<'a> {
@@ -79,7 +78,7 @@ impl<'a> Packing<'a> {
 
     pub fn add_yaml(&mut self, path: impl Into<String>, value: Value) -> Result<()> {
         let text = serde_saphyr::to_string(&value)
-            .map_err(|cause| Fault::new(ErrorKind::Write, format!("cannot write YAML: {cause}")))?;
+            .map_err(|cause| Fault::new(Kind::WRITE, format!("cannot write YAML: {cause}")))?;
         self.add(path, text);
         Ok(())
     }
@@ -104,7 +103,7 @@ impl<'a> Packing<'a> {
             escape(&format!("{} would lose {what}; {advice}", self.layout.name)).into_owned();
         if !self.refusals.contains(&cause) {
             let path = self.package.folder.join(statement::file_name(language));
-            self.sink.error(&Fault::new(ErrorKind::Statement, &cause).in_file(&path));
+            self.sink.error(&Fault::new(Kind::STATEMENT, &cause).in_file(&path));
             self.refusals.push(cause);
         }
     }

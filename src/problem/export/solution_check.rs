@@ -6,7 +6,7 @@ use super::hydro;
 use super::layouts::{JudgeLayout, Platform};
 use super::package::Package;
 use crate::batch::test_set::Test;
-use crate::console::report::{Concern, Fault, Notice, Result, Sink};
+use crate::console::report::{Fault, Kind, Notice, Result, Sink};
 use crate::problem::Problem;
 use crate::problem::review::gate::Gate;
 use crate::problem::review::solution_run::time_limit_for;
@@ -15,7 +15,6 @@ use crate::runner::build::{AskedLimits, BuildParts};
 use crate::runner::toolchain_check::Confinement;
 use crate::solver::case::{Case, Shark};
 use crate::solver::engine::{self, Engine};
-use crate::solver::error::ErrorKind;
 
 /// What `programs/solution.cpp` takes, in seconds: see `docs/performance.md`. A move is dearer once
 /// the board has outgrown the cache.
@@ -53,9 +52,9 @@ pub fn check(
     let runner = SolutionRunner { problem, limits, time_rule, confinement, sink: gate };
     let results = match runner.run(&package.sources, &tests) {
         Ok(results) => results,
-        Err(fault) if gate.allows(ErrorKind::SolutionFails) => {
+        Err(fault) if gate.allows(Kind::SOLUTION_FAILS) => {
             let cause = format!("the solutions were not checked: {fault}");
-            gate.error(&Fault::new(ErrorKind::SolutionFails, cause));
+            gate.error(&Fault::new(Kind::SOLUTION_FAILS, cause));
             return Ok(Vec::new());
         }
         Err(fault) => return Err(fault),
@@ -63,7 +62,7 @@ pub fn check(
     for (result, source) in results.iter().zip(&package.sources) {
         if let Some(mismatch) = result.mismatch() {
             let cause = format!("it {mismatch}; change it, its `points` or `time_limit`");
-            gate.error(&Fault::new(ErrorKind::SolutionFails, cause).in_file(&source.entry.path));
+            gate.error(&Fault::new(Kind::SOLUTION_FAILS, cause).in_file(&source.entry.path));
         }
     }
     if let Some(slowest) = slowest_full(&results)
@@ -76,7 +75,7 @@ pub fn check(
              that: {} s",
             time_limit_for(slowest)
         );
-        gate.warning(&Notice::new(Concern::JudgeLimit, message));
+        gate.warning(&Notice::new(Kind::JUDGE_LIMIT, message));
     }
     Ok(results.into_iter().map(|result| result.tryout.parts).collect())
 }
@@ -106,7 +105,7 @@ fn estimate_ours(tests: &[&Test], time_limit: f64, gate: &Gate) -> f64 {
                  raise `time_limit`, or declare a faster [[solution]]",
                 test.case.sharks().len()
             );
-            gate.error(&Fault::new(ErrorKind::SolutionFails, cause).in_file(&test.path));
+            gate.error(&Fault::new(Kind::SOLUTION_FAILS, cause).in_file(&test.path));
         }
     }
     slowest

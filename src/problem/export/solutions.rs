@@ -7,9 +7,8 @@ use serde_json::{Map, json};
 use super::entry_point;
 use super::layouts::Platform;
 use super::packing::Packing;
-use crate::console::report::{Fault, Result, show_path};
+use crate::console::report::{Fault, Kind, Result, show_path};
 use crate::runner::source::Source;
-use crate::solver::error::ErrorKind;
 
 pub fn add(packing: &mut Packing) -> Result<()> {
     let package = packing.package;
@@ -37,7 +36,7 @@ pub fn add(packing: &mut Packing) -> Result<()> {
         let files = entry_point::files(source, package.builds.get(index));
         if let Some(obstacle) = obstacle(&files, platform) {
             let cause = format!("{} could not run it, since {obstacle}", packing.layout.name);
-            let fault = Fault::new(ErrorKind::SolutionFails, cause);
+            let fault = Fault::new(Kind::SOLUTION_FAILS, cause);
             packing.sink.error(&fault.in_file(&source.entry.path));
         }
         let mut expected = Map::new();

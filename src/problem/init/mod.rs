@@ -12,14 +12,14 @@ use super::lock_file::{LOCK_FILE, Lock, fingerprint};
 use super::review::gate::Gate;
 use super::review::test_set::{check_coverage, check_is_current};
 use super::settings::ProblemSettings;
-use super::{Group, Problem, SETTINGS_FILE, limits, statement, test_generation};
+use super::{Group, Problem, limits, statement, test_generation};
 use crate::batch::answer_file::FileResult;
 use crate::batch::solving::Solver;
 use crate::batch::test_set;
-use crate::console::report::{Concern, Fault, Notice, Result, Silent, Sink};
+use crate::console::report::{Fault, Kind, Notice, Result, Silent, Sink};
 use crate::files::find::Selection;
 use crate::files::write::atomic::{self, Decision, Written};
-use crate::files::{Entry, folder_lock};
+use crate::files::{Entry, SETTINGS_FILE, folder_lock};
 use crate::generate::case_writer::{CaseEvent, CaseWriter, Cases};
 use crate::problem;
 use stock::{Origin, Stock};
@@ -61,7 +61,7 @@ pub fn init(
     if given_seed.is_some_and(|given| given != seed) {
         let holder = if problem.settings.seed.is_some() { SETTINGS_FILE } else { LOCK_FILE };
         let message = "its own seed is used, not the given one";
-        sink.warning(&Notice::about(Concern::UnusedFlag, &dir.join(holder), message));
+        sink.warning(&Notice::about(Kind::UNUSED_FLAG, &dir.join(holder), message));
     }
     limits::too_large(&problem.settings.limits).inspect(|notice| sink.warning(notice));
     let drawn = generated::all(&problem, seed, sink)?;
@@ -156,13 +156,12 @@ fn warn_of_kept_tests(
     problem: &Problem,
     sink: &dyn Sink,
 ) {
-    let passed_over = |concern: Concern, why: &str, paths: Vec<PathBuf>| {
-        Notice::passed_over(concern, "test", why, paths)
-    };
+    let passed_over =
+        |kind: Kind, why: &str, paths: Vec<PathBuf>| Notice::passed_over(kind, "test", why, paths);
     if redraws {
         let why = "that init did not draw, or that you edited, and so kept";
         let others = stock.paths(|test| test.origin == Origin::Other);
-        passed_over(Concern::Kept, why, others).inspect(|notice| sink.warning(notice));
+        passed_over(Kind::KEPT, why, others).inspect(|notice| sink.warning(notice));
     } else {
         // Where the lock proves that tests are stale, the review says so instead.
         let why = "that may come from another seed or other settings, and added none beside them";
@@ -171,14 +170,14 @@ fn warn_of_kept_tests(
                 && stock.in_group(group).all(|own| own.origin != Origin::Outdated)
         };
         let old = stock.paths(|test| test.group.is_some_and(is_unproven));
-        if let Some(notice) = passed_over(Concern::BeyondSubtask, why, old) {
-            sink.warning(&notice.with_remedy(problem.redraw()));
+        if let Some(notice) = passed_over(Kind::BEYOND_SUBTASK, why, old) {
+            sink.warning(&notice.with_advice(problem.redraw()));
         }
     }
     let why =
         format!("outside the limits or subtasks of {SETTINGS_FILE}, for you to move or remove");
     let misfits = stock.paths(|test| test.origin == Origin::Other && !test.fits);
-    passed_over(Concern::BeyondSubtask, &why, misfits).inspect(|notice| sink.warning(notice));
+    passed_over(Kind::BEYOND_SUBTASK, &why, misfits).inspect(|notice| sink.warning(notice));
 }
 
 /// Writes a file, unless one is there.
@@ -241,7 +240,7 @@ fn write_tests<'a>(
         let CaseEvent::File(FileResult { path, written, .. }) = event else { return };
         if let Written::Kept(_) = written {
             let message = "this is in the way of a drawn test; remove it, and run init again";
-            sink.warning(&Notice::about(Concern::Kept, path, message));
+            sink.warning(&Notice::about(Kind::KEPT, path, message));
         }
         on_event(InitEvent::File(path, written));
     })

@@ -5,25 +5,24 @@
 
 use parking_lot::Mutex;
 
-use crate::console::report::{Concern, Fault, Notice, Remedy, Result, Sink};
+use crate::console::report::{Advice, Fault, Kind, Notice, Result, Sink};
 use crate::files::find::{Found, Selection};
 use crate::problem::{self, Problem, TESTS_FOLDER};
-use crate::solver::error::ErrorKind;
 
-/// Each kind of error, and the warning of the same name that it becomes.
-pub const KINDS: [(ErrorKind, Concern); 7] = [
-    (ErrorKind::StaleTests, Concern::StaleTests),
-    (ErrorKind::UnreachedLimit, Concern::UnreachedLimit),
-    (ErrorKind::OneAnswer, Concern::OneAnswer),
-    (ErrorKind::StaleAnswer, Concern::StaleAnswer),
-    (ErrorKind::UnpickedCase, Concern::UnpickedCase),
-    (ErrorKind::SolutionFails, Concern::SolutionFails),
-    (ErrorKind::Statement, Concern::Statement),
+/// The kinds of error that can be allowed, and then become warnings.
+pub const KINDS: [Kind; 7] = [
+    Kind::STALE_TESTS,
+    Kind::UNREACHED_LIMIT,
+    Kind::ONE_ANSWER,
+    Kind::STALE_ANSWER,
+    Kind::UNPICKED_CASE,
+    Kind::SOLUTION_FAILS,
+    Kind::STATEMENT,
 ];
 
 pub struct Gate<'a> {
     sink: &'a dyn Sink,
-    allowed: Vec<ErrorKind>,
+    allowed: Vec<Kind>,
 }
 
 /// Keeps what a walk reports, until it is known whether that is about a problem.
@@ -44,16 +43,16 @@ impl Sink for Held {
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(sink: &'a dyn Sink, allowed: Vec<ErrorKind>) -> Self {
+    pub fn new(sink: &'a dyn Sink, allowed: Vec<Kind>) -> Self {
         Gate { sink, allowed }
     }
 
     /// A gate that turns every finding into a warning.
     pub fn open(sink: &'a dyn Sink) -> Self {
-        Gate::new(sink, KINDS.map(|(kind, _)| kind).into())
+        Gate::new(sink, KINDS.into())
     }
 
-    pub fn allows(&self, kind: ErrorKind) -> bool {
+    pub fn allows(&self, kind: Kind) -> bool {
         self.allowed.contains(&kind)
     }
 
@@ -65,14 +64,13 @@ impl<'a> Gate<'a> {
         let problem = result.as_ref().ok().and_then(|(_, problem)| problem.as_ref());
         let tests = problem.map(|problem| problem.root.path.join(TESTS_FOLDER));
         if problem.is_none() {
-            self.allowed = KINDS.map(|(kind, _)| kind).into();
+            self.allowed = KINDS.into();
         }
 
         held.errors.into_inner().iter().for_each(|fault| self.error(fault));
         for notice in held.warnings.into_inner() {
-            use Concern::{CaseAmongAnswers, UnopenedArchive, UnpickedCase};
-            let is_case =
-                matches!(notice.concern, UnpickedCase | CaseAmongAnswers | UnopenedArchive);
+            let is_case = [Kind::UNPICKED_CASE, Kind::CASE_AMONG_ANSWERS, Kind::UNOPENED_ARCHIVE]
+                .contains(&notice.kind);
             let mut unpicked = notice.paths.clone();
             unpicked
                 .retain(|path| is_case && tests.as_ref().is_some_and(|top| path.starts_with(top)));
@@ -80,13 +78,15 @@ impl<'a> Gate<'a> {
                 self.warning(&notice);
             }
             for path in unpicked {
-                let cause = match notice.concern {
-                    UnopenedArchive => "its cases would not be packed; unpack it, or move it away",
+                let cause = match notice.kind {
+                    Kind::UNOPENED_ARCHIVE => {
+                        "its cases would not be packed; unpack it, or move it away"
+                    }
                     _ => {
                         "it holds a case, but would not be packed; name it NAME.in, or move it away"
                     }
                 };
-                self.error(&Fault::new(ErrorKind::UnpickedCase, cause).in_file(&path));
+                self.error(&Fault::new(Kind::UNPICKED_CASE, cause).in_file(&path));
             }
         }
         result
@@ -95,14 +95,15 @@ impl<'a> Gate<'a> {
 
 impl Sink for Gate<'_> {
     fn error(&self, fault: &Fault) {
-        let Some(&(kind, concern)) = KINDS.iter().find(|(kind, _)| *kind == fault.kind()) else {
+        let kind = fault.kind;
+        if !KINDS.contains(&kind) {
             return self.sink.error(fault);
-        };
+        }
         if self.allows(kind) {
             let paths = Vec::from_iter(fault.path.clone());
-            self.sink.warning(&Notice { paths, ..Notice::new(concern, fault.to_string()) });
+            self.sink.warning(&Notice { paths, ..Notice::new(kind, fault.to_string()) });
         } else {
-            self.sink.error(&fault.clone().with_remedy(Remedy::Allow(concern.into())));
+            self.sink.error(&fault.clone().with_advice(Advice::allow(kind)));
         }
     }
 

@@ -1,13 +1,12 @@
 //! Checks whether a problem's tests fit its settings, and make a solution earn its points.
 
 use crate::batch::test_set::Test;
-use crate::console::report::{Fault, Result, Sink, listed, shell_word, show_path};
+use crate::console::report::{Fault, Kind, Result, Sink, listed, shell_word, show_path};
 use crate::files::{Entry, read};
 use crate::problem::generated::{self, Generated};
 use crate::problem::lock_file::{self, Lock};
 use crate::problem::{Group, Problem, limits, test_generation};
 use crate::solver::case::Case;
-use crate::solver::error::ErrorKind;
 use crate::solver::escape::counted;
 
 /// Reports the inputs that `init` generated for other settings. `current` are the tests that the
@@ -21,8 +20,8 @@ pub fn check_is_current(
     let lock = match Lock::read(&problem.root) {
         Ok(lock) => lock,
         Err(fault) => {
-            let cause = format!("the tests cannot be checked, since {}", fault.error);
-            sink.error(&Fault { error: Fault::new(ErrorKind::StaleTests, cause).error, ..fault });
+            let cause = format!("the tests cannot be checked, since {}", fault.cause);
+            sink.error(&Fault { path: fault.path, ..Fault::new(Kind::STALE_TESTS, cause) });
             return Ok(());
         }
     };
@@ -48,7 +47,7 @@ pub fn check_is_current(
             listed(from_init.iter().map(|(input, _)| show_path(&input.path)), 3),
             shell_word(&problem.root.path)
         );
-        sink.error(&Fault::new(ErrorKind::StaleTests, cause).in_file(&problem.root.path));
+        sink.error(&Fault::new(Kind::STALE_TESTS, cause).in_file(&problem.root.path));
     }
     Ok(())
 }
@@ -59,7 +58,7 @@ pub fn check_coverage(problem: &Problem, tests: &[&Test], sink: &dyn Sink) {
         tests.iter().copied().filter(move |test| problem.group_of(&test.path) == Some(group))
     };
     for group in problem.judged_groups() {
-        let refuse = |kind: ErrorKind, cause: String| {
+        let refuse = |kind: Kind, cause: String| {
             sink.error(&Fault::new(kind, cause).in_file(&problem.folder_of(group)));
         };
         let limits = problem.limits_in(group);
@@ -84,7 +83,7 @@ pub fn check_coverage(problem: &Problem, tests: &[&Test], sink: &dyn Sink) {
                  the limits",
                 unreached.join(", ")
             );
-            refuse(ErrorKind::UnreachedLimit, cause);
+            refuse(Kind::UNREACHED_LIMIT, cause);
         }
 
         let mut answers = tests_of(group).map(|test| test.answer);
@@ -96,7 +95,7 @@ pub fn check_coverage(problem: &Problem, tests: &[&Test], sink: &dyn Sink) {
                 "all of its tests have the answer {first}, so printing that would pass; {redraw}, \
                  or add a test"
             );
-            refuse(ErrorKind::OneAnswer, cause);
+            refuse(Kind::ONE_ANSWER, cause);
         }
     }
 }

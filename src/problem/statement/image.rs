@@ -64,7 +64,7 @@ impl Picture {
             return Err("leaves the problem's folder through a link".into());
         }
         let mut bytes = read_at_most(&file, MOST_MEGABYTES)
-            .map_err(|fault| format!("is missing or unfit: {}", fault.error))?;
+            .map_err(|fault| format!("is missing or unfit: {}", fault.cause))?;
         if extension == "svg" && str::from_utf8(&bytes).is_ok() {
             bytes = with_unix_line_ends(&bytes);
         }

@@ -8,11 +8,10 @@ use super::draft::Draft;
 use super::image::{self, Picture};
 use super::{DEFAULTS, EXAMPLE, Statement, Statements, file_name, markup};
 use crate::batch::test_set::{self, Test};
-use crate::console::report::{Concern, Fault, Notice, Result, Sink};
-use crate::files::Entry;
+use crate::console::report::{Fault, Kind, Notice, Result, Sink};
+use crate::files::{Entry, SETTINGS_FILE};
 use crate::problem::settings::is_language;
-use crate::problem::{Group, Problem, SETTINGS_FILE, file_in, read_at_most, read_text};
-use crate::solver::error::ErrorKind;
+use crate::problem::{Group, Problem, file_in, read_at_most, read_text};
 use crate::solver::escape::escape;
 
 const MOST_PDF_MEGABYTES: usize = 64;
@@ -73,7 +72,7 @@ impl Statements {
                             "this may explain an earlier sample; the answer is now {}",
                             sample.answer
                         );
-                        sink.warning(&Notice::about(Concern::Statement, &path, message));
+                        sink.warning(&Notice::about(Kind::STATEMENT, &path, message));
                     }
                     explanations.insert(index, text.replace(EXAMPLE, ""));
                 }
@@ -84,10 +83,10 @@ impl Statements {
         for path in stock.iter().filter(|_| stock.len() < by_language.len()) {
             let message = "this is still fishking's own text, though another language's is not; \
                            rewrite it too, or remove it";
-            sink.warning(&Notice::about(Concern::Statement, path, message));
+            sink.warning(&Notice::about(Kind::STATEMENT, path, message));
         }
         let why = "not named SAMPLE.LANGUAGE.md for a sample and a statement that are there";
-        if let Some(notice) = Notice::passed_over(Concern::Statement, "explanation", why, unused) {
+        if let Some(notice) = Notice::passed_over(Kind::STATEMENT, "explanation", why, unused) {
             sink.warning(&notice);
         }
         Ok(Statements { by_language, pictures: reader.pictures, pdf })
@@ -140,11 +139,11 @@ impl Reader<'_> {
                     "{} is on another site, so it is not packed, and may show only as a link",
                     escape(address)
                 );
-                sink.warning(&Notice::about(Concern::Statement, path, message));
+                sink.warning(&Notice::about(Kind::STATEMENT, path, message));
             }
             let refuse = |why: String| {
                 let cause = format!("the picture `{address}` {why}");
-                first_fault = Some(draft.fault(ErrorKind::Usage, offset, &cause));
+                first_fault = Some(draft.fault(Kind::USAGE, offset, &cause));
             };
             self.add_picture(folder, address).map_err(refuse).ok()
         });
@@ -187,7 +186,7 @@ fn languages(Problem { root, settings }: &Problem, sink: &dyn Sink) -> Result<Ve
     let drafts = languages.extract_if(.., |code| !is_usual_code(code) && !settings.has_title(code));
     let paths = drafts.map(|code| root.path.join(file_name(&code)));
     let why = "whose language is no code such as `en` or `pt-BR`, and is not in [titles]";
-    if let Some(notice) = Notice::passed_over(Concern::Statement, "statement", why, paths) {
+    if let Some(notice) = Notice::passed_over(Kind::STATEMENT, "statement", why, paths) {
         sink.warning(&notice);
     }
     languages.insert(0, settings.language.clone());

@@ -32,9 +32,8 @@ use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-use crate::console::report::{Fault, Result, show_path};
+use crate::console::report::{Fault, Kind, Result, show_path};
 use crate::files::write::scratch::Directory;
-use crate::solver::error::ErrorKind;
 use capture::{Keep, Pipes};
 use clock::{Clock, LONGEST_NAP, wait_for};
 use isolation::Isolation;
@@ -119,7 +118,7 @@ impl Program {
         let folder = fresh_folder.or(own_folder.flatten()).unwrap_or(".".as_ref());
         let run = self.watch(input, folder, limits, keep_stderr).map_err(|cause| {
             let name = show_path(self.executable.as_ref());
-            Fault::new(ErrorKind::Start, format!("cannot start `{name}`: {cause}"))
+            Fault::new(Kind::START, format!("cannot start `{name}`: {cause}"))
         })?;
         Ok(Run { written_file: fresh_folder.and_then(isolation::written_file), ..run })
     }

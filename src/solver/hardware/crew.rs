@@ -184,8 +184,7 @@ mod tests {
     use std::sync::Barrier;
 
     use super::*;
-    use crate::solver::error::ErrorKind;
-    use crate::solver::hardware::memory::{catch_exhaustion, reserve};
+    use crate::solver::hardware::memory::{OutOfMemory, catch_exhaustion, reserve};
 
     fn pool(threads: usize) -> rayon::ThreadPool {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
@@ -234,7 +233,7 @@ mod tests {
                 reserve(&mut Vec::<u8>::new(), if number == failing { usize::MAX } else { 0 });
             };
             let outcome = pool.install(|| catch_exhaustion(|| map(8, Stage::Solve, 0..32, task)));
-            assert_eq!(outcome.unwrap_err().kind(), ErrorKind::OutOfMemory);
+            assert_eq!(outcome, Err(OutOfMemory));
         }
     }
 }

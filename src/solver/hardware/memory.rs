@@ -5,8 +5,6 @@
 use std::ops::{Deref, DerefMut};
 use std::panic::{self, AssertUnwindSafe};
 
-use crate::solver::error::{Error, Result};
-
 /// What a failure to allocate panics with. Passing a `Result` up through every engine and rayon job
 /// would bury them in plumbing, and would make the library's `solve` fallible.
 const OUT_OF_MEMORY: &str = "fishking ran out of memory";
@@ -18,11 +16,15 @@ pub fn is_exhaustion(payload: &dyn std::any::Any) -> bool {
     payload.downcast_ref::<&str>() == Some(&OUT_OF_MEMORY)
 }
 
+/// The system refused the memory for one of this module's arrays.
+#[derive(Debug, PartialEq, Eq)]
+pub struct OutOfMemory;
+
 /// Runs `work`, and turns a failure to allocate one of this module's arrays into an error.
-pub fn catch_exhaustion<T>(work: impl FnOnce() -> T) -> Result<T> {
+pub fn catch_exhaustion<T>(work: impl FnOnce() -> T) -> Result<T, OutOfMemory> {
     match panic::catch_unwind(AssertUnwindSafe(work)) {
         Ok(value) => Ok(value),
-        Err(payload) if is_exhaustion(&*payload) => Err(Error::out_of_memory()),
+        Err(payload) if is_exhaustion(&*payload) => Err(OutOfMemory),
         Err(payload) => panic::resume_unwind(payload),
     }
 }

@@ -43,22 +43,18 @@ pub fn check(text: &[u8], limits: &Limits) -> Result<()> {
         let row = cursor.number(Field::Row, board)?;
         let col = cursor.number(Field::Col, board)?;
         if let Some(earlier) = cell_lines.insert((row, col), start.line) {
-            let cause = format!(
-                "two sharks start in one cell (row {row}, column {col}): on line {earlier} and \
-                 on line {}",
-                start.line
-            );
-            return Err(Error::new(ErrorKind::SharedCell, cause).at(start));
+            let cause = format!("two sharks start in one cell (row {row}, column {col})");
+            let error = Error::new(ErrorKind::SharedCell, cause);
+            return Err(error.at(start).conflicting_with_line(earlier));
         }
         cursor.number(Field::Speed, board)?;
         cursor.number(Field::Direction, board)?;
         let size_at = cursor.place;
         let size = cursor.number(Field::Size, board)?;
         if let Some(earlier) = size_lines.insert(size, start.line) {
-            let cause = format!(
-                "sizes must all differ, but the shark on line {earlier} also has size {size}"
-            );
-            return Err(Error::new(ErrorKind::EqualSizes, cause).at(size_at));
+            let cause = format!("sizes must all differ, but two sharks have size {size}");
+            let error = Error::new(ErrorKind::EqualSizes, cause);
+            return Err(error.at(size_at).conflicting_with_line(earlier));
         }
     }
     match cursor.rest {

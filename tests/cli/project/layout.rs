@@ -10,11 +10,11 @@ const LAYERS: [&str; 12] = [
 const FILE_LAYERS: [&str; 10] =
     ["disk", "listing", "archive", "volume", "entry", "read", "naming", "lock", "find", "write"];
 
-fn root() -> &'static Path {
+pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-fn files_below(path: &Path) -> Vec<PathBuf> {
+pub fn files_below(path: &Path) -> Vec<PathBuf> {
     match std::fs::read_dir(path) {
         Ok(children) => children.flat_map(|child| files_below(&child.unwrap().path())).collect(),
         Err(_) => vec![path.to_owned()],

@@ -200,28 +200,22 @@ fn every_error_kind_keeps_its_name() {
         TooLarge,
         NotCanonical,
         EqualSizes,
-        WrongAnswer,
-        Disagreement,
-        Usage,
         Read,
-        Write,
-        Start,
-        SharedAnswer,
-        OutOfMemory,
-        UnreachedLimit,
-        OneAnswer,
-        StaleAnswer,
-        UnpickedCase,
-        SolutionFails,
-        Statement,
-        StaleTests,
     ];
     let documented = rows_after("### Errors").flat_map(|(kinds, _)| code_words(kinds));
-    let mut documented = Vec::from_iter(documented);
-    let mut names = kinds.map(|kind| serde_json::json!(kind).as_str().unwrap().to_owned());
-    documented.sort();
-    names.sort();
-    assert_eq!(documented, names);
+    let documented = Vec::from_iter(documented);
+    for kind in kinds {
+        assert!(documented.contains(&kind.into()), "{kind:?}");
+    }
+    // The kinds that only the command has are constants, in several folders.
+    let sources = super::layout::files_below(&super::layout::root().join("src"));
+    let sources: String = sources.iter().flat_map(std::fs::read_to_string).collect();
+    for name in documented {
+        let is_a_constant = ["new", "not_about_data"]
+            .iter()
+            .any(|how| sources.contains(&format!("{how}(\"{name}\")")));
+        assert!(is_a_constant || kinds.map(<&str>::from).contains(&name), "{name}");
+    }
 }
 
 /// Most of this is checked by compiling it.

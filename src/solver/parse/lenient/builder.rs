@@ -65,13 +65,10 @@ impl<'a> Builder<'a> {
         let sharks = SharkArrays::from_numbers(sharks.into_iter());
         Case::from_checked(board, sharks, InstructionSet::chosen(), 1).map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
-            let earlier = lines[first];
-            let later = lines[second];
-            let cause = format!(
-                "two sharks start in one cell (row {row}, column {col}): on line {earlier} and \
-                 on line {later}"
-            );
-            Error::new(ErrorKind::SharedCell, cause).at(Place { line: later as usize, column: 1 })
+            let cause = format!("two sharks start in one cell (row {row}, column {col})");
+            Error::new(ErrorKind::SharedCell, cause)
+                .at(Place { line: lines[second] as usize, column: 1 })
+                .conflicting_with_line(lines[first] as usize)
         })
     }
 }
