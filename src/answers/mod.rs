@@ -2,9 +2,10 @@
 
 pub mod absence;
 pub mod check;
+pub mod flags;
+pub mod json;
 mod kinds;
 pub mod orphans;
 pub mod plan;
-pub mod print;
 pub mod solve;
 pub mod validate;

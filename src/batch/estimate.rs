@@ -1,6 +1,7 @@
 //! Estimates the memory and the work that solving a text needs, from its length and its first line.
 
-use crate::solver::case::limits::SOLVER;
+use crate::solver::case::Case;
+use crate::solver::case::limits::{Limits, SOLVER};
 use crate::solver::engine::{expected_moves, is_small, table_bytes};
 use crate::solver::parse::fast::{LONGEST_LINE, SHORTEST_LINE, first_header};
 
@@ -18,6 +19,24 @@ pub fn memory_for(start: &[u8], length: u64) -> u64 {
     let beyond = length.saturating_sub((sharks + 1) * LONGEST_LINE as u64);
     let first = table_bytes(board.cells().into(), sharks.min(length / SHORTEST_LINE as u64));
     MEMORY_PER_BYTE * length + first.max(table_bytes(max_cells, beyond / SHORTEST_LINE as u64))
+}
+
+/// The most memory that generating, solving or modelling a case of this size needs.
+pub fn memory_for_case(cells: u32, sharks: u32) -> u64 {
+    const BYTES_PER_SHARK: u64 = 64;
+    const BYTES_PER_CELL: u64 = 4;
+    BYTES_PER_SHARK * u64::from(sharks.min(cells)) + BYTES_PER_CELL * u64::from(cells)
+}
+
+/// The same as `memory_for_case`, for the largest case within the limits.
+pub fn memory_within(limits: &Limits) -> u64 {
+    memory_for_case(limits.rows.high * limits.cols.high, limits.sharks.high)
+}
+
+/// The same as `memory_for_case`, for the largest of these cases.
+pub fn memory_for_largest<'a>(cases: impl Iterator<Item = &'a Case>) -> u64 {
+    let memory = |case: &Case| memory_for_case(case.board().cells(), case.sharks().len() as u32);
+    cases.map(memory).max().unwrap_or(0)
 }
 
 /// The work of solving a text, counted in bytes parsed. A small board's work follows its length,

@@ -55,24 +55,40 @@ pub fn on_files<T: Send>(
             ControlFlow::Continue(())
         }
     };
-    Batch::new(Resources::for_files(inputs.len()), &open, &run, &mut deliver).run(inputs.len());
+    Batch::new(Resources::available(inputs.len() > 1), &open, &run, &mut deliver).run(inputs.len());
     sink.end();
 }
 
-/// For so many like jobs, each of which takes up to so many `bytes`. `job` is also given its
-/// threads.
+/// Runs `count` similar jobs, each of which needs at most `bytes` of memory. `job` is given its
+/// index and its number of threads. It returns its result, and the heap bytes that the result holds.
 pub fn on_cases<T: Send>(
     count: usize,
     bytes: u64,
-    job: impl Fn(usize, usize) -> T + Sync,
+    job: impl Fn(usize, usize) -> (T, usize) + Sync,
     mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
 ) {
     let open = |index: usize| {
         let weight = Weight { bytes, work: bytes, work_after: bytes * (count - index - 1) as u64 };
         ((), (bytes > LIGHT_BYTES).then_some(weight))
     };
-    let run = |index: usize, (), threads: usize| (job(index, threads), 0);
-    Batch::new(Resources::for_files(count), &open, &run, &mut deliver).run(count);
+    let run = |index: usize, (), threads: usize| job(index, threads);
+    let resources = Resources::available(count > 1 && bytes > LIGHT_BYTES);
+    Batch::new(resources, &open, &run, &mut deliver).run(count);
+}
+
+/// Maps the items in parallel and within the memory budget. Each call needs at most `bytes`.
+pub fn map<'a, I: Sync, T: Send>(
+    items: &'a [I],
+    bytes: u64,
+    job: impl Fn(&'a I) -> T + Sync,
+) -> Vec<T> {
+    let mut results = Vec::with_capacity(items.len());
+    let keep = |_, result: T| {
+        results.push(result);
+        ControlFlow::Continue(())
+    };
+    on_cases(items.len(), bytes, |index, _| (job(&items[index]), 0), keep);
+    results
 }
 
 /// For runs of someone's program, each of which takes long, and many descriptors.

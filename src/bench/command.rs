@@ -11,14 +11,15 @@ use super::results::Machine;
 use super::session::{Benchmark, Workloads, pools};
 use super::workload::MOST_SCALE;
 use super::{compare, plot, print_comparison};
+use crate::batch::flags::EngineChoice;
 use crate::console::Console;
-use crate::console::flags::{EngineChoice, Threads, output_path, program, seconds, thread_count};
+use crate::console::flags::{Threads, output_path, seconds, thread_count};
 use crate::console::report::{Fault, Kind, Notice, Result, Sink};
 use crate::files::Entry;
 use crate::files::flags::{Inputs, expanded};
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::files::write::undo::Undo;
-use crate::runner::process::RunLimits;
+use crate::runner::process::{Program, RunLimits};
 use crate::solver::escape::counted;
 
 const SAVED: OutputKind =
@@ -130,7 +131,7 @@ impl BenchCommand {
             return Err(Fault::usage("--plot and --save need a file each"));
         }
         let limits = RunLimits { time: self.time_limit, memory_bytes: None, reads_peak: false };
-        let rival = program(&self.command).map(|program| (program, limits));
+        let rival = Program::from_command(&self.command).map(|program| (program, limits));
         let machine = Machine::here(self.label.clone());
         let session = Benchmark {
             pools: pools(&self.threads, &machine, console)?,

@@ -2,6 +2,7 @@
 
 pub mod command;
 pub mod compare;
+pub mod json;
 mod kinds;
 pub mod machine;
 pub mod meter;

@@ -1,12 +1,13 @@
 //! What `bench` prints as it goes: the machine, a table for each workload, and the score.
 
+use super::json::Object;
 use super::results::{BenchScore, Machine, Race, Stages, Timing};
 use super::session::BenchEvent;
 use super::stages::{Growth, greatest_growth, is_too_small};
 use crate::console::Console;
-use crate::console::json::Object;
+use crate::console::json::write_line;
 use crate::console::report::{Advice, Kind, Notice, Sink};
-use crate::judge::failure_report::wrapped;
+use crate::console::text::wrapped;
 use crate::solver::escape::{counted, escape};
 
 const HEADER: &str = "threads    median    95%   CPU  files/s   MB/s speed-up effic. read only";
@@ -75,7 +76,7 @@ impl<'a> Printer<'a> {
     }
 
     fn print(&mut self, object: &Object, text: &str) {
-        object.write_line(&mut self.saved);
+        write_line(&mut self.saved, object, false);
         if self.console.is_json() {
             self.console.print_json(object);
         }

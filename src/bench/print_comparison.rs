@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::compare::Comparison;
+use super::json::Object;
 use super::print::{caches_of, cores_of, memory_of, processor_of, with_interval};
 use super::results::Timing;
 use super::rows::Results;
 use crate::console::Console;
 use crate::console::cells::or_blank;
-use crate::console::json::Object;
 use crate::console::report::path_text;
-use crate::problem::statement::markup::markdown;
+use crate::console::text::escape_markdown;
 
 pub fn print(console: &Console, all: &[Results], comparisons: &[Comparison]) {
     if !console.is_json() {
@@ -54,7 +54,7 @@ fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
         let counts: BTreeSet<usize> =
             rows.iter().flat_map(|(_, timings)| timings).map(|timing| timing.threads).collect();
         let mut cells = vec![vec!["Threads".to_owned()]];
-        cells[0].extend(rows.iter().map(|(index, _)| markdown(&all[*index].name)));
+        cells[0].extend(rows.iter().map(|(index, _)| escape_markdown(&all[*index].name)));
         for threads in counts {
             let cell = |(_, timings): &(usize, Vec<&Timing>)| {
                 timings
@@ -72,7 +72,11 @@ fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
         };
         let ratios = rows.iter().map(ratio);
         cells.push(["Best".to_owned()].into_iter().chain(ratios).collect());
-        lines.extend([String::new(), format!("MB/s on {}:", markdown(title)), String::new()]);
+        lines.extend([
+            String::new(),
+            format!("MB/s on {}:", escape_markdown(title)),
+            String::new(),
+        ]);
         lines.extend(table(&cells, "--:"));
     }
     if comparisons
@@ -118,7 +122,7 @@ fn scores(all: &[Results]) -> Vec<String> {
         };
         rows.push(vec![
             or_blank(results.rank),
-            markdown(&results.marked_name(all)),
+            escape_markdown(&results.marked_name(all)),
             match (score.single_runs, score.multi_runs) {
                 (one @ 1.., all @ 1..) if one != all => format!("{one} and {all}"),
                 _ => score.ranked_runs().to_string(),
@@ -150,7 +154,7 @@ fn notes_on_scores(all: &[Results]) -> Vec<String> {
     /// With fewer benchmarks, no interval between them holds their median 95% of the time.
     const ENOUGH_RUNS: usize = 6;
     let names = |rows: &[&Results]| {
-        Vec::from_iter(rows.iter().map(|row| markdown(&row.marked_name(all)))).join(" and ")
+        Vec::from_iter(rows.iter().map(|row| escape_markdown(&row.marked_name(all)))).join(" and ")
     };
     let scored: Vec<&Results> = all.iter().filter(|row| row.score.is_some()).collect();
     let ranked: Vec<&Results> = all.iter().filter(|row| row.rank.is_some()).collect();
@@ -229,7 +233,7 @@ fn machines(all: &[Results]) -> Vec<String> {
             &machine.vectors,
             &machine.date.as_deref().unwrap_or_default().chars().take(10).collect(),
         ];
-        rows.push(cells.map(|cell| markdown(cell)).to_vec());
+        rows.push(cells.map(|cell| escape_markdown(cell)).to_vec());
     }
     table(&rows, "---")
 }

@@ -7,6 +7,7 @@ pub mod kinds;
 pub mod progress;
 pub mod report;
 pub mod system;
+pub mod text;
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Arguments};
@@ -20,13 +21,13 @@ use std::time::{Duration, Instant};
 
 use ::console::{StyledObject, style};
 use parking_lot::Mutex;
+use serde::Serialize;
 
-use crate::files::write::atomic::{FileStatus, Written};
 use crate::solver::escape::counted;
 use cells::{BOM, or_blank, write_csv_row};
 use json::Object;
 use progress::Progress;
-use report::{Advice, Counts, Fault, Kind, Notice, Sink, path_text, show_path};
+use report::{Advice, Fault, Kind, Notice, Sink, path_text, show_path};
 
 const DATA_AT_FAULT: u8 = 1;
 pub const CANNOT_RUN: u8 = 2;
@@ -103,12 +104,12 @@ impl Console {
         self.fill(|waiting| _ = writeln!(waiting, "{line}"));
     }
 
-    pub fn print_json(&self, object: &Object) {
+    pub fn print_json(&self, object: &impl Serialize) {
         self.fill(|waiting| self.format_json(waiting, object));
     }
 
-    pub fn format_json(&self, text: &mut Vec<u8>, object: &Object) {
-        if self.is_dry_run() { object.write_dry_line(text) } else { object.write_line(text) }
+    pub fn format_json(&self, text: &mut Vec<u8>, object: &impl Serialize) {
+        json::write_line(text, object, self.is_dry_run());
     }
 
     /// From now on, the results say that nothing was changed.
@@ -161,26 +162,11 @@ impl Console {
         if self.stdout.lock().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
-    /// Counts what became of some files, which fail as one. Why a file was kept goes to stderr in
-    /// every format, since the JSON results have only its status.
-    pub fn count_written<'a>(
-        &self,
-        files: impl IntoIterator<Item = &'a Written>,
-        counts: &mut Counts<FileStatus>,
-    ) {
-        let mut has_failed = false;
-        for written in files {
-            counts.add(written.status());
-            if let Written::Kept(reason) = written {
-                has_failed = true;
-                reason.paths.iter().for_each(|path| self.name_in_summary(path));
-                let advice = advice_clause(reason.advice.as_ref());
-                self.say(format_args!("{}{advice}", style(reason).for_stderr().red()));
-            }
-        }
-        if has_failed {
-            self.count_failure(true);
-        }
+    /// Prints why a file failed, and names it in the summary. The caller counts the failure.
+    pub fn explain_failure(&self, reason: &Notice) {
+        reason.paths.iter().for_each(|path| self.name_in_summary(path));
+        let advice = advice_clause(reason.advice.as_ref());
+        self.say(format_args!("{}{advice}", style(reason).for_stderr().red()));
     }
 
     /// Counts a failure that the results show.

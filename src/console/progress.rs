@@ -7,17 +7,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
+use crossbeam_utils::CachePadded;
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 use parking_lot::Mutex;
-
-use crate::solver::hardware::memory::CacheLine;
 
 #[derive(Default)]
 pub struct Progress {
     /// `None` where nothing is shown.
     bar: Option<ProgressBar>,
     showing: AtomicBool,
-    done: CacheLine<AtomicU64>,
+    done: CachePadded<AtomicU64>,
     /// How many things are being counted, and their plural.
     goal: Mutex<Option<(u64, String)>>,
     /// Whether the bar counts the seconds of one case rather than many things.

@@ -4,14 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::Entry;
 use super::find::patterns::Patterns;
 use super::find::{self, Found, Selection};
 use super::naming::candidates::Naming;
 use super::naming::rules::Rule;
-use crate::console::Console;
 use crate::console::report::{Fault, Result};
-use crate::problem::{self, Problem};
 
 /// A heading of the help.
 const CHOOSING: &str = "Choosing inputs";
@@ -89,12 +86,6 @@ impl Inputs {
             }
         }
         Ok(selection)
-    }
-
-    /// The inputs, and the problem whose tests they are, if a problem's folder was given.
-    pub fn find(&self, console: &Console) -> Result<(Vec<Entry>, Option<Problem>)> {
-        let (found, problem) = problem::find(&self.selection()?, console)?;
-        Ok((found.walked.inputs, problem))
     }
 }
 

@@ -12,6 +12,7 @@ pub mod folder_lock;
 pub mod kinds;
 pub mod listing;
 pub mod naming;
+pub mod print;
 pub mod read;
 pub mod volume;
 pub mod write;

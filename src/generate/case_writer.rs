@@ -117,10 +117,13 @@ impl CaseWriter<'_> {
                 vec![FileOutcome { path: path.clone(), written: Err(fault.in_file(path)) }]
             })
         };
-        let needs_force = |outcome: &FileOutcome| matches!(&outcome.written, Ok(Written::Kept(why)) if why.advice == Some(Advice::FORCE));
+        let needs_force = |outcome: &FileOutcome| match &outcome.written {
+            Ok(Written::Kept(why)) => why.advice == Some(Advice::FORCE),
+            _ => false,
+        };
         let mut deferred = Vec::new();
         let gentle = CaseWriter { force: false, ..*self };
-        let first_pass = |offset: usize, threads: usize| write(gentle, offset, threads);
+        let first_pass = |offset: usize, threads: usize| (write(gentle, offset, threads), 0);
         jobs::on_cases(inputs.len(), cases.most_bytes, first_pass, |offset, outcomes| {
             if self.force && outcomes.iter().any(needs_force) {
                 deferred.push((
@@ -141,7 +144,8 @@ impl CaseWriter<'_> {
             old_files.extend(answer_files.chain([&inputs[*offset]]).map(|old| old.below(self.dir)));
         }
         Undo::save(&old_files, self.sink)?;
-        let second_pass = |index: usize, threads: usize| write(*self, deferred[index].0, threads);
+        let second_pass =
+            |index: usize, threads: usize| (write(*self, deferred[index].0, threads), 0);
         jobs::on_cases(deferred.len(), cases.most_bytes, second_pass, |index, outcomes| {
             let (offset, answers) = &deferred[index];
             self.report(&inputs[*offset], outcomes, answers, on_event);

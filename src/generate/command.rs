@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::case_writer::{CaseEvent, CaseWriter, Cases};
-use super::{Ranges, Recipe, Shape, suite};
-use crate::answers::print::{self, Removal};
+use super::json::Object;
+use super::{Ranges, Recipe, Shape, span_within, suite};
 use crate::batch::fingerprint::Sameness;
+use crate::batch::print::{self, Removal};
 use crate::batch::solving::Solver;
 use crate::console::Console;
-use crate::console::flags::{Threads, one_of, output_path, span_within};
-use crate::console::json::Object;
-use crate::console::report::{Advice, Counts, Fault, Kind, Notice, Result, Sink, path_text};
+use crate::console::flags::{Threads, one_of, output_path};
+use crate::console::report::{Advice, Counts, Fault, Kind, Notice, Result, Sink};
+use crate::files::print::{count_written, print_file_json};
 use crate::solver::case::limits::{SOLVER, Span};
 
 /// Generate test files from a seed
@@ -139,10 +140,10 @@ impl GenerateCommand {
         let writer = CaseWriter { dir, with_answers, force: self.force, solver, sink: console };
         writer.write(cases, |event| match event {
             CaseEvent::File(file) => {
-                console.count_written([&file.written], &mut counts);
+                count_written(console, [&file.written], &mut counts);
                 if console.is_json() {
                     let status = file.written.name();
-                    console.print_json(&Object::File { path: path_text(file.path), status });
+                    print_file_json(console, file.path, status);
                 }
                 print::print_replaced(console, file);
             }

@@ -6,6 +6,7 @@
 pub mod assorted;
 pub mod case_writer;
 pub mod command;
+pub mod json;
 mod kinds;
 mod pileup;
 mod placing;
@@ -20,6 +21,7 @@ pub use placing::arriving;
 pub use rng::Rng;
 pub use shape::Shape;
 
+use crate::batch::estimate::memory_for_case;
 use crate::console::report::{Advice, Fault, Result};
 use crate::solver::case::limits::{Limits, STATEMENT, Span};
 use crate::solver::case::{Board, Case};
@@ -31,6 +33,11 @@ pub struct Ranges {
     pub cols: Option<Span>,
     pub sharks: Option<Span>,
     pub speed: Option<Span>,
+}
+
+/// A parser for `A..B` or `A`, within `limits`.
+pub fn span_within(limits: Span) -> impl Fn(&str) -> std::result::Result<Span, String> + Clone {
+    move |text| parse_span(text, limits)
 }
 
 /// Reads `A..B` or `A`, which must lie within `limits`.
@@ -127,9 +134,7 @@ impl Recipe {
 
     /// About the most memory that making and solving one case takes.
     pub fn most_bytes(&self) -> u64 {
-        const PER_SHARK: u64 = 64;
         let cells = self.rows.last().map_or(0, |rows| rows * self.cols.high);
-        PER_SHARK * u64::from(self.sharks.map_or(cells, |sharks| sharks.high.min(cells)))
-            + 4 * u64::from(cells)
+        memory_for_case(cells, self.sharks.map_or(cells, |sharks| sharks.high))
     }
 }

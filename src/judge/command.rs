@@ -6,19 +6,21 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::flags::SolutionFlags;
 use super::solution::{Solution, check_command, none_given, take_source};
 use super::{JudgeEvent, Request, print};
 use crate::console::Console;
-use crate::console::flags::{Allowed, Threads, output_path, program, seconds};
+use crate::console::flags::{Threads, output_path, seconds};
 use crate::console::report::{Fault, Result, Silent};
 use crate::files::Entry;
 use crate::files::flags::{Inputs, expanded};
 use crate::files::write::output::{OutputFile, OutputKind};
-use crate::problem;
 use crate::problem::review::gate::Gate;
 use crate::problem::review::print::print_review;
 use crate::problem::review::solutions::{self, SolutionRunner, TimeRule};
 use crate::problem::review::test_set;
+use crate::problem::{self, find_inputs};
+use crate::runner::process::Program;
 use crate::runner::toolchain_check::Confinement;
 
 /// Run a solution on test cases, and shrink the first that it gets wrong
@@ -41,7 +43,7 @@ pub struct JudgeCommand {
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
-    allowed: Allowed,
+    allowed: SolutionFlags,
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
@@ -65,7 +67,7 @@ impl JudgeCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
         let mut inputs = self.inputs.clone();
-        let solution = match program(&self.command) {
+        let solution = match Program::from_command(&self.command) {
             Some(_) if self.allowed.sandbox == Confinement::Require => {
                 return Err(Fault::usage("a COMMAND is never confined; only a source file can be"));
             }
@@ -81,7 +83,8 @@ impl JudgeCommand {
                 }
             }
         };
-        let found = (!inputs.is_empty()).then(|| inputs.find(console)).transpose()?;
+        let found =
+            (!inputs.is_empty()).then(|| find_inputs(&inputs.selection()?, console)).transpose()?;
         let (tests, problem) = found.unzip();
         let problem = problem.flatten();
         let read = || tests.iter().flatten().map(Entry::file);
@@ -111,7 +114,7 @@ impl JudgeCommand {
         if !matches!(found, Some(Ok(found)) if problem::root_of(&found).is_some()) {
             return Err(none_given());
         }
-        let (inputs, problem) = self.inputs.find(console)?;
+        let (inputs, problem) = find_inputs(&self.inputs.selection()?, console)?;
         let problem = problem.filter(|problem| !problem.settings.solutions.is_empty());
         let problem = problem.ok_or_else(none_given)?;
         if self.stress.is_some() || self.save.is_some() || self.fail_fast {

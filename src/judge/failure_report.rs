@@ -5,6 +5,7 @@ use super::explain::Explanation;
 use super::hint::Hint;
 use super::record::Failure;
 use super::shrink::Shrunk;
+use crate::console::text::wrapped;
 use crate::runner::build::CompileError;
 use crate::runner::verdict::{Outcome, Verdict};
 use crate::solver::case::Case;
@@ -119,12 +120,4 @@ fn quoted(label: &str, text: &str, first: usize, last: usize) -> Vec<String> {
         format!("  {label}| {}", escape(&line))
     };
     lines.into_iter().map(quote).collect()
-}
-
-/// Breaks a sentence between words.
-pub fn wrapped(sentence: &str, width: usize) -> Vec<String> {
-    let options = textwrap::Options::new(width)
-        .break_words(false)
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(sentence, options).into_iter().map(String::from).collect()
 }

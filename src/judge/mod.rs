@@ -3,8 +3,10 @@
 pub mod command;
 pub mod explain;
 pub mod failure_report;
+pub mod flags;
 pub mod grade;
 pub mod hint;
+pub mod json;
 mod kinds;
 pub mod print;
 pub mod record;

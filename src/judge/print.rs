@@ -6,12 +6,12 @@ use ::console::{StyledObject, style};
 
 use super::explain::Explanation;
 use super::hint::Hint;
+use super::json::{Object, RunKeys};
 use super::record::Failure;
 use super::shrink::Shrunk;
 use super::{JudgeEvent, failure_report};
 use crate::batch::test_set::Test;
 use crate::console::Console;
-use crate::console::json::{Object, RunKeys};
 use crate::console::report::{Kind, path_text};
 use crate::problem::score::{Score, SubtaskScore};
 use crate::runner::build::{Build, CompileError};

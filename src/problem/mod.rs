@@ -4,6 +4,7 @@ pub mod audit;
 pub mod export;
 pub mod generated;
 pub mod init;
+pub mod json;
 mod kinds;
 pub mod limits;
 pub mod lock_file;
@@ -310,4 +311,13 @@ pub fn plain_name(name: &str, fallback: &str) -> String {
         "" => fallback.into(),
         plain => plain.into(),
     }
+}
+
+/// Returns the inputs, and the problem whose tests they are if a problem's folder was given.
+pub fn find_inputs(
+    selection: &Selection,
+    sink: &dyn Sink,
+) -> Result<(Vec<Entry>, Option<Problem>)> {
+    let (found, problem) = find(selection, sink)?;
+    Ok((found.walked.inputs, problem))
 }

@@ -7,11 +7,11 @@
 //!
 //! As in `generate`, every random choice here, and every probe, is fixed for good.
 
-use rayon::prelude::*;
-
 use super::mistakes::MISTAKES;
 use super::mistakes::model::{Flaw, FlawedSolver};
 use super::pool;
+use crate::batch::estimate::memory_within;
+use crate::batch::jobs;
 use crate::batch::test_set::Test;
 use crate::generate::{Rng, Shape};
 use crate::solver::case::limits::{Limits, STATEMENT, Span};
@@ -62,10 +62,11 @@ pub fn tests(
             let is_new = pool::is_new(&test.case, taken) && pool::is_new(&test.case, &chosen);
             is_new.then(|| (failed_by(&test), test))
         };
-        let candidates: Vec<_> = (0..choices).into_par_iter().filter_map(candidate).collect();
+        let numbers = Vec::from_iter(0..choices);
+        let candidates = jobs::map(&numbers, memory_within(&limits), |&choice| candidate(choice));
         let worth = |probe: &usize| 1_000_000 / (1 + failures[*probe]).pow(2);
         let sensitivity = |(failed, _): &(Vec<usize>, Test)| failed.iter().map(worth).sum::<u32>();
-        if let Some((failed, test)) = candidates.into_iter().max_by_key(sensitivity) {
+        if let Some((failed, test)) = candidates.into_iter().flatten().max_by_key(sensitivity) {
             failed.into_iter().for_each(|probe| failures[probe] += 1);
             chosen.push(test);
         }

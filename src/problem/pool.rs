@@ -4,8 +4,8 @@
 
 use std::collections::HashSet;
 
-use rayon::prelude::*;
-
+use crate::batch::estimate::memory_within;
+use crate::batch::jobs;
 use crate::batch::test_set::Test;
 use crate::generate::{Recipe, Rng, Shape, arriving};
 use crate::solver::case::limits::{Limits, STATEMENT, Span};
@@ -102,7 +102,9 @@ pub fn at_the_edges(limits: Limits, seed: u64) -> Vec<Test> {
     let longer = limits.rows.high.max(limits.cols.high).div_ceil(STATEMENT.cols.high);
     let count = EDGE_CASES.min(EDGE_SHARKS / limits.sharks.low.max(1)) / longer.min(4);
     let draw = |number: u32| edge_case(limits, &mut Rng::new(seed, number.into()));
-    (1..=count).into_par_iter().filter_map(draw).collect()
+    let numbers = Vec::from_iter(1..=count);
+    let tests = jobs::map(&numbers, memory_within(&limits), |&number| draw(number));
+    tests.into_iter().flatten().collect()
 }
 
 fn edge_case(limits: Limits, rng: &mut Rng) -> Option<Test> {

@@ -7,11 +7,11 @@
 
 use std::slice;
 
-use rayon::prelude::*;
-
 use super::mistakes::{self, Mistake};
 use super::pool::{self, is_new};
 use super::{Group, Problem, ordinary};
+use crate::batch::estimate::memory_within;
+use crate::batch::jobs;
 use crate::batch::test_set::{self, Test};
 use crate::console::report::{Kind, Notice, Result, Sink};
 use crate::generate::{Rng, suite};
@@ -46,64 +46,109 @@ pub fn samples(limits: Limits) -> Result<Vec<(String, Test)>> {
     Ok(samples)
 }
 
-/// The tests of each judged group, in order. None repeats another or a sample, which judges refuse.
+/// A problem's tests while they are being generated.
+struct Generation<'a> {
+    problem: &'a Problem,
+    seed: u64,
+    groups: Vec<Group>,
+    suite: Vec<Test>,
+    /// The tests of each group so far.
+    tests: Vec<Vec<Test>>,
+    /// Every test and sample so far. Judges refuse a test that repeats one of them.
+    taken: Vec<Test>,
+}
+
+/// Generates the tests of each judged group, in order.
 pub fn tests(problem: &Problem, seed: u64, sink: &dyn Sink) -> Result<Vec<Vec<Test>>> {
     let groups = problem.judged_groups();
-    let seed_of = |index: usize| seed.wrapping_add((index as u64) << 32);
-    let suite = suite::tests()?;
+    let count = groups.len();
     let mut taken = test_set::official_samples()?;
     taken.extend(samples(problem.settings.limits)?.into_iter().map(|(_, test)| test));
-    let mut drawn: Vec<Vec<Test>> = Vec::new();
-    let mut left_over = Vec::new();
-    sink.begin(3 * groups.len(), "steps of drawing");
-    for (index, &group) in groups.iter().enumerate() {
-        let (tests, left) =
-            for_known_mistakes(problem.limits_in(group), seed_of(index), &suite, &taken);
-        drawn.push(tests);
-        left_over.push(left);
-        taken.extend_from_slice(&drawn[index]);
+    let tests = vec![Vec::new(); count];
+    let mut generation = Generation { problem, seed, groups, suite: suite::tests()?, tests, taken };
+    let mut unexposed = Vec::new();
+    sink.begin(3 * count, "steps");
+    for index in 0..count {
+        unexposed.push(generation.add_for_known_mistakes(index));
         sink.advance();
     }
-    for (index, &group) in groups.iter().enumerate() {
-        let limits = problem.limits_in(group);
-        let mut rng = Rng::new(seed_of(index), u64::MAX);
-        // A solution may fit its arrays to one subtask, so each must reach its own upper limits.
-        let greatest = to_reach(limits, |span| span.high, &drawn[index], &mut rng);
-        let least = to_reach(limits, |span| span.low, &taken, &mut rng);
-        for (name, case) in [("greatest", greatest), ("least", least)] {
-            if let Some(case) = case.filter(|case| is_new(case, &taken)) {
-                taken.push(Test::generated(name.into(), case));
-                drawn[index].extend(taken.last().cloned());
-            }
-        }
+    for index in 0..count {
+        generation.add_for_unreached_limits(index);
     }
-    for (index, count) in share_out_room(problem, &drawn).into_iter().enumerate() {
-        let needed = problem.needs_of(groups[index]).iter().flat_map(|&other| &drawn[other]);
-        let guards: Vec<&Test> = needed.chain(&drawn[index]).collect();
-        let limits = problem.limits_in(groups[index]);
-        let added = ordinary::tests(limits, seed_of(index), count, &guards, &taken);
-        taken.extend_from_slice(&added);
-        drawn[index].extend(added);
+    for (index, room) in share_out_room(problem, &generation.tests).into_iter().enumerate() {
+        generation.add_ordinary(index, room);
         sink.advance();
     }
-
-    // A public case that would expose a mistake may have gone to an earlier group.
-    for (index, &group) in groups.iter().enumerate() {
-        let limits = problem.limits_in(group);
-        let needed = problem.needs_of(group).iter().flat_map(|&other| &drawn[other]);
-        let guards: Vec<Test> = needed.chain(&drawn[index]).cloned().collect();
-        let mut missed = std::mem::take(&mut left_over[index]);
-        missed.retain(|mistake| !mistake.is_exposed_by_any(&guards));
-        for Witness { test, .. } in witnesses(limits, &missed, &suite, &taken) {
-            if is_new(&test.case, &taken) {
-                taken.push(test.clone());
-                drawn[index].push(test);
-            }
-        }
+    for (index, mistakes) in unexposed.into_iter().enumerate() {
+        generation.add_for_missed_mistakes(index, mistakes);
         sink.advance();
     }
     sink.end();
-    Ok(drawn)
+    Ok(generation.tests)
+}
+
+impl Generation<'_> {
+    fn limits(&self, index: usize) -> Limits {
+        self.problem.limits_in(self.groups[index])
+    }
+
+    fn seed(&self, index: usize) -> u64 {
+        self.seed.wrapping_add((index as u64) << 32)
+    }
+
+    /// The tests that a solution must pass to score in a group: those of the groups that it needs,
+    /// and its own.
+    fn required(&self, index: usize) -> impl Iterator<Item = &Test> {
+        let needed = self.problem.needs_of(self.groups[index]).iter();
+        needed.flat_map(|&other| &self.tests[other]).chain(&self.tests[index])
+    }
+
+    fn add(&mut self, index: usize, tests: Vec<Test>) {
+        self.taken.extend_from_slice(&tests);
+        self.tests[index].extend(tests);
+    }
+
+    /// Returns the mistakes that the new tests leave unexposed.
+    fn add_for_known_mistakes(&mut self, index: usize) -> Vec<&'static Mistake> {
+        let (tests, unexposed) =
+            for_known_mistakes(self.limits(index), self.seed(index), &self.suite, &self.taken);
+        self.add(index, tests);
+        unexposed
+    }
+
+    /// A solution may fit its arrays to one subtask, so each group must reach its own upper limits.
+    /// For a lower limit, any group will do.
+    fn add_for_unreached_limits(&mut self, index: usize) {
+        let limits = self.limits(index);
+        let mut rng = Rng::new(self.seed(index), u64::MAX);
+        let greatest = to_reach(limits, |span| span.high, &self.tests[index], &mut rng);
+        let least = to_reach(limits, |span| span.low, &self.taken, &mut rng);
+        for (name, case) in [("greatest", greatest), ("least", least)] {
+            if let Some(case) = case.filter(|case| is_new(case, &self.taken)) {
+                self.add(index, vec![Test::generated(name.into(), case)]);
+            }
+        }
+    }
+
+    fn add_ordinary(&mut self, index: usize, count: usize) {
+        let required: Vec<&Test> = self.required(index).collect();
+        let limits = self.limits(index);
+        let added = ordinary::tests(limits, self.seed(index), count, &required, &self.taken);
+        self.add(index, added);
+    }
+
+    /// The public case that would have exposed a mistake may have gone to an earlier group, so this
+    /// looks for another.
+    fn add_for_missed_mistakes(&mut self, index: usize, mut missed: Vec<&'static Mistake>) {
+        let required: Vec<Test> = self.required(index).cloned().collect();
+        missed.retain(|mistake| !mistake.is_exposed_by_any(&required));
+        let found = witnesses(self.limits(index), &missed, &self.suite, &self.taken);
+        for Witness { test, .. } in found {
+            if is_new(&test.case, &self.taken) {
+                self.add(index, vec![test]);
+            }
+        }
+    }
 }
 
 /// A warning, if a group allows boards that are too hard to draw.
@@ -128,8 +173,11 @@ pub fn allows_other_answer(limits: Limits, answer: u64) -> bool {
 
 /// The known mistakes that none of the tests exposes.
 pub fn unexposed(limits: &Limits, tests: &[Test]) -> Vec<&'static Mistake> {
-    let all = mistakes::under(limits).into_par_iter().with_max_len(1);
-    all.filter(|mistake| !mistake.is_exposed_by_any(tests)).collect()
+    let all = mistakes::under(limits);
+    let if_unexposed = |&mistake: &&'static Mistake| {
+        Some(mistake).filter(|mistake| !mistake.is_exposed_by_any(tests))
+    };
+    jobs::map(&all, memory_within(limits), if_unexposed).into_iter().flatten().collect()
 }
 
 /// Those of the mistakes that can show within the limits, as far as a fixed search finds. No
@@ -153,7 +201,7 @@ pub fn witnesses(
         let test = public.iter().find(|test| mistake.is_exposed_by(test))?;
         Some(Witness { mistake, test: test.clone() })
     };
-    mistakes.par_iter().with_max_len(1).filter_map(witness).collect()
+    jobs::map(mistakes, memory_within(&limits), witness).into_iter().flatten().collect()
 }
 
 /// The tests, smallest first, and the mistakes that they leave unexposed.
@@ -171,10 +219,8 @@ fn for_known_mistakes(
     let public = witnesses.into_iter().map(|witness| witness.test).collect();
     for mut candidates in [pool::at_the_edges(limits, seed), public] {
         candidates.retain(|test| is_new(&test.case, taken));
-        let exposed: Vec<Vec<&str>> = candidates
-            .par_iter()
-            .map(|test| mistakes::exposed_by(&left, slice::from_ref(test)))
-            .collect();
+        let exposed_by = |test: &Test| mistakes::exposed_by(&left, slice::from_ref(test));
+        let exposed = jobs::map(&candidates, memory_within(&limits), exposed_by);
         left.retain(|mistake| !exposed.iter().any(|names| names.contains(&mistake.name)));
         chosen.extend(mistakes::cover(exposed).into_iter().map(|index| candidates[index].clone()));
     }

@@ -10,7 +10,10 @@
 use std::fs::{self, DirEntry};
 use std::path::{Path, PathBuf};
 
-use super::process::isolation::Readable;
+use procfs_core::FromRead;
+use procfs_core::process::{MMapPath, MemoryMaps};
+
+use super::process::read_access::ReadAccess;
 
 /// The folders of an installation that hold its parts. The rest of a prefix, which may be a home
 /// folder, is none of a program's business.
@@ -34,7 +37,7 @@ const TO_PACKAGES: [&str; 6] =
     ["python", "pypy", "site-packages", "dist-packages", "pipx", "venvs"];
 
 /// `tools` are the programs of a toolchain.
-pub fn for_tools(tools: &[PathBuf]) -> Readable {
+pub fn for_tools(tools: &[PathBuf]) -> ReadAccess {
     let installed = installations(tools);
     let mut copies = Vec::from_iter(own_file());
     let own_length = copies.first().and_then(|own| own.metadata().ok()).map(|own| own.len());
@@ -44,7 +47,7 @@ pub fn for_tools(tools: &[PathBuf]) -> Readable {
     }
     // A link is no way in by itself, so what counts is the file that it leads to.
     let copies: Vec<PathBuf> = copies.iter().filter_map(|copy| copy.canonicalize().ok()).collect();
-    let mut readable = Readable::default();
+    let mut readable = ReadAccess::default();
     for path in installed {
         allow(path, &copies, &mut readable);
     }
@@ -77,15 +80,13 @@ fn installations(tools: &[PathBuf]) -> Vec<PathBuf> {
 /// The file that this code was loaded from: the command, or Python's module.
 fn own_file() -> Option<PathBuf> {
     let here = own_file as fn() -> Option<PathBuf> as usize as u64;
-    #[cfg(target_os = "linux")]
-    for map in procfs::process::Process::myself().ok()?.maps().ok()? {
-        if let procfs::process::MMapPath::Path(path) = map.pathname
+    for map in MemoryMaps::from_file("/proc/self/maps").ok()? {
+        if let MMapPath::Path(path) = map.pathname
             && (map.address.0..map.address.1).contains(&here)
         {
             return Some(path);
         }
     }
-    let _ = here;
     None
 }
 
@@ -102,7 +103,7 @@ fn find_copies(folder: &Path, own_length: Option<u64>, copies: &mut Vec<PathBuf>
     }
 }
 
-fn allow(path: PathBuf, copies: &[PathBuf], readable: &mut Readable) {
+fn allow(path: PathBuf, copies: &[PathBuf], readable: &mut ReadAccess) {
     if !copies.iter().any(|copy| copy.starts_with(&path)) {
         return readable.trees.push(path);
     }

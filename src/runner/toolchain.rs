@@ -6,7 +6,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use super::languages::{Language, PYPY};
-use super::process::isolation::Readable;
+use super::process::read_access::ReadAccess;
 use super::process::{Program, RunLimits};
 use super::readable;
 use crate::console::report::{Fault, Kind, Result};
@@ -24,7 +24,7 @@ pub struct Toolchain {
     pub words: Vec<OsString>,
     pub flags: Vec<OsString>,
     /// What its builds and runs may read, if they are confined.
-    pub readable: Option<Readable>,
+    pub readable: Option<ReadAccess>,
 }
 
 impl Toolchain {

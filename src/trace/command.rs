@@ -7,11 +7,12 @@ use clap::Args;
 use super::json::print_seconds;
 use super::text::{self, Style};
 use super::{EVERY_SECOND, source, svg};
-use crate::console::Console;
-use crate::console::flags::{output_path, span_within};
+use crate::console::flags::output_path;
 use crate::console::report::{Fault, Kind, Result};
+use crate::console::{Console, system};
 use crate::files::flags::Picking;
 use crate::files::write::output::{OutputFile, OutputKind};
+use crate::generate::span_within;
 use crate::solver::case::Case;
 use crate::solver::case::limits::Span;
 use crate::solver::escape::counted;
@@ -41,6 +42,8 @@ pub struct TraceCommand {
 
 impl TraceCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
+        // Without a pool, the listing would start rayon's global one, which panics if it cannot.
+        system::join_pool(1)?;
         let (cases, file) =
             source::cases(&self.picking.selection(std::slice::from_ref(&self.file)), console)?;
         let wanted = self.seconds.unwrap_or(EVERY_SECOND);

@@ -2,9 +2,8 @@
 
 use clap::Args;
 
-use super::{Checked, Status, check};
-use crate::answers::print;
-use crate::console::flags::SolveFlags;
+use super::{Checked, Status, check, print};
+use crate::answers::flags::SolveFlags;
 use crate::console::report::{Counts, Result};
 use crate::console::{Console, Format};
 use crate::files::find::AnswerFiles;

@@ -1,6 +1,7 @@
 //! Inputs against their answer files.
 
 pub mod command;
+mod print;
 
 use std::ops::ControlFlow;
 use std::path::Path;

@@ -5,16 +5,18 @@ use clap::Args;
 use super::stream::stream;
 use super::table::{self, Rows, StatsTable};
 use super::write_answers::{self, WriteEvent};
+use crate::answers::flags::{ANSWER_FILES, SolveFlags};
 use crate::answers::plan::Bulk;
-use crate::answers::print::{self, Removal};
 use crate::answers::solve;
 use crate::batch::answer_file::Writing;
+use crate::batch::print::{self, Removal};
 use crate::batch::solving::{Solved, Solver};
-use crate::console::flags::{ANSWER_FILES, RARE, RUNNING, SolveFlags};
+use crate::console::flags::{RARE, RUNNING};
 use crate::console::report::{Counts, Fault, Kind, Result};
 use crate::console::{Console, Format};
 use crate::files::Entry;
 use crate::files::find::{AnswerFiles, Found};
+use crate::files::print::count_written;
 
 /// Solve files, directories or zips, and print or write the answers
 ///
@@ -157,7 +159,7 @@ impl SolveCommand {
         let writing = Writing { force: self.force, is_dry_run: self.dry_run };
         let count = write_answers::write(bulk, found, writing, self.prune, |event| match event {
             WriteEvent::Stored { inputs, index, solved, files } => {
-                console.count_written(files.iter().map(|file| &file.written), &mut counts);
+                count_written(console, files.iter().map(|file| &file.written), &mut counts);
                 for file in &files {
                     print::print_replaced(console, file);
                     if self.dry_run {

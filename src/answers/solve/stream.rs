@@ -30,7 +30,7 @@ pub fn stream(
 ) -> Result<()> {
     let stdin = Entry::named("-".into());
     let pool = system::new_pool(threads)?;
-    let resources = Resources { max_chunk: 1, ..pool.install(|| Resources::for_files(usize::MAX)) };
+    let resources = Resources { max_chunk: 1, ..pool.install(|| Resources::available(true)) };
     // `None` ends the stream. The reader hears back how many bytes have been answered.
     let (arrival, arrivals) = mpsc::channel();
     let (answer, answered) = mpsc::channel();
@@ -38,7 +38,7 @@ pub fn stream(
     // Nobody waits for this thread, since after a fault it may be waiting for input itself.
     let reader = std::thread::Builder::new().spawn(move || {
         read(Cutter::new(solver), (2 * threads + 2).min(48) * READ_BYTES, &arrival, &answered);
-        arrival.send(None)
+        let _ = arrival.send(None);
     });
     reader.map_err(|cause| Fault::reading(&stdin.path, &cause))?;
 

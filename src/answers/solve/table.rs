@@ -8,11 +8,11 @@ use ::console::{Alignment, measure_text_width, pad_str};
 
 use super::print_stats;
 use super::stats::Survey;
+use crate::answers::json::{Object, StatsKeys};
 use crate::batch::answer_file::FileResult;
 use crate::batch::solving::{CaseHeader, CaseStats, Solved};
 use crate::batch::warnings::warning_kinds_of;
 use crate::console::cells::{kinds, or_blank, write_csv_row};
-use crate::console::json::{Object, StatsKeys};
 use crate::console::report::{path_text, show_path};
 use crate::console::{Console, Format};
 use crate::files::Entry;

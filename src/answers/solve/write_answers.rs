@@ -228,7 +228,7 @@ impl Writer<'_> {
         undo: &Result<Option<Undo>>,
         on_event: &mut (impl FnMut(WriteEvent) + Send),
     ) {
-        let job = |place: usize, _| -> Vec<Result<Written>> {
+        let replace_all = |place: usize| -> Vec<Result<Written>> {
             let (index, outcome @ Outcome::Solved(solved, _)) = &held_back[place] else {
                 return Vec::new();
             };
@@ -239,11 +239,16 @@ impl Writer<'_> {
             };
             self.deferred(*index, outcome).map(replace).collect()
         };
-        jobs::on_cases(held_back.len(), 0, job, |place, replacements| {
-            let (index, outcome) = &held_back[place];
-            self.report(*index, outcome, replacements, on_event);
-            ControlFlow::Continue(())
-        });
+        jobs::on_cases(
+            held_back.len(),
+            0,
+            |place, _| (replace_all(place), 0),
+            |place, replacements| {
+                let (index, outcome) = &held_back[place];
+                self.report(*index, outcome, replacements, on_event);
+                ControlFlow::Continue(())
+            },
+        );
     }
 
     /// `replacements` are the results of step 3 for the input's deferred files.

@@ -4,10 +4,11 @@ use clap::Args;
 
 use super::fix::{FixEvent, Fixer};
 use super::validate;
+use crate::answers::json::Object;
+use crate::batch::flags::Mapping;
 use crate::batch::solving::Solver;
 use crate::console::Console;
-use crate::console::flags::{Mapping, Threads};
-use crate::console::json::Object;
+use crate::console::flags::Threads;
 use crate::console::report::{Result, path_text, show_path};
 use crate::files::Entry;
 use crate::files::find::AnswerFiles;

@@ -39,11 +39,11 @@ pub struct Resources {
 
 impl Resources {
     /// Uses the current pool, and half of the free memory. A weight is only an estimate, and other
-    /// programs need room too.
-    pub fn for_files(count: usize) -> Resources {
+    /// programs need room too. `may_compete` says whether there may be two heavy jobs.
+    pub fn available(may_compete: bool) -> Resources {
         let threads = rayon::current_num_threads();
         // Asking the system for its limits would show in the time of a single file.
-        let free = if count > 1 && threads > 1 { limits::free_memory() } else { u64::MAX };
+        let free = if may_compete && threads > 1 { limits::free_memory() } else { u64::MAX };
         let budget = (free / 2).saturating_sub(threads as u64 * LIGHT_BYTES);
         Resources { threads, budget, max_chunk: 32, max_backlog: 8 << 20 }
     }

@@ -9,10 +9,11 @@ use super::feedback::Feedback;
 use super::print::{print_grade, print_heading};
 use super::{Grader, read_tests, sheet, which_are_public};
 use crate::console::Console;
-use crate::console::flags::{Allowed, Threads, output_path};
+use crate::console::flags::{Threads, output_path};
 use crate::console::report::{Counts, Result};
 use crate::files::flags::{Picking, expanded};
 use crate::files::write::output::OutputFile;
+use crate::judge::flags::SolutionFlags;
 use crate::runner::toolchain_check::{Confinement, try_toolchains};
 
 /// Judge every solution of a class, and print a table
@@ -49,7 +50,7 @@ pub struct GradeCommand {
     #[arg(long, value_name = "DIR", value_parser = output_path())]
     feedback: Option<PathBuf>,
     #[command(flatten)]
-    allowed: Allowed,
+    allowed: SolutionFlags,
     #[command(flatten)]
     threads: Threads,
 }

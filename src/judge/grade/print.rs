@@ -7,9 +7,9 @@ use ::console::{Alignment, measure_text_width, pad_str};
 use super::Grade;
 use super::class::Submission;
 use crate::console::Console;
-use crate::console::json::Object;
 use crate::console::report::{path_text, show_path};
-use crate::judge::failure_report::wrapped;
+use crate::console::text::wrapped;
+use crate::judge::json::Object;
 use crate::judge::print::{megabytes, styled};
 use crate::runner::verdict::Verdict;
 

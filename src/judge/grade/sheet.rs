@@ -1,4 +1,4 @@
-//! The tables that are saved as CSV for Excel: a class's grades, and the names of packed tests.
+//! The table of a class's grades, saved as CSV for a spreadsheet.
 
 use std::collections::HashSet;
 
@@ -10,7 +10,6 @@ use crate::console::cells::{BOM, or_blank, spreadsheet, write_csv_row};
 use crate::console::report::{Advice, Fault, Result, listed, path_text};
 use crate::files::read::{self, text};
 use crate::files::write::output::{OutputFile, OutputKind};
-use crate::problem::export::packing::PackedName;
 use crate::runner::languages::is_source;
 use crate::solver::escape::escape;
 
@@ -119,16 +118,4 @@ pub fn check_nothing_is_lost(file: &OutputFile, graded: &[&Submission]) -> Resul
 
 fn cell(row: &[String], column: Option<usize>) -> &str {
     column.and_then(|column| row.get(column)).map_or("", String::as_str)
-}
-
-pub const NAMES_FORMAT: OutputKind =
-    OutputKind::StartsWith("number,file,subtask,name", "a table of tests' names");
-
-pub fn names(names: &[PackedName]) -> Vec<u8> {
-    let mut sheet = Vec::from(BOM);
-    write_csv_row(&mut sheet, ["number", "file", "subtask", "name"]);
-    for PackedName { number, file, subtask, name } in names {
-        write_csv_row(&mut sheet, [&number.to_string(), file, subtask, name]);
-    }
-    sheet
 }

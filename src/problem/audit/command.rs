@@ -4,12 +4,13 @@ use clap::Args;
 
 use super::Audit;
 use super::print::{print_coverage, print_finding, print_pick};
+use crate::batch::flags::Mapping;
 use crate::batch::solving::Solver;
 use crate::console::Console;
-use crate::console::flags::{Mapping, Threads};
+use crate::console::flags::Threads;
 use crate::console::report::{Fault, Result};
 use crate::files::flags::Inputs;
-use crate::problem::limits_of;
+use crate::problem::{find_inputs, limits_of};
 use crate::solver::escape::counted;
 
 /// Find the known mistakes that a test set would let through
@@ -40,7 +41,7 @@ impl AuditCommand {
         if self.inputs.is_empty() {
             return Err(Fault::usage("audit needs files, directories or zips of tests"));
         }
-        let (inputs, problem) = self.inputs.find(console)?;
+        let (inputs, problem) = find_inputs(&self.inputs.selection()?, console)?;
         let solver = Solver { limits: limits_of(problem.as_ref()), ..self.mapping.solver() };
         let audit = Audit::run(&inputs, solver, console)?;
         let coverage = problem.as_ref().map(|problem| audit.coverage(problem));

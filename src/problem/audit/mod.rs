@@ -8,10 +8,9 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
-
 use super::mistakes::{self, Mistake};
 use super::{Group, Problem, test_generation};
+use crate::batch::estimate::memory_within;
 use crate::batch::jobs;
 use crate::batch::solving::Solver;
 use crate::batch::task::Task;
@@ -47,6 +46,8 @@ pub struct Audit<'a> {
     /// The inputs that `pick` chooses from: the first catchers, and those that hold a case of the
     /// suite. Each is known by its index, and has those of its tests that a judge could use.
     candidates: BTreeMap<usize, Vec<Test>>,
+    /// The most memory that trying one mistake on one test needs.
+    bytes: u64,
 }
 
 impl<'a> Audit<'a> {
@@ -59,12 +60,14 @@ impl<'a> Audit<'a> {
         // set that leaves only the few that nothing exposes. `inputs.len()` is past every index.
         let earliest: Vec<AtomicUsize> =
             mistakes.iter().map(|_| AtomicUsize::new(inputs.len())).collect();
+        let searches = Vec::from_iter(mistakes.iter().zip(&earliest));
+        let bytes = memory_within(&solver.limits);
         let solver = Solver { keep_cases: true, ..solver };
         let job = |index: usize, task: Task| {
             let mut solved = solver.solve(task, &Silent)?;
             let mut tests = test_set::take_tests(&inputs[index], &mut solved);
             tests.retain(|test| test.case.beyond(&solver.limits).is_none());
-            mistakes.par_iter().zip(&earliest).for_each(|(mistake, earliest)| {
+            jobs::map(&searches, bytes, |&(mistake, earliest)| {
                 if index < earliest.load(Relaxed) && mistake.is_exposed_by_any(&tests) {
                     earliest.fetch_min(index, Relaxed);
                 }
@@ -101,16 +104,17 @@ impl<'a> Audit<'a> {
             .into_iter()
             .map(|index| Some(index.into_inner()).filter(|&index| index < inputs.len()))
             .collect();
-        Ok(Audit { inputs, mistakes, suite, first_catchers, candidates })
+        Ok(Audit { inputs, mistakes, suite, first_catchers, candidates, bytes })
     }
 
     pub fn findings(&self) -> Vec<Exposure<'a>> {
-        let finding = |(&mistake, first): (&&'static Mistake, &Option<usize>)| {
+        let finding = |&(&mistake, first): &(&&'static Mistake, &Option<usize>)| {
             let mut suite = self.suite.iter().filter(|_| first.is_none());
             let suite_case = suite.find(|test| mistake.is_exposed_by(test)).map(Test::name);
             Exposure { mistake, caught_by: first.map(|index| &self.inputs[index]), suite_case }
         };
-        self.mistakes.par_iter().zip(&self.first_catchers).map(finding).collect()
+        let all = Vec::from_iter(self.mistakes.iter().zip(&self.first_catchers));
+        jobs::map(&all, self.bytes, finding)
     }
 
     /// Takes the input that exposes the most of what is left, until nothing is. They come in order.
@@ -120,8 +124,9 @@ impl<'a> Audit<'a> {
             all.filter_map(|(&mistake, first)| first.map(|_| mistake)).collect();
         // Of equal candidates `cover` takes the last, which should be the earliest input.
         let candidates: Vec<(&usize, &Vec<Test>)> = self.candidates.iter().rev().collect();
-        let sets = candidates.par_iter().map(|(_, tests)| mistakes::exposed_by(&exposed, tests));
-        let mut picked = mistakes::cover(sets.collect());
+        let sets =
+            jobs::map(&candidates, self.bytes, |(_, tests)| mistakes::exposed_by(&exposed, tests));
+        let mut picked = mistakes::cover(sets);
         picked.sort_unstable();
         picked.into_iter().rev().map(|index| &self.inputs[*candidates[index].0]).collect()
     }

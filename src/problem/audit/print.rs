@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::{Coverage, Exposure};
 use crate::console::Console;
-use crate::console::json::Object;
 use crate::console::report::{path_text, show_path};
-use crate::judge::failure_report::wrapped;
+use crate::console::text::wrapped;
+use crate::problem::json::Object;
 
 pub fn print_pick(console: &Console, test: &Path) {
     if console.is_json() {

@@ -1,27 +1,40 @@
 //! A zip file with the same bytes on every run and system.
 
 use std::io::{self, Cursor, Write};
+use std::ops::ControlFlow;
 
-use rayon::prelude::*;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
+
+use crate::batch::jobs;
 
 /// A member's path and bytes. The path of a folder ends in `/`.
 pub type Member = (String, Vec<u8>);
 
 /// Each group of members is made and deflated by some thread, and the groups are joined in order.
-pub fn zip(count: usize, group: impl Fn(usize) -> Vec<Member> + Sync) -> io::Result<Vec<u8>> {
-    // A part that waits to be joined pins the 300 KB hole that its deflater left in the heap.
-    const WAITING_PER_THREAD: usize = 16;
-    let at_once = WAITING_PER_THREAD * rayon::current_num_threads();
+/// Making one group needs at most `bytes` of memory.
+pub fn zip(
+    count: usize,
+    bytes: u64,
+    group: impl Fn(usize) -> Vec<Member> + Sync,
+) -> io::Result<Vec<u8>> {
+    /// A part that waits to be joined pins the hole that its compressor left in the heap.
+    const PINNED_BYTES: usize = 300 << 10;
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
-    for first in (0..count).step_by(at_once) {
-        let groups = (first..count.min(first + at_once)).into_par_iter().with_max_len(1);
-        let parts: Vec<Vec<u8>> = groups.map(&group).map(deflate).collect::<io::Result<_>>()?;
-        for part in parts {
-            archive.merge_archive(ZipArchive::new(Cursor::new(part))?)?;
-        }
-    }
+    let mut outcome = Ok(());
+    let job = |index: usize, _| {
+        let part = deflate(group(index));
+        let held = PINNED_BYTES + part.as_ref().map_or(0, Vec::len);
+        (part, held)
+    };
+    let mut join = |part: io::Result<Vec<u8>>| -> io::Result<()> {
+        Ok(archive.merge_archive(ZipArchive::new(Cursor::new(part?))?)?)
+    };
+    jobs::on_cases(count, bytes, job, |_, part| {
+        outcome = join(part);
+        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    outcome?;
     Ok(archive.finish()?.into_inner())
 }
 

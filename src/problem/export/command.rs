@@ -8,11 +8,12 @@ use clap::Args;
 use super::layouts::{JudgeLayout, LAYOUTS};
 use super::package::Package;
 use super::{pack, print, read_tests, solution_check};
+use crate::batch::flags::Mapping;
 use crate::console::Console;
-use crate::console::flags::{Mapping, RARE, Threads, one_of, output_path, seconds};
-use crate::console::json::Object;
-use crate::console::report::{Fault, Kind, Result, path_text, show_path};
+use crate::console::flags::{RARE, Threads, one_of, output_path, seconds};
+use crate::console::report::{Fault, Kind, Result, show_path};
 use crate::files::flags::Inputs;
+use crate::files::print::print_file_json;
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::problem::Group;
 use crate::problem::review::gate::{Gate, KINDS};
@@ -147,7 +148,7 @@ fn write_preview(console: &Console, package: &Package, path: &Path) -> Result<()
     let kind = OutputKind::StartsWith(html::START, "a statement that fishking wrote");
     OutputFile::new(path, kind, [])?.write(package.page(Scoring::SubtasksWithNeeds).as_bytes())?;
     if console.is_json() {
-        console.print_json(&Object::File { path: path_text(path), status: "written" });
+        print_file_json(console, path, "written");
     }
     console.remark(format_args!("{} shows the statement; open it in a browser", show_path(path)));
     Ok(())

@@ -9,6 +9,7 @@ use super::archive::{self, Member};
 use super::layouts::{JudgeLayout, Platform};
 use super::package::{Package, SecretTest, sample_name};
 use crate::batch::answers::Answers;
+use crate::batch::estimate::memory_for_largest;
 use crate::batch::test_set::Test;
 use crate::console::report::{Fault, Kind, Result, Sink};
 use crate::files::Entry;
@@ -222,7 +223,8 @@ impl<'a> Packing<'a> {
                 (format!("{folder}{answer}"), Answers::one(test.answer).text().into()),
             ]
         };
-        let bytes = archive::zip(self.files.len() + self.tests.len(), group)
+        let needed = memory_for_largest(self.package.tests.iter().map(|secret| &secret.test.case));
+        let bytes = archive::zip(self.files.len() + self.tests.len(), needed, group)
             .map_err(|cause| Fault::writing(path, &cause))?;
         let keep = |reason: &str| Decision::Keep(atomic::kept(path, reason));
         atomic::write(path, &bytes, || {

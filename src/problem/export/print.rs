@@ -2,19 +2,20 @@
 
 use std::path::Path;
 
-use super::packing::Packing;
+use super::packing::{PackedName, Packing};
 use crate::console::Console;
-use crate::console::json::Object;
+use crate::console::cells::{BOM, write_csv_row};
 use crate::console::report::{Counts, Result, path_text, show_path};
+use crate::files::print::count_written;
 use crate::files::write::atomic::Written;
-use crate::files::write::output::OutputFile;
-use crate::judge::grade::sheet;
+use crate::files::write::output::{OutputFile, OutputKind};
+use crate::problem::json::Object;
 use crate::solver::escape::counted;
 
 /// `None` if no test had to be renamed.
 pub fn names_file(packing: &Packing, zip: &Path) -> Result<Option<OutputFile>> {
     let path = zip.with_extension("names.csv");
-    (!packing.names.is_empty()).then(|| OutputFile::new(&path, sheet::NAMES_FORMAT, [])).transpose()
+    (!packing.names.is_empty()).then(|| OutputFile::new(&path, NAMES_FORMAT, [])).transpose()
 }
 
 pub fn report(
@@ -25,12 +26,12 @@ pub fn report(
     names_file: Option<OutputFile>,
     files_read: usize,
 ) -> Result<()> {
-    console.count_written([&written], &mut Counts::default());
+    count_written(console, [&written], &mut Counts::default());
     // The names must describe the archive that is really there.
     let is_in_place = !matches!(written, Written::Kept(_));
     let names_file = names_file.filter(|_| is_in_place);
     if let Some(file) = &names_file {
-        file.write(&sheet::names(&packing.names))?;
+        file.write(&names_table(&packing.names))?;
         console.remark(format_args!("{} says which test is which", show_path(&file.path)));
     }
     for note in packing.notes.iter().filter(|_| is_in_place) {
@@ -60,4 +61,16 @@ pub fn report(
     let more = format!(", {} {status} ({packed})", show_path(zip));
     console.closing_line(files_read, "file", &more);
     Ok(())
+}
+
+const NAMES_FORMAT: OutputKind =
+    OutputKind::StartsWith("number,file,subtask,name", "a table of tests' names");
+
+fn names_table(names: &[PackedName]) -> Vec<u8> {
+    let mut sheet = Vec::from(BOM);
+    write_csv_row(&mut sheet, ["number", "file", "subtask", "name"]);
+    for PackedName { number, file, subtask, name } in names {
+        write_csv_row(&mut sheet, [&number.to_string(), file, subtask, name]);
+    }
+    sheet
 }

@@ -1,10 +1,10 @@
 //! Checks the solutions that go into an archive, under the limits that its judge would apply.
 
-use rayon::prelude::*;
-
 use super::hydro;
 use super::layouts::{JudgeLayout, Platform};
 use super::package::Package;
+use crate::batch::estimate::memory_for_largest;
+use crate::batch::jobs;
 use crate::batch::test_set::Test;
 use crate::console::report::{Fault, Kind, Notice, Result, Sink};
 use crate::problem::Problem;
@@ -92,7 +92,8 @@ fn estimate_ours(tests: &[&Test], time_limit: f64, gate: &Gate) -> f64 {
         gate.advance();
         moves
     };
-    let all_moves: Vec<u64> = tests.par_iter().with_max_len(1).map(weigh).collect();
+    let bytes = memory_for_largest(tests.iter().map(|test| &test.case));
+    let all_moves: Vec<u64> = jobs::map(tests, bytes, weigh);
     gate.end();
     let mut slowest: f64 = 0.0;
     for (test, moves) in tests.iter().zip(all_moves) {

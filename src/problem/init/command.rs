@@ -7,8 +7,8 @@ use clap::Args;
 use super::{InitEvent, init};
 use crate::console::Console;
 use crate::console::flags::{Threads, output_path};
-use crate::console::json::Object;
-use crate::console::report::{Counts, Result, path_text, show_path};
+use crate::console::report::{Counts, Result, show_path};
+use crate::files::print::print_file_json;
 use crate::files::write::atomic::Written;
 
 /// Start a problem for a judge: settings, statements, subtasks and private tests
@@ -56,7 +56,7 @@ impl InitCommand {
                 }
             };
             if console.is_json() {
-                console.print_json(&Object::File { path: path_text(path), status });
+                print_file_json(console, path, status);
             }
         })?;
         let mut details = counts.named();

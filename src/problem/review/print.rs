@@ -5,9 +5,9 @@ use ::console::{Alignment, measure_text_width, pad_str, style};
 use super::solution_run::{GroupResult, time_limit_for};
 use super::solutions::{SolutionResult, slowest_full};
 use crate::console::Console;
-use crate::console::json::Object;
 use crate::console::report::{path_text, show_path};
 use crate::problem::Problem;
+use crate::problem::json::Object;
 
 pub fn print_review(console: &Console, problem: &Problem, results: &[SolutionResult]) {
     if console.is_json() {

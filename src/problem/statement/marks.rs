@@ -101,7 +101,14 @@ pub fn number(value: u32) -> String {
         _ if power < 5 => value.to_string(),
         (1, 0) => format!("10{}", SUPERSCRIPTS[power as usize]),
         (first, 0) => format!("{first} × 10{}", SUPERSCRIPTS[power as usize]),
-        _ => indicatif::HumanCount(value.into()).to_string(),
+        _ => with_commas(value),
+    }
+}
+
+fn with_commas(value: u32) -> String {
+    match value / 1000 {
+        0 => value.to_string(),
+        thousands => format!("{},{:03}", with_commas(thousands), value % 1000),
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 
-use crate::solver::escape::escape;
+use crate::console::text::escape_markdown;
 
 /// Each event with the bytes that it was read from. Tags that the setter typed stay text.
 pub fn events(markdown: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
@@ -72,7 +72,7 @@ pub fn relink(markdown: &str, mut relink: impl FnMut(&str, usize) -> Option<Stri
         let mut description = String::new();
         for (event, _) in following.iter().take_while(|(_, own)| range.contains(&own.start)) {
             if let Event::Text(text) | Event::Code(text) | Event::InlineMath(text) = event {
-                description += &self::markdown(text);
+                description += &escape_markdown(text);
             }
         }
         Some(match address {
@@ -142,21 +142,6 @@ fn without_unknown_escapes(markdown: &str) -> String {
         last_text_end = range.end;
     }
     rewritten + &markdown[done..]
-}
-
-/// Text that stays text in Markdown, even in a cell of a table.
-pub fn markdown(text: &str) -> String {
-    let chars: Vec<char> = escape(text).chars().collect();
-    let is_letter = |index: usize| chars.get(index).is_some_and(|c| c.is_alphanumeric());
-    let mut safe = String::new();
-    for (index, &c) in chars.iter().enumerate() {
-        let is_inside_a_word = is_letter(index.wrapping_sub(1)) && is_letter(index + 1);
-        if "\\|*`[]<>&~$".contains(c) || c == '_' && !is_inside_a_word {
-            safe.push('\\');
-        }
-        safe.push(c);
-    }
-    safe
 }
 
 /// Splits a statement before each `##` heading. A section comes with its heading's own line.

@@ -17,6 +17,7 @@ use std::collections::BTreeMap;
 
 use super::settings::ProblemSettings;
 use crate::batch::test_set::Test;
+use crate::console::text::escape_markdown;
 use image::Picture;
 pub use marks::EXAMPLE;
 pub use parts::words;
@@ -139,7 +140,7 @@ impl Statement {
         }
         text = marks::fill_limits(text.trim_end(), settings) + "\n";
         if !settings.credits.is_empty() {
-            text += &format!("\n{}: {}\n", words.source, markup::markdown(&settings.credits));
+            text += &format!("\n{}: {}\n", words.source, escape_markdown(&settings.credits));
         }
         text
     }

@@ -19,7 +19,7 @@ use seccompiler::{
     SeccompFilter, SeccompRule,
 };
 
-use super::isolation::Readable;
+use super::read_access::ReadAccess;
 
 /// An older kernel enforces as much of this version as it knows.
 const VERSION: ABI = ABI::V6;
@@ -145,7 +145,7 @@ pub fn why_no_sandbox() -> Option<&'static str> {
     FILTERS.is_err().then_some("there is no seccomp filter for this processor")
 }
 
-fn ruleset(readable: &Readable, writable: &Path) -> Result<RulesetCreated, RulesetError> {
+fn ruleset(readable: &ReadAccess, writable: &Path) -> Result<RulesetCreated, RulesetError> {
     let reading = AccessFs::from_read(VERSION);
     let everything = AccessFs::from_all(VERSION);
     Ruleset::default()
@@ -159,7 +159,7 @@ fn ruleset(readable: &Readable, writable: &Path) -> Result<RulesetCreated, Rules
 }
 
 /// Makes the command confine itself just before it becomes the program.
-pub fn confine(command: &mut Command, readable: &Readable, writable: &Path) -> io::Result<()> {
+pub fn confine(command: &mut Command, readable: &ReadAccess, writable: &Path) -> io::Result<()> {
     let filters = FILTERS.as_ref().map_err(io::Error::other)?;
     let mut ruleset = Some(ruleset(readable, writable).map_err(io::Error::other)?);
     let enter = move || {

@@ -6,6 +6,7 @@ use std::{fs, io};
 
 #[cfg(target_os = "linux")]
 pub use super::confine::why_no_sandbox;
+use super::read_access::ReadAccess;
 
 /// The variables that say where a toolchain's parts are, or how a sanitizer should report.
 const KEPT_VARIABLES: [&str; 22] = [
@@ -43,15 +44,7 @@ pub struct Isolation {
     /// How much that folder may hold.
     pub most_bytes: u64,
     /// If it is confined, what else it may read.
-    pub readable: Option<Readable>,
-}
-
-#[derive(Clone, Default)]
-pub struct Readable {
-    /// Files, and folders with all that is in them.
-    pub trees: Vec<PathBuf>,
-    /// Folders that may only be listed.
-    pub names_in: Vec<PathBuf>,
+    pub readable: Option<ReadAccess>,
 }
 
 impl Isolation {

@@ -19,6 +19,7 @@ mod confine;
 pub mod isolation;
 #[cfg(unix)]
 mod proc;
+pub mod read_access;
 pub mod stdout_pipe;
 #[cfg(unix)]
 mod strays;
@@ -102,6 +103,16 @@ pub struct Run {
 }
 
 impl Program {
+    /// The program that follows `--`, if one does.
+    pub fn from_command(command: &[OsString]) -> Option<Program> {
+        let (executable, arguments) = command.split_first()?;
+        Some(Program {
+            executable: executable.clone(),
+            arguments: arguments.to_vec(),
+            isolation: None,
+        })
+    }
+
     pub fn run(&self, input: Stdio, limits: RunLimits) -> Result<Run> {
         self.run_in_folder(input, limits, Keep::End(KEPT_STDERR))
     }

@@ -17,7 +17,8 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicUsize};
 use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::memory::CacheLine;
+use crossbeam_utils::CachePadded;
+
 use super::stages::Stage;
 
 /// About what it costs to fall asleep and be woken, which a short wait should not pay.
@@ -59,8 +60,8 @@ struct Shared {
     /// The latest step. It is alive only while some task of it is unfinished.
     step: AtomicPtr<Step<'static>>,
     /// Its tasks that nobody has taken. Those who come too late count on below 0.
-    untaken: CacheLine<AtomicIsize>,
-    unfinished: CacheLine<AtomicUsize>,
+    untaken: CachePadded<AtomicIsize>,
+    unfinished: CachePadded<AtomicUsize>,
     is_dismissed: AtomicBool,
     step_began: Signal,
     step_ended: Signal,

@@ -62,20 +62,6 @@ pub fn zeroed_vec<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
     bytemuck::try_zeroed_vec(len).unwrap_or_else(|()| exhausted())
 }
 
-/// A value on cache lines of its own, so that writing it causes no false sharing. Processors fetch
-/// lines in pairs.
-#[derive(Default)]
-#[repr(align(128))]
-pub struct CacheLine<T>(pub T);
-
-impl<T> Deref for CacheLine<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
 /// A `Vec` whose start may be skipped, so that its values begin on a huge page.
 #[derive(Default)]
 pub struct Array<T> {

@@ -14,6 +14,8 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crossbeam_utils::CachePadded;
+
 use super::Tuning;
 use crate::solver::engine::cell_set::CellSet;
 use fearless_simd::Simd;
@@ -22,7 +24,7 @@ use crate::solver::engine::motion::{LANES, Motion};
 use crate::solver::engine::store::SharkStore;
 use crate::solver::hardware::crew::lock;
 use crate::solver::hardware::masks::{self, GROUP, Mask};
-use crate::solver::hardware::memory::{CacheLine, reserve, zeroed_vec};
+use crate::solver::hardware::memory::{reserve, zeroed_vec};
 use crate::solver::hardware::simd::{InstructionSet, with_simd};
 use crate::solver::hardware::sort;
 
@@ -66,10 +68,10 @@ impl Meetings {
 
 pub struct Lookahead {
     /// One for each member of the crew, so that it stays in that core's cache.
-    scratch: Vec<CacheLine<Mutex<Option<Scratch>>>>,
+    scratch: Vec<CachePadded<Mutex<Option<Scratch>>>>,
     /// By the number of moves.
     lists: Vec<Mutex<Option<Meetings>>>,
-    listed_this_round: CacheLine<AtomicUsize>,
+    listed_this_round: CachePadded<AtomicUsize>,
     motion: Motion,
     /// How many moves the store's phases have behind them.
     origin: u32,
@@ -101,9 +103,9 @@ impl Lookahead {
         set: InstructionSet,
     ) -> Self {
         Lookahead {
-            scratch: (0..members).map(|_| CacheLine::default()).collect(),
+            scratch: (0..members).map(|_| CachePadded::default()).collect(),
             lists: (0..=motion.board.cols).map(|_| Mutex::default()).collect(),
-            listed_this_round: CacheLine::default(),
+            listed_this_round: CachePadded::default(),
             motion,
             origin,
             cells_held: tuning.cells_held,

@@ -1,0 +1,37 @@
+//! The flags that choose how each input is read and solved.
+
+use clap::Args;
+
+use super::solving::Solver;
+use crate::console::flags::{RARE, one_of};
+use crate::solver::engine::Engine;
+
+#[derive(Args, Default)]
+pub struct EngineChoice {
+    /// How to solve each case; all engines give the same answer
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    #[arg(help_heading = RARE, hide_short_help = true)]
+    #[arg(value_parser = one_of(&Engine::ALL, Engine::name))]
+    engine: Engine,
+    #[command(flatten)]
+    mapping: Mapping,
+}
+
+impl EngineChoice {
+    pub fn solver(&self) -> Solver {
+        Solver { engine: self.engine, ..self.mapping.solver() }
+    }
+}
+
+#[derive(Args, Default)]
+pub struct Mapping {
+    /// Read every file rather than memory-map the large ones
+    #[arg(long, help_heading = RARE, hide_short_help = true)]
+    no_mmap: bool,
+}
+
+impl Mapping {
+    pub fn solver(&self) -> Solver {
+        Solver { may_map: !self.no_mmap, ..Solver::default() }
+    }
+}
