@@ -1,25 +1,37 @@
-//! A crew of rayon's threads that shares the work on one case.
+//! A crew: some of rayon's threads that share the work on one case.
 //!
-//! A case has hundreds of short steps, each of which needs the one before. A fork and a join for
-//! each would send all the threads looking for work through each other's queues. So a *crew* is
-//! taken from the pool once. Its helpers wait for the leader's next step, and all count that step's
-//! tasks down on one atomic.
+//! A case has hundreds of short *steps*, each of which needs the one before. A rayon fork and join
+//! for each step would send all the threads looking for work in each other's queues. So a crew is
+//! taken from the pool only once. Its *helpers* wait for the *leader* to publish a step, and then
+//! all of them take that step's tasks by counting down one atomic.
 //!
 //! A step ends when its tasks are done, whoever did them. So the leader never waits for a helper
-//! that the pool has not freed yet, and one that comes late simply joins in. Nor does the leader
-//! take other work from the pool meanwhile, as it would within a rayon join.
+//! that the pool has not freed yet, and a helper that comes late simply joins in.
+//!
+//! # Never block in rayon while a crew lives
+//!
+//! Between `Crew::new` and the drop, neither the leader nor any task may call `join`, `scope`,
+//! `install` or a parallel iterator. A thread that waits in one of those runs other jobs of the pool
+//! meanwhile. It could pick up one of this crew's own helpers, which returns only once the crew is
+//! dropped, and that would be a deadlock.
+//!
+//! # Memory ordering
+//!
+//! The release write to `untaken` publishes a step to whoever takes a task. Each finished task
+//! releases its writes through `unfinished`, which the leader acquires. `model_tests` checks this.
 
 use std::any::Any;
 use std::num::NonZero;
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicUsize};
-use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
+use std::sync::{Arc, LazyLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use crossbeam_utils::CachePadded;
 
 use super::stages::Stage;
+use super::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicUsize, fence};
+use super::sync::{self, Condvar, Mutex, lock};
 
 /// About what it costs to fall asleep and be woken, which a short wait should not pay.
 const SPIN: Duration = Duration::from_micros(200);
@@ -28,11 +40,6 @@ pub fn cores() -> usize {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
     *CORES
-}
-
-/// A panic in a task is passed on to the leader, so nothing that it left half done is used.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// What `work` makes of each item, on up to so many threads.
@@ -77,7 +84,7 @@ impl Crew {
     /// A crew of one never touches rayon. The helpers' time is charged to `stage`.
     pub fn new(size: usize, stage: Stage) -> Crew {
         // With more threads than cores, spinning would take the core from one that has work.
-        let may_spin = size > 1 && rayon::current_num_threads() <= cores();
+        let may_spin = size > 1 && !cfg!(loom) && rayon::current_num_threads() <= cores();
         let shared = Arc::new(Shared { size, may_spin, ..Shared::default() });
         shared.recruit(0, stage);
         Crew(shared)
@@ -88,12 +95,12 @@ impl Crew {
     pub fn run(&mut self, tasks: usize, task: impl Fn(usize, usize) + Sync) {
         let shared = &*self.0;
         let step = Step { task: &task, tasks };
-        shared.step.store((&raw const step).cast_mut().cast(), SeqCst);
-        shared.unfinished.store(tasks, SeqCst);
-        shared.untaken.store(tasks as isize, SeqCst);
+        shared.step.store((&raw const step).cast_mut().cast(), Relaxed);
+        shared.unfinished.store(tasks, Relaxed);
+        shared.untaken.swap(tasks as isize, Release);
         shared.step_began.wake();
         shared.work(0);
-        let is_over = || shared.unfinished.load(SeqCst) == 0;
+        let is_over = || shared.unfinished.load(Acquire) == 0;
         Stage::Idle.of(|| shared.step_ended.wait(shared.may_spin, is_over));
         let panic = lock(&shared.panic).take();
         if let Some(payload) = panic {
@@ -104,7 +111,7 @@ impl Crew {
 
 impl Drop for Crew {
     fn drop(&mut self) {
-        self.0.is_dismissed.store(true, SeqCst);
+        self.0.is_dismissed.store(true, Relaxed);
         self.0.step_began.wake();
     }
 }
@@ -115,39 +122,43 @@ impl Shared {
         const EACH: usize = 4;
         for helper in (EACH * member + 1..self.size).take(EACH) {
             let shared = Arc::clone(self);
-            rayon::spawn(move || shared.help(helper, stage));
+            sync::spawn(move || shared.help(helper, stage));
         }
     }
 
     fn help(self: Arc<Self>, member: usize, stage: Stage) {
-        let is_dismissed = || self.is_dismissed.load(SeqCst);
+        let is_dismissed = || self.is_dismissed.load(Relaxed);
         if !is_dismissed() {
             self.recruit(member, stage);
         }
         while !is_dismissed() {
             stage.of(|| self.work(member));
-            self.step_began.wait(self.may_spin, || self.untaken.load(SeqCst) > 0 || is_dismissed());
+            let has_news = || self.untaken.load(Relaxed) > 0 || is_dismissed();
+            self.step_began.wait(self.may_spin, has_news);
         }
     }
 
     fn work(&self, member: usize) {
-        while let left @ 1.. = self.untaken.fetch_sub(1, SeqCst) {
+        while let left @ 1.. = self.untaken.fetch_sub(1, Acquire) {
             // SAFETY: this thread has taken a task, and `run` keeps the step and all that it
             // borrows alive until every task is finished. `run` stored the pointer before it
             // offered any task, and cannot unwind meanwhile, since a task's panic is caught below.
-            let step = unsafe { &*self.step.load(SeqCst) };
+            let step = unsafe { &*self.step.load(Relaxed) };
             let task = || (step.task)(member, step.tasks - left as usize);
             if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(task)) {
                 lock(&self.panic).get_or_insert(payload);
             }
-            if self.unfinished.fetch_sub(1, SeqCst) == 1 {
+            if self.unfinished.fetch_sub(1, Release) == 1 {
                 self.step_ended.wake();
             }
         }
     }
 }
 
-/// A condition to wait for, whose mutex only those who fall asleep ever take.
+/// A condition variable whose mutex is taken only if some thread really sleeps.
+///
+/// A sleeper announces itself and then checks the condition. A waker makes the condition true and
+/// then checks for sleepers. With a fence between each pair, at least one of them sees the other.
 #[derive(Default)]
 struct Signal {
     sleepers: AtomicUsize,
@@ -164,15 +175,20 @@ impl Signal {
             }
         }
         if !has_come() {
-            self.sleepers.fetch_add(1, SeqCst);
-            drop(self.condvar.wait_while(lock(&self.mutex), |()| !has_come()));
-            self.sleepers.fetch_sub(1, SeqCst);
+            self.sleepers.fetch_add(1, Relaxed);
+            fence(SeqCst);
+            let mut guard = lock(&self.mutex);
+            while !has_come() {
+                guard = self.condvar.wait(guard).unwrap_or_else(PoisonError::into_inner);
+            }
+            self.sleepers.fetch_sub(1, Relaxed);
         }
     }
 
     /// For one who has just made the condition true.
     fn wake(&self) {
-        if self.sleepers.load(SeqCst) > 0 {
+        fence(SeqCst);
+        if self.sleepers.load(Relaxed) > 0 {
             // The lock keeps this from coming between a sleeper's last look and its sleep.
             drop(lock(&self.mutex));
             self.condvar.notify_all();
@@ -180,22 +196,65 @@ impl Signal {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, loom))]
+mod model_tests {
+    use loom::cell::Cell;
+
+    use super::*;
+
+    /// A plain value, for which loom reports any two accesses that are not ordered.
+    struct Plain(Cell<usize>);
+
+    // SAFETY: loom runs one thread at a time, and fails the test on a data race.
+    unsafe impl Sync for Plain {}
+
+    fn check_steps(size: usize, steps: usize, preemptions: usize) {
+        let mut model = loom::model::Builder::new();
+        model.preemption_bound = Some(preemptions);
+        model.check(move || {
+            let values = [(); 2].map(|()| Plain(Cell::new(0)));
+            let mut crew = Crew::new(size, Stage::Solve);
+            for step in 0..steps {
+                values.iter().for_each(|value| value.0.set(step));
+                crew.run(2, |_, number| values[number].0.set(values[number].0.get() + 1));
+                assert!(values.iter().all(|value| value.0.get() == step + 1));
+            }
+        });
+    }
+
+    #[test]
+    fn each_task_runs_once_and_is_ordered_with_the_leader() {
+        check_steps(2, 2, 3);
+    }
+
+    #[test]
+    fn two_helpers_are_both_woken_and_dismissed() {
+        check_steps(3, 1, 2);
+    }
+}
+
+#[cfg(all(test, not(loom)))]
 mod tests {
-    use std::sync::Barrier;
+    use std::sync::{Barrier, mpsc};
 
     use super::*;
     use crate::solver::hardware::memory::{OutOfMemory, catch_exhaustion, reserve};
 
-    fn pool(threads: usize) -> rayon::ThreadPool {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap()
+    /// Runs a test on a new pool, and turns a deadlock into a failure.
+    fn on_pool(threads: usize, test: impl FnOnce() + Send + 'static) {
+        let (done, ended) = mpsc::channel();
+        std::thread::spawn(move || {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(test);
+            done.send(())
+        });
+        ended.recv_timeout(Duration::from_secs(120)).expect("the test failed or deadlocked");
     }
 
     #[test]
     fn each_step_ends_before_the_next_even_if_most_helpers_never_come() {
         for threads in [1, 2, 16] {
             let sum = AtomicUsize::new(0);
-            pool(threads).install(|| {
+            on_pool(threads, move || {
                 let mut crew = Crew::new(40, Stage::Solve);
                 for step in 1..=2000 {
                     crew.run(10, |_, number| _ = sum.fetch_add(number, SeqCst));
@@ -207,34 +266,37 @@ mod tests {
 
     #[test]
     fn every_free_thread_comes_to_help() {
-        let all = Barrier::new(23);
-        let leaders = pool(23).install(|| map(23, Stage::Solve, 0..23, |_| all.wait().is_leader()));
-        assert_eq!(leaders.iter().filter(|&&is_leader| is_leader).count(), 1);
+        on_pool(23, || {
+            let all = Barrier::new(23);
+            let leaders = map(23, Stage::Solve, 0..23, |_| all.wait().is_leader());
+            assert_eq!(leaders.iter().filter(|&&is_leader| is_leader).count(), 1);
+        });
     }
 
     /// The pool's other thread is held until the work is done, so waiting for it would never end.
     #[test]
     fn a_busy_pool_is_not_waited_for() {
         let both = Barrier::new(2);
-        let work = |context: rayon::BroadcastContext| {
+        let work = move |context: rayon::BroadcastContext| {
             let count = if context.index() == 0 { 3 } else { 0 };
             let doubled = map(2, Stage::Solve, 0..count, |number| 2 * number);
             both.wait();
             doubled
         };
-        assert_eq!(pool(2).broadcast(work).concat(), [0, 2, 4]);
+        on_pool(2, || assert_eq!(rayon::broadcast(work).concat(), [0, 2, 4]));
     }
 
     #[test]
     fn a_failed_allocation_on_any_thread_ends_the_crew_with_an_error() {
-        let pool = pool(8);
         for failing in 0..32 {
-            let task = |number| {
+            let task = move |number| {
                 std::thread::sleep(Duration::from_micros(100));
                 reserve(&mut Vec::<u8>::new(), if number == failing { usize::MAX } else { 0 });
             };
-            let outcome = pool.install(|| catch_exhaustion(|| map(8, Stage::Solve, 0..32, task)));
-            assert_eq!(outcome, Err(OutOfMemory));
+            on_pool(8, move || {
+                let outcome = catch_exhaustion(|| map(8, Stage::Solve, 0..32, task));
+                assert_eq!(outcome, Err(OutOfMemory));
+            });
         }
     }
 }

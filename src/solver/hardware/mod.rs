@@ -7,3 +7,4 @@ pub mod scratch;
 pub mod simd;
 pub mod sort;
 pub mod stages;
+pub mod sync;

@@ -4,18 +4,17 @@
 //! as its id does, and no chunk has to wait for the length of those before it.
 
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
 use super::claims::{BATCH, Claims};
 use crate::solver::case::Case;
 use crate::solver::engine::motion::{LANES, Motion, first_catch};
 use crate::solver::engine::store::{Fields, SharkStore};
-use crate::solver::hardware::crew::lock;
 use crate::solver::hardware::masks::{GROUP, Mask};
-use crate::solver::hardware::memory::{Array, SMALL_PAGE, collected, zeros};
+use crate::solver::hardware::memory::{Array, SMALL_PAGE, collected};
 use crate::solver::hardware::simd::{InstructionSet, with_simd};
+use crate::solver::hardware::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use crate::solver::hardware::sync::{Mutex, lock, zeroed_atomics};
 
 /// With several chunks each, threads finish together although the chunks thin out unevenly.
 const CHUNKS_PER_THREAD: usize = 8;
@@ -61,7 +60,7 @@ impl<'a> Chunks<'a> {
             motion: Motion::new(case.board()),
             set,
             chunks,
-            gone: zeros(count.next_multiple_of(GROUP)),
+            gone: zeroed_atomics(count.next_multiple_of(GROUP), true),
             eaten: AtomicUsize::new(0),
             first_catch: AtomicU64::new(u64::MAX),
         }
@@ -154,4 +153,52 @@ fn take_marks(group: &[AtomicBool; GROUP]) -> Mask {
         mark.store(false, Relaxed);
     }
     stays
+}
+
+#[cfg(all(test, loom))]
+mod model_tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::solver::case::{Direction, Shark};
+
+    /// Two sharks of the first chunk and one of the second meet in a cell.
+    fn three_meet(sizes: [u32; 3]) -> Case {
+        let still = Shark { row: 2, col: 3, speed: 0, direction: Direction::Right, size: sizes[0] };
+        let from_left = Shark { col: 2, speed: 1, size: sizes[1], ..still };
+        let from_right = Shark { col: 4, direction: Direction::Left, size: sizes[2], ..from_left };
+        let others = (3..=GROUP as u32).map(|col| Shark { row: 1, col, size: 0, ..still });
+        let sharks = [still, from_left].into_iter().chain(others).chain([from_right]);
+        Case::new(2, GROUP as u32, sharks).unwrap()
+    }
+
+    /// Each thread clears its chunk's marks, moves it, and marks the losers of either chunk.
+    fn check(sizes: [u32; 3], expected: [usize; 2]) {
+        let mut model = loom::model::Builder::new();
+        model.max_branches = 100_000;
+        model.check(move || {
+            // Loom has no scoped threads, so what they borrow is leaked.
+            let case = Box::leak(Box::new(three_meet(sizes)));
+            let store = Box::leak(Box::new(SharkStore::unfilled(GROUP + 1)));
+            let chunks = Arc::new(Chunks::new(store, case, 2, GROUP, InstructionSet::chosen()));
+            let claims = Arc::new(Claims::new(case, 0));
+            (0..2).for_each(|number| chunks.fill(number));
+            let threads = [0, 1].map(|number| {
+                let (chunks, claims) = (Arc::clone(&chunks), Arc::clone(&claims));
+                let builder = loom::thread::Builder::new().stack_size(1 << 16);
+                builder.spawn(move || chunks.play(number, &claims, 1)).unwrap()
+            });
+            threads.into_iter().for_each(|thread| thread.join().unwrap());
+            (0..2).for_each(|number| chunks.compact(number));
+            assert_eq!(chunks.take_count_of_eaten(), 2);
+            assert_eq!([0, 1].map(|number| lock(&chunks.chunks[number]).alive.len()), expected);
+        });
+    }
+
+    #[test]
+    fn only_the_strongest_shark_of_a_cell_survives() {
+        check([5, 7, 9], [GROUP - 2, 1]);
+        check([5, 9, 7], [GROUP - 1, 0]);
+        check([7, 7, 7], [GROUP - 2, 1]);
+    }
 }

@@ -12,12 +12,13 @@
 //! the table is never cleared.
 
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::solver::case::Case;
 use crate::solver::case::limits::SOLVER;
 use crate::solver::engine::motion::Motion;
-use crate::solver::hardware::memory::{Array, SMALL_PAGE, prefetch_to_write, zeroed_vec, zeros};
+use crate::solver::hardware::memory::{Array, SMALL_PAGE, prefetch_to_write};
+use crate::solver::hardware::sync::atomic::{AtomicBool, AtomicU64};
+use crate::solver::hardware::sync::zeroed_atomics;
 
 const SIZE_BITS: u32 = SOLVER.size.high.ilog2() + 1;
 /// The sharks whose cells are fetched from memory together.
@@ -37,7 +38,7 @@ impl Claims {
         let sharks = case.sharks().len();
         // On a thinly stocked board few pages are ever touched, and small ones keep that cheap.
         let is_dense = sharks * 256 >= cells;
-        let keys = if is_dense { zeros(cells) } else { zeroed_vec(cells).into() };
+        let keys = zeroed_atomics(cells, is_dense);
         let index_bits = sharks.next_power_of_two().ilog2().max(fewest_index_bits);
         Claims { keys, is_dense, motion: Motion::new(case.board()), index_bits }
     }

@@ -10,7 +10,6 @@
 //! 4s.
 
 use std::ops::Range;
-use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -22,11 +21,11 @@ use fearless_simd::Simd;
 
 use crate::solver::engine::motion::{LANES, Motion};
 use crate::solver::engine::store::SharkStore;
-use crate::solver::hardware::crew::lock;
 use crate::solver::hardware::masks::{self, GROUP, Mask};
 use crate::solver::hardware::memory::{reserve, zeroed_vec};
 use crate::solver::hardware::simd::{InstructionSet, with_simd};
 use crate::solver::hardware::sort;
+use crate::solver::hardware::sync::{Mutex, lock};
 
 /// Set in the index of a cell's strongest shark.
 const STARTS_CELL: u32 = 1 << 31;
