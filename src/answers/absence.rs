@@ -12,6 +12,7 @@ use crate::files::Entry;
 use crate::files::archive::is_archive_name;
 use crate::files::disk::FileKind;
 use crate::files::find::Found;
+use crate::files::naming::folders::Folders;
 use crate::files::naming::names;
 use crate::files::naming::words::folded;
 use crate::files::volume::Volume;
@@ -29,6 +30,27 @@ pub struct Census<'a> {
     foreign_folders: HashSet<PathBuf>,
     /// The given directories with no good input anywhere.
     foreign_trees: HashSet<PathBuf>,
+}
+
+/// The folders that contain a valid input.
+struct GoodFolders {
+    folded: HashSet<PathBuf>,
+    /// These folders, and every folder above them.
+    ancestors: HashSet<PathBuf>,
+}
+
+impl GoodFolders {
+    /// A folder behind a link counts both where it really is, and where the walk met it.
+    fn new(folders: &Folders, good: &HashMap<&Path, &Entry>) -> Self {
+        let mut paths: Vec<PathBuf> = good.keys().map(PathBuf::from).collect();
+        for input in good.values() {
+            paths.extend(folders.resolved(input).parent().map(PathBuf::from));
+        }
+        GoodFolders {
+            folded: paths.iter().map(|path| folded(path)).collect(),
+            ancestors: paths.iter().flat_map(|path| path.ancestors()).map(PathBuf::from).collect(),
+        }
+    }
 }
 
 impl<'a> Census<'a> {
@@ -51,50 +73,15 @@ impl<'a> Census<'a> {
             foreign_trees: HashSet::new(),
         };
         let listed = &found.walked.listed;
-        let folders = &found.folders;
         let entered: HashSet<PathBuf> =
-            listed.iter().chain(beside).map(|own| folders.resolved(own)).collect();
-        // A folder behind a link counts both where it really is, and where the walk met it.
-        let mut good_paths: Vec<PathBuf> = good.keys().map(PathBuf::from).collect();
-        for input in good.values() {
-            good_paths.extend(folders.resolved(input).parent().map(PathBuf::from));
+            listed.iter().chain(beside).map(|folder| found.folders.resolved(folder)).collect();
+        let good = GoodFolders::new(&found.folders, good);
+        for folder in listed {
+            let has_possible_inputs = census.add_children(folder, answers, &entered);
+            census.classify(folder, has_possible_inputs, &good);
         }
-        let above_good: HashSet<&Path> =
-            good_paths.iter().flat_map(|own| own.ancestors()).collect();
-        let good_paths: HashSet<PathBuf> = good_paths.iter().map(|folder| folded(folder)).collect();
-        for (index, entry) in listed.iter().chain(beside).enumerate() {
-            let place = census.place(entry);
-            let folder = found.folders.get(&entry.volume, &entry.path);
-            let resolved = folders.resolved(entry);
-            let mut holds_others = false;
-            for child in folders.children(folder) {
-                if answers.contains(&folders.identity(&folder.child(child))) {
-                    continue;
-                }
-                let stems = stems_of(place.join(&*child.name));
-                if is_archive_name(&child.name) {
-                    census.unentered.extend(stems.iter().cloned());
-                } else if child.kind != FileKind::File
-                    && !entered.contains(&resolved.join(&*child.name))
-                {
-                    census.unentered.insert(stems[0].clone());
-                }
-                census.stems.extend(stems);
-                let may_be_input = !names::is_hidden(&child.name) && !names::is_answer(&child.name);
-                holds_others |= child.kind != FileKind::Folder && may_be_input;
-            }
-            let is_in_tree = index < listed.len();
-            let is_good =
-                [&resolved, &folder.real].iter().any(|own| good_paths.contains(&folded(own)));
-            if is_in_tree && holds_others && !is_good {
-                census.foreign_folders.insert(folded(&place));
-            }
-            if is_in_tree && entry.depth == 0 {
-                if !above_good.contains(&*resolved) {
-                    census.foreign_trees.insert(folded(&place));
-                }
-                census.roots.entry(place).or_default().push(entry);
-            }
+        for folder in beside {
+            census.add_children(folder, answers, &entered);
         }
         for file in &found.walked.excluded {
             census.stems.extend(stems_of(census.place(file)));
@@ -103,6 +90,55 @@ impl<'a> Census<'a> {
             census.unentered.insert(folded(&census.place(root)));
         }
         census
+    }
+
+    /// Records everything in a folder that is not an answer. Returns whether any of it could be an
+    /// input.
+    fn add_children(
+        &mut self,
+        entry: &Entry,
+        answers: &HashSet<u64>,
+        entered: &HashSet<PathBuf>,
+    ) -> bool {
+        let folders = &self.found.folders;
+        let place = self.place(entry);
+        let folder = folders.get(&entry.volume, &entry.path);
+        let resolved = folders.resolved(entry);
+        let mut has_possible_inputs = false;
+        for child in folders.children(folder) {
+            if answers.contains(&folders.identity(&folder.child(child))) {
+                continue;
+            }
+            let stems = stems_of(place.join(&*child.name));
+            let is_entered = || entered.contains(&resolved.join(&*child.name));
+            if is_archive_name(&child.name) {
+                self.unentered.extend(stems.iter().cloned());
+            } else if child.kind != FileKind::File && !is_entered() {
+                self.unentered.insert(stems[0].clone());
+            }
+            self.stems.extend(stems);
+            let may_be_input = !names::is_hidden(&child.name) && !names::is_answer(&child.name);
+            has_possible_inputs |= child.kind != FileKind::Folder && may_be_input;
+        }
+        has_possible_inputs
+    }
+
+    /// Records whether a walked folder is a given directory, and whether it may belong to another
+    /// problem.
+    fn classify(&mut self, entry: &'a Entry, has_possible_inputs: bool, good: &GoodFolders) {
+        let place = self.place(entry);
+        let resolved = self.found.folders.resolved(entry);
+        let real = &self.found.folders.get(&entry.volume, &entry.path).real;
+        let is_good = [&resolved, real].iter().any(|path| good.folded.contains(&folded(path)));
+        if has_possible_inputs && !is_good {
+            self.foreign_folders.insert(folded(&place));
+        }
+        if entry.depth == 0 {
+            if !good.ancestors.contains(&resolved) {
+                self.foreign_trees.insert(folded(&place));
+            }
+            self.roots.entry(place).or_default().push(entry);
+        }
     }
 
     fn place(&self, entry: &Entry) -> PathBuf {

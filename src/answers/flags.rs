@@ -9,7 +9,7 @@ use crate::console::{Console, Format};
 use crate::files::find::shard::Shard;
 use crate::files::find::{Found, Selection};
 use crate::files::flags::Inputs;
-use crate::problem::{self};
+use crate::problem;
 use clap::Args;
 use std::path::PathBuf;
 

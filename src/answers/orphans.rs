@@ -19,7 +19,7 @@ use crate::files::Entry;
 use crate::files::find::answers::KeptAnswers;
 use crate::files::find::shard::Shard;
 use crate::files::find::{self, Found};
-use crate::files::naming::folders::Located;
+use crate::files::naming::folders::{Folder, Located};
 use crate::files::naming::owners::Owners;
 use crate::files::naming::{names, rules};
 
@@ -193,33 +193,46 @@ impl Pruner<'_> {
         let Owners { folders, naming, .. } = self.owners;
         let answer = folders.locate(file);
         let folder = &answer.folder.real;
+        // `1.ans`, or a name with the extension of `--ext`, is treated as `1.out`.
         let asked = naming.extension.as_deref().unwrap_or("out");
         let stands_for_out = names::is_one_of(extension(file), &["out", "ans", asked]);
         let usual_name = names::with_extension(names::without_gz(&answer.name), "out");
-        // The answers to a given `in/` lie straight in the out-dir, as if that were its `out/`.
-        let is_at_top = naming.out_dir.is_some() && file.depth == 1;
-        let home = self.found.answer_folders.first().filter(|_| is_at_top);
-        let home = home.map(|home| folders.get(&home.volume, &home.path));
+
+        // Follow each naming rule backward, from the answer to an input.
         let mut places = Vec::new();
-        for rule in if naming.pairs.is_empty() { &rules::USUAL[..] } else { &naming.pairs } {
+        let uses_usual_rules = naming.pairs.is_empty();
+        for rule in if uses_usual_rules { &rules::USUAL[..] } else { &naming.pairs } {
             if rule.takes_any_name() && !evidence.answer_extensions.contains(extension(file)) {
                 continue;
             }
-            let mut seen = answer.clone();
-            if naming.pairs.is_empty() && rule.has_free_extension() && stands_for_out {
-                seen.name = usual_name.as_os_str().into();
+            let mut answer = answer.clone();
+            if uses_usual_rules && rule.has_free_extension() && stands_for_out {
+                answer.name = usual_name.as_os_str().into();
             }
-            places.extend(rule.to_input(folders, &seen).map(|route| route.follow(folder)));
-            let at_home =
-                home.and_then(|folder| rule.to_input(folders, &Located { folder, ..seen }));
-            places.extend(at_home.map(|route| folder.join(route.name)));
+            if let Some(route) = rule.to_input(folders, &answer) {
+                places.push(route.follow(folder));
+            }
+            if let Some(replaced) = self.folder_replaced_by_out_dir(file)
+                && let Some(route) = rule.to_input(folders, &Located { folder: replaced, ..answer })
+            {
+                places.push(folder.join(route.name));
+            }
         }
-        // Whatever a pattern picks has its stem in its answer's name.
+        // An input that a `--glob` selects can have any extension, but shares its answer's stem.
         if self.found.patterns.do_the_picking() && stands_for_out {
-            let place = folder.join(usual_name);
-            places.extend(evidence.input_extensions.iter().map(|own| place.with_extension(own)));
+            for extension in &evidence.input_extensions {
+                places.push(folder.join(&usual_name).with_extension(extension));
+            }
         }
         places.iter().flat_map(|place| evidence.census.files_at(place)).collect()
+    }
+
+    /// The answers to a given `in/` lie directly in the out-dir, as if that were the `out/` beside
+    /// it. For such a file, this returns that `out/`.
+    fn folder_replaced_by_out_dir(&self, file: &Entry) -> Option<&Folder> {
+        let is_at_top = self.owners.naming.out_dir.is_some() && file.depth == 1;
+        let replaced = self.found.answer_folders.first().filter(|_| is_at_top)?;
+        Some(self.found.folders.get(&replaced.volume, &replaced.path))
     }
 
     /// What any file must pass before it goes.

@@ -67,15 +67,26 @@ impl<Job> Schedule<Job> {
     pub fn start(&mut self) -> Option<(usize, Job, usize)> {
         let (index, job, Weight { bytes, work, work_after }) =
             self.waiting.remove(self.first_that_fits()?)?;
-        let all = self.threads as u64;
-        let unfinished =
-            self.running.iter().map(|job| job.end.saturating_sub(self.clock) * job.threads);
-        let work_left = (work + work_after + unfinished.sum::<u64>()).max(1);
-        let for_time = (all * work + work_left / 2) / work_left;
-        let for_memory = all.div_ceil((self.budget / bytes.max(1)).max(1));
-        let threads = for_time.max(for_memory);
+        let threads = self.threads_for_time(work, work_after).max(self.threads_for_memory(bytes));
         self.running.push(Running { index, bytes, threads, end: self.clock + work / threads });
         Some((index, job, threads as usize))
+    }
+
+    /// A job's share of all the remaining work, as a share of the threads, rounded to the nearest.
+    /// With that many threads it ends at about the same time as the whole batch.
+    fn threads_for_time(&self, work: u64, work_after: u64) -> u64 {
+        let mut work_left = work + work_after;
+        for job in &self.running {
+            work_left += job.end.saturating_sub(self.clock) * job.threads;
+        }
+        (self.threads as u64 * work + work_left / 2) / work_left.max(1)
+    }
+
+    /// If the budget has room for only a few jobs of this size, they divide all the threads among
+    /// them. The result is at least 1.
+    fn threads_for_memory(&self, bytes: u64) -> u64 {
+        let jobs_at_once = (self.budget / bytes.max(1)).max(1);
+        (self.threads as u64).div_ceil(jobs_at_once)
     }
 
     pub fn end(&mut self, index: usize) {

@@ -52,14 +52,21 @@ pub struct Claim<'a> {
     pub is_wanted: bool,
 }
 
-/// The claims of one input: those on files that exist, and the names for a new one, best first.
-struct Claims<'a> {
+/// Collects the claims of one input: those on files that exist, and the names for a new file. The
+/// best claim comes first.
+struct ClaimList<'a, 'input> {
     folders: &'a Folders,
+    entry: &'input Entry,
+    out_dir: Option<&'input Path>,
+    /// The folder that routes start from: the input's own, or its mirror in the out-dir.
+    start: &'a Folder,
+    /// The `is_wanted` of the claims that are added next.
+    is_wanted: bool,
     list: Vec<Claim<'a>>,
 }
 
 impl Naming {
-    /// With `out_dir`, the files lie in its mirror of the input's tree.
+    /// Returns an input's claims. With `out_dir`, the files lie in its mirror of the input's tree.
     pub fn claims<'a>(
         &self,
         folders: &'a Folders,
@@ -67,55 +74,41 @@ impl Naming {
         input: &Located<'a>,
         out_dir: Option<&Path>,
     ) -> Vec<Claim<'a>> {
-        let mirror =
-            |top: &Path, file: &Entry| folders.at(&Volume::Disk, top, file.folder_below_root());
-        let start = out_dir.map_or(input.folder, |top| mirror(top, entry));
-        // An answer that would lie above the given directory goes straight into the out-dir.
-        let end_of = |route: &Route| match out_dir {
-            Some(_) if route.ups >= entry.depth as usize => start,
-            _ => route.end(folders, start),
-        };
-        let mut claims = Claims { folders, list: Vec::with_capacity(1) };
-        let pair = self.pair_for(folders, input);
-        if let Some(route) = &pair {
-            claims.on_existing(end_of(route), &route.name, Ground::Pair, true);
-            claims.on_new(end_of(route), &route.name, Ground::Pair, true);
+        let start = out_dir.map_or(input.folder, |top| mirror(folders, top, entry));
+        let list = Vec::with_capacity(1);
+        let mut claims = ClaimList { folders, entry, out_dir, start, is_wanted: true, list };
+
+        // A `--pair` rule comes first. The usual names then only keep other inputs away.
+        if let Some(route) = self.pair_for(folders, input) {
+            let folder = claims.end_of(&route);
+            claims.on_existing(folder, &route.name, Ground::Pair);
+            claims.on_new(folder, &route.name, Ground::Pair);
+            claims.is_wanted = false;
         }
-        let is_wanted = pair.is_none();
+
+        // Next come the files under the usual name: with `--ext`, with `.ans`, and as it is.
         let (ground, route, has_free_extension) = usual_route(folders, input);
-        let folder = end_of(&route);
+        let folder = claims.end_of(&route);
         if let Some(asked) = self.extension.as_ref().filter(|_| has_free_extension) {
             let name = names::with_extension(&route.name, asked);
-            claims.on_existing(folder, &name, ground, is_wanted);
-            claims.on_new(folder, &name, ground, is_wanted);
+            claims.on_existing(folder, &name, ground);
+            claims.on_new(folder, &name, ground);
         }
         if has_free_extension && folders.index(folder).has_ans_files {
-            let name = names::with_extension(&route.name, "ans");
-            claims.on_existing(folder, &name, ground, is_wanted);
+            claims.on_existing(folder, &names::with_extension(&route.name, "ans"), ground);
         }
-        claims.on_existing(folder, &route.name, ground, is_wanted);
-        let mut add_partners = |name: &OsStr, is_respelled: bool| {
-            let file = Located { folder: start, name: name.to_owned().into(), kind: None };
-            for partner in folders.partners(&file, Side::Input) {
-                if out_dir.is_none_or(|top| way_down(top, &partner.folder.path).is_some()) {
-                    claims.add(partner, Ground::Words, is_respelled, is_wanted);
-                }
-            }
-        };
-        add_partners(&input.name, false);
-        // `input/2.txt` also pairs with `output/2.out`, unless a real `input/2.in` does.
+        claims.on_existing(folder, &route.name, ground);
+
+        // Then come the files whose paths differ by a word, such as `output` for `input`.
+        claims.on_partners(&input.name, false);
         if ground == Ground::Stem {
-            add_partners(&names::with_extension(&route.name, "in"), true);
+            // `input/2.txt` also pairs with `output/2.out`, unless a real `input/2.in` does.
+            claims.on_partners(&names::with_extension(&route.name, "in"), true);
+            claims.on_mirrored_partners(input);
         }
-        // In an out-dir, an input with no usual name gives its answer the name of its partner.
-        if let Some(out_dir) = out_dir.filter(|_| ground == Ground::Stem) {
-            for partner in folders.partners(input, Side::Input) {
-                let folder = mirror(out_dir, &Entry { depth: entry.depth, ..partner.entry() });
-                let is_wanted = is_wanted && !is_case(&partner);
-                claims.on_new(folder, names::without_gz(&partner.name), Ground::Words, is_wanted);
-            }
-        }
-        claims.on_new(folder, &route.name, ground, is_wanted);
+
+        // If none of those exists, a new file gets the usual name.
+        claims.on_new(folder, &route.name, ground);
         claims.list
     }
 
@@ -148,30 +141,68 @@ impl Naming {
     }
 }
 
-impl<'a> Claims<'a> {
-    fn on_existing(&mut self, folder: &'a Folder, name: &OsStr, ground: Ground, is_wanted: bool) {
+impl<'a> ClaimList<'a, '_> {
+    /// The folder that a route leads to. An answer that would lie above the given directory goes
+    /// straight into the out-dir.
+    fn end_of(&self, route: &Route) -> &'a Folder {
+        if self.out_dir.is_some() && route.ups >= self.entry.depth as usize {
+            return self.start;
+        }
+        route.end(self.folders, self.start)
+    }
+
+    fn on_existing(&mut self, folder: &'a Folder, name: &OsStr, ground: Ground) {
         for file in self.folders.spellings(folder, name) {
             let is_respelled = *file.name != *name;
-            self.add(file, ground, is_respelled, is_wanted);
+            self.add(file, ground, is_respelled);
         }
     }
 
-    fn on_new(&mut self, folder: &'a Folder, name: &OsStr, ground: Ground, is_wanted: bool) {
-        let file = Located { folder, name: name.to_owned().into(), kind: None };
-        self.add(file, ground, false, is_wanted);
+    /// Claims a name whether or not the file exists, and the names of any folders that it needs.
+    fn on_new(&mut self, folder: &'a Folder, name: &OsStr, ground: Ground) {
+        self.add(Located { folder, name: name.to_owned().into(), kind: None }, ground, false);
         if let Some(name) = folder.path.file_name().filter(|_| self.folders.list(folder).is_err()) {
-            self.on_new(self.folders.above(folder), name, Ground::Folder, false);
+            self.on_new(self.folders.above(folder), name, Ground::Folder);
         }
+    }
+
+    /// Claims the existing files that pair by words with an input of this name.
+    fn on_partners(&mut self, name: &OsStr, is_respelled: bool) {
+        let file = Located { folder: self.start, name: name.to_owned().into(), kind: None };
+        for partner in self.folders.partners(&file, Side::Input) {
+            if self.out_dir.is_none_or(|top| way_down(top, &partner.folder.path).is_some()) {
+                self.add(partner, Ground::Words, is_respelled);
+            }
+        }
+    }
+
+    /// In an out-dir, an input with no usual name gives its answer the name of its partner.
+    fn on_mirrored_partners(&mut self, input: &Located<'a>) {
+        let Some(out_dir) = self.out_dir else { return };
+        let was_wanted = self.is_wanted;
+        for partner in self.folders.partners(input, Side::Input) {
+            let partner_entry = Entry { depth: self.entry.depth, ..partner.entry() };
+            let folder = mirror(self.folders, out_dir, &partner_entry);
+            self.is_wanted = was_wanted && !is_case(&partner);
+            self.on_new(folder, names::without_gz(&partner.name), Ground::Words);
+        }
+        self.is_wanted = was_wanted;
     }
 
     /// Only the first claim on a file counts.
-    fn add(&mut self, file: Located<'a>, ground: Ground, is_respelled: bool, is_wanted: bool) {
+    fn add(&mut self, file: Located<'a>, ground: Ground, is_respelled: bool) {
         let identity = self.folders.identity(&file);
         if self.list.iter().all(|claim| claim.identity != identity) {
             let strength = Strength { ground, is_respelled };
+            let is_wanted = self.is_wanted && ground != Ground::Folder;
             self.list.push(Claim { file, identity, strength, is_wanted });
         }
     }
+}
+
+/// The folder of the out-dir that mirrors the file's own.
+fn mirror<'a>(folders: &'a Folders, out_dir: &Path, file: &Entry) -> &'a Folder {
+    folders.at(&Volume::Disk, out_dir, file.folder_below_root())
 }
 
 /// The answer's name without a `--pair`, and whether another extension may stand for its `.out`.

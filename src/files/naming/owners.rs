@@ -92,18 +92,15 @@ impl<'a> Owners<'a> {
             link_folders: listed.iter().map(|folder| (folder.path.clone(), true)).collect(),
             link_targets: OnceLock::new(),
         };
-        // The folders in which files are claimed, each with something of the tree that it serves.
-        let mut claimed_in: Vec<(&Folder, &Entry)> = Vec::new();
-        for ((entry, &(identity, ref own)), index) in inputs.iter().zip(&claims).zip(0..) {
-            let strength = Strength { ground: Ground::Itself, is_respelled: false };
-            owners.map.push(Record { identity, strength, claimant: Claimant::Input(index) });
-            owners.map.extend(own.iter().map(|claim| record(claim, Claimant::Input(index))));
-            for Claim { file, .. } in own.iter().filter(|claim| is_on_an_answer(claim)) {
-                claimed_in.extend(owners.folders_that_claim(file).map(|folder| (folder, entry)));
-            }
+        let mut claimed_in = Vec::new();
+        for (index, (identity, own_claims)) in claims.iter().enumerate() {
+            owners.add_input(index, *identity, own_claims, &mut claimed_in);
         }
-        claimed_in
-            .dedup_by(|a, b| ptr::eq(a.0, b.0) && (out_dir.is_none() || a.1.root() == b.1.root()));
+        // Neighbouring inputs mostly claim in one folder, which needs to be searched only once.
+        claimed_in.dedup_by(|(folder, entry), (previous_folder, previous_entry)| {
+            ptr::eq(*folder, *previous_folder)
+                && (out_dir.is_none() || entry.root() == previous_entry.root())
+        });
         for &entry in listed {
             let mirror = out_dir.map(|top| folders.at(&Volume::Disk, top, entry.below_root()));
             claimed_in.push((mirror.unwrap_or(folders.get(&entry.volume, &entry.path)), entry));
@@ -113,6 +110,30 @@ impl<'a> Owners<'a> {
         let choices = inputs.par_iter().zip(claims).with_min_len(256);
         owners.targets = choices.map(|(entry, (_, own))| owners.choose(entry, &own)).collect();
         owners
+    }
+
+    /// Records that an input occupies its own file, and records its claims. Each folder from which
+    /// a rival claim could come is added to `claimed_in`, together with the input.
+    fn add_input<'e>(
+        &mut self,
+        index: usize,
+        identity: u64,
+        claims: &[Claim<'a>],
+        claimed_in: &mut Vec<(&'a Folder, &'e Entry)>,
+    ) where
+        'a: 'e,
+    {
+        let claimant = Claimant::Input(index as u32);
+        let strength = Strength { ground: Ground::Itself, is_respelled: false };
+        self.map.push(Record { identity, strength, claimant });
+        for claim in claims {
+            self.map.push(record(claim, claimant));
+            if is_on_an_answer(claim) {
+                for folder in self.folders_that_claim(&claim.file) {
+                    claimed_in.push((folder, &self.inputs[index]));
+                }
+            }
+        }
     }
 
     /// A map with no inputs, which can tell whose answers the given files are. Each comes with an
@@ -132,9 +153,12 @@ impl<'a> Owners<'a> {
     }
 
     /// The file's own folder, and those from which a `--pair` leads to the file.
-    fn folders_that_claim(&self, file: &Located<'a>) -> impl Iterator<Item = &'a Folder> {
+    fn folders_that_claim<'f>(
+        &self,
+        file: &'f Located<'a>,
+    ) -> impl Iterator<Item = &'a Folder> + use<'a, 'f> {
         let folders = self.folders;
-        let routes = self.naming.pairs.iter().filter_map(|rule| rule.to_input(self.folders, file));
+        let routes = self.naming.pairs.iter().filter_map(move |rule| rule.to_input(folders, file));
         routes.map(move |route| route.end(folders, file.folder)).chain([file.folder])
     }
 
@@ -162,33 +186,40 @@ impl<'a> Owners<'a> {
         self.map.par_sort_unstable();
     }
 
-    /// Those of a folder's bystanders. With a `root`, they claim in its mirror.
+    /// Whether a file could be an input, but is not one of this run's.
+    fn is_bystander(&self, file: &Located) -> bool {
+        let Owners { folders, naming, .. } = *self;
+        let is_ruled_out = names::is_answer(&file.name) || names::is_backup(&file.name);
+        if is_ruled_out && naming.pair_for(folders, file).is_none() || file.is_folder() {
+            return false;
+        }
+        let is_input = |record: &Record| record.strength.ground == Ground::Itself;
+        !self.records_of(folders.identity(file)).any(is_input)
+    }
+
+    /// Adds the bystanders of a folder, and returns their claims. If `root` is given, they claim
+    /// files in the out-dir's mirror of that tree. Otherwise they claim files beside themselves.
     fn claims_from(&mut self, folder: &Folder, root: Option<&Path>) -> Vec<Record> {
         let Owners { folders, naming, .. } = *self;
-        let is_input = |record: &Record| record.strength.ground == Ground::Itself;
-        let is_bystander = |file: &Located| {
-            let is_ruled_out = names::is_answer(&file.name) || names::is_backup(&file.name);
-            (!is_ruled_out || naming.pair_for(folders, file).is_some())
-                && !file.is_folder()
-                && !self.records_of(folders.identity(file)).any(is_input)
-        };
+        let out_dir = naming.out_dir.as_deref().filter(|_| root.is_some());
         let children = folders.children(folder).par_iter().with_min_len(1024);
-        let files: Vec<Located> =
-            children.map(|own| folder.child(own)).filter(is_bystander).collect();
-        let first = self.bystanders.len();
-        let claim = |(offset, file): (usize, &Located)| {
+        let files = children.map(|child| folder.child(child));
+        let files: Vec<Located> = files.filter(|file| self.is_bystander(file)).collect();
+        let with_claims = files.par_iter().with_min_len(256).map(|file| {
             let entry = file.entry().below(root.unwrap_or(&folder.path));
-            let index = (first + offset) as u32;
-            let claimant = root.map_or(Claimant::InPlace(index), |_| Claimant::Mirrored(index));
-            let claims = naming.claims(folders, &entry, file, root.and(naming.out_dir.as_deref()));
-            let on_answers = claims.iter().filter(|claim| is_on_an_answer(claim));
-            (entry, Vec::from_iter(on_answers.map(|claim| record(claim, claimant))))
-        };
-        let claims: Vec<_> = files.par_iter().enumerate().with_min_len(256).map(claim).collect();
+            let claims = naming.claims(folders, &entry, file, out_dir);
+            (entry, claims)
+        });
+
         let mut records = Vec::new();
-        for (entry, own_records) in claims {
+        for (entry, claims) in with_claims.collect::<Vec<_>>() {
+            let index = self.bystanders.len() as u32;
+            let claimant =
+                if root.is_some() { Claimant::Mirrored(index) } else { Claimant::InPlace(index) };
             self.bystanders.push(entry);
-            records.extend(own_records);
+            for claim in claims.iter().filter(|claim| is_on_an_answer(claim)) {
+                records.push(record(claim, claimant));
+            }
         }
         self.link_folders.push((folder.path.clone(), false));
         records

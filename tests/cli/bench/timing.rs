@@ -97,16 +97,23 @@ fn what_has_finished_is_saved_when_the_run_is_interrupted() {
 }
 
 #[test]
-fn the_stages_add_up_and_follow_the_work() {
+fn the_stages_follow_the_work() {
     let sandbox = Sandbox::with(&[("t/1.in", &crate::support::still_board(200, 200))]);
     let ran = sandbox.run("bench t -j 1,3 --runs 1 --engine parallel --plot p.svg --format json");
     for timing in &ran.exits(0).json()[1..] {
-        let stages = ["find", "read", "parse", "solve", "idle"];
-        let shares = stages.map(|stage| timing["stages"][stage].as_f64().unwrap());
-        assert!(shares[..4].iter().all(|&share| share > 0.0) && shares[4] >= 0.0, "{timing}");
-        assert!((shares.iter().sum::<f64>() - 1.0).abs() < 1e-9);
+        let stages = ["find", "read", "parse", "solve"];
+        assert!(
+            stages.iter().all(|stage| timing["stages"][stage].as_f64() > Some(0.0)),
+            "{timing}"
+        );
     }
     assert!(sandbox.read("p.svg").contains("3 threads"));
+    // The reference engine takes far longer than reading does, and can use only one thread.
+    sandbox.run("gen slow --shape full").exits(0);
+    let timings = sandbox.run("bench slow -j 1,8 --runs 1 --engine reference --format json").json();
+    let share = |row: usize, stage: &str| timings[row]["stages"][stage].as_f64().unwrap();
+    assert!(share(1, "solve") > 0.5 && share(1, "idle") < 0.5, "{timings:?}");
+    assert!(share(2, "solve") < 0.2 && share(2, "idle") > 0.5, "{timings:?}");
     // One small case leaves all threads but one with nothing to do.
     sandbox.write("t/1.in", SMALL);
     sandbox

@@ -2,13 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-/// From the bottom up. A module may use only those before it.
-const LAYERS: [&str; 12] = [
-    "report", "system", "files", "pipeline", "generate", "mistakes", "problem", "program",
-    "review", "commands", "output", "cli",
+/// The folders of `src/`, from the bottom up. Each may use only those before it.
+const FOLDERS: [&str; 12] = [
+    "solver", "console", "files", "batch", "generate", "trace", "runner", "bench", "problem",
+    "answers", "judge", "cli",
 ];
-const FILE_LAYERS: [&str; 10] =
-    ["disk", "listing", "archive", "volume", "entry", "read", "naming", "lock", "find", "write"];
+/// The same rule within two of those folders.
+const SOLVER: [&str; 7] = ["escape", "error", "hardware", "case", "testing", "parse", "engine"];
+const FILES: [&str; 13] = [
+    "kinds",
+    "disk",
+    "listing",
+    "archive",
+    "volume",
+    "entry",
+    "read",
+    "naming",
+    "folder_lock",
+    "find",
+    "write",
+    "print",
+    "flags",
+];
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -30,13 +45,14 @@ fn uses_within(folder: &str) -> Vec<(String, String)> {
         let below = file.strip_prefix(&start).unwrap();
         let own = Path::new(below.iter().next().unwrap()).file_stem().unwrap().to_str().unwrap();
         let text = std::fs::read_to_string(&file).unwrap();
-        let mut prefixes = vec![format!("crate::{}::", folder.replace('/', "::"))];
-        if below.iter().count() == 1 + usize::from(file.ends_with("mod.rs")) {
+        let mut prefixes = vec![format!("crate::{}", folder.replace('/', "::"))];
+        if !folder.is_empty() && below.iter().count() == 1 + usize::from(file.ends_with("mod.rs")) {
             prefixes.push("\nuse super::".into());
         }
         for rest in prefixes.iter().flat_map(|prefix| text.split(prefix).skip(1)) {
             let used = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
-            if used != own && own != "mod" && used.starts_with(char::is_lowercase) {
+            let is_module = start.join(used).exists() || start.join(format!("{used}.rs")).exists();
+            if used != own && is_module && !["mod", "lib", "python"].contains(&own) {
                 uses.push((own.to_owned(), used.to_owned()));
             }
         }
@@ -45,16 +61,39 @@ fn uses_within(folder: &str) -> Vec<(String, String)> {
 }
 
 #[test]
-fn imports_run_one_way_and_no_command_uses_another() {
-    for (folder, layers) in [("app", &LAYERS[..]), ("app/files", &FILE_LAYERS[..])] {
+fn imports_run_one_way() {
+    for (folder, layers) in [("", &FOLDERS[..]), ("solver/", &SOLVER), ("files/", &FILES)] {
         let uses = uses_within(folder);
         assert!(uses.len() > layers.len());
         for (user, used) in uses {
-            let height = |name: &str| layers.iter().position(|layer| *layer == name);
-            assert!(height(&used) < height(&user), "{user} uses {used}");
+            let height = |name: &str| layers.iter().position(|layer| *layer == name).expect(name);
+            assert!(height(&used) < height(&user), "{folder}{user} uses {folder}{used}");
         }
     }
-    assert_eq!(uses_within("app/commands"), []);
+    let users_of_bench = uses_within("").into_iter().filter(|(_, used)| used == "bench");
+    assert_eq!(Vec::from_iter(users_of_bench), [("cli".into(), "bench".into())]);
+}
+
+/// A kind or a piece of advice is a constant of a shared type, so no import shows whose it is.
+#[test]
+fn no_folder_uses_the_error_kinds_of_a_later_one() {
+    let source = |folder: &str| -> String {
+        files_below(&root().join("src").join(folder))
+            .iter()
+            .flat_map(std::fs::read_to_string)
+            .collect()
+    };
+    let mut constants = 0;
+    for (height, folder) in FOLDERS.iter().enumerate() {
+        let earlier: String = FOLDERS[..height].iter().map(|folder| source(folder)).collect();
+        for rest in source(&format!("{folder}/kinds.rs")).split("    pub const ").skip(1) {
+            let (name, rest) = rest.split_once(": ").unwrap();
+            let path = format!("{}::{name}", rest.split_once(' ').unwrap().0);
+            assert!(!earlier.contains(&path), "{path} belongs to {folder}");
+            constants += 1;
+        }
+    }
+    assert!(constants > 50);
 }
 
 fn anchors(markdown: &str) -> Vec<String> {

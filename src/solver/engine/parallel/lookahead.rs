@@ -39,18 +39,26 @@ pub struct Meetings {
 }
 
 impl Meetings {
-    /// Clears the bits of the eaten, and counts them.
+    /// Clears the bits of the sharks that are eaten, and counts them.
+    ///
+    /// Each cell's sharks are listed from the strongest down. The first one that is still alive
+    /// wins the cell, and all later ones are eaten. The loop avoids branches, which would be
+    /// unpredictable.
     pub fn eat(&self, stays: &mut [Mask]) -> usize {
         let mut eaten = 0;
-        let mut is_held = false;
-        for &shark in &self.sharks {
-            let index = (shark & !STARTS_CELL) as usize;
+        let mut cell_has_winner = false;
+        for &entry in &self.sharks {
+            let starts_cell = entry & STARTS_CELL != 0;
+            let index = (entry & !STARTS_CELL) as usize;
             let mask = &mut stays[index / GROUP];
-            is_held &= shark < STARTS_CELL;
-            let is_alive = *mask >> (index % GROUP) & 1 == 1;
-            *mask &= !(Mask::from(is_held) << (index % GROUP));
-            eaten += usize::from(is_held & is_alive);
-            is_held |= is_alive;
+            let bit = index % GROUP;
+            let is_alive = *mask >> bit & 1 == 1;
+
+            cell_has_winner &= !starts_cell;
+            let is_eaten = cell_has_winner & is_alive;
+            *mask &= !(Mask::from(is_eaten) << bit);
+            eaten += usize::from(is_eaten);
+            cell_has_winner |= is_alive;
         }
         eaten
     }
