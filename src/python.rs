@@ -17,7 +17,7 @@ use pyo3::types::{PyByteArray, PyBytes, PyString};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::console::report::{Fault, Result};
+use crate::console::report::{CommandError, Result};
 use crate::console::system::within_memory;
 use crate::solver::case::limits::{Field, SOLVER, STATEMENT};
 use crate::solver::case::{Board, Case, Direction, Shark};
@@ -42,7 +42,8 @@ enum Input {
 impl Input {
     fn new(object: &Bound<PyAny>) -> PyResult<Input> {
         if object.is_instance_of::<PyString>() {
-            let refusal = |_| Fault::new(ErrorKind::Encoding, "the text holds a lone surrogate");
+            let refusal =
+                |_| CommandError::new(ErrorKind::Encoding, "the text holds a lone surrogate");
             let text = object.extract().map_err(refusal);
             return Ok(text.map_or_else(|error| Input::Built(Err(error)), Input::Text));
         }
@@ -94,7 +95,7 @@ fn items<'py, const N: usize>(
 fn number(object: &Bound<PyAny>, field: Field, board: Board) -> PyResult<Result<u32>> {
     match object.extract::<i64>() {
         Ok(value) if value < 0 => Ok(Err(SOLVER.refusal(field, value, board).into())),
-        Ok(value) => Ok(SOLVER.check(field, value as u64, board).map_err(Fault::from)),
+        Ok(value) => Ok(SOLVER.check(field, value as u64, board).map_err(CommandError::from)),
         Err(cause) if cause.is_instance_of::<PyOverflowError>(object.py()) => {
             Ok(Err(SOLVER.refusal(field, "a huge number", board).into()))
         }
@@ -104,7 +105,10 @@ fn number(object: &Bound<PyAny>, field: Field, board: Board) -> PyResult<Result<
 
 fn shark(object: &Bound<PyAny>, board: Board) -> PyResult<Result<Shark>> {
     let Some(items) = items::<5>(object)? else {
-        return Ok(Err(Fault::new(ErrorKind::FieldCount, "expected five integers: r c s d z")));
+        return Ok(Err(CommandError::new(
+            ErrorKind::FieldCount,
+            "expected five integers: r c s d z",
+        )));
     };
     let mut numbers = [0; 5];
     for ((slot, item), field) in numbers.iter_mut().zip(&items).zip(Field::SHARK) {
@@ -114,7 +118,7 @@ fn shark(object: &Bound<PyAny>, board: Board) -> PyResult<Result<Shark>> {
         }
     }
     let [row, col, speed, direction, size] = numbers;
-    let direction = Direction::try_from(direction as u8).map_err(Fault::from);
+    let direction = Direction::try_from(direction as u8).map_err(CommandError::from);
     Ok(direction.map(|direction| Shark { row, col, speed, direction, size }))
 }
 
@@ -137,7 +141,7 @@ fn build(
             Ok(shark) => all.push(shark),
             Err(error) => {
                 let cause = format!("shark {}: {error}", all.len() + 1);
-                return Ok(Err(Fault::new(error.kind, cause)));
+                return Ok(Err(CommandError::new(error.kind, cause)));
             }
         }
     }
@@ -187,7 +191,7 @@ fn spawn(work: impl FnOnce() + Send + 'static) -> PyResult<()> {
     Ok(())
 }
 
-fn raise(py: Python, error: Fault, index: Option<usize>) -> PyErr {
+fn raise(py: Python, error: CommandError, index: Option<usize>) -> PyErr {
     let prefix = index.map_or(String::new(), |index| format!("cases[{index}]: "));
     let line = error.cause.place.map(|place| place.line);
     let column = error.cause.place.map(|place| place.column);
@@ -233,7 +237,7 @@ fn validate(py: Python, case: &Bound<PyAny>) -> PyResult<()> {
         Input::Built(_) => {
             input.case()?.beyond(&STATEMENT).map_or(Ok(()), |error| Err(error.into()))
         }
-        _ => parse::validate(input.text()).map(drop).map_err(Fault::from),
+        _ => parse::validate(input.text()).map(drop).map_err(CommandError::from),
     };
     py.detach(|| within_memory(check)).map_err(|error| raise(py, error, None))
 }

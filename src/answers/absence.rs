@@ -17,7 +17,7 @@ use crate::files::naming::names;
 use crate::files::naming::words::folded;
 use crate::files::volume::Volume;
 
-pub struct Census<'a> {
+pub struct FileInventory<'a> {
     found: &'a Found,
     out_dir: Option<&'a Path>,
     /// The given directories, by their places.
@@ -53,7 +53,7 @@ impl GoodFolders {
     }
 }
 
-impl<'a> Census<'a> {
+impl<'a> FileInventory<'a> {
     /// `answers` are the identities of the files that cannot be inputs, and `beside` the folders
     /// that were listed only for those. `good` has one valid input of each folder that holds any.
     pub fn take(
@@ -62,8 +62,8 @@ impl<'a> Census<'a> {
         answers: &HashSet<u64>,
         beside: &'a [Entry],
         good: &HashMap<&Path, &Entry>,
-    ) -> Census<'a> {
-        let mut census = Census {
+    ) -> FileInventory<'a> {
+        let mut inventory = FileInventory {
             found,
             out_dir: out_dir.map(|path| found.folders.get(&Volume::Disk, path).real.as_path()),
             roots: HashMap::new(),
@@ -77,19 +77,19 @@ impl<'a> Census<'a> {
             listed.iter().chain(beside).map(|folder| found.folders.resolved(folder)).collect();
         let good = GoodFolders::new(&found.folders, good);
         for folder in listed {
-            let has_possible_inputs = census.add_children(folder, answers, &entered);
-            census.classify(folder, has_possible_inputs, &good);
+            let has_possible_inputs = inventory.add_children(folder, answers, &entered);
+            inventory.classify(folder, has_possible_inputs, &good);
         }
         for folder in beside {
-            census.add_children(folder, answers, &entered);
+            inventory.add_children(folder, answers, &entered);
         }
         for file in &found.walked.excluded {
-            census.stems.extend(stems_of(census.place(file)));
+            inventory.stems.extend(stems_of(inventory.place(file)));
         }
         for root in &found.excluded_roots {
-            census.unentered.insert(folded(&census.place(root)));
+            inventory.unentered.insert(folded(&inventory.place(root)));
         }
-        census
+        inventory
     }
 
     /// Records everything in a folder that is not an answer. Returns whether any of it could be an
@@ -149,10 +149,10 @@ impl<'a> Census<'a> {
     /// The files that a walk would have found, if there were one at this place.
     pub fn files_at(&self, place: &Path) -> Vec<Entry> {
         // Unless a pattern can tell them apart, one directory stands for all that share its place.
-        let most = if self.found.patterns.look_at_paths() { usize::MAX } else { 1 };
+        let max = if self.found.patterns.look_at_paths() { usize::MAX } else { 1 };
         let mut files = Vec::new();
         for (above, depth) in place.ancestors().zip(0..).skip(1) {
-            for root in self.roots.get(above).into_iter().flatten().take(most) {
+            for root in self.roots.get(above).into_iter().flatten().take(max) {
                 let path = root.path.join(place.strip_prefix(above).unwrap_or(place));
                 files.push(Entry { depth, ..Entry::on(root.volume.clone(), path) });
             }
@@ -166,7 +166,7 @@ impl<'a> Census<'a> {
     }
 
     /// Whether something there has the file's stem, as `2.in.xz` has that of `2.in`.
-    pub fn has_namesake(&self, file: &Entry) -> bool {
+    pub fn has_same_stem(&self, file: &Entry) -> bool {
         let mut stem = self.place(file);
         // In `fish.in3` it is the extension that tells one test from the next.
         let extension = stem.extension().unwrap_or_default().as_encoded_bytes();

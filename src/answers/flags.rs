@@ -1,14 +1,14 @@
 //! The flags that `solve` and `check` share.
 
-use super::plan::Bulk;
-use crate::batch::flags::EngineChoice;
+use super::plan::BulkRun;
+use crate::batch::flags::EngineFlags;
 use crate::batch::solving::Solver;
-use crate::console::flags::{RARE, Threads, output_path};
+use crate::console::flags::{RARE, ThreadFlags, output_path};
 use crate::console::report::Result;
 use crate::console::{Console, Format};
 use crate::files::find::shard::Shard;
 use crate::files::find::{Found, Selection};
-use crate::files::flags::Inputs;
+use crate::files::flags::InputFlags;
 use crate::problem;
 use clap::Args;
 use std::path::PathBuf;
@@ -33,17 +33,17 @@ pub struct SolveFlags {
     #[arg(long, help_heading = CHECKS)]
     verify: bool,
     #[command(flatten)]
-    pub inputs: Inputs,
+    pub inputs: InputFlags,
     /// Name answers and shards as if DIR had been given, and take only the given part of it
     #[arg(long, value_name = "DIR", help_heading = RARE, hide_short_help = true)]
     root: Option<PathBuf>,
     #[command(flatten)]
-    engine: EngineChoice,
+    engine: EngineFlags,
     /// Take only the Kth of N shares of the files, to split a run among machines
     #[arg(long, value_name = "K/N", help_heading = RARE, hide_short_help = true)]
     shard: Option<Shard>,
     #[command(flatten)]
-    pub threads: Threads,
+    pub threads: ThreadFlags,
 }
 
 impl SolveFlags {
@@ -68,9 +68,9 @@ impl SolveFlags {
         selection: &'a Selection,
         found: &Found,
         console: &'a Console,
-    ) -> Bulk<'a> {
+    ) -> BulkRun<'a> {
         let solver = Solver { limits: problem::limits_for(found), ..self.solver(console) };
-        Bulk { solver, naming: &selection.naming, shard: self.shard, sink: console }
+        BulkRun { solver, naming: &selection.naming, shard: self.shard, sink: console }
     }
 }
 

@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::absence::Census;
+use super::absence::FileInventory;
 use crate::batch::answer_file;
 use crate::batch::solving::Solver;
-use crate::console::report::{Kind, Notice, Sink};
+use crate::console::report::{Kind, Sink, Warning};
 use crate::files::Entry;
 use crate::files::find::answers::KeptAnswers;
 use crate::files::find::shard::Shard;
@@ -24,7 +24,7 @@ use crate::files::naming::owners::Owners;
 use crate::files::naming::{names, rules};
 
 /// An answer file that may be removed.
-pub struct Stale {
+pub struct StaleAnswer {
     pub file: Entry,
     /// The answers in it, a line each.
     pub held: String,
@@ -35,17 +35,17 @@ pub struct Stale {
 }
 
 /// Why a file stays, as the end of "passed over 2 answer files …".
-type Doubt = &'static str;
-const OTHER_NAME: Doubt = "with a name that this run gives to no answer";
-const UNSEEN: Doubt = "whose input may lie where this run could not look";
-const NAMESAKE: Doubt = "whose input may be a file of the same stem";
-const NO_GOOD_INPUT: Doubt = "of a directory with no good input";
-const LINKED: Doubt = "that a link leads to";
-const NOT_ANSWERS: Doubt = "holding something other than answers, one to a line";
-const UNREADABLE: Doubt = "that cannot be read";
+type KeepReason = &'static str;
+const OTHER_NAME: KeepReason = "with a name that this run gives to no answer";
+const UNSEEN: KeepReason = "whose input may lie where this run could not look";
+const SAME_STEM: KeepReason = "whose input may be a file of the same stem";
+const NO_GOOD_INPUT: KeepReason = "of a directory with no good input";
+const LINKED: KeepReason = "that a link leads to";
+const NOT_ANSWERS: KeepReason = "holding something other than answers, one to a line";
+const UNREADABLE: KeepReason = "that cannot be read";
 
 /// `Ok(None)` for a file that is empty, or whose input the user left out.
-type Verdict = Result<Option<Stale>, Doubt>;
+type Proof = Result<Option<StaleAnswer>, KeepReason>;
 
 pub struct Pruner<'a> {
     pub found: &'a Found,
@@ -56,7 +56,7 @@ pub struct Pruner<'a> {
 
 /// What is gathered once for all the files that nothing claims.
 struct Evidence<'a> {
-    census: Census<'a>,
+    inventory: FileInventory<'a>,
     is_walk_whole: bool,
     input_extensions: HashSet<&'a OsStr>,
     answer_extensions: HashSet<&'a OsStr>,
@@ -64,7 +64,7 @@ struct Evidence<'a> {
 
 impl Pruner<'_> {
     /// Those of this shard, in natural order.
-    pub fn orphans(&self, kept: &KeptAnswers, shard: Option<Shard>) -> Vec<Stale> {
+    pub fn orphans(&self, kept: &KeptAnswers, shard: Option<Shard>) -> Vec<StaleAnswer> {
         let Found { folders, patterns, walked, .. } = self.found;
         let naming = self.owners.naming;
         let out_dir = naming.out_dir.as_deref();
@@ -89,7 +89,13 @@ impl Pruner<'_> {
         let answers: HashSet<u64> = all.map(|(file, _)| folders.identity_of(file)).collect();
         let targets = self.owners.targets.iter().flatten().flatten();
         let evidence = Evidence {
-            census: Census::take(self.found, out_dir, &answers, &kept.listed, &self.good_folders()),
+            inventory: FileInventory::take(
+                self.found,
+                out_dir,
+                &answers,
+                &kept.listed,
+                &self.good_folders(),
+            ),
             is_walk_whole: self.found.is_whole(),
             input_extensions: walked.inputs.iter().map(extension).collect(),
             answer_extensions: targets.map(extension).collect(),
@@ -98,10 +104,10 @@ impl Pruner<'_> {
     }
 
     /// Which answer files may go, of those that each spoilt input has.
-    pub fn of_spoilt(&self, spoilt: &[(&Entry, Vec<Entry>)]) -> Vec<Stale> {
-        let good = if spoilt.is_empty() { HashMap::new() } else { self.good_folders() };
+    pub fn of_invalid(&self, invalid: &[(&Entry, Vec<Entry>)]) -> Vec<StaleAnswer> {
+        let good = if invalid.is_empty() { HashMap::new() } else { self.good_folders() };
         let mut files = Vec::new();
-        for &(input, ref old) in spoilt {
+        for &(input, ref old) in invalid {
             files.extend(
                 old.iter().map(|file| (self.owners.naming.in_its_tree(file, input), input)),
             );
@@ -111,7 +117,7 @@ impl Pruner<'_> {
                 return Err(NO_GOOD_INPUT);
             }
             let bad_input = Some(input.path.clone());
-            Ok(self.examine(file, Vec::new())?.map(|stale| Stale { bad_input, ..stale }))
+            Ok(self.examine(file, Vec::new())?.map(|stale| StaleAnswer { bad_input, ..stale }))
         })
     }
 
@@ -119,11 +125,11 @@ impl Pruner<'_> {
     fn keep_proven<'f, T>(
         &self,
         files: impl IntoIterator<Item = (&'f Entry, T)>,
-        prove: impl Fn(&Entry, T) -> Verdict,
-    ) -> Vec<Stale> {
+        prove: impl Fn(&Entry, T) -> Proof,
+    ) -> Vec<StaleAnswer> {
         let folders = &self.found.folders;
         let mut seen = HashSet::new();
-        let mut doubts: BTreeMap<Doubt, Vec<PathBuf>> = BTreeMap::new();
+        let mut kept_by_reason: BTreeMap<KeepReason, Vec<PathBuf>> = BTreeMap::new();
         let mut proven = Vec::new();
         for (file, input) in files {
             if seen.insert(folders.identity_of(file)) {
@@ -131,14 +137,16 @@ impl Pruner<'_> {
                     Ok(stale) => proven.extend(stale),
                     // Another run may have removed the file since its folder was listed.
                     Err(_) if file.volume.check_exists(&file.path).is_err() => {}
-                    Err(doubt) => doubts.entry(doubt).or_default().push(file.path.clone()),
+                    Err(reason) => {
+                        kept_by_reason.entry(reason).or_default().push(file.path.clone())
+                    }
                 }
             }
         }
-        for (doubt, paths) in doubts {
-            let kind = if doubt == UNREADABLE { Kind::UNREADABLE } else { Kind::NOT_PRUNED };
-            Notice::passed_over(kind, "answer file", doubt, paths)
-                .inspect(|notice| self.sink.warning(notice));
+        for (reason, paths) in kept_by_reason {
+            let kind = if reason == UNREADABLE { Kind::UNREADABLE } else { Kind::NOT_PRUNED };
+            Warning::skipped(kind, "answer file", reason, paths)
+                .inspect(|warning| self.sink.warning(warning));
         }
         proven
     }
@@ -159,29 +167,25 @@ impl Pruner<'_> {
         good
     }
 
-    fn prove_orphan(
-        &self,
-        file: &Entry,
-        gone_input: Option<&Entry>,
-        evidence: &Evidence,
-    ) -> Verdict {
-        let Evidence { census, is_walk_whole, .. } = evidence;
+    fn prove_orphan(&self, file: &Entry, gone_input: Option<&Entry>, evidence: &Evidence) -> Proof {
+        let Evidence { inventory, is_walk_whole, .. } = evidence;
         let patterns = &self.found.patterns;
         let inputs = gone_input
             .map_or_else(|| self.possible_inputs(file, evidence), |input| vec![input.clone()]);
         let is_left_out = inputs.iter().any(|input| patterns.exclude_with_folders(input))
-            || patterns.do_the_picking() && !inputs.iter().any(|input| patterns.pick(input));
+            || patterns.select_inputs() && !inputs.iter().any(|input| patterns.pick(input));
         if is_behind_link(file) {
             Err(LINKED)
         } else if inputs.is_empty() {
             Err(OTHER_NAME)
         } else if is_left_out {
             Ok(None)
-        } else if !is_walk_whole || !inputs.iter().all(|input| census.has_looked_for(input)) {
+        } else if !is_walk_whole || !inputs.iter().all(|input| inventory.has_looked_for(input)) {
             Err(UNSEEN)
-        } else if inputs.iter().any(|input| census.has_namesake(input)) {
-            Err(NAMESAKE)
-        } else if gone_input.is_none() && inputs.iter().any(|input| census.may_be_foreign(input)) {
+        } else if inputs.iter().any(|input| inventory.has_same_stem(input)) {
+            Err(SAME_STEM)
+        } else if gone_input.is_none() && inputs.iter().any(|input| inventory.may_be_foreign(input))
+        {
             Err(NO_GOOD_INPUT)
         } else {
             self.examine(file, inputs.into_iter().map(|input| input.path).collect())
@@ -219,12 +223,12 @@ impl Pruner<'_> {
             }
         }
         // An input that a `--glob` selects can have any extension, but shares its answer's stem.
-        if self.found.patterns.do_the_picking() && stands_for_out {
+        if self.found.patterns.select_inputs() && stands_for_out {
             for extension in &evidence.input_extensions {
                 places.push(folder.join(&usual_name).with_extension(extension));
             }
         }
-        places.iter().flat_map(|place| evidence.census.files_at(place)).collect()
+        places.iter().flat_map(|place| evidence.inventory.files_at(place)).collect()
     }
 
     /// The answers to a given `in/` lie directly in the out-dir, as if that were the `out/` beside
@@ -236,12 +240,12 @@ impl Pruner<'_> {
     }
 
     /// What any file must pass before it goes.
-    fn examine(&self, file: &Entry, absent_inputs: Vec<PathBuf>) -> Verdict {
+    fn examine(&self, file: &Entry, absent_inputs: Vec<PathBuf>) -> Proof {
         if is_behind_link(file) || self.owners.is_linked_to(&file.path) {
             return Err(LINKED);
         }
         let held = answer_file::answers_alone(file).map_err(|_| UNREADABLE)?.ok_or(NOT_ANSWERS)?;
-        Ok((!held.is_empty()).then(|| Stale {
+        Ok((!held.is_empty()).then(|| StaleAnswer {
             file: file.clone(),
             held,
             absent_inputs,

@@ -3,19 +3,19 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use super::orphans::{Pruner, Stale};
+use super::orphans::{Pruner, StaleAnswer};
 use crate::batch::solving::Solver;
-use crate::console::report::{Advice, Fault, Kind, Notice, Result, Sink, show_path};
-use crate::console::system::leave_to_exit;
+use crate::console::report::{Advice, CommandError, Kind, Result, Sink, Warning, show_path};
+use crate::console::system::leak_until_exit;
 use crate::files::Entry;
 use crate::files::find::Found;
 use crate::files::find::answers::{self, KeptAnswers};
-use crate::files::find::role::{FolderRole, Picker, Role};
+use crate::files::find::role::{Classifier, FolderRole, Role};
 use crate::files::find::shard::Shard;
 use crate::files::naming::candidates::Naming;
 use crate::files::naming::owners::{Owners, Targets};
 
-pub struct Bulk<'a> {
+pub struct BulkRun<'a> {
     pub solver: Solver,
     pub naming: &'a Naming,
     pub shard: Option<Shard>,
@@ -24,14 +24,14 @@ pub struct Bulk<'a> {
 
 /// The answer files of all the inputs. Every shard plans all, so that they agree on any clash.
 pub struct Plan<'a> {
-    bulk: &'a Bulk<'a>,
+    bulk: &'a BulkRun<'a>,
     found: &'a Found,
     pub owners: Owners<'a>,
     /// Those of this shard, if they were asked for.
-    pub orphans: Vec<Stale>,
+    pub orphans: Vec<StaleAnswer>,
 }
 
-impl<'a> Bulk<'a> {
+impl<'a> BulkRun<'a> {
     pub fn is_in_shard(&self, entry: &Entry) -> bool {
         self.shard.is_none_or(|shard| shard.holds(entry))
     }
@@ -39,7 +39,7 @@ impl<'a> Bulk<'a> {
     pub fn plan(&'a self, found: &'a Found, finds_orphans: bool) -> Result<Plan<'a>> {
         let inputs = &found.walked.inputs;
         if inputs.iter().any(Entry::is_stdin) {
-            return Err(Fault::usage(
+            return Err(CommandError::usage(
                 "standard input has no answer file, so name files or directories",
             ));
         }
@@ -52,8 +52,8 @@ impl<'a> Bulk<'a> {
         let mut owners = Owners::new(self.naming, &found.folders, inputs, &listed);
         let why = "that could be the answer of several inputs";
         let ambiguous = std::mem::take(owners.ambiguous.get_mut());
-        if let Some(notice) = Notice::passed_over(Kind::AMBIGUOUS_ANSWER, "file", why, ambiguous) {
-            self.sink.warning(&notice.with_advice(Advice::RENAME));
+        if let Some(warning) = Warning::skipped(Kind::AMBIGUOUS_ANSWER, "file", why, ambiguous) {
+            self.sink.warning(&warning.with_advice(Advice::RENAME));
         }
         let Naming { extension, out_dir, .. } = self.naming;
         let may_mislead = extension.is_some() && out_dir.is_none() && !found.roots.is_empty();
@@ -63,18 +63,18 @@ impl<'a> Bulk<'a> {
                 && !input.is_in_archive()
                 && let Err(cause) = input.path.metadata()
             {
-                *targets = Err(Fault::reading(&input.path, &cause));
+                *targets = Err(CommandError::reading(&input.path, &cause));
             } else if may_mislead
-                && let Some(fault) = self.named_like_an_input(found, input, targets)
+                && let Some(error) = self.named_like_an_input(found, input, targets)
             {
-                *targets = Err(fault);
+                *targets = Err(error);
             }
         }
         let mut plan = Plan { bulk: self, found, owners, orphans: Vec::new() };
         if finds_orphans {
             plan.orphans = plan.pruner().orphans(&kept, self.shard);
         }
-        leave_to_exit(kept);
+        leak_until_exit(kept);
         Ok(plan)
     }
 
@@ -84,15 +84,15 @@ impl<'a> Bulk<'a> {
         found: &Found,
         input: &Entry,
         targets: &Targets,
-    ) -> Option<Fault> {
+    ) -> Option<CommandError> {
         let Found { folders, patterns, .. } = found;
-        let picker = Picker { folders, patterns, naming: self.naming };
+        let classifier = Classifier { folders, patterns, naming: self.naming };
         let asked = Entry { depth: input.depth, ..targets.as_ref().ok()?.first()?.clone() };
-        let role = picker.role(&folders.locate(&asked), &asked, FolderRole::Ordinary, None);
+        let role = classifier.role(&folders.locate(&asked), &asked, FolderRole::Ordinary, None);
         (role == Role::Input && asked.folder() == input.folder()).then(|| {
             let file = show_path(&asked.path);
             let cause = format!("its answer file {file} would be taken for an input");
-            Fault::new(Kind::SHARED_ANSWER, cause).in_file(&input.path)
+            CommandError::new(Kind::SHARED_ANSWER, cause).in_file(&input.path)
         })
     }
 }
@@ -112,16 +112,16 @@ impl Plan<'_> {
     }
 
     pub fn pruner(&self) -> Pruner<'_> {
-        let Bulk { solver, sink, .. } = *self.bulk;
+        let BulkRun { solver, sink, .. } = *self.bulk;
         Pruner { found: self.found, owners: &self.owners, solver, sink }
     }
 
     /// The input of this shard that will see to the file that a link leads to, even a new one.
     pub fn owner_behind(&self, link: &Entry) -> Option<&Entry> {
         /// As many as Linux follows.
-        const MOST_LINKS: usize = 40;
+        const MAX_LINKS: usize = 40;
         let next = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
-        let end = std::iter::successors(next(&link.path), next).take(MOST_LINKS).last()?;
+        let end = std::iter::successors(next(&link.path), next).take(MAX_LINKS).last()?;
         let end = Entry::named(end);
         let folders = &self.found.folders;
         let owner = self.owners.owner(&folders.locate(&end))?;
@@ -133,7 +133,7 @@ impl Plan<'_> {
     }
 
     /// A warning, if a new answer file gets another extension than its neighbours have.
-    pub fn mixed_extensions(&self) -> Option<Notice> {
+    pub fn mixed_extensions(&self) -> Option<Warning> {
         let folders = &self.found.folders;
         let is_odd = |file: &&Entry| {
             !file.is_regular
@@ -142,8 +142,8 @@ impl Plan<'_> {
         };
         let first = self.owners.targets.iter().flatten().flatten().find(is_odd)?;
         let message = "this new answer file ends in .out, among others that end in .ans";
-        let notice = Notice::about(Kind::MIXED_EXTENSIONS, &first.path, message);
+        let warning = Warning::about(Kind::MIXED_EXTENSIONS, &first.path, message);
         let is_chosen = self.bulk.naming.extension.is_some() || !self.bulk.naming.pairs.is_empty();
-        (!is_chosen).then(|| notice.with_advice(Advice::ANS_EXTENSION))
+        (!is_chosen).then(|| warning.with_advice(Advice::ANS_EXTENSION))
     }
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::answers::Answers;
-use crate::console::report::{Advice, Fault, Notice, Result, listed};
+use crate::console::report::{Advice, CommandError, Result, Warning, listed};
 use crate::console::system::within_memory;
 use crate::files::naming::owners::{Owners, Targets};
 use crate::files::volume::Volume;
@@ -63,7 +63,7 @@ impl Contents {
 
     /// Why the file at `path` may not make way for another answer, if so. `lead` starts the
     /// sentence.
-    pub fn protection(&self, path: &Path, force: bool, lead: &str) -> Option<Notice> {
+    pub fn protection(&self, path: &Path, force: bool, lead: &str) -> Option<Warning> {
         let kept = |reason: &str| atomic::kept(path, &format!("{lead} it holds {reason}"));
         match self {
             Contents::Numbers { lines, .. } if !force => Some(
@@ -87,7 +87,7 @@ pub fn first_few(lines: &str) -> String {
 
 /// As `read`, but with the fewest system calls if the file is right.
 pub fn read_against(file: &Entry, answers: &Answers) -> Result<Contents> {
-    if read::holds_exactly(file, answers.text().as_bytes()) {
+    if read::contains_exactly(file, answers.text().as_bytes()) {
         return Ok(Contents::Numbers { lines: answers.text().into(), form: Form::Plain });
     }
     read(file, answers.count())
@@ -107,7 +107,7 @@ pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
     // A look at the start spares reading all of something large and foreign.
     const START: usize = 1 << 12;
     let start =
-        read::read_start(file, START).map_err(|cause| Fault::reading(&file.path, &cause))?;
+        read::read_start(file, START).map_err(|cause| CommandError::reading(&file.path, &cause))?;
     let is_whole = start.len() < START && !is_gz(file.name());
     if !is_whole
         && !start.starts_with(b"\xff\xfe")
@@ -118,7 +118,7 @@ pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
     }
     let read_all =
         || Ok(classify(&if is_whole { start.into() } else { read::read_any(file)? }, cases));
-    within_memory(read_all).map_err(|fault: Fault| fault.in_file(&file.path))
+    within_memory(read_all).map_err(|error: CommandError| error.in_file(&file.path))
 }
 
 /// The first row that fits decides.
@@ -153,7 +153,7 @@ fn classify(bytes: &[u8], cases: usize) -> Contents {
 /// numbers to a line.
 pub fn answers_alone(file: &Entry) -> Result<Option<String>> {
     let Contents::Numbers { lines, form } = read(file, 1)? else {
-        return Ok(read::holds_exactly(file, b"").then(String::new));
+        return Ok(read::contains_exactly(file, b"").then(String::new));
     };
     let text = lenient::to_utf8(&read::read_any(file)?)?;
     let rows = text.split(|byte| b"\r\n".contains(byte)).filter(|row| !row.trim_ascii().is_empty());
@@ -229,7 +229,7 @@ pub enum Update {
 pub fn write(file: &Entry, answers: &Answers, writing: Writing, owners: &Owners) -> Result<Update> {
     // Most files are right or absent, and the listing of their folder has said which to expect.
     let bytes = answers.text().as_bytes();
-    if read::holds_exactly(file, bytes) {
+    if read::contains_exactly(file, bytes) {
         return Ok(Update::Done(Written::Unchanged));
     }
     if !file.is_regular && !writing.is_dry_run && atomic::create(&file.path, bytes) == Ok(true) {

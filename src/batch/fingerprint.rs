@@ -26,12 +26,12 @@ impl Fingerprint {
 
 /// Whether many cases, from any threads, are all one. It costs nothing once two have differed.
 #[derive(Default)]
-pub struct Sameness {
+pub struct IdentityCheck {
     first: OnceLock<Fingerprint>,
     other: OnceLock<Fingerprint>,
 }
 
-impl Sameness {
+impl IdentityCheck {
     pub fn add(&self, case: &Case) {
         if self.other.get().is_none() {
             let fingerprint = Fingerprint::of(case);
@@ -41,7 +41,7 @@ impl Sameness {
         }
     }
 
-    pub fn are_all_one(&self) -> bool {
+    pub fn are_all_identical(&self) -> bool {
         self.first.get().is_some() && self.other.get().is_none()
     }
 }

@@ -7,30 +7,30 @@ use crate::console::flags::{RARE, one_of};
 use crate::solver::engine::Engine;
 
 #[derive(Args, Default)]
-pub struct EngineChoice {
+pub struct EngineFlags {
     /// How to solve each case; all engines give the same answer
     #[arg(long, value_name = "NAME", default_value = "auto")]
     #[arg(help_heading = RARE, hide_short_help = true)]
     #[arg(value_parser = one_of(&Engine::ALL, Engine::name))]
     engine: Engine,
     #[command(flatten)]
-    mapping: Mapping,
+    mapping: MappingFlags,
 }
 
-impl EngineChoice {
+impl EngineFlags {
     pub fn solver(&self) -> Solver {
         Solver { engine: self.engine, ..self.mapping.solver() }
     }
 }
 
 #[derive(Args, Default)]
-pub struct Mapping {
+pub struct MappingFlags {
     /// Read every file rather than memory-map the large ones
     #[arg(long, help_heading = RARE, hide_short_help = true)]
     no_mmap: bool,
 }
 
-impl Mapping {
+impl MappingFlags {
     pub fn solver(&self) -> Solver {
         Solver { may_map: !self.no_mmap, ..Solver::default() }
     }

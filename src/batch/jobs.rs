@@ -34,7 +34,7 @@ pub fn on_files<T: Send>(
         read_ahead.before(index);
         let mut task = Task::open(&inputs[index]);
         let weight = task.weight().filter(|weight| weight.bytes > LIGHT_BYTES).map(|weight| {
-            task.put_aside();
+            task.defer();
             Weight {
                 work_after: remaining.get_or_init(|| RemainingWork::of(inputs)).after(index),
                 ..weight
@@ -46,12 +46,12 @@ pub fn on_files<T: Send>(
         let result = within_memory(|| job(index, task.on(threads)));
         sink.advance();
         let bytes = result.as_ref().map_or(0, &heap_bytes);
-        (result.map_err(|fault| fault.or_in_file(&inputs[index].path)), bytes)
+        (result.map_err(|error| error.or_in_file(&inputs[index].path)), bytes)
     };
     let mut deliver = |index: usize, result: Result<T>| match result {
         Ok(value) => deliver(index, value),
-        Err(fault) => {
-            sink.error(&fault);
+        Err(error) => {
+            sink.error(&error);
             ControlFlow::Continue(())
         }
     };
@@ -97,7 +97,7 @@ pub fn on_programs<T: Send>(
     job: impl Fn(usize) -> T + Sync,
     mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
 ) {
-    let threads = rayon::current_num_threads().min(system::most_open_jobs());
+    let threads = rayon::current_num_threads().min(system::max_open_jobs());
     let resources = Resources { threads, budget: 0, max_chunk: 1, max_backlog: 1 << 20 };
     let run = |index: usize, (), _| (job(index), 0);
     Batch::new(resources, &|_| ((), None), &run, &mut deliver).run(count);

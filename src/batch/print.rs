@@ -17,7 +17,7 @@ pub enum Removal<'a> {
 }
 
 /// Lists a change that loses no answer. A real run only counts these, but a dry run lists them.
-pub fn print_foreseen(console: &Console, file: &FileResult, solved: &Solved) {
+pub fn print_planned(console: &Console, file: &FileResult, solved: &Solved) {
     let action = match file.written {
         Written::New => "would write",
         Written::Replaced if file.held.is_none() => "would replace",

@@ -16,9 +16,9 @@ use crate::files::{Entry, disk};
 
 /// How often to ask.
 const EVERY: usize = 32;
-/// How many files may be on their way for each thread. With `MOST_BYTES`, this bounds the memory.
+/// How many files may be on their way for each thread. With `MAX_BYTES`, this bounds the memory.
 const AHEAD_PER_THREAD: usize = 128;
-const MOST_BYTES: u64 = 256 << 10;
+const MAX_BYTES: u64 = 256 << 10;
 
 thread_local! {
     /// As it was when this thread last asked.
@@ -48,7 +48,7 @@ impl<'a> ReadAhead<'a> {
             let answers = self.targets.get(index).into_iter().flatten().flatten();
             for file in answers.chain([&self.inputs[index]]) {
                 if file.is_regular && !file.is_in_archive() {
-                    disk::fadvise_will_need(&file.path, MOST_BYTES);
+                    disk::fadvise_will_need(&file.path, MAX_BYTES);
                 }
             }
         }

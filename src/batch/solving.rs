@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::answers::Answers;
 use super::fingerprint::Fingerprint;
 use super::task::Task;
-use crate::console::report::{Fault, Kind, Result, Silent, Sink, show_path};
+use crate::console::report::{CommandError, Kind, Result, Silent, Sink, show_path};
 use crate::console::system::within_memory;
 use crate::files::Entry;
 use crate::files::find::role;
@@ -13,7 +13,7 @@ use crate::files::read::Bytes;
 use crate::files::read::stream::Expect;
 use crate::solver::case::Case;
 use crate::solver::case::limits::{Limits, STATEMENT};
-use crate::solver::engine::{self, Engine, Solution, Tally};
+use crate::solver::engine::{self, Engine, EngineAnswer, Tally};
 use crate::solver::hardware::memory::reserve;
 use crate::solver::hardware::stages::Stage;
 use crate::solver::parse::{self, Collect, Parsed, Skipped, Visitor, lenient, plain, strict};
@@ -151,7 +151,7 @@ impl Solver {
     /// For a case that was made here, and so has no text.
     pub fn solve_case(self, case: &Case, threads: usize, sink: &dyn Sink) -> Result<u64> {
         let solving = Solving { solver: self, bytes: None, threads, sink };
-        let Solution { total, engine } = solving.first_opinion(case, threads);
+        let EngineAnswer { total, engine } = solving.first_opinion(case, threads);
         if self.verify && solving.second_opinion(case, engine) != total {
             return Err(disagreement());
         }
@@ -170,8 +170,8 @@ impl Solver {
     }
 
     /// Whether an input is a case that has gone bad, and not some other file or a very large case.
-    pub fn is_spoilt(self, input: &Entry) -> bool {
-        let is_bad = |fault: Fault| fault.blames_data() && !fault.is_past_our_limits();
+    pub fn is_invalid(self, input: &Entry) -> bool {
+        let is_bad = |error: CommandError| error.blames_data() && !error.is_past_our_limits();
         role::begins_like_a_case(input) && self.read_leniently(input).is_err_and(is_bad)
     }
 
@@ -187,9 +187,9 @@ impl Solver {
         let expect = if is_short { Expect::ValidCase } else { Expect::Cases };
         let load_and_work = || {
             let bytes = task.opened()?.load(self.may_map, expect)?;
-            Stage::Parse.of(|| work(&bytes)).map_err(|fault| bytes.explain(fault))
+            Stage::Parse.of(|| work(&bytes)).map_err(|error| bytes.explain(error))
         };
-        Stage::Read.of(|| within_memory(load_and_work)).map_err(|fault| fault.in_file(&input.path))
+        Stage::Read.of(|| within_memory(load_and_work)).map_err(|error| error.in_file(&input.path))
     }
 
     fn visit<V: Visitor>(self, text: &[u8], visitor: &V) -> Result<Parsed<V::Output>> {
@@ -203,8 +203,8 @@ impl Solver {
     }
 }
 
-fn disagreement() -> Fault {
-    Fault::new(Kind::DISAGREEMENT, "a second reader and engine gave another answer")
+fn disagreement() -> CommandError {
+    CommandError::new(Kind::DISAGREEMENT, "a second reader and engine gave another answer")
 }
 
 /// Solves each case as it is read.
@@ -246,17 +246,17 @@ impl Solving<'_> {
         Ok(is_whole && agrees && expected.next().is_none())
     }
 
-    fn first_opinion(self, case: &Case, threads: usize) -> Solution {
+    fn first_opinion(self, case: &Case, threads: usize) -> EngineAnswer {
         let on_second = |second: u32| self.sink.second(second, case.cols());
         engine::solve_on(case, self.solver.engine, threads, &on_second)
     }
 
-    fn count(self, case: &Case, threads: usize, stats: &mut Vec<CaseStats>) -> Solution {
+    fn count(self, case: &Case, threads: usize, stats: &mut Vec<CaseStats>) -> EngineAnswer {
         let on_second = |second: u32| self.sink.second(second, case.cols());
         let (tally, engine) = engine::count(case, self.solver.engine, threads, &on_second);
         reserve(stats, 1);
         stats.push(CaseStats::new(case, tally));
-        Solution { total: tally.total, engine }
+        EngineAnswer { total: tally.total, engine }
     }
 
     fn second_opinion(self, case: &Case, ran: Engine) -> u64 {
@@ -278,7 +278,7 @@ impl Visitor for Solving<'_> {
         if case.sharks().len() >= RELEASE_FROM_SHARKS {
             self.bytes.inspect(|bytes| bytes.release_pages(threads));
         }
-        let Solution { total, engine } = Stage::Solve.of(|| match self.solver.keep_stats {
+        let EngineAnswer { total, engine } = Stage::Solve.of(|| match self.solver.keep_stats {
             true => self.count(&case, threads, &mut solved.stats),
             false => self.first_opinion(&case, threads),
         });
@@ -334,7 +334,7 @@ mod tests {
             solver.solve(Task::open(&Entry::named(file.path().into())), &meddler)
         };
         assert!(solve(b"1").is_ok());
-        let Err(fault) = solve(b"2") else { panic!("it was not refused") };
-        assert_eq!(fault.kind, Kind::DISAGREEMENT);
+        let Err(error) = solve(b"2") else { panic!("it was not refused") };
+        assert_eq!(error.kind, Kind::DISAGREEMENT);
     }
 }

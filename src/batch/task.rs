@@ -16,14 +16,14 @@ pub struct Task<'a> {
     /// `None` once it has been closed again.
     opened: Option<Result<Opened<'a>>>,
     /// When it began to wait, if that is to be logged.
-    put_aside_at: Option<Instant>,
+    deferred_at: Option<Instant>,
 }
 
 impl<'a> Task<'a> {
     /// It has one thread, until it is put `on` more.
     pub fn open(input: &'a Entry) -> Self {
         let opened = Stage::Read.of(|| within_memory(|| read::open(input)));
-        Task { input, threads: 1, opened: Some(opened), put_aside_at: None }
+        Task { input, threads: 1, opened: Some(opened), deferred_at: None }
     }
 
     /// `None` if it could not be opened.
@@ -32,19 +32,19 @@ impl<'a> Task<'a> {
         let length = opened.expected_length();
         // Any stream may be large. It is not read yet, so the most that it holds in memory stands
         // in.
-        let bytes = memory_for(opened.start(), length.unwrap_or(read::stream::MOST_HELD as u64));
+        let bytes = memory_for(opened.start(), length.unwrap_or(read::stream::MAX_HELD as u64));
         let work = work_for(opened.start(), opened.length().or(length).unwrap_or(bytes));
         Some(Weight { bytes, work, work_after: 0 })
     }
 
     /// Gives back its descriptor, unless it could not be opened again.
-    pub fn put_aside(&mut self) {
+    pub fn defer(&mut self) {
         self.opened.take_if(|opened| opened.as_ref().is_ok_and(Opened::is_open_file));
-        self.put_aside_at = log::log_enabled!(log::Level::Debug).then(Instant::now);
+        self.deferred_at = log::log_enabled!(log::Level::Debug).then(Instant::now);
     }
 
     pub fn on(self, threads: usize) -> Self {
-        if let Some(waited) = self.put_aside_at.map(|start| start.elapsed()) {
+        if let Some(waited) = self.deferred_at.map(|start| start.elapsed()) {
             log::debug!(
                 "{}: heavy, and waited {waited:.1?} for memory or a thread",
                 show_path(&self.input.path)

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::solving::Solved;
-use crate::console::report::{Advice, Kind, Notice, Sink, show_path};
+use crate::console::report::{Advice, Kind, Sink, Warning, show_path};
 use crate::files::Entry;
 use crate::solver::escape::counted;
 use crate::solver::parse::Skipped;
@@ -17,17 +17,17 @@ pub struct InputWarnings {
 }
 
 /// The little of a `Solved` that the warnings need. Thousands may wait their turn at once.
-pub struct Doubts {
+pub struct InputIssues {
     canonical: bool,
     may_be_cut: bool,
     beyond_statement: usize,
     skipped: Skipped,
 }
 
-impl From<&Solved> for Doubts {
+impl From<&Solved> for InputIssues {
     fn from(solved: &Solved) -> Self {
         let Solved { canonical, may_be_cut, beyond_statement, .. } = *solved;
-        Doubts { canonical, may_be_cut, beyond_statement, skipped: solved.skipped.clone() }
+        InputIssues { canonical, may_be_cut, beyond_statement, skipped: solved.skipped.clone() }
     }
 }
 
@@ -45,7 +45,7 @@ fn name_of(path: &Path) -> Cow<'_, str> {
 pub fn warn_of_skipped(input: &Entry, skipped: &Skipped, sink: &dyn Sink) {
     if !skipped.is_empty() {
         let message = format!("{}: {skipped}", name_of(&input.path));
-        sink.warning(&Notice::new(Kind::SKIPPED_LINES, message).with_path(&input.path));
+        sink.warning(&Warning::new(Kind::SKIPPED_LINES, message).with_path(&input.path));
     }
 }
 
@@ -78,27 +78,27 @@ impl Occurrences {
         sink: &dyn Sink,
         kind: Kind,
         noun: &str,
-        fault: &str,
+        error: &str,
         advice: fn(&Path) -> Advice,
     ) {
         let verb = if self.count == 1 { "is" } else { "are" };
         let place = if self.count == 1 { "in" } else { "the first in" };
         if let Some(first) = self.paths.first() {
             let message = format!(
-                "{} {verb} {fault} ({place} {})",
+                "{} {verb} {error} ({place} {})",
                 counted(self.count, noun),
                 name_of(first)
             );
             let paths = self.paths.clone();
-            sink.warning(&Notice { kind, paths, message, advice: Some(advice(first)) });
+            sink.warning(&Warning { kind, paths, message, advice: Some(advice(first)) });
         }
     }
 }
 
 impl InputWarnings {
     /// Lines that were passed over get a warning at once. The rest is counted for one at the end.
-    pub fn add(&mut self, input: &Entry, doubts: impl Into<Doubts>, sink: &dyn Sink) {
-        let Doubts { canonical, may_be_cut, beyond_statement, skipped } = doubts.into();
+    pub fn add(&mut self, input: &Entry, issues: impl Into<InputIssues>, sink: &dyn Sink) {
+        let InputIssues { canonical, may_be_cut, beyond_statement, skipped } = issues.into();
         warn_of_skipped(input, &skipped, sink);
         self.beyond_statement.add(beyond_statement, &input.path);
         self.not_canonical.add(usize::from(!canonical && !may_be_cut), &input.path);
@@ -106,18 +106,18 @@ impl InputWarnings {
     }
 
     pub fn warn_of_limits(&self, sink: &dyn Sink) {
-        let fault = "outside the statement's limits";
-        self.beyond_statement.warn(sink, Kind::BEYOND_STATEMENT, "case", fault, Advice::validate);
+        let error = "outside the statement's limits";
+        self.beyond_statement.warn(sink, Kind::BEYOND_STATEMENT, "case", error, Advice::validate);
     }
 
     pub fn warn_of_cuts(&self, sink: &dyn Sink) {
-        let fault = "without a final newline, and so may be cut short";
-        self.may_be_cut.warn(sink, Kind::NO_FINAL_NEWLINE, "input", fault, Advice::fix);
+        let error = "without a final newline, and so may be cut short";
+        self.may_be_cut.warn(sink, Kind::NO_FINAL_NEWLINE, "input", error, Advice::fix);
     }
 
     /// The form of an input matters only where contestants' programs will read it.
     pub fn warn_of_form(&self, sink: &dyn Sink) {
-        let fault = "not canonical, which contestants' programs may misread";
-        self.not_canonical.warn(sink, Kind::NOT_CANONICAL, "input", fault, Advice::fix);
+        let error = "not canonical, which contestants' programs may misread";
+        self.not_canonical.warn(sink, Kind::NOT_CANONICAL, "input", error, Advice::fix);
     }
 }

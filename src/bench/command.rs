@@ -9,14 +9,14 @@ use clap::Args;
 use super::print::Printer;
 use super::results::Machine;
 use super::session::{Benchmark, Workloads, pools};
-use super::workload::MOST_SCALE;
+use super::workload::MAX_SCALE;
 use super::{compare, plot, print_comparison};
-use crate::batch::flags::EngineChoice;
+use crate::batch::flags::EngineFlags;
 use crate::console::Console;
-use crate::console::flags::{Threads, output_path, seconds, thread_count};
-use crate::console::report::{Fault, Kind, Notice, Result, Sink};
+use crate::console::flags::{ThreadFlags, output_path, seconds, thread_count};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
 use crate::files::Entry;
-use crate::files::flags::{Inputs, expanded};
+use crate::files::flags::{InputFlags, expanded};
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::files::write::undo::Undo;
 use crate::runner::process::{Program, RunLimits};
@@ -63,7 +63,7 @@ Examples:
   fishking bench tests -- ./a.out")]
 pub struct BenchCommand {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
     /// The thread counts to try [default: the powers of two, the physical cores, and every core]
     #[arg(short = 'j', long, value_name = "N,N,…", value_delimiter = ',')]
     #[arg(value_parser = thread_count())]
@@ -75,10 +75,10 @@ pub struct BenchCommand {
     /// Make the standard workloads N times as large; each step takes 500 MB of temporary files
     #[arg(long, value_name = "N", default_value_t = 1)]
     #[arg(conflicts_with_all = ["paths", "files_from"])]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=i64::from(MOST_SCALE)))]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_SCALE)))]
     scale: u16,
     #[command(flatten)]
-    engine: EngineChoice,
+    engine: EngineFlags,
     /// What to call this machine in a comparison
     #[arg(long, value_name = "TEXT")]
     label: Option<String>,
@@ -108,12 +108,12 @@ impl BenchCommand {
             |path: &Path| path.extension().is_none_or(|end| end.eq_ignore_ascii_case("svg"));
         if let Some(path) = self.plot.as_deref().filter(|path| !is_svg(path)) {
             let message = "this will be an SVG picture, whatever its name";
-            console.warning(&Notice::about(Kind::PLOT_NAME, path, message));
+            console.warning(&Warning::about(Kind::PLOT_NAME, path, message));
         }
         if !self.compare.is_empty() {
             return self.compare(console, &expanded(&self.compare));
         }
-        Threads::default().start()?;
+        ThreadFlags::default().start()?;
         let selection = if self.inputs.is_empty() { None } else { Some(self.inputs.selection()?) };
         let inputs = selection
             .as_ref()
@@ -128,7 +128,7 @@ impl BenchCommand {
         let plot = output(&self.plot, OutputKind::Svg)?;
         let save = output(&self.save, SAVED)?;
         if self.plot.is_some() && self.plot == self.save {
-            return Err(Fault::usage("--plot and --save need a file each"));
+            return Err(CommandError::usage("--plot and --save need a file each"));
         }
         let limits = RunLimits { time: self.time_limit, memory_bytes: None, reads_peak: false };
         let rival = Program::from_command(&self.command).map(|program| (program, limits));
@@ -184,7 +184,9 @@ impl BenchCommand {
         }
         let comparisons = compare::compare(&all, console);
         if comparisons.is_empty() {
-            return Err(Fault::usage("these results share no workload of the same name and size"));
+            return Err(CommandError::usage(
+                "these results share no workload of the same name and size",
+            ));
         }
         print_comparison::print(console, &all, &comparisons);
         console.flush();

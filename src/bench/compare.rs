@@ -7,7 +7,7 @@ use super::results::{Saved, Timing};
 use super::rows::{self, Results};
 use super::score::score;
 use super::statistics::interval;
-use crate::console::report::{Fault, Kind, Notice, Result, Sink};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
 use crate::files::{Entry, read};
 use crate::solver::escape::{counted, escape};
 use crate::solver::parse::lenient;
@@ -42,7 +42,7 @@ pub struct Comparison<'a> {
 /// A file holds several results if the output of several runs was appended to it.
 fn read(path: &Path) -> Result<Vec<Results>> {
     let unusable = |cause: String| {
-        Fault::new(Kind::READ, format!("not a benchmark's results: {cause}")).in_file(path)
+        CommandError::new(Kind::READ, format!("not a benchmark's results: {cause}")).in_file(path)
     };
     let text = lenient::to_utf8(&read::read_any(&Entry::named(path.to_owned()))?)
         .map_err(|error| error.in_file(path))?;
@@ -138,7 +138,7 @@ pub fn compare<'a>(all: &'a [Results], sink: &dyn Sink) -> Vec<Comparison<'a>> {
         let title =
             format!("{} ({}, {:.1} MB)", escape(name), counted(files, "file"), bytes as f64 / 1e6);
         if rows.len() == 1 && all.len() > 1 {
-            sink.warning(&Notice::about(
+            sink.warning(&Warning::about(
                 Kind::NOT_COMPARED,
                 &all[rows[0].0].path,
                 format!("no other result has {title} at that size, so it is not compared"),
@@ -157,7 +157,7 @@ fn warn_of_differences(all: &[Results], comparisons: &[Comparison], sink: &dyn S
         if values.len() > 1 {
             let values = Vec::from_iter(values).join(", ");
             let message = format!("{what} ({}), so not only the machines differ", escape(&values));
-            sink.warning(&Notice::new(kind, message));
+            sink.warning(&Warning::new(kind, message));
         }
     };
     let versions = all.iter().map(|results| &*results.machine.version).collect();

@@ -6,25 +6,25 @@ use cpu_time::ProcessTime;
 
 /// Seconds on the wall clock, and of this process's CPU time.
 #[derive(Clone, Copy, Default)]
-pub struct Lap {
+pub struct Elapsed {
     pub wall: f64,
     pub cpu: f64,
 }
 
 /// Tests give it a clock of their own.
 pub trait Stopwatch: Sync {
-    fn now(&self) -> Lap;
+    fn now(&self) -> Elapsed;
 
-    fn since(&self, start: Lap) -> Lap {
+    fn since(&self, start: Elapsed) -> Elapsed {
         let now = self.now();
-        Lap { wall: now.wall - start.wall, cpu: now.cpu - start.cpu }
+        Elapsed { wall: now.wall - start.wall, cpu: now.cpu - start.cpu }
     }
 }
 
 impl Stopwatch for Instant {
-    fn now(&self) -> Lap {
+    fn now(&self) -> Elapsed {
         let cpu = ProcessTime::try_now().map_or(0.0, |time| time.as_duration().as_secs_f64());
-        Lap { wall: self.elapsed().as_secs_f64(), cpu }
+        Elapsed { wall: self.elapsed().as_secs_f64(), cpu }
     }
 }
 
@@ -35,7 +35,7 @@ const SHORTEST_WATCH: f64 = 0.4;
 pub struct OtherWork {
     idleness: Option<Idleness>,
     clock: Instant,
-    start: Lap,
+    start: Elapsed,
 }
 
 impl OtherWork {

@@ -30,12 +30,12 @@ use crate::batch::answers::Answers;
 use crate::batch::jobs;
 use crate::batch::solving::{Solved, Solver};
 use crate::batch::task::Task;
-use crate::console::report::{Fault, Kind, Result, Silent};
+use crate::console::report::{CommandError, Kind, Result, Silent};
 use crate::console::system::within_memory;
 use crate::files::Entry;
 use crate::files::read::stream::Expect;
 use crate::solver::hardware::stages::measure;
-use meter::{Lap, Stopwatch};
+use meter::{Elapsed, Stopwatch};
 use results::{Machine, Stages, Timing};
 use statistics::{Runs, Scaling};
 use workload::Workload;
@@ -78,13 +78,13 @@ impl Bench<'_> {
         on_run: impl Fn(),
     ) -> Result<Vec<Series>> {
         let solve = |pool: &ThreadPool| {
-            let (results, lap) = self.timed(pool, || self.solve());
+            let (results, elapsed) = self.timed(pool, || self.solve());
             let results = results?;
-            baseline.confirm(&results, pool.current_num_threads()).map(|()| (lap, results))
+            baseline.confirm(&results, pool.current_num_threads()).map(|()| (elapsed, results))
         };
         let read = |pool: &ThreadPool| {
-            let (lengths, lap) = self.timed(pool, || self.read());
-            lengths.map(|_| lap)
+            let (lengths, elapsed) = self.timed(pool, || self.read());
+            lengths.map(|_| elapsed)
         };
         let mut all = Vec::new();
         for pool in pools {
@@ -100,7 +100,7 @@ impl Bench<'_> {
         }
         for _ in 0..runs {
             for (pool, series) in pools.iter().zip(&mut all) {
-                series.solving.add(|| solve(pool).map(|(lap, _)| lap))?;
+                series.solving.add(|| solve(pool).map(|(elapsed, _)| elapsed))?;
                 series.reading.add(|| read(pool))?;
                 on_run();
             }
@@ -159,7 +159,11 @@ impl Bench<'_> {
         timings
     }
 
-    pub fn timed<T: Send>(&self, pool: &ThreadPool, work: impl FnOnce() -> T + Send) -> (T, Lap) {
+    pub fn timed<T: Send>(
+        &self,
+        pool: &ThreadPool,
+        work: impl FnOnce() -> T + Send,
+    ) -> (T, Elapsed) {
         pool.install(|| {
             let start = self.stopwatch.now();
             (work(), self.stopwatch.since(start))
@@ -176,8 +180,8 @@ impl Bench<'_> {
                 let start = Stopwatch::now(&clock);
                 let inputs = self.find()?;
                 // Several threads may list folders, and each may wait for the disk.
-                let lap = clock.since(start);
-                find += lap.cpu.clamp(lap.wall, threads * lap.wall);
+                let elapsed = clock.since(start);
+                find += elapsed.cpu.clamp(elapsed.wall, threads * elapsed.wall);
                 self.solve_found(inputs);
             }
             Ok(())
@@ -230,7 +234,7 @@ fn engines<'a>(all: impl Iterator<Item = &'a Solved>) -> String {
     Vec::from_iter(names).join("+")
 }
 
-fn answers((_, result): &(Entry, Result<Solved>)) -> std::result::Result<&Answers, &Fault> {
+fn answers((_, result): &(Entry, Result<Solved>)) -> std::result::Result<&Answers, &CommandError> {
     result.as_ref().map(|solved| &solved.answers)
 }
 
@@ -241,7 +245,7 @@ impl Baseline {
 
     fn confirm(&self, results: &[(Entry, Result<Solved>)], threads: usize) -> Result<()> {
         let refuse = |what: &str| {
-            Fault::new(
+            CommandError::new(
                 Kind::DISAGREEMENT,
                 format!("a run on {threads} threads {what} than the first run"),
             )
@@ -270,9 +274,9 @@ mod tests {
     struct Overheating(AtomicU32);
 
     impl Stopwatch for Overheating {
-        fn now(&self) -> Lap {
+        fn now(&self) -> Elapsed {
             let wall = f64::from(self.0.fetch_add(1, Relaxed) + 100).powi(2);
-            Lap { wall, cpu: wall / 2.0 }
+            Elapsed { wall, cpu: wall / 2.0 }
         }
     }
 

@@ -6,7 +6,7 @@ use super::session::BenchEvent;
 use super::stages::{Growth, greatest_growth, is_too_small};
 use crate::console::Console;
 use crate::console::json::write_line;
-use crate::console::report::{Advice, Kind, Notice, Sink};
+use crate::console::report::{Advice, Kind, Sink, Warning};
 use crate::console::text::wrapped;
 use crate::solver::escape::{counted, escape};
 
@@ -139,8 +139,8 @@ impl<'a> Printer<'a> {
         if first.threads < last.threads {
             self.print_text(&wrapped(&what_grew(first, last), self.console.width()).join("\n"));
         }
-        for notice in doubts(&name, timings) {
-            self.console.warning(&notice);
+        for warning in reliability_warnings(&name, timings) {
+            self.console.warning(&warning);
         }
         self.timings.push(timings.to_vec());
     }
@@ -204,12 +204,12 @@ fn row(timing: &Timing) -> String {
 }
 
 /// One sentence, which says only what the figures show.
-fn what_grew(fewest: &Timing, most: &Timing) -> String {
-    let from = format!("From {} to {}", counted(fewest.threads, "thread"), most.threads);
-    match greatest_growth(fewest, most) {
+fn what_grew(min: &Timing, max: &Timing) -> String {
+    let from = format!("From {} to {}", counted(min.threads, "thread"), max.threads);
+    match greatest_growth(min, max) {
         None => format!("{from}, no stage grew by as much as 5% of the work."),
         Some(Growth { name: "idle", .. }) => {
-            let idle = most.stages.map_or(0.0, |stages| 100.0 * stages.idle);
+            let idle = max.stages.map_or(0.0, |stages| 100.0 * stages.idle);
             format!("{from}, waiting grew the most: the threads were idle {idle:.0}% of the time.")
         }
         Some(Growth { name, seconds }) => {
@@ -220,41 +220,41 @@ fn what_grew(fewest: &Timing, most: &Timing) -> String {
 }
 
 /// A warning for each reason not to trust a workload's timings.
-fn doubts(name: &str, timings: &[Timing]) -> Vec<Notice> {
-    let notice = |kind: Kind, doubt: &str| Notice::new(kind, format!("{name}: {doubt}"));
-    let mut notices = Vec::new();
+fn reliability_warnings(name: &str, timings: &[Timing]) -> Vec<Warning> {
+    let warning = |kind: Kind, message: &str| Warning::new(kind, format!("{name}: {message}"));
+    let mut warnings = Vec::new();
     if timings.iter().any(|timing| timing.busy == Some(true)) {
-        let doubt = "the machine was busy with other work, which slowed the marked rows; stop it";
-        notices.push(notice(Kind::BUSY, doubt));
+        let message = "the machine was busy with other work, which slowed the marked rows; stop it";
+        warnings.push(warning(Kind::BUSY, message));
     }
     if let Some((drift, threads)) =
         timings.iter().find_map(|timing| Some((timing.drift?, timing.threads)))
     {
         let change = if drift > 0.0 { "longer, as when a machine heats up" } else { "less time" };
-        let doubt = format!(
+        let message = format!(
             "the runs drift: on {} the later ones took {:.0}% {change}",
             counted(threads, "thread"),
             drift.abs() * 100.0
         );
-        notices.push(notice(Kind::DRIFT, &doubt));
+        warnings.push(warning(Kind::DRIFT, &message));
     }
     if let Some(timing) = timings.iter().find(|timing| is_too_small(&timings[0], timing)) {
-        let doubt = format!(
+        let message = format!(
             "it is too small to keep {} threads busy, so its speed-up understates this machine",
             timing.threads
         );
-        notices.push(notice(Kind::TOO_SMALL, &doubt));
+        warnings.push(warning(Kind::TOO_SMALL, &message));
     }
     if timings.iter().any(|timing| timing.too_short) {
-        let doubt = "even repeated, its runs are too short to trust; use more files";
-        notices.push(notice(Kind::TOO_SHORT, doubt));
+        let message = "even repeated, its runs are too short to trust; use more files";
+        warnings.push(warning(Kind::TOO_SHORT, message));
     }
     if let Some(timing) = timings.iter().find(|timing| timing.noisy) {
-        let doubt = match timing.interval {
+        let message = match timing.interval {
             Some(_) => "the runs are noisy, and leave a median unsure by over 10%",
             None => "fewer than 6 runs cannot say how sure a median is",
         };
-        notices.push(notice(Kind::NOISY, doubt).with_advice(Advice::MORE_RUNS));
+        warnings.push(warning(Kind::NOISY, message).with_advice(Advice::MORE_RUNS));
     }
-    notices
+    warnings
 }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use crate::batch::jobs;
 use crate::batch::solving::{Solved, Solver};
 use crate::batch::task::Task;
-use crate::console::report::{Fault, Kind, Result};
+use crate::console::report::{CommandError, Kind, Result};
 use crate::files::Entry;
 use crate::runner::verdict::{Judge, Outcome, Verdict};
 
@@ -31,7 +31,7 @@ fn run_file(judge: &Judge, (input, solved): (&Entry, &Solved)) -> Result<()> {
         Verdict::Accepted => Ok(()),
         verdict => {
             let cause = format!("the command got {}: {}", verdict.name(), outcome.cause);
-            Err(Fault::new(Kind::WRONG_ANSWER, cause).in_file(&input.path))
+            Err(CommandError::new(Kind::WRONG_ANSWER, cause).in_file(&input.path))
         }
     };
     // A canonical file is handed over as it is, so that the program is not charged for our reading.
@@ -39,7 +39,8 @@ fn run_file(judge: &Judge, (input, solved): (&Entry, &Solved)) -> Result<()> {
         && solved.canonical
         && input.is_plain_file()
     {
-        let open = || File::open(&input.path).map_err(|cause| Fault::reading(&input.path, &cause));
+        let open =
+            || File::open(&input.path).map_err(|cause| CommandError::reading(&input.path, &cause));
         return accept(judge.try_input(open, answer)?);
     }
     let cases = Solver { may_map: false, ..Solver::default() }.read(Task::open(input))?.output;

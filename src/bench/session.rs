@@ -12,7 +12,7 @@ use super::workload::{Standard, Workload};
 use super::{Baseline, Bench};
 use crate::batch::solving::Solver;
 use crate::batch::warnings::warn_of_skipped;
-use crate::console::report::{Fault, Kind, Notice, Result, Sink};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
 use crate::console::system;
 use crate::files::find::Selection;
 use crate::files::write::scratch::Directory;
@@ -49,14 +49,14 @@ impl Workloads {
     pub fn standard(scale: usize, sink: &dyn Sink) -> Result<Self> {
         let directory = Directory::new()?;
         let standards = Standard::all(scale);
-        let needed: u64 = standards.iter().map(Standard::most_bytes).sum();
+        let needed: u64 = standards.iter().map(Standard::max_bytes).sum();
         if let Some(free) = disk::free_bytes(directory.path()).filter(|&free| free < needed) {
             let [needed, free] = [needed, free].map(|bytes| bytes / 1_000_000);
             let cause = format!(
                 "the standard workloads need {needed} MB here, but only {free} MB are free; set \
                  TMPDIR to a folder with more room"
             );
-            return Err(Fault::new(Kind::WRITE, cause).in_file(&std::env::temp_dir()));
+            return Err(CommandError::new(Kind::WRITE, cause).in_file(&std::env::temp_dir()));
         }
         sink.begin(standards.iter().map(|standard| standard.files).sum(), "files generated");
         let write = |standard: &Standard| standard.write(directory.path(), || sink.advance());
@@ -73,7 +73,7 @@ impl Workloads {
     /// `inputs` are what the selection finds.
     pub fn given(selection: Selection, inputs: &[Entry]) -> Result<Self> {
         if let Some(stream) = inputs.iter().find(|input| input.is_stream()) {
-            return Err(Fault::usage(
+            return Err(CommandError::usage(
                 "a benchmark reads its files many times, which a stream does not allow",
             )
             .in_file(&stream.path));
@@ -91,7 +91,7 @@ pub fn pools(counts: &[usize], machine: &Machine, sink: &dyn Sink) -> Result<Vec
     if counts.iter().any(|&count| count > machine.cores) {
         let cores = counted(machine.cores, "core");
         let message = format!("this machine has {cores}, so more threads than that take turns");
-        sink.warning(&Notice::new(Kind::TOO_MANY_THREADS, message));
+        sink.warning(&Warning::new(Kind::TOO_MANY_THREADS, message));
     }
     counts.into_iter().map(system::new_pool).collect()
 }
@@ -148,7 +148,7 @@ impl Benchmark<'_> {
         let files: Vec<_> = baseline.solved().collect();
         if is_standard && files.iter().any(|(_, solved)| solved.beyond_statement > 0) {
             let name = &rows[0].workload;
-            self.sink.warning(&Notice::new(
+            self.sink.warning(&Warning::new(
                 Kind::BEYOND_STATEMENT,
                 format!(
                     "{name} is outside the statement's limits, so the command is not run on it"

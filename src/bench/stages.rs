@@ -3,9 +3,9 @@
 use super::results::{Stages, Timing};
 
 /// Growth by less than this share of the work on the fewest threads may be noise.
-const LEAST_GROWTH: f64 = 0.05;
+const MIN_GROWTH: f64 = 0.05;
 /// With less work than this for each thread, waking the threads takes much of a pass.
-const LEAST_SECONDS_PER_THREAD: f64 = 0.01;
+const MIN_SECONDS_PER_THREAD: f64 = 0.01;
 
 impl Stages {
     pub const NAMES: [&str; 5] = ["find", "read", "parse", "solve", "idle"];
@@ -32,22 +32,22 @@ pub struct Growth {
 }
 
 /// `None` if no stage grew by enough to speak of.
-pub fn greatest_growth(fewest: &Timing, most: &Timing) -> Option<Growth> {
+pub fn greatest_growth(min: &Timing, max: &Timing) -> Option<Growth> {
     let whole = |timing: &Timing| timing.median_seconds * timing.threads as f64;
-    let before = fewest.stages?.shares().map(|share| share * whole(fewest));
-    let after = most.stages?.shares().map(|share| share * whole(most));
+    let before = min.stages?.shares().map(|share| share * whole(min));
+    let after = max.stages?.shares().map(|share| share * whole(max));
     let added = |stage: usize| after[stage] - before[stage];
     let stage = (0..before.len()).max_by(|&a, &b| added(a).total_cmp(&added(b)))?;
     let growth = Growth { name: Stages::NAMES[stage], seconds: [before[stage], after[stage]] };
-    (added(stage) >= LEAST_GROWTH * whole(fewest)).then_some(growth)
+    (added(stage) >= MIN_GROWTH * whole(min)).then_some(growth)
 }
 
 /// Whether the threads were mostly idle, and each had too little work for that to be a surprise.
-pub fn is_too_small(fewest: &Timing, timing: &Timing) -> bool {
-    let work_per_thread = fewest.median_seconds * fewest.threads as f64 / timing.threads as f64;
+pub fn is_too_small(min: &Timing, timing: &Timing) -> bool {
+    let work_per_thread = min.median_seconds * min.threads as f64 / timing.threads as f64;
     timing.threads > 1
         && timing.stages.is_some_and(|stages| stages.idle >= 0.5)
-        && work_per_thread < LEAST_SECONDS_PER_THREAD
+        && work_per_thread < MIN_SECONDS_PER_THREAD
 }
 
 #[cfg(test)]
@@ -62,7 +62,7 @@ mod tests {
     #[test]
     fn the_stage_that_grew_is_judged_by_its_time_and_not_by_its_share() {
         let one = timing(1, 1.0, [0.0, 0.1, 0.3, 0.6]);
-        let name = |most: &Timing| greatest_growth(&one, most).map(|growth| growth.name);
+        let name = |max: &Timing| greatest_growth(&one, max).map(|growth| growth.name);
         assert_eq!(name(&timing(4, 0.26, [0.0, 0.1, 0.3, 0.62])), None);
         assert_eq!(name(&timing(4, 0.5, [0.0, 0.7, 0.3, 0.9])), Some("read"));
         let idle = timing(4, 1.0, [0.0, 0.1, 0.3, 0.6]);

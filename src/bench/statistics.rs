@@ -1,6 +1,6 @@
 //! What a set of timed runs says, and how far to trust it.
 
-use super::meter::Lap;
+use super::meter::Elapsed;
 use super::results::Timing;
 use crate::console::report::Result;
 
@@ -9,9 +9,9 @@ pub const RISK: f64 = 0.05;
 /// A median whose interval reaches further than this is not worth quoting.
 const WIDE_MARGIN: f64 = 0.1;
 /// A smaller change between the early and the late runs does not matter, even if it is real.
-const LEAST_DRIFT: f64 = 0.05;
+const MIN_DRIFT: f64 = 0.05;
 /// So many at each end are compared, whose orders can still be counted exactly.
-const MOST_RUNS_FOR_DRIFT: usize = 30;
+const MAX_RUNS_FOR_DRIFT: usize = 30;
 /// The machine is busy if other work takes this share of the cores that the threads need.
 const BUSY_SHARE: f64 = 0.1;
 /// Below this, waking threads and reading the clock are a visible part of a run.
@@ -19,17 +19,17 @@ const SHORT_SECONDS: f64 = 0.02;
 
 /// A timing repeats its workload until it lasts about this long, however many cores share it.
 const TRUSTED_SECONDS: f64 = 0.2;
-const MOST_REPEATS: f64 = 1000.0;
+const MAX_REPEATS: f64 = 1000.0;
 
 /// How many passes over a workload make one timing, given how long one pass took.
 pub fn repeats_for(seconds: f64) -> usize {
-    (TRUSTED_SECONDS / seconds).ceil().clamp(1.0, MOST_REPEATS) as usize
+    (TRUSTED_SECONDS / seconds).ceil().clamp(1.0, MAX_REPEATS) as usize
 }
 
 /// The runs of one thing on one pool, in order. Each is the mean of `repeats` passes, so that any
 /// two machines' figures compare.
 pub struct Runs {
-    pub laps: Vec<Lap>,
+    pub laps: Vec<Elapsed>,
     pub repeats: usize,
 }
 
@@ -38,8 +38,8 @@ impl Runs {
         Runs { laps: Vec::new(), repeats: repeats_for(seconds) }
     }
 
-    pub fn add(&mut self, time_one_pass: impl Fn() -> Result<Lap>) -> Result<()> {
-        let mut mean = Lap::default();
+    pub fn add(&mut self, time_one_pass: impl Fn() -> Result<Elapsed>) -> Result<()> {
+        let mut mean = Elapsed::default();
         for _ in 0..self.repeats {
             let pass = time_one_pass()?;
             mean.wall += pass.wall / self.repeats as f64;
@@ -50,7 +50,7 @@ impl Runs {
     }
 
     pub fn seconds(&self) -> Vec<f64> {
-        self.laps.iter().map(|lap| lap.wall).collect()
+        self.laps.iter().map(|elapsed| elapsed.wall).collect()
     }
 
     pub fn median(&self) -> f64 {
@@ -72,13 +72,14 @@ impl Runs {
     }
 
     pub fn cpu_usage(&self) -> f64 {
-        self.laps.iter().map(|lap| lap.cpu).sum::<f64>() / self.seconds().iter().sum::<f64>()
+        self.laps.iter().map(|elapsed| elapsed.cpu).sum::<f64>()
+            / self.seconds().iter().sum::<f64>()
     }
 
     /// The later half against the earlier, if the exact Mann–Whitney test at 5% tells them apart.
     pub fn drift(&self) -> Option<f64> {
         let seconds = self.seconds();
-        let half = (seconds.len() / 2).min(MOST_RUNS_FOR_DRIFT);
+        let half = (seconds.len() / 2).min(MAX_RUNS_FOR_DRIFT);
         let early = &seconds[..half];
         let late = &seconds[seconds.len() - half..];
         let mut not_faster = 0;
@@ -90,7 +91,7 @@ impl Runs {
         if 2.0 * chance_of_so_few(not_faster.min(not_slower), half) > 0.05 {
             return None;
         }
-        Some(median(late) / median(early) - 1.0).filter(|drift| drift.abs() >= LEAST_DRIFT)
+        Some(median(late) / median(early) - 1.0).filter(|drift| drift.abs() >= MIN_DRIFT)
     }
 }
 
@@ -213,7 +214,7 @@ mod tests {
     use super::*;
 
     fn runs(seconds: &[f64]) -> Runs {
-        Runs { laps: seconds.iter().map(|&wall| Lap { wall, cpu: 0.0 }).collect(), repeats: 1 }
+        Runs { laps: seconds.iter().map(|&wall| Elapsed { wall, cpu: 0.0 }).collect(), repeats: 1 }
     }
 
     #[test]

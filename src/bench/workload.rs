@@ -5,7 +5,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use crate::console::report::{Fault, Result};
+use crate::console::report::{CommandError, Result};
 use crate::files::find::Selection;
 use crate::generate::{Ranges, Recipe, Shape};
 use crate::solver::case::limits::{SOLVER, STATEMENT, Span};
@@ -36,7 +36,7 @@ pub struct Standard {
 
 const SEED: u64 = 1;
 const BATCH_FILES: usize = 1000;
-pub const MOST_SCALE: u16 = 1000;
+pub const MAX_SCALE: u16 = 1000;
 
 impl Standard {
     /// Many full boards of the statement's size, and one large one. `scale` multiplies the files
@@ -62,24 +62,24 @@ impl Standard {
     }
 
     /// A little more than its files take.
-    pub fn most_bytes(&self) -> u64 {
+    pub fn max_bytes(&self) -> u64 {
         let bytes_per_line = if self.ranges.speed.is_some() { 28 } else { 18 };
         self.sharks * bytes_per_line
     }
 
     /// The scale at which the first workload has so many files.
     pub fn scale_of(files: usize) -> Option<usize> {
-        Some(files / BATCH_FILES).filter(|scale| (1..=MOST_SCALE.into()).contains(scale))
+        Some(files / BATCH_FILES).filter(|scale| (1..=MAX_SCALE.into()).contains(scale))
     }
 
     pub fn write(&self, scratch: &Path, on_file: impl Fn() + Sync) -> Result<Workload> {
         let folder = scratch.join(&self.name);
         let recipe = Recipe::new(Shape::Full, self.ranges)?;
-        fs::create_dir(&folder).map_err(|cause| Fault::writing(&folder, &cause))?;
+        fs::create_dir(&folder).map_err(|cause| CommandError::writing(&folder, &cause))?;
         (1..=self.files as u64).into_par_iter().try_for_each(|number| -> Result<()> {
             let path = folder.join(format!("{number}.in"));
             fs::write(&path, recipe.case(SEED, number)?.to_bytes())
-                .map_err(|cause| Fault::writing(&path, &cause))?;
+                .map_err(|cause| CommandError::writing(&path, &cause))?;
             on_file();
             Ok(())
         })?;

@@ -7,7 +7,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use crate::console::Console;
-use crate::console::report::{Fault, Kind, Result};
+use crate::console::report::{CommandError, Kind, Result};
 
 /// Print a shell's completion script
 #[derive(Args)]
@@ -37,8 +37,8 @@ pub struct Manual {}
 
 impl Manual {
     pub fn run(&self, console: &Console, command_line: Command) -> Result<()> {
-        let page =
-            render(command_line).map_err(|cause| Fault::new(Kind::WRITE, cause.to_string()))?;
+        let page = render(command_line)
+            .map_err(|cause| CommandError::new(Kind::WRITE, cause.to_string()))?;
         console.print_bytes(page.as_bytes());
         Ok(())
     }

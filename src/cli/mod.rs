@@ -14,8 +14,8 @@ use crate::answers::check::command::CheckCommand;
 use crate::answers::solve::command::SolveCommand;
 use crate::answers::validate::command::ValidateCommand;
 use crate::bench::command::BenchCommand;
-use crate::console::flags::Reporting;
-use crate::console::report::{Fault, Result, Sink};
+use crate::console::flags::OutputFlags;
+use crate::console::report::{CommandError, Result, Sink};
 use crate::console::system::within_memory;
 use crate::console::{Console, Format};
 use crate::generate::command::GenerateCommand;
@@ -36,7 +36,7 @@ struct CommandLine {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    reporting: Reporting,
+    reporting: OutputFlags,
 }
 
 const EXAMPLES: &str = "\
@@ -95,7 +95,7 @@ pub fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 fn run(command: Option<&Command>, console: &Console) -> Result<()> {
     let has_csv = matches!(command, None | Some(Command::Solve(_) | Command::Check(_)));
     if console.format == Format::Csv && !has_csv {
-        return Err(Fault::usage(
+        return Err(CommandError::usage(
             "only `solve` and `check` print CSV; `grade` writes it with --csv FILE",
         ));
     }

@@ -14,10 +14,10 @@ pub const RUNNING: &str = "Threads and output";
 pub const RARE: &str = "Less common";
 
 /// More threads than any machine has cores, and few enough to start.
-const MOST_THREADS: u64 = 4096;
+const MAX_THREADS: u64 = 4096;
 
 #[derive(Args, Clone, Copy)]
-pub struct Reporting {
+pub struct OutputFlags {
     /// Print text, a JSON object a line, or for `solve` and `check` CSV
     #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 900)]
     #[arg(help_heading = RUNNING)]
@@ -28,7 +28,7 @@ pub struct Reporting {
 }
 
 #[derive(Args, Default)]
-pub struct Threads {
+pub struct ThreadFlags {
     /// How many threads to use [default: every core]
     #[arg(short = 'j', long, value_name = "N", value_parser = thread_count())]
     #[arg(help_heading = RUNNING)]
@@ -36,10 +36,10 @@ pub struct Threads {
 }
 
 pub fn thread_count() -> impl TypedValueParser<Value = usize> {
-    clap::value_parser!(u64).range(1..=MOST_THREADS).map(|count| count as usize)
+    clap::value_parser!(u64).range(1..=MAX_THREADS).map(|count| count as usize)
 }
 
-impl Threads {
+impl ThreadFlags {
     pub fn count(&self) -> usize {
         self.threads.unwrap_or_else(system::cores)
     }

@@ -27,12 +27,12 @@ use crate::solver::escape::counted;
 use cells::{BOM, or_blank, write_csv_row};
 use json::Object;
 use progress::Progress;
-use report::{Advice, Fault, Kind, Notice, Sink, path_text, show_path};
+use report::{Advice, CommandError, Kind, Sink, Warning, path_text, show_path};
 
-const DATA_AT_FAULT: u8 = 1;
+const DATA_AT_ERROR: u8 = 1;
 pub const CANNOT_RUN: u8 = 2;
 
-const MOST_FAILURES_NAMED: usize = 3;
+const MAX_FAILURES_NAMED: usize = 3;
 
 /// Results are written in blocks, since a write for each would cost more than a small case does,
 const BLOCK_BYTES: usize = 1 << 16;
@@ -163,7 +163,7 @@ impl Console {
     }
 
     /// Prints why a file failed, and names it in the summary. The caller counts the failure.
-    pub fn explain_failure(&self, reason: &Notice) {
+    pub fn explain_failure(&self, reason: &Warning) {
         reason.paths.iter().for_each(|path| self.name_in_summary(path));
         let advice = advice_clause(reason.advice.as_ref());
         self.say(format_args!("{}{advice}", style(reason).for_stderr().red()));
@@ -172,13 +172,13 @@ impl Console {
     /// Counts a failure that the results show.
     pub fn count_failure(&self, blames_data: bool) {
         self.failures.fetch_add(1, Relaxed);
-        self.exit_code.fetch_max(if blames_data { DATA_AT_FAULT } else { CANNOT_RUN }, Relaxed);
+        self.exit_code.fetch_max(if blames_data { DATA_AT_ERROR } else { CANNOT_RUN }, Relaxed);
     }
 
     pub fn name_in_summary(&self, failed_file: &Path) {
         let mut names = self.failed_files.lock();
         let name = show_path(failed_file).into_owned();
-        if names.len() < MOST_FAILURES_NAMED && !names.contains(&name) {
+        if names.len() < MAX_FAILURES_NAMED && !names.contains(&name) {
             names.push(name);
         }
     }
@@ -188,7 +188,7 @@ impl Console {
     }
 
     pub fn warn(&self, kind: Kind, message: String) {
-        self.warning(&Notice::new(kind, message));
+        self.warning(&Warning::new(kind, message));
     }
 
     /// A remark that `--quiet` hides.
@@ -310,42 +310,42 @@ fn alarming<T>(text: T) -> StyledObject<T> {
 }
 
 impl Sink for Console {
-    fn error(&self, fault: &Fault) {
-        self.count_failure(fault.blames_data());
-        fault.path.iter().for_each(|path| self.name_in_summary(path));
-        let advice = advice_clause(fault.advice.as_ref());
-        if let Some((columns, path)) = self.columns.get().zip(fault.path.as_ref()) {
+    fn error(&self, error: &CommandError) {
+        self.count_failure(error.blames_data());
+        error.path.iter().for_each(|path| self.name_in_summary(path));
+        let advice = advice_clause(error.advice.as_ref());
+        if let Some((columns, path)) = self.columns.get().zip(error.path.as_ref()) {
             let row = columns.iter().map(|&column| match column {
                 "path" => path_text(path).into_owned(),
-                "case" => or_blank(fault.cause.case),
-                "error" => format!("{}{advice}", fault.cause),
+                "case" => or_blank(error.cause.case),
+                "error" => format!("{}{advice}", error.cause),
                 _ => String::new(),
             });
             self.fill(|waiting| write_csv_row(waiting, row));
         }
         if self.is_json() {
             self.print_json(&Object::Error {
-                path: fault.path.as_deref().map(path_text),
-                kind: fault.kind.name(),
-                line: fault.cause.place.map(|place| place.line),
-                column: fault.cause.place.map(|place| place.column),
-                case: fault.cause.case,
-                message: format!("{}{advice}", fault.cause.message()),
+                path: error.path.as_deref().map(path_text),
+                kind: error.kind.name(),
+                line: error.cause.place.map(|place| place.line),
+                column: error.cause.place.map(|place| place.column),
+                case: error.cause.case,
+                message: format!("{}{advice}", error.cause.message()),
             });
-        } else if let Some(place) = fault.place() {
-            self.say(format_args!("{}{}{advice}", alarming(place), fault.cause));
+        } else if let Some(place) = error.place() {
+            self.say(format_args!("{}{}{advice}", alarming(place), error.cause));
         } else {
-            self.say(format_args!("{} {fault}{advice}", alarming("error:")));
+            self.say(format_args!("{} {error}{advice}", alarming("error:")));
         }
     }
 
-    fn warning(&self, notice: &Notice) {
-        let message = format!("{notice}{}", advice_clause(notice.advice.as_ref()));
+    fn warning(&self, warning: &Warning) {
+        let message = format!("{warning}{}", advice_clause(warning.advice.as_ref()));
         self.say(format_args!("{} {message}", style("warning:").for_stderr().yellow().bold()));
         if self.is_json() {
-            let mut paths = notice.paths.iter().map(|path| path_text(path));
+            let mut paths = warning.paths.iter().map(|path| path_text(path));
             self.print_json(&Object::Warning {
-                kind: notice.kind.name(),
+                kind: warning.kind.name(),
                 path: paths.next(),
                 message,
                 other_paths: paths.collect(),

@@ -11,7 +11,7 @@ use encoding_rs::EUC_KR;
 use zip::{CompressionMethod, DateTime, ZipArchive};
 
 use super::disk::{FileKind, read_at};
-use crate::console::report::{Fault, Kind, Result, show_path};
+use crate::console::report::{CommandError, Kind, Result, show_path};
 use crate::solver::escape::excerpt;
 
 /// Those of the archives that people use. Only the first kind is opened.
@@ -55,13 +55,16 @@ impl Archive {
     }
 
     pub fn open(path: &Path) -> Result<Archive> {
-        Archive::open_file(File::open(path).map_err(|cause| Fault::reading(path, &cause))?, path)
+        Archive::open_file(
+            File::open(path).map_err(|cause| CommandError::reading(path, &cause))?,
+            path,
+        )
     }
 
     /// `path` is what to call it, and where its members seem to be.
     pub fn open_file(file: File, path: &Path) -> Result<Archive> {
-        let refuse = |cause: String| Fault::new(Kind::READ, cause).in_file(path);
-        let file = SharedFile::new(file).map_err(|cause| Fault::reading(path, &cause))?;
+        let refuse = |cause: String| CommandError::new(Kind::READ, cause).in_file(path);
+        let file = SharedFile::new(file).map_err(|cause| CommandError::reading(path, &cause))?;
         let zip = ZipArchive::new(file.clone())
             .map_err(|cause| refuse(format!("the zip archive is cut short or damaged: {cause}")))?;
         // If a zip is cut short, the last directory in it may be that of a member that is a zip.

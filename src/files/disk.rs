@@ -48,9 +48,11 @@ pub fn join(folder: &Path, name: &OsStr) -> PathBuf {
 /// Opens something, and waits a little if `ulimit -n` is used up. Other threads hold their files
 /// only briefly, so a low limit mostly just makes a run slower. Once one wait has been in vain, no
 /// other is tried, or a run would stall for that long at every file.
-pub fn patiently<T, E: Into<io::Error>>(open: impl Fn() -> Result<T, E>) -> io::Result<T> {
+pub fn retry_while_out_of_descriptors<T, E: Into<io::Error>>(
+    open: impl Fn() -> Result<T, E>,
+) -> io::Result<T> {
     const PAUSE: Duration = Duration::from_millis(1);
-    const MOST_PAUSES: usize = 3000;
+    const MAX_PAUSES: usize = 3000;
     static IS_HOPELESS: AtomicBool = AtomicBool::new(false);
     let mut pauses = 0;
     loop {
@@ -60,14 +62,14 @@ pub fn patiently<T, E: Into<io::Error>>(open: impl Fn() -> Result<T, E>) -> io::
         }
         std::thread::sleep(PAUSE);
         pauses += 1;
-        if pauses == MOST_PAUSES || rayon::current_num_threads() == 1 {
+        if pauses == MAX_PAUSES || rayon::current_num_threads() == 1 {
             IS_HOPELESS.store(true, Relaxed);
         }
     }
 }
 
 pub fn open(path: &Path) -> io::Result<File> {
-    patiently(|| File::open(path))
+    retry_while_out_of_descriptors(|| File::open(path))
 }
 
 /// Opens a file that was listed. Each thread keeps the last folder open, so that the kernel looks
@@ -78,7 +80,7 @@ pub fn open_listed(path: &Path) -> io::Result<File> {
 
     use rustix::fs::{Mode, OFlags};
 
-    use crate::console::system::most_kept_open;
+    use crate::console::system::max_kept_open;
 
     struct OpenFolder {
         path: Vec<u8>,
@@ -88,7 +90,7 @@ pub fn open_listed(path: &Path) -> io::Result<File> {
         static LAST: Cell<Option<OpenFolder>> = const { Cell::new(None) };
     }
     let bytes = path.as_os_str().as_encoded_bytes();
-    let has_descriptor_to_spare = rayon::current_thread_index().unwrap_or(0) < most_kept_open();
+    let has_descriptor_to_spare = rayon::current_thread_index().unwrap_or(0) < max_kept_open();
     let Some(slash) = memchr::memrchr(b'/', bytes).filter(|_| has_descriptor_to_spare) else {
         return open(path);
     };
@@ -98,10 +100,14 @@ pub fn open_listed(path: &Path) -> io::Result<File> {
         Some(last) if last.path == folder => last,
         _ => OpenFolder {
             path: folder.to_vec(),
-            descriptor: patiently(|| rustix::fs::open(folder, flags, Mode::empty()))?,
+            descriptor: retry_while_out_of_descriptors(|| {
+                rustix::fs::open(folder, flags, Mode::empty())
+            })?,
         },
     };
-    let file = patiently(|| rustix::fs::openat(&folder.descriptor, name, flags, Mode::empty()));
+    let file = retry_while_out_of_descriptors(|| {
+        rustix::fs::openat(&folder.descriptor, name, flags, Mode::empty())
+    });
     LAST.set(Some(folder));
     Ok(file?.into())
 }

@@ -8,18 +8,18 @@ use super::find::patterns::Patterns;
 use super::find::{self, Found, Selection};
 use super::naming::candidates::Naming;
 use super::naming::rules::Rule;
-use crate::console::report::{Fault, Result};
+use crate::console::report::{CommandError, Result};
 
 /// A heading of the help.
 const CHOOSING: &str = "Choosing inputs";
 
 #[derive(Args, Clone, Default)]
-pub struct Inputs {
+pub struct InputFlags {
     /// Input files, directories or zips of them, or `-` for standard input
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    pub picking: Picking,
+    pub filters: FilterFlags,
     /// Also take the paths listed in FILE, one a line; `-` for standard input
     #[arg(long, value_name = "FILE", help_heading = CHOOSING)]
     files_from: Option<PathBuf>,
@@ -27,7 +27,7 @@ pub struct Inputs {
 
 /// Which of a directory's files are tests.
 #[derive(Args, Clone, Default)]
-pub struct Picking {
+pub struct FilterFlags {
     /// Take the files that match this in place of the usual names, or with `!` leave them out
     #[arg(long, value_name = "PATTERN", help_heading = CHOOSING)]
     glob: Vec<String>,
@@ -39,7 +39,7 @@ pub struct Picking {
     pair: Vec<Rule>,
 }
 
-impl Picking {
+impl FilterFlags {
     /// For files that are no tests, of which the flags can only leave some out.
     pub fn patterns(&self) -> Result<Patterns> {
         Patterns::new(&self.glob, &self.exclude)
@@ -55,7 +55,7 @@ impl Picking {
     }
 }
 
-impl Inputs {
+impl InputFlags {
     pub fn is_empty(&self) -> bool {
         self.paths.is_empty() && self.files_from.is_none()
     }
@@ -74,7 +74,7 @@ impl Inputs {
 
     /// With a root, nothing given means all of it, and an empty list means none of it.
     pub fn selection_below(&self, root: Option<&Path>) -> Result<Selection> {
-        let mut selection = self.picking.selection(&self.paths);
+        let mut selection = self.filters.selection(&self.paths);
         selection.root = root.map(Path::to_owned);
         if self.is_empty() {
             selection.paths.push(root.unwrap_or("-".as_ref()).to_owned());
@@ -82,7 +82,9 @@ impl Inputs {
         if let Some(list) = &self.files_from {
             selection.listed = find::listed_in(list)?;
             if selection.paths.is_empty() && selection.listed.is_empty() && root.is_none() {
-                return Err(Fault::usage("the list given to --files-from is empty").in_file(list));
+                return Err(
+                    CommandError::usage("the list given to --files-from is empty").in_file(list)
+                );
             }
         }
         Ok(selection)

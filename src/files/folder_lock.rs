@@ -32,8 +32,8 @@ use parking_lot::Mutex;
 
 use super::disk::{self, openable};
 use super::naming::folders::Folder;
-use crate::console::report::{Kind, Notice, Sink};
-use crate::console::system::most_kept_open;
+use crate::console::report::{Kind, Sink, Warning};
+use crate::console::system::max_kept_open;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Work {
@@ -73,7 +73,7 @@ impl SharedLocks {
             None
         })?;
         let mut held = self.held.lock();
-        if held.len() >= most_kept_open() {
+        if held.len() >= max_kept_open() {
             return Some(file);
         }
         held.insert(folder.real.clone(), file);
@@ -102,7 +102,7 @@ fn wait_for(folder: &Path, work: Work, sink: &dyn Sink) -> io::Result<Option<Fil
         tries += 1;
         if tries == 4 {
             let message = "waiting for another run of fishking that is writing here";
-            sink.warning(&Notice::about(Kind::WAITING, openable(folder), message));
+            sink.warning(&Warning::about(Kind::WAITING, openable(folder), message));
         }
         std::thread::sleep(pause);
     }

@@ -8,7 +8,7 @@ use crate::batch::answer_file::{self, Contents, FileResult, Update, Writing};
 use crate::batch::answers::Answers;
 use crate::batch::jobs;
 use crate::batch::solving::Solver;
-use crate::console::report::{Advice, Fault, Kind, Notice, Result, Sink};
+use crate::console::report::{Advice, CommandError, Kind, Result, Sink, Warning};
 use crate::console::system::{check_descriptors, within_memory};
 use crate::files::naming::candidates::Naming;
 use crate::files::naming::folders::Folders;
@@ -40,7 +40,7 @@ pub struct Cases<'a> {
     pub name: &'a (dyn Fn(usize) -> String + Sync),
     pub make: &'a (dyn Fn(usize) -> Result<Case> + Sync),
     /// About the most memory that one takes.
-    pub most_bytes: u64,
+    pub max_bytes: u64,
 }
 
 /// One case, and where it and its answers go.
@@ -72,12 +72,12 @@ pub enum CaseEvent<'a> {
 impl CaseWriter<'_> {
     pub fn write(&self, cases: &Cases, mut on_event: impl FnMut(CaseEvent) + Send) -> Result<()> {
         check_descriptors()?;
-        fs::create_dir_all(self.dir).map_err(|cause| Fault::writing(self.dir, &cause))?;
+        fs::create_dir_all(self.dir).map_err(|cause| CommandError::writing(self.dir, &cause))?;
         // Two runs at once could each pair its answer with the other's input, so they take turns.
         let lock = folder_lock::take_folder(self.dir, self.sink);
         if let Some(cause) = lock.as_ref().err().filter(|_| self.force) {
             let cause = format!("nothing is replaced, since it cannot be locked: {cause}");
-            return Err(Fault::new(Kind::WRITE, cause).in_file(self.dir));
+            return Err(CommandError::new(Kind::WRITE, cause).in_file(self.dir));
         }
         let naming = Naming::default();
         let folders = Folders::default();
@@ -113,8 +113,8 @@ impl CaseWriter<'_> {
                 let case = &(cases.make)(first + offset)?;
                 writer.write_case(&Planned { path, case, targets, owners, threads })
             });
-            outcomes.unwrap_or_else(|fault| {
-                vec![FileOutcome { path: path.clone(), written: Err(fault.in_file(path)) }]
+            outcomes.unwrap_or_else(|error| {
+                vec![FileOutcome { path: path.clone(), written: Err(error.in_file(path)) }]
             })
         };
         let needs_force = |outcome: &FileOutcome| match &outcome.written {
@@ -124,7 +124,7 @@ impl CaseWriter<'_> {
         let mut deferred = Vec::new();
         let gentle = CaseWriter { force: false, ..*self };
         let first_pass = |offset: usize, threads: usize| (write(gentle, offset, threads), 0);
-        jobs::on_cases(inputs.len(), cases.most_bytes, first_pass, |offset, outcomes| {
+        jobs::on_cases(inputs.len(), cases.max_bytes, first_pass, |offset, outcomes| {
             if self.force && outcomes.iter().any(needs_force) {
                 deferred.push((
                     offset,
@@ -146,7 +146,7 @@ impl CaseWriter<'_> {
         Undo::save(&old_files, self.sink)?;
         let second_pass =
             |index: usize, threads: usize| (write(*self, deferred[index].0, threads), 0);
-        jobs::on_cases(deferred.len(), cases.most_bytes, second_pass, |index, outcomes| {
+        jobs::on_cases(deferred.len(), cases.max_bytes, second_pass, |index, outcomes| {
             let (offset, answers) = &deferred[index];
             self.report(&inputs[*offset], outcomes, answers, on_event);
             ControlFlow::Continue(())
@@ -166,8 +166,8 @@ impl CaseWriter<'_> {
         let children = Volume::Disk.children(self.dir).unwrap_or_default();
         let paths = children.into_iter().map(|(path, _)| path).filter(is_left_over);
         let why = "that an earlier run left";
-        if let Some(notice) = Notice::passed_over(Kind::LEFT_OVER, "case", why, paths) {
-            self.sink.warning(&notice);
+        if let Some(warning) = Warning::skipped(Kind::LEFT_OVER, "case", why, paths) {
+            self.sink.warning(&warning);
         }
     }
 
@@ -192,7 +192,7 @@ impl CaseWriter<'_> {
                     let written = if held.is_some() { Written::Replaced } else { written };
                     on_event(CaseEvent::File(&FileResult { path: &path, written, held }));
                 }
-                Err(fault) => self.sink.error(&fault),
+                Err(error) => self.sink.error(&error),
             }
         }
         for (file, held) in old_answers.iter().filter(|(file, _)| !file.path.exists()) {
@@ -205,7 +205,7 @@ impl CaseWriter<'_> {
         let written = self.write_input(planned);
         // A kept answer can hold back its input, and is then the file to name.
         let path = match &written {
-            Ok(Written::Kept(Notice { paths, .. })) => paths[0].clone(),
+            Ok(Written::Kept(Warning { paths, .. })) => paths[0].clone(),
             _ => path.to_owned(),
         };
         let is_in_place = !matches!(written, Err(_) | Ok(Written::Kept(_)));
@@ -221,7 +221,7 @@ impl CaseWriter<'_> {
                         let replace = || Ok(Decision::ReplaceUnsynced);
                         atomic::write(&target.path, answers.text().as_bytes(), replace)
                     }
-                    Err(fault) => Err(fault),
+                    Err(error) => Err(error),
                 };
                 outcomes.push(FileOutcome { path: target.path.clone(), written });
             }
@@ -243,7 +243,7 @@ impl CaseWriter<'_> {
                 Decision::Keep(kept) => return Ok(Written::Kept(kept)),
                 Decision::ReplaceAndRemove(stale) => {
                     for old in &stale {
-                        fs::remove_file(old).map_err(|cause| Fault::writing(old, &cause))?;
+                        fs::remove_file(old).map_err(|cause| CommandError::writing(old, &cause))?;
                     }
                 }
                 _ => {}

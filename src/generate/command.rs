@@ -7,12 +7,12 @@ use clap::Args;
 use super::case_writer::{CaseEvent, CaseWriter, Cases};
 use super::json::Object;
 use super::{Ranges, Recipe, Shape, span_within, suite};
-use crate::batch::fingerprint::Sameness;
+use crate::batch::fingerprint::IdentityCheck;
 use crate::batch::print::{self, Removal};
 use crate::batch::solving::Solver;
 use crate::console::Console;
-use crate::console::flags::{Threads, one_of, output_path};
-use crate::console::report::{Advice, Counts, Fault, Kind, Notice, Result, Sink};
+use crate::console::flags::{ThreadFlags, one_of, output_path};
+use crate::console::report::{Advice, CommandError, Counts, Kind, Result, Sink, Warning};
 use crate::files::print::{count_written, print_file_json};
 use crate::solver::case::limits::{SOLVER, Span};
 
@@ -70,7 +70,7 @@ pub struct GenerateCommand {
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadFlags,
 }
 
 fn prefix(text: &str) -> std::result::Result<String, &'static str> {
@@ -93,7 +93,7 @@ impl GenerateCommand {
                     count: suite::COUNT,
                     name: &suite::name,
                     make: &suite::case,
-                    most_bytes: 0,
+                    max_bytes: 0,
                 },
             );
         }
@@ -101,17 +101,17 @@ impl GenerateCommand {
         let recipe = Recipe::new(self.shape, Ranges { rows, cols, sharks, speed })?;
         let Some(dir) = &self.dir else { return self.print(console, &recipe) };
         let name = |index: usize| format!("{:06}", index + 1);
-        let sameness = Sameness::default();
+        let identity_check = IdentityCheck::default();
         let make = |index: usize| {
-            recipe.case(self.seed, index as u64 + 1).inspect(|case| sameness.add(case))
+            recipe.case(self.seed, index as u64 + 1).inspect(|case| identity_check.add(case))
         };
         let count = self.count as usize;
-        let cases = Cases { count, name: &name, make: &make, most_bytes: recipe.most_bytes() };
+        let cases = Cases { count, name: &name, make: &make, max_bytes: recipe.max_bytes() };
         self.write(console, dir, &cases)?;
-        if count > 1 && sameness.are_all_one() {
+        if count > 1 && identity_check.are_all_identical() {
             let message = format!("all {count} cases are the same");
             console.warning(
-                &Notice::new(Kind::DUPLICATE_CASE, message).with_advice(Advice::OTHER_RANGES),
+                &Warning::new(Kind::DUPLICATE_CASE, message).with_advice(Advice::OTHER_RANGES),
             );
         }
         Ok(())
@@ -119,7 +119,7 @@ impl GenerateCommand {
 
     fn print(&self, console: &Console, recipe: &Recipe) -> Result<()> {
         if self.count > 1 {
-            return Err(Fault::usage("--count needs a directory to write the cases in"));
+            return Err(CommandError::usage("--count needs a directory to write the cases in"));
         }
         let case = recipe.case(self.seed, 1)?;
         if console.is_json() {

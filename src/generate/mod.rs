@@ -22,7 +22,7 @@ pub use rng::Rng;
 pub use shape::Shape;
 
 use crate::batch::estimate::memory_for_case;
-use crate::console::report::{Advice, Fault, Result};
+use crate::console::report::{Advice, CommandError, Result};
 use crate::solver::case::limits::{Limits, STATEMENT, Span};
 use crate::solver::case::{Board, Case};
 
@@ -97,7 +97,7 @@ impl Recipe {
         });
         recipes.find(|recipe| !recipe.rows.is_empty()).ok_or_else(|| {
             let sharks = asked.sharks.map_or("any number of".into(), |sharks| sharks.to_string());
-            Fault::usage(format!(
+            CommandError::usage(format!(
                 "no `{}` case has {rows} rows, {cols} columns, {sharks} sharks and speeds of \
                  {speed}: it needs {}",
                 shape.name(),
@@ -133,7 +133,7 @@ impl Recipe {
     }
 
     /// About the most memory that making and solving one case takes.
-    pub fn most_bytes(&self) -> u64 {
+    pub fn max_bytes(&self) -> u64 {
         let cells = self.rows.last().map_or(0, |rows| rows * self.cols.high);
         memory_for_case(cells, self.sharks.map_or(cells, |sharks| sharks.high))
     }

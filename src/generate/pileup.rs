@@ -8,10 +8,10 @@ use crate::solver::case::limits::Span;
 use crate::solver::case::{Board, Direction, Shark};
 use crate::solver::hardware::memory::reserve;
 
-pub const LEAST: u32 = 3;
-const MOST: u32 = 8;
+pub const MIN: u32 = 3;
+const MAX: u32 = 8;
 /// Enough to stock a board of the statement's size well, and a bound on the work for a larger one.
-const MOST_PILES: u32 = 500;
+const MAX_PILES: u32 = 500;
 
 /// A shark from each cell that can reach `target`, other than those the angler might catch first.
 fn feeders(board: Board, target: Cell, speed: Span) -> impl Iterator<Item = Shark> {
@@ -30,14 +30,14 @@ pub fn meeting_place(board: Board, speed: Span) -> Option<Cell> {
     if speed.high == 0 || board.cols == 1 {
         return None;
     }
-    places.into_iter().find(|&place| feeders(board, place, speed).nth(LEAST as usize - 1).is_some())
+    places.into_iter().find(|&place| feeders(board, place, speed).nth(MIN as usize - 1).is_some())
 }
 
 pub fn sharks(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark> {
     let mut sharks = Vec::new();
     let mut taken = HashSet::new();
     reserve(&mut sharks, count as usize);
-    let piles = (count / LEAST).min(MOST_PILES);
+    let piles = (count / MIN).min(MAX_PILES);
     let mut targets: Vec<Cell> =
         (0..piles).map(|_| (1 + rng.below(board.rows), 1 + rng.below(board.cols))).collect();
     // Should every random target fail, this one has all its feeders free.
@@ -48,9 +48,9 @@ pub fn sharks(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark
             .collect();
         rng.shuffle(&mut pile);
         pile.truncate(
-            (rng.within(Span::new(LEAST, MOST)) as usize).min(count as usize - sharks.len()),
+            (rng.within(Span::new(MIN, MAX)) as usize).min(count as usize - sharks.len()),
         );
-        if pile.len() < LEAST as usize {
+        if pile.len() < MIN as usize {
             continue;
         }
         for mut shark in pile {

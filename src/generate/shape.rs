@@ -96,7 +96,7 @@ impl Shape {
             Shape::Sparse => Span::new(0, cells / SPARSE_CELLS),
             Shape::Walls => Span::new(1, edge_cells(board)),
             Shape::Periods => Span::new(1, cells),
-            Shape::Pileup => Span::new(pileup::LEAST, cells),
+            Shape::Pileup => Span::new(pileup::MIN, cells),
         }
     }
 

@@ -10,10 +10,10 @@ use super::flags::SolutionFlags;
 use super::solution::{Solution, check_command, none_given, take_source};
 use super::{JudgeEvent, Request, print};
 use crate::console::Console;
-use crate::console::flags::{Threads, output_path, seconds};
-use crate::console::report::{Fault, Result, Silent};
+use crate::console::flags::{ThreadFlags, output_path, seconds};
+use crate::console::report::{CommandError, Result, Silent};
 use crate::files::Entry;
-use crate::files::flags::{Inputs, expanded};
+use crate::files::flags::{InputFlags, expanded};
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::problem::review::gate::Gate;
 use crate::problem::review::print::print_review;
@@ -41,7 +41,7 @@ Examples:
   fishking judge --stress 30 --save failing.in -- ./a.out")]
 pub struct JudgeCommand {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
     #[command(flatten)]
     allowed: SolutionFlags,
     /// Stop at the first failure
@@ -57,7 +57,7 @@ pub struct JudgeCommand {
     #[arg(long, value_name = "FILE", value_parser = output_path())]
     save: Option<PathBuf>,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadFlags,
     /// A program and its arguments, in place of a source file
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -69,7 +69,9 @@ impl JudgeCommand {
         let mut inputs = self.inputs.clone();
         let solution = match Program::from_command(&self.command) {
             Some(_) if self.allowed.sandbox == Confinement::Require => {
-                return Err(Fault::usage("a COMMAND is never confined; only a source file can be"));
+                return Err(CommandError::usage(
+                    "a COMMAND is never confined; only a source file can be",
+                ));
             }
             Some(program) => {
                 check_command(&program, console)?;
@@ -118,7 +120,7 @@ impl JudgeCommand {
         let problem = problem.filter(|problem| !problem.settings.solutions.is_empty());
         let problem = problem.ok_or_else(none_given)?;
         if self.stress.is_some() || self.save.is_some() || self.fail_fast {
-            return Err(Fault::usage(
+            return Err(CommandError::usage(
                 "--stress, --save and --fail-fast need one solution to be named",
             ));
         }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::hint::Hint;
 use super::record::Failure;
-use super::shrink::{MOST_RUNS, Shrunk, shrink};
+use super::shrink::{MAX_RUNS, Shrunk, shrink};
 use crate::console::report::Sink;
 use crate::runner::verdict::{Judge, Outcome};
 use crate::solver::case::Case;
@@ -31,7 +31,7 @@ pub fn explain(
     let started = Instant::now();
     let mut runs = 0;
     let mut last_failure = outcome.clone();
-    sink.begin_timed(shrink_limit, &format!("shrinking, at most {MOST_RUNS} runs"));
+    sink.begin_timed(shrink_limit, &format!("shrinking, at most {MAX_RUNS} runs"));
     let still_fails = |case: &Case| {
         runs += 1;
         sink.runs_so_far(started.elapsed(), runs);

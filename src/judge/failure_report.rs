@@ -14,11 +14,11 @@ use crate::trace::EVERY_SECOND;
 use crate::trace::text::{self, Style};
 
 /// A case with more sharks would scroll the verdicts away, and teach nothing.
-const MOST_SHARKS_SHOWN: usize = 60;
+const MAX_SHARKS_SHOWN: usize = 60;
 const LINE_WIDTH: usize = 160;
 
 pub fn is_small(case: &Case) -> bool {
-    case.sharks().len() <= MOST_SHARKS_SHOWN
+    case.sharks().len() <= MAX_SHARKS_SHOWN
 }
 
 /// The lines of the report, for a screen of this width.

@@ -17,7 +17,7 @@ use crate::solver::escape::{counted, excerpt};
 /// A case with fewer moves takes no time in any language.
 const FEW_MOVES: u64 = 10_000;
 /// Counting these takes about a second.
-const MOST_MOVES_COUNTED: u64 = 1_000_000_000;
+const MAX_MOVES_COUNTED: u64 = 1_000_000_000;
 
 #[derive(Clone)]
 pub struct Hint {
@@ -33,10 +33,10 @@ pub fn find(judge: &Judge, failure: &Failure, language: Option<&Language>) -> Op
     let whole = |kind: &'static str, message: &str| {
         Some(Hint { kind, message: message.into(), is_whole_cause: true })
     };
-    let most_moves = test.case.sharks().len() as u64 * u64::from(test.case.cols());
+    let max_moves = test.case.sharks().len() as u64 * u64::from(test.case.cols());
     if outcome.verdict == Verdict::TimeLimit
         && test.case.beyond(&judge.case_limits).is_none()
-        && most_moves <= MOST_MOVES_COUNTED
+        && max_moves <= MAX_MOVES_COUNTED
     {
         return whole("time_limit", &describe_load(test, language));
     }
@@ -83,8 +83,8 @@ fn prints_other_answers_too(judge: &Judge, test: &Test) -> Option<bool> {
     let mut sharks: Vec<Shark> = test.case.sharks().collect();
     sharks.sort_by_key(|shark| shark.size);
     let sizes = judge.case_limits.size;
-    let least = (sizes.high + 1).saturating_sub(sharks.len() as u32).min(sizes.low + 122);
-    for (shark, size) in sharks.iter_mut().zip(least..) {
+    let min = (sizes.high + 1).saturating_sub(sharks.len() as u32).min(sizes.low + 122);
+    for (shark, size) in sharks.iter_mut().zip(min..) {
         shark.size = size;
     }
     let resized = Case::new(test.case.rows(), test.case.cols(), sharks).ok()?;

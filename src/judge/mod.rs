@@ -21,7 +21,7 @@ use std::time::Duration;
 use crate::batch::answer_file;
 use crate::batch::answers::Answers;
 use crate::batch::test_set::Test;
-use crate::console::report::{Counts, Kind, Notice, Result, Sink};
+use crate::console::report::{Counts, Kind, Result, Sink, Warning};
 use crate::console::system;
 use crate::files::Entry;
 use crate::files::naming::candidates::Naming;
@@ -100,7 +100,7 @@ impl Request<'_> {
         };
         let Source { language, entry, .. } = &source;
         let toolchains = try_toolchains([*language].into_iter(), self.confinement, self.sink)?;
-        let tool = toolchains[language.name].clone().map_err(|fault| fault.in_file(&entry.path))?;
+        let tool = toolchains[language.name].clone().map_err(|error| error.in_file(&entry.path))?;
         let build = build(&source, &tool, self.limits)?;
         (self.on_event)(JudgeEvent::Built(&build));
         match &build.result {
@@ -166,7 +166,7 @@ fn save_case(output: &OutputFile, case: &Case, sink: &dyn Sink) -> Result<()> {
     let owners = Owners::new(&naming, &folders, &inputs, &[]);
     for target in answer_file::stale(&owners.targets[0], &answers) {
         let message = "this is not the answer to the case that was just saved beside it";
-        sink.warning(&Notice::about(Kind::STALE_ANSWER, &target.path, message));
+        sink.warning(&Warning::about(Kind::STALE_ANSWER, &target.path, message));
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ use crate::solver::case::{Board, Case, Direction, Shark};
 use crate::solver::error::Error;
 
 /// The most candidates that are tried, however quick the program.
-pub const MOST_RUNS: usize = 4000;
+pub const MAX_RUNS: usize = 4000;
 /// Passes that try something for each shark wait until no more than this many are left.
 const FEW: usize = 24;
 /// Random tries at moving the failure onto a small board.
@@ -76,7 +76,7 @@ struct Shrinker<F> {
 
 impl<F: FnMut(&Case) -> bool> Shrinker<F> {
     fn is_spent(&self) -> bool {
-        self.tried.len() >= MOST_RUNS || Instant::now() >= self.deadline
+        self.tried.len() >= MAX_RUNS || Instant::now() >= self.deadline
     }
 
     fn sharks(&self) -> Vec<Shark> {
@@ -327,6 +327,6 @@ mod tests {
             runs += 1;
             false
         });
-        assert!(stubborn.cut_short && runs == MOST_RUNS);
+        assert!(stubborn.cut_short && runs == MAX_RUNS);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::console::report::{Fault, Kind, Notice, Result, Sink, show_path};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning, show_path};
 use crate::files::find::{Given, locate};
 use crate::runner::languages::{self, Language};
 use crate::runner::process::Program;
@@ -22,7 +22,7 @@ pub fn take_source(paths: &mut Vec<PathBuf>) -> Result<Option<Source>> {
         .into_iter()
         .partition(|path| languages::is_source(path) && !path.is_dir());
     if sources.len() > 1 {
-        return Err(Fault::usage(format!(
+        return Err(CommandError::usage(format!(
             "{} source files were given, but `judge` takes one; `fishking grade` takes many",
             sources.len()
         )));
@@ -36,8 +36,8 @@ pub fn take_source(paths: &mut Vec<PathBuf>) -> Result<Option<Source>> {
     Source::read(entry, language, path.parent().unwrap_or("".as_ref())).map(Some)
 }
 
-pub fn none_given() -> Fault {
-    Fault::usage(format!(
+pub fn none_given() -> CommandError {
+    CommandError::usage(format!(
         "name a source file ({}), give a COMMAND after `--`, or give a problem whose problem.toml \
          has a [[solution]]",
         languages::extensions()
@@ -48,7 +48,7 @@ pub fn none_given() -> Fault {
 pub fn check_command(program: &Program, sink: &dyn Sink) -> Result<()> {
     let path = Path::new(&program.executable);
     let name = show_path(path);
-    let refuse = |cause: String| Err(Fault::new(Kind::START, cause));
+    let refuse = |cause: String| Err(CommandError::new(Kind::START, cause));
     let is_program = |path: &Path| which::which(path).is_ok();
     let first_word = program.executable.to_str().and_then(|text| text.split_once(' '));
     if !is_program(path) && first_word.is_some_and(|(word, _)| is_program(word.as_ref())) {
@@ -80,7 +80,7 @@ pub fn check_command(program: &Program, sink: &dyn Sink) -> Result<()> {
             "only `{name}` is judged, and the other programs are its arguments; `fishking grade` \
              judges many source files"
         );
-        sink.warning(&Notice::new(Kind::EXTRA_PROGRAMS, message));
+        sink.warning(&Warning::new(Kind::EXTRA_PROGRAMS, message));
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A problem's limits: how wide they may be, and what follows from them.
 
-use crate::console::report::{Kind, Notice};
+use crate::console::report::{Kind, Warning};
 use crate::solver::case::limits::{Limits, SOLVER, STATEMENT, Span};
 
 /// The keys of `problem.toml`, in the order of `Limits::spans`.
@@ -22,8 +22,8 @@ pub const USUAL: Limits = Limits { sharks: WIDEST.sharks, ..STATEMENT };
 
 /// The same, with no more sharks than there are cells and sizes for.
 pub fn reachable(limits: Limits) -> Limits {
-    let most = limits.sharks.high.min(limits.rows.high * limits.cols.high).min(limits.size.len());
-    Limits { sharks: Span::new(limits.sharks.low, most), ..limits }
+    let max = limits.sharks.high.min(limits.rows.high * limits.cols.high).min(limits.size.len());
+    Limits { sharks: Span::new(limits.sharks.low, max), ..limits }
 }
 
 /// The narrowest limits that allow all that either does.
@@ -36,8 +36,8 @@ pub fn hull(a: Limits, b: Limits) -> Limits {
 }
 
 /// A warning, if the largest tests would be a burden to any judge.
-pub fn too_large(limits: &Limits) -> Option<Notice> {
-    const MOST_MEGABYTES: u64 = 16;
+pub fn too_large(limits: &Limits) -> Option<Warning> {
+    const MAX_MEGABYTES: u64 = 16;
     let digits = |span: Span| u64::from(span.high.max(1).ilog10()) + 1;
     let numbers = [limits.rows, limits.cols, limits.speed, limits.size];
     let line = numbers.into_iter().map(digits).sum::<u64>() + " 1   \n".len() as u64;
@@ -47,5 +47,5 @@ pub fn too_large(limits: &Limits) -> Option<Notice> {
          hardly reads in time; lower `sharks` in [limits]",
         limits.sharks.high
     );
-    (megabytes > MOST_MEGABYTES).then(|| Notice::new(Kind::JUDGE_LIMIT, message))
+    (megabytes > MAX_MEGABYTES).then(|| Warning::new(Kind::JUDGE_LIMIT, message))
 }

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::generated::Generated;
 use super::settings::ProblemSettings;
 use super::{file_in, first_conflict_marker, read_text};
-use crate::console::report::{Fault, Result, shell_word};
+use crate::console::report::{CommandError, Result, shell_word};
 use crate::files::Entry;
 use crate::files::write::atomic::{self, Decision, Written};
 use crate::solver::case::limits::Limits;
@@ -19,7 +19,7 @@ pub const LOCK_FILE: &str = "problem.lock";
 const HEADING: &str = "# `fishking init` writes this. It holds the seed, so keep it private.\n\n";
 
 #[derive(Default, Serialize, Deserialize)]
-pub struct Lock {
+pub struct LockFile {
     /// A string, since TOML's integers end at 2⁶³ − 1.
     seed: String,
     /// The `fingerprint` of the settings, if they give every test here. Version 5 has none.
@@ -29,9 +29,9 @@ pub struct Lock {
     pub tests: BTreeMap<String, String>,
 }
 
-impl Lock {
-    pub fn new(seed: u64) -> Lock {
-        Lock { seed: seed.to_string(), ..Lock::default() }
+impl LockFile {
+    pub fn new(seed: u64) -> LockFile {
+        LockFile { seed: seed.to_string(), ..LockFile::default() }
     }
 
     pub fn seed(&self) -> Option<u64> {
@@ -49,27 +49,27 @@ impl Lock {
     }
 
     /// An empty one, if the folder has none.
-    pub fn read(root: &Entry) -> Result<Lock> {
-        let Some(file) = file_in(root, LOCK_FILE) else { return Ok(Lock::default()) };
+    pub fn read(root: &Entry) -> Result<LockFile> {
+        let Some(file) = file_in(root, LOCK_FILE) else { return Ok(LockFile::default()) };
         let text = read_text(&file)?;
         if first_conflict_marker(&text).is_some() {
             let cause = format!(
                 "it has a merge conflict; keep either side, then run `fishking init {} --redraw`",
                 shell_word(&root.path)
             );
-            return Err(Fault::usage(cause).in_file(&file.path));
+            return Err(CommandError::usage(cause).in_file(&file.path));
         }
         let damaged = |cause: &str| {
             let cause = format!("it is damaged ({}); restore it from a copy", escape(cause));
-            Fault::usage(cause).in_file(&file.path)
+            CommandError::usage(cause).in_file(&file.path)
         };
-        let lock: Lock = toml::from_str(&text).map_err(|e| damaged(e.message()))?;
+        let lock: LockFile = toml::from_str(&text).map_err(|e| damaged(e.message()))?;
         lock.seed().map(|_| lock).ok_or_else(|| damaged("`seed` is no whole number"))
     }
 
     /// The old one must have been `read`, which shows that it is a lock.
     pub fn write(&self, root: &Entry) -> Result<Written> {
-        let body = toml::to_string(self).map_err(|cause| Fault::usage(cause.to_string()))?;
+        let body = toml::to_string(self).map_err(|cause| CommandError::usage(cause.to_string()))?;
         let text = format!("{HEADING}{body}");
         atomic::write(&root.path.join(LOCK_FILE), text.as_bytes(), || Ok(Decision::Replace))
     }

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 
 use crate::batch::answer_file;
 use crate::batch::test_set::{self, Test};
-use crate::console::report::{Advice, Fault, Kind, Notice, Result, Sink};
+use crate::console::report::{Advice, CommandError, Kind, Result, Sink, Warning};
 use crate::files::find::{Found, Selection};
 use crate::files::naming::candidates::Naming;
 use crate::files::naming::folders::Folders;
@@ -59,15 +59,14 @@ pub fn find(selection: &Selection, sink: &dyn Sink) -> Result<(Found, Option<Pro
     let Some(root) = root_of(&found) else {
         let why = "of a problem whose own folder was not given, so its tests count as bare ones";
         let paths = settings_files(&found).map(|file| file.path.clone());
-        if let Some(notice) = Notice::passed_over(Kind::OUTSIDE_TESTS, "settings file", why, paths)
-        {
-            sink.warning(&notice);
+        if let Some(warning) = Warning::skipped(Kind::OUTSIDE_TESTS, "settings file", why, paths) {
+            sink.warning(&warning);
         }
         return Ok((found, None));
     };
     if found.given > 1 {
         let cause = "a problem's folder must be given alone, since other tests have no subtask";
-        return Err(Fault::usage(cause).in_file(&root.path));
+        return Err(CommandError::usage(cause).in_file(&root.path));
     }
     let problem = Problem::open(root)?;
     problem.arrange(&mut found.walked.inputs, sink)?;
@@ -110,20 +109,22 @@ fn file_in(folder: &Entry, name: &str) -> Option<Entry> {
 /// A regular file of the problem's. One that is too large is refused without being read whole.
 fn read_at_most(file: &Entry, megabytes: usize) -> Result<Vec<u8>> {
     let bytes = read::read_start(file, (megabytes << 20) + 1)
-        .map_err(|cause| Fault::reading(&file.path, &cause))?;
+        .map_err(|cause| CommandError::reading(&file.path, &cause))?;
     if bytes.len() > megabytes << 20 {
-        return Err(Fault::usage(format!("it may have at most {megabytes} MB")).in_file(&file.path));
+        return Err(
+            CommandError::usage(format!("it may have at most {megabytes} MB")).in_file(&file.path)
+        );
     }
     Ok(bytes)
 }
 
 /// A file that the setter wrote, with LF after each line.
 fn read_text(file: &Entry) -> Result<String> {
-    const MOST_MEGABYTES: usize = 4;
-    let bytes = read_at_most(file, MOST_MEGABYTES)?;
+    const MAX_MEGABYTES: usize = 4;
+    let bytes = read_at_most(file, MAX_MEGABYTES)?;
     let bytes = text::to_utf8(&bytes).map_err(|error| error.in_file(&file.path))?;
     let Ok(text) = String::from_utf8(bytes) else {
-        return Err(Fault::usage("it is not UTF-8; save it as UTF-8").in_file(&file.path));
+        return Err(CommandError::usage("it is not UTF-8; save it as UTF-8").in_file(&file.path));
     };
     Ok(text.replace("\r\n", "\n"))
 }
@@ -176,7 +177,7 @@ impl Problem {
     /// generated, and that nobody has edited.
     pub fn advice_for(&self, test: &Path) -> Advice {
         let text = read::read_any(&Entry::on(self.root.volume.clone(), test.to_owned()));
-        let recorded = lock_file::Lock::read(&self.root).unwrap_or_default();
+        let recorded = lock_file::LockFile::read(&self.root).unwrap_or_default();
         let recorded = recorded.tests.get(&self.name_below_tests(test));
         match text.is_ok_and(|text| recorded == Some(&lock_file::hash(&text))) {
             true => self.redraw(),
@@ -239,8 +240,8 @@ impl Problem {
         let outside = inputs.extract_if(.., |input| !input.path.starts_with(&tests_folder));
         let paths = outside.map(|input| input.path);
         let why = "outside the problem's `tests` folder";
-        if let Some(notice) = Notice::passed_over(Kind::OUTSIDE_TESTS, "input", why, paths) {
-            sink.warning(&notice);
+        if let Some(warning) = Warning::skipped(Kind::OUTSIDE_TESTS, "input", why, paths) {
+            sink.warning(&warning);
         }
         if let Some(stray) = inputs.iter().find(|input| self.group_of(&input.path).is_none()) {
             let folders: Vec<&str> = self.groups().map(|group| self.name_of(group)).collect();
@@ -249,7 +250,7 @@ impl Problem {
                 folders.join(", ")
             );
             let advice = self.advice_for(&stray.path);
-            return Err(Fault::usage(cause).in_file(&stray.path).with_advice(advice));
+            return Err(CommandError::usage(cause).in_file(&stray.path).with_advice(advice));
         }
         for group in self.judged_groups() {
             let folder = self.folder_of(group);
@@ -260,7 +261,7 @@ impl Problem {
                     }
                     _ => "this subtask has no test, so its points would be free",
                 };
-                return Err(Fault::usage(cause).in_file(&folder).with_advice(self.redraw()));
+                return Err(CommandError::usage(cause).in_file(&folder).with_advice(self.redraw()));
             }
         }
         inputs.sort_by_cached_key(|input| self.group_of(&input.path));
@@ -275,7 +276,7 @@ impl Problem {
             Group::Subtask(_) => format!(" in subtask {}", self.name_of(group)),
             Group::Sample | Group::Secret => String::new(),
         };
-        Err(Fault::new(error.kind(), format!("{error}{place}")).in_file(path))
+        Err(CommandError::new(error.kind(), format!("{error}{place}")).in_file(path))
     }
 
     /// All tests with verified answers. One that breaks its subtask's limits gets a warning, and so
@@ -283,8 +284,8 @@ impl Problem {
     pub fn read_tests(&self, inputs: &[Entry], sink: &dyn Sink) -> Vec<Test> {
         let tests = test_set::read_all(inputs, self.settings.declared, sink);
         for test in &tests {
-            if let Err(fault) = self.check_limits(&test.path, &test.case) {
-                sink.warning(&Notice::about(Kind::BEYOND_SUBTASK, &test.path, fault.cause));
+            if let Err(error) = self.check_limits(&test.path, &test.case) {
+                sink.warning(&Warning::about(Kind::BEYOND_SUBTASK, &test.path, error.cause));
             }
         }
         let naming = Naming::default();
@@ -295,8 +296,8 @@ impl Problem {
             let Some(answers) = answers.get(input.path.as_path()) else { continue };
             for file in answer_file::stale(targets, answers) {
                 let message = "this is not its input's answer, so the solver's is used";
-                let notice = Notice::about(Kind::STALE_ANSWER, &file.path, message);
-                sink.warning(&notice.with_advice(Advice::solve_again(&input.path)));
+                let warning = Warning::about(Kind::STALE_ANSWER, &file.path, message);
+                sink.warning(&warning.with_advice(Advice::solve_again(&input.path)));
             }
         }
         tests

@@ -37,12 +37,12 @@ const CELLS_PER_TEST: u32 = 19_000;
 /// The rows of `MISTAKES` that probes are made from.
 const PROBED_MISTAKES: usize = 81;
 
-/// Up to `count` tests, for a group whose points these `guards` protect already.
+/// Up to `count` tests, for a group whose points these `required` protect already.
 pub fn tests(
     limits: Limits,
     seed: u64,
     count: usize,
-    guards: &[&Test],
+    required: &[&Test],
     taken: &[Test],
 ) -> Vec<Test> {
     let choices = (CELLS_PER_TEST / (limits.rows.high * limits.cols.high)).clamp(1, 200);
@@ -51,7 +51,7 @@ pub fn tests(
         (0..probes.len()).filter(|&probe| probes[probe].fails(&test.case, test.answer)).collect()
     };
     let mut failures = vec![0_u32; probes.len()];
-    for probe in guards.iter().flat_map(|test| failed_by(test)) {
+    for probe in required.iter().flat_map(|test| failed_by(test)) {
         failures[probe] += 1;
     }
     let mut chosen: Vec<Test> = Vec::new();
@@ -75,7 +75,7 @@ pub fn tests(
 }
 
 fn probes() -> Vec<FlawedSolver> {
-    let gates: [fn(i32) -> bool; 3] =
+    let conditions: [fn(i32) -> bool; 3] =
         [|second| second % 3 == 0, |second| second % 3 == 1, |second| second % 3 == 2];
     let mut probes = Vec::new();
     for mistake in &MISTAKES[..PROBED_MISTAKES] {
@@ -83,7 +83,7 @@ fn probes() -> Vec<FlawedSolver> {
             matches!(mistake.flaw, Flaw::Drops(_) | Flaw::Misreads(_) | Flaw::Prints(_));
         if !acts_once && mistake.kind != "speed" {
             let flaw = mistake.flaw;
-            probes.extend(gates.map(|is_flawed_at| FlawedSolver {
+            probes.extend(conditions.map(|is_flawed_at| FlawedSolver {
                 flaw,
                 counts_steps: false,
                 is_flawed_at,
@@ -102,8 +102,8 @@ fn board(limits: Limits, outline: [Span; 2], rng: &mut Rng) -> Option<Test> {
     let rows = side(limits.rows, outline[0]).max(limits.sharks.low.div_ceil(limits.cols.high));
     let cols = side(limits.cols, outline[1]).max(limits.sharks.low.div_ceil(rows));
     // These are here for their variety. The largest cases see to the load.
-    let most = limits.sharks.high.min(rows * cols).min(STATEMENT.sharks.high);
-    let sharks = rng.within(Span::new(most / 8, most)).max(limits.sharks.low);
+    let max = limits.sharks.high.min(rows * cols).min(STATEMENT.sharks.high);
+    let sharks = rng.within(Span::new(max / 8, max)).max(limits.sharks.low);
     let [rows, cols, sharks] = [rows, cols, sharks].map(Span::only);
     let case = pool::draw(Shape::Random, Limits { rows, cols, sharks, ..limits }, rng)?;
     Some(Test::generated(format!("ordinary-{}x{}", case.rows(), case.cols()), case))

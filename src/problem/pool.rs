@@ -16,13 +16,13 @@ const EDGE_CASES: u32 = 1000;
 const EDGE_SHARKS: u32 = 100_000;
 /// They are thinly stocked, since a mistake at one limit then decides the answer. One in eight has
 /// enough sharks for a large pile.
-const MOST_SHARKS: [u32; 8] = [12, 12, 12, 12, 30, 30, 30, 250];
+const MAX_SHARKS: [u32; 8] = [12, 12, 12, 12, 30, 30, 30, 250];
 
 /// With more, a board on which no shark dies would time out the right solution too.
-pub const MOST_SURVIVORS_MOVES: u64 = 30_000_000;
+pub const MAX_SURVIVORS_MOVES: u64 = 30_000_000;
 
 /// Those of the largest board, if no shark dies.
-pub fn most_moves(Limits { rows, cols, sharks, .. }: Limits) -> u64 {
+pub fn max_moves(Limits { rows, cols, sharks, .. }: Limits) -> u64 {
     u64::from(sharks.high.min(rows.high * cols.high)) * u64::from(cols.high)
 }
 
@@ -35,25 +35,25 @@ pub fn largest(limits: Limits, seed: u64) -> Vec<Test> {
     let rows = Span::only(limits.rows.high);
     let cols = Span::only(limits.cols.high);
     let sharks = Span::only(limits.sharks.high.min(rows.high * cols.high));
-    let most = Limits { rows, cols, sharks, ..limits };
+    let max = Limits { rows, cols, sharks, ..limits };
     let mut rng = Rng::new(seed, 0);
     let mut tests = Vec::new();
-    if let Some(case) = draw(Shape::Random, most, &mut rng) {
+    if let Some(case) = draw(Shape::Random, max, &mut rng) {
         tests.push(Test::generated("largest".into(), case));
     }
-    let slowest = Limits { speed: Span::only(limits.speed.low), ..most };
+    let slowest = Limits { speed: Span::only(limits.speed.low), ..max };
     if let Some(case) =
         draw(Shape::Random, slowest, &mut rng).and_then(|case| richest(&case, limits.size))
     {
         tests.push(Test::generated("largest-catch".into(), case));
     }
-    if most_moves(limits) <= MOST_SURVIVORS_MOVES
-        && let Some(case) = draw(Shape::Survivors, most, &mut rng)
+    if max_moves(limits) <= MAX_SURVIVORS_MOVES
+        && let Some(case) = draw(Shape::Survivors, max, &mut rng)
     {
         tests.push(Test::generated("survivors".into(), case.clone()));
         // The sharks of one such case all swim along one axis, so the other needs its own.
         let is_vertical = |case: &Case| case.sharks().any(|shark| shark.direction.is_vertical());
-        let mut others = (0..64).filter_map(|_| draw(Shape::Survivors, most, &mut rng));
+        let mut others = (0..64).filter_map(|_| draw(Shape::Survivors, max, &mut rng));
         let other = others.find(|other| is_vertical(other) != is_vertical(&case));
         tests.extend(other.map(|other| Test::generated("survivors".into(), other)));
     }
@@ -111,8 +111,8 @@ fn edge_case(limits: Limits, rng: &mut Rng) -> Option<Test> {
     let rows = one_of(limits.rows, rng);
     let cols = one_of(limits.cols, rng);
     let possible = limits.sharks.overlap(Span::new(0, rows * cols))?;
-    let most = possible.high.min(possible.low + rng.pick(&MOST_SHARKS));
-    let sharks = one_of(Span::new(possible.low, most), rng);
+    let max = possible.high.min(possible.low + rng.pick(&MAX_SHARKS));
+    let sharks = one_of(Span::new(possible.low, max), rng);
     let speed = match rng.below(6) {
         0 | 1 => Span::only(one_of(limits.speed, rng)),
         2 => Span::new(limits.speed.low, limits.speed.high.min(limits.speed.low + 3)),
@@ -154,9 +154,9 @@ fn rearranged(case: &Case, Limits { speed, size, .. }: Limits, rng: &mut Rng) ->
     }
     let count = sharks.len() as u32;
     // Sizes that run without a gap, from the least or up to the greatest.
-    let least = rng.pick(&[None, Some(size.low), Some(size.high + 1 - count)]);
-    if let Some(least) = least {
-        for (shark, size) in sharks.iter_mut().zip(least..) {
+    let min = rng.pick(&[None, Some(size.low), Some(size.high + 1 - count)]);
+    if let Some(min) = min {
+        for (shark, size) in sharks.iter_mut().zip(min..) {
             shark.size = size;
         }
     }

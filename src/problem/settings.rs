@@ -10,7 +10,7 @@ use toml::{Spanned, Value};
 use uuid::Uuid;
 
 use super::{SAMPLE_FOLDER, limits, place_in};
-use crate::console::report::{Fault, Result};
+use crate::console::report::{CommandError, Result};
 use crate::generate::parse_span;
 use crate::solver::case::limits::{Limits, MEMORY_LIMIT_MB, STATEMENT, TIME_LIMIT};
 use crate::solver::escape::escape;
@@ -209,8 +209,8 @@ fn bare_text(value: &Value) -> String {
 struct SettingsText<'a>(&'a str);
 
 impl SettingsText<'_> {
-    fn error(&self, span: Range<usize>, cause: &str) -> Fault {
-        Fault::usage(escape(cause)).at(place_in(self.0, span.start))
+    fn error(&self, span: Range<usize>, cause: &str) -> CommandError {
+        CommandError::usage(escape(cause)).at(place_in(self.0, span.start))
     }
 
     fn require<T>(&self, value: Spanned<T>, holds: impl Fn(&T) -> bool, rule: &str) -> Result<T> {
@@ -282,14 +282,14 @@ impl SettingsText<'_> {
         }
         let limits = usual.with_spans(spans);
         let [rows, cols, sharks, _, size] = given.map(|value| value.map(|value| value.span()));
-        let fewest = limits.sharks.low;
-        if fewest > limits.rows.high * limits.cols.high {
+        let min = limits.sharks.low;
+        if min > limits.rows.high * limits.cols.high {
             let place = sharks.or(rows).or(cols).unwrap_or_default();
             return Err(self.error(place, "`sharks`: no board here has so many cells"));
         }
         // A number of sharks that was asked for must be within reach, where the cells allow it.
-        let most = limits.sharks.high.min(limits.rows.high * limits.cols.high);
-        let wanted = if sharks.is_some() { most } else { fewest };
+        let max = limits.sharks.high.min(limits.rows.high * limits.cols.high);
+        let wanted = if sharks.is_some() { max } else { min };
         if wanted > limits.size.len() {
             let cause = format!(
                 "`size`: {wanted} sharks need as many sizes, which must all differ, but it allows \

@@ -13,7 +13,7 @@ use super::{Group, Problem, ordinary};
 use crate::batch::estimate::memory_within;
 use crate::batch::jobs;
 use crate::batch::test_set::{self, Test};
-use crate::console::report::{Kind, Notice, Result, Sink};
+use crate::console::report::{Kind, Result, Sink, Warning};
 use crate::generate::{Rng, suite};
 use crate::solver::case::Case;
 use crate::solver::case::limits::{Limits, Span};
@@ -21,10 +21,10 @@ use crate::solver::case::limits::{Limits, Span};
 /// The seed of the public cases that define which mistakes can show.
 const WITNESS_SEED: u64 = 17143;
 /// As it is first set up, Hydro takes 99 files: these tests, their settings and a picture.
-const MOST_TESTS: usize = 48;
+const MAX_TESTS: usize = 48;
 /// A problem with more subtasks than the default may have so many tests for each.
 const TESTS_PER_SUBTASK: usize = 12;
-const MOST_TESTS_IN_A_GROUP: usize = 30;
+const MAX_TESTS_IN_A_GROUP: usize = 30;
 
 /// A mistake, and a case within some limits that exposes it.
 pub struct Witness {
@@ -122,8 +122,8 @@ impl Generation<'_> {
         let limits = self.limits(index);
         let mut rng = Rng::new(self.seed(index), u64::MAX);
         let greatest = to_reach(limits, |span| span.high, &self.tests[index], &mut rng);
-        let least = to_reach(limits, |span| span.low, &self.taken, &mut rng);
-        for (name, case) in [("greatest", greatest), ("least", least)] {
+        let min = to_reach(limits, |span| span.low, &self.taken, &mut rng);
+        for (name, case) in [("greatest", greatest), ("least", min)] {
             if let Some(case) = case.filter(|case| is_new(case, &self.taken)) {
                 self.add(index, vec![Test::generated(name.into(), case)]);
             }
@@ -152,17 +152,17 @@ impl Generation<'_> {
 }
 
 /// A warning, if a group allows boards that are too hard to draw.
-pub fn untested_load(problem: &Problem, group: Group) -> Option<Notice> {
+pub fn untested_load(problem: &Problem, group: Group) -> Option<Warning> {
     let limits = problem.limits_in(group);
-    let moves = pool::most_moves(limits);
+    let moves = pool::max_moves(limits);
     let message = format!(
         "its limits allow a board of {moves} moves, on which no shark dies, but no `survivors` \
          test is drawn past {}, since a simulation would run out of time; lower `sharks` or \
          `cols`, or promise random tests in the statement",
-        pool::MOST_SURVIVORS_MOVES
+        pool::MAX_SURVIVORS_MOVES
     );
-    let is_too_hard = moves > pool::MOST_SURVIVORS_MOVES && limits.speed.high > 0;
-    is_too_hard.then(|| Notice::about(Kind::UNREACHED_LIMIT, &problem.folder_of(group), message))
+    let is_too_hard = moves > pool::MAX_SURVIVORS_MOVES && limits.speed.high > 0;
+    is_too_hard.then(|| Warning::about(Kind::UNREACHED_LIMIT, &problem.folder_of(group), message))
 }
 
 /// Whether some case within the limits has another answer, as far as a fixed search finds.
@@ -250,7 +250,7 @@ fn to_reach(limits: Limits, end: fn(Span) -> u32, tests: &[Test], rng: &mut Rng)
 }
 
 /// How many ordinary boards each group gets. The next always goes where the need for each is most.
-fn share_out_room(problem: &Problem, drawn: &[Vec<Test>]) -> Vec<usize> {
+fn share_out_room(problem: &Problem, generated_tests: &[Vec<Test>]) -> Vec<usize> {
     // Only the ratios of these weights matter. To change one would change the tests of a seed.
     const WHERE_NONE_MOVES: f64 = 2.9;
     const ON_SMALL_BOARDS: f64 = 6.6;
@@ -264,12 +264,13 @@ fn share_out_room(problem: &Problem, drawn: &[Vec<Test>]) -> Vec<usize> {
         _ => USUAL,
     };
     let needs: Vec<f64> = problem.judged_groups().into_iter().map(need).collect();
-    let most = MOST_TESTS.max(TESTS_PER_SUBTASK * drawn.len());
-    let mut counts = vec![0; drawn.len()];
-    for _ in drawn.iter().flatten().count()..most {
-        let has_room = |&index: &usize| drawn[index].len() + counts[index] < MOST_TESTS_IN_A_GROUP;
+    let max = MAX_TESTS.max(TESTS_PER_SUBTASK * generated_tests.len());
+    let mut counts = vec![0; generated_tests.len()];
+    for _ in generated_tests.iter().flatten().count()..max {
+        let has_room =
+            |&index: &usize| generated_tests[index].len() + counts[index] < MAX_TESTS_IN_A_GROUP;
         let claim = |&index: &usize| needs[index] / (counts[index] + 1) as f64;
-        let open = (0..drawn.len()).filter(has_room);
+        let open = (0..generated_tests.len()).filter(has_room);
         let Some(neediest) = open.max_by(|a, b| claim(a).total_cmp(&claim(b))) else { break };
         counts[neediest] += 1;
     }

@@ -11,7 +11,7 @@ use super::process::isolation::Isolation;
 use super::process::{Ending, Program, RunLimits};
 use super::source::Source;
 use super::toolchain::Toolchain;
-use crate::console::report::{Fault, Result};
+use crate::console::report::{CommandError, Result};
 use crate::files::write::scratch::Directory;
 use crate::solver::escape::escape;
 
@@ -20,8 +20,8 @@ const BUILD_LIMITS: RunLimits =
     RunLimits { time: Duration::from_secs(30), memory_bytes: Some(4 << 30), reads_peak: false };
 
 /// How much a build, and each run, may put in its folder.
-const MOST_BUILD_BYTES: u64 = 256 << 20;
-pub const MOST_RUN_BYTES: u64 = 64 << 20;
+const MAX_BUILD_BYTES: u64 = 256 << 20;
+pub const MAX_RUN_BYTES: u64 = 64 << 20;
 
 /// It starts a Java class whose name might not survive as an argument.
 const STARTER: &str = ".starter.jar";
@@ -143,7 +143,7 @@ impl Commands<'_> {
             let path = self.directory.join(place);
             let made = fs::create_dir_all(path.parent().unwrap_or(self.directory));
             made.and_then(|()| fs::write(&path, bytes))
-                .map_err(|cause| Fault::writing(&path, &cause))
+                .map_err(|cause| CommandError::writing(&path, &cause))
         };
         if let Some((place, text)) = source.language.extra_file {
             write(place.as_ref(), text.as_bytes())?;
@@ -178,7 +178,8 @@ impl Commands<'_> {
         };
         if !class.is_ascii() {
             let jar = self.directory.join(STARTER);
-            java::write_starter(&jar, &class).map_err(|cause| Fault::writing(&jar, &cause))?;
+            java::write_starter(&jar, &class)
+                .map_err(|cause| CommandError::writing(&jar, &cause))?;
         }
         // A confined linker may not change a file's mode itself.
         #[cfg(unix)]
@@ -197,7 +198,7 @@ impl Commands<'_> {
         }
         let isolation = Isolation {
             folder: folder.map(Path::to_owned),
-            most_bytes: if folder.is_some() { MOST_BUILD_BYTES } else { MOST_RUN_BYTES },
+            max_bytes: if folder.is_some() { MAX_BUILD_BYTES } else { MAX_RUN_BYTES },
             readable,
         };
         Program { executable: words.remove(0), arguments: words, isolation: Some(isolation) }

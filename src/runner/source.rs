@@ -9,15 +9,15 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::languages::{Language, Runtime, has_extension};
 use super::syntax;
-use crate::console::report::{Fault, Result};
+use crate::console::report::{CommandError, Result};
 use crate::files::Entry;
 use crate::files::disk::FileKind;
 use crate::files::read::{self, text};
 use crate::solver::error::ErrorKind;
 
-pub const MOST_SOURCE_BYTES: usize = 16 << 20;
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 /// A solution is no project, so the search for its files stops at this many.
-const MOST_COMPANIONS: usize = 200;
+const MAX_COMPANIONS: usize = 200;
 /// A folder's own module, which is named by the folder's name.
 const FOLDER_MODULES: [&str; 3] = ["__init__.py", "index.js", "mod.rs"];
 
@@ -41,11 +41,11 @@ pub struct Companion {
 
 /// The text in UTF-8, which compilers expect. Korean editors save CP949 or UTF-16.
 pub fn read_text(entry: &Entry) -> Result<Vec<u8>> {
-    let bytes = read::read_start(entry, MOST_SOURCE_BYTES + 1)
-        .map_err(|cause| Fault::reading(&entry.path, &cause))?;
-    if bytes.len() > MOST_SOURCE_BYTES {
-        let cause = format!("a source file may have at most {} MB", MOST_SOURCE_BYTES >> 20);
-        return Err(Fault::new(ErrorKind::TooLarge, cause).in_file(&entry.path));
+    let bytes = read::read_start(entry, MAX_SOURCE_BYTES + 1)
+        .map_err(|cause| CommandError::reading(&entry.path, &cause))?;
+    if bytes.len() > MAX_SOURCE_BYTES {
+        let cause = format!("a source file may have at most {} MB", MAX_SOURCE_BYTES >> 20);
+        return Err(CommandError::new(ErrorKind::TooLarge, cause).in_file(&entry.path));
     }
     let text = text::to_utf8(&bytes).unwrap_or(bytes);
     if str::from_utf8(&text).is_ok() || has_extension(&entry.path, &["py"]) && names_coding(&text) {
@@ -76,7 +76,7 @@ impl Source {
         let mut source = Source { entry, language, text, folder, companions: Vec::new() };
         let mut seen = HashSet::from([source.entry.path.clone()]);
         while let Some(index) = unnamed.iter().position(|(path, _)| is_named(path, &references))
-            && source.companions.len() < MOST_COMPANIONS
+            && source.companions.len() < MAX_COMPANIONS
         {
             let (path, kind) = unnamed.remove(index);
             if !seen.insert(path.clone()) {

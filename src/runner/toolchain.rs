@@ -9,7 +9,7 @@ use super::languages::{Language, PYPY};
 use super::process::read_access::ReadAccess;
 use super::process::{Program, RunLimits};
 use super::readable;
-use crate::console::report::{Fault, Kind, Result};
+use crate::console::report::{CommandError, Kind, Result};
 use crate::solver::escape::escape;
 
 const LOCATING_LIMITS: RunLimits =
@@ -31,7 +31,7 @@ impl Toolchain {
     /// The tools that may serve, best first. There is at least one, and none is confined yet.
     pub fn candidates(language: &'static Language) -> Result<Vec<Toolchain>> {
         let missing = |cause: String| {
-            Fault::new(Kind::START, format!("cannot build {}: {cause}", language.title))
+            CommandError::new(Kind::START, format!("cannot build {}: {cause}", language.title))
         };
         let bare = |path: PathBuf| Toolchain::at(path, language);
         let asked = language.variable.and_then(|name| {

@@ -12,7 +12,7 @@ use super::languages::Language;
 use super::process::{Ending, isolation};
 use super::source::Source;
 use super::toolchain::Toolchain;
-use crate::console::report::{Advice, Fault, Kind, Notice, Result, Sink, show_path};
+use crate::console::report::{Advice, CommandError, Kind, Result, Sink, Warning, show_path};
 use crate::files::Entry;
 use crate::solver::case::limits::MEMORY_LIMIT_MB;
 use crate::solver::escape::excerpt;
@@ -50,11 +50,13 @@ pub fn try_toolchains(
     let report = |what: &str| {
         if confinement == Confinement::Require {
             let message = format!("{what}, so they would run with your rights");
-            return Err(Fault::new(Kind::START, message).with_advice(Advice::ACCEPT_UNCONFINED));
+            return Err(
+                CommandError::new(Kind::START, message).with_advice(Advice::ACCEPT_UNCONFINED)
+            );
         }
         let message = format!("{what}, so they run with your rights");
-        let notice = Notice::new(Kind::UNCONFINED, message);
-        sink.warning(&notice.with_advice(Advice::ACCEPT_UNCONFINED));
+        let warning = Warning::new(Kind::UNCONFINED, message);
+        sink.warning(&warning.with_advice(Advice::ACCEPT_UNCONFINED));
         Ok(())
     };
     let mut confines = confinement != Confinement::Off;
@@ -93,7 +95,7 @@ fn first_that_works(language: &'static Language, confines: bool) -> Result<Toolc
     }
     let title = language.title;
     let cause = format!("cannot build {title}: even a trivial program fails with {}", failures[0]);
-    Err(Fault::new(Kind::START, cause))
+    Err(CommandError::new(Kind::START, cause))
 }
 
 /// What goes wrong when it builds and runs its language's trial, if anything does.
@@ -119,5 +121,5 @@ fn why_it_fails(tool: &Toolchain) -> Option<String> {
             Ok((!has_passed).then(|| format!("it does not run: {}", excerpt(&run.stderr))))
         }
     });
-    attempt.unwrap_or_else(|fault| Some(fault.cause.to_string()))
+    attempt.unwrap_or_else(|error| Some(error.cause.to_string()))
 }

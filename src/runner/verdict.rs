@@ -8,9 +8,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use parking_lot::RwLock;
 use strum::IntoStaticStr;
 
-use super::build::MOST_RUN_BYTES;
-use super::process::{Ending, IDLE_FACTOR, MOST_TASKS, Program, Run, RunLimits};
-use crate::console::report::{Fault, Result};
+use super::build::MAX_RUN_BYTES;
+use super::process::{Ending, IDLE_FACTOR, MAX_TASKS, Program, Run, RunLimits};
+use crate::console::report::{CommandError, Result};
 use crate::solver::case::Case;
 use crate::solver::case::limits::Limits;
 use crate::solver::escape::{counted, escape, excerpt};
@@ -110,7 +110,7 @@ impl Judge {
             file.write_all(&text).and_then(|()| file.rewind()).map(|()| file)
         };
         let mut outcome = self.try_input(
-            || as_file().map_err(|cause| Fault::writing(&std::env::temp_dir(), &cause)),
+            || as_file().map_err(|cause| CommandError::writing(&std::env::temp_dir(), &cause)),
             answer,
         )?;
         if outcome.verdict == Verdict::TimeLimit {
@@ -133,8 +133,9 @@ impl Judge {
     pub fn try_input(&self, input: impl Fn() -> Result<File>, answer: u64) -> Result<Outcome> {
         let run = || -> Result<Outcome> {
             let mut file = input()?;
-            let copy =
-                file.try_clone().map_err(|cause| Fault::reading(&std::env::temp_dir(), &cause))?;
+            let copy = file
+                .try_clone()
+                .map_err(|cause| CommandError::reading(&std::env::temp_dir(), &cause))?;
             let run = self.program.run(copy.into(), self.limits)?;
             Ok(self.outcome(
                 &run,
@@ -179,11 +180,11 @@ impl Judge {
             }
             Ending::FilledFolder => (
                 Verdict::OutputLimit,
-                format!("stopped after writing {} MB of files", MOST_RUN_BYTES >> 20),
+                format!("stopped after writing {} MB of files", MAX_RUN_BYTES >> 20),
             ),
             Ending::TooManyTasks => (
                 Verdict::RuntimeError,
-                format!("stopped with over {MOST_TASKS} processes and threads"),
+                format!("stopped with over {MAX_TASKS} processes and threads"),
             ),
             Ending::TimedOut => (Verdict::TimeLimit, format!("over the limit of {limit} s")),
             Ending::Idled => (

@@ -27,7 +27,7 @@ pub enum Sizes {
 
 /// What a case is drawn from. It is short enough to read when a test fails.
 #[derive(Clone, Copy, Debug)]
-pub struct Draw {
+pub struct CaseSpec {
     pub rows: u32,
     pub cols: u32,
     pub sharks: u32,
@@ -36,7 +36,7 @@ pub struct Draw {
     pub seed: u64,
 }
 
-impl Draw {
+impl CaseSpec {
     pub fn case(self) -> Case {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let mut below = |bound: u32| rng.next_u32() % bound;
@@ -53,7 +53,7 @@ impl Draw {
             let rank = ranks.swap_remove(below(ranks.len() as u32) as usize);
             let size = match self.sizes {
                 Sizes::Distinct(gap) => rank * gap,
-                Sizes::UpTo(most) => most - below(most + 1),
+                Sizes::UpTo(max) => max - below(max + 1),
             };
             // Shifting gives numbers of every length.
             let speed =
@@ -83,10 +83,10 @@ pub fn shark_counts() -> impl Strategy<Value = u32> {
     ]
 }
 
-pub fn draws(
+pub fn case_specs(
     side: BoxedStrategy<u32>,
     sharks: impl Strategy<Value = u32>,
-) -> impl Strategy<Value = Draw> {
+) -> impl Strategy<Value = CaseSpec> {
     let top_speed = proptest::sample::select(vec![0, 3, 1000, 99_999_999, 1_000_000_000]);
     let sizes = prop_oneof![
         proptest::sample::select(vec![1, 1, 2, 6, 127, 128, 2000, 7000]).prop_map(Sizes::Distinct),
@@ -94,7 +94,7 @@ pub fn draws(
             .prop_map(Sizes::UpTo),
     ];
     (side.clone(), side, sharks, top_speed, sizes, any::<u64>()).prop_map(
-        |(rows, cols, sharks, top_speed, sizes, seed)| Draw {
+        |(rows, cols, sharks, top_speed, sizes, seed)| CaseSpec {
             rows,
             cols,
             sharks,

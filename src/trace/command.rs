@@ -8,9 +8,9 @@ use super::json::print_seconds;
 use super::text::{self, Style};
 use super::{EVERY_SECOND, source, svg};
 use crate::console::flags::output_path;
-use crate::console::report::{Fault, Kind, Result};
+use crate::console::report::{CommandError, Kind, Result};
 use crate::console::{Console, system};
-use crate::files::flags::Picking;
+use crate::files::flags::FilterFlags;
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::generate::span_within;
 use crate::solver::case::Case;
@@ -37,7 +37,7 @@ pub struct TraceCommand {
     #[arg(long, value_name = "FILE.svg", value_parser = output_path())]
     svg: Option<PathBuf>,
     #[command(flatten)]
-    picking: Picking,
+    filters: FilterFlags,
 }
 
 impl TraceCommand {
@@ -45,12 +45,12 @@ impl TraceCommand {
         // Without a pool, the listing would start rayon's global one, which panics if it cannot.
         system::join_pool(1)?;
         let (cases, file) =
-            source::cases(&self.picking.selection(std::slice::from_ref(&self.file)), console)?;
+            source::cases(&self.filters.selection(std::slice::from_ref(&self.file)), console)?;
         let wanted = self.seconds.unwrap_or(EVERY_SECOND);
         let longest = cases.iter().map(Case::cols).max().unwrap_or(0);
         if wanted.low > longest {
             let length = counted(longest as usize, "second");
-            return Err(Fault::usage(format!(
+            return Err(CommandError::usage(format!(
                 "--seconds starts at {}, but the case ends after {length}",
                 wanted.low
             )));

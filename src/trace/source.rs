@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::batch::solving::Solver;
 use crate::batch::task::Task;
 use crate::batch::warnings::warn_of_skipped;
-use crate::console::report::{Fault, Result, Sink, show_path};
+use crate::console::report::{CommandError, Result, Sink, show_path};
 use crate::files::find::Selection;
 use crate::generate::suite;
 use crate::solver::case::Case;
@@ -20,7 +20,7 @@ pub fn cases(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Case>, PathB
     let inputs = selection.inputs(sink)?;
     let [input] = inputs.as_slice() else {
         let example = inputs.first().map(|input| show_path(&input.path)).unwrap_or_default();
-        return Err(Fault::usage(format!(
+        return Err(CommandError::usage(format!(
             "it holds {}; name one, such as {example}",
             counted(inputs.len(), "input")
         ))

@@ -16,7 +16,7 @@ const MARGIN: u32 = 16;
 const HEAD: u32 = 52;
 const NARROWEST_FRAME: u32 = 240;
 const PAGE: u32 = 840;
-const MOST_MEALS: usize = 5;
+const MAX_MEALS: usize = 5;
 /// Past this height the page grows sideways too, since viewers give up on a long strip.
 const TALL: u32 = 3000;
 
@@ -84,12 +84,12 @@ impl Page {
             .max(widest.unwrap_or(0))
             .max(NARROWEST_FRAME)
             + 2 * MARGIN;
-        let frame_height = top + LINE * (MOST_MEALS as u32 + 2);
+        let frame_height = top + LINE * (MAX_MEALS as u32 + 2);
         let area = frames.len() as f64 * f64::from(width) * f64::from(frame_height);
         let is_tall = area / f64::from(PAGE.max(width)) > f64::from(TALL);
         let page_width = if is_tall { area.sqrt() as u32 + width / 2 } else { PAGE };
         for row in frames.chunks((page_width / width).max(1) as usize) {
-            for ((picture, events), place) in row.iter().zip(0..) {
+            for ((image, events), place) in row.iter().zip(0..) {
                 let lines = events
                     .iter()
                     .zip(0..)
@@ -98,7 +98,7 @@ impl Page {
                 let y = self.height;
                 let lines = lines.collect::<String>();
                 self.body += &format!(
-                    "<g class=\"frame\" transform=\"translate({x} {y})\">\n{picture}{lines}</g>\n"
+                    "<g class=\"frame\" transform=\"translate({x} {y})\">\n{image}{lines}</g>\n"
                 );
             }
             self.width = self.width.max(row.len() as u32 * width);
@@ -122,7 +122,7 @@ fn events(second: &Second) -> Vec<String> {
     let catch = second
         .caught
         .map_or("catches nothing".into(), |caught| format!("catches {}", caught.shark.size));
-    let meals = second.meals.iter().take(MOST_MEALS).map(|meal| {
+    let meals = second.meals.iter().take(MAX_MEALS).map(|meal| {
         let eaten = match meal.eaten.as_slice() {
             few @ ([_] | [_, _]) => few
                 .iter()
@@ -137,7 +137,7 @@ fn events(second: &Second) -> Vec<String> {
     let more = second
         .meals
         .len()
-        .checked_sub(MOST_MEALS + 1)
+        .checked_sub(MAX_MEALS + 1)
         .map(|more| format!("and meals in {} more cells", more + 1));
     [catch].into_iter().chain(meals).chain(more).collect()
 }

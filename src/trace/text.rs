@@ -8,11 +8,11 @@ use crate::solver::case::{Board, Case, Direction, Shark};
 use crate::solver::engine::reference::Swimmer;
 
 /// A taller board would not fit a screen.
-const MOST_ROWS: u32 = 40;
+const MAX_ROWS: u32 = 40;
 const ROW_LABEL: usize = 4;
 
 /// Listing more sharks would bury the boards.
-const MOST_LISTED: usize = 20;
+const MAX_LISTED: usize = 20;
 
 #[derive(Clone, Copy)]
 pub struct Style {
@@ -25,7 +25,7 @@ pub struct Style {
 pub fn lines(case: &Case, wanted: Span, style: Style) -> impl Iterator<Item = String> {
     let grid = Grid::fit(case, style.width);
     let mut opening = vec![if grid.is_some() { Grid::LEGEND.into() } else { events_alone(case) }];
-    if case.sharks().len() <= MOST_LISTED && (grid.is_some() || style.skips_quiet_seconds) {
+    if case.sharks().len() <= MAX_LISTED && (grid.is_some() || style.skips_quiet_seconds) {
         for (Shark { row, col, speed, direction, size }, id) in case.sharks().zip(1..) {
             opening.push(format!(
                 "shark {id}: {}{size} starts at row {row}, column {col}, with speed {speed}",
@@ -62,7 +62,7 @@ impl Grid {
         // An arrow and two brackets.
         let cell_width = largest.to_string().len() + 3;
         let fits =
-            case.rows() <= MOST_ROWS && ROW_LABEL + cell_width * case.cols() as usize <= line_width;
+            case.rows() <= MAX_ROWS && ROW_LABEL + cell_width * case.cols() as usize <= line_width;
         fits.then_some(Grid { board: case.board(), cell_width })
     }
 

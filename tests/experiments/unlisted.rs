@@ -109,7 +109,7 @@ const UNSEEN: &[Flaw] = &[
 ];
 
 /// Of the tries by mistakes that fail a tenth or more of a subtask's random cases, how many won it.
-fn wins(problem: &Problem, drawn: &[Vec<Vec<Test>>], flaws: &[Flaw]) -> (usize, usize) {
+fn wins(problem: &Problem, generated_tests: &[Vec<Vec<Test>>], flaws: &[Flaw]) -> (usize, usize) {
     let fails = |flaw: Flaw, test: &Test| {
         FlawedSolver { flaw, counts_steps: false, is_flawed_at: |_| true }
             .fails(&test.case, test.answer)
@@ -125,11 +125,12 @@ fn wins(problem: &Problem, drawn: &[Vec<Vec<Test>>], flaws: &[Flaw]) -> (usize, 
             let rate =
                 100 * random.par_iter().filter(|test| fails(flaw, test)).count() / random.len();
             let wins = |tests: &&Vec<Vec<Test>>| {
-                let guards = subtask.needs.iter().chain([&index]).flat_map(|&group| &tests[group]);
-                !guards.into_iter().any(|test| fails(flaw, test))
+                let required =
+                    subtask.needs.iter().chain([&index]).flat_map(|&group| &tests[group]);
+                !required.into_iter().any(|test| fails(flaw, test))
             };
             if rate >= 10 {
-                outcomes.push(drawn.par_iter().filter(wins).count());
+                outcomes.push(generated_tests.par_iter().filter(wins).count());
                 let won = outcomes[outcomes.len() - 1];
                 if won > 0 {
                     println!("{}: mistake {number}, wrong on {rate}%, won {won}", subtask.name);
@@ -137,7 +138,7 @@ fn wins(problem: &Problem, drawn: &[Vec<Vec<Test>>], flaws: &[Flaw]) -> (usize, 
             }
         }
     }
-    (outcomes.iter().sum(), outcomes.len() * drawn.len())
+    (outcomes.iter().sum(), outcomes.len() * generated_tests.len())
 }
 
 #[test]
@@ -147,8 +148,8 @@ fn unlisted_mistakes_seldom_win_a_subtask() {
     let settings = ProblemSettings::parse(&ProblemSettings::default_text(0)).unwrap();
     let problem = Problem { root: Entry::named("p".into()), settings };
     let draw = |seed| test_generation::tests(&problem, seed, &Silent).unwrap();
-    let drawn: Vec<_> = (1..=seeds).into_par_iter().map(draw).collect();
-    let results = [SEEN, UNSEEN].map(|flaws| wins(&problem, &drawn, flaws));
+    let generated_tests: Vec<_> = (1..=seeds).into_par_iter().map(draw).collect();
+    let results = [SEEN, UNSEEN].map(|flaws| wins(&problem, &generated_tests, flaws));
     println!("won and tried, of the seen and of the unseen: {results:?}");
     assert!(results.iter().all(|(won, tries)| 100 * won < *tries));
 }

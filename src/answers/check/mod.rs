@@ -8,15 +8,15 @@ use std::path::Path;
 
 use strum::IntoStaticStr;
 
-use super::orphans::Stale;
-use super::plan::Bulk;
+use super::orphans::StaleAnswer;
+use super::plan::BulkRun;
 use crate::batch::answer_file::{self, Contents};
 use crate::batch::jobs;
 use crate::batch::solving::Solved;
 use crate::batch::task::Task;
-use crate::batch::warnings::{Doubts, InputWarnings, Occurrences, warning_kinds_of};
+use crate::batch::warnings::{InputIssues, InputWarnings, Occurrences, warning_kinds_of};
 use crate::console::report::{Advice, Kind, Result};
-use crate::console::system::leave_to_exit;
+use crate::console::system::leak_until_exit;
 use crate::files::Entry;
 use crate::files::find::Found;
 
@@ -59,7 +59,7 @@ pub struct Checked {
 /// `on_file` is given the findings of each input, and then each orphan's. Unless it `lists_right`,
 /// an input whose answers are all right is only counted.
 pub fn check(
-    bulk: &Bulk,
+    bulk: &BulkRun,
     found: Found,
     lists_right: bool,
     mut on_file: impl FnMut(&mut dyn Iterator<Item = Finding>) + Send,
@@ -80,19 +80,19 @@ pub fn check(
             |own: &Contents| own.odd_form().is_none() && own.is_right(&solved.answers);
         if !lists_right && contents.iter().all(is_plainly_right) {
             return Ok((
-                Doubts::from(&solved),
+                InputIssues::from(&solved),
                 Compared::Right(solved.answers.count() * targets.len()),
             ));
         }
-        Ok((Doubts::from(&solved), Compared::InFull(Box::new((targets, contents, solved)))))
+        Ok((InputIssues::from(&solved), Compared::InFull(Box::new((targets, contents, solved)))))
     };
-    let heap_bytes = |(_, compared): &(Doubts, Compared)| match compared {
+    let heap_bytes = |(_, compared): &(InputIssues, Compared)| match compared {
         Compared::Right(_) => 0,
         Compared::InFull(all) => size_of_val(&**all) + 2 * all.2.heap_bytes(),
     };
-    jobs::on_files(&inputs, &targets, bulk.sink, job, heap_bytes, |index, (doubts, compared)| {
+    jobs::on_files(&inputs, &targets, bulk.sink, job, heap_bytes, |index, (issues, compared)| {
         let input = &inputs[index];
-        warnings.add(input, doubts, bulk.sink);
+        warnings.add(input, issues, bulk.sink);
         let (targets, contents, solved) = match compared {
             Compared::InFull(all) => *all,
             Compared::Right(answers) => {
@@ -111,7 +111,7 @@ pub fn check(
         );
         ControlFlow::Continue(())
     });
-    for Stale { file, held, .. } in orphans {
+    for StaleAnswer { file, held, .. } in orphans {
         let path = file.path.as_path();
         let found = held.lines().next();
         on_file(&mut std::iter::once(Finding {
@@ -128,12 +128,12 @@ pub fn check(
     warnings.warn_of_limits(bulk.sink);
     warnings.warn_of_cuts(bulk.sink);
     warnings.warn_of_form(bulk.sink);
-    let fault = "not plain digits, so a judge would fail right programs";
-    odd_forms.warn(bulk.sink, Kind::ANSWER_FORM, "answer file", fault, |_| Advice::REWRITE);
+    let error = "not plain digits, so a judge would fail right programs";
+    odd_forms.warn(bulk.sink, Kind::ANSWER_FORM, "answer file", error, |_| Advice::REWRITE);
     let files = inputs.len() + orphans.len();
-    leave_to_exit((inputs, targets));
-    leave_to_exit(work);
-    leave_to_exit(found);
+    leak_until_exit((inputs, targets));
+    leak_until_exit(work);
+    leak_until_exit(found);
     Ok(Checked { files, unlisted })
 }
 

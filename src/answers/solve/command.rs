@@ -6,13 +6,13 @@ use super::stream::stream;
 use super::table::{self, Rows, StatsTable};
 use super::write_answers::{self, WriteEvent};
 use crate::answers::flags::{ANSWER_FILES, SolveFlags};
-use crate::answers::plan::Bulk;
+use crate::answers::plan::BulkRun;
 use crate::answers::solve;
 use crate::batch::answer_file::Writing;
 use crate::batch::print::{self, Removal};
 use crate::batch::solving::{Solved, Solver};
 use crate::console::flags::{RARE, RUNNING};
-use crate::console::report::{Counts, Fault, Kind, Result};
+use crate::console::report::{CommandError, Counts, Kind, Result};
 use crate::console::{Console, Format};
 use crate::files::Entry;
 use crate::files::find::{AnswerFiles, Found};
@@ -129,7 +129,7 @@ impl SolveCommand {
 
     fn stream_answers(&self, console: &Console) -> Result<()> {
         if self.solving.inputs.paths.iter().any(|path| path != "-") {
-            return Err(Fault::usage("--stream reads standard input, and takes no path"));
+            return Err(CommandError::usage("--stream reads standard input, and takes no path"));
         }
         let solver = Solver { keep_stats: self.stats, ..self.solving.solver(console) };
         let stdin = [Entry::named("-".into())];
@@ -151,7 +151,7 @@ impl SolveCommand {
     }
 
     /// A closed pipe never cuts the writing of files short.
-    fn write_answers(&self, console: &Console, bulk: &Bulk, found: Found) -> Result<()> {
+    fn write_answers(&self, console: &Console, bulk: &BulkRun, found: Found) -> Result<()> {
         let unwalked = found.failures;
         let mut counts = Counts::default();
         let mut removed = 0;
@@ -163,7 +163,7 @@ impl SolveCommand {
                 for file in &files {
                     print::print_replaced(console, file);
                     if self.dry_run {
-                        print::print_foreseen(console, file, solved);
+                        print::print_planned(console, file, solved);
                     }
                 }
                 // Of several answer files, a row names the first that is most noteworthy.

@@ -10,12 +10,12 @@ pub mod write_answers;
 
 use std::ops::ControlFlow;
 
-use super::plan::Bulk;
+use super::plan::BulkRun;
 use crate::batch::jobs;
 use crate::batch::solving::Solved;
 use crate::batch::task::Task;
-use crate::batch::warnings::{Doubts, InputWarnings};
-use crate::console::system::leave_to_exit;
+use crate::batch::warnings::{InputIssues, InputWarnings};
+use crate::console::system::leak_until_exit;
 use crate::files::Entry;
 use crate::files::find::Found;
 
@@ -23,7 +23,7 @@ use crate::files::find::Found;
 /// the inputs and an index. `prepare` runs on the thread that solved the input, and `on_solved`
 /// gets what it made, in order.
 pub fn solve<T: Send>(
-    bulk: &Bulk,
+    bulk: &BulkRun,
     mut found: Found,
     warns_of_cuts: bool,
     prepare: impl Fn(&[Entry], usize, Solved) -> T + Sync,
@@ -37,11 +37,11 @@ pub fn solve<T: Send>(
     let job = |index: usize, task: Task| {
         let solved = bulk.solver.solve(task, bulk.sink)?;
         // The thread that took the memory of the answers frees it the fastest.
-        Ok((Doubts::from(&solved), prepare(inputs, index, solved)))
+        Ok((InputIssues::from(&solved), prepare(inputs, index, solved)))
     };
-    let heap_bytes = |(_, prepared): &(Doubts, T)| heap_bytes(prepared);
-    jobs::on_files(inputs, &[], bulk.sink, job, heap_bytes, |index, (doubts, prepared)| {
-        warnings.add(&inputs[index], doubts, bulk.sink);
+    let heap_bytes = |(_, prepared): &(InputIssues, T)| heap_bytes(prepared);
+    jobs::on_files(inputs, &[], bulk.sink, job, heap_bytes, |index, (issues, prepared)| {
+        warnings.add(&inputs[index], issues, bulk.sink);
         flow = on_solved(inputs, index, prepared);
         flow
     });
@@ -51,6 +51,6 @@ pub fn solve<T: Send>(
         warnings.warn_of_cuts(bulk.sink);
     }
     let count = inputs.len();
-    leave_to_exit(found);
+    leak_until_exit(found);
     Some(count)
 }

@@ -2,13 +2,13 @@
 
 use ::console::{measure_text_width, style};
 
-use super::stats::{HeavyCase, Spread, Survey};
+use super::stats::{HeavyCase, SetStats, Spread};
 use crate::console::report::show_path;
 use crate::solver::escape::counted;
 
 const BAR_WIDTH: usize = 14;
 
-pub fn lines(survey: &Survey) -> Vec<String> {
+pub fn lines(survey: &SetStats) -> Vec<String> {
     let left = chart("sharks", &survey.sharks);
     let right = chart("moves", &survey.moves);
     let width = left.iter().map(|line| measure_text_width(line)).max().unwrap_or(0);
@@ -48,13 +48,13 @@ pub fn lines(survey: &Survey) -> Vec<String> {
 
 /// A bar for each power of ten, from the least that occurs to the greatest.
 fn chart(title: &str, Spread(counts): &Spread) -> Vec<String> {
-    let most = counts.values().copied().max().unwrap_or(1);
-    let fewest_digits = counts.keys().copied().min().unwrap_or(0);
-    let most_digits = counts.keys().copied().max().unwrap_or(0);
+    let max = counts.values().copied().max().unwrap_or(1);
+    let min_digits = counts.keys().copied().min().unwrap_or(0);
+    let max_digits = counts.keys().copied().max().unwrap_or(0);
     let mut lines = vec![style(format!("{title:>9}  cases")).for_stderr().bold().to_string()];
-    for digits in fewest_digits..=most_digits {
+    for digits in min_digits..=max_digits {
         let count = counts.get(&digits).copied().unwrap_or(0);
-        let bar = style("█".repeat((BAR_WIDTH * count).div_ceil(most))).for_stderr().cyan();
+        let bar = style("█".repeat((BAR_WIDTH * count).div_ceil(max))).for_stderr().cyan();
         lines.push(format!("{:>9}  {bar} {count}", range_with(digits)));
     }
     lines
@@ -63,7 +63,7 @@ fn chart(title: &str, Spread(counts): &Spread) -> Vec<String> {
 /// The numbers that have so many digits, as in `10–99k`.
 fn range_with(digits: u32) -> String {
     let Some(power) = digits.checked_sub(1) else { return "0".into() };
-    let least = 10_u32.pow(power % 3);
+    let min = 10_u32.pow(power % 3);
     let unit = ["", "k", "M", "G"][power as usize / 3];
-    format!("{least}{unit}–{}{unit}", 10 * least - 1)
+    format!("{min}{unit}–{}{unit}", 10 * min - 1)
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::batch::estimate::{memory_for, work_for};
 use crate::batch::solving::{Solved, Solver};
-use crate::console::report::Fault;
+use crate::console::report::CommandError;
 use crate::solver::case::Board;
 use crate::solver::case::limits::{Field, Limits, SOLVER};
 use crate::solver::error::{Error, ErrorKind, Place};
@@ -22,28 +22,28 @@ const BOM: &[u8] = "\u{feff}".as_bytes();
 #[derive(Default)]
 pub struct Block {
     pub text: Vec<u8>,
-    pub cuts: Vec<Cut>,
+    pub spans: Vec<CaseSpan>,
     /// Why the stream ends after them, if it does.
-    pub fault: Option<Fault>,
+    pub error: Option<CommandError>,
 }
 
 impl Block {
     /// Its cases are solved in turn, so it takes what the largest does.
     pub fn memory(&self) -> u64 {
-        let texts = self.cuts.iter().map(|cut| &self.text[cut.bytes.clone()]);
+        let texts = self.spans.iter().map(|span| &self.text[span.bytes.clone()]);
         texts.map(|text| memory_for(text, text.len() as u64)).max().unwrap_or(0)
     }
 
     pub fn work(&self) -> u64 {
-        let texts = self.cuts.iter().map(|cut| &self.text[cut.bytes.clone()]);
+        let texts = self.spans.iter().map(|span| &self.text[span.bytes.clone()]);
         texts.map(|text| work_for(text, text.len() as u64)).sum()
     }
 
     /// The answers as far as the first fault.
-    pub fn solve(self, solver: Solver, threads: usize) -> (Solved, Option<Fault>) {
+    pub fn solve(self, solver: Solver, threads: usize) -> (Solved, Option<CommandError>) {
         let mut all = Solved::default();
-        for cut in &self.cuts {
-            let text = &self.text[cut.bytes.clone()];
+        for span in &self.spans {
+            let text = &self.text[span.bytes.clone()];
             let solved = solver.solve_piece(text, threads);
             // The lenient reader takes notes and several cases, and a stream may have neither here.
             let is_one_case =
@@ -52,22 +52,22 @@ impl Block {
                 if solved.as_ref().is_ok_and(is_one_case) { None } else { first_bad_line(text) };
             match bad_line.map_or(solved, |error| Err(error.into())) {
                 Ok(solved) => all.append(solved),
-                Err(fault) => return (all, Some(in_stream(fault, cut.line - 1, cut.case))),
+                Err(error) => return (all, Some(in_stream(error, span.line - 1, span.case))),
             }
         }
-        (all, self.fault)
+        (all, self.error)
     }
 }
 
 /// One case's place in its block, and in the stream.
-pub struct Cut {
+pub struct CaseSpan {
     pub bytes: Range<usize>,
     pub case: usize,
     pub line: usize,
 }
 
 #[derive(Default)]
-pub struct Cutter {
+pub struct Splitter {
     /// A problem's own, if they are to be held to.
     strict_limits: Option<Limits>,
     /// The case that is still arriving, after any that `feed` has just finished.
@@ -81,9 +81,9 @@ pub struct Cutter {
     cases_before: usize,
 }
 
-impl Cutter {
+impl Splitter {
     pub fn new(solver: Solver) -> Self {
-        Cutter { strict_limits: solver.strict.then_some(solver.limits), ..Cutter::default() }
+        Splitter { strict_limits: solver.strict.then_some(solver.limits), ..Splitter::default() }
     }
 
     /// How many lines follow a header. None follow one that the reader will refuse, so that it can
@@ -98,11 +98,11 @@ impl Cutter {
     pub fn feed(&mut self, bytes: &[u8]) -> Block {
         reserve(&mut self.text, bytes.len());
         self.text.extend_from_slice(bytes);
-        let mut cuts = Vec::new();
+        let mut spans = Vec::new();
         while self.take_header() && self.take_sharks() {
             self.cases_before += 1;
             let bytes = self.start..self.scanned;
-            cuts.push(Cut { bytes, case: self.cases_before, line: self.lines_before + 1 });
+            spans.push(CaseSpan { bytes, case: self.cases_before, line: self.lines_before + 1 });
             self.lines_before += self.lines_in_case;
             self.start = self.scanned;
             self.lines_left = None;
@@ -112,7 +112,7 @@ impl Cutter {
         }
         let rest = self.text[self.start..].to_vec();
         self.scanned -= std::mem::take(&mut self.start);
-        Block { text: std::mem::replace(&mut self.text, rest), cuts, fault: None }
+        Block { text: std::mem::replace(&mut self.text, rest), spans, error: None }
     }
 
     /// Passes over blank lines. `false` if the header has not come, or is none.
@@ -158,7 +158,7 @@ impl Cutter {
     }
 
     /// Why what is still arriving cannot become a case, if its last lines show that.
-    pub fn fault_so_far(&self) -> Option<Fault> {
+    pub fn error_so_far(&self) -> Option<CommandError> {
         let mut lines = self.text.rsplit(|&byte| byte == b'\n');
         let unfinished = lines.next()?;
         let lines_come = self.lines_left.map_or(0, |left| self.lines_in_case - left);
@@ -169,11 +169,11 @@ impl Cutter {
         };
         let is_short =
             unfinished.len() <= LONGEST_LINE && self.text.len() <= (lines_come + 1) * LONGEST_LINE;
-        if looks_right && is_short { None } else { self.fault_at_end() }
+        if looks_right && is_short { None } else { self.error_at_end() }
     }
 
     /// Why the stream may not end here.
-    pub fn fault_at_end(&self) -> Option<Fault> {
+    pub fn error_at_end(&self) -> Option<CommandError> {
         if self.text.trim_ascii().is_empty() && self.text.len() <= LONGEST_LINE {
             return None;
         }
@@ -223,8 +223,8 @@ fn first_bad_line(text: &[u8]) -> Option<Error> {
 }
 
 /// Gives an error in one case's text its place in the whole stream.
-fn in_stream(mut fault: Fault, lines_before: usize, case: usize) -> Fault {
-    fault.cause.skip_lines(lines_before);
-    fault.cause.case = Some(case);
-    fault
+fn in_stream(mut error: CommandError, lines_before: usize, case: usize) -> CommandError {
+    error.cause.skip_lines(lines_before);
+    error.cause.case = Some(case);
+    error
 }

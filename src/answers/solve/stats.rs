@@ -11,7 +11,7 @@ const HEAVIEST_KEPT: usize = 5;
 
 /// It must be given the cases in their order.
 #[derive(Default)]
-pub struct Survey {
+pub struct SetStats {
     /// The index of the first input that held each case. A hash map would take three times its size
     /// whenever it grew.
     first_inputs: BTreeMap<Fingerprint, u32>,
@@ -41,7 +41,7 @@ impl Spread {
     }
 }
 
-impl Survey {
+impl SetStats {
     /// Adds a case of `inputs[index]`. If it is a repeat, this gives the input that first held it.
     pub fn add<'a>(
         &mut self,

@@ -10,12 +10,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use parking_lot::Mutex;
 
-use super::splitter::{Block, Cutter};
+use super::splitter::{Block, Splitter};
 use crate::batch::executor::{Batch, LIGHT_BYTES, Resources};
 use crate::batch::schedule::Weight;
 use crate::batch::solving::{Solved, Solver};
 use crate::batch::warnings::InputWarnings;
-use crate::console::report::{Fault, Result, Sink};
+use crate::console::report::{CommandError, Result, Sink};
 use crate::console::system::{self, within_memory};
 use crate::files::{Entry, disk};
 
@@ -37,10 +37,10 @@ pub fn stream(
     let stop = arrival.clone();
     // Nobody waits for this thread, since after a fault it may be waiting for input itself.
     let reader = std::thread::Builder::new().spawn(move || {
-        read(Cutter::new(solver), (2 * threads + 2).min(48) * READ_BYTES, &arrival, &answered);
+        read(Splitter::new(solver), (2 * threads + 2).min(48) * READ_BYTES, &arrival, &answered);
         let _ = arrival.send(None);
     });
-    reader.map_err(|cause| Fault::reading(&stdin.path, &cause))?;
+    reader.map_err(|cause| CommandError::reading(&stdin.path, &cause))?;
 
     let blocks: Mutex<HashMap<usize, Block>> = Mutex::default();
     let open = |index: usize| {
@@ -53,11 +53,11 @@ pub fn stream(
         |_, block: Block, threads: usize| ((block.text.len(), block.solve(solver, threads)), 0);
     let mut warnings = InputWarnings::default();
     let mut next_case = 1;
-    let mut first_fault = None;
-    let mut deliver = |_, (length, (solved, fault)): (usize, (Solved, Option<Fault>))| {
+    let mut first_error = None;
+    let mut deliver = |_, (length, (solved, error)): (usize, (Solved, Option<CommandError>))| {
         warnings.add(&stdin, &solved, sink);
-        first_fault = fault;
-        if on_solved(next_case, &solved).is_break() || first_fault.is_some() {
+        first_error = error;
+        if on_solved(next_case, &solved).is_break() || first_error.is_some() {
             let _ = stop.send(None);
             return ControlFlow::Break(());
         }
@@ -74,44 +74,44 @@ pub fn stream(
     });
     drop(batch);
     warnings.warn_of_limits(sink);
-    first_fault.map_or(Ok(()), |fault| Err(fault.in_file(&stdin.path)))
+    first_error.map_or(Ok(()), |error| Err(error.in_file(&stdin.path)))
 }
 
 /// Ends with the input, at a fault, or when nobody listens any more.
 fn read(
-    mut cutter: Cutter,
-    most_unanswered: usize,
+    mut splitter: Splitter,
+    max_unanswered: usize,
     arrival: &Sender<Option<Block>>,
     answered: &Receiver<usize>,
 ) -> Option<()> {
     disk::widen_stdin();
     let mut stdin = BufReader::with_capacity(READ_BYTES, io::stdin().lock());
     let mut unanswered = 0;
-    let fault = loop {
+    let error = loop {
         let bytes = match stdin.fill_buf() {
-            Ok([]) => break cutter.fault_at_end()?,
+            Ok([]) => break splitter.error_at_end()?,
             Ok(bytes) => bytes,
             Err(cause) if cause.kind() == io::ErrorKind::Interrupted => continue,
-            Err(cause) => break Fault::reading("-".as_ref(), &cause),
+            Err(cause) => break CommandError::reading("-".as_ref(), &cause),
         };
         let length = bytes.len();
-        let block = match within_memory(|| Ok(cutter.feed(bytes))) {
+        let block = match within_memory(|| Ok(splitter.feed(bytes))) {
             Ok(block) => block,
-            Err(fault) => break fault,
+            Err(error) => break error,
         };
         stdin.consume(length);
-        if !block.cuts.is_empty() {
+        if !block.spans.is_empty() {
             // The case that has just been read waits here, while those before it are solved.
             unanswered -= answered.try_iter().sum::<usize>();
-            while unanswered > most_unanswered {
+            while unanswered > max_unanswered {
                 unanswered -= answered.recv().ok()?;
             }
             unanswered += block.text.len();
             arrival.send(Some(block)).ok()?;
         }
-        if let Some(error) = cutter.fault_so_far() {
+        if let Some(error) = splitter.error_so_far() {
             break error;
         }
     };
-    arrival.send(Some(Block { fault: Some(fault), ..Block::default() })).ok()
+    arrival.send(Some(Block { error: Some(error), ..Block::default() })).ok()
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use ::console::{Alignment, measure_text_width, pad_str};
 
 use super::print_stats;
-use super::stats::Survey;
+use super::stats::SetStats;
 use crate::answers::json::{Object, StatsKeys};
 use crate::batch::answer_file::FileResult;
 use crate::batch::solving::{CaseHeader, CaseStats, Solved};
@@ -115,7 +115,7 @@ fn stats_cells(stats: &StatsKeys) -> [String; 5] {
 /// The table under `--stats`, whose rows must come in order.
 pub struct StatsTable<'a> {
     console: &'a Console,
-    survey: Survey,
+    survey: SetStats,
     /// On a terminal the columns are lined up under a heading. Elsewhere tabs part them.
     is_lined_up: bool,
     path_width: Option<usize>,
@@ -124,7 +124,7 @@ pub struct StatsTable<'a> {
 impl<'a> StatsTable<'a> {
     pub fn new(console: &'a Console) -> Self {
         let is_lined_up = std::io::stdout().is_terminal();
-        StatsTable { console, survey: Survey::default(), is_lined_up, path_width: None }
+        StatsTable { console, survey: SetStats::default(), is_lined_up, path_width: None }
     }
 
     pub fn print(&mut self, rows: Rows) {

@@ -10,15 +10,15 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use crate::answers::orphans::Stale;
-use crate::answers::plan::{Bulk, Plan};
+use crate::answers::orphans::StaleAnswer;
+use crate::answers::plan::{BulkRun, Plan};
 use crate::batch::answer_file::{self, FileResult, Update, Writing};
 use crate::batch::jobs;
 use crate::batch::solving::Solved;
 use crate::batch::task::Task;
 use crate::batch::warnings::InputWarnings;
-use crate::console::report::{Advice, Fault, Kind, Result, Silent, listed, show_path};
-use crate::console::system::leave_to_exit;
+use crate::console::report::{Advice, CommandError, Kind, Result, Silent, listed, show_path};
+use crate::console::system::leak_until_exit;
 use crate::files::Entry;
 use crate::files::find::Found;
 use crate::files::naming::owners::Targets;
@@ -34,7 +34,7 @@ pub enum WriteEvent<'a> {
         solved: &'a Solved,
         files: Vec<FileResult<'a>>,
     },
-    Removed(&'a Stale),
+    Removed(&'a StaleAnswer),
 }
 
 /// The result of step 1 for one input.
@@ -42,12 +42,12 @@ enum Outcome {
     /// There is one update for each of the input's answer files.
     Solved(Solved, Vec<Result<Update>>),
     /// `prunable` are the answer files that the input loses if it is pruned.
-    Failed { fault: Fault, prunable: Vec<Entry> },
+    Failed { error: CommandError, prunable: Vec<Entry> },
 }
 
 /// What all three steps need to know.
 struct Writer<'a> {
-    bulk: &'a Bulk<'a>,
+    bulk: &'a BulkRun<'a>,
     found: &'a Found,
     plan: &'a Plan<'a>,
     inputs: &'a [Entry],
@@ -58,7 +58,7 @@ struct Writer<'a> {
 
 /// Returns how many inputs there were.
 pub fn write(
-    bulk: &Bulk,
+    bulk: &BulkRun,
     found: Found,
     writing: Writing,
     prunes: bool,
@@ -66,8 +66,8 @@ pub fn write(
 ) -> Result<usize> {
     let member = found.walked.inputs.iter().chain(&found.roots).find(|input| input.is_in_archive());
     if let Some(member) = member.filter(|_| bulk.naming.out_dir.is_none()) {
-        let fault = Fault::usage("answers are not written into a zip archive");
-        return Err(fault.in_file(member.file()).with_advice(Advice::OUT_DIR));
+        let error = CommandError::usage("answers are not written into a zip archive");
+        return Err(error.in_file(member.file()).with_advice(Advice::OUT_DIR));
     }
     let plan = bulk.plan(&found, prunes)?;
     let (inputs, targets) = plan.share();
@@ -84,13 +84,13 @@ pub fn write(
     warnings.warn_of_limits(bulk.sink);
     warnings.warn_of_cuts(bulk.sink);
     warnings.warn_of_form(bulk.sink);
-    if let Some(notice) = plan.mixed_extensions() {
-        bulk.sink.warning(&notice);
+    if let Some(warning) = plan.mixed_extensions() {
+        bulk.sink.warning(&warning);
     }
     let count = inputs.len();
-    leave_to_exit((inputs, targets));
-    leave_to_exit(plan);
-    leave_to_exit(found);
+    leak_until_exit((inputs, targets));
+    leak_until_exit(plan);
+    leak_until_exit(found);
     Ok(count)
 }
 
@@ -125,7 +125,7 @@ impl Writer<'_> {
         });
 
         invalid.retain(|(_, prunable)| !prunable.is_empty());
-        let of_invalid = self.plan.pruner().of_spoilt(&invalid);
+        let of_invalid = self.plan.pruner().of_invalid(&invalid);
         let stale = self.removable(of_invalid.iter().chain(&self.plan.orphans));
         let mut at_risk: Vec<Entry> = stale.iter().map(|stale| stale.file.clone()).collect();
         for (index, outcome) in &held_back {
@@ -137,21 +137,21 @@ impl Writer<'_> {
             false => Undo::save(&at_risk, sink).map(Some),
         };
         self.replace_deferred(&held_back, &undo, on_event);
-        if let Err(fault) = undo.and_then(|undo| self.remove(&stale, undo.as_ref(), on_event)) {
-            sink.error(&fault);
+        if let Err(error) = undo.and_then(|undo| self.remove(&stale, undo.as_ref(), on_event)) {
+            sink.error(&error);
         }
         warnings
     }
 
     fn solve_and_write(&self, index: usize, task: Task) -> Outcome {
-        let Bulk { solver, sink, .. } = *self.bulk;
+        let BulkRun { solver, sink, .. } = *self.bulk;
         let targets = match &self.targets[index] {
             Ok(targets) => targets,
-            Err(fault) => return Outcome::Failed { fault: fault.clone(), prunable: Vec::new() },
+            Err(error) => return Outcome::Failed { error: error.clone(), prunable: Vec::new() },
         };
         let solved = match solver.solve(task, sink) {
             Ok(solved) => solved,
-            Err(fault) => return self.failure(fault, &self.inputs[index], targets),
+            Err(error) => return self.failure(error, &self.inputs[index], targets),
         };
         let write = |target: &Entry| {
             // Whether a link's target has been written yet must not decide the link's result.
@@ -167,21 +167,21 @@ impl Writer<'_> {
     }
 
     /// The old answers of an invalid input are either pruned, or named in its error.
-    fn failure(&self, mut fault: Fault, input: &Entry, targets: &[Entry]) -> Outcome {
-        let old = if fault.blames_data() { answer_file::with_numbers(targets) } else { Vec::new() };
-        let may_prune = !old.is_empty() && self.bulk.solver.is_spoilt(input);
+    fn failure(&self, mut error: CommandError, input: &Entry, targets: &[Entry]) -> Outcome {
+        let old = if error.blames_data() { answer_file::with_numbers(targets) } else { Vec::new() };
+        let may_prune = !old.is_empty() && self.bulk.solver.is_invalid(input);
         if may_prune && self.prunes {
             let prunable = old.into_iter().map(|(file, _)| file.clone()).collect();
-            return Outcome::Failed { fault, prunable };
+            return Outcome::Failed { error, prunable };
         }
         if !old.is_empty() {
             let names = listed(old.iter().map(|(file, _)| show_path(&file.path)), 3);
-            fault = fault.and(&format!("its old answer is still in {names}"));
+            error = error.and(&format!("its old answer is still in {names}"));
         }
         if may_prune {
-            fault = fault.with_advice(Advice::PRUNE);
+            error = error.with_advice(Advice::PRUNE);
         }
-        Outcome::Failed { fault, prunable: Vec::new() }
+        Outcome::Failed { error, prunable: Vec::new() }
     }
 
     /// Copies of one input, such as `1.in` and `1.in.gz`, share an answer file. Only the first of
@@ -261,7 +261,7 @@ impl Writer<'_> {
     ) {
         let (solved, updates) = match outcome {
             Outcome::Solved(solved, updates) => (solved, updates),
-            Outcome::Failed { fault, .. } => return self.bulk.sink.error(fault),
+            Outcome::Failed { error, .. } => return self.bulk.sink.error(error),
         };
         let mut replacements = replacements.into_iter();
         let mut files = Vec::new();
@@ -271,21 +271,21 @@ impl Writer<'_> {
                 Ok(Update::Deferred { held }) => {
                     (replacements.next().unwrap_or(Ok(Written::Unchanged)), Some(held.as_str()))
                 }
-                Err(fault) => (Err(fault.clone()), None),
+                Err(error) => (Err(error.clone()), None),
             };
             match written {
                 Ok(written) => {
                     let held = held.filter(|_| written == Written::Replaced);
                     files.push(FileResult { path: &target.path, written, held });
                 }
-                Err(fault) => self.bulk.sink.error(&fault),
+                Err(error) => self.bulk.sink.error(&error),
             }
         }
         on_event(WriteEvent::Stored { inputs: self.inputs, index, solved, files });
     }
 
     /// Keeps the files that this process could remove, and reports an error for the others.
-    fn removable<'a>(&self, stale: impl Iterator<Item = &'a Stale>) -> Vec<&'a Stale> {
+    fn removable<'a>(&self, stale: impl Iterator<Item = &'a StaleAnswer>) -> Vec<&'a StaleAnswer> {
         let mut removable = Vec::new();
         for stale in stale {
             if self.found.locks.has_failed() {
@@ -294,7 +294,7 @@ impl Writer<'_> {
             }
             match atomic::check_removable(&stale.file.path) {
                 Ok(()) => removable.push(stale),
-                Err(fault) => self.bulk.sink.error(&fault),
+                Err(error) => self.bulk.sink.error(&error),
             }
         }
         removable
@@ -303,7 +303,7 @@ impl Writer<'_> {
     /// `undo` is `None` in a dry run. Nothing more is removed once a folder cannot be locked.
     fn remove(
         &self,
-        stale: &[&Stale],
+        stale: &[&StaleAnswer],
         undo: Option<&Undo>,
         on_event: &mut impl FnMut(WriteEvent),
     ) -> Result<()> {
@@ -319,14 +319,14 @@ impl Writer<'_> {
             match undo.map_or(Ok(true), |undo| undo.remove(&stale.file)) {
                 Ok(true) => on_event(WriteEvent::Removed(stale)),
                 Ok(false) => {}
-                Err(fault) => self.bulk.sink.error(&fault),
+                Err(error) => self.bulk.sink.error(&error),
             }
         }
         Ok(())
     }
 }
 
-fn unlocked(stale: &Stale) -> Fault {
+fn unlocked(stale: &StaleAnswer) -> CommandError {
     let cause = "not removed, since a folder cannot be locked against other runs";
-    Fault::new(Kind::WRITE, cause).in_file(&stale.file.path)
+    CommandError::new(Kind::WRITE, cause).in_file(&stale.file.path)
 }

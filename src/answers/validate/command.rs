@@ -5,14 +5,14 @@ use clap::Args;
 use super::fix::{FixEvent, Fixer};
 use super::validate;
 use crate::answers::json::Object;
-use crate::batch::flags::Mapping;
+use crate::batch::flags::MappingFlags;
 use crate::batch::solving::Solver;
 use crate::console::Console;
-use crate::console::flags::Threads;
+use crate::console::flags::ThreadFlags;
 use crate::console::report::{Result, path_text, show_path};
 use crate::files::Entry;
 use crate::files::find::AnswerFiles;
-use crate::files::flags::Inputs;
+use crate::files::flags::InputFlags;
 use crate::problem;
 use crate::solver::case::limits::STATEMENT;
 use crate::solver::error::Cause;
@@ -30,7 +30,7 @@ Examples:
   fishking validate tests --fix")]
 pub struct ValidateCommand {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
     /// Exit 42 for valid and 43 for invalid, as a Kattis input validator does
     #[arg(long)]
     kattis: bool,
@@ -42,9 +42,9 @@ pub struct ValidateCommand {
     #[arg(long, requires = "fix")]
     dry_run: bool,
     #[command(flatten)]
-    mapping: Mapping,
+    mapping: MappingFlags,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadFlags,
 }
 
 impl ValidateCommand {

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use crate::batch::jobs;
 use crate::batch::solving::Solver;
 use crate::batch::task::Task;
-use crate::console::report::{Fault, Kind, Result, Sink};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::files::Entry;
 use crate::files::naming::names;
 use crate::files::write::atomic::{self, Written};
@@ -35,7 +35,7 @@ impl Fixer<'_> {
     pub fn fix(&self, inputs: &[Entry], mut on_event: impl FnMut(FixEvent) + Send) -> Result<()> {
         if let Some(stream) = inputs.iter().find(|input| input.is_stream()) {
             let cause = "only files can be rewritten, so name files or directories";
-            return Err(Fault::usage(cause).in_file(&stream.path));
+            return Err(CommandError::usage(cause).in_file(&stream.path));
         }
         let mut fixable = Vec::new();
         let mut errors = Vec::new();
@@ -90,10 +90,10 @@ impl Fixer<'_> {
     /// Returns `None` for a valid input, and the validator's error for one that can be fixed.
     fn examine(&self, task: Task) -> Result<Option<Box<Cause>>> {
         let input = task.input;
-        let fault = match self.validator.read(task) {
+        let error = match self.validator.read(task) {
             Ok(parsed) => return self.check_limits(input, &parsed.output[0]).map(|()| None),
-            Err(fault) if fault.blames_data() => fault,
-            Err(fault) => return Err(fault),
+            Err(error) if error.blames_data() => error,
+            Err(error) => return Err(error),
         };
         self.only_case(Task::open(input))?;
         let obstacle = if !input.is_plain_file() {
@@ -103,9 +103,9 @@ impl Fixer<'_> {
         } else if names::is_source_code(input.name()) {
             "it is source code"
         } else {
-            return atomic::check_replaceable(&input.path).map(|()| Some(fault.cause));
+            return atomic::check_replaceable(&input.path).map(|()| Some(error.cause));
         };
-        Err(fault.and(&format!("not rewritten, since {obstacle}")))
+        Err(error.and(&format!("not rewritten, since {obstacle}")))
     }
 
     /// The input's one case, if rewriting it would lose nothing and make it valid.
@@ -135,6 +135,6 @@ impl Fixer<'_> {
     }
 }
 
-fn left_alone(kind: impl Into<Kind>, reason: &str) -> Fault {
-    Fault::new(kind, format!("not rewritten, since {reason}"))
+fn left_alone(kind: impl Into<Kind>, reason: &str) -> CommandError {
+    CommandError::new(kind, format!("not rewritten, since {reason}"))
 }

@@ -10,7 +10,7 @@ use super::compare::Comparison;
 use super::print::description;
 use super::results::{BenchScore, Machine, Timing};
 use super::rows::Results;
-use crate::console::report::{Fault, Kind, Result};
+use crate::console::report::{CommandError, Kind, Result};
 use crate::solver::escape::{counted, escape, excerpt};
 use curves::{Curve, Curves, Point};
 
@@ -59,9 +59,9 @@ pub fn of_machine(
     workloads: &[Vec<Timing>],
     score: Option<BenchScore>,
 ) -> Result<String> {
-    let fewest = workloads[0][0].threads;
+    let min = workloads[0][0].threads;
     let ideal = |timing: &Timing| {
-        let value = timing.threads as f64 / fewest as f64;
+        let value = timing.threads as f64 / min as f64;
         Point { threads: timing.threads, value, low: value, high: value }
     };
     let ends = [workloads[0].first(), workloads[0].last()];
@@ -80,7 +80,7 @@ pub fn of_machine(
     if let Some(label) = &machine.label {
         title += &format!(" on {}", escape(label));
     }
-    let quantity = format!("speed-up over {}", counted(fewest, "thread"));
+    let quantity = format!("speed-up over {}", counted(min, "thread"));
     let chart = Chart::Curves(Curves { quantity, curves });
     let mut panels = vec![Panel { title, subtitle: description(machine), chart }];
     let name = escape(machine.label.as_ref().unwrap_or(&machine.processor));
@@ -177,7 +177,8 @@ fn svg(panels: &[Panel]) -> Result<String> {
         }
         Ok(page.present()?)
     };
-    draw_all()
-        .map_err(|cause| Fault::new(Kind::WRITE, format!("cannot draw the plot: {cause}")))?;
+    draw_all().map_err(|cause| {
+        CommandError::new(Kind::WRITE, format!("cannot draw the plot: {cause}"))
+    })?;
     Ok(text)
 }

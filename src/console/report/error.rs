@@ -7,58 +7,58 @@ use super::{Advice, Kind, show_path};
 use crate::solver::error::{Cause, Error, ErrorKind, Place};
 use crate::solver::hardware::memory::OutOfMemory;
 
-/// The result of work that can end in a `Fault`.
-pub type Result<T> = std::result::Result<T, Fault>;
+/// The result of work that can end in a `CommandError`.
+pub type Result<T> = std::result::Result<T, CommandError>;
 
 /// Any error of the command. The library's `Error` converts into it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
+pub struct CommandError {
     pub kind: Kind,
     pub cause: Box<Cause>,
     pub path: Option<PathBuf>,
     pub advice: Option<Advice>,
 }
 
-impl From<Error> for Fault {
+impl From<Error> for CommandError {
     fn from(error: Error) -> Self {
-        Fault { kind: error.kind().into(), cause: error.cause, path: None, advice: None }
+        CommandError { kind: error.kind().into(), cause: error.cause, path: None, advice: None }
     }
 }
 
-impl From<OutOfMemory> for Fault {
+impl From<OutOfMemory> for CommandError {
     fn from(_: OutOfMemory) -> Self {
-        Fault::out_of_memory()
+        CommandError::out_of_memory()
     }
 }
 
 impl Error {
-    pub(crate) fn in_file(self, path: &Path) -> Fault {
-        Fault::from(self).in_file(path)
+    pub(crate) fn in_file(self, path: &Path) -> CommandError {
+        CommandError::from(self).in_file(path)
     }
 }
 
-impl Fault {
+impl CommandError {
     pub fn new(kind: impl Into<Kind>, message: impl Into<String>) -> Self {
-        Fault { kind: kind.into(), cause: Cause::new(message), path: None, advice: None }
+        CommandError { kind: kind.into(), cause: Cause::new(message), path: None, advice: None }
     }
 
     pub fn usage(message: impl Into<String>) -> Self {
-        Fault::new(Kind::USAGE, message)
+        CommandError::new(Kind::USAGE, message)
     }
 
     pub fn out_of_memory() -> Self {
-        Fault::new(Kind::OUT_OF_MEMORY, "out of memory")
+        CommandError::new(Kind::OUT_OF_MEMORY, "out of memory")
     }
 
     pub fn reading(path: &Path, cause: &io::Error) -> Self {
         if cause.kind() == io::ErrorKind::OutOfMemory {
-            return Fault::out_of_memory().in_file(path);
+            return CommandError::out_of_memory().in_file(path);
         }
-        Fault::new(Kind::READ, format!("cannot read: {cause}")).in_file(path)
+        CommandError::new(Kind::READ, format!("cannot read: {cause}")).in_file(path)
     }
 
     pub fn writing(path: &Path, cause: &io::Error) -> Self {
-        Fault::new(Kind::WRITE, format!("cannot write: {cause}")).in_file(path)
+        CommandError::new(Kind::WRITE, format!("cannot write: {cause}")).in_file(path)
     }
 
     pub fn at(mut self, place: Place) -> Self {
@@ -73,7 +73,7 @@ impl Fault {
     }
 
     pub fn in_file(self, path: &Path) -> Self {
-        Fault { path: Some(path.to_owned()), ..self }
+        CommandError { path: Some(path.to_owned()), ..self }
     }
 
     /// Like `in_file`, but an error that already names a file keeps it.
@@ -82,7 +82,7 @@ impl Fault {
     }
 
     pub fn with_advice(self, advice: Advice) -> Self {
-        Fault { advice: Some(advice), ..self }
+        CommandError { advice: Some(advice), ..self }
     }
 
     /// The file's path as it is printed before the cause.
@@ -102,7 +102,7 @@ impl Fault {
 }
 
 /// Prints `path:line:column: cause`, without the parts that are unknown.
-impl fmt::Display for Fault {
+impl fmt::Display for CommandError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.place().unwrap_or_default(), self.cause)
     }

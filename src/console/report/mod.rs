@@ -12,16 +12,16 @@ pub mod warning;
 mod wording;
 
 pub use counts::Counts;
-pub use error::{Fault, Result};
+pub use error::{CommandError, Result};
 pub use kind::{Advice, Kind};
-pub use warning::Notice;
+pub use warning::Warning;
 pub use wording::{listed, path_text, shell_word, show_path};
 
 /// By default everything is ignored.
 pub trait Sink: Sync {
     /// A failure after which the work goes on.
-    fn error(&self, _: &Fault) {}
-    fn warning(&self, _: &Notice) {}
+    fn error(&self, _: &CommandError) {}
+    fn warning(&self, _: &Warning) {}
     /// This zip now holds the old bytes of so many files.
     fn saved_for_undo(&self, _zip: &Path, _files: usize) {}
 

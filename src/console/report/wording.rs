@@ -31,8 +31,8 @@ pub fn shell_word(path: &Path) -> String {
 }
 
 /// The first few of some names, with commas between them.
-pub fn listed<T: AsRef<str>>(names: impl ExactSizeIterator<Item = T>, most: usize) -> String {
-    let more = names.len().saturating_sub(most);
-    let shown: Vec<String> = names.take(most).map(|name| name.as_ref().to_owned()).collect();
+pub fn listed<T: AsRef<str>>(names: impl ExactSizeIterator<Item = T>, max: usize) -> String {
+    let more = names.len().saturating_sub(max);
+    let shown: Vec<String> = names.take(max).map(|name| name.as_ref().to_owned()).collect();
     shown.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::report::{Fault, Kind, Notice, Result, Sink};
+use super::report::{CommandError, Kind, Result, Sink, Warning};
 pub use crate::solver::hardware::crew::cores;
 use crate::solver::hardware::memory::{catch_exhaustion, limit_heaps};
 
@@ -15,7 +15,7 @@ use crate::solver::hardware::memory::{catch_exhaustion, limit_heaps};
 pub fn join_pool(threads: usize) -> Result<()> {
     // Unlike rayon's global pool, this one is not waited for, so the listing can begin meanwhile.
     let pool = pool_of(threads).use_current_thread().build();
-    pool.map(leave_to_exit).map_err(|cause| cannot_start(threads, &cause))
+    pool.map(leak_until_exit).map_err(|cause| cannot_start(threads, &cause))
 }
 
 pub fn new_pool(threads: usize) -> Result<ThreadPool> {
@@ -29,8 +29,8 @@ fn pool_of(threads: usize) -> ThreadPoolBuilder {
     ThreadPoolBuilder::new().num_threads(threads)
 }
 
-fn cannot_start(threads: usize, cause: &ThreadPoolBuildError) -> Fault {
-    Fault::usage(format!("cannot start {threads} threads: {cause}"))
+fn cannot_start(threads: usize, cause: &ThreadPoolBuildError) -> CommandError {
+    CommandError::usage(format!("cannot start {threads} threads: {cause}"))
 }
 
 /// How many more files this process could open when it first asked. It may have inherited many.
@@ -61,44 +61,44 @@ pub fn is_out_of_descriptors(cause: &io::Error) -> bool {
 
 /// Fails at once where a run could not list a folder under its lock and write a file there.
 pub fn check_descriptors() -> Result<()> {
-    const FEWEST: usize = 4;
+    const MIN: usize = 4;
     match spare_descriptors() {
-        FEWEST.. => Ok(()),
-        spare => Err(Fault::usage(format!(
-            "writing needs {FEWEST} more open files, and the limit leaves {spare}; \
+        MIN.. => Ok(()),
+        spare => Err(CommandError::usage(format!(
+            "writing needs {MIN} more open files, and the limit leaves {spare}; \
              raise it with `ulimit -n`"
         ))),
     }
 }
 
 /// How many files one kind of work may keep open for long, such as the locks on folders.
-pub fn most_kept_open() -> usize {
+pub fn max_kept_open() -> usize {
     spare_descriptors() / 10
 }
 
 /// How many judged programs can run at once. Starting one takes its input, and both ends of three
 /// pipes.
-pub fn most_open_jobs() -> usize {
-    most_kept_open().max(1)
+pub fn max_open_jobs() -> usize {
+    max_kept_open().max(1)
 }
 
 /// For a command that runs programs on this many threads.
 pub fn warn_of_few_descriptors(threads: usize, sink: &dyn Sink) {
-    let most = most_open_jobs();
-    if most < threads {
+    let max = max_open_jobs();
+    if max < threads {
         let message = format!(
-            "the limit on open files lets only {most} of {threads} threads run a program at once; \
+            "the limit on open files lets only {max} of {threads} threads run a program at once; \
              raise it with `ulimit -n`"
         );
-        sink.warning(&Notice::new(Kind::TOO_MANY_THREADS, message));
+        sink.warning(&Warning::new(Kind::TOO_MANY_THREADS, message));
     }
 }
 
 /// Runs `work`, and turns a failure to allocate a large array into a fault.
-pub fn within_memory<T, E: From<Fault>>(
+pub fn within_memory<T, E: From<CommandError>>(
     work: impl FnOnce() -> std::result::Result<T, E>,
 ) -> std::result::Result<T, E> {
-    catch_exhaustion(work).map_err(Fault::from)?
+    catch_exhaustion(work).map_err(CommandError::from)?
 }
 
 /// How many blocks this thread has had read from a disk or a network file system. Only Linux
@@ -117,6 +117,6 @@ pub fn blocks_read() -> u64 {
 
 /// For a list of all of a run's files, near its end. Freeing each path, on one thread, would add a
 /// tenth to a run on tiny files.
-pub fn leave_to_exit<T>(value: T) {
+pub fn leak_until_exit<T>(value: T) {
     std::mem::forget(value);
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Found;
-use super::role::Picker;
+use super::role::Classifier;
 use super::walk::{Walk, Walked};
 use crate::console::report::Silent;
 use crate::files::Entry;
@@ -22,7 +22,7 @@ pub struct KeptAnswers<'a> {
 pub fn kept_for<'a>(found: &'a Found, naming: &Naming) -> KeptAnswers<'a> {
     let Found { folders, patterns, .. } = found;
     let walk = Walk {
-        picker: Picker { folders, patterns, naming },
+        classifier: Classifier { folders, patterns, naming },
         scope: found.scope.as_ref(),
         out_dir: None,
         is_for_answers: true,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::role::{Picker, begins_like_a_case};
+use super::role::{Classifier, begins_like_a_case};
 use super::scope;
 use crate::files::Entry;
 use crate::files::naming::candidates::Naming;
@@ -15,8 +15,8 @@ use crate::files::naming::owners::Owners;
 use crate::files::naming::words::Side;
 
 /// The identities of the existing answer files of `inputs`, beside them or in the out-dir.
-pub fn answers_of(inputs: &[Entry], picker: Picker) -> HashSet<u64> {
-    let Picker { folders, naming, .. } = picker;
+pub fn answers_of(inputs: &[Entry], classifier: Classifier) -> HashSet<u64> {
+    let Classifier { folders, naming, .. } = classifier;
     let answers_of_one = |input: &Entry| {
         let mut identities = Vec::new();
         // `1.out` and `1.ans` would otherwise each take the other for its answer.

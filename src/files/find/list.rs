@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::console::report::{Fault, Result};
+use crate::console::report::{CommandError, Result};
 use crate::files::read::stream::Expect;
 use crate::files::read::{self, text};
 use crate::files::{Entry, disk};
@@ -17,7 +17,9 @@ pub fn listed_in(list: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for line in text.split(|byte| separators.contains(byte)) {
         if line.len() > LONGEST_PATH {
-            return Err(Fault::usage("this is no list of paths: a line is too long").in_file(list));
+            return Err(
+                CommandError::usage("this is no list of paths: a line is too long").in_file(list)
+            );
         }
         if !matches!(line, [] | [0x1a]) {
             let path = PathBuf::from(disk::os_string(line.to_vec()));

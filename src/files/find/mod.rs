@@ -25,10 +25,10 @@ use super::naming::candidates::Naming;
 use super::naming::folders::Folders;
 use super::naming::names;
 use super::volume::Volume;
-use crate::console::report::{Fault, Kind, Notice, Result, Sink, show_path};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning, show_path};
 use crate::console::system;
 use patterns::Patterns;
-use role::Picker;
+use role::Classifier;
 use scope::Scope;
 use walk::{Walk, Walked};
 
@@ -114,11 +114,12 @@ impl Selection {
         }
         let folders = Folders::default();
         let patterns = Patterns::new(&self.globs, &self.excludes)?;
-        let picker = Picker { folders: &folders, patterns: &patterns, naming: &self.naming };
+        let classifier =
+            Classifier { folders: &folders, patterns: &patterns, naming: &self.naming };
         let locks = SharedLocks::default();
         let out_dir = self.naming.out_dir.as_deref();
         let walk = Walk {
-            picker,
+            classifier,
             scope: None,
             out_dir,
             is_for_answers: self.answer_files != AnswerFiles::Unused,
@@ -133,7 +134,7 @@ impl Selection {
         let is_fatal = found.walked.inputs.is_empty() && self.root.is_none();
         let fatal = if is_fatal { errors.pop() } else { None };
         if fatal.is_none() {
-            skipped::warn(&found.walked, picker, sink);
+            skipped::warn(&found.walked, classifier, sink);
         }
         // What a pattern is meant for may lie in another part of the root.
         if found.scope.as_ref().is_none_or(|scope| scope.holds("".as_ref())) {
@@ -143,7 +144,9 @@ impl Selection {
             sink.error(error);
         }
         if is_fatal {
-            return Err(fatal.unwrap_or_else(|| Fault::usage("every given path is excluded")));
+            return Err(
+                fatal.unwrap_or_else(|| CommandError::usage("every given path is excluded"))
+            );
         }
         let roots = found.roots.iter().filter(|_| self.naming.pairs.is_empty());
         found.answer_folders =
@@ -197,14 +200,14 @@ impl Selection {
     }
 
     fn find_in_paths(&self, walk: Walk) -> Found {
-        let Picker { folders, patterns, .. } = walk.picker;
+        let Classifier { folders, patterns, .. } = walk.classifier;
         let all = self.resolve_paths(folders);
         let mut found = Found { given: all.len(), ..Found::default() };
         let mut named = Vec::new();
         let mut without_inputs = Vec::new();
         for given in all {
             match given {
-                Err(fault) => found.walked.errors.push(fault),
+                Err(error) => found.walked.errors.push(error),
                 Ok(Given::File(file)) if patterns.exclude_named(&file.path) => {
                     found.walked.excluded.push(file)
                 }
@@ -224,8 +227,8 @@ impl Selection {
                 Ok(Given::Folder(root)) => {
                     let walked = walk.run(folders.get(&root.volume, &root.path));
                     if walked.inputs.is_empty() && walked.errors.is_empty() {
-                        let fault = skipped::no_input(&walked, walk.picker).in_file(&root.path);
-                        without_inputs.push((fault, walked.answers.clone()));
+                        let error = skipped::no_input(&walked, walk.classifier).in_file(&root.path);
+                        without_inputs.push((error, walked.answers.clone()));
                     }
                     found.roots.push(root);
                     found.walked.append(walked);
@@ -235,14 +238,14 @@ impl Selection {
         let walked = &mut found.walked;
         // `solve t/*` names the answer files too, and perhaps an `out` folder.
         if found.given > 1 && named.len() + without_inputs.len() > 0 {
-            let answers = given_answers::answers_of(&walked.inputs, walk.picker);
+            let answers = given_answers::answers_of(&walked.inputs, walk.classifier);
             let is_answer = |file: &Entry| given_answers::is_among(file, &answers, folders);
             let named_answers: HashSet<&Path> =
                 named.par_iter().filter(|file| is_answer(file)).map(|file| &*file.path).collect();
             walked.inputs.retain(|input| !named_answers.contains(&*input.path));
             without_inputs.retain(|(_, files)| !files.iter().any(is_answer));
         }
-        walked.errors.extend(without_inputs.into_iter().map(|(fault, _)| fault));
+        walked.errors.extend(without_inputs.into_iter().map(|(error, _)| error));
         if found.given > 1 {
             for files in [&mut walked.inputs, &mut walked.others, &mut walked.answers] {
                 keep_each_once(files, folders, |file| file);
@@ -255,11 +258,11 @@ impl Selection {
     /// Walks as much of `root` as the paths cover.
     fn find_below(&self, root: &Path, walk: Walk) -> Result<Found> {
         let given = locate(root, &mut HashMap::new())?;
-        self.resolve_links(&given, walk.picker.folders);
+        self.resolve_links(&given, walk.classifier.folders);
         let Given::Folder(root) = given else {
-            return Err(Fault::usage("the root must be a directory or a zip").in_file(root));
+            return Err(CommandError::usage("the root must be a directory or a zip").in_file(root));
         };
-        let folders = walk.picker.folders;
+        let folders = walk.classifier.folders;
         let folder = folders.get(&root.volume, &root.path);
         let mut found = Found::default();
         let mut scope = Scope::default();
@@ -272,7 +275,7 @@ impl Selection {
             let is_named = index < self.paths.len() && input.is_none();
             let Some(below_root) = scope::below(folder, path, folders) else {
                 if is_named {
-                    return Err(Fault::usage(format!(
+                    return Err(CommandError::usage(format!(
                         "it is not below the root, {}",
                         show_path(&root.path)
                     ))
@@ -285,7 +288,7 @@ impl Selection {
             let entry =
                 Entry { depth, ..Entry::on(root.volume.clone(), root.path.join(&below_root)) };
             match entry.volume.check_exists(&entry.path) {
-                Err(cause) if is_named => errors.push(Fault::reading(path, &cause)),
+                Err(cause) if is_named => errors.push(CommandError::reading(path, &cause)),
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => found.gone.push(entry),
                 _ if below_root.iter().any(names::is_hidden) && !(is_named && depth == 1) => {
                     unused.push(entry.path)
@@ -301,17 +304,17 @@ impl Selection {
             others.filter(|file| scope.has(file.below_root())).map(|file| file.path.clone()),
         );
         let gone = found.gone.iter().map(|entry| entry.path.clone());
-        let notices = [
-            Notice::passed_over(
+        let warnings = [
+            Warning::skipped(
                 Kind::NOT_AN_INPUT,
                 "listed path",
                 "not among the root's inputs",
                 unused,
             ),
-            Notice::passed_over(Kind::GONE, "listed path", "no longer there", gone),
+            Warning::skipped(Kind::GONE, "listed path", "no longer there", gone),
         ];
-        for notice in notices.iter().flatten() {
-            walk.sink.warning(notice);
+        for warning in warnings.iter().flatten() {
+            walk.sink.warning(warning);
         }
         Ok(Found { given: paths.len(), roots: vec![root], scope: Some(scope), ..found })
     }

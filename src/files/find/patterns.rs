@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use globset::{GlobBuilder, GlobSet};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::console::report::{Fault, Kind, Notice, Result, Sink};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
 use crate::files::Entry;
 use crate::files::disk::openable;
 use crate::files::naming::folders::Folders;
@@ -19,7 +19,7 @@ use crate::solver::escape::escape;
 
 #[derive(Default)]
 pub struct Patterns {
-    picking: Vec<Pattern>,
+    filters: Vec<Pattern>,
     excluding: Vec<Pattern>,
     /// This remembers each folder's path without links.
     folders: Folders,
@@ -31,7 +31,7 @@ struct Pattern {
     /// The pattern as a glob and as an exact name, and for paths their absolute forms too.
     globs: GlobSet,
     /// Why the text is no valid glob, if it is none. It may still be an exact name.
-    syntax_error: Option<Fault>,
+    syntax_error: Option<CommandError>,
     has_matched: AtomicBool,
 }
 
@@ -42,7 +42,7 @@ impl Patterns {
         for glob in globs {
             match glob.strip_prefix('!') {
                 Some(negated) => patterns.excluding.push(Pattern::new(negated)?),
-                None => patterns.picking.push(Pattern::new(glob)?),
+                None => patterns.filters.push(Pattern::new(glob)?),
             }
         }
         for exclude in excludes {
@@ -52,12 +52,12 @@ impl Patterns {
     }
 
     /// Whether patterns pick the inputs, in place of the usual names.
-    pub fn do_the_picking(&self) -> bool {
-        !self.picking.is_empty()
+    pub fn select_inputs(&self) -> bool {
+        !self.filters.is_empty()
     }
 
     pub fn pick(&self, entry: &Entry) -> bool {
-        self.do_the_picking() && self.any_matches(&self.picking, entry, entry.below_root())
+        self.select_inputs() && self.any_matches(&self.filters, entry, entry.below_root())
     }
 
     pub fn exclude(&self, entry: &Entry) -> bool {
@@ -84,20 +84,20 @@ impl Patterns {
 
     /// Whether a file's fate can depend on which of the given directories it is in.
     pub fn look_at_paths(&self) -> bool {
-        self.picking.iter().chain(&self.excluding).any(|pattern| pattern.is_for_paths)
+        self.filters.iter().chain(&self.excluding).any(|pattern| pattern.is_for_paths)
     }
 
     /// A pattern that matches nothing may be mistyped, and then protects nothing. So a path gets a
     /// warning, and an invalid glob is an error.
     pub fn report_unmatched(&self, sink: &dyn Sink) -> Result<()> {
-        let all = self.picking.iter().chain(&self.excluding);
+        let all = self.filters.iter().chain(&self.excluding);
         for pattern in all.filter(|pattern| !pattern.has_matched.load(Relaxed)) {
             if let Some(error) = &pattern.syntax_error {
                 return Err(error.clone());
             }
             if pattern.text.contains('/') {
                 let message = format!("the pattern `{}` matches nothing", escape(&pattern.text));
-                sink.warning(&Notice::new(Kind::UNMATCHED_PATTERN, message));
+                sink.warning(&Warning::new(Kind::UNMATCHED_PATTERN, message));
             }
         }
         Ok(())
@@ -127,7 +127,7 @@ impl Patterns {
 
 impl Pattern {
     fn new(given: &str) -> Result<Pattern> {
-        let refuse = |cause: globset::Error| Fault::usage(escape(&cause.to_string()));
+        let refuse = |cause: globset::Error| CommandError::usage(escape(&cause.to_string()));
         let text = given.replace(std::path::MAIN_SEPARATOR, "/");
         let trimmed = text.trim_end_matches('/');
         let is_for_paths = trimmed.contains('/');

@@ -11,7 +11,7 @@ use crate::files::naming::candidates::Naming;
 use crate::files::naming::folders::{Folder, Folders, Located};
 use crate::files::naming::words::Side;
 use crate::files::naming::{names, rules};
-use crate::files::read::text::{self, Holds};
+use crate::files::read::text::{self, TextKind};
 use crate::files::{Entry, read};
 
 /// What a walk takes a file for.
@@ -35,16 +35,16 @@ pub enum FolderRole {
 }
 
 #[derive(Clone, Copy)]
-pub struct Picker<'a> {
+pub struct Classifier<'a> {
     pub folders: &'a Folders,
     pub patterns: &'a Patterns,
     pub naming: &'a Naming,
 }
 
-impl Picker<'_> {
+impl Classifier<'_> {
     /// Whether the user left the picking to the usual names.
     pub fn is_usual(self) -> bool {
-        self.naming.pairs.is_empty() && !self.patterns.do_the_picking()
+        self.naming.pairs.is_empty() && !self.patterns.select_inputs()
     }
 
     /// What the user said of a file comes first, then whether it is hidden, and then its name.
@@ -85,7 +85,7 @@ impl Picker<'_> {
             Role::Answer
         } else if !is_on(Side::Input) {
             Role::Other
-        } else if self.patterns.do_the_picking() && !self.patterns.pick(entry) {
+        } else if self.patterns.select_inputs() && !self.patterns.pick(entry) {
             Role::Excluded
         } else {
             Role::Input
@@ -98,7 +98,7 @@ impl Picker<'_> {
             || self.is_paired_answer(file, entry)
         {
             Role::Answer
-        } else if self.patterns.do_the_picking() {
+        } else if self.patterns.select_inputs() {
             if self.patterns.pick(entry) { Role::Input } else { Role::Other }
         } else if rules::is_usual_input(self.folders, file) {
             Role::Input
@@ -110,7 +110,7 @@ impl Picker<'_> {
     /// Decides about a file whose name is neither an input's nor an answer's.
     fn role_by_content(self, file: &Located, entry: &Entry) -> Role {
         let holds = read::sniff_file(entry);
-        if matches!(holds, Ok(Holds::Case)) {
+        if matches!(holds, Ok(TextKind::Case)) {
             return Role::Candidate;
         }
         if names::is_source_code(&file.name) {
@@ -119,12 +119,12 @@ impl Picker<'_> {
         // A damaged `in2.txt` beside an `out2.txt` is taken, so that it gets an error. Names alone
         // would also pair `zoom_in.png` with `zoom_out.png`, so the partner must hold numbers.
         let partners = self.folders.partners(file, Side::Input);
-        if partners.iter().any(|partner| holds.is_err() || holds_numbers(&partner.entry())) {
+        if partners.iter().any(|partner| holds.is_err() || contains_numbers(&partner.entry())) {
             return Role::Input;
         }
         let has_answer_in = |out_dir: Option<&Path>| {
             let mut files = self.naming.existing_answers(self.folders, entry, out_dir);
-            files.any(|answer| answer.name != file.name && holds_numbers(&answer.entry()))
+            files.any(|answer| answer.name != file.name && contains_numbers(&answer.entry()))
         };
         let has_answer = has_answer_in(None) || has_answer_in(self.naming.out_dir.as_deref());
         if has_answer && has_case_after_notes(entry) { Role::Candidate } else { Role::Other }
@@ -141,7 +141,7 @@ impl Picker<'_> {
 /// Whether a case begins after a title or notes, in a file that is not a script.
 fn has_case_after_notes(entry: &Entry) -> bool {
     let start = read::read_start(entry, text::START_BYTES).unwrap_or_default();
-    !start.starts_with(b"#!") && text::sniff(&start).holds != Holds::NoCase
+    !start.starts_with(b"#!") && text::sniff(&start).holds != TextKind::NoCase
 }
 
 /// A hidden `.in` file is worth a warning, but for `._1.in`, where macOS keeps attributes.
@@ -151,26 +151,26 @@ fn hidden_role(name: &OsStr) -> Role {
 }
 
 pub fn begins_like_a_case(entry: &Entry) -> bool {
-    matches!(read::sniff_file(entry), Ok(Holds::Case))
+    matches!(read::sniff_file(entry), Ok(TextKind::Case))
 }
 
 /// Whether a file starts as an answer file does.
-pub fn holds_numbers(entry: &Entry) -> bool {
+pub fn contains_numbers(entry: &Entry) -> bool {
     let start = read::read_start(entry, read::SNIFFED_BYTES).unwrap_or_default();
     text::numbers_only(&start).is_some_and(|lines| !lines.is_empty())
-        && text::sniff(&start).holds != Holds::Case
+        && text::sniff(&start).holds != TextKind::Case
 }
 
 /// An `out/` or `output/` holds answers if it lies beside an `in/` or `input/`.
-pub fn holds_answers(folders: &Folders, folder: &Folder) -> bool {
-    let holds_inputs = |child: &Child| {
+pub fn contains_answers(folders: &Folders, folder: &Folder) -> bool {
+    let contains_inputs = |child: &Child| {
         child.kind != FileKind::File && names::answer_folder_for(&child.name).is_some()
     };
     names::is_one_of(&folder.name, &["out", "output"])
-        && folders.list(folders.above(folder)).iter().flatten().any(holds_inputs)
+        && folders.list(folders.above(folder)).iter().flatten().any(contains_inputs)
 }
 
 /// A Kattis package keeps what its validators must refuse in `data/invalid_input` and the like.
-pub fn holds_invalid_tests(folders: &Folders, folder: &Folder) -> bool {
+pub fn contains_invalid_tests(folders: &Folders, folder: &Folder) -> bool {
     folder.name.as_encoded_bytes().starts_with(b"invalid_") && folders.above(folder).name == "data"
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::files::disk::openable;
-use crate::files::naming::candidates::way_down;
+use crate::files::naming::candidates::path_below;
 use crate::files::naming::folders::{Folder, Folders};
 use crate::files::volume::Volume;
 
@@ -44,7 +44,7 @@ impl Scope {
 /// The way from `root` down to `path`, which need not exist. `None` if it is not below the root.
 pub fn below(root: &Folder, path: &Path, folders: &Folders) -> Option<PathBuf> {
     let absolute = |path: &Path| std::path::absolute(openable(path)).ok();
-    if let Some(rest) = way_down(&absolute(&root.path)?, &absolute(path)?) {
+    if let Some(rest) = path_below(&absolute(&root.path)?, &absolute(path)?) {
         return Some(rest.to_owned());
     }
     let real = match path.parent().zip(path.file_name()) {

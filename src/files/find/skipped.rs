@@ -6,27 +6,28 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::role::{self, Picker};
+use super::role::{self, Classifier};
 use super::walk::Walked;
-use crate::console::report::{Advice, Fault, Kind, Notice, Sink, listed, show_path};
+use crate::console::report::{Advice, CommandError, Kind, Sink, Warning, listed, show_path};
 use crate::files::archive::is_archive_name;
 use crate::files::naming::names;
 use crate::files::naming::words::{self, Side};
-use crate::files::read::text::Holds;
+use crate::files::read::text::TextKind;
 use crate::files::{Entry, read};
 use crate::solver::escape::counted;
 
 /// Warns of each kind of thing once.
-pub fn warn(walked: &Walked, picker: Picker, sink: &dyn Sink) {
+pub fn warn(walked: &Walked, classifier: Classifier, sink: &dyn Sink) {
     let extensions: HashSet<Option<&OsStr>> = if walked.others.is_empty() {
         HashSet::new()
     } else {
         walked.inputs.iter().map(|input| input.path.extension()).collect()
     };
-    let other =
-        |entry: &Entry| warning_kind(entry, picker, extensions.contains(&entry.path.extension()));
+    let other = |entry: &Entry| {
+        warning_kind(entry, classifier, extensions.contains(&entry.path.extension()))
+    };
     let answer =
-        |entry: &Entry| is_misnamed_case(entry, picker).then_some(Kind::CASE_AMONG_ANSWERS);
+        |entry: &Entry| is_misnamed_case(entry, classifier).then_some(Kind::CASE_AMONG_ANSWERS);
     let others = walked.others.par_iter().filter_map(|entry| Some((other(entry)?, entry)));
     let answers = walked.answers.par_iter().filter_map(|entry| Some((answer(entry)?, entry)));
     let missed: Vec<(Kind, &Entry)> = others.chain(answers).collect();
@@ -34,43 +35,43 @@ pub fn warn(walked: &Walked, picker: Picker, sink: &dyn Sink) {
     let of_kind =
         |kind: Kind| missed.iter().filter(move |(own, _)| *own == kind).map(|&(_, entry)| entry);
     let name = |kind: Kind, noun: &str, why: &str| {
-        Notice::passed_over(kind, noun, why, of_kind(kind).map(|entry| entry.path.clone()))
+        Warning::skipped(kind, noun, why, of_kind(kind).map(|entry| entry.path.clone()))
     };
     let like_a_case = if of_kind(Kind::UNPICKED_CASE).count() == 1 {
         "that begins like a case"
     } else {
         "that begin like a case"
     };
-    let notices = [
+    let warnings = [
         name(Kind::UNPICKED_CASE, "file", like_a_case)
-            .map(|notice| Notice { advice: Some(Advice::name_it(&notice.paths[0])), ..notice }),
+            .map(|warning| Warning { advice: Some(Advice::name_it(&warning.paths[0])), ..warning }),
         name(Kind::UNPICKED_FILE, "file", "named like a test"),
         name(Kind::CASE_AMONG_ANSWERS, "case", "with an answer's name or place"),
         name(Kind::UNOPENED_ARCHIVE, "archive", "that a walk does not open"),
         name(Kind::UNREADABLE, "file", "that cannot be read"),
-        Notice::passed_over(
+        Warning::skipped(
             Kind::SECOND_LINK,
             "link",
             "to a folder that is reached another way",
             walked.second_links.iter().cloned(),
         ),
     ];
-    for notice in notices.iter().flatten() {
-        sink.warning(notice);
+    for warning in warnings.iter().flatten() {
+        sink.warning(warning);
     }
     for folder in &walked.invalid_folders {
         let message = "passed over, since a Kattis package keeps its invalid tests here";
-        sink.warning(&Notice::about(Kind::INVALID_TESTS, folder, message));
+        sink.warning(&Warning::about(Kind::INVALID_TESTS, folder, message));
     }
 }
 
 /// `is_like_inputs` says whether some input has the file's extension.
-fn warning_kind(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<Kind> {
+fn warning_kind(entry: &Entry, classifier: Classifier, is_like_inputs: bool) -> Option<Kind> {
     if is_archive_name(entry.name()) {
         return Some(Kind::UNOPENED_ARCHIVE);
     }
     // What a pattern does not pick, the user asked to leave.
-    if picker.patterns.do_the_picking() {
+    if classifier.patterns.select_inputs() {
         return None;
     }
     if names::is_hidden(entry.name()) {
@@ -80,11 +81,11 @@ fn warning_kind(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<K
     let has_input_word = || words::has_word(entry.below_root().as_os_str(), Side::Input);
     match read::sniff_file(entry) {
         Err(_) => Some(Kind::UNREADABLE),
-        Ok(Holds::Case) if names::is_backup(entry.name()) => Some(Kind::UNPICKED_FILE),
+        Ok(TextKind::Case) if names::is_backup(entry.name()) => Some(Kind::UNPICKED_FILE),
         Ok(_) if names::is_backup(entry.name()) => None,
-        Ok(Holds::Case) => Some(Kind::UNPICKED_CASE),
+        Ok(TextKind::Case) => Some(Kind::UNPICKED_CASE),
         // A source file or a README may quote a case without being a test.
-        Ok(Holds::CaseAmongNotes)
+        Ok(TextKind::CaseAmongNotes)
             if is_like_inputs || names::is_one_of(extension, &["", "txt"]) =>
         {
             Some(Kind::UNPICKED_CASE)
@@ -95,38 +96,39 @@ fn warning_kind(entry: &Entry, picker: Picker, is_like_inputs: bool) -> Option<K
 
 /// Opening every `X.out` would double the time of a run, so only those that are in doubt are
 /// opened.
-fn is_misnamed_case(answer: &Entry, picker: Picker) -> bool {
-    let is_in_doubt = picker.patterns.pick(answer)
-        || picker.naming.pairs.is_empty()
+fn is_misnamed_case(answer: &Entry, classifier: Classifier) -> bool {
+    let is_in_doubt = classifier.patterns.pick(answer)
+        || classifier.naming.pairs.is_empty()
             && !names::has_answer_extension(answer.name())
-            && !has_input(answer, picker);
+            && !has_input(answer, classifier);
     is_in_doubt && role::begins_like_a_case(answer)
 }
 
-fn has_input(answer: &Entry, picker: Picker) -> bool {
-    !picker.folders.partners(&picker.folders.locate(answer), Side::Answer).is_empty()
+fn has_input(answer: &Entry, classifier: Classifier) -> bool {
+    !classifier.folders.partners(&classifier.folders.locate(answer), Side::Answer).is_empty()
 }
 
 /// The error for a directory in which nothing was picked.
-pub fn no_input(walked: &Walked, picker: Picker) -> Fault {
+pub fn no_input(walked: &Walked, classifier: Classifier) -> CommandError {
     let all: Vec<&Entry> =
         walked.others.iter().chain(&walked.answers).chain(&walked.excluded).collect();
     let examples = listed(all.iter().map(|entry| show_path(entry.name().as_ref())), 3);
-    let passed_over = match all.len() {
+    let skipped = match all.len() {
         0 => "it holds no visible file".to_owned(),
         count => format!("passed over {} ({examples})", counted(count, "file")),
     };
-    if !picker.is_usual() {
-        return Fault::usage(format!(
-            "no input here: {passed_over}. No pattern matched, and none ever picks an answer file"
+    if !classifier.is_usual() {
+        return CommandError::usage(format!(
+            "no input here: {skipped}. No pattern matched, and none ever picks an answer file"
         ));
     }
-    let fault = Fault::usage(format!(
-        "no input here: {passed_over}. An input begins with a case, or has a name such as X.in"
+    let error = CommandError::usage(format!(
+        "no input here: {skipped}. An input begins with a case, or has a name such as X.in"
     ));
-    let is_case = |file: &&Entry| warning_kind(file, picker, false) == Some(Kind::UNPICKED_CASE);
+    let is_case =
+        |file: &&Entry| warning_kind(file, classifier, false) == Some(Kind::UNPICKED_CASE);
     match walked.others.iter().find(is_case) {
-        Some(file) => fault.with_advice(Advice::name_it(&file.path)),
-        None => fault,
+        Some(file) => error.with_advice(Advice::name_it(&file.path)),
+        None => error,
     }
 }

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::order;
-use super::role::{self, FolderRole, Picker, Role};
+use super::role::{self, Classifier, FolderRole, Role};
 use super::scope::Scope;
-use crate::console::report::{Fault, Kind, Sink, show_path};
-use crate::console::system::most_open_jobs;
+use crate::console::report::{CommandError, Kind, Sink, show_path};
+use crate::console::system::max_open_jobs;
 use crate::files::Entry;
 use crate::files::disk::FileKind;
 use crate::files::folder_lock::SharedLocks;
@@ -39,19 +39,19 @@ pub struct Walked {
     pub invalid_folders: Vec<PathBuf>,
     /// Links to folders that the walk reaches, or would reach again, in another way.
     pub second_links: Vec<PathBuf>,
-    pub errors: Vec<Fault>,
+    pub errors: Vec<CommandError>,
 }
 
 impl Walked {
     /// Moves each candidate whose answer name belongs to another input to the `others`.
-    fn drop_displaced(&mut self, picker: Picker) {
+    fn drop_displaced(&mut self, classifier: Classifier) {
         let indices = std::mem::take(&mut self.candidates);
         if indices.is_empty() {
             return;
         }
         let candidates: Vec<Entry> = indices.iter().map(|&at| self.inputs[at].clone()).collect();
-        let in_place = Naming { out_dir: None, ..picker.naming.clone() };
-        let owners = Owners::new(&in_place, picker.folders, &candidates, &[]);
+        let in_place = Naming { out_dir: None, ..classifier.naming.clone() };
+        let owners = Owners::new(&in_place, classifier.folders, &candidates, &[]);
         let all = candidates.par_iter().with_min_len(256);
         let displaced: HashSet<&Path> =
             all.filter(|file| owners.is_displaced(file)).map(|file| &*file.path).collect();
@@ -76,7 +76,7 @@ impl Walked {
 
 #[derive(Clone, Copy)]
 pub struct Walk<'a> {
-    pub picker: Picker<'a>,
+    pub classifier: Classifier<'a>,
     /// `None` for the whole tree.
     pub scope: Option<&'a Scope>,
     /// What lies in here was written by this run or an earlier one, and is no input.
@@ -113,7 +113,7 @@ struct Context {
 
 impl Walk<'_> {
     pub fn run(self, root: &Folder) -> Walked {
-        let folders = self.picker.folders;
+        let folders = self.classifier.folders;
         let mut walker = Walker {
             walk: self,
             folders,
@@ -121,13 +121,13 @@ impl Walk<'_> {
             entered_by_link: HashSet::new(),
             walked: Walked::default(),
         };
-        let folder_role = if role::holds_answers(folders, root) {
+        let folder_role = if role::contains_answers(folders, root) {
             FolderRole::Answers
         } else {
             FolderRole::Ordinary
         };
         walker.descend(root, Context { depth: 1, is_below_link: false, folder_role });
-        walker.walked.drop_displaced(self.picker);
+        walker.walked.drop_displaced(self.classifier);
         walker.walked
     }
 }
@@ -139,7 +139,9 @@ impl<'a> Walker<'a> {
         drop(lock);
         let children = match listing {
             Ok(children) => children,
-            Err(cause) => return self.walked.errors.push(Fault::reading(&folder.path, cause)),
+            Err(cause) => {
+                return self.walked.errors.push(CommandError::reading(&folder.path, cause));
+            }
         };
         let listed = Entry::on(folder.volume.clone(), folder.path.clone());
         self.walked.listed.push(Entry { depth: context.depth - 1, ..listed });
@@ -153,7 +155,7 @@ impl<'a> Walker<'a> {
             } else if walk.scope.is_some_and(|scope| !scope.holds(entry.below_root())) {
                 Seen::File(Role::Hidden)
             } else {
-                Seen::File(walk.picker.role(&file, &entry, context.folder_role, walk.scope))
+                Seen::File(walk.classifier.role(&file, &entry, context.folder_role, walk.scope))
             };
             (entry, seen)
         };
@@ -191,8 +193,8 @@ impl<'a> Walker<'a> {
             }
         }
         // A thread needs two descriptors at once, so too many could all wait for their second.
-        let fewest_each = ahead.len().div_ceil(most_open_jobs());
-        ahead.par_iter().with_min_len(fewest_each).for_each(|entry| {
+        let min_each = ahead.len().div_ceil(max_open_jobs());
+        ahead.par_iter().with_min_len(min_each).for_each(|entry| {
             let folder = self.folders.get(&entry.volume, &entry.path);
             let _lock = self.lock(folder);
             self.folders.list(folder);
@@ -202,17 +204,15 @@ impl<'a> Walker<'a> {
     fn may_enter(&self, folder: &Entry) -> bool {
         self.walk.scope.is_none_or(|scope| scope.leads_into(folder.below_root()))
             && !names::is_hidden(folder.name())
-            && !self.walk.picker.patterns.exclude(folder)
+            && !self.walk.classifier.patterns.exclude(folder)
     }
 
     fn keep(&mut self, entry: Entry, role: Role) {
         match role {
-            Role::Hidden => {
-                log_passed_over(&entry, "it is hidden, a backup, or outside the selection")
-            }
-            Role::Excluded => log_passed_over(&entry, "a pattern excludes it"),
-            Role::Answer => log_passed_over(&entry, "it has an answer file's name or place"),
-            Role::Other => log_passed_over(&entry, "it has no input's name, place or content"),
+            Role::Hidden => log_skipped(&entry, "it is hidden, a backup, or outside the selection"),
+            Role::Excluded => log_skipped(&entry, "a pattern excludes it"),
+            Role::Answer => log_skipped(&entry, "it has an answer file's name or place"),
+            Role::Other => log_skipped(&entry, "it has no input's name, place or content"),
             Role::Input | Role::Candidate => {}
         }
         match role {
@@ -222,7 +222,7 @@ impl<'a> Walker<'a> {
             Role::Other => self.walked.others.push(entry),
             Role::Input | Role::Candidate if entry.is_stream() => {
                 let cause = "not a regular file: a pipe or device is read only if it is named";
-                self.walked.errors.push(Fault::new(Kind::READ, cause).in_file(&entry.path));
+                self.walked.errors.push(CommandError::new(Kind::READ, cause).in_file(&entry.path));
             }
             Role::Input => self.walked.inputs.push(entry),
             Role::Candidate => {
@@ -234,10 +234,7 @@ impl<'a> Walker<'a> {
 
     fn enter(&mut self, entry: &Entry, is_link: bool, above: Context) {
         if !self.may_enter(entry) {
-            return log_passed_over(
-                entry,
-                "the folder is hidden, excluded, or outside the selection",
-            );
+            return log_skipped(entry, "the folder is hidden, excluded, or outside the selection");
         }
         let folder = self.folders.get(&entry.volume, &entry.path);
         let is_below_link = above.is_below_link || is_link;
@@ -245,7 +242,7 @@ impl<'a> Walker<'a> {
         if leads_back || is_below_link && !self.entered_by_link.insert(&folder.real) {
             return self.walked.second_links.push(entry.path.clone());
         }
-        if self.walk.picker.is_usual() && role::holds_invalid_tests(self.folders, folder) {
+        if self.walk.classifier.is_usual() && role::contains_invalid_tests(self.folders, folder) {
             return self.walked.invalid_folders.push(entry.path.clone());
         }
         let is_out_dir =
@@ -253,7 +250,7 @@ impl<'a> Walker<'a> {
         let folder_role = if self.walk.out_dir.is_some_and(is_out_dir) {
             FolderRole::OutDir
         } else if above.folder_role == FolderRole::Ordinary
-            && role::holds_answers(self.folders, folder)
+            && role::contains_answers(self.folders, folder)
         {
             FolderRole::Answers
         } else {
@@ -263,6 +260,6 @@ impl<'a> Walker<'a> {
     }
 }
 
-fn log_passed_over(entry: &Entry, reason: &str) {
+fn log_skipped(entry: &Entry, reason: &str) {
     log::debug!("{}: passed over, since {reason}", show_path(&entry.path));
 }

@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::disk::{FileKind, openable, patiently};
+use super::disk::{FileKind, openable, retry_while_out_of_descriptors};
 #[cfg(target_os = "linux")]
 pub use parts::list_in_parts;
 
@@ -56,7 +56,7 @@ fn list_from(
     use std::os::unix::ffi::OsStrExt;
 
     let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
-    let opened = patiently(|| rustix::fs::open(folder, flags, Mode::empty()))?;
+    let opened = retry_while_out_of_descriptors(|| rustix::fs::open(folder, flags, Mode::empty()))?;
     if position > 0 {
         rustix::fs::seek(&opened, SeekFrom::Start(position))?;
     }
@@ -80,7 +80,7 @@ fn list_from(
 
 #[cfg(not(target_os = "linux"))]
 pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
-    for child in patiently(|| std::fs::read_dir(folder))? {
+    for child in retry_while_out_of_descriptors(|| std::fs::read_dir(folder))? {
         let child = child?;
         visit(&child.file_name(), FileKind::of(child.file_type()?));
     }

@@ -18,7 +18,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::{Child, list_from};
-use crate::console::system::most_open_jobs;
+use crate::console::system::max_open_jobs;
 use crate::files::disk::EXT4;
 
 /// How much of a folder's own size repays a thread. It holds about a thousand short names.
@@ -36,7 +36,7 @@ struct Part {
 
 /// `None` if the folder must be listed by one thread, which then also meets any error.
 pub fn list_in_parts(folder: &Path) -> Option<Vec<Child>> {
-    let threads = rayon::current_num_threads().min(most_open_jobs());
+    let threads = rayon::current_num_threads().min(max_open_jobs());
     let count = threads.min((folder.metadata().ok()?.len() / BYTES_PER_PART) as usize);
     if count < 2 || rustix::fs::statfs(folder).ok()?.f_type as u32 != EXT4 {
         return None;

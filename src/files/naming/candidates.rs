@@ -7,7 +7,7 @@ use super::folders::{Folder, Folders, Located};
 use super::names;
 use super::rules::{Route, Rule, USUAL};
 use super::words::{self, Side};
-use crate::files::read::text::Holds;
+use crate::files::read::text::TextKind;
 use crate::files::volume::Volume;
 use crate::files::{Entry, read};
 
@@ -22,7 +22,7 @@ pub struct Naming {
 
 /// Why an input claims a file, the strongest ground first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Ground {
+pub enum Precedence {
     /// The file is the input.
     Itself,
     /// The input's answer needs a new folder of that name.
@@ -40,11 +40,11 @@ pub enum Ground {
 /// On equal grounds, the weaker claim needs another spelling, as that of `1.in` on `1.OUT` does.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Strength {
-    pub ground: Ground,
+    pub precedence: Precedence,
     pub is_respelled: bool,
 }
 
-pub struct Claim<'a> {
+pub struct AnswerClaim<'a> {
     pub file: Located<'a>,
     pub identity: u64,
     pub strength: Strength,
@@ -62,7 +62,7 @@ struct ClaimList<'a, 'input> {
     start: &'a Folder,
     /// The `is_wanted` of the claims that are added next.
     is_wanted: bool,
-    list: Vec<Claim<'a>>,
+    list: Vec<AnswerClaim<'a>>,
 }
 
 impl Naming {
@@ -73,7 +73,7 @@ impl Naming {
         entry: &Entry,
         input: &Located<'a>,
         out_dir: Option<&Path>,
-    ) -> Vec<Claim<'a>> {
+    ) -> Vec<AnswerClaim<'a>> {
         let start = out_dir.map_or(input.folder, |top| mirror(folders, top, entry));
         let list = Vec::with_capacity(1);
         let mut claims = ClaimList { folders, entry, out_dir, start, is_wanted: true, list };
@@ -81,34 +81,34 @@ impl Naming {
         // A `--pair` rule comes first. The usual names then only keep other inputs away.
         if let Some(route) = self.pair_for(folders, input) {
             let folder = claims.end_of(&route);
-            claims.on_existing(folder, &route.name, Ground::Pair);
-            claims.on_new(folder, &route.name, Ground::Pair);
+            claims.on_existing(folder, &route.name, Precedence::Pair);
+            claims.on_new(folder, &route.name, Precedence::Pair);
             claims.is_wanted = false;
         }
 
         // Next come the files under the usual name: with `--ext`, with `.ans`, and as it is.
-        let (ground, route, has_free_extension) = usual_route(folders, input);
+        let (precedence, route, has_free_extension) = usual_route(folders, input);
         let folder = claims.end_of(&route);
         if let Some(asked) = self.extension.as_ref().filter(|_| has_free_extension) {
             let name = names::with_extension(&route.name, asked);
-            claims.on_existing(folder, &name, ground);
-            claims.on_new(folder, &name, ground);
+            claims.on_existing(folder, &name, precedence);
+            claims.on_new(folder, &name, precedence);
         }
         if has_free_extension && folders.index(folder).has_ans_files {
-            claims.on_existing(folder, &names::with_extension(&route.name, "ans"), ground);
+            claims.on_existing(folder, &names::with_extension(&route.name, "ans"), precedence);
         }
-        claims.on_existing(folder, &route.name, ground);
+        claims.on_existing(folder, &route.name, precedence);
 
         // Then come the files whose paths differ by a word, such as `output` for `input`.
         claims.on_partners(&input.name, false);
-        if ground == Ground::Stem {
+        if precedence == Precedence::Stem {
             // `input/2.txt` also pairs with `output/2.out`, unless a real `input/2.in` does.
             claims.on_partners(&names::with_extension(&route.name, "in"), true);
             claims.on_mirrored_partners(input);
         }
 
         // If none of those exists, a new file gets the usual name.
-        claims.on_new(folder, &route.name, ground);
+        claims.on_new(folder, &route.name, precedence);
         claims.list
     }
 
@@ -151,18 +151,18 @@ impl<'a> ClaimList<'a, '_> {
         route.end(self.folders, self.start)
     }
 
-    fn on_existing(&mut self, folder: &'a Folder, name: &OsStr, ground: Ground) {
+    fn on_existing(&mut self, folder: &'a Folder, name: &OsStr, precedence: Precedence) {
         for file in self.folders.spellings(folder, name) {
             let is_respelled = *file.name != *name;
-            self.add(file, ground, is_respelled);
+            self.add(file, precedence, is_respelled);
         }
     }
 
     /// Claims a name whether or not the file exists, and the names of any folders that it needs.
-    fn on_new(&mut self, folder: &'a Folder, name: &OsStr, ground: Ground) {
-        self.add(Located { folder, name: name.to_owned().into(), kind: None }, ground, false);
+    fn on_new(&mut self, folder: &'a Folder, name: &OsStr, precedence: Precedence) {
+        self.add(Located { folder, name: name.to_owned().into(), kind: None }, precedence, false);
         if let Some(name) = folder.path.file_name().filter(|_| self.folders.list(folder).is_err()) {
-            self.on_new(self.folders.above(folder), name, Ground::Folder);
+            self.on_new(self.folders.above(folder), name, Precedence::Folder);
         }
     }
 
@@ -170,8 +170,8 @@ impl<'a> ClaimList<'a, '_> {
     fn on_partners(&mut self, name: &OsStr, is_respelled: bool) {
         let file = Located { folder: self.start, name: name.to_owned().into(), kind: None };
         for partner in self.folders.partners(&file, Side::Input) {
-            if self.out_dir.is_none_or(|top| way_down(top, &partner.folder.path).is_some()) {
-                self.add(partner, Ground::Words, is_respelled);
+            if self.out_dir.is_none_or(|top| path_below(top, &partner.folder.path).is_some()) {
+                self.add(partner, Precedence::Words, is_respelled);
             }
         }
     }
@@ -184,18 +184,18 @@ impl<'a> ClaimList<'a, '_> {
             let partner_entry = Entry { depth: self.entry.depth, ..partner.entry() };
             let folder = mirror(self.folders, out_dir, &partner_entry);
             self.is_wanted = was_wanted && !is_case(&partner);
-            self.on_new(folder, names::without_gz(&partner.name), Ground::Words);
+            self.on_new(folder, names::without_gz(&partner.name), Precedence::Words);
         }
         self.is_wanted = was_wanted;
     }
 
     /// Only the first claim on a file counts.
-    fn add(&mut self, file: Located<'a>, ground: Ground, is_respelled: bool) {
+    fn add(&mut self, file: Located<'a>, precedence: Precedence, is_respelled: bool) {
         let identity = self.folders.identity(&file);
         if self.list.iter().all(|claim| claim.identity != identity) {
-            let strength = Strength { ground, is_respelled };
-            let is_wanted = self.is_wanted && ground != Ground::Folder;
-            self.list.push(Claim { file, identity, strength, is_wanted });
+            let strength = Strength { precedence, is_respelled };
+            let is_wanted = self.is_wanted && precedence != Precedence::Folder;
+            self.list.push(AnswerClaim { file, identity, strength, is_wanted });
         }
     }
 }
@@ -206,22 +206,22 @@ fn mirror<'a>(folders: &'a Folders, out_dir: &Path, file: &Entry) -> &'a Folder 
 }
 
 /// The answer's name without a `--pair`, and whether another extension may stand for its `.out`.
-fn usual_route(folders: &Folders, input: &Located) -> (Ground, Route, bool) {
+fn usual_route(folders: &Folders, input: &Located) -> (Precedence, Route, bool) {
     for rule in USUAL.iter() {
         if let Some(route) = rule.to_answer(folders, input) {
-            return (Ground::Usual, route, rule.has_free_extension());
+            return (Precedence::Usual, route, rule.has_free_extension());
         }
     }
     let name = names::with_extension(names::without_gz(&input.name), "out");
-    (Ground::Stem, Route { ups: 0, folders: Vec::new(), name }, true)
+    (Precedence::Stem, Route { ups: 0, folders: Vec::new(), name }, true)
 }
 
 /// `None` unless `path` lies below `top`, or is it.
-pub fn way_down<'p>(top: &Path, path: &'p Path) -> Option<&'p Path> {
+pub fn path_below<'p>(top: &Path, path: &'p Path) -> Option<&'p Path> {
     let rest = path.strip_prefix(top).ok()?;
     rest.components().all(|part| matches!(part, Component::Normal(_))).then_some(rest)
 }
 
 pub fn is_case(file: &Located) -> bool {
-    matches!(read::sniff_file(&file.entry()), Ok(Holds::Case))
+    matches!(read::sniff_file(&file.entry()), Ok(TextKind::Case))
 }

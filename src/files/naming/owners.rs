@@ -23,12 +23,12 @@ use std::sync::OnceLock;
 use parking_lot::Mutex;
 use rayon::prelude::*;
 
-use super::candidates::{self, Claim, Ground, Naming, Strength, way_down};
+use super::candidates::{self, AnswerClaim, Naming, Precedence, Strength, path_below};
 use super::folders::{Folder, Folders, Located};
 use super::words::Side;
 use super::{names, rules};
-use crate::console::report::{Advice, Fault, Kind, Result, show_path};
-use crate::files::read::text::Holds;
+use crate::console::report::{Advice, CommandError, Kind, Result, show_path};
+use crate::files::read::text::TextKind;
 use crate::files::volume::Volume;
 use crate::files::{Entry, is_gz, listing, read};
 
@@ -43,7 +43,7 @@ pub struct Owners<'a> {
     pub targets: Vec<Targets>,
     /// The files that pair with several inputs by words, and so belong to none.
     pub ambiguous: Mutex<BTreeSet<PathBuf>>,
-    bystanders: Vec<Entry>,
+    unselected_inputs: Vec<Entry>,
     /// Sorted, so that the claims on a file lie together, the strongest first.
     map: Vec<Record>,
     /// Where to look for links: in these folders, and in all below those that are marked.
@@ -80,14 +80,14 @@ impl<'a> Owners<'a> {
             let input = folders.locate_next(entry, last_folder);
             (folders.identity(&input), naming.claims(folders, entry, &input, out_dir))
         });
-        let claims: Vec<(u64, Vec<Claim>)> = claims.collect();
+        let claims: Vec<(u64, Vec<AnswerClaim>)> = claims.collect();
         let mut owners = Owners {
             naming,
             folders,
             inputs,
             targets: Vec::new(),
             ambiguous: Mutex::default(),
-            bystanders: Vec::new(),
+            unselected_inputs: Vec::new(),
             map: Vec::with_capacity(2 * inputs.len()),
             link_folders: listed.iter().map(|folder| (folder.path.clone(), true)).collect(),
             link_targets: OnceLock::new(),
@@ -106,7 +106,7 @@ impl<'a> Owners<'a> {
             claimed_in.push((mirror.unwrap_or(folders.get(&entry.volume, &entry.path)), entry));
         }
         owners.map.par_sort_unstable();
-        owners.add_bystanders(&claimed_in);
+        owners.add_unselected_inputs(&claimed_in);
         let choices = inputs.par_iter().zip(claims).with_min_len(256);
         owners.targets = choices.map(|(entry, (_, own))| owners.choose(entry, &own)).collect();
         owners
@@ -118,13 +118,13 @@ impl<'a> Owners<'a> {
         &mut self,
         index: usize,
         identity: u64,
-        claims: &[Claim<'a>],
+        claims: &[AnswerClaim<'a>],
         claimed_in: &mut Vec<(&'a Folder, &'e Entry)>,
     ) where
         'a: 'e,
     {
         let claimant = Claimant::Input(index as u32);
-        let strength = Strength { ground: Ground::Itself, is_respelled: false };
+        let strength = Strength { precedence: Precedence::Itself, is_respelled: false };
         self.map.push(Record { identity, strength, claimant });
         for claim in claims {
             self.map.push(record(claim, claimant));
@@ -148,7 +148,7 @@ impl<'a> Owners<'a> {
         for (file, tree) in files {
             claimed_in.extend(owners.folders_that_claim(file).map(|folder| (folder, tree)));
         }
-        owners.add_bystanders(&claimed_in);
+        owners.add_unselected_inputs(&claimed_in);
         owners
     }
 
@@ -164,18 +164,18 @@ impl<'a> Owners<'a> {
 
     /// A claim comes from the file's own folder, or from a counterpart as `in` is of `out`. For a
     /// folder of the out-dir, it may also come from those that it mirrors.
-    fn add_bystanders(&mut self, claimed_in: &[(&'a Folder, &Entry)]) {
+    fn add_unselected_inputs(&mut self, claimed_in: &[(&'a Folder, &Entry)]) {
         let Owners { folders, naming, .. } = *self;
         let mut seen = HashSet::new();
         let mut records = Vec::new();
         for &(folder, entry) in claimed_in {
-            let rest = naming.out_dir.as_ref().and_then(|top| way_down(top, &folder.path));
+            let rest = naming.out_dir.as_ref().and_then(|top| path_below(top, &folder.path));
             let home = rest.map(|rest| folders.at(&entry.volume, entry.root(), rest));
             for (start, root) in [(home, Some(entry.root())), (Some(folder), None)] {
                 let Some(start) = start else { continue };
                 let counterparts = folders.counterpart_folders(start, Side::Answer);
                 for path in counterparts.iter().chain([&start.path]) {
-                    let is_in_tree = root.is_none_or(|root| way_down(root, path).is_some());
+                    let is_in_tree = root.is_none_or(|root| path_below(root, path).is_some());
                     if is_in_tree && seen.insert((path, root)) {
                         records.extend(self.claims_from(folders.get(&start.volume, path), root));
                     }
@@ -187,13 +187,13 @@ impl<'a> Owners<'a> {
     }
 
     /// Whether a file could be an input, but is not one of this run's.
-    fn is_bystander(&self, file: &Located) -> bool {
+    fn is_unselected_input(&self, file: &Located) -> bool {
         let Owners { folders, naming, .. } = *self;
         let is_ruled_out = names::is_answer(&file.name) || names::is_backup(&file.name);
         if is_ruled_out && naming.pair_for(folders, file).is_none() || file.is_folder() {
             return false;
         }
-        let is_input = |record: &Record| record.strength.ground == Ground::Itself;
+        let is_input = |record: &Record| record.strength.precedence == Precedence::Itself;
         !self.records_of(folders.identity(file)).any(is_input)
     }
 
@@ -204,7 +204,7 @@ impl<'a> Owners<'a> {
         let out_dir = naming.out_dir.as_deref().filter(|_| root.is_some());
         let children = folders.children(folder).par_iter().with_min_len(1024);
         let files = children.map(|child| folder.child(child));
-        let files: Vec<Located> = files.filter(|file| self.is_bystander(file)).collect();
+        let files: Vec<Located> = files.filter(|file| self.is_unselected_input(file)).collect();
         let with_claims = files.par_iter().with_min_len(256).map(|file| {
             let entry = file.entry().below(root.unwrap_or(&folder.path));
             let claims = naming.claims(folders, &entry, file, out_dir);
@@ -213,10 +213,10 @@ impl<'a> Owners<'a> {
 
         let mut records = Vec::new();
         for (entry, claims) in with_claims.collect::<Vec<_>>() {
-            let index = self.bystanders.len() as u32;
+            let index = self.unselected_inputs.len() as u32;
             let claimant =
                 if root.is_some() { Claimant::Mirrored(index) } else { Claimant::InPlace(index) };
-            self.bystanders.push(entry);
+            self.unselected_inputs.push(entry);
             for claim in claims.iter().filter(|claim| is_on_an_answer(claim)) {
                 records.push(record(claim, claimant));
             }
@@ -227,23 +227,27 @@ impl<'a> Owners<'a> {
 
     /// An input has every file that exists and that it wins. A new one is taken only by an input
     /// that has none so far.
-    fn choose(&self, entry: &Entry, claims: &[Claim]) -> Targets {
+    fn choose(&self, entry: &Entry, claims: &[AnswerClaim]) -> Targets {
         let out_dir = self.naming.out_dir.as_ref().map(|top| self.folders.get(&Volume::Disk, top));
         let mut files = Vec::with_capacity(1);
-        for claim @ Claim { file, strength, .. } in claims.iter().filter(|claim| claim.is_wanted) {
-            let is_by_words = strength.ground == Ground::Words;
+        for claim @ AnswerClaim { file, strength, .. } in
+            claims.iter().filter(|claim| claim.is_wanted)
+        {
+            let is_by_words = strength.precedence == Precedence::Words;
             if file.kind.is_none() && !files.is_empty() || is_by_words && candidates::is_case(file)
             {
                 continue;
             }
             match self.rival(entry, claim).or_else(|| self.usual_rival(entry, claim)) {
-                Some((Ground::Words, _)) => _ = self.ambiguous.lock().insert(file.path()),
+                Some((Precedence::Words, _)) => _ = self.ambiguous.lock().insert(file.path()),
                 Some(_) if is_by_words || strength.is_respelled => {}
-                Some((ground, rival)) => return Err(self.refusal(entry, file, ground, rival)),
+                Some((precedence, rival)) => {
+                    return Err(self.refusal(entry, file, precedence, rival));
+                }
                 None if out_dir.is_some_and(|top| !file.folder.real.starts_with(&top.real)) => {
                     let folder = show_path(&file.folder.path);
                     let cause = format!("{folder} is a link that leads outside the out-dir");
-                    return Err(Fault::new(Kind::WRITE, cause).in_file(&entry.path));
+                    return Err(CommandError::new(Kind::WRITE, cause).in_file(&entry.path));
                 }
                 None => files.push(file.entry()),
             }
@@ -252,24 +256,24 @@ impl<'a> Owners<'a> {
     }
 
     /// Another input whose claim on the file is as strong as that of `entry`.
-    fn rival(&self, entry: &Entry, own: &Claim) -> Option<(Ground, &Entry)> {
+    fn rival(&self, entry: &Entry, own: &AnswerClaim) -> Option<(Precedence, &Entry)> {
         for record in self.records_of(own.identity) {
-            let ground = record.strength.ground;
+            let precedence = record.strength.precedence;
             let Some(other) = self.claimant(record) else { continue };
             let mut may_be_copy = is_gz(entry.name()) || is_gz(other.name());
             let is_as_strong = match record.claimant {
                 // A case that lies in the out-dir keeps the answer beside it, unless it is a copy.
                 Claimant::InPlace(_) if self.naming.out_dir.is_some() => {
                     may_be_copy = true;
-                    ground <= own.strength.ground.max(Ground::Stem)
+                    precedence <= own.strength.precedence.max(Precedence::Stem)
                 }
                 // What is left out of one given directory has no say in the answers of another.
                 Claimant::Mirrored(_) if other.root() != entry.root() => false,
                 _ => record.strength <= own.strength,
             };
             let is_same = || ptr::eq(entry, other) || may_be_copy && has_same_text(entry, other);
-            if ground <= Ground::Folder || is_as_strong && !is_same() {
-                return Some((ground, other));
+            if precedence <= Precedence::Folder || is_as_strong && !is_same() {
+                return Some((precedence, other));
             }
         }
         None
@@ -277,41 +281,47 @@ impl<'a> Owners<'a> {
 
     /// A `--pair` may name a new `1.ans` or `1.OUT`. As soon as that existed, `1.in` would claim it
     /// in place of `1.out`, so the two clash already.
-    fn usual_rival(&self, entry: &Entry, own: &Claim) -> Option<(Ground, &Entry)> {
-        if own.strength.ground != Ground::Pair {
+    fn usual_rival(&self, entry: &Entry, own: &AnswerClaim) -> Option<(Precedence, &Entry)> {
+        if own.strength.precedence != Precedence::Pair {
             return None;
         }
         let extension = Path::new(&own.file.name).extension()?.to_str()?.to_ascii_lowercase();
         let extension = if extension == "ans" { "out" } else { &extension };
         let name = names::with_extension(&own.file.name, extension);
         let identity = self.folders.identity(&Located { name: name.into(), ..own.file.clone() });
-        let alias = Claim { identity, file: own.file.clone(), ..*own };
-        self.rival(entry, &alias).filter(|(ground, _)| *ground == Ground::Usual)
+        let alias = AnswerClaim { identity, file: own.file.clone(), ..*own };
+        self.rival(entry, &alias).filter(|(precedence, _)| *precedence == Precedence::Usual)
     }
 
     /// Whether an input has no answer file of its own, and another input has a stronger claim on
     /// the name for a new one. That holds for `1.txt` beside `1.in`.
     pub fn is_displaced(&self, entry: &Entry) -> bool {
         let claims = self.naming.claims(self.folders, entry, &self.folders.locate(entry), None);
-        let is_lost = |claim: &Claim| {
+        let is_lost = |claim: &AnswerClaim| {
             self.records_of(claim.identity).any(|record| {
-                record.strength.ground > Ground::Folder
+                record.strength.precedence > Precedence::Folder
                     && record.strength < claim.strength
                     && self.claimant(record).is_some()
             })
         };
         let is_own_file =
-            |claim: &Claim| claim.is_wanted && claim.file.kind.is_some() && !is_lost(claim);
-        claims.iter().any(|claim| claim.strength.ground == Ground::Stem && is_lost(claim))
+            |claim: &AnswerClaim| claim.is_wanted && claim.file.kind.is_some() && !is_lost(claim);
+        claims.iter().any(|claim| claim.strength.precedence == Precedence::Stem && is_lost(claim))
             && !claims.iter().any(is_own_file)
     }
 
-    fn refusal(&self, input: &Entry, file: &Located, ground: Ground, rival: &Entry) -> Fault {
+    fn refusal(
+        &self,
+        input: &Entry,
+        file: &Located,
+        precedence: Precedence,
+        rival: &Entry,
+    ) -> CommandError {
         let file = show_path(&file.path()).into_owned();
         let other = show_path(&rival.path);
-        let cause = match ground {
-            Ground::Itself => format!("its answer file {file} is itself an input"),
-            Ground::Folder => format!("its answer file {file} must be a folder for {other}"),
+        let cause = match precedence {
+            Precedence::Itself => format!("its answer file {file} is itself an input"),
+            Precedence::Folder => format!("its answer file {file} must be a folder for {other}"),
             _ => format!("it would share the answer file {file} with {other}"),
         };
         let extension = |entry: &Entry| {
@@ -320,9 +330,9 @@ impl<'a> Owners<'a> {
         };
         let advice = match extension(input).zip(extension(rival)) {
             // No rule can separate two inputs of one name, which meet only in an out-dir.
-            _ if rival.name() == input.name() && ground != Ground::Itself => Advice::ROOT,
+            _ if rival.name() == input.name() && precedence != Precedence::Itself => Advice::ROOT,
             Some((own, other))
-                if ground == Ground::Stem
+                if precedence == Precedence::Stem
                     && self.naming.pairs.is_empty()
                     && !own.eq_ignore_ascii_case(&other) =>
             {
@@ -330,7 +340,7 @@ impl<'a> Owners<'a> {
             }
             _ => Advice::RENAME,
         };
-        Fault::new(Kind::SHARED_ANSWER, cause).in_file(&input.path).with_advice(advice)
+        CommandError::new(Kind::SHARED_ANSWER, cause).in_file(&input.path).with_advice(advice)
     }
 
     /// The claims on a file, the strongest first.
@@ -346,10 +356,10 @@ impl<'a> Owners<'a> {
         if record.claimant == Claimant::Input(index) {
             return Some(&self.inputs[index as usize]);
         }
-        let entry = &self.bystanders[index as usize];
-        let counts = record.strength.ground <= Ground::Pair
+        let entry = &self.unselected_inputs[index as usize];
+        let counts = record.strength.precedence <= Precedence::Pair
             || rules::is_usual_input(self.folders, &self.folders.locate(entry))
-            || !matches!(read::sniff_file(entry), Ok(Holds::NoCase));
+            || !matches!(read::sniff_file(entry), Ok(TextKind::NoCase));
         counts.then_some(entry)
     }
 
@@ -367,12 +377,12 @@ impl<'a> Owners<'a> {
     }
 }
 
-fn record(claim: &Claim, claimant: Claimant) -> Record {
+fn record(claim: &AnswerClaim, claimant: Claimant) -> Record {
     Record { identity: claim.identity, strength: claim.strength, claimant }
 }
 
-fn is_on_an_answer(claim: &Claim) -> bool {
-    claim.strength.ground > Ground::Folder
+fn is_on_an_answer(claim: &AnswerClaim) -> bool {
+    claim.strength.precedence > Precedence::Folder
 }
 
 fn has_same_text(a: &Entry, b: &Entry) -> bool {

@@ -1,6 +1,6 @@
 //! Archives that are not read, called what they are.
 
-use crate::console::report::{Fault, Kind};
+use crate::console::report::{CommandError, Kind};
 use crate::files::archive;
 
 /// Where a magic number stands, what it is, and what it marks.
@@ -16,8 +16,8 @@ const KINDS: [(usize, &[u8], &str); 9] = [
     (0, b"PK\x07\x08", "a part of a split zip"),
 ];
 
-/// If bytes that could not be read as cases are an archive, says so in place of `fault`.
-pub fn explain(fault: Fault, bytes: &[u8]) -> Fault {
+/// If bytes that could not be read as cases are an archive, says so in place of `error`.
+pub fn explain(error: CommandError, bytes: &[u8]) -> CommandError {
     let has = |offset: usize, magic: &[u8]| {
         bytes.get(offset..).is_some_and(|rest| rest.starts_with(magic))
     };
@@ -30,7 +30,7 @@ pub fn explain(fault: Fault, bytes: &[u8]) -> Fault {
         } else if memchr::memmem::find(end, archive::END_MARK).is_some() {
             "it is a split zip or a self-extracting one, which is not read; unpack it first".into()
         } else {
-            return fault;
+            return error;
         };
-    Fault::new(Kind::READ, cause)
+    CommandError::new(Kind::READ, cause)
 }

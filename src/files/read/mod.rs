@@ -15,9 +15,9 @@ use memmap2::{Mmap, MmapOptions};
 use super::archive::Archive;
 use super::volume::Volume;
 use super::{Entry, disk};
-use crate::console::report::{Advice, Fault, Kind, Result};
+use crate::console::report::{Advice, CommandError, Kind, Result};
 use stream::Expect;
-use text::{Holds, check_length};
+use text::{TextKind, check_length};
 
 /// Below this, reading is faster: see `docs/performance.md`.
 const MAP_FROM_BYTES: u64 = 1 << 20;
@@ -65,8 +65,10 @@ pub fn open(entry: &Entry) -> Result<Opened<'_>> {
         Volume::Disk if entry.is_stdin() => Ok(Source::Stdin),
         Volume::Disk => open_on_disk(entry),
     };
-    let opened =
-        Opened { entry, source: source.map_err(|cause| Fault::reading(&entry.path, &cause))? };
+    let opened = Opened {
+        entry,
+        source: source.map_err(|cause| CommandError::reading(&entry.path, &cause))?,
+    };
     let length = if entry.is_stdin() { bytes_left_in_stdin() } else { opened.length() };
     check_length(length.unwrap_or(0)).map_err(|error| error.in_file(&entry.path))?;
     Ok(opened)
@@ -102,7 +104,7 @@ fn read_small(mut file: File) -> io::Result<Source<'static>> {
 }
 
 /// Whether a regular file on disk holds just these bytes.
-pub fn holds_exactly(entry: &Entry, expected: &[u8]) -> bool {
+pub fn contains_exactly(entry: &Entry, expected: &[u8]) -> bool {
     let opened = (entry.is_regular && !entry.is_in_archive()).then(|| open_on_disk(entry));
     matches!(opened, Some(Ok(Source::Small(bytes))) if *bytes == *expected)
 }
@@ -133,7 +135,7 @@ pub fn read_start(entry: &Entry, count: usize) -> io::Result<Vec<u8>> {
 }
 
 /// What the start of a file holds.
-pub fn sniff_file(entry: &Entry) -> io::Result<Holds> {
+pub fn sniff_file(entry: &Entry) -> io::Result<TextKind> {
     Ok(text::sniff(&read_start(entry, SNIFFED_BYTES)?).holds)
 }
 
@@ -188,7 +190,7 @@ impl Opened<'_> {
             Source::Small(bytes) => return Ok(bytes),
             Source::File(file, length, _) => {
                 let bytes = read_file(file, length as usize, may_map, expect);
-                return bytes.map_err(|fault| fault.in_file(path));
+                return bytes.map_err(|error| error.in_file(path));
             }
             Source::Pipe(mut pipe) => stream::read(&mut pipe, expect, stream::unreadable),
             Source::Stdin => stream::read(&mut io::stdin().lock(), expect, stream::unreadable),
@@ -198,7 +200,7 @@ impl Opened<'_> {
                 unpacked.map_err(stream::unreadable).flatten()
             }
         };
-        stream.and_then(Bytes::from_stream).map_err(|fault| fault.in_file(path))
+        stream.and_then(Bytes::from_stream).map_err(|error| error.in_file(path))
     }
 }
 
@@ -210,12 +212,12 @@ fn read_file(mut file: File, length: usize, may_map: bool, expect: Expect) -> Re
         && !stream::is_gzip(&map)
     {
         let bytes = Bytes::Mapped(map, file);
-        if length > stream::MOST_HELD && expect == Expect::Cases {
-            stream::check_whole(&bytes).map_err(|fault| bytes.explain(fault))?;
+        if length > stream::MAX_HELD && expect == Expect::Cases {
+            stream::check_whole(&bytes).map_err(|error| bytes.explain(error))?;
         }
         return Ok(bytes);
     }
-    if length <= stream::MOST_HELD {
+    if length <= stream::MAX_HELD {
         let mut buffer = SPARE.take();
         if buffer.len() <= length {
             buffer = crate::solver::hardware::memory::zeroed_vec(length + 1);
@@ -293,11 +295,11 @@ impl Bytes {
     }
     /// The real cause of an error from reading these bytes. They may be an archive. Or they may be
     /// a mapped file that was cut within its last page, which raises no signal but reads as zeros.
-    pub fn explain(&self, error: Fault) -> Fault {
+    pub fn explain(&self, error: CommandError) -> CommandError {
         if let Bytes::Mapped(map, file) = self
             && file.metadata().is_ok_and(|now| now.len() < map.len() as u64)
         {
-            return Fault::new(Kind::READ, TRUNCATED).with_advice(Advice::WAIT_FOR_FILES);
+            return CommandError::new(Kind::READ, TRUNCATED).with_advice(Advice::WAIT_FOR_FILES);
         }
         foreign::explain(error, self)
     }

@@ -9,12 +9,12 @@ use flate2::read::MultiGzDecoder;
 use tempfile::{SpooledData, SpooledTempFile};
 
 use super::foreign::explain;
-use super::text::{self, Holds, START_BYTES};
-use crate::console::report::{Fault, Kind, Result, show_path};
+use super::text::{self, START_BYTES, TextKind};
+use crate::console::report::{CommandError, Kind, Result, show_path};
 use crate::solver::error::ErrorKind;
 
 /// A stream is kept in memory up to this length.
-pub const MOST_HELD: usize = 32 << 20;
+pub const MAX_HELD: usize = 32 << 20;
 const BLOCK: usize = 1 << 20;
 const LONGEST_LIST: usize = 128 << 20;
 
@@ -36,13 +36,13 @@ pub fn is_gzip(start: &[u8]) -> bool {
 pub fn read(
     source: &mut dyn Read,
     expect: Expect,
-    failed: fn(io::Error) -> Fault,
+    failed: fn(io::Error) -> CommandError,
 ) -> Result<SpooledData> {
     let start = next_block(source, START_BYTES).map_err(failed)?;
     if !is_gzip(&start) {
         return read_rest(start, source, expect, failed);
     }
-    let packed = start.as_slice().chain(source.take(text::MOST_BYTES));
+    let packed = start.as_slice().chain(source.take(text::MAX_BYTES));
     let mut unpacked = MultiGzDecoder::new(packed);
     let start = next_block(&mut unpacked, START_BYTES).map_err(damaged)?;
     read_rest(start, &mut unpacked, expect, damaged)
@@ -52,15 +52,15 @@ fn read_rest(
     start: Vec<u8>,
     source: &mut dyn Read,
     expect: Expect,
-    failed: fn(io::Error) -> Fault,
+    failed: fn(io::Error) -> CommandError,
 ) -> Result<SpooledData> {
     if start.len() < START_BYTES {
         return Ok(SpooledData::InMemory(Cursor::new(start)));
     }
     if expect == Expect::Cases {
-        check_start(&start).map_err(|fault| explain(fault, &start))?;
+        check_start(&start).map_err(|error| explain(error, &start))?;
     }
-    let mut kept = SpooledTempFile::new(MOST_HELD);
+    let mut kept = SpooledTempFile::new(MAX_HELD);
     let mut length = 0;
     let mut block = start;
     while !block.is_empty() {
@@ -70,11 +70,14 @@ fn read_rest(
             Expect::Cases => check_block(&block)?,
             Expect::ValidCase if length > 2 * BLOCK => break,
             Expect::List if length > LONGEST_LIST => {
-                return Err(Fault::new(ErrorKind::TooLarge, "the list is longer than 128 MiB"));
+                return Err(CommandError::new(
+                    ErrorKind::TooLarge,
+                    "the list is longer than 128 MiB",
+                ));
             }
             _ => {}
         }
-        kept.write_all(&block).map_err(cannot_set_aside)?;
+        kept.write_all(&block).map_err(cannot_spool)?;
         block = next_block(source, BLOCK).map_err(failed)?;
     }
     Ok(kept.into_inner())
@@ -91,7 +94,7 @@ fn next_block(source: &mut dyn Read, length: usize) -> io::Result<Vec<u8>> {
 /// Puts a long file through the checks that a stream gets, before a reader copies it.
 pub fn check_whole(bytes: &[u8]) -> Result<()> {
     // A short look settles it for nearly every file, and no other thread can work meanwhile.
-    if text::sniff(&bytes[..bytes.len().min(super::SNIFFED_BYTES)]).holds != Holds::Case {
+    if text::sniff(&bytes[..bytes.len().min(super::SNIFFED_BYTES)]).holds != TextKind::Case {
         check_start(&bytes[..bytes.len().min(START_BYTES)])?;
     }
     bytes.chunks(BLOCK).try_for_each(check_block)
@@ -102,8 +105,8 @@ fn check_start(start: &[u8]) -> Result<()> {
     if let Some(error) = sniffed.refusal {
         return Err(error.into());
     }
-    if sniffed.holds == Holds::NoCase {
-        return Err(Fault::new(ErrorKind::NoCase, "no case begins in its first 256 KiB"));
+    if sniffed.holds == TextKind::NoCase {
+        return Err(CommandError::new(ErrorKind::NoCase, "no case begins in its first 256 KiB"));
     }
     Ok(())
 }
@@ -115,26 +118,26 @@ fn check_block(block: &[u8]) -> Result<()> {
     if block.len() < BLOCK || has_digits() && has_gaps() {
         return Ok(());
     }
-    Err(Fault::new(
+    Err(CommandError::new(
         ErrorKind::NoCase,
         "it is something other than cases: a whole MiB of it is not numbers",
     ))
 }
 
-pub fn unreadable(cause: io::Error) -> Fault {
-    Fault::reading("".as_ref(), &cause)
+pub fn unreadable(cause: io::Error) -> CommandError {
+    CommandError::reading("".as_ref(), &cause)
 }
 
-pub fn damaged(cause: io::Error) -> Fault {
+pub fn damaged(cause: io::Error) -> CommandError {
     if cause.kind() == io::ErrorKind::OutOfMemory {
-        return Fault::out_of_memory();
+        return CommandError::out_of_memory();
     }
-    Fault::new(Kind::READ, format!("the compressed data is cut short or damaged: {cause}"))
+    CommandError::new(Kind::READ, format!("the compressed data is cut short or damaged: {cause}"))
 }
 
-fn cannot_set_aside(cause: io::Error) -> Fault {
+fn cannot_spool(cause: io::Error) -> CommandError {
     let folder = std::env::temp_dir();
-    Fault::new(
+    CommandError::new(
         Kind::WRITE,
         format!("cannot set this long stream aside in {}: {cause}", show_path(&folder)),
     )

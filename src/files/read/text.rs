@@ -1,7 +1,7 @@
 //! What a file's bytes say. This is all that `files` asks of the readers in `parse`.
 
-pub use crate::solver::parse::lenient::{Holds, START_BYTES, numbers_only, sniff, to_utf8};
-pub use crate::solver::parse::{MOST_BYTES, check_length};
+pub use crate::solver::parse::lenient::{START_BYTES, TextKind, numbers_only, sniff, to_utf8};
+pub use crate::solver::parse::{MAX_BYTES, check_length};
 
 /// Whether the bytes are the numbers of cases, and nothing else.
 pub fn is_bare_cases(bytes: &[u8]) -> bool {

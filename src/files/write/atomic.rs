@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use strum::IntoStaticStr;
 
 use super::{access, scratch};
-use crate::console::report::{Advice, Fault, Kind, Notice, Result};
+use crate::console::report::{Advice, CommandError, Kind, Result, Warning};
 use crate::files::disk::{self, openable};
 
 /// What happened to a file, the most noteworthy last. The names are promised.
@@ -26,7 +26,7 @@ pub enum Written {
     New,
     Replaced,
     /// What was there had to stay, for this reason.
-    Kept(Notice),
+    Kept(Warning),
 }
 
 impl Written {
@@ -58,7 +58,7 @@ pub enum Decision {
     ReplaceAndRemove(Vec<PathBuf>),
     /// It says the same, in a form of its own.
     Leave,
-    Keep(Notice),
+    Keep(Warning),
 }
 
 impl Decision {
@@ -73,8 +73,8 @@ impl Decision {
     }
 }
 
-pub fn kept(path: &Path, reason: &str) -> Notice {
-    Notice::about(Kind::KEPT, path, format!("kept: {reason}"))
+pub fn kept(path: &Path, reason: &str) -> Warning {
+    Warning::about(Kind::KEPT, path, format!("kept: {reason}"))
 }
 
 /// What writing comes to. A dry run stops at knowing this.
@@ -108,7 +108,7 @@ pub fn write(path: &Path, bytes: &[u8], decide: impl Fn() -> Result<Decision>) -
             through_temporary(path, bytes, Renaming::Replacing(&others))
         }
     };
-    replaced.map(|()| Written::Replaced).map_err(|cause| Fault::writing(path, &cause))
+    replaced.map(|()| Written::Replaced).map_err(|cause| CommandError::writing(path, &cause))
 }
 
 /// What `write` would give, without changing anything.
@@ -131,19 +131,19 @@ pub fn check_writable(path: &Path) -> Result<()> {
     let Some(folder) = folders.find(|folder| folder.symlink_metadata().is_ok()) else {
         return Ok(());
     };
-    disk::check_writable(folder).map_err(|cause| Fault::writing(path, &cause))
+    disk::check_writable(folder).map_err(|cause| CommandError::writing(path, &cause))
 }
 
 /// Fails if this process could not remove the file.
 pub fn check_removable(path: &Path) -> Result<()> {
     check_writable(path)?;
-    access::check_removable(path).map_err(|cause| Fault::writing(path, &cause))
+    access::check_removable(path).map_err(|cause| CommandError::writing(path, &cause))
 }
 
 /// Fails if this process could not replace the file with one that has the same access.
 pub fn check_replaceable(path: &Path) -> Result<()> {
     check_removable(path)?;
-    access::check_copyable(path).map_err(|cause| Fault::writing(path, &cause))
+    access::check_copyable(path).map_err(|cause| CommandError::writing(path, &cause))
 }
 
 pub fn inspect(path: &Path, bytes: &[u8]) -> Result<Existing> {
@@ -152,14 +152,14 @@ pub fn inspect(path: &Path, bytes: &[u8]) -> Result<Existing> {
         Ok(metadata) if metadata.is_file() => false,
         Ok(_) => {
             let cause = io::Error::other("a directory or special file has this name");
-            return Err(Fault::writing(path, &cause));
+            return Err(CommandError::writing(path, &cause));
         }
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Existing::Absent),
-        Err(cause) => return Err(Fault::writing(path, &cause)),
+        Err(cause) => return Err(CommandError::writing(path, &cause)),
     };
     let same_length = fs::metadata(path)
         .is_ok_and(|target| target.is_file() && target.len() == bytes.len() as u64);
-    Ok(if same_length && holds(path, bytes).map_err(|cause| Fault::reading(path, &cause))? {
+    Ok(if same_length && holds(path, bytes).map_err(|cause| CommandError::reading(path, &cause))? {
         Existing::Same
     } else if is_link {
         Existing::Link
@@ -195,13 +195,13 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
         {
             Ok(false)
         }
-        Err(cause) => Err(Fault::writing(path, &cause)),
+        Err(cause) => Err(CommandError::writing(path, &cause)),
     }
 }
 
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     in_new_folders(path, || through_temporary(path, bytes, Renaming::Replacing(&[])))
-        .map_err(|cause| Fault::writing(path, &cause))
+        .map_err(|cause| CommandError::writing(path, &cause))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -228,7 +228,9 @@ enum Renaming<'a> {
 
 fn through_temporary(path: &Path, bytes: &[u8], renaming: Renaming) -> io::Result<()> {
     let is_replacing = path.exists();
-    let open = |temporary: &Path| disk::patiently(|| create_new(temporary, is_replacing));
+    let open = |temporary: &Path| {
+        disk::retry_while_out_of_descriptors(|| create_new(temporary, is_replacing))
+    };
     let create = || scratch::builder().make_in(folder_of(path), open);
     let (_tracked, mut temporary) = scratch::track(create)?;
     if is_replacing {

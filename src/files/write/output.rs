@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::atomic::{self, Existing};
 use super::undo::Undo;
-use crate::console::report::{Fault, Kind, Result, Sink};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::files::archive::Archive;
 use crate::files::naming::folders::Folders;
 use crate::files::naming::rules;
@@ -87,7 +87,7 @@ impl OutputFile {
             return Err(output.refusal("this run reads it"));
         }
         output.check_format()?;
-        output.check_writable().map_err(|cause| Fault::writing(path, &cause))?;
+        output.check_writable().map_err(|cause| CommandError::writing(path, &cause))?;
         Ok(output)
     }
 
@@ -107,7 +107,7 @@ impl OutputFile {
     }
 
     /// Whether writing it would replace something.
-    fn holds_anything(&self) -> bool {
+    fn contains_anything(&self) -> bool {
         !self.is_written_through() && self.path.metadata().is_ok_and(|metadata| metadata.len() > 0)
     }
 
@@ -121,8 +121,9 @@ impl OutputFile {
         Ok(())
     }
 
-    pub fn refusal(&self, reason: &str) -> Fault {
-        Fault::new(Kind::WRITE, format!("will not be replaced, since {reason}")).in_file(&self.path)
+    pub fn refusal(&self, reason: &str) -> CommandError {
+        CommandError::new(Kind::WRITE, format!("will not be replaced, since {reason}"))
+            .in_file(&self.path)
     }
 
     /// A device, a pipe, or a name for an open descriptor, such as `/dev/stdout`.
@@ -143,7 +144,7 @@ impl OutputFile {
     pub fn at_risk(&self, bytes: &[u8]) -> Option<Entry> {
         let target = self.target();
         let is_lost =
-            self.holds_anything() && atomic::inspect(&target, bytes) != Ok(Existing::Same);
+            self.contains_anything() && atomic::inspect(&target, bytes) != Ok(Existing::Same);
         is_lost.then(|| Entry::named(target))
     }
 
@@ -170,7 +171,7 @@ impl OutputFile {
             return atomic::replace(&self.target(), bytes)
                 .map_err(|error| error.in_file(&self.path));
         };
-        written.map_err(|cause| Fault::writing(&self.path, &cause))
+        written.map_err(|cause| CommandError::writing(&self.path, &cause))
     }
 }
 

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use parking_lot::{Mutex, RwLock};
 
-use crate::console::report::{Fault, Result};
+use crate::console::report::{CommandError, Result};
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// Shared by the threads that are making a temporary which is not yet in `LIVE`.
@@ -66,7 +66,7 @@ impl Directory {
     pub fn new() -> Result<Self> {
         let create = || builder().tempdir();
         let (_tracked, directory) =
-            track(create).map_err(|cause| Fault::writing(&std::env::temp_dir(), &cause))?;
+            track(create).map_err(|cause| CommandError::writing(&std::env::temp_dir(), &cause))?;
         Ok(Directory { directory, _tracked })
     }
 

@@ -20,7 +20,7 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::atomic::{self, Decision, Written};
 use super::{access, scratch};
-use crate::console::report::{Fault, Result, Sink};
+use crate::console::report::{CommandError, Result, Sink};
 use crate::files::Entry;
 use crate::files::disk::{self, openable};
 use crate::files::naming::folders::Folders;
@@ -77,7 +77,7 @@ impl Undo {
         };
         match remove() {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(false),
-            removed => removed.map_err(|cause| Fault::writing(&file.path, &cause)),
+            removed => removed.map_err(|cause| CommandError::writing(&file.path, &cause)),
         }
     }
 
@@ -88,21 +88,21 @@ impl Undo {
         atomic::write(path, bytes, || match self.is_saved(path) {
             Ok(true) => Ok(Decision::ReplaceUnsynced),
             Ok(false) => Ok(Decision::Keep(atomic::kept(path, "it changed during this run"))),
-            Err(cause) => Err(Fault::reading(path, &cause)),
+            Err(cause) => Err(CommandError::reading(path, &cause)),
         })
     }
 
     /// Whether the file's present bytes are the saved ones.
     fn is_saved(&self, path: &Path) -> io::Result<bool> {
-        let bytes = disk::patiently(|| fs::read(path))?;
+        let bytes = disk::retry_while_out_of_descriptors(|| fs::read(path))?;
         Ok(self.hashes.get(path) == Some(&xxh3_128(&bytes)))
     }
 
     /// Returns how many files the zip holds. Only one of them is in memory at a time.
     fn write_zip(&mut self, path: &Path, top: &Path, members: &Members) -> Result<usize> {
-        let cannot_write = |cause: io::Error| Fault::writing(path, &cause);
+        let cannot_write = |cause: io::Error| CommandError::writing(path, &cause);
         let tree = openable(top).metadata().map_err(cannot_write)?;
-        let folder = prepare_folder(top, &tree).map_err(|fault| fault.in_file(path))?;
+        let folder = prepare_folder(top, &tree).map_err(|error| error.in_file(path))?;
         let create = || scratch::builder().tempfile_in(&folder);
         let (_tracked, temporary) = scratch::track(create).map_err(cannot_write)?;
         let mut zip = ZipWriter::new_stream(BufWriter::new(temporary.as_file()));
@@ -111,7 +111,7 @@ impl Undo {
         for (name, spellings) in members {
             let (bytes, metadata) = match read(&spellings[0].path) {
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => continue,
-                read => read.map_err(|cause| Fault::reading(&spellings[0].path, &cause))?,
+                read => read.map_err(|cause| CommandError::reading(&spellings[0].path, &cause))?,
             };
             add_member(&mut zip, name, &bytes, &metadata).map_err(cannot_write)?;
             for file in spellings {
@@ -148,8 +148,8 @@ fn new_zip_name() -> String {
     format!("{time}-{:08x}.zip", Uuid::new_v4().as_fields().0)
 }
 
-fn without_undo(fault: Fault) -> Fault {
-    fault.and("without an undo, the files that it would hold were left alone")
+fn without_undo(error: CommandError) -> CommandError {
+    error.and("without an undo, the files that it would hold were left alone")
 }
 
 fn read(path: &Path) -> io::Result<(Vec<u8>, Metadata)> {

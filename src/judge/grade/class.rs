@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::solutions::{self, companions_of, is_program, read_source};
 use super::work::{self, StudentFiles};
-use crate::console::report::{Fault, Kind, Notice, Result, Sink, listed, show_path};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning, listed, show_path};
 use crate::files::Entry;
 use crate::files::disk::{FileKind, openable};
 use crate::files::find::order::compare_paths;
@@ -75,27 +75,29 @@ pub fn read_class(
                 Ok(())
             }
             Given::File(file) => {
-                file.volume.check_exists(path).map_err(|cause| Fault::reading(path, &cause))?;
+                file.volume
+                    .check_exists(path)
+                    .map_err(|cause| CommandError::reading(path, &cause))?;
                 reader.loose.push(file);
                 Ok(())
             }
         });
-        if let Err(fault) = outcome {
-            sink.error(&fault);
+        if let Err(error) = outcome {
+            sink.error(&error);
         }
     }
     reader.add_loose_files();
     let ClassReader { mut submissions, unused, left_out, .. } = reader;
-    let notices = [
-        Notice::passed_over(Kind::NOT_A_SOURCE, "file", "that no solution uses", unused),
-        Notice::passed_over(Kind::LEFT_OUT, "path", "that a tool made", left_out),
+    let warnings = [
+        Warning::skipped(Kind::NOT_A_SOURCE, "file", "that no solution uses", unused),
+        Warning::skipped(Kind::LEFT_OUT, "path", "that a tool made", left_out),
     ];
-    for notice in notices.iter().flatten() {
-        sink.warning(notice);
+    for warning in warnings.iter().flatten() {
+        sink.warning(warning);
     }
     if submissions.is_empty() {
         let cause = format!("no source file was given; one ends in {}", languages::extensions());
-        return Err(Fault::usage(cause));
+        return Err(CommandError::usage(cause));
     }
     keep_each_once(&mut submissions, &Folders::default(), |submission| &submission.entry);
     submissions.sort_by(|a, b| compare_paths(&a.entry.path, &b.entry.path));
@@ -180,8 +182,8 @@ impl ClassReader<'_> {
             inside.extend(work::children(wrapper, self.patterns).ok()?);
         }
         let is_student = |child: &&Child| may_be_work(child) && !work::is_made_by_a_tool(&child.0);
-        let holds_several = inside.iter().filter(is_student).count() > 1;
-        (holds_several || self.wrapped_class(&inside).is_some()).then_some(inside)
+        let contains_several = inside.iter().filter(is_student).count() > 1;
+        (contains_several || self.wrapped_class(&inside).is_some()).then_some(inside)
     }
 
     fn add_student(&mut self, work: Entry, is_folder: bool) {
@@ -193,9 +195,9 @@ impl ClassReader<'_> {
             let source = Err(solutions::why_nothing(&work, &files));
             return self.submissions.push(Submission { remark, ..Submission::new(work, source) });
         }
-        for Fault { path, cause: error, .. } in &files.troubles {
+        for CommandError { path, cause: error, .. } in &files.errors {
             let path = path.as_deref().unwrap_or(&work.path);
-            self.sink.warning(&Notice::about(Kind::UNREADABLE, path, error));
+            self.sink.warning(&Warning::about(Kind::UNREADABLE, path, error));
         }
         let used = companions_of(solutions.iter());
         self.unused.extend(files.others.into_iter().filter(|path| !used.contains(path)));
@@ -225,8 +227,8 @@ impl ClassReader<'_> {
                     source.companions.retain(|file| !file.is_program && is_beside(&file.place));
                     sources.push(source);
                 }
-                Err(fault) => {
-                    self.submissions.push(Submission::new(entry, Err(fault.cause.to_string())))
+                Err(error) => {
+                    self.submissions.push(Submission::new(entry, Err(error.cause.to_string())))
                 }
             }
         }
@@ -241,7 +243,7 @@ impl ClassReader<'_> {
             let files = counted(others.len(), "file");
             let message = format!("passed over {files} in no known language: {names}");
             self.sink
-                .warning(&Notice { paths: others, ..Notice::new(Kind::NOT_A_SOURCE, message) });
+                .warning(&Warning { paths: others, ..Warning::new(Kind::NOT_A_SOURCE, message) });
         }
     }
 }

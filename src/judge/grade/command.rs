@@ -9,9 +9,9 @@ use super::feedback::Feedback;
 use super::print::{print_grade, print_heading};
 use super::{Grader, read_tests, sheet, which_are_public};
 use crate::console::Console;
-use crate::console::flags::{Threads, output_path};
+use crate::console::flags::{ThreadFlags, output_path};
 use crate::console::report::{Counts, Result};
-use crate::files::flags::{Picking, expanded};
+use crate::files::flags::{FilterFlags, expanded};
 use crate::files::write::output::OutputFile;
 use crate::judge::flags::SolutionFlags;
 use crate::runner::toolchain_check::{Confinement, try_toolchains};
@@ -39,7 +39,7 @@ pub struct GradeCommand {
     #[arg(long, value_name = "PATH")]
     tests: Vec<PathBuf>,
     #[command(flatten)]
-    picking: Picking,
+    filters: FilterFlags,
     /// Also write the table as CSV, for Excel
     #[arg(long, value_name = "FILE", value_parser = output_path())]
     csv: Option<PathBuf>,
@@ -52,13 +52,13 @@ pub struct GradeCommand {
     #[command(flatten)]
     allowed: SolutionFlags,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadFlags,
 }
 
 impl GradeCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
-        let (tests, problem) = read_tests(&self.picking.selection(&self.tests), console)?;
+        let (tests, problem) = read_tests(&self.filters.selection(&self.tests), console)?;
         if console.has_failed() {
             console.closing_line(
                 0,
@@ -67,7 +67,7 @@ impl GradeCommand {
             );
             return Ok(());
         }
-        let patterns = self.picking.patterns()?;
+        let patterns = self.filters.patterns()?;
         let solutions = read_class(&expanded(&self.paths), &patterns, console)?;
         patterns.report_unmatched(console)?;
         let csv =

@@ -19,8 +19,8 @@ use crate::solver::case::Case;
 /// No seed that a teacher would type, so that fresh cases are not the teacher's own.
 const SEED: u64 = 0x9e37_79b9_7f4a_7c15;
 /// A program that fails on every case is shown one, however little time there is.
-const FEWEST_TRIES: usize = 3;
-const MOST_TRIES: usize = 600;
+const MIN_TRIES: usize = 3;
+const MAX_TRIES: usize = 600;
 
 pub struct Example {
     pub failure: Failure,
@@ -47,8 +47,8 @@ impl Search<'_> {
     pub fn fresh_failure(&self) -> Option<Failure> {
         let recipes = recipes(self.judge.case_limits);
         let started = Instant::now();
-        for (recipe, number) in recipes.iter().cycle().zip(1..=MOST_TRIES) {
-            if number > FEWEST_TRIES && started.elapsed() > self.time {
+        for (recipe, number) in recipes.iter().cycle().zip(1..=MAX_TRIES) {
+            if number > MIN_TRIES && started.elapsed() > self.time {
                 break;
             }
             let case = recipe.case(SEED, number as u64).ok()?;

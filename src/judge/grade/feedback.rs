@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use super::class::Submission;
 use super::example::Example;
 use super::{FailedTest, Grade};
-use crate::console::report::{Fault, Result, Sink, show_path};
+use crate::console::report::{CommandError, Result, Sink, show_path};
 use crate::files::Entry;
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::files::write::undo::Undo;
@@ -26,7 +26,7 @@ pub struct Feedback<'a> {
 
 impl<'a> Feedback<'a> {
     pub fn new(folder: &'a Path, submissions: &[Submission]) -> Result<Self> {
-        std::fs::create_dir_all(folder).map_err(|cause| Fault::writing(folder, &cause))?;
+        std::fs::create_dir_all(folder).map_err(|cause| CommandError::writing(folder, &cause))?;
         let names: HashSet<&Path> =
             submissions.iter().map(|submission| submission.entry.below_root()).collect();
         Ok(Feedback { folder, needs_whole_paths: names.len() < submissions.len() })
@@ -71,14 +71,14 @@ impl<'a> Feedback<'a> {
                         .extend(file.at_risk(text.as_bytes()).map(|old| old.below(self.folder)));
                     reports.push((file, text));
                 }
-                Err(fault) => sink.error(&fault),
+                Err(error) => sink.error(&error),
             }
         }
         let undo = Undo::save(replaced.iter().chain(&outdated), sink)?;
         let removals = outdated.iter().map(|file| undo.remove(file).map(drop));
         let writes = reports.iter().map(|(file, text)| file.write(text.as_bytes()));
-        for fault in removals.chain(writes).filter_map(Result::err) {
-            sink.error(&fault);
+        for error in removals.chain(writes).filter_map(Result::err) {
+            sink.error(&error);
         }
         Ok(())
     }

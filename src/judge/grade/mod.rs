@@ -37,7 +37,7 @@ use example::{Example, Search};
 /// A solution that runs out of time on this many small tests before it passes any never ends.
 /// Waiting for it on every other test would take minutes.
 const HANGS_TO_GIVE_UP: usize = 3;
-const MOST_SHARKS_IN_A_SMALL_TEST: usize = 10;
+const MAX_SHARKS_IN_A_SMALL_TEST: usize = 10;
 
 pub struct Grade {
     /// `None` where there is no solution.
@@ -251,7 +251,7 @@ impl Grader<'_> {
             }
             hangs += usize::from(
                 outcome.verdict == Verdict::TimeLimit
-                    && test.case.sharks().len() <= MOST_SHARKS_IN_A_SMALL_TEST,
+                    && test.case.sharks().len() <= MAX_SHARKS_IN_A_SMALL_TEST,
             );
             if hangs == HANGS_TO_GIVE_UP && grade.passed == 0 {
                 break;

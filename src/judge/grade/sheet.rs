@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::Grade;
 use super::class::Submission;
 use crate::console::cells::{BOM, or_blank, spreadsheet, write_csv_row};
-use crate::console::report::{Advice, Fault, Result, listed, path_text};
+use crate::console::report::{Advice, CommandError, Result, listed, path_text};
 use crate::files::read::{self, text};
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::runner::languages::is_source;
@@ -74,7 +74,7 @@ pub fn check_nothing_is_lost(file: &OutputFile, graded: &[&Submission]) -> Resul
     let mut reader = csv::ReaderBuilder::new();
     let mut rows: Vec<Vec<String>> = Vec::new();
     for record in reader.has_headers(false).flexible(true).from_reader(&*bytes).byte_records() {
-        let record = record.map_err(|cause| Fault::reading(&old.path, &cause.into()))?;
+        let record = record.map_err(|cause| CommandError::reading(&old.path, &cause.into()))?;
         rows.push(record.iter().map(|cell| String::from_utf8_lossy(cell).into_owned()).collect());
     }
     let Some((headings, rows)) = rows.split_first() else { return Ok(()) };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::work::{FoundSource, StudentFiles};
-use crate::console::report::{Fault, Result, listed, show_path};
+use crate::console::report::{CommandError, Result, listed, show_path};
 use crate::files::Entry;
 use crate::runner::languages::{Language, Runtime};
 use crate::runner::source::Source;
@@ -12,7 +12,7 @@ use crate::runner::syntax;
 use crate::solver::error::ErrorKind;
 
 /// How much source text one student's solutions may come to.
-const MOST_STUDENT_BYTES: usize = 64 << 20;
+const MAX_STUDENT_BYTES: usize = 64 << 20;
 pub const NOT_REGULAR: &str = "it is a link or a special file, and only regular files are read";
 
 /// A source that was read, and the folder or zip within which it may use other files.
@@ -54,11 +54,11 @@ fn read_candidates(work: &Entry, files: &mut StudentFiles) -> Vec<Candidate> {
                 bytes += source.companions.iter().map(|file| file.text.len()).sum::<usize>();
                 candidates.push(Candidate { source, top });
             }
-            Err(fault) => files.troubles.push(fault),
+            Err(error) => files.errors.push(error),
         }
-        if bytes > MOST_STUDENT_BYTES {
-            let cause = format!("only {} MB of sources are read", MOST_STUDENT_BYTES >> 20);
-            files.troubles.push(Fault::new(ErrorKind::TooLarge, cause).in_file(&work.path));
+        if bytes > MAX_STUDENT_BYTES {
+            let cause = format!("only {} MB of sources are read", MAX_STUDENT_BYTES >> 20);
+            files.errors.push(CommandError::new(ErrorKind::TooLarge, cause).in_file(&work.path));
             break;
         }
     }
@@ -75,7 +75,8 @@ fn may_use_unnamed(program: &Source, part: &Source) -> bool {
 }
 
 pub fn read_source(entry: Entry, top: &Path) -> Result<Source> {
-    let language = Language::of(&entry.path).ok_or(Fault::usage("it is in no known language"))?;
+    let language =
+        Language::of(&entry.path).ok_or(CommandError::usage("it is in no known language"))?;
     Source::read(entry, language, top)
 }
 
@@ -99,11 +100,11 @@ pub fn remark_on_links(work: &Entry, files: &StudentFiles) -> Option<String> {
 
 pub fn why_nothing(work: &Entry, files: &StudentFiles) -> String {
     let found = [&files.others[..], &files.left_out].concat();
-    match files.troubles.first() {
-        Some(Fault { path: Some(path), cause: error, .. }) if *path != work.path => {
+    match files.errors.first() {
+        Some(CommandError { path: Some(path), cause: error, .. }) if *path != work.path => {
             format!("{}: {error}", within(work, path))
         }
-        Some(fault) => fault.cause.to_string(),
+        Some(error) => error.cause.to_string(),
         None if !found.is_empty() => {
             let names = listed(found.iter().map(|path| within(work, path)), 3);
             format!("no source in a known language, only {names}")

@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::console::report::{Fault, Kind, Result};
+use crate::console::report::{CommandError, Kind, Result};
 use crate::files::Entry;
 use crate::files::archive::{ARCHIVE_EXTENSIONS, Archive};
 use crate::files::disk::FileKind;
@@ -15,7 +15,7 @@ use crate::runner::languages::{has_extension, is_source};
 
 /// How many zips deep a student's work may lie, and how much those zips may come to in all.
 const DEEPEST_ZIP: usize = 3;
-const MOST_ZIP_BYTES: u64 = 256 << 20;
+const MAX_ZIP_BYTES: u64 = 256 << 20;
 
 /// A folder that holds one of these, and nothing of a student's own, was made by a tool.
 const TOOL_MARKS: [&str; 4] = ["pyvenv.cfg", "conda-meta", "CMakeCache.txt", "CACHEDIR.TAG"];
@@ -38,7 +38,7 @@ pub struct StudentFiles {
     /// Links and the like. A link could lead to anyone's files, so none is followed.
     pub irregular: Vec<PathBuf>,
     /// What could not be opened.
-    pub troubles: Vec<Fault>,
+    pub errors: Vec<CommandError>,
     zip_bytes: u64,
 }
 
@@ -46,7 +46,7 @@ pub struct StudentFiles {
 pub fn children(folder: &Entry, patterns: &Patterns) -> Result<Vec<(Entry, FileKind)>> {
     let listed = folder.volume.children(&folder.path);
     let mut children = Vec::new();
-    for (path, kind) in listed.map_err(|cause| Fault::reading(&folder.path, &cause))? {
+    for (path, kind) in listed.map_err(|cause| CommandError::reading(&folder.path, &cause))? {
         let entry = Entry { depth: folder.depth + 1, ..Entry::on(folder.volume.clone(), path) };
         if !patterns.exclude(&entry) {
             children.push((entry, kind));
@@ -80,7 +80,7 @@ impl StudentFiles {
         } else {
             files.open_zip(work, 1, patterns)
         };
-        files.troubles.extend(walked.err());
+        files.errors.extend(walked.err());
         let is_built = |source: &FoundSource| {
             let within = source.entry.folder().strip_prefix(&work.path).unwrap_or("".as_ref());
             within.iter().any(|name| BUILD_FOLDERS.iter().any(|known| name == *known))
@@ -109,13 +109,13 @@ impl StudentFiles {
             } else {
                 self.others.push(entry.path);
             }
-            self.troubles.extend(outcome.err());
+            self.errors.extend(outcome.err());
         }
         Ok(())
     }
 
     fn open_zip(&mut self, zip: &Entry, zips: usize, patterns: &Patterns) -> Result<()> {
-        let refuse = |cause: String| Err(Fault::new(Kind::READ, cause).in_file(&zip.path));
+        let refuse = |cause: String| Err(CommandError::new(Kind::READ, cause).in_file(&zip.path));
         if !has_extension(&zip.path, &["zip"]) {
             return refuse("only zip archives are opened".into());
         }
@@ -126,7 +126,7 @@ impl StudentFiles {
             Volume::Disk => Archive::open(&zip.path)?,
             Volume::Archive(outer) => {
                 let copy = self.copy_out(outer, &zip.path);
-                let file = copy.map_err(|cause| Fault::reading(&zip.path, &cause))?;
+                let file = copy.map_err(|cause| CommandError::reading(&zip.path, &cause))?;
                 Archive::open_file(file, &zip.path)?
             }
         };
@@ -136,12 +136,12 @@ impl StudentFiles {
 
     fn copy_out(&mut self, outer: &Archive, member: &Path) -> io::Result<std::fs::File> {
         let mut file = tempfile::tempfile()?;
-        let room = MOST_ZIP_BYTES.saturating_sub(self.zip_bytes);
+        let room = MAX_ZIP_BYTES.saturating_sub(self.zip_bytes);
         self.zip_bytes +=
             outer.read(member, |bytes| io::copy(&mut bytes.take(room), &mut file))??;
-        if self.zip_bytes >= MOST_ZIP_BYTES {
-            let most = MOST_ZIP_BYTES >> 20;
-            return Err(io::Error::other(format!("a student's zips may come to {most} MB")));
+        if self.zip_bytes >= MAX_ZIP_BYTES {
+            let max = MAX_ZIP_BYTES >> 20;
+            return Err(io::Error::other(format!("a student's zips may come to {max} MB")));
         }
         file.rewind().map(|()| file)
     }

@@ -4,12 +4,12 @@ use clap::Args;
 
 use super::Audit;
 use super::print::{print_coverage, print_finding, print_pick};
-use crate::batch::flags::Mapping;
+use crate::batch::flags::MappingFlags;
 use crate::batch::solving::Solver;
 use crate::console::Console;
-use crate::console::flags::Threads;
-use crate::console::report::{Fault, Result};
-use crate::files::flags::Inputs;
+use crate::console::flags::ThreadFlags;
+use crate::console::report::{CommandError, Result};
+use crate::files::flags::InputFlags;
 use crate::problem::{find_inputs, limits_of};
 use crate::solver::escape::counted;
 
@@ -25,21 +25,21 @@ Examples:
   fishking audit tests --pick | fishking export --files-from - --judge dmoj -o fishing.zip")]
 pub struct AuditCommand {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
     /// Print the paths of a few tests that expose all that the whole set does
     #[arg(long)]
     pick: bool,
     #[command(flatten)]
-    mapping: Mapping,
+    mapping: MappingFlags,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadFlags,
 }
 
 impl AuditCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
         if self.inputs.is_empty() {
-            return Err(Fault::usage("audit needs files, directories or zips of tests"));
+            return Err(CommandError::usage("audit needs files, directories or zips of tests"));
         }
         let (inputs, problem) = find_inputs(&self.inputs.selection()?, console)?;
         let solver = Solver { limits: limits_of(problem.as_ref()), ..self.mapping.solver() };

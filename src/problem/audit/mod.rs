@@ -16,7 +16,7 @@ use crate::batch::solving::Solver;
 use crate::batch::task::Task;
 use crate::batch::test_set::{self, Test};
 use crate::batch::warnings::warn_of_skipped;
-use crate::console::report::{Advice, Kind, Notice, Result, Silent, Sink};
+use crate::console::report::{Advice, Kind, Result, Silent, Sink, Warning};
 use crate::files::Entry;
 use crate::generate::suite;
 use crate::solver::escape::counted;
@@ -94,11 +94,11 @@ impl<'a> Audit<'a> {
             ControlFlow::Continue(())
         });
         if let Some(first) = first_unusable {
-            let notice = Notice::new(
+            let warning = Warning::new(
                 Kind::BEYOND_STATEMENT,
                 format!("passed over {} outside the statement's limits", counted(unusable, "case")),
             );
-            sink.warning(&notice.with_advice(Advice::validate(&inputs[first].path)));
+            sink.warning(&warning.with_advice(Advice::validate(&inputs[first].path)));
         }
         let first_catchers = earliest
             .into_iter()
@@ -144,9 +144,9 @@ impl<'a> Audit<'a> {
                 Some(Group::Subtask(index)) if problem.needs_of(group).contains(&index) => true,
                 own => own == Some(group),
             };
-            let guards: Vec<Test> = tests.iter().filter(is_guard).cloned().collect();
+            let required: Vec<Test> = tests.iter().filter(is_guard).cloned().collect();
             let limits = problem.limits_in(group);
-            let unexposed = test_generation::unexposed(&limits, &guards);
+            let unexposed = test_generation::unexposed(&limits, &required);
             let witnesses = test_generation::witnesses(limits, &unexposed, &self.suite, &taken);
             Coverage {
                 group: problem.name_of(group),

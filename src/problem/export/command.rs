@@ -8,11 +8,11 @@ use clap::Args;
 use super::layouts::{JudgeLayout, LAYOUTS};
 use super::package::Package;
 use super::{pack, print, read_tests, solution_check};
-use crate::batch::flags::Mapping;
+use crate::batch::flags::MappingFlags;
 use crate::console::Console;
-use crate::console::flags::{RARE, Threads, one_of, output_path, seconds};
-use crate::console::report::{Fault, Kind, Result, show_path};
-use crate::files::flags::Inputs;
+use crate::console::flags::{RARE, ThreadFlags, one_of, output_path, seconds};
+use crate::console::report::{CommandError, Kind, Result, show_path};
+use crate::files::flags::InputFlags;
 use crate::files::print::print_file_json;
 use crate::files::write::output::{OutputFile, OutputKind};
 use crate::problem::Group;
@@ -35,7 +35,7 @@ Examples:
   fishking export tests --judge dmoj -o fishing.zip")]
 pub struct ExportCommand {
     #[command(flatten)]
-    inputs: Inputs,
+    inputs: InputFlags,
     /// Whose layout to use
     #[arg(long, value_name = "NAME", value_parser = one_of(&LAYOUTS, |layout| layout.name))]
     #[arg(required_unless_present = "preview")]
@@ -63,16 +63,16 @@ pub struct ExportCommand {
     #[arg(help_heading = RARE, hide_short_help = true)]
     sandbox: Confinement,
     #[command(flatten)]
-    mapping: Mapping,
+    mapping: MappingFlags,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadFlags,
 }
 
 impl ExportCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
         if self.inputs.is_empty() {
-            return Err(Fault::usage(
+            return Err(CommandError::usage(
                 "export needs a problem's folder, or cases; `fishking init DIR` makes one",
             ));
         }
@@ -85,12 +85,12 @@ impl ExportCommand {
         let mut gate = Gate::new(console, allowed.collect());
         let (mut found, problem) = gate.find(&selection)?;
         if problem.is_none() && self.preview.is_some() {
-            return Err(Fault::usage(
+            return Err(CommandError::usage(
                 "--preview needs a problem's folder; `fishking init` makes one",
             ));
         }
         if problem.is_none() && self.output.is_none() {
-            return Err(Fault::usage("name the archive with --output FILE.zip"));
+            return Err(CommandError::usage("name the archive with --output FILE.zip"));
         }
         if let (Some(problem), None) = (&problem, self.judge) {
             found

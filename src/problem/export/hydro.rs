@@ -5,14 +5,14 @@ use serde_json::json;
 use super::package::Package;
 use super::packing::Packing;
 use super::sites::{listed_cases, listed_needs};
-use crate::console::report::{Advice, Kind, Notice, Result};
+use crate::console::report::{Advice, Kind, Result, Warning};
 use crate::problem::statement::{Samples, Scoring, markup};
 
-const MOST_TESTS: f64 = 100.0;
-const MOST_SUMMED_SECONDS: f64 = 60.0;
-const MOST_FILES: f64 = 99.0;
-const MOST_MEGABYTES_OF_FILES: f64 = 256.0;
-const MOST_MEGABYTES_OF_MEMORY: f64 = 512.0;
+const MAX_TESTS: f64 = 100.0;
+const MAX_SUMMED_SECONDS: f64 = 60.0;
+const MAX_FILES: f64 = 99.0;
+const MAX_MEGABYTES_OF_FILES: f64 = 256.0;
+const MAX_MEGABYTES_OF_MEMORY: f64 = 512.0;
 /// What it multiplies the time limit by for these languages, before it applies its cap on the sum.
 const SLOW_RATE: f64 = 2.0;
 const SLOW_LANGUAGES: [&str; 3] = ["java", "kt", "kt.jvm"];
@@ -64,13 +64,13 @@ fn add_statements(packing: &mut Packing) {
     for statement in &package.statements.by_language {
         let markdown = package.markdown(statement, Samples::Marked, Scoring::SubtasksWithNeeds);
         let markdown = markup::relink(&markdown, |address, _| {
-            let scheme = if package.statements.picture(address).is_some() { "file://" } else { "" };
+            let scheme = if package.statements.image(address).is_some() { "file://" } else { "" };
             Some(format!("{scheme}{address}"))
         });
         packing.add(format!("problem_{}.md", statement.language.replace('-', "_")), markdown);
     }
-    for picture in &package.statements.pictures {
-        packing.add(format!("additional_file/{}", picture.name), picture.bytes.as_slice());
+    for image in &package.statements.images {
+        packing.add(format!("additional_file/{}", image.name), image.bytes.as_slice());
     }
 }
 
@@ -79,7 +79,7 @@ fn add_statements(packing: &mut Packing) {
 pub fn java_time_factor(package: &Package) -> f64 {
     let summed_seconds = package.tests.len() as f64 * package.settings.time_limit.as_secs_f64();
     // The judge adds the products up in floating point, so only eighths may reach the cap exactly.
-    let rate = (8.0 * MOST_SUMMED_SECONDS / summed_seconds).floor() / 8.0;
+    let rate = (8.0 * MAX_SUMMED_SECONDS / summed_seconds).floor() / 8.0;
     if (1.0..SLOW_RATE).contains(&rate) { rate } else { SLOW_RATE }
 }
 
@@ -91,23 +91,23 @@ fn fit_caps(packing: &mut Packing) -> Option<f64> {
         let message = format!(
             "by default hydro takes at most {cap} {what}, and this archive has {amount:.0}"
         );
-        (amount > cap).then(|| Notice::new(Kind::JUDGE_LIMIT, message))
+        (amount > cap).then(|| Warning::new(Kind::JUDGE_LIMIT, message))
     };
     let tests = package.tests.len() as f64;
-    let files = 2.0 * tests + 1.0 + package.statements.pictures.len() as f64;
+    let files = 2.0 * tests + 1.0 + package.statements.images.len() as f64;
     let bytes: usize = package.tests.iter().map(|secret| secret.test.case.to_bytes().len()).sum();
     let memory = package.settings.memory_limit_mb as f64;
     let summed_seconds = tests * package.settings.time_limit.as_secs_f64();
-    let too_long = past(summed_seconds, MOST_SUMMED_SECONDS, "seconds of summed time limits");
-    let notices = [
-        past(tests, MOST_TESTS, "tests"),
-        too_long.map(|notice| notice.with_advice(Advice::SHORTER_TIME_LIMIT)),
-        past(files, MOST_FILES, "files from a user who is not an admin"),
-        past((bytes >> 20) as f64, MOST_MEGABYTES_OF_FILES, "MB of tests, which `sharks` limits"),
-        past(memory, MOST_MEGABYTES_OF_MEMORY, "MB as a `memory_limit`"),
+    let too_long = past(summed_seconds, MAX_SUMMED_SECONDS, "seconds of summed time limits");
+    let warnings = [
+        past(tests, MAX_TESTS, "tests"),
+        too_long.map(|warning| warning.with_advice(Advice::SHORTER_TIME_LIMIT)),
+        past(files, MAX_FILES, "files from a user who is not an admin"),
+        past((bytes >> 20) as f64, MAX_MEGABYTES_OF_FILES, "MB of tests, which `sharks` limits"),
+        past(memory, MAX_MEGABYTES_OF_MEMORY, "MB as a `memory_limit`"),
     ];
-    for notice in notices.iter().flatten() {
-        packing.sink.warning(notice);
+    for warning in warnings.iter().flatten() {
+        packing.sink.warning(warning);
     }
     let rate = java_time_factor(package);
     if rate == SLOW_RATE {
@@ -115,7 +115,7 @@ fn fit_caps(packing: &mut Packing) -> Option<f64> {
     }
     packing.note(format!(
         "Java and Kotlin get {rate} times the time limit, since the usual {SLOW_RATE} would pass \
-         the cap of {MOST_SUMMED_SECONDS} s on all tests together"
+         the cap of {MAX_SUMMED_SECONDS} s on all tests together"
     ));
     Some(rate)
 }

@@ -17,7 +17,7 @@ pub fn pack_in_markdown(packing: &mut Packing) -> Result<()> {
     for statement in &package.statements.by_language {
         let language = &statement.language;
         let markdown = package.markdown(statement, Samples::Omitted, Scoring::SubtasksWithNeeds);
-        let markdown = packing.add_pictures(language, &markdown, "statement/", Some(".svg"));
+        let markdown = packing.add_images(language, &markdown, "statement/", Some(".svg"));
         packing.add(format!("statement/problem.{language}.md"), markdown);
         titles.insert(language.clone(), settings.title(language).into());
     }
@@ -90,11 +90,11 @@ pub fn pack_legacy(packing: &mut Packing) -> Result<()> {
 /// Every group is judged whatever became of the others, and the samples give no points.
 fn add_legacy_scoring(packing: &mut Packing) -> Result<()> {
     let settings = &packing.package.settings;
-    let mut add = |folder: &str, on_reject: &str, score: u32, most: u32, flags: &str| {
+    let mut add = |folder: &str, on_reject: &str, score: u32, max: u32, flags: &str| {
         let group = json!({
             "on_reject": on_reject,
             "accept_score": score,
-            "range": format!("0 {most}"),
+            "range": format!("0 {max}"),
             "grader_flags": flags,
         });
         packing.add_yaml(format!("{folder}/testdata.yaml"), group)
@@ -115,7 +115,7 @@ pub fn pack_for_domjudge(packing: &mut Packing) -> Result<()> {
     packing.add_yaml("problem.yaml", common_config(&package.settings, json!(package.title())))?;
     let seconds = package.settings.time_limit.as_secs_f64();
     packing.add("domjudge-problem.ini", format!("timelimit={seconds:?}\n"));
-    packing.refuse_web_pictures(&package.statements.by_language);
+    packing.refuse_web_images(&package.statements.by_language);
     packing.add("problem.html", package.page(Scoring::PassOrFail));
     if let Some(pdf) = &package.statements.pdf {
         packing.add("problem.pdf", pdf.as_slice());
@@ -209,7 +209,7 @@ fn add_tex(packing: &mut Packing, folder: &str, scoring: Scoring) -> String {
         &settings.name
     });
     let markdown = english.filled(&settings, &package.samples, Samples::Omitted, scoring);
-    let markdown = packing.add_pictures("en", &markdown, &format!("{folder}/"), None);
+    let markdown = packing.add_images("en", &markdown, &format!("{folder}/"), None);
     if let Some(loss) = tex::first_loss(&markdown) {
         packing.refuse("en", &loss, "write it in a way that LaTeX with amsmath can set");
     }

@@ -87,13 +87,13 @@ impl JudgeLayout {
     }
 
     /// Whether an archive of bare tests does.
-    pub fn holds_time_limit(&self) -> bool {
+    pub fn stores_time_limit(&self) -> bool {
         use Platform::{Bapctools, Cms, DomJudge, Hydro, Kattis};
         matches!(self.platform, Kattis | Bapctools | DomJudge | Hydro | Cms)
     }
 
     /// The most that its form for a problem takes.
-    pub fn most_megabytes(&self) -> Option<u64> {
+    pub fn max_megabytes(&self) -> Option<u64> {
         matches!(self.platform, Platform::Dmoj | Platform::Qduoj).then_some(1024)
     }
 

@@ -23,7 +23,7 @@ use crate::batch::task::Task;
 use crate::batch::test_set::{Test, take_tests};
 use crate::batch::warnings::InputWarnings;
 use crate::batch::{answer_file, jobs};
-use crate::console::report::{Fault, Kind, Notice, Result, Sink, shell_word};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning, shell_word};
 use crate::files::find::Found;
 use crate::files::naming::candidates::Naming;
 use crate::files::naming::owners::Owners;
@@ -51,10 +51,10 @@ pub fn read_tests(
             if let Some(problem) = problem {
                 problem
                     .check_limits(path, case)
-                    .map_err(|fault| fault.with_advice(problem.advice_for(path)))?;
+                    .map_err(|error| error.with_advice(problem.advice_for(path)))?;
             } else if let Some(breach) = case.beyond(&STATEMENT) {
                 let cause = format!("case {number} is outside the statement's limits: {breach}");
-                return Err(Fault::new(breach.kind(), cause).in_file(path));
+                return Err(CommandError::new(breach.kind(), cause).in_file(path));
             }
         }
         Ok((tests, answer_file::stale(&owners.targets[index], &solved.answers), solved))
@@ -77,7 +77,7 @@ pub fn read_tests(
                     answer_file::first_few(solved.answers.text()),
                     shell_word(&inputs[index].path)
                 );
-                sink.error(&Fault::new(Kind::STALE_ANSWER, cause).in_file(&file.path));
+                sink.error(&CommandError::new(Kind::STALE_ANSWER, cause).in_file(&file.path));
             }
             all.extend(tests);
             ControlFlow::Continue(())
@@ -97,7 +97,7 @@ pub fn pack<'a>(
     if !zip.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         let message =
             "this will be a zip archive, whatever its name; a judge will expect it to end in .zip";
-        sink.warning(&Notice::about(Kind::ARCHIVE_NAME, zip, message));
+        sink.warning(&Warning::about(Kind::ARCHIVE_NAME, zip, message));
     }
     let mut packing = Packing::new(package, layout, sink);
     match layout.platform {
@@ -118,7 +118,7 @@ pub fn pack<'a>(
             "the package's folder is `{name}`, which may hold only a-z and 0-9; name the zip \
              {name}.zip to match"
         );
-        sink.warning(&Notice::new(Kind::ARCHIVE_NAME, message));
+        sink.warning(&Warning::new(Kind::ARCHIVE_NAME, message));
     }
     Ok(packing)
 }

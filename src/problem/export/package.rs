@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::layouts::{JudgeLayout, Platform};
 use crate::batch::fingerprint::Fingerprint;
 use crate::batch::test_set::{self, Test};
-use crate::console::report::{Fault, Kind, Notice, Result, Sink};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
 use crate::problem::review::solutions;
 use crate::problem::settings::ProblemSettings;
 use crate::problem::statement::{Samples, Scoring, Statement, Statements};
@@ -59,15 +59,15 @@ impl Package {
     ) -> Result<Self> {
         let mut settings = problem.settings.clone();
         settings.time_limit = time_limit.unwrap_or(settings.time_limit);
-        if let Some(most) = layout.and_then(JudgeLayout::most_megabytes)
-            && settings.memory_limit_mb > most
+        if let Some(max) = layout.and_then(JudgeLayout::max_megabytes)
+            && settings.memory_limit_mb > max
         {
-            settings.memory_limit_mb = most;
+            settings.memory_limit_mb = max;
             let message =
-                format!("this judge takes a `memory_limit` of at most {most}, so it gets that");
-            sink.warning(&Notice::new(Kind::JUDGE_LIMIT, message));
+                format!("this judge takes a `memory_limit` of at most {max}, so it gets that");
+            sink.warning(&Warning::new(Kind::JUDGE_LIMIT, message));
         }
-        limits::too_large(&settings.limits).inspect(|notice| sink.warning(notice));
+        limits::too_large(&settings.limits).inspect(|warning| sink.warning(warning));
         warn_of_duplicates(&all.iter().collect::<Vec<_>>(), sink);
         let (mut samples, secret): (Vec<Test>, Vec<Test>) =
             all.into_iter().partition(|test| problem.group_of(&test.path) == Some(Group::Sample));
@@ -76,7 +76,7 @@ impl Package {
                 "this sample is outside the limits of every subtask, so it would not be packed; {}",
                 problem.advice_for(&test.path)
             );
-            sink.error(&Fault::new(Kind::UNPICKED_CASE, cause).in_file(&test.path));
+            sink.error(&CommandError::new(Kind::UNPICKED_CASE, cause).in_file(&test.path));
         }
         let platform = layout.map(|layout| layout.platform);
         if samples.is_empty() && platform == Some(Platform::Qduoj) {
@@ -87,7 +87,7 @@ impl Package {
                     .take(1),
             );
             let message = "QDUOJ shows no problem without a sample, so one of fishking's is added";
-            sink.warning(&Notice::new(Kind::JUDGE_LIMIT, message));
+            sink.warning(&Warning::new(Kind::JUDGE_LIMIT, message));
         }
         let sources = if layout.is_some() { solutions::read_sources(problem)? } else { Vec::new() };
 
@@ -124,11 +124,11 @@ impl Package {
             all.retain(is_secret);
         }
         warn_of_duplicates(&samples.iter().chain(&all).collect::<Vec<_>>(), sink);
-        if time_limit.is_some() && !layout.holds_time_limit() {
+        if time_limit.is_some() && !layout.stores_time_limit() {
             let judge = layout.name;
             let message =
                 format!("a {judge} archive has no place for a time limit; set it on the judge");
-            sink.warning(&Notice::new(Kind::JUDGE_LIMIT, message));
+            sink.warning(&Warning::new(Kind::JUDGE_LIMIT, message));
         }
 
         let mut settings = ProblemSettings::parse(&ProblemSettings::default_text(0))?;
@@ -284,6 +284,6 @@ fn warn_of_duplicates(tests: &[&Test], sink: &dyn Sink) {
         let count = counted(repeats.len(), "duplicate case");
         let more = if repeats.len() > 1 { ", and so on" } else { "" };
         let message = format!("{count}: {later} is the same as {earlier}{more}");
-        sink.warning(&Notice::new(Kind::DUPLICATE_CASE, message));
+        sink.warning(&Warning::new(Kind::DUPLICATE_CASE, message));
     }
 }

@@ -11,7 +11,7 @@ use super::package::{Package, SecretTest, sample_name};
 use crate::batch::answers::Answers;
 use crate::batch::estimate::memory_for_largest;
 use crate::batch::test_set::Test;
-use crate::console::report::{Fault, Kind, Result, Sink};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::files::Entry;
 use crate::files::write::atomic::{self, Decision, Written};
 use crate::files::write::output::{OutputKind, is_same_file};
@@ -78,8 +78,9 @@ impl<'a> Packing<'a> {
     }
 
     pub fn add_yaml(&mut self, path: impl Into<String>, value: Value) -> Result<()> {
-        let text = serde_saphyr::to_string(&value)
-            .map_err(|cause| Fault::new(Kind::WRITE, format!("cannot write YAML: {cause}")))?;
+        let text = serde_saphyr::to_string(&value).map_err(|cause| {
+            CommandError::new(Kind::WRITE, format!("cannot write YAML: {cause}"))
+        })?;
         self.add(path, text);
         Ok(())
     }
@@ -104,14 +105,14 @@ impl<'a> Packing<'a> {
             escape(&format!("{} would lose {what}; {advice}", self.layout.name)).into_owned();
         if !self.refusals.contains(&cause) {
             let path = self.package.folder.join(statement::file_name(language));
-            self.sink.error(&Fault::new(Kind::STATEMENT, &cause).in_file(&path));
+            self.sink.error(&CommandError::new(Kind::STATEMENT, &cause).in_file(&path));
             self.refusals.push(cause);
         }
     }
 
     /// Puts a statement's pictures in `folder`, and returns the Markdown that shows them there. The
     /// judge takes PNG, JPEG and perhaps one `other` extension.
-    pub fn add_pictures(
+    pub fn add_images(
         &mut self,
         language: &str,
         markdown: &str,
@@ -120,15 +121,15 @@ impl<'a> Packing<'a> {
     ) -> String {
         let package = self.package;
         markup::relink(markdown, |address, _| {
-            let Some(picture) = package.statements.picture(address) else {
+            let Some(image) = package.statements.image(address) else {
                 if self.layout.platform == Platform::Dmoj && is_on_the_web(address) {
                     return Some(address.into());
                 }
-                self.refuse_picture(language, address);
+                self.refuse_image(language, address);
                 return None;
             };
-            let Some(taken) = picture.in_common_format(other) else {
-                let what = format!("the picture {}", picture.path.display());
+            let Some(taken) = image.in_common_format(other) else {
+                let what = format!("the picture {}", image.path.display());
                 self.refuse(language, &what, "put a PNG of the same name beside it");
                 return None;
             };
@@ -138,19 +139,19 @@ impl<'a> Packing<'a> {
     }
 
     /// For a judge that gets HTML, in which a picture from the web is only a link.
-    pub fn refuse_web_pictures(&mut self, statements: &[Statement]) {
+    pub fn refuse_web_images(&mut self, statements: &[Statement]) {
         for statement in statements {
             let markdown = self.package.markdown(statement, Samples::Omitted, Scoring::PassOrFail);
             markup::relink(&markdown, |address, _| {
                 if is_on_the_web(address) {
-                    self.refuse_picture(&statement.language, address);
+                    self.refuse_image(&statement.language, address);
                 }
                 None
             });
         }
     }
 
-    fn refuse_picture(&mut self, language: &str, address: &str) {
+    fn refuse_image(&mut self, language: &str, address: &str) {
         let what = format!("the picture {}", excerpt(address.as_bytes()));
         self.refuse(language, &what, "save it as a file in the problem's folder");
     }
@@ -225,7 +226,7 @@ impl<'a> Packing<'a> {
         };
         let needed = memory_for_largest(self.package.tests.iter().map(|secret| &secret.test.case));
         let bytes = archive::zip(self.files.len() + self.tests.len(), needed, group)
-            .map_err(|cause| Fault::writing(path, &cause))?;
+            .map_err(|cause| CommandError::writing(path, &cause))?;
         let keep = |reason: &str| Decision::Keep(atomic::kept(path, reason));
         atomic::write(path, &bytes, || {
             Ok(if !OutputKind::TestArchive.fits(path) {

@@ -22,13 +22,13 @@ pub fn pack(packing: &mut Packing) {
             scores.push(json!({"score": score, "input_name": input, "output_name": output}));
         }
     }
-    packing.refuse_web_pictures(&package.statements.by_language[..1]);
+    packing.refuse_web_images(&package.statements.by_language[..1]);
     let sample = |test: &Test| {
         let output = format!("{}\n", test.answer);
         json!({"input": test.case.to_string(), "output": output})
     };
     let [description, input, output, hint] = fields(packing);
-    let cut = |text: &str, most: usize| text.chars().take(most).collect::<String>();
+    let cut = |text: &str, max: usize| text.chars().take(max).collect::<String>();
     let config = json!({
         "display_id": cut(&settings.name, 24),
         "title": cut(package.title(), 128),
@@ -65,7 +65,7 @@ fn fields(packing: &mut Packing) -> [Value; 4] {
     let statement = &package.statements.by_language[0];
     let words = words(&statement.language);
     let markdown = package.markdown(statement, Samples::Omitted, Scoring::TestByTest);
-    let markdown = package.statements.embed_pictures(&markdown);
+    let markdown = package.statements.embed_images(&markdown);
     let [mut description, mut input, mut output, mut hint]: [String; 4] = Default::default();
     for section in markup::sections(&markdown) {
         let (heading, body) = section.split_once('\n').unwrap_or((section, ""));

@@ -64,7 +64,7 @@ pub fn pack_for_dmoj(packing: &mut Packing) -> Result<()> {
     for statement in &package.statements.by_language {
         let markdown = package.markdown(statement, Samples::Headed, Scoring::SubtasksWithNeeds);
         // The site renames an upload of any other kind to `.png`.
-        let markdown = packing.add_pictures(&statement.language, &markdown, "", Some(".gif"));
+        let markdown = packing.add_images(&statement.language, &markdown, "", Some(".gif"));
         packing.add(statement::file_name(&statement.language), markup::for_dmoj(&markdown));
     }
     packing.note(format!(
@@ -74,7 +74,7 @@ pub fn pack_for_dmoj(packing: &mut Packing) -> Result<()> {
         settings.memory_limit_mb,
         if settings.subtasks.is_empty() { "" } else { ", with partial points" }
     ));
-    if !package.statements.pictures.is_empty() {
+    if !package.statements.images.is_empty() {
         packing
             .note("upload the pictures in the site's editor, and use the addresses that it gives");
     }
@@ -106,7 +106,7 @@ pub fn pack_for_cms(packing: &mut Packing) -> Result<()> {
         if let Some(pdf) = &package.statements.pdf {
             packing.add("statement/statement.pdf", pdf.as_slice());
         } else {
-            packing.refuse_web_pictures(&package.statements.by_language);
+            packing.refuse_web_images(&package.statements.by_language);
             packing.add("statement/statement.html", package.page(Scoring::SubtasksWithNeeds));
             packing
                 .note("CMS needs a PDF: print statement/statement.html to statement.pdf beside it");

@@ -6,7 +6,7 @@ use super::package::Package;
 use crate::batch::estimate::memory_for_largest;
 use crate::batch::jobs;
 use crate::batch::test_set::Test;
-use crate::console::report::{Fault, Kind, Notice, Result, Sink};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
 use crate::problem::Problem;
 use crate::problem::review::gate::Gate;
 use crate::problem::review::solution_run::time_limit_for;
@@ -52,22 +52,22 @@ pub fn check(
     let runner = SolutionRunner { problem, limits, time_rule, confinement, sink: gate };
     let results = match runner.run(&package.sources, &tests) {
         Ok(results) => results,
-        Err(fault) if gate.allows(Kind::SOLUTION_FAILS) => {
-            let cause = format!("the solutions were not checked: {fault}");
-            gate.error(&Fault::new(Kind::SOLUTION_FAILS, cause));
+        Err(error) if gate.allows(Kind::SOLUTION_FAILS) => {
+            let cause = format!("the solutions were not checked: {error}");
+            gate.error(&CommandError::new(Kind::SOLUTION_FAILS, cause));
             return Ok(Vec::new());
         }
-        Err(fault) => return Err(fault),
+        Err(error) => return Err(error),
     };
     for (result, source) in results.iter().zip(&package.sources) {
         if let Some(mismatch) = result.mismatch() {
             let cause = format!("it {mismatch}; change it, its `points` or `time_limit`");
-            gate.error(&Fault::new(Kind::SOLUTION_FAILS, cause).in_file(&source.entry.path));
+            gate.error(&CommandError::new(Kind::SOLUTION_FAILS, cause).in_file(&source.entry.path));
         }
     }
     if let Some(slowest) = slowest_full(&results)
         && layout.is_kattis_format()
-        && layout.holds_time_limit()
+        && layout.stores_time_limit()
         && 2.0 * slowest > time_limit.as_secs_f64()
     {
         let message = format!(
@@ -75,9 +75,9 @@ pub fn check(
              that: {} s",
             time_limit_for(slowest)
         );
-        gate.warning(&Notice::new(Kind::JUDGE_LIMIT, message));
+        gate.warning(&Warning::new(Kind::JUDGE_LIMIT, message));
     }
-    Ok(results.into_iter().map(|result| result.tryout.parts).collect())
+    Ok(results.into_iter().map(|result| result.solution_run.parts).collect())
 }
 
 /// Reports each test on which our solution would be too slow, and returns its slowest time.
@@ -85,9 +85,9 @@ fn estimate_ours(tests: &[&Test], time_limit: f64, gate: &Gate) -> f64 {
     gate.begin(tests.len(), "tests weighed");
     let weigh = |test: &&Test| {
         let case = &test.case;
-        let most_moves = case.sharks().len() as u64 * u64::from(case.cols());
+        let max_moves = case.sharks().len() as u64 * u64::from(case.cols());
         // Counting is slow, and a test that is surely fast changes no derived time limit either.
-        let is_surely_fast = seconds(case, most_moves) <= time_limit.min(0.2);
+        let is_surely_fast = seconds(case, max_moves) <= time_limit.min(0.2);
         let moves = if !is_surely_fast { moves_of_ours(case) } else { 0 };
         gate.advance();
         moves
@@ -106,7 +106,7 @@ fn estimate_ours(tests: &[&Test], time_limit: f64, gate: &Gate) -> f64 {
                  raise `time_limit`, or declare a faster [[solution]]",
                 test.case.sharks().len()
             );
-            gate.error(&Fault::new(Kind::SOLUTION_FAILS, cause).in_file(&test.path));
+            gate.error(&CommandError::new(Kind::SOLUTION_FAILS, cause).in_file(&test.path));
         }
     }
     slowest

@@ -7,7 +7,7 @@ use serde_json::{Map, json};
 use super::entry_point;
 use super::layouts::Platform;
 use super::packing::Packing;
-use crate::console::report::{Fault, Kind, Result, show_path};
+use crate::console::report::{CommandError, Kind, Result, show_path};
 use crate::runner::source::Source;
 
 pub fn add(packing: &mut Packing) -> Result<()> {
@@ -36,8 +36,8 @@ pub fn add(packing: &mut Packing) -> Result<()> {
         let files = entry_point::files(source, package.builds.get(index));
         if let Some(obstacle) = obstacle(&files, platform) {
             let cause = format!("{} could not run it, since {obstacle}", packing.layout.name);
-            let fault = Fault::new(Kind::SOLUTION_FAILS, cause);
-            packing.sink.error(&fault.in_file(&source.entry.path));
+            let error = CommandError::new(Kind::SOLUTION_FAILS, cause);
+            packing.sink.error(&error.in_file(&source.entry.path));
         }
         let mut expected = Map::new();
         if !settings.subtasks.is_empty() {

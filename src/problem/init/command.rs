@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::{InitEvent, init};
 use crate::console::Console;
-use crate::console::flags::{Threads, output_path};
+use crate::console::flags::{ThreadFlags, output_path};
 use crate::console::report::{Counts, Result, show_path};
 use crate::files::print::print_file_json;
 use crate::files::write::atomic::Written;
@@ -33,7 +33,7 @@ pub struct InitCommand {
     #[arg(long)]
     redraw: bool,
     #[command(flatten)]
-    threads: Threads,
+    threads: ThreadFlags,
 }
 
 impl InitCommand {

@@ -250,19 +250,19 @@ pub const MISTAKES: &[Mistake] = &[
     row(
         "smaller-wins",
         "collisions",
-        Wins(|meeting| meeting.comer.size < meeting.holder.size),
+        Wins(|collision| collision.comer.size < collision.holder.size),
         "The smaller shark eats the larger.",
     ),
     row(
         "faster-wins",
         "collisions",
-        Wins(|meeting| meeting.comer.speed > meeting.holder.speed),
+        Wins(|collision| collision.comer.speed > collision.holder.speed),
         "It compares speeds where it should compare sizes.",
     ),
     row(
         "only-the-first-two-fight",
         "collisions",
-        Spares(|meeting| meeting.arrivals >= 2),
+        Spares(|collision| collision.arrivals >= 2),
         "A third shark in a cell is left alive.",
     ),
     row(
@@ -304,13 +304,13 @@ pub const MISTAKES: &[Mistake] = &[
     row(
         "four-at-most",
         "collisions",
-        Spares(|meeting| meeting.arrivals >= 4),
+        Spares(|collision| collision.arrivals >= 4),
         "It expects at most four sharks to reach one cell.",
     ),
     row(
         "a-hundred-at-most",
         "collisions",
-        Spares(|meeting| meeting.arrivals >= 100),
+        Spares(|collision| collision.arrivals >= 100),
         "It expects at most a hundred sharks to reach one cell.",
     ),
     row(
@@ -429,25 +429,25 @@ pub const MISTAKES: &[Mistake] = &[
     row(
         "no-fight-in-first-row",
         "limits",
-        Spares(|meeting| meeting.comer.row == 1),
+        Spares(|collision| collision.comer.row == 1),
         "Collisions in row 1 are missed.",
     ),
     row(
         "no-fight-in-row-100",
         "limits",
-        Spares(|meeting| meeting.comer.row == 100),
+        Spares(|collision| collision.comer.row == 100),
         "Collisions in row 100 are missed.",
     ),
     row(
         "no-fight-in-first-col",
         "limits",
-        Spares(|meeting| meeting.comer.col == 1),
+        Spares(|collision| collision.comer.col == 1),
         "Collisions in column 1 are missed.",
     ),
     row(
         "no-fight-in-col-100",
         "limits",
-        Spares(|meeting| meeting.comer.col == 100),
+        Spares(|collision| collision.comer.col == 100),
         "Collisions in column 100 are missed.",
     ),
     row(
@@ -515,7 +515,7 @@ pub const MISTAKES: &[Mistake] = &[
     row(
         "close-sizes-tie",
         "limits",
-        Wins(|meeting| meeting.comer.size - 1 > meeting.holder.size),
+        Wins(|collision| collision.comer.size - 1 > collision.holder.size),
         "A shark that is larger by just 1 does not win.",
     ),
     row(
@@ -597,7 +597,7 @@ const WIDER: &[Mistake] = &[
     row(
         "sizes-in-a-float",
         "limits",
-        Wins(|meeting| meeting.comer.size as f32 > meeting.holder.size as f32),
+        Wins(|collision| collision.comer.size as f32 > collision.holder.size as f32),
         "It compares sizes as 32-bit floats, in which large ones that are close are equal.",
     ),
     row(

@@ -10,10 +10,10 @@ use std::hint::select_unpredictable as select;
 use crate::solver::case::{Case, Shark};
 
 /// More than a compiled program takes in a second. The right solution needs a fifth at most.
-const MOST_STEPS: u64 = 800_000_000;
+const MAX_STEPS: u64 = 800_000_000;
 /// Twice what the statement allows. Under wider limits, a case that could take more is played only
 /// for its slowness, and only this far.
-const MOST_MOVES: usize = 2_000_000;
+const MAX_MOVES: usize = 2_000_000;
 
 thread_local! {
     /// The grid, and the last second that it saw. Clearing it would take longer than a thin case.
@@ -52,7 +52,7 @@ pub struct Swim {
 
 /// A shark arrives in a cell that another has moved to.
 #[derive(Clone, Copy)]
-pub struct Meeting {
+pub struct Collision {
     pub comer: Fish,
     pub holder: Fish,
     /// How many arrived before it.
@@ -71,9 +71,9 @@ pub enum Flaw {
     /// The place and way after a move, or `None` where it gets that right.
     Swims(fn(Swim) -> Option<(i32, i32)>),
     /// Whether two sharks share a cell in peace.
-    Spares(fn(Meeting) -> bool),
+    Spares(fn(Collision) -> bool),
     /// Whether the comer wins.
-    Wins(fn(Meeting) -> bool),
+    Wins(fn(Collision) -> bool),
     /// What the winner takes from the loser. The flag says whether the winner is the comer.
     Inherits(fn(&mut Fish, Fish, bool)),
     /// Whether the angler misses a shark in his column.
@@ -143,7 +143,7 @@ struct Holding {
     arrivals: u32,
 }
 
-struct Solution {
+struct ModelSolution {
     flaw: Flaw,
     dimensions: Dimensions,
     second: u64,
@@ -177,13 +177,13 @@ impl FlawedSolver {
         if let Flaw::Prints(prints) = self.flaw {
             return prints(answer, dimensions) != answer;
         }
-        if dimensions.count * cols as usize > MOST_MOVES && !self.counts_steps {
+        if dimensions.count * cols as usize > MAX_MOVES && !self.counts_steps {
             return false;
         }
         let (mut grid, second) = GRID.take();
         let cells = (rows * rows.max(cols) + cols + 1) as usize;
         grid.resize(grid.len().max(cells), Holding::default());
-        let mut solution = Solution {
+        let mut solution = ModelSolution {
             flaw: self.flaw,
             dimensions,
             second,
@@ -199,7 +199,7 @@ impl FlawedSolver {
     }
 }
 
-impl Solution {
+impl ModelSolution {
     fn fails(&mut self, run: FlawedSolver, case: &Case, answer: i64) -> bool {
         use LoopFlaw::*;
         let Dimensions { rows, cols, .. } = self.dimensions;
@@ -230,11 +230,11 @@ impl Solution {
             if self.has(CaughtSharkStillEats) {
                 sea.retain(|fish| !sizes.contains(&fish.size));
             }
-            if self.has_crashed || run.counts_steps && self.steps > MOST_STEPS {
+            if self.has_crashed || run.counts_steps && self.steps > MAX_STEPS {
                 return true;
             }
             moves += sea.len();
-            if moves > MOST_MOVES {
+            if moves > MAX_MOVES {
                 return false;
             }
         }
@@ -365,11 +365,12 @@ impl Solution {
         self.is_settled = false;
         self.grid[cell].arrivals += 1;
         let holder = holder as usize;
-        let meeting = Meeting { comer: sea[comer], holder: Fish { size, ..sea[holder] }, arrivals };
+        let collision =
+            Collision { comer: sea[comer], holder: Fish { size, ..sea[holder] }, arrivals };
         let comer_wins = match self.flaw {
-            Flaw::Spares(spares) if spares(meeting) => return,
-            Flaw::Wins(wins) => wins(meeting),
-            _ => meeting.comer.size > size,
+            Flaw::Spares(spares) if spares(collision) => return,
+            Flaw::Wins(wins) => wins(collision),
+            _ => collision.comer.size > size,
         };
         let (winner, loser) = if comer_wins { (comer, holder) } else { (holder, comer) };
         is_eaten[loser] = true;
@@ -381,7 +382,7 @@ impl Solution {
             self.has(LoopFlaw::PairLoopOverruns) && loser + 1 == sea.len() && winner + 1 == loser;
         let (holder, size) = match self.flaw {
             Flaw::Loop(LoopFlaw::HolderNotUpdated) => (winner, size),
-            Flaw::Loop(LoopFlaw::StaleIndex) => (holder, size.max(meeting.comer.size)),
+            Flaw::Loop(LoopFlaw::StaleIndex) => (holder, size.max(collision.comer.size)),
             _ => (winner, sea[winner].size),
         };
         self.grid[cell].holder = holder as u32;

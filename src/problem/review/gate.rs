@@ -5,7 +5,7 @@
 
 use parking_lot::Mutex;
 
-use crate::console::report::{Advice, Fault, Kind, Notice, Result, Sink};
+use crate::console::report::{Advice, CommandError, Kind, Result, Sink, Warning};
 use crate::files::find::{Found, Selection};
 use crate::problem::{self, Problem, TESTS_FOLDER};
 
@@ -28,17 +28,17 @@ pub struct Gate<'a> {
 /// Keeps what a walk reports, until it is known whether that is about a problem.
 #[derive(Default)]
 struct Held {
-    warnings: Mutex<Vec<Notice>>,
-    errors: Mutex<Vec<Fault>>,
+    warnings: Mutex<Vec<Warning>>,
+    errors: Mutex<Vec<CommandError>>,
 }
 
 impl Sink for Held {
-    fn warning(&self, notice: &Notice) {
-        self.warnings.lock().push(notice.clone());
+    fn warning(&self, warning: &Warning) {
+        self.warnings.lock().push(warning.clone());
     }
 
-    fn error(&self, fault: &Fault) {
-        self.errors.lock().push(fault.clone());
+    fn error(&self, error: &CommandError) {
+        self.errors.lock().push(error.clone());
     }
 }
 
@@ -67,18 +67,18 @@ impl<'a> Gate<'a> {
             self.allowed = KINDS.into();
         }
 
-        held.errors.into_inner().iter().for_each(|fault| self.error(fault));
-        for notice in held.warnings.into_inner() {
+        held.errors.into_inner().iter().for_each(|error| self.error(error));
+        for warning in held.warnings.into_inner() {
             let is_case = [Kind::UNPICKED_CASE, Kind::CASE_AMONG_ANSWERS, Kind::UNOPENED_ARCHIVE]
-                .contains(&notice.kind);
-            let mut unpicked = notice.paths.clone();
+                .contains(&warning.kind);
+            let mut unpicked = warning.paths.clone();
             unpicked
                 .retain(|path| is_case && tests.as_ref().is_some_and(|top| path.starts_with(top)));
-            if unpicked.is_empty() || unpicked.len() < notice.paths.len() {
-                self.warning(&notice);
+            if unpicked.is_empty() || unpicked.len() < warning.paths.len() {
+                self.warning(&warning);
             }
             for path in unpicked {
-                let cause = match notice.kind {
+                let cause = match warning.kind {
                     Kind::UNOPENED_ARCHIVE => {
                         "its cases would not be packed; unpack it, or move it away"
                     }
@@ -86,7 +86,7 @@ impl<'a> Gate<'a> {
                         "it holds a case, but would not be packed; name it NAME.in, or move it away"
                     }
                 };
-                self.error(&Fault::new(Kind::UNPICKED_CASE, cause).in_file(&path));
+                self.error(&CommandError::new(Kind::UNPICKED_CASE, cause).in_file(&path));
             }
         }
         result
@@ -94,21 +94,21 @@ impl<'a> Gate<'a> {
 }
 
 impl Sink for Gate<'_> {
-    fn error(&self, fault: &Fault) {
-        let kind = fault.kind;
+    fn error(&self, error: &CommandError) {
+        let kind = error.kind;
         if !KINDS.contains(&kind) {
-            return self.sink.error(fault);
+            return self.sink.error(error);
         }
         if self.allows(kind) {
-            let paths = Vec::from_iter(fault.path.clone());
-            self.sink.warning(&Notice { paths, ..Notice::new(kind, fault.to_string()) });
+            let paths = Vec::from_iter(error.path.clone());
+            self.sink.warning(&Warning { paths, ..Warning::new(kind, error.to_string()) });
         } else {
-            self.sink.error(&fault.clone().with_advice(Advice::allow(kind)));
+            self.sink.error(&error.clone().with_advice(Advice::allow(kind)));
         }
     }
 
-    fn warning(&self, notice: &Notice) {
-        self.sink.warning(notice);
+    fn warning(&self, warning: &Warning) {
+        self.sink.warning(warning);
     }
 
     fn begin(&self, total: usize, units: &str) {

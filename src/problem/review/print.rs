@@ -38,11 +38,11 @@ pub fn print_review(console: &Console, problem: &Problem, results: &[SolutionRes
 fn print_json(console: &Console, result: &SolutionResult) {
     console.print_json(&Object::Solution {
         path: path_text(&result.declared.file),
-        points: result.tryout.points,
+        points: result.solution_run.points,
         expected_points: result.declared.points,
         as_expected: result.mismatch().is_none(),
-        compile_error: result.tryout.compile_error.as_ref().map(|error| error.cause.as_str()),
-        subtasks: &result.tryout.groups,
+        compile_error: result.solution_run.compile_error.as_ref().map(|error| error.cause.as_str()),
+        subtasks: &result.solution_run.groups,
     });
 }
 
@@ -52,10 +52,15 @@ fn print_table(console: &Console, problem: &Problem, results: &[SolutionResult])
     heading.extend(["points".into(), "expected".into()]);
     let mut rows = vec![heading];
     for result in results {
-        let SolutionResult { declared, tryout, .. } = result;
+        let SolutionResult { declared, solution_run, .. } = result;
         let mut row = vec![show_path(&declared.file).into_owned()];
-        row.extend(tryout.groups.iter().map(|group| cell(group, tryout.compile_error.is_some())));
-        let points = style(tryout.points);
+        row.extend(
+            solution_run
+                .groups
+                .iter()
+                .map(|group| cell(group, solution_run.compile_error.is_some())),
+        );
+        let points = style(solution_run.points);
         row.push(
             if result.mismatch().is_none() { points } else { points.red().bold() }.to_string(),
         );

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::batch::jobs;
 use crate::batch::test_set::Test;
-use crate::console::report::{Fault, Result, Sink, show_path};
+use crate::console::report::{CommandError, Result, Sink, show_path};
 use crate::files::Entry;
 use crate::problem::settings::OwnSolution;
 use crate::problem::{Group, Problem};
@@ -16,7 +16,7 @@ use crate::runner::source::Source;
 use crate::runner::toolchain_check::Toolchains;
 use crate::runner::verdict::{Judge, Outcome, Verdict};
 
-pub struct Tryout {
+pub struct SolutionRun {
     pub compile_error: Option<CompileError>,
     /// The samples come first.
     pub groups: Vec<GroupResult>,
@@ -40,7 +40,7 @@ pub struct GroupResult {
 pub fn read_source(problem: &Problem, solution: &OwnSolution) -> Result<Source> {
     let root = &problem.root;
     let entry = Entry::on(root.volume.clone(), root.path.join(&solution.file));
-    let refuse = |cause: String| Err(Fault::usage(cause).in_file(&entry.path));
+    let refuse = |cause: String| Err(CommandError::usage(cause).in_file(&entry.path));
     let Some(language) = Language::of(&entry.path) else {
         return refuse(format!("a solution must be a source file ({})", languages::extensions()));
     };
@@ -51,7 +51,7 @@ pub fn read_source(problem: &Problem, solution: &OwnSolution) -> Result<Source> 
     Source::read(entry, language, &top)
 }
 
-impl Tryout {
+impl SolutionRun {
     /// The rest of a subtask is skipped once its points are lost.
     pub fn run(
         problem: &Problem,
@@ -60,9 +60,9 @@ impl Tryout {
         toolchains: &Toolchains,
         limits: AskedLimits,
         sink: &dyn Sink,
-    ) -> Result<Tryout> {
+    ) -> Result<SolutionRun> {
         let path = &source.entry.path;
-        let tool = toolchains[source.language.name].clone().map_err(|fault| fault.in_file(path))?;
+        let tool = toolchains[source.language.name].clone().map_err(|error| error.in_file(path))?;
         let build = build(source, &tool, limits)?;
         let threads = rayon::current_num_threads();
         let judge = build
@@ -98,7 +98,7 @@ impl Tryout {
             };
             groups.push(result);
         }
-        Ok(Tryout { compile_error: judge.err(), groups, points, parts: build.parts.clone() })
+        Ok(SolutionRun { compile_error: judge.err(), groups, points, parts: build.parts.clone() })
     }
 
     /// Why it is not accepted, if it is not.
@@ -122,11 +122,11 @@ impl GroupResult {
     }
 
     fn run(&mut self, judge: &Judge, tests: &[&Test], sink: &dyn Sink) -> Result<()> {
-        let mut fault = None;
+        let mut first_error = None;
         let job = |index: usize| judge.try_case(&tests[index].case, tests[index].answer);
         jobs::on_programs(tests.len(), job, |index, outcome: Result<Outcome>| {
             sink.advance();
-            let Ok(outcome) = outcome.map_err(|error| fault = Some(error)) else {
+            let Ok(outcome) = outcome.map_err(|error| first_error = Some(error)) else {
                 return ControlFlow::Break(());
             };
             self.verdict = Some(outcome.verdict.name());
@@ -138,7 +138,7 @@ impl GroupResult {
             self.cause = outcome.cause;
             ControlFlow::Break(())
         });
-        fault.map_or(Ok(()), Err)
+        first_error.map_or(Ok(()), Err)
     }
 }
 

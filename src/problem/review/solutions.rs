@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::solution_run::{self, Tryout};
+use super::solution_run::{self, SolutionRun};
 use crate::batch::test_set::Test;
 use crate::console::report::{Result, Sink};
 use crate::problem::Problem;
@@ -25,7 +25,7 @@ pub enum TimeRule {
 /// What one declared solution earned.
 pub struct SolutionResult<'a> {
     pub declared: &'a OwnSolution,
-    pub tryout: Tryout,
+    pub solution_run: SolutionRun,
     pub is_full: bool,
     pub time_limit: Duration,
 }
@@ -34,16 +34,16 @@ impl SolutionResult<'_> {
     /// Says how the result differs from the declaration, if it does. Every solution must build, and
     /// a full one must pass the samples too.
     pub fn mismatch(&self) -> Option<String> {
-        let failure = self.tryout.first_failure();
-        let may_fail = !self.is_full && self.tryout.compile_error.is_none();
-        if self.tryout.points == self.declared.points && (may_fail || failure.is_none()) {
+        let failure = self.solution_run.first_failure();
+        let may_fail = !self.is_full && self.solution_run.compile_error.is_none();
+        if self.solution_run.points == self.declared.points && (may_fail || failure.is_none()) {
             return None;
         }
         Some(format!(
             "should get {} points, but {} (it earns {} with a time limit of {} s)",
             self.declared.points,
             failure.unwrap_or("no test fails it".into()),
-            self.tryout.points,
+            self.solution_run.points,
             self.time_limit.as_secs_f64()
         ))
     }
@@ -81,7 +81,7 @@ impl<'a> SolutionRunner<'a> {
         for index in order {
             let source = &sources[index];
             let time_limit = self.time_limit(source, (!is_full(index)).then_some(slowest));
-            let tryout = Tryout::run(
+            let solution_run = SolutionRun::run(
                 problem,
                 source,
                 tests,
@@ -89,13 +89,13 @@ impl<'a> SolutionRunner<'a> {
                 self.limits(source, time_limit),
                 sink,
             )?;
-            if is_full(index) && tryout.first_failure().is_none() {
-                slowest = slowest.max(tryout.slowest_seconds());
+            if is_full(index) && solution_run.first_failure().is_none() {
+                slowest = slowest.max(solution_run.slowest_seconds());
             }
             let declared = &solutions[index];
             results.push((
                 index,
-                SolutionResult { declared, tryout, is_full: is_full(index), time_limit },
+                SolutionResult { declared, solution_run, is_full: is_full(index), time_limit },
             ));
         }
         results.sort_by_key(|(index, _)| *index);
@@ -132,5 +132,5 @@ impl<'a> SolutionRunner<'a> {
 /// The time of the slowest full solution that passes, on its slowest test.
 pub fn slowest_full(results: &[SolutionResult]) -> Option<f64> {
     let full = results.iter().filter(|result| result.is_full && result.mismatch().is_none());
-    full.map(|result| result.tryout.slowest_seconds()).reduce(f64::max)
+    full.map(|result| result.solution_run.slowest_seconds()).reduce(f64::max)
 }

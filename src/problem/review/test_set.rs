@@ -1,10 +1,10 @@
 //! Checks whether a problem's tests fit its settings, and make a solution earn its points.
 
 use crate::batch::test_set::Test;
-use crate::console::report::{Fault, Kind, Result, Sink, listed, shell_word, show_path};
+use crate::console::report::{CommandError, Kind, Result, Sink, listed, shell_word, show_path};
 use crate::files::{Entry, read};
 use crate::problem::generated::{self, Generated};
-use crate::problem::lock_file::{self, Lock};
+use crate::problem::lock_file::{self, LockFile};
 use crate::problem::{Group, Problem, limits, test_generation};
 use crate::solver::case::Case;
 use crate::solver::escape::counted;
@@ -17,11 +17,14 @@ pub fn check_is_current(
     current: Option<&[Generated]>,
     sink: &dyn Sink,
 ) -> Result<()> {
-    let lock = match Lock::read(&problem.root) {
+    let lock = match LockFile::read(&problem.root) {
         Ok(lock) => lock,
-        Err(fault) => {
-            let cause = format!("the tests cannot be checked, since {}", fault.cause);
-            sink.error(&Fault { path: fault.path, ..Fault::new(Kind::STALE_TESTS, cause) });
+        Err(error) => {
+            let cause = format!("the tests cannot be checked, since {}", error.cause);
+            sink.error(&CommandError {
+                path: error.path,
+                ..CommandError::new(Kind::STALE_TESTS, cause)
+            });
             return Ok(());
         }
     };
@@ -47,7 +50,7 @@ pub fn check_is_current(
             listed(from_init.iter().map(|(input, _)| show_path(&input.path)), 3),
             shell_word(&problem.root.path)
         );
-        sink.error(&Fault::new(Kind::STALE_TESTS, cause).in_file(&problem.root.path));
+        sink.error(&CommandError::new(Kind::STALE_TESTS, cause).in_file(&problem.root.path));
     }
     Ok(())
 }
@@ -59,14 +62,14 @@ pub fn check_coverage(problem: &Problem, tests: &[&Test], sink: &dyn Sink) {
     };
     for group in problem.judged_groups() {
         let refuse = |kind: Kind, cause: String| {
-            sink.error(&Fault::new(kind, cause).in_file(&problem.folder_of(group)));
+            sink.error(&CommandError::new(kind, cause).in_file(&problem.folder_of(group)));
         };
         let limits = problem.limits_in(group);
         let redraw = format!("run `fishking init {} --redraw`", shell_word(&problem.root.path));
 
         let needed = problem.needs_of(group).iter().map(|&index| Group::Subtask(index));
-        let guards = needed.chain([group]).flat_map(tests_of);
-        let reached: Vec<[u32; 5]> = guards.map(|test| greatest_values(&test.case)).collect();
+        let required = needed.chain([group]).flat_map(tests_of);
+        let reached: Vec<[u32; 5]> = required.map(|test| greatest_values(&test.case)).collect();
         let mut unreached = Vec::new();
         for (index, span) in limits.spans().into_iter().enumerate() {
             let greatest = reached.iter().map(|values| values[index]).max().unwrap_or(0);

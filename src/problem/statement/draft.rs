@@ -7,7 +7,7 @@ use math_core::MathDisplay;
 use pulldown_cmark::Event;
 
 use super::{comments, formula, marks, markup};
-use crate::console::report::{Fault, Kind, Notice, Result, Sink};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
 use crate::problem::settings::ProblemSettings;
 use crate::problem::{first_conflict_marker, place_in};
 use crate::solver::escape::escape;
@@ -24,7 +24,7 @@ impl<'a> Draft<'a> {
     pub fn new(path: &'a Path, typed: &'a str, sink: &dyn Sink) -> Result<Self> {
         let mut draft = Draft { path, typed, comments: Vec::new(), text: String::new() };
         let found = comments::find(typed).map_err(|offset| {
-            draft.fault(Kind::USAGE, offset, "this comment has no `-->` to end it")
+            draft.error(Kind::USAGE, offset, "this comment has no `-->` to end it")
         })?;
         if let Some(offset) = found.first_in_code {
             draft.warn(offset, "this comment is inside code, so contestants will see it", sink);
@@ -39,33 +39,33 @@ impl<'a> Draft<'a> {
     }
 
     /// `offset` is in `text`.
-    pub fn fault(&self, kind: Kind, mut offset: usize, cause: &str) -> Fault {
+    pub fn error(&self, kind: Kind, mut offset: usize, cause: &str) -> CommandError {
         for comment in &self.comments {
             if comment.start <= offset {
                 offset += comment.len();
             }
         }
-        Fault::new(kind, escape(cause)).at(place_in(self.typed, offset)).in_file(self.path)
+        CommandError::new(kind, escape(cause)).at(place_in(self.typed, offset)).in_file(self.path)
     }
 
     fn warn(&self, offset: usize, cause: &str, sink: &dyn Sink) {
-        let message = self.fault(Kind::STATEMENT, offset, cause).to_string();
-        sink.warning(&Notice::new(Kind::STATEMENT, message).with_path(self.path));
+        let message = self.error(Kind::STATEMENT, offset, cause).to_string();
+        sink.warning(&Warning::new(Kind::STATEMENT, message).with_path(self.path));
     }
 
     /// Reports the first fault of each kind.
     pub fn check(&self, settings: &ProblemSettings, sink: &dyn Sink) -> Result<()> {
         let text = &self.text;
         if let Some((offset, cause)) = marks::first_unknown(text, settings) {
-            return Err(self.fault(Kind::USAGE, offset, &cause));
+            return Err(self.error(Kind::USAGE, offset, &cause));
         }
         if let Some(offset) = first_conflict_marker(text) {
             let cause = "this is the marker of a merge conflict; resolve the conflict";
-            sink.error(&self.fault(Kind::STATEMENT, offset, cause));
+            sink.error(&self.error(Kind::STATEMENT, offset, cause));
         }
         let code = markup::ranges_of(text, markup::is_code);
         let mut bad_formula = None;
-        let mut picture_tag = None;
+        let mut image_tag = None;
         let mut bare_asterisks = None;
         for (event, Range { start, end }) in markup::events(text) {
             let display = match event {
@@ -75,15 +75,14 @@ impl<'a> Draft<'a> {
             match event {
                 Event::InlineMath(typed) | Event::DisplayMath(typed) => {
                     formula::check_size(&typed)
-                        .map_err(|cause| self.fault(Kind::USAGE, start, &cause))?;
+                        .map_err(|cause| self.error(Kind::USAGE, start, &cause))?;
                     let cause = formula::math_ml(&typed, display).err();
                     bad_formula = bad_formula.or(Some(start).zip(cause));
                 }
                 Event::Text(_) if markup::is_within(&code, start) => {}
                 Event::Text(_) if text[..start].ends_with('\\') => {}
                 Event::Text(_) => {
-                    picture_tag =
-                        picture_tag.or(text[start..end].find("<img").map(|at| start + at));
+                    image_tag = image_tag.or(text[start..end].find("<img").map(|at| start + at));
                     let after = text[start..].strip_prefix("**").unwrap_or(" ");
                     if !after.starts_with(char::is_whitespace) {
                         bare_asterisks.get_or_insert(start);
@@ -95,11 +94,11 @@ impl<'a> Draft<'a> {
 
         if let Some((offset, cause)) = bad_formula {
             let cause = format!("correct this formula, which cannot be set: {cause}");
-            sink.error(&self.fault(Kind::STATEMENT, offset, cause.trim_end_matches('.')));
+            sink.error(&self.error(Kind::STATEMENT, offset, cause.trim_end_matches('.')));
         }
-        if let Some(offset) = picture_tag {
+        if let Some(offset) = image_tag {
             let cause = "the picture of an <img> tag is not packed; write it as ![TEXT](FILE)";
-            sink.error(&self.fault(Kind::STATEMENT, offset, cause));
+            sink.error(&self.error(Kind::STATEMENT, offset, cause));
         }
         if let Some(offset) = bare_asterisks {
             let cause = "these asterisks will show, and make nothing bold; where punctuation \

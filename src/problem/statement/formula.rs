@@ -3,8 +3,8 @@
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
 /// The parser recurses for each level, with braces or without, so both of these bound its stack.
-const MOST_CHARACTERS: usize = 2000;
-const MOST_LEVELS: usize = 40;
+const MAX_CHARACTERS: usize = 2000;
+const MAX_LEVELS: usize = 40;
 
 pub fn check_size(formula: &str) -> Result<(), String> {
     let mut level: usize = 0;
@@ -13,9 +13,9 @@ pub fn check_size(formula: &str) -> Result<(), String> {
         level = (level + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));
         deepest = deepest.max(level);
     }
-    if formula.chars().count() > MOST_CHARACTERS || deepest > MOST_LEVELS {
+    if formula.chars().count() > MAX_CHARACTERS || deepest > MAX_LEVELS {
         return Err(format!(
-            "a formula may have at most {MOST_CHARACTERS} characters, and {MOST_LEVELS} levels of \
+            "a formula may have at most {MAX_CHARACTERS} characters, and {MAX_LEVELS} levels of \
              braces"
         ));
     }

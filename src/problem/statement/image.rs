@@ -9,7 +9,7 @@ use roxmltree::{Attribute, Document, Node, ParsingOptions};
 use crate::files::Entry;
 use crate::problem::{Problem, plain_name, read_at_most, with_unix_line_ends};
 
-const MOST_MEGABYTES: usize = 8;
+const MAX_MEGABYTES: usize = 8;
 
 const MEDIA_TYPES: [(&str, &str); 6] = [
     ("png", "image/png"),
@@ -20,20 +20,20 @@ const MEDIA_TYPES: [(&str, &str); 6] = [
     ("svg", "image/svg+xml"),
 ];
 
-pub struct Picture {
+pub struct Image {
     /// Its name in an archive, where all pictures lie in one folder.
     pub name: String,
     pub bytes: Vec<u8>,
     pub path: PathBuf,
     media_type: &'static str,
     /// A PNG file of the same name beside it.
-    twin: Option<Box<Picture>>,
+    twin: Option<Box<Image>>,
 }
 
-impl Picture {
+impl Image {
     /// Reads the file at `path` below the problem's folder, or says why not. Its name is none of
     /// the `others`'.
-    pub fn read(problem: &Problem, path: &Path, others: &[Picture]) -> Result<Picture, String> {
+    pub fn read(problem: &Problem, path: &Path, others: &[Image]) -> Result<Image, String> {
         let own = plain_name(&path.file_stem().unwrap_or_default().to_string_lossy(), "picture");
         let mut stem = own.clone();
         let is_taken = |stem: &str| {
@@ -45,15 +45,15 @@ impl Picture {
             copies += 1;
             stem = format!("{own}-{copies}");
         }
-        let mut picture = Picture::read_as(problem, path, &stem)?;
-        if picture.in_common_format(None).is_none() {
-            picture.twin =
-                Picture::read_as(problem, &path.with_extension("png"), &stem).ok().map(Box::new);
+        let mut image = Image::read_as(problem, path, &stem)?;
+        if image.in_common_format(None).is_none() {
+            image.twin =
+                Image::read_as(problem, &path.with_extension("png"), &stem).ok().map(Box::new);
         }
-        Ok(picture)
+        Ok(image)
     }
 
-    fn read_as(problem: &Problem, path: &Path, stem: &str) -> Result<Picture, String> {
+    fn read_as(problem: &Problem, path: &Path, stem: &str) -> Result<Image, String> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let Some(&(_, media_type)) = MEDIA_TYPES.iter().find(|(known, _)| *known == extension)
         else {
@@ -63,17 +63,17 @@ impl Picture {
         if problem.is_left_through_a_link(&file.path) {
             return Err("leaves the problem's folder through a link".into());
         }
-        let mut bytes = read_at_most(&file, MOST_MEGABYTES)
-            .map_err(|fault| format!("is missing or unfit: {}", fault.cause))?;
+        let mut bytes = read_at_most(&file, MAX_MEGABYTES)
+            .map_err(|error| format!("is missing or unfit: {}", error.cause))?;
         if extension == "svg" && str::from_utf8(&bytes).is_ok() {
             bytes = with_unix_line_ends(&bytes);
         }
         let name = format!("{stem}.{extension}");
-        Ok(Picture { name, bytes, path: path.into(), media_type, twin: None })
+        Ok(Image { name, bytes, path: path.into(), media_type, twin: None })
     }
 
     /// Itself if it is a PNG or JPEG file or has the `other` extension, and else its twin.
-    pub fn in_common_format(&self, other: Option<&str>) -> Option<&Picture> {
+    pub fn in_common_format(&self, other: Option<&str>) -> Option<&Image> {
         let is_common = ["image/png", "image/jpeg"].contains(&self.media_type);
         let is_other = other.is_some_and(|other| self.name.ends_with(other) && self.is_passive());
         if is_common || is_other { Some(self) } else { self.twin.as_deref() }

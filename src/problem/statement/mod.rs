@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use super::settings::ProblemSettings;
 use crate::batch::test_set::Test;
 use crate::console::text::escape_markdown;
-use image::Picture;
+use image::Image;
 pub use marks::EXAMPLE;
 pub use parts::words;
 
@@ -29,7 +29,7 @@ pub const DEFAULTS: [(&str, &str, &str); 2] = [
 ];
 
 /// What `trace --svg` draws for the first sample, and the same for judges that take no SVG.
-pub const DEFAULT_PICTURES: [(&str, &[u8]); 2] = [
+pub const DEFAULT_IMAGES: [(&str, &[u8]); 2] = [
     ("example.svg", include_bytes!("../default/example.svg")),
     ("example.png", include_bytes!("../default/example.png")),
 ];
@@ -39,7 +39,7 @@ pub const DEFAULT_PICTURES: [(&str, &[u8]); 2] = [
 pub struct Statements {
     /// The main language's comes first.
     pub by_language: Vec<Statement>,
-    pub pictures: Vec<Picture>,
+    pub images: Vec<Image>,
     pub pdf: Option<Vec<u8>>,
 }
 
@@ -94,21 +94,21 @@ impl Statements {
         for statement in &self.by_language {
             let language = &statement.language;
             let filled = statement.filled(settings, samples, Samples::Headed, scoring);
-            let markdown = self.embed_pictures(&filled);
+            let markdown = self.embed_images(&filled);
             articles.push(html::Article { language, title: settings.title(language), markdown });
         }
         html::page(&articles)
     }
 
-    pub fn embed_pictures(&self, markdown: &str) -> String {
+    pub fn embed_images(&self, markdown: &str) -> String {
         markup::relink(markdown, |address, _| {
-            Some(self.picture(address).map_or_else(|| address.into(), Picture::data_uri))
+            Some(self.image(address).map_or_else(|| address.into(), Image::data_uri))
         })
     }
 
     /// `None` for the address of a picture that is not a file of the problem.
-    pub fn picture(&self, address: &str) -> Option<&Picture> {
-        self.pictures.iter().find(|picture| picture.name == address)
+    pub fn image(&self, address: &str) -> Option<&Image> {
+        self.images.iter().find(|image| image.name == address)
     }
 }
 

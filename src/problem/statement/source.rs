@@ -5,24 +5,24 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
-use super::image::{self, Picture};
+use super::image::{self, Image};
 use super::{DEFAULTS, EXAMPLE, Statement, Statements, file_name, markup};
 use crate::batch::test_set::{self, Test};
-use crate::console::report::{Fault, Kind, Notice, Result, Sink};
+use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
 use crate::files::{Entry, SETTINGS_FILE};
 use crate::problem::settings::is_language;
 use crate::problem::{Group, Problem, file_in, read_at_most, read_text};
 use crate::solver::escape::escape;
 
-const MOST_PDF_MEGABYTES: usize = 64;
-const MOST_PICTURES: usize = 100;
+const MAX_PDF_MEGABYTES: usize = 64;
+const MAX_IMAGES: usize = 100;
 /// A page embeds a picture wherever it is shown, so each showing counts.
-const MOST_MEGABYTES_SHOWN: usize = 32;
+const MAX_MEGABYTES_SHOWN: usize = 32;
 
 struct Reader<'a> {
     problem: &'a Problem,
     sink: &'a dyn Sink,
-    pictures: Vec<Picture>,
+    images: Vec<Image>,
     bytes_shown: usize,
 }
 
@@ -31,16 +31,16 @@ impl Statements {
     pub fn read(problem: &Problem, samples: &[Test], sink: &dyn Sink) -> Result<Statements> {
         let root = &problem.root;
         let pdf = file_in(root, "statement.pdf");
-        let pdf = pdf.map(|file| read_at_most(&file, MOST_PDF_MEGABYTES)).transpose()?;
+        let pdf = pdf.map(|file| read_at_most(&file, MAX_PDF_MEGABYTES)).transpose()?;
         let children = root.volume.children(&problem.folder_of(Group::Sample)).unwrap_or_default();
         let mut unused: Vec<PathBuf> = children.into_iter().map(|(path, _)| path).collect();
         unused.retain(|path| path.extension().is_some_and(|extension| extension == "md"));
         let official = test_set::official_samples()?;
         let has_example = samples.iter().any(|sample| sample.case == official[0].case);
 
-        let mut reader = Reader { problem, sink, pictures: Vec::new(), bytes_shown: 0 };
+        let mut reader = Reader { problem, sink, images: Vec::new(), bytes_shown: 0 };
         let mut by_language = Vec::new();
-        let mut stock = Vec::new();
+        let mut existing_tests = Vec::new();
         for language in languages(problem, sink)? {
             let path = root.path.join(file_name(&language));
             if file_in(root, &file_name(&language)).is_none() {
@@ -48,11 +48,11 @@ impl Statements {
                     "the main statement is missing; write it, or set `language` in {SETTINGS_FILE} \
                      to that of another statement"
                 );
-                return Err(Fault::usage(cause).in_file(&path));
+                return Err(CommandError::usage(cause).in_file(&path));
             }
             let typed = reader.read(&path)?;
-            if is_stock(&typed) {
-                stock.push(path.clone());
+            if is_default(&typed) {
+                existing_tests.push(path.clone());
             }
             let mut text = reader.prepare(&path, &typed)?;
             let mut example = String::new();
@@ -72,7 +72,7 @@ impl Statements {
                             "this may explain an earlier sample; the answer is now {}",
                             sample.answer
                         );
-                        sink.warning(&Notice::about(Kind::STATEMENT, &path, message));
+                        sink.warning(&Warning::about(Kind::STATEMENT, &path, message));
                     }
                     explanations.insert(index, text.replace(EXAMPLE, ""));
                 }
@@ -80,16 +80,16 @@ impl Statements {
             by_language.push(Statement { language, text, explanations, hides_time_limit: false });
         }
 
-        for path in stock.iter().filter(|_| stock.len() < by_language.len()) {
+        for path in existing_tests.iter().filter(|_| existing_tests.len() < by_language.len()) {
             let message = "this is still fishking's own text, though another language's is not; \
                            rewrite it too, or remove it";
-            sink.warning(&Notice::about(Kind::STATEMENT, path, message));
+            sink.warning(&Warning::about(Kind::STATEMENT, path, message));
         }
         let why = "not named SAMPLE.LANGUAGE.md for a sample and a statement that are there";
-        if let Some(notice) = Notice::passed_over(Kind::STATEMENT, "explanation", why, unused) {
-            sink.warning(&notice);
+        if let Some(warning) = Warning::skipped(Kind::STATEMENT, "explanation", why, unused) {
+            sink.warning(&warning);
         }
-        Ok(Statements { by_language, pictures: reader.pictures, pdf })
+        Ok(Statements { by_language, images: reader.images, pdf })
     }
 }
 
@@ -110,7 +110,7 @@ fn may_be_outdated(explanation: &str, sample: &Test, official: &[Test]) -> bool 
 }
 
 /// Whether it is as `init` wrote it, with the worked example, its mark, or neither.
-fn is_stock(typed: &str) -> bool {
+fn is_default(typed: &str) -> bool {
     DEFAULTS.iter().any(|(_, text, example)| {
         let rest = typed.strip_prefix(text.trim_end()).map(str::trim);
         rest.is_some_and(|rest| ["", EXAMPLE, example.trim()].contains(&rest))
@@ -129,9 +129,9 @@ impl Reader<'_> {
         draft.check(&self.problem.settings, sink)?;
         let below_root = path.strip_prefix(&self.problem.root.path).unwrap_or(path);
         let folder = below_root.parent().unwrap_or(Path::new(""));
-        let mut first_fault = None;
+        let mut first_error = None;
         let text = markup::relink(&draft.text, |address, offset| {
-            if first_fault.is_some() {
+            if first_error.is_some() {
                 return None;
             }
             if image::is_on_the_web(address) {
@@ -139,36 +139,36 @@ impl Reader<'_> {
                     "{} is on another site, so it is not packed, and may show only as a link",
                     escape(address)
                 );
-                sink.warning(&Notice::about(Kind::STATEMENT, path, message));
+                sink.warning(&Warning::about(Kind::STATEMENT, path, message));
             }
             let refuse = |why: String| {
                 let cause = format!("the picture `{address}` {why}");
-                first_fault = Some(draft.fault(Kind::USAGE, offset, &cause));
+                first_error = Some(draft.error(Kind::USAGE, offset, &cause));
             };
-            self.add_picture(folder, address).map_err(refuse).ok()
+            self.add_image(folder, address).map_err(refuse).ok()
         });
-        first_fault.map_or(Ok(text), Err)
+        first_error.map_or(Ok(text), Err)
     }
 
     /// Returns its address from now on.
-    fn add_picture(&mut self, folder: &Path, address: &str) -> std::result::Result<String, String> {
+    fn add_image(&mut self, folder: &Path, address: &str) -> std::result::Result<String, String> {
         if image::is_on_the_web(address) || address.starts_with("data:") {
             return Ok(address.into());
         }
         let path = image::path_of(address, folder)?;
-        let known = self.pictures.iter().position(|picture| picture.path == path);
+        let known = self.images.iter().position(|image| image.path == path);
         if known.is_none() {
-            self.pictures.push(Picture::read(self.problem, &path, &self.pictures)?);
+            self.images.push(Image::read(self.problem, &path, &self.images)?);
         }
-        let picture = &self.pictures[known.unwrap_or(self.pictures.len() - 1)];
-        self.bytes_shown += picture.bytes.len();
-        if self.pictures.len() > MOST_PICTURES || self.bytes_shown > MOST_MEGABYTES_SHOWN << 20 {
+        let image = &self.images[known.unwrap_or(self.images.len() - 1)];
+        self.bytes_shown += image.bytes.len();
+        if self.images.len() > MAX_IMAGES || self.bytes_shown > MAX_MEGABYTES_SHOWN << 20 {
             return Err(format!(
-                "is one too many: a problem shows at most {MOST_PICTURES}, and \
-         {MOST_MEGABYTES_SHOWN} MB in all"
+                "is one too many: a problem shows at most {MAX_IMAGES}, and \
+         {MAX_MEGABYTES_SHOWN} MB in all"
             ));
         }
-        Ok(picture.name.clone())
+        Ok(image.name.clone())
     }
 }
 
@@ -180,14 +180,16 @@ fn languages(Problem { root, settings }: &Problem, sink: &dyn Sink) -> Result<Ve
             name.to_str().and_then(|name| name.strip_prefix("statement.")?.strip_suffix(".md"));
         languages.extend(code.filter(|code| is_language(code)).map(str::to_owned));
     };
-    root.volume.list(&root.path, visit).map_err(|cause| Fault::reading(&root.path, &cause))?;
+    root.volume
+        .list(&root.path, visit)
+        .map_err(|cause| CommandError::reading(&root.path, &cause))?;
     languages.retain(|language| *language != settings.language);
     languages.sort();
     let drafts = languages.extract_if(.., |code| !is_usual_code(code) && !settings.has_title(code));
     let paths = drafts.map(|code| root.path.join(file_name(&code)));
     let why = "whose language is no code such as `en` or `pt-BR`, and is not in [titles]";
-    if let Some(notice) = Notice::passed_over(Kind::STATEMENT, "statement", why, paths) {
-        sink.warning(&notice);
+    if let Some(warning) = Warning::skipped(Kind::STATEMENT, "statement", why, paths) {
+        sink.warning(&warning);
     }
     languages.insert(0, settings.language.clone());
     Ok(languages)

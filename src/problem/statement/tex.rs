@@ -38,18 +38,18 @@ fn formula(event: &Event, is_in_line: bool) -> Option<Result<String, String>> {
 pub fn first_loss(markdown: &str) -> Option<String> {
     let lost_character =
         |text: &str| text.chars().find(|&c| !can_set(c)).map(|c| format!("the character {c:?}"));
-    let mut pictures = 0;
+    let mut images = 0;
     let mut lists = 0;
     events_in_context(markdown).find_map(|(event, is_in_line)| {
         match event {
-            Event::Start(Tag::Image { .. }) => pictures += 1,
-            Event::End(TagEnd::Image) => pictures -= 1,
+            Event::Start(Tag::Image { .. }) => images += 1,
+            Event::End(TagEnd::Image) => images -= 1,
             Event::Start(Tag::List(_) | Tag::BlockQuote(_)) => lists += 1,
             Event::End(TagEnd::List(_) | TagEnd::BlockQuote(_)) => lists -= 1,
             _ => {}
         }
         match &event {
-            _ if pictures > 0 => None,
+            _ if images > 0 => None,
             _ if lists > MAX_LIST_DEPTH => {
                 Some(format!("lists and quotes that are nested over {MAX_LIST_DEPTH} deep"))
             }
@@ -71,16 +71,16 @@ pub fn tex(title: &str, markdown: &str) -> String {
     let mut tex = format!("\\problemname{{{}}}\n\n", in_text(&title.replace('\n', " ")));
     let mut is_code = false;
     let mut is_first_cell = true;
-    let mut is_picture = false;
+    let mut is_image = false;
     for (event, is_in_line) in events_in_context(markdown) {
         let piece = match event {
             Event::Start(Tag::Image { dest_url, .. }) => {
-                is_picture = true;
+                is_image = true;
                 format!("\\includegraphics[width=0.8\\textwidth]{{{dest_url}}}")
             }
             // The description is for those who cannot see it, and has no place on paper.
-            event if is_picture => {
-                is_picture = event != Event::End(TagEnd::Image);
+            event if is_image => {
+                is_image = event != Event::End(TagEnd::Image);
                 String::new()
             }
             Event::InlineMath(_) | Event::DisplayMath(_) => {

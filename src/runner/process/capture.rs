@@ -85,9 +85,9 @@ impl Capture {
         let mut kept = self.0.lock();
         kept.extend_from_slice(bytes);
         match keep {
-            Keep::Start(most) => kept.truncate(most),
-            Keep::End(most) => {
-                let excess = kept.len().saturating_sub(most);
+            Keep::Start(max) => kept.truncate(max),
+            Keep::End(max) => {
+                let excess = kept.len().saturating_sub(max);
                 kept.drain(..excess);
             }
         }

@@ -35,14 +35,14 @@ const KEPT_VARIABLES: [&str; 22] = [
 ];
 
 /// An empty file or folder counts as this much, so that their number is bounded too.
-const LEAST_FILE_BYTES: u64 = 16 << 10;
+const MIN_FILE_BYTES: u64 = 16 << 10;
 
 #[derive(Clone)]
 pub struct Isolation {
     /// Where it works. `None` for a fresh folder in each run.
     pub folder: Option<PathBuf>,
     /// How much that folder may hold.
-    pub most_bytes: u64,
+    pub max_bytes: u64,
     /// If it is confined, what else it may read.
     pub readable: Option<ReadAccess>,
 }
@@ -77,8 +77,8 @@ impl Isolation {
             };
             for child in children.flatten() {
                 let Ok(metadata) = child.metadata() else { continue };
-                bytes += size_on_disk(&metadata).max(LEAST_FILE_BYTES);
-                if bytes >= self.most_bytes {
+                bytes += size_on_disk(&metadata).max(MIN_FILE_BYTES);
+                if bytes >= self.max_bytes {
                     return true;
                 }
                 if metadata.is_dir() {

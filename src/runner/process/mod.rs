@@ -33,7 +33,7 @@ use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-use crate::console::report::{Fault, Kind, Result, show_path};
+use crate::console::report::{CommandError, Kind, Result, show_path};
 use crate::files::write::scratch::Directory;
 use capture::{Keep, Pipes};
 use clock::{Clock, LONGEST_NAP, wait_for};
@@ -43,9 +43,9 @@ use tree::ProcessTree;
 pub use clock::IDLE_FACTOR;
 pub use tree::stop_all;
 
-pub const MOST_OUTPUT: usize = 1 << 20;
+pub const MAX_OUTPUT: usize = 1 << 20;
 /// How many processes and threads a source file's build or run may have at once.
-pub const MOST_TASKS: usize = 512;
+pub const MAX_TASKS: usize = 512;
 const KEPT_STDERR: usize = 16 << 10;
 /// A program that has worked for this long lives long enough to be measured without being held.
 const WORK_WORTH_HOLDING: Duration = Duration::from_millis(10);
@@ -129,7 +129,7 @@ impl Program {
         let folder = fresh_folder.or(own_folder.flatten()).unwrap_or(".".as_ref());
         let run = self.watch(input, folder, limits, keep_stderr).map_err(|cause| {
             let name = show_path(self.executable.as_ref());
-            Fault::new(Kind::START, format!("cannot start `{name}`: {cause}"))
+            CommandError::new(Kind::START, format!("cannot start `{name}`: {cause}"))
         })?;
         Ok(Run { written_file: fresh_folder.and_then(isolation::written_file), ..run })
     }
@@ -156,7 +156,7 @@ impl Program {
                     || tree.usage.cpu >= WORK_WORTH_HOLDING
             });
         }
-        let stdout = pipes.capture(Some(stdout), filling, Keep::Start(MOST_OUTPUT + 1))?;
+        let stdout = pipes.capture(Some(stdout), filling, Keep::Start(MAX_OUTPUT + 1))?;
 
         // 3. Watch.
         let mut ending = loop {
@@ -164,7 +164,7 @@ impl Program {
             let ending = self.limit_passed(folder, limits, tree.usage, &clock);
             match ending.or(tree.exit.map(Ending::Exited)) {
                 Some(ending) => break ending,
-                None if stdout.len() > MOST_OUTPUT => break Ending::Flooded,
+                None if stdout.len() > MAX_OUTPUT => break Ending::Flooded,
                 None if clock.has_idled() => break Ending::Idled,
                 None => pipes.nap(),
             }
@@ -179,7 +179,7 @@ impl Program {
 
         // 5. Collect.
         pipes.drain();
-        if stdout.len() > MOST_OUTPUT {
+        if stdout.len() > MAX_OUTPUT {
             ending = Ending::Flooded;
         }
         let time = clock.time(usage);
@@ -202,11 +202,11 @@ impl Program {
     ) -> io::Result<ProcessTree> {
         let mut command = Command::new(&self.executable);
         command.args(&self.arguments).stdin(input).stdout(output).stderr(Stdio::piped());
-        let most_file_bytes = self.isolation.as_ref().map(|isolation| isolation.most_bytes);
+        let max_file_bytes = self.isolation.as_ref().map(|isolation| isolation.max_bytes);
         if let Some(isolation) = &self.isolation {
             isolation.apply(&mut command, folder)?;
         }
-        ProcessTree::start(&mut command, limits, most_file_bytes)
+        ProcessTree::start(&mut command, limits, max_file_bytes)
     }
 
     fn limit_passed(
@@ -218,9 +218,9 @@ impl Program {
     ) -> Option<Ending> {
         if self.isolation.as_ref().is_some_and(|isolation| isolation.is_full(folder)) {
             Some(Ending::FilledFolder)
-        } else if self.isolation.is_some() && usage.tasks > MOST_TASKS {
+        } else if self.isolation.is_some() && usage.tasks > MAX_TASKS {
             Some(Ending::TooManyTasks)
-        } else if limits.memory_bytes.is_some_and(|most| usage.peak_bytes > most) {
+        } else if limits.memory_bytes.is_some_and(|max| usage.peak_bytes > max) {
             Some(Ending::OutOfMemory)
         } else {
             (clock.time(usage) > limits.time).then_some(Ending::TimedOut)

@@ -9,7 +9,7 @@ use procfs_core::FromRead;
 use procfs_core::process::Stat;
 use rustix::process::Pid;
 
-use super::{MOST_TASKS, Usage};
+use super::{MAX_TASKS, Usage};
 
 fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
     let threads = fs::read_dir(format!("/proc/{}/task", process.as_raw_pid()));
@@ -59,7 +59,7 @@ pub fn tree(leader: Pid) -> Vec<Pid> {
     let mut found = vec![leader];
     let mut next = 0;
     // A tree that forks without end would grow as fast as it is walked.
-    while next < found.len().min(4 * MOST_TASKS) {
+    while next < found.len().min(4 * MAX_TASKS) {
         found.extend(children(found[next]));
         next += 1;
     }

@@ -36,7 +36,7 @@ impl ProcessTree {
     pub fn start(
         command: &mut Command,
         limits: RunLimits,
-        most_file_bytes: Option<u64>,
+        max_file_bytes: Option<u64>,
     ) -> io::Result<ProcessTree> {
         let _changing = CHANGING.read();
         strays::prepare();
@@ -52,7 +52,7 @@ impl ProcessTree {
             let at_most = |bytes: u64| Rlimit { current: Some(bytes), maximum: Some(bytes) };
             let _ = process::setrlimit(Resource::Stack, stack);
             let _ = process::setrlimit(Resource::Core, at_most(0));
-            if let Some(bytes) = most_file_bytes {
+            if let Some(bytes) = max_file_bytes {
                 let _ = process::setrlimit(Resource::Fsize, at_most(bytes));
             }
             strays::adopt_orphans();

@@ -15,7 +15,7 @@ use crate::solver::hardware::{crew, sort};
 /// Sorting beats clearing and counting a table when it has this many slots a key, or more.
 const SPARSE_SLOTS_PER_KEY: usize = 128;
 /// Fewer keys do not repay waking a thread.
-const LEAST_KEYS_PER_THREAD: usize = 1 << 16;
+const MIN_KEYS_PER_THREAD: usize = 1 << 16;
 const WORDS_PER_MERGE: usize = 1 << 14;
 
 /// The indices of the first key that repeats an earlier one, the earlier first.
@@ -62,7 +62,7 @@ fn count_in_bits<Keys: Iterator<Item = u32>>(
 ) -> usize {
     let words = slots.div_ceil(64);
     // A thread marks at least as many keys as its bitmap has words to clear and merge.
-    let share = count.div_ceil(threads).max(words).max(LEAST_KEYS_PER_THREAD);
+    let share = count.div_ceil(threads).max(words).max(MIN_KEYS_PER_THREAD);
     let mark = |first: usize| {
         let mut seen: Vec<u64> = zeroed_vec(words);
         with_simd!(set, _ => for key in keys(first..count.min(first + share)) {

@@ -49,12 +49,12 @@ impl Span {
 
     /// Has no early exit, so that it vectorises.
     #[inline(always)]
-    pub fn holds_all<T: Copy + Ord + Into<u32>>(self, values: &[T]) -> bool {
+    pub fn contains_all<T: Copy + Ord + Into<u32>>(self, values: &[T]) -> bool {
         let Some(&first) = values.first() else { return true };
-        let (least, most) = values
+        let (min, max) = values
             .iter()
-            .fold((first, first), |(least, most), &value| (least.min(value), most.max(value)));
-        self.holds(least.into()) && self.holds(most.into())
+            .fold((first, first), |(min, max), &value| (min.min(value), max.max(value)));
+        self.holds(min.into()) && self.holds(max.into())
     }
 }
 

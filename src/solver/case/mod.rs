@@ -174,7 +174,7 @@ impl Case {
             _ => sharks.size,
         };
         for (field, values) in [(Field::Speed, sharks.speed), (Field::Size, sizes)] {
-            if !with_simd!(set, _ => limits.span(field, self.board).holds_all(values)) {
+            if !with_simd!(set, _ => limits.span(field, self.board).contains_all(values)) {
                 for (id, &value) in values.iter().enumerate() {
                     limits
                         .check(field, value.into(), self.board)

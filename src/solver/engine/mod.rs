@@ -82,19 +82,19 @@ pub fn solve(case: &Case, engine: Engine) -> u64 {
 }
 
 /// What came of solving a case.
-pub struct Solution {
+pub struct EngineAnswer {
     pub total: u64,
     /// The engine that moved the sharks, which is never `Auto`.
     pub engine: Engine,
 }
 
 /// As `solve`, on up to so many threads of the current pool.
-pub fn solve_on(case: &Case, engine: Engine, threads: usize, on_second: OnSecond) -> Solution {
+pub fn solve_on(case: &Case, engine: Engine, threads: usize, on_second: OnSecond) -> EngineAnswer {
     let lazy = if engine == Engine::Auto { Policy::WhenCheaper } else { Policy::Never };
     let set = InstructionSet::chosen();
     let settings = Settings { set, lazy, makes_last_move: false, threads, on_second };
     let (tally, engine) = play(case, engine, settings);
-    Solution { total: tally.total, engine }
+    EngineAnswer { total: tally.total, engine }
 }
 
 /// As `solve_on`, but it simulates all C seconds, so that the whole tally is right.
@@ -148,7 +148,7 @@ pub fn second_opinion(
         return (grid::solve(case), "grid");
     }
     let other = if ran == Engine::Serial { Engine::Parallel } else { Engine::Serial };
-    let Solution { total, engine } = solve_on(case, other, threads, on_second);
+    let EngineAnswer { total, engine } = solve_on(case, other, threads, on_second);
     (total, engine.name())
 }
 
@@ -204,9 +204,9 @@ fn sampled_loss(case: &Case, set: InstructionSet) -> f64 {
         motion.pack(simd, case.arrays(), 0, &mut phases, &mut steps);
         motion.mover(simd).advance_all(&mut phases, &steps, &mut cells);
     });
-    let mut meetings = 0;
+    let mut collisions = 0;
     for cell in cells {
-        meetings += u32::from(taken.test_and_set(cell));
+        collisions += u32::from(taken.test_and_set(cell));
     }
-    f64::from(meetings) * alive as f64 / (sample * sample).max(1) as f64
+    f64::from(collisions) * alive as f64 / (sample * sample).max(1) as f64
 }

@@ -300,16 +300,16 @@ pub fn first_catch(sharks: Sharks, ids: Range<usize>) -> Option<usize> {
         let cells = sharks.row[ids.clone()].iter().zip(&sharks.col[ids]);
         cells.map(|(&row, &col)| row + if col == 1 { 0 } else { BELOW })
     };
-    let least = depths(ids.clone()).fold(BELOW, u16::min);
-    if least == BELOW {
+    let min = depths(ids.clone()).fold(BELOW, u16::min);
+    if min == BELOW {
         return None;
     }
     // A loop that can stop early does not vectorise, so this first finds the block with the shark.
     const BLOCK: usize = 128;
     for first in ids.clone().step_by(BLOCK) {
         let block = first..ids.end.min(first + BLOCK);
-        if depths(block.clone()).fold(false, |found, depth| found | (depth == least)) {
-            return Some(first + depths(block).position(|depth| depth == least)?);
+        if depths(block.clone()).fold(false, |found, depth| found | (depth == min)) {
+            return Some(first + depths(block).position(|depth| depth == min)?);
         }
     }
     None

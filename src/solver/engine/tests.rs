@@ -10,7 +10,7 @@ use super::*;
 use crate::solver::case::samples::SAMPLES;
 use crate::solver::case::{Direction, Shark};
 use crate::solver::hardware::masks::GROUP;
-use crate::solver::testing::{Draw, Sizes, draws, seeded, shark_counts};
+use crate::solver::testing::{CaseSpec, Sizes, case_specs, seeded, shark_counts};
 
 static POOLS: LazyLock<Vec<ThreadPool>> = LazyLock::new(|| {
     let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
@@ -54,8 +54,8 @@ proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn serial_and_the_grid_equal_reference(draw in draws(sides(), shark_counts())) {
-        let case = draw.case();
+    fn serial_and_the_grid_equal_reference(spec in case_specs(sides(), shark_counts())) {
+        let case = spec.case();
         let expected = by_the_rules(&case);
         prop_assert_eq!(grid::solve(&case), expected.total);
         for set in InstructionSet::available() {
@@ -71,19 +71,19 @@ proptest! {
     /// with one of 100 as soon as they can.
     #[test]
     fn parallel_equals_reference(
-        draw in draws(sides(), shark_counts()),
+        spec in case_specs(sides(), shark_counts()),
         threads in prop_oneof![9 => 1..=8_usize, 1 => Just(64), 1 => Just(200)],
         shortest_chunk in prop_oneof![Just(GROUP), Just(Tuning::MEASURED.shortest_chunk)],
         round_loss in proptest::sample::select(vec![0.0, Tuning::MEASURED.round_loss, 100.0]),
         lookahead_loss in proptest::sample::select(vec![0.0, 100.0]),
         cells_held in proptest::sample::select(vec![50, Tuning::MEASURED.cells_held]),
     ) {
-        let case = draw.case();
+        let case = spec.case();
         let expected = by_the_rules(&case);
         // With free meetings every thread takes part, even if there are fewer sharks.
-        let moves_per_meeting = 1e-9;
+        let moves_per_barrier = 1e-9;
         let tuning =
-            Tuning { moves_per_meeting, shortest_chunk, lookahead_loss, round_loss, cells_held,
+            Tuning { moves_per_barrier, shortest_chunk, lookahead_loss, round_loss, cells_held,
                 ..Tuning::MEASURED };
         for set in InstructionSet::available().into_iter().rev().take(8 / threads + 1) {
             prop_assert_eq!(in_parallel(&case, threads, tuning, set), expected);
@@ -96,30 +96,30 @@ proptest! {
 
     #[test]
     fn the_longest_sides_equal_reference(
-        draw in draws(prop_oneof![1..=2_u32, 4999..=5000_u32].boxed(), 10..=20_u32),
+        spec in case_specs(prop_oneof![1..=2_u32, 4999..=5000_u32].boxed(), 10..=20_u32),
         threads in 1..=8_usize,
     ) {
         // Slow sharks would take `reference` no time, but fast ones are what strain the lanes.
-        let case = Draw { top_speed: 1_000_000_000, sharks: draw.sharks / 4, ..draw }.case();
+        let case = CaseSpec { top_speed: 1_000_000_000, sharks: spec.sharks / 4, ..spec }.case();
         let expected = by_the_rules(&case);
         let set = InstructionSet::chosen();
 prop_assert_eq!(in_series(&case, set), expected);
         let lazy = settings(set, Policy::Forced { from: 1, allowance: u64::MAX });
         prop_assert_eq!(serial::solve(&case, lazy).total, expected.total);
         // With free meetings, even so few sharks get every thread.
-        let tuning = Tuning { moves_per_meeting: 1e-9, ..Tuning::MEASURED };
+        let tuning = Tuning { moves_per_barrier: 1e-9, ..Tuning::MEASURED };
         prop_assert_eq!(in_parallel(&case, threads, tuning, set), expected);
     }
 
     #[test]
     fn serial_equals_parallel_on_large_cases(
-        draw in draws(
+        spec in case_specs(
             prop_oneof![Just(128), 300..=700_u32, Just(5000)].boxed(),
             20_000..=60_000_u32,
         ),
         threads in 1..=8_usize,
     ) {
-        let case = Draw { cols: draw.cols.min(700), ..draw }.case();
+        let case = CaseSpec { cols: spec.cols.min(700), ..spec }.case();
         let set = InstructionSet::available().into_iter().cycle().nth(threads).unwrap();
         prop_assert_eq!(in_parallel(&case, threads, Tuning::MEASURED, set), in_series(&case, set));
     }
@@ -129,8 +129,9 @@ prop_assert_eq!(in_series(&case, set), expected);
 fn large_boards_in_flight_together_share_one_pool() {
     use rayon::prelude::*;
     let sizes = Sizes::UpTo(50);
-    let case =
-        |seed| Draw { rows: 300, cols: 200, sharks: 60_000, top_speed: 999, sizes, seed }.case();
+    let case = |seed| {
+        CaseSpec { rows: 300, cols: 200, sharks: 60_000, top_speed: 999, sizes, seed }.case()
+    };
     let cases: Vec<Case> = (0..12).map(case).collect();
     let expected: Vec<u64> = cases.iter().map(grid::solve).collect();
     for pool in [&POOLS[2], &POOLS[8], &POOLS[9]] {
@@ -143,9 +144,15 @@ fn large_boards_in_flight_together_share_one_pool() {
 fn the_second_opinion_is_always_another_engine() {
     let mut seen = std::collections::HashSet::new();
     for (side, sharks) in [(9, 30), (200, 300), (1000, 10_000)] {
-        let case =
-            Draw { rows: side, cols: side, sharks, top_speed: 9, sizes: Sizes::UpTo(50), seed: 1 }
-                .case();
+        let case = CaseSpec {
+            rows: side,
+            cols: side,
+            sharks,
+            top_speed: 9,
+            sizes: Sizes::UpTo(50),
+            seed: 1,
+        }
+        .case();
         for engine in Engine::ALL {
             for [first_threads, second_threads] in [[1, 1], [1, 2], [2, 1], [2, 2]] {
                 let first = solve_on(&case, engine, first_threads, &|_| ());
@@ -164,7 +171,7 @@ fn the_second_opinion_is_always_another_engine() {
 fn claiming_ends_when_the_stamps_run_out() {
     let tuning = Tuning { index_bits: 31, lookahead_loss: 0.0, ..Tuning::MEASURED };
     let sizes = Sizes::UpTo(50);
-    let case = Draw { rows: 40, cols: 60, sharks: 2000, top_speed: 9, sizes, seed: 1 }.case();
+    let case = CaseSpec { rows: 40, cols: 60, sharks: 2000, top_speed: 9, sizes, seed: 1 }.case();
     assert_eq!(in_parallel(&case, 2, tuning, InstructionSet::chosen()), by_the_rules(&case));
 }
 
@@ -238,8 +245,15 @@ fn a_total_may_pass_32_bits() {
 #[test]
 fn auto_is_parallel_only_for_large_cases_on_several_threads() {
     let case = |side, sharks| {
-        Draw { rows: side, cols: side, sharks, top_speed: 9, sizes: Sizes::Distinct(1), seed: 1 }
-            .case()
+        CaseSpec {
+            rows: side,
+            cols: side,
+            sharks,
+            top_speed: 9,
+            sizes: Sizes::Distinct(1),
+            seed: 1,
+        }
+        .case()
     };
     let cases = [case(100, 10_000), case(5000, 2), case(5000, 5000)];
     let chosen = cases.each_ref().map(|case| Engine::Auto.for_case(case, 2));
@@ -274,11 +288,11 @@ proptest! {
     /// The draws include equal sizes. A small allowance makes the search give up part-way.
     #[test]
     fn the_lazy_search_equals_reference_from_every_second(
-        draw in draws(prop_oneof![4 => 1..=24_u32, 1 => Just(129)].boxed(), 0..=400_u32),
+        spec in case_specs(prop_oneof![4 => 1..=24_u32, 1 => Just(129)].boxed(), 0..=400_u32),
         rovers in 1..=12_usize,
         allowance in proptest::sample::select(vec![u64::MAX, u64::MAX, 300]),
     ) {
-        let case = calmed(&draw.case(), rovers);
+        let case = calmed(&spec.case(), rovers);
         let expected = by_the_rules(&case).total;
         let sets = InstructionSet::available();
         for from in 1..case.cols() {
@@ -294,15 +308,15 @@ proptest! {
     /// Speeds that are a third or a quarter of a round trip bring the whole board back soon.
     #[test]
     fn the_lazy_search_equals_reference_on_boards_that_repeat(
-        draw in draws(proptest::sample::select(vec![3, 7, 13, 37]).boxed(), 0..=200_u32),
+        spec in case_specs(proptest::sample::select(vec![3, 7, 13, 37]).boxed(), 0..=200_u32),
         parts in proptest::sample::select(vec![2, 3, 4, 6]),
     ) {
-        let case = draw.case();
-        let in_step = |shark: Shark| {
+        let case = spec.case();
+        let periodic = |shark: Shark| {
             let part = case.board().round_trip(shark.direction) / parts;
             Shark { speed: shark.speed % parts * part, ..shark }
         };
-        let case = Case::new(case.rows(), case.cols(), case.sharks().map(in_step)).unwrap();
+        let case = Case::new(case.rows(), case.cols(), case.sharks().map(periodic)).unwrap();
         let lazy = switched(&case, InstructionSet::chosen(), 1, u64::MAX);
         prop_assert_eq!(lazy, [solve(&case, Engine::Reference); 2]);
     }
@@ -314,12 +328,12 @@ proptest! {
     /// The sizes are dense, spread or repeated, so that both ways of ranking are used.
     #[test]
     fn crowded_large_boards_equal_reference(
-        draw in draws((129..=150_u32).boxed(), Just(0)),
+        spec in case_specs((129..=150_u32).boxed(), Just(0)),
         short_side in 1..=40_u32,
         is_tall: bool,
     ) {
-        let (rows, cols) = if is_tall { (draw.rows, short_side) } else { (short_side, draw.cols) };
-        let case = Draw { rows, cols, sharks: rows * cols * 9 / 10, ..draw }.case();
+        let (rows, cols) = if is_tall { (spec.rows, short_side) } else { (short_side, spec.cols) };
+        let case = CaseSpec { rows, cols, sharks: rows * cols * 9 / 10, ..spec }.case();
         let expected = by_the_rules(&case);
         for set in InstructionSet::available() {
             prop_assert_eq!(in_series(&case, set), expected);
@@ -334,8 +348,8 @@ proptest! {
     /// The marks of these boards are folded, from the start or once enough sharks have died. They
     /// last over 255 seconds, so the stamps run out, and many cells share a slot.
     #[test]
-    fn sparse_large_boards_equal_reference(draw in draws((300..=520_u32).boxed(), 200..=5000_u32)) {
-        let case = Draw { top_speed: draw.top_speed.max(3), ..draw }.case();
+    fn sparse_large_boards_equal_reference(spec in case_specs((300..=520_u32).boxed(), 200..=5000_u32)) {
+        let case = CaseSpec { top_speed: spec.top_speed.max(3), ..spec }.case();
         let expected = by_the_rules(&case);
         for set in InstructionSet::available() {
             prop_assert_eq!(in_series(&case, set), expected, "{}", set.name());
@@ -347,7 +361,7 @@ proptest! {
 fn auto_equals_serial_on_calm_boards_and_makes_its_own_switch() {
     for (side, rovers) in [(100, 1000), (100, 16), (100, 3), (200, 50), (400, 100), (400, 4)] {
         let sizes = Sizes::UpTo(10_000);
-        let draw = Draw {
+        let spec = CaseSpec {
             rows: side,
             cols: side,
             sharks: side * side * 9 / 10,
@@ -355,7 +369,7 @@ fn auto_equals_serial_on_calm_boards_and_makes_its_own_switch() {
             sizes,
             seed: 3,
         };
-        let case = calmed(&draw.case(), rovers);
+        let case = calmed(&spec.case(), rovers);
         assert_eq!(solve(&case, Engine::Auto), solve(&case, Engine::Serial), "{side} {rovers}");
     }
     let would_try = |alive_after: usize| {
@@ -380,8 +394,9 @@ fn auto_equals_serial_on_calm_boards_and_makes_its_own_switch() {
 fn auto_answers_a_calm_board_by_the_lazy_search_and_no_other_engine_does() {
     for (rows, cols, rovers) in [(100, 100, 1000), (500, 500, 1000), (20, 2500, usize::MAX)] {
         let sizes = Sizes::Distinct(1);
-        let draw = Draw { rows, cols, sharks: rows * cols * 2 / 3, top_speed: 0, sizes, seed: 1 };
-        let case = calmed(&draw.case(), rovers);
+        let spec =
+            CaseSpec { rows, cols, sharks: rows * cols * 2 / 3, top_speed: 0, sizes, seed: 1 };
+        let case = calmed(&spec.case(), rovers);
         let searches = |engine| {
             POOLS[1].install(|| {
                 let before = lazy::FINISHED_SEARCHES.get();

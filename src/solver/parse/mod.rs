@@ -26,7 +26,7 @@ use super::hardware::memory::reserve;
 pub use lenient::Skipped;
 
 /// The solver's limit on a file: 2 GiB.
-pub const MOST_BYTES: u64 = 2 << 30;
+pub const MAX_BYTES: u64 = 2 << 30;
 
 /// What to do with each case as it is read, so that a file's cases need not all be held at once.
 ///
@@ -159,7 +159,7 @@ pub fn read<V: Visitor>(text: &[u8], visitor: &V) -> Result<Parsed<V::Output>> {
 }
 
 pub fn check_length(bytes: u64) -> Result<()> {
-    if bytes > MOST_BYTES {
+    if bytes > MAX_BYTES {
         let cause = "the input is larger than 2 GiB, the solver's limit";
         return Err(Error::new(ErrorKind::TooLarge, cause));
     }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::agreement::assert_readers_agree;
 use super::*;
-use crate::solver::testing::{Draw, Sizes, draws, seeded, shark_counts};
+use crate::solver::testing::{CaseSpec, Sizes, case_specs, seeded, shark_counts};
 
 fn sides() -> BoxedStrategy<u32> {
     prop_oneof![1..=12_u32, 90..=100_u32, 1..=5000_u32].boxed()
@@ -17,10 +17,10 @@ proptest! {
 
     #[test]
     fn canonical_text_reads_back(
-        draw in draws(sides(), shark_counts()),
+        spec in case_specs(sides(), shark_counts()),
         piece_bytes in 1..30_000_usize,
     ) {
-        let case = draw.case();
+        let case = spec.case();
         let text = case.to_string();
         let read = lenient::read(text.as_bytes(), &Collect { threads: 1 });
         prop_assert!(read.unwrap().output == [case]);
@@ -29,7 +29,7 @@ proptest! {
 
     #[test]
     fn damaged_text_reads_alike(
-        draw in draws(sides(), 0..=400_u32),
+        spec in case_specs(sides(), 0..=400_u32),
         edits in prop::collection::vec(
             (any::<prop::sample::Index>(), 0..3_usize, prop::sample::select(DAMAGE), 0..40_usize),
             1..=2,
@@ -37,7 +37,7 @@ proptest! {
         piece_bytes in 1..30_000_usize,
         line_end in prop::sample::select(vec!["\n", "\n", "\r\n"]),
     ) {
-        let mut text = draw.case().to_string().replace('\n', line_end).into_bytes();
+        let mut text = spec.case().to_string().replace('\n', line_end).into_bytes();
         for (place, removed, byte, repeats) in edits {
             let at = place.index(text.len());
             let added = if repeats < 30 { repeats % 2 } else { repeats };
@@ -49,11 +49,11 @@ proptest! {
     /// Falling back on the lenient reader would hide a fast one that takes none of these.
     #[test]
     fn plain_text_of_many_cases_is_read_by_the_fast_reader(
-        draws in prop::collection::vec(draws(sides(), 0..=200_u32), 1..12),
+        case_specs in prop::collection::vec(case_specs(sides(), 0..=200_u32), 1..12),
         piece_bytes in 1..3000_usize,
         (bom, count, blank, crlf, last_newline) in any::<(bool, bool, bool, bool, bool)>(),
     ) {
-        let cases: Vec<Case> = draws.into_iter().map(Draw::case).collect();
+        let cases: Vec<Case> = case_specs.into_iter().map(CaseSpec::case).collect();
         let texts: Vec<String> = cases.iter().map(Case::to_string).collect();
         let mut text = texts.join(if blank { "\n" } else { "" });
         text.truncate(text.len() - usize::from(!last_newline));
@@ -78,18 +78,18 @@ proptest! {
 #[test]
 fn every_single_edit_reads_alike() {
     let sizes = Sizes::Distinct(300);
-    check_every_edit(Draw { rows: 30, cols: 100, sharks: 26, top_speed: 1000, sizes, seed: 5 });
+    check_every_edit(CaseSpec { rows: 30, cols: 100, sharks: 26, top_speed: 1000, sizes, seed: 5 });
 }
 
 #[test]
 fn every_single_edit_of_long_numbers_reads_alike() {
     let sizes = Sizes::Distinct(38_461_538);
     let top_speed = 1_000_000_000;
-    check_every_edit(Draw { rows: 5000, cols: 90, sharks: 26, top_speed, sizes, seed: 5 });
+    check_every_edit(CaseSpec { rows: 5000, cols: 90, sharks: 26, top_speed, sizes, seed: 5 });
 }
 
-fn check_every_edit(draw: Draw) {
-    let unix = draw.case().to_string();
+fn check_every_edit(spec: CaseSpec) {
+    let unix = spec.case().to_string();
     for text in [unix.replace('\n', "\r\n").into_bytes(), unix.into_bytes()] {
         for at in 0..text.len() {
             let before = &text[..at];

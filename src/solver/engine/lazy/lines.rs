@@ -155,7 +155,7 @@ impl BoardLines {
     }
 
     /// The first of `slots`, all in `line`, whose shark's path is at `place` after this many moves.
-    /// It may stop early, with `None`, once the sharks rank below `least_rank`. It counts its
+    /// It may stop early, with `None`, once the sharks rank below `min_rank`. It counts its
     /// vectors.
     #[inline(always)]
     pub fn find<S: Simd>(
@@ -165,7 +165,7 @@ impl BoardLines {
         slots: Range<usize>,
         vectors: &mut u64,
     ) -> Option<usize> {
-        let Query { line, place, moves, least_rank } = query;
+        let Query { line, place, moves, min_rank } = query;
         if slots.is_empty() {
             return None;
         }
@@ -178,7 +178,7 @@ impl BoardLines {
         let mut scanned = 0;
         let mut found = None;
         for ((angles, steps), ranks) in angles.iter().zip(steps).zip(ranks) {
-            if ranks[0] < least_rank {
+            if ranks[0] < min_rank {
                 break;
             }
             let now =
@@ -193,7 +193,7 @@ impl BoardLines {
             scanned += 1;
         }
         *vectors += scanned as u64;
-        found.filter(|&slot| slot < slots.end && self.ranks[slot] >= least_rank)
+        found.filter(|&slot| slot < slots.end && self.ranks[slot] >= min_rank)
     }
 }
 
@@ -238,7 +238,7 @@ pub struct Query {
     pub line: BoardLine,
     pub place: u32,
     pub moves: u32,
-    pub least_rank: u32,
+    pub min_rank: u32,
 }
 
 impl Query {

@@ -58,7 +58,7 @@ enum Rivals {
 }
 
 /// The search has spent all that it may.
-struct Overspent;
+struct OverBudget;
 
 pub struct Search<'a> {
     lines: &'a BoardLines,
@@ -107,7 +107,7 @@ impl<'a> Search<'a> {
         let mut caught = Vec::new();
         for moves in self.first_move..self.lines.board.cols {
             self.budget = self.budget.saturating_add(allowance);
-            let catch = self.catch(simd, moves).map_err(|Overspent| moves - self.first_move)?;
+            let catch = self.catch(simd, moves).map_err(|OverBudget| moves - self.first_move)?;
             if let Some(slot) = catch {
                 self.known[slot] |= GONE;
                 caught.push(self.lines.ranks[slot] as usize);
@@ -119,7 +119,7 @@ impl<'a> Search<'a> {
 
     /// Goes down the angler's column to the first cell that a living shark has moved to.
     #[inline(always)]
-    fn catch<S: Simd>(&mut self, simd: S, moves: u32) -> Result<Option<usize>, Overspent> {
+    fn catch<S: Simd>(&mut self, simd: S, moves: u32) -> Result<Option<usize>, OverBudget> {
         let lines = self.lines;
         let column = BoardLine { vertical: true, number: moves };
         self.rows_in_column.clear();
@@ -127,12 +127,12 @@ impl<'a> Search<'a> {
             .extend(lines.slots(column).map(|slot| lines.place(column, slot, moves)));
         let mut next_in_column = self.first_row_from(0);
         for row in 0..lines.board.rows {
-            let in_column = Query { line: column, place: row, moves, least_rank: 0 };
+            let in_column = Query { line: column, place: row, moves, min_rank: 0 };
             let mut strongest = self.strongest_alive(simd, in_column.crossing())?;
             if row == next_in_column {
-                let least_rank = strongest.map_or(0, |slot| lines.ranks[slot]);
+                let min_rank = strongest.map_or(0, |slot| lines.ranks[slot]);
                 strongest =
-                    self.strongest_alive(simd, Query { least_rank, ..in_column })?.or(strongest);
+                    self.strongest_alive(simd, Query { min_rank, ..in_column })?.or(strongest);
                 next_in_column = self.first_row_from(row + 1);
             }
             if strongest.is_some() {
@@ -158,7 +158,7 @@ impl<'a> Search<'a> {
         &mut self,
         simd: S,
         query: Query,
-    ) -> Result<Option<usize>, Overspent> {
+    ) -> Result<Option<usize>, OverBudget> {
         let mut slots = self.lines.slots(query.line);
         while let Some(slot) = self.lines.find(simd, query, slots.clone(), &mut self.vectors) {
             self.follow(simd, Question { line: query.line, slot, until: query.moves })?;
@@ -177,7 +177,7 @@ impl<'a> Search<'a> {
 
     /// Follows a shark until it has made the move in question, or is gone.
     #[inline(always)]
-    fn follow<S: Simd>(&mut self, simd: S, question: Question) -> Result<(), Overspent> {
+    fn follow<S: Simd>(&mut self, simd: S, question: Question) -> Result<(), OverBudget> {
         self.stack.push(question);
         while let Some(&Question { line, slot, until }) = self.stack.last() {
             self.probes += 1;
@@ -192,8 +192,8 @@ impl<'a> Search<'a> {
                 continue;
             }
             let place = self.lines.place(line, slot, moves);
-            let least_rank = self.lines.ranks[slot] + 1;
-            let own = Query { line, place, moves, least_rank };
+            let min_rank = self.lines.ranks[slot] + 1;
+            let own = Query { line, place, moves, min_rank };
             let mut rivals = self.rivals(simd, own, self.lines.slots(line).start..slot);
             if let Rivals::None = rivals {
                 rivals = self.rivals(simd, own.crossing(), self.lines.slots(own.crossing().line));
@@ -225,8 +225,8 @@ impl<'a> Search<'a> {
     }
 
     #[inline(always)]
-    fn check_budget(&self) -> Result<(), Overspent> {
+    fn check_budget(&self) -> Result<(), OverBudget> {
         let spent = PROBE_COST * self.probes + VECTOR_COST * self.vectors;
-        if spent > self.budget { Err(Overspent) } else { Ok(()) }
+        if spent > self.budget { Err(OverBudget) } else { Ok(()) }
     }
 }

@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::claims::{BATCH, Claims};
+use super::claims::{BATCH, CellClaims};
 use crate::solver::case::Case;
 use crate::solver::engine::motion::{LANES, Motion, first_catch};
 use crate::solver::engine::store::{Fields, SharkStore};
@@ -115,7 +115,7 @@ impl<'a> Chunks<'a> {
 
     /// Makes a chunk's move of this number, and marks whoever loses to one of its sharks or a
     /// claim.
-    pub fn play(&self, number: usize, claims: &Claims, moves: u32) {
+    pub fn play(&self, number: usize, claims: &CellClaims, moves: u32) {
         self.compact(number);
         let Chunk { alive, fields } = &mut *lock(&self.chunks[number]);
         let mut cells = [0; BATCH];
@@ -181,7 +181,7 @@ mod model_tests {
             let case = Box::leak(Box::new(three_meet(sizes)));
             let store = Box::leak(Box::new(SharkStore::unfilled(GROUP + 1)));
             let chunks = Arc::new(Chunks::new(store, case, 2, GROUP, InstructionSet::chosen()));
-            let claims = Arc::new(Claims::new(case, 0));
+            let claims = Arc::new(CellClaims::new(case, 0));
             (0..2).for_each(|number| chunks.fill(number));
             let threads = [0, 1].map(|number| {
                 let (chunks, claims) = (Arc::clone(&chunks), Arc::clone(&claims));

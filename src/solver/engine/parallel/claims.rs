@@ -24,7 +24,7 @@ const SIZE_BITS: u32 = SOLVER.size.high.ilog2() + 1;
 /// The sharks whose cells are fetched from memory together.
 pub const BATCH: usize = 256;
 
-pub struct Claims {
+pub struct CellClaims {
     keys: Array<AtomicU64>,
     /// Whether there are sharks enough to reach every page of the table.
     is_dense: bool,
@@ -32,15 +32,15 @@ pub struct Claims {
     index_bits: u32,
 }
 
-impl Claims {
-    pub fn new(case: &Case, fewest_index_bits: u32) -> Self {
+impl CellClaims {
+    pub fn new(case: &Case, min_index_bits: u32) -> Self {
         let cells = case.board().cells() as usize;
         let sharks = case.sharks().len();
         // On a thinly stocked board few pages are ever touched, and small ones keep that cheap.
         let is_dense = sharks * 256 >= cells;
         let keys = zeroed_atomics(cells, is_dense);
-        let index_bits = sharks.next_power_of_two().ilog2().max(fewest_index_bits);
-        Claims { keys, is_dense, motion: Motion::new(case.board()), index_bits }
+        let index_bits = sharks.next_power_of_two().ilog2().max(min_index_bits);
+        CellClaims { keys, is_dense, motion: Motion::new(case.board()), index_bits }
     }
 
     /// Takes the page faults for one of `shares` parts of the table. Left to the first claims,

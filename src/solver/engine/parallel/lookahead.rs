@@ -31,14 +31,14 @@ use crate::solver::hardware::sync::{Mutex, lock};
 const STARTS_CELL: u32 = 1 << 31;
 
 /// The sharks that share a cell or face the angler in one second. Some may have died before it.
-pub struct Meetings {
+pub struct Collisions {
     /// Their indices, cell by cell.
     sharks: Vec<u32>,
     /// Those that are in the angler's column.
     in_column: Range<usize>,
 }
 
-impl Meetings {
+impl Collisions {
     /// Clears the bits of the sharks that are eaten, and counts them.
     ///
     /// Each cell's sharks are listed from the strongest down. The first one that is still alive
@@ -77,7 +77,7 @@ pub struct Lookahead {
     /// One for each member of the crew, so that it stays in that core's cache.
     scratch: Vec<CachePadded<Mutex<Option<Scratch>>>>,
     /// By the number of moves.
-    lists: Vec<Mutex<Option<Meetings>>>,
+    lists: Vec<Mutex<Option<Collisions>>>,
     listed_this_round: CachePadded<AtomicUsize>,
     motion: Motion,
     /// How many moves the store's phases have behind them.
@@ -137,9 +137,9 @@ impl Lookahead {
             spare_keys: Vec::new(),
         });
         with_simd!(self.set, simd => scratch.find(simd, store, self.motion, moves, self.origin));
-        let meetings = scratch.sort(self.motion, moves);
-        self.listed_this_round.fetch_add(meetings.sharks.len(), Relaxed);
-        *lock(&self.lists[moves as usize]) = Some(meetings);
+        let collisions = scratch.sort(self.motion, moves);
+        self.listed_this_round.fetch_add(collisions.sharks.len(), Relaxed);
+        *lock(&self.lists[moves as usize]) = Some(collisions);
     }
 
     /// Whether a calm has ended in a pile-up. The round's later lists would be long, and all dead.
@@ -147,7 +147,7 @@ impl Lookahead {
         self.listed_this_round.load(Relaxed) > 4 * alive + (1 << 16)
     }
 
-    pub fn take(&self, moves: u32) -> Option<Meetings> {
+    pub fn take(&self, moves: u32) -> Option<Collisions> {
         lock(self.lists.get(moves as usize)?).take()
     }
 
@@ -229,7 +229,7 @@ impl Scratch {
     }
 
     /// Step 4. It also drops whoever a folded set took for another's neighbour.
-    fn sort(&mut self, motion: Motion, moves: u32) -> Meetings {
+    fn sort(&mut self, motion: Motion, moves: u32) -> Collisions {
         let Scratch { strengths, keys, spare_keys, .. } = self;
         spare_keys.clear();
         reserve(spare_keys, keys.len());
@@ -238,8 +238,8 @@ impl Scratch {
 
         let column = motion.column(moves);
         let strength = |key: &u64| strengths[*key as u32 as usize];
-        let mut meetings = Meetings { sharks: Vec::new(), in_column: 0..0 };
-        let Meetings { sharks, in_column } = &mut meetings;
+        let mut collisions = Collisions { sharks: Vec::new(), in_column: 0..0 };
+        let Collisions { sharks, in_column } = &mut collisions;
         reserve(sharks, keys.len());
         for in_one_cell in keys.chunk_by_mut(|a, b| a >> 32 == b >> 32) {
             let cell = (in_one_cell[0] >> 32) as u32;
@@ -264,6 +264,6 @@ impl Scratch {
                 in_column.end = sharks.len();
             }
         }
-        meetings
+        collisions
     }
 }

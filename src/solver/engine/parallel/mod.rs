@@ -30,13 +30,13 @@ use crate::solver::hardware::simd::with_simd;
 use crate::solver::hardware::stages::Stage;
 use crate::solver::hardware::{masks, sort};
 use chunks::Chunks;
-use claims::Claims;
+use claims::CellClaims;
 use lookahead::Lookahead;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
     /// A meeting takes about as long as this many moves.
-    pub moves_per_meeting: f64,
+    pub moves_per_barrier: f64,
     /// The fewest sharks in a chunk of the store.
     pub shortest_chunk: usize,
     /// Threads look ahead only once less than this share of the sharks dies in a second.
@@ -53,7 +53,7 @@ pub struct Tuning {
 
 impl Tuning {
     pub const MEASURED: Tuning = Tuning {
-        moves_per_meeting: 10_000.0,
+        moves_per_barrier: 10_000.0,
         shortest_chunk: 2048,
         lookahead_loss: 0.15,
         round_loss: 0.15,
@@ -80,7 +80,7 @@ struct Game<'a> {
 pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> Tally {
     // T threads share by shark for about T seconds, so they take moves / T + T meetings.
     let moves = expected_moves(case.board(), case.sharks().len());
-    let repaid = (moves / tuning.moves_per_meeting).sqrt() as usize;
+    let repaid = (moves / tuning.moves_per_barrier).sqrt() as usize;
     let threads = repaid.clamp(1, settings.threads);
     let crew = Crew::new(threads, Stage::Solve);
     let loss = sampled_loss(case, settings.set);
@@ -98,14 +98,14 @@ impl Game<'_> {
     }
 
     /// Looking ahead needs a second for every thread, before most of the sharks are dead.
-    fn is_deadly(&self) -> bool {
+    fn dies_fast(&self) -> bool {
         self.loss >= self.tuning.lookahead_loss.min(1.0 / self.threads as f64)
     }
 
     /// Fills the store, takes the first catch, and plays on while sharks die fast.
     fn play_by_shark(&mut self, store: &mut SharkStore) {
         let set = self.settings.set;
-        let claims = self.is_deadly().then(|| Claims::new(self.case, self.tuning.index_bits));
+        let claims = self.dies_fast().then(|| CellClaims::new(self.case, self.tuning.index_bits));
         let chunks = Chunks::new(store, self.case, self.threads, self.tuning.shortest_chunk, set);
         self.crew.run(chunks.count(), |_, number| {
             chunks.fill(number);
@@ -115,7 +115,7 @@ impl Game<'_> {
 
         let mut alive = self.case.sharks().len() - self.tally.caught as usize;
         while let Some(claims) = &claims
-            && self.is_deadly()
+            && self.dies_fast()
             && alive > 0
             && self.moves < self.case.cols()
             && claims.has_stamp_for(self.moves)
@@ -165,10 +165,10 @@ impl Game<'_> {
 
             let mut stays = masks::all_of(alive);
             let mut left = alive;
-            while let Some(meetings) = lookahead.take(self.moves) {
+            while let Some(collisions) = lookahead.take(self.moves) {
                 self.tally.moves += left as u64;
-                left -= meetings.eat(&mut stays);
-                let caught = meetings.catch(&mut stays);
+                left -= collisions.eat(&mut stays);
+                let caught = collisions.catch(&mut stays);
                 left -= usize::from(caught.is_some());
                 self.tally.add_catch(caught.map(|index| store.sizes()[index]));
                 self.moves += 1;

@@ -18,7 +18,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{i16x16, u8x16, u8x32, u16x8, u32x4, u32x8};
 
 use super::scalar::LineEnd;
-use super::shuffles::{Layout, ZERO};
+use super::shuffles::{Shuffle, ZERO};
 use super::vector::{BATCH, Digits, weights};
 use crate::solver::case::SharksMut;
 use crate::solver::case::limits::SOLVER;
@@ -29,10 +29,10 @@ const LINE_END: usize = 20;
 /// How many bytes before a line's start are loaded with it.
 const LEAD: usize = 16;
 
-const EMPTY: Layout = Layout { shuffle: [ZERO; 32], least: [0; 32] };
+const EMPTY: Shuffle = Shuffle { shuffle: [ZERO; 32], min: [0; 32] };
 
 /// The layouts of the row and the column, by 4 × (row digits − 1) + (column digits − 1).
-static PLACES: [Layout; 16] = {
+static PLACES: [Shuffle; 16] = {
     let mut layouts = [EMPTY; 16];
     let mut number = 0;
     while number < 16 {
@@ -45,9 +45,9 @@ static PLACES: [Layout; 16] = {
 };
 
 /// The layouts of the other fields, by 16 × (speed digits − 1) + (size digits − 1).
-static NUMBERS: [Layout; 256] = {
+static NUMBERS: [Shuffle; 256] = {
     // No digit reaches this minimum, so a field of over ten digits is refused.
-    let mut layouts = [Layout { least: [10; 32], ..EMPTY }; 256];
+    let mut layouts = [Shuffle { min: [10; 32], ..EMPTY }; 256];
     let mut number = 0;
     while number < 256 {
         let speed_digits = number / 16 + 1;
@@ -66,8 +66,8 @@ static NUMBERS: [Layout; 256] = {
 };
 
 /// Sends `digits` bytes from `source` on to the aligned bytes before `end`.
-const fn add_field(layout: &mut Layout, source: usize, digits: usize, end: usize) {
-    layout.least[end - digits] = (digits > 1) as u8;
+const fn add_field(layout: &mut Shuffle, source: usize, digits: usize, end: usize) {
+    layout.min[end - digits] = (digits > 1) as u8;
     let mut offset = 0;
     while offset < digits {
         layout.shuffle[end - digits + offset] = (source + offset) as u8;
@@ -87,7 +87,7 @@ pub fn convert<S: Simd>(
 ) -> bool {
     let carriage_return = line_end.bytes().len() - 1;
     let mut digits = Digits::new(simd, LINE_END);
-    let mut faults = 0;
+    let mut errors = 0;
     let mut start = 0;
     let pairs = groups.as_flattened_mut().as_chunks_mut::<8>().0;
     for (two_ends, pair) in ends.as_chunks::<2>().0.iter().zip(pairs) {
@@ -95,22 +95,22 @@ pub fn convert<S: Simd>(
         for (line, &feed) in lines.iter_mut().zip(two_ends) {
             let Some(bytes) = text.get(start..start + 80) else { return false };
             let length = usize::from(feed).wrapping_sub(start + carriage_return);
-            *line = convert_line(simd, bytes, length, &mut digits, &mut faults);
+            *line = convert_line(simd, bytes, length, &mut digits, &mut errors);
             start = usize::from(feed) + 1;
         }
         lines[0].relaxed_narrow(lines[1]).bitcast::<u32x8<S>>().store_slice(pair);
     }
-    faults == 0 && digits.are_valid(line_end)
+    errors == 0 && digits.are_valid(line_end)
 }
 
-/// `faults` gets some bit set if a field has a length that no layout has.
+/// `errors` gets some bit set if a field has a length that no layout has.
 #[inline(always)]
 fn convert_line<S: Simd>(
     simd: S,
     bytes: &[u8],
     length: usize,
     digits: &mut Digits<S>,
-    faults: &mut usize,
+    errors: &mut usize,
 ) -> u32x8<S> {
     let head = u8x32::from_slice(simd, &bytes[LEAD..LEAD + 32]);
     let mut spaces = head.simd_eq(b' ').to_bitmask() as u32;
@@ -125,7 +125,7 @@ fn convert_line<S: Simd>(
     let speed = after_speed.wrapping_sub(after_col + 2);
     let direction = after_direction.wrapping_sub(after_speed + 2);
     let size = length.wrapping_sub(after_direction + 2);
-    *faults |= direction | (row | col) >> 2 | (speed | size) >> 4;
+    *errors |= direction | (row | col) >> 2 | (speed | size) >> 4;
 
     let places = &PLACES[row.wrapping_mul(4).wrapping_add(col) % 16];
     let numbers = &NUMBERS[speed.wrapping_mul(16).wrapping_add(size) % 256];
@@ -134,7 +134,7 @@ fn convert_line<S: Simd>(
     let ends = up_to(after_speed + 1).combine(up_to(length % 64)) - b'0';
     let aligned = starts.swizzle_dyn_within_blocks(u8x32::from_slice(simd, &places.shuffle))
         | ends.swizzle_dyn_within_blocks(u8x32::from_slice(simd, &numbers.shuffle));
-    let minimum = u8x32::from_slice(simd, &places.least) | u8x32::from_slice(simd, &numbers.least);
+    let minimum = u8x32::from_slice(simd, &places.min) | u8x32::from_slice(simd, &numbers.min);
 
     // A weight of 256 keeps the direction apart from the speed's first two digits.
     let mut weights = [[100, 1]; 8];
@@ -167,7 +167,7 @@ pub fn transpose<S: Simd>(simd: S, groups: &[[u32; 4]], sharks: &mut SharksMut) 
         sharks.direction[ids]
             .copy_from_slice(&direction.relaxed_narrow(direction).as_slice()[..BATCH]);
     }
-    (SOLVER.speed.holds_all(sharks.speed) && SOLVER.size.holds_all(sharks.size)).then_some(())
+    (SOLVER.speed.contains_all(sharks.speed) && SOLVER.size.contains_all(sharks.size)).then_some(())
 }
 
 /// A number from its first two digits, in the third byte of `high`, and its last two groups.

@@ -4,7 +4,7 @@ use crate::solver::case::limits::{Field, SOLVER};
 use crate::solver::case::{Board, SharksMut};
 
 /// 1,000,000,000 is the largest value allowed.
-const MOST_DIGITS: usize = 10;
+const MAX_DIGITS: usize = 10;
 
 /// All lines of a case must end as its header does.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,7 +75,7 @@ pub fn numbers<const N: usize>(text: &mut &[u8]) -> Option<[u64; N]> {
 fn number(text: &mut &[u8]) -> Option<u64> {
     let mut value = 0;
     let mut digits = 0;
-    while digits < MOST_DIGITS && text.get(digits).is_some_and(u8::is_ascii_digit) {
+    while digits < MAX_DIGITS && text.get(digits).is_some_and(u8::is_ascii_digit) {
         value = value * 10 + u64::from(text[digits] - b'0');
         digits += 1;
     }

@@ -5,7 +5,7 @@
 //! is proved perfect, at compile time.
 
 /// The most digits that `r c s d z` may have here. A longer field goes to `long_lines`.
-const MOST_DIGITS: [usize; 5] = [4, 4, 8, 1, 8];
+const MAX_DIGITS: [usize; 5] = [4, 4, 8, 1, 8];
 /// Where each field's digits end among the 32 aligned bytes, as `vector` draws them.
 const ENDS: [usize; 5] = [4, 8, 20, 24, 32];
 
@@ -22,16 +22,16 @@ pub const LINE_END: usize = 22;
 /// Where the digits of a line go, for one choice of the fields' lengths.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub struct Layout {
+pub struct Shuffle {
     /// The first half picks from the line's first 16 bytes. The second picks from the 16 that end
     /// with the byte after the size.
     pub shuffle: [u8; 32],
     /// The least value of each aligned digit: 1 where a 0 would be a leading zero.
-    pub least: [u8; 32],
+    pub min: [u8; 32],
 }
 
 /// The layouts, and the key of each.
-static TABLES: ([Layout; COUNT], [u32; COUNT]) = tables();
+static TABLES: ([Shuffle; COUNT], [u32; COUNT]) = tables();
 static INDEX: [u16; 1 << HASH_BITS] = index();
 
 /// `spaces` has a bit for each space in the 32 bytes from the line's start. Those past its `length`
@@ -43,7 +43,7 @@ pub const fn key(spaces: u32, length: u32) -> u32 {
 
 /// The only layout that can have this key, and its own key. The caller compares the two.
 #[inline(always)]
-pub fn candidate(key: u32) -> (&'static Layout, u32) {
+pub fn candidate(key: u32) -> (&'static Shuffle, u32) {
     let number = usize::from(INDEX[hash(key)]) % COUNT;
     (&TABLES.0[number], TABLES.1[number])
 }
@@ -53,25 +53,25 @@ const fn hash(key: u32) -> usize {
     ((key as u64).wrapping_mul(MULTIPLIER) >> (64 - HASH_BITS)) as usize
 }
 
-/// `number` holds the fields' lengths, as digits in the bases `MOST_DIGITS`.
-const fn layout(mut number: usize) -> (Layout, u32) {
+/// `number` holds the fields' lengths, as digits in the bases `MAX_DIGITS`.
+const fn layout(mut number: usize) -> (Shuffle, u32) {
     let mut digits = [0; 5];
     let mut length = 4;
     let mut field = 0;
     while field < 5 {
-        digits[field] = number % MOST_DIGITS[field] + 1;
-        number /= MOST_DIGITS[field];
+        digits[field] = number % MAX_DIGITS[field] + 1;
+        number /= MAX_DIGITS[field];
         length += digits[field];
         field += 1;
     }
-    let mut layout = Layout { shuffle: [ZERO; 32], least: [0; 32] };
+    let mut layout = Shuffle { shuffle: [ZERO; 32], min: [0; 32] };
     layout.shuffle[LINE_END] = 15;
     let mut field = 0;
     let mut source = 0;
     let mut spaces = 0_u32;
     while field < 5 {
         let mut target = ENDS[field] - digits[field];
-        layout.least[target] = (digits[field] > 1) as u8;
+        layout.min[target] = (digits[field] > 1) as u8;
         while target < ENDS[field] {
             let index = if target < 16 { source } else { source + 15 - length };
             assert!(index < 16, "a digit is out of its shuffle's reach");
@@ -88,7 +88,7 @@ const fn layout(mut number: usize) -> (Layout, u32) {
     (layout, key(spaces, length as u32))
 }
 
-const fn tables() -> ([Layout; COUNT], [u32; COUNT]) {
+const fn tables() -> ([Shuffle; COUNT], [u32; COUNT]) {
     let mut layouts = [layout(0).0; COUNT];
     let mut keys = [0; COUNT];
     let mut number = 0;

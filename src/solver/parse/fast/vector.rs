@@ -35,7 +35,7 @@ const BLOCK: usize = 64;
 /// What is loaded of a line.
 const LINE_BYTES: usize = 32;
 const LINES_PER_BLOCK: usize = BLOCK.div_ceil(SHORTEST_LINE);
-const MOST_LINES: usize = WINDOW / BLOCK * LINES_PER_BLOCK;
+const MAX_LINES: usize = WINDOW / BLOCK * LINES_PER_BLOCK;
 /// The lines that are turned into arrays together.
 pub const BATCH: usize = 8;
 
@@ -55,8 +55,8 @@ pub fn fill_most<S: Simd>(
     // Loads start up to 16 bytes before a line, so the first needs two others before it.
     let whole = *text;
     scalar::fill(text, &mut sharks.split_off_front(2)?, board, line_end)?;
-    let mut ends = [0; MOST_LINES];
-    let mut groups = [[0; 4]; MOST_LINES];
+    let mut ends = [0; MAX_LINES];
+    let mut groups = [[0; 4]; MAX_LINES];
     let mut has_long_numbers = false;
     while sharks.len() >= BATCH {
         // In a file of many small cases, most of a whole window would belong to the next.
@@ -91,7 +91,7 @@ pub fn fill_most<S: Simd>(
 
 /// Notes where the line feeds are, and counts them. It stops at lines too short to be sharks'.
 #[inline(always)]
-fn find_ends<S: Simd>(simd: S, window: &[u8], ends: &mut [u16; MOST_LINES]) -> usize {
+fn find_ends<S: Simd>(simd: S, window: &[u8], ends: &mut [u16; MAX_LINES]) -> usize {
     /// Writing this many always, some of them junk to be overwritten, costs no branch misses.
     const USUAL: usize = 5;
     let mut lines = 0;
@@ -130,22 +130,22 @@ pub struct Digits<S: Simd> {
     /// The place of the line end among the aligned bytes.
     line_end: usize,
     /// For each aligned byte less `b'0'`: its greatest value, and its least beyond its minimum.
-    most: i8x32<S>,
-    least: i8x32<S>,
+    max: i8x32<S>,
+    min: i8x32<S>,
 }
 
 impl<S: Simd> Digits<S> {
     #[inline(always)]
     pub fn new(simd: S, line_end: usize) -> Self {
-        Digits { line_end, most: i8x32::splat(simd, i8::MIN), least: i8x32::splat(simd, i8::MAX) }
+        Digits { line_end, max: i8x32::splat(simd, i8::MIN), min: i8x32::splat(simd, i8::MAX) }
     }
 
     /// Returns the value of each pair of digits. `minimum` is 1 where a 0 would be a leading zero.
     #[inline(always)]
     pub fn pairs(&mut self, digits: u8x32<S>, minimum: u8x32<S>) -> i16x16<S> {
         let digits: i8x32<S> = digits.bitcast();
-        self.most = self.most.max(digits);
-        self.least = self.least.min(digits.saturating_sub(minimum.bitcast::<i8x32<S>>()));
+        self.max = self.max.max(digits);
+        self.min = self.min.min(digits.saturating_sub(minimum.bitcast::<i8x32<S>>()));
         // Two digits are the bytes of a + 256 b. Times 2,561, the high byte of that is 10 a + b.
         // The line end is the first of its pair, and a factor of 1 leaves it out.
         let mut factors = [2561; 16];
@@ -156,13 +156,13 @@ impl<S: Simd> Digits<S> {
     /// Whether every byte so far was a digit that may stand there, or the right line end.
     #[inline(always)]
     pub fn are_valid(&self, line_end: LineEnd) -> bool {
-        let simd = self.most.simd;
-        let mut least = [0; 32];
-        let mut most = [9; 32];
-        least[self.line_end] = line_end.bytes()[0] as i8 - b'0' as i8;
-        most[self.line_end] = least[self.line_end];
-        let in_range = self.least.simd_ge(i8x32::from_slice(simd, &least))
-            & self.most.simd_le(i8x32::from_slice(simd, &most));
+        let simd = self.max.simd;
+        let mut min = [0; 32];
+        let mut max = [9; 32];
+        min[self.line_end] = line_end.bytes()[0] as i8 - b'0' as i8;
+        max[self.line_end] = min[self.line_end];
+        let in_range = self.min.simd_ge(i8x32::from_slice(simd, &min))
+            & self.max.simd_le(i8x32::from_slice(simd, &max));
         in_range.all_true()
     }
 }
@@ -232,7 +232,7 @@ fn convert_line<S: Simd>(
 
     let halves = head.split().0.combine(u8x16::from_slice(simd, tail)) - b'0';
     let digits = halves.swizzle_dyn_within_blocks(u8x32::from_slice(simd, &layout.shuffle));
-    let pairs = seen.digits.pairs(digits, u8x32::from_slice(simd, &layout.least));
+    let pairs = seen.digits.pairs(digits, u8x32::from_slice(simd, &layout.min));
     pairs.pairwise_dot_product(weights(simd, 100, 1)).bitcast()
 }
 
@@ -270,9 +270,9 @@ fn transpose<S: Simd>(simd: S, groups: &[[u32; 4]], sharks: &mut SharksMut) {
 
 #[inline(always)]
 fn is_on_board(sharks: &SharksMut, board: Board) -> bool {
-    SOLVER.span(Field::Row, board).holds_all(sharks.row)
-        && SOLVER.span(Field::Col, board).holds_all(sharks.col)
-        && SOLVER.span(Field::Direction, board).holds_all(sharks.direction)
+    SOLVER.span(Field::Row, board).contains_all(sharks.row)
+        && SOLVER.span(Field::Col, board).contains_all(sharks.col)
+        && SOLVER.span(Field::Direction, board).contains_all(sharks.direction)
 }
 
 #[cfg(test)]
@@ -294,8 +294,8 @@ mod tests {
                 let [row, col, speed, size] = lengths.map(|length| number(length + 1));
                 let line = format!("{row} {col} {speed} 3 {size}");
                 let text = [line.as_bytes(), line_end.bytes()].concat().repeat(40);
-                let mut ends = [0; MOST_LINES];
-                let mut groups = [[0; 4]; MOST_LINES];
+                let mut ends = [0; MAX_LINES];
+                let mut groups = [[0; 4]; MAX_LINES];
                 let mut sharks = SharkArrays::unfilled(16);
                 with_simd!(set, simd => {
                     let first = text.len() / 20;
@@ -321,8 +321,8 @@ mod tests {
                         .map(|digits| 98_765_432 / 10_u32.pow(7 - digits));
                 let line = format!("{row} {col} {speed} 3 {size}");
                 let text = [line.as_bytes(), line_end.bytes()].concat().repeat(40);
-                let mut ends = [0; MOST_LINES];
-                let mut groups = [[0; 4]; MOST_LINES];
+                let mut ends = [0; MAX_LINES];
+                let mut groups = [[0; 4]; MAX_LINES];
                 let mut sharks = SharkArrays::unfilled(16);
                 with_simd!(set, simd => {
                     let first = text.len() / 40;

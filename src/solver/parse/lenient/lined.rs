@@ -19,7 +19,7 @@ struct Count<'a> {
 }
 
 /// Lone numbers with only blank lines between them.
-struct LoneNumbers<'a> {
+struct SingleNumbers<'a> {
     first: Line<'a>,
     length: usize,
 }
@@ -38,7 +38,7 @@ pub struct LineReader<'a> {
     /// The last note or comment, until a line of data follows it.
     heading: Option<Line<'a>>,
     count: Option<Count<'a>>,
-    lone_numbers: Option<LoneNumbers<'a>>,
+    single_numbers: Option<SingleNumbers<'a>>,
 }
 
 impl<'a> LineReader<'a> {
@@ -53,7 +53,7 @@ impl<'a> LineReader<'a> {
             sharks_in_last_case: 0,
             heading: None,
             count: None,
-            lone_numbers: None,
+            single_numbers: None,
         }
     }
 
@@ -62,20 +62,20 @@ impl<'a> LineReader<'a> {
         while let Some(line) = self.lines.next() {
             let content = line.content()?;
             if !matches!(content, Content::Blank | Content::Numbers(1, _)) {
-                self.lone_numbers = None;
+                self.single_numbers = None;
             }
             match content {
                 Content::Blank => {}
-                Content::Comment => self.pass_note(line),
+                Content::Comment => self.skip_note(line),
                 Content::Note => {
-                    self.pass_note(line);
+                    self.skip_note(line);
                     if let Some(count) = &mut self.count
                         && self.cases == 0
                     {
                         count.is_apart = true;
                     }
                 }
-                Content::Numbers(1, [word, ..]) => self.pass_lone_number(line, word),
+                Content::Numbers(1, [word, ..]) => self.skip_single_number(line, word),
                 Content::Numbers(3, [rows, cols, sharks, ..]) => {
                     let after_header = self.lines.clone();
                     let case = self.read_case(line, [rows, cols, sharks]);
@@ -87,9 +87,9 @@ impl<'a> LineReader<'a> {
                     return Err(self.numbered(self.stray(line, 5), self.cases, self.lines.clone()));
                 }
                 Content::Numbers(fields, _) => {
-                    self.pass_misfit(line, |reader| reader.stray(line, fields))?
+                    self.skip_misfit(line, |reader| reader.stray(line, fields))?
                 }
-                Content::Damaged(word) => self.pass_misfit(line, |_| line.not_a_number(word))?,
+                Content::Damaged(word) => self.skip_misfit(line, |_| line.not_a_number(word))?,
             }
         }
         if self.cases == 0 {
@@ -107,12 +107,12 @@ impl<'a> LineReader<'a> {
         if case > 1 || case == 1 && rest.any(is_header) { error.in_case(case) } else { error }
     }
 
-    fn pass_lone_number(&mut self, line: Line<'a>, word: Word<'a>) {
+    fn skip_single_number(&mut self, line: Line<'a>, word: Word<'a>) {
         if self.cases == 0 {
             self.count = Some(Count { line, word, is_apart: false });
         }
         // They are pasted answers, unless they are so many that they could be a case.
-        let series = self.lone_numbers.get_or_insert(LoneNumbers { first: line, length: 0 });
+        let series = self.single_numbers.get_or_insert(SingleNumbers { first: line, length: 0 });
         series.length += 1;
         if series.length >= 3 && series.length > self.cases {
             self.skipped.add(series.first);
@@ -147,7 +147,7 @@ impl<'a> LineReader<'a> {
             };
             match line.content()? {
                 Content::Blank => {}
-                Content::Comment => self.pass_note(line),
+                Content::Comment => self.skip_note(line),
                 Content::Note => {
                     let numbers = line
                         .words()
@@ -159,7 +159,7 @@ impl<'a> LineReader<'a> {
                         1 | 2 => suspect = suspect.or_else(|| Some(error())),
                         _ => return Err(error()),
                     }
-                    self.pass_note(line);
+                    self.skip_note(line);
                 }
                 Content::Numbers(5, words) => {
                     self.check_heading()?;
@@ -175,12 +175,12 @@ impl<'a> LineReader<'a> {
         builder.finish()
     }
 
-    fn pass_note(&mut self, line: Line<'a>) {
+    fn skip_note(&mut self, line: Line<'a>) {
         self.skipped.add_if_numeric(line);
         self.heading = Some(line);
     }
 
-    fn pass_misfit(&mut self, line: Line, error: impl FnOnce(&Self) -> Error) -> Result<()> {
+    fn skip_misfit(&mut self, line: Line, error: impl FnOnce(&Self) -> Error) -> Result<()> {
         if !self.is_paste {
             return Err(error(self));
         }

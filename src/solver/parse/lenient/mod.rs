@@ -29,7 +29,7 @@ use view::{View, has_wrappers};
 
 pub use decode::to_utf8;
 pub use skipped::Skipped;
-pub use sniff::{Holds, START_BYTES, sniff};
+pub use sniff::{START_BYTES, TextKind, sniff};
 
 /// What came of reading a text in one view.
 struct Reading<Output> {

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use super::line::Line;
 
 /// More would make the warning a list to scroll through.
-const MOST_RANGES_NAMED: usize = 12;
+const MAX_RANGES_NAMED: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Skipped(Option<Box<SkippedLines>>);
@@ -35,7 +35,7 @@ impl Skipped {
             Box::new(SkippedLines { ranges: Vec::new(), unnamed: 0, first_text: line.excerpt() })
         };
         let SkippedLines { ranges, unnamed, .. } = &mut **self.0.get_or_insert_with(new);
-        let is_full = ranges.len() == MOST_RANGES_NAMED;
+        let is_full = ranges.len() == MAX_RANGES_NAMED;
         match ranges.last_mut() {
             Some(last) if last.contains(&line.number) => {}
             Some(last) if *last.end() + 1 == line.number => *last = *last.start()..=line.number,

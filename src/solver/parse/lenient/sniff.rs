@@ -11,7 +11,7 @@ use crate::solver::parse::Ignore;
 pub const START_BYTES: usize = 1 << 18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holds {
+pub enum TextKind {
     /// A header comes first, past any blank lines, comments and count.
     Case,
     /// A case begins further on, as in a paste or a source file.
@@ -20,7 +20,7 @@ pub enum Holds {
 }
 
 pub struct Sniffed {
-    pub holds: Holds,
+    pub holds: TextKind,
     /// An error that every text with this start has, so that the rest need not be read.
     pub refusal: Option<Error>,
 }
@@ -29,27 +29,27 @@ pub fn sniff(start: &[u8]) -> Sniffed {
     // UTF-16 may have been cut inside a character.
     let text = decode(start).or_else(|_| decode(&start[..start.len() - 1])).unwrap_or_default();
     let holds = if header_comes_first(&text) {
-        Holds::Case
+        TextKind::Case
     } else if View::ALL.into_iter().any(|view| has_header(&text, view)) {
-        Holds::CaseAmongNotes
+        TextKind::CaseAmongNotes
     } else {
-        Holds::NoCase
+        TextKind::NoCase
     };
     Sniffed { holds, refusal: check_whole_lines(&text).err() }
 }
 
 fn header_comes_first(text: &[u8]) -> bool {
-    let mut lone_numbers = 0;
+    let mut single_numbers = 0;
     for line in View::AsWritten.lines(text) {
         match line.content() {
             Ok(Content::Blank | Content::Comment) => {}
-            Ok(Content::Numbers(1, _)) => lone_numbers += 1,
-            Ok(Content::Numbers(fields, _)) => return fields % 5 == 3 && lone_numbers <= 1,
+            Ok(Content::Numbers(1, _)) => single_numbers += 1,
+            Ok(Content::Numbers(fields, _)) => return fields % 5 == 3 && single_numbers <= 1,
             _ => return false,
         }
     }
     // A case may have a number on each line. So may three answers, which spell a case of no sharks.
-    lone_numbers > 3 && flat::read(View::AsWritten.lines(text)).is_some_and(|case| case.is_ok())
+    single_numbers > 3 && flat::read(View::AsWritten.lines(text)).is_some_and(|case| case.is_ok())
 }
 
 fn has_header(text: &[u8], view: View) -> bool {

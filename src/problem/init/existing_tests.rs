@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::batch::{answer_file, test_set};
-use crate::console::report::{Fault, Result, Silent, Sink};
+use crate::console::report::{CommandError, Result, Silent, Sink};
 use crate::files::find::Selection;
 use crate::files::folder_lock::take_folder;
 use crate::files::naming::owners::Owners;
 use crate::files::write::undo::Undo;
 use crate::files::{Entry, read};
 use crate::problem::generated::Generated;
-use crate::problem::lock_file::{self, Lock};
+use crate::problem::lock_file::{self, LockFile};
 use crate::problem::{Group, Problem, TESTS_FOLDER};
 
 /// Where a test in the folder came from.
@@ -43,10 +43,14 @@ impl Present {
 }
 
 /// By their paths below `tests`.
-pub struct Stock(BTreeMap<String, Present>);
+pub struct ExistingTests(BTreeMap<String, Present>);
 
-impl Stock {
-    pub fn take(problem: &Problem, lock: &Lock, drawn: &[Generated]) -> Stock {
+impl ExistingTests {
+    pub fn take(
+        problem: &Problem,
+        lock: &LockFile,
+        generated_tests: &[Generated],
+    ) -> ExistingTests {
         let top = problem.root.path.join(TESTS_FOLDER);
         let selection = Selection::of(vec![top.clone()]);
         let found =
@@ -62,7 +66,7 @@ impl Stock {
             .map(|test| test.path.as_path())
             .collect();
 
-        let mut stock = BTreeMap::new();
+        let mut existing_tests = BTreeMap::new();
         for (input, targets) in inputs.iter().zip(&owners.targets) {
             let name = problem.name_below_tests(&input.path);
             let hash = read::read_any(input).map(|text| lock_file::hash(&text)).unwrap_or_default();
@@ -79,7 +83,7 @@ impl Stock {
                 |file: &Entry| file.path.is_symlink() || owners.is_linked_to(&file.path);
             let origin = if !answer_files.iter().all(is_right) {
                 Origin::Other
-            } else if drawn.iter().any(|test| test.name == name && test.hash == hash) {
+            } else if generated_tests.iter().any(|test| test.name == name && test.hash == hash) {
                 Origin::Current
             } else if lock.tests.get(&name) == Some(&hash)
                 && !answer_files.iter().chain([input]).any(is_linked)
@@ -91,9 +95,9 @@ impl Stock {
             let group = problem.group_of(&input.path);
             let fits = group.is_some() && !misfits.contains(&input.path.as_path());
             let input = input.below(&problem.root.path);
-            stock.insert(name, Present { input, answer_files, origin, group, fits, hash });
+            existing_tests.insert(name, Present { input, answer_files, origin, group, fits, hash });
         }
-        Stock(stock)
+        ExistingTests(existing_tests)
     }
 
     pub fn find(&self, name: &str) -> Option<&Present> {
@@ -141,7 +145,7 @@ impl Stock {
         for test in &outdated {
             let folder = test.input.folder();
             let _lock =
-                take_folder(folder, sink).map_err(|cause| Fault::writing(folder, &cause))?;
+                take_folder(folder, sink).map_err(|cause| CommandError::writing(folder, &cause))?;
             // The answer goes first, so that none is ever left without its input.
             for file in test.files().rev() {
                 if undo.remove(file)? {
