@@ -25,11 +25,11 @@ use crate::solver::engine::{self, Engine};
 use crate::solver::error::ErrorKind;
 use crate::solver::parse;
 
-/// How late an interrupt is noticed.
+/// Python's signals are checked this often, so an interrupt is noticed within this time.
 const SIGNAL_CHECKS: Duration = Duration::from_millis(20);
 
-/// The pool, and the id of the process that started it. It is locked only under the GIL, so no fork
-/// finds it locked.
+/// The pool, and the id of the process that started it. The mutex is locked only under the GIL, so
+/// it is never locked during a fork.
 static POOL: Mutex<Option<(u32, ThreadPool)>> = Mutex::new(None);
 
 /// A case as Python gave it, in a form that needs no GIL.
@@ -83,7 +83,7 @@ fn is_text(object: &Bound<PyAny>) -> bool {
         || object.is_instance_of::<PyByteArray>()
 }
 
-/// `None` unless there are exactly `N`.
+/// Returns an iterable's items, or `None` unless there are exactly `N`.
 fn items<'py, const N: usize>(
     object: &Bound<'py, PyAny>,
 ) -> PyResult<Option<[Bound<'py, PyAny>; N]>> {
@@ -91,7 +91,8 @@ fn items<'py, const N: usize>(
     Ok(items.try_into().ok())
 }
 
-/// The outer error is Python's, for a wrong type. The inner is ours, for a wrong value.
+/// Extracts a field. The outer error is Python's, for a wrong type. The inner one is ours, for a
+/// wrong value.
 fn number(object: &Bound<PyAny>, field: Field, board: Board) -> PyResult<Result<u32>> {
     match object.extract::<i64>() {
         Ok(value) if value < 0 => Ok(Err(SOLVER.refusal(field, value, board).into())),
@@ -148,7 +149,7 @@ fn build(
     Ok(within_memory(|| Ok(Case::new(board.rows, board.cols, all)?)))
 }
 
-/// Solves on every core while Python goes on with its other threads and its signals.
+/// Solves on every core, while Python continues to run its other threads and its signal handlers.
 fn on_the_pool(py: Python, inputs: Vec<Input>) -> PyResult<Vec<Result<u64>>> {
     let is_interrupted = Arc::new(AtomicBool::new(false));
     let is_unwanted = Arc::clone(&is_interrupted);
@@ -167,7 +168,8 @@ fn on_the_pool(py: Python, inputs: Vec<Input>) -> PyResult<Vec<Result<u64>>> {
         }
         if let Err(interrupt) = py.check_signals() {
             is_interrupted.store(true, Relaxed);
-            // The cases that have begun run to their end, and must not hold up the next call.
+            // Cases that have started still run to their end. A new pool keeps them from delaying
+            // the next call.
             POOL.lock().take();
             return Err(interrupt);
         }
@@ -176,7 +178,8 @@ fn on_the_pool(py: Python, inputs: Vec<Input>) -> PyResult<Vec<Result<u64>>> {
 
 fn spawn(work: impl FnOnce() + Send + 'static) -> PyResult<()> {
     let mut slot = POOL.lock();
-    // A parent's pool cannot even be dropped here, since that would wake threads that are gone.
+    // A pool that was inherited through a fork cannot be dropped, because that would wake threads
+    // that no longer exist.
     std::mem::forget(slot.take_if(|(owner, _)| *owner != std::process::id()));
     let (owner, pool) = match slot.take() {
         Some(started) => started,
@@ -203,7 +206,7 @@ fn raise(py: Python, error: CommandError, index: Option<usize>) -> PyErr {
 #[pyfunction]
 fn solve(py: Python, case: &Bound<PyAny>) -> PyResult<u64> {
     let mut input = Input::new(case)?;
-    // The library keeps to the calling thread for such a text, and for a quick case.
+    // For a short text and a quick case, the library uses only the calling thread.
     if input.text().len() <= parse::fast::PIECE_BYTES {
         let case = py.detach(|| within_memory(|| input.case()));
         let case = case.map_err(|error| raise(py, error, None))?;

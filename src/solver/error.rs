@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+/// The result of a library function.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// What went wrong. Each is a `kind` of the command's JSON errors, spelled there in snake case.
@@ -19,15 +20,15 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[cfg_attr(feature = "cli", derive(strum::IntoStaticStr), strum(serialize_all = "snake_case"))]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The text holds no case.
+    /// The text contains no case.
     NoCase,
-    /// The text holds another number of cases than its count says.
+    /// The number of cases differs from the count on the text's first line.
     CaseCount,
     /// There are fewer sharks than M.
     TooFewSharks,
     /// There are more sharks than M, or other numbers outside a case.
     StrayNumbers,
-    /// A line has the wrong fields.
+    /// A line has the wrong number of fields.
     FieldCount,
     /// A line of numbers is damaged.
     NotANumber,
@@ -35,7 +36,7 @@ pub enum ErrorKind {
     OutOfRange,
     /// Two sharks start in one cell.
     SharedCell,
-    /// The text has a NUL, or is UTF-16 that was cut off.
+    /// The text contains a NUL, or is truncated UTF-16.
     Encoding,
     /// The text is longer than 2 GiB.
     TooLarge,
@@ -47,7 +48,7 @@ pub enum ErrorKind {
     Read,
 }
 
-/// A line and a column in characters, both from 1.
+/// A position in a text. The column is counted in characters, and both numbers start at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
     pub line: usize,

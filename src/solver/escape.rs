@@ -1,11 +1,12 @@
-//! Users' text, made safe for a terminal.
+//! Makes users' text safe to print on a terminal.
 
 use std::borrow::Cow;
 
-/// Enough of a line to recognise it, and little enough that a binary file stays one line.
+/// An excerpt is long enough to recognise a line, and short enough that a binary file stays
+/// readable.
 const QUOTED_CHARS: usize = 40;
 
-/// Control characters, and the marks that reorder or break a line as it is shown.
+/// Whether a character is a control character, or a mark that reorders or breaks a displayed line.
 fn disturbs_terminal(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{fffe}' | '\u{ffff}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -27,7 +28,7 @@ pub fn escape(text: &str) -> Cow<'_, str> {
     Cow::Owned(escaped)
 }
 
-/// The start of `bytes`, escaped.
+/// Returns the start of `bytes`, escaped.
 pub fn excerpt(bytes: &[u8]) -> String {
     let longest = bytes.len().min(4 * (QUOTED_CHARS + 1));
     let text = String::from_utf8_lossy(&bytes[..longest]);
@@ -37,7 +38,7 @@ pub fn excerpt(bytes: &[u8]) -> String {
     }
 }
 
-/// "1 file", "2 files".
+/// Formats a count with its noun, as in "1 file" or "2 files".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -18,14 +18,15 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
+/// How the sizes of a random case are chosen.
 #[derive(Clone, Copy, Debug)]
 pub enum Sizes {
-    /// All different, and this far apart.
+    /// The sizes are all different, and this far apart.
     Distinct(u32),
     UpTo(u32),
 }
 
-/// What a case is drawn from. It is short enough to read when a test fails.
+/// The parameters of a random case. They are short enough to read when a test fails.
 #[derive(Clone, Copy, Debug)]
 pub struct CaseSpec {
     pub rows: u32,
@@ -70,7 +71,8 @@ impl CaseSpec {
     }
 }
 
-/// Counts around the widths of groups and around the limits of each ranking method, and any other.
+/// Generates numbers of sharks, especially near the group widths and the limits of the ranking
+/// methods.
 pub fn shark_counts() -> impl Strategy<Value = u32> {
     prop_oneof![
         0..=9_u32,

@@ -1,7 +1,9 @@
-//! Whether keys all differ, at a cost that follows their number rather than their range.
+//! Checks that keys are all different, at a cost that depends on their number and not on their
+//! range.
 //!
-//! It counts the different keys, in whichever of two ways suits them. Only if some repeat, which
-//! is an error or a warning, does a slow search find which.
+//! The check counts the distinct keys, with a bitmap if they are dense and by sorting otherwise.
+//! Only if some key repeats, which leads to an error or a warning, does a slower search find which
+//! one.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -12,15 +14,15 @@ use crate::solver::hardware::simd::{InstructionSet, with_simd};
 use crate::solver::hardware::stages::Stage;
 use crate::solver::hardware::{crew, sort};
 
-/// Sorting beats clearing and counting a table when it has this many slots a key, or more.
+/// Sorting is faster than clearing and counting a bitmap that has at least this many bits per key.
 const SPARSE_SLOTS_PER_KEY: usize = 128;
-/// Fewer keys do not repay waking a thread.
+/// A thread is worth waking only for at least this many keys.
 const MIN_KEYS_PER_THREAD: usize = 1 << 16;
 const WORDS_PER_MERGE: usize = 1 << 14;
 
-/// The indices of the first key that repeats an earlier one, the earlier first.
+/// Finds the first key that repeats an earlier one, and returns both indices in rising order.
 ///
-/// `keys` gives any range of the `count` keys, each below `bound`.
+/// `keys` yields any range of the `count` keys. Every key is below `bound`.
 pub fn first_repeat<Keys: Iterator<Item = u32>>(
     count: usize,
     bound: u32,

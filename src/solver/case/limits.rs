@@ -5,7 +5,7 @@ use std::fmt;
 use super::Board;
 use crate::solver::error::{Error, ErrorKind, Result};
 
-/// Whole numbers from `low` to `high`, both included.
+/// A range of whole numbers that includes both `low` and `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
     pub low: u32,
@@ -37,7 +37,7 @@ impl Span {
         Span::non_empty(self.low.max(other.low), self.high.min(other.high))
     }
 
-    /// The k for which this holds k × `unit`.
+    /// Returns the range of k for which k × `unit` lies in this range.
     pub fn multiples_of(self, unit: u32) -> Option<Span> {
         Span::non_empty(self.low.div_ceil(unit), self.high / unit)
     }
@@ -47,7 +47,8 @@ impl Span {
         (self.low <= value) & (value <= self.high)
     }
 
-    /// Has no early exit, so that it vectorises.
+    /// Whether every value is in range. The loop has no early exit, so that the compiler vectorises
+    /// it.
     #[inline(always)]
     pub fn contains_all<T: Copy + Ord + Into<u32>>(self, values: &[T]) -> bool {
         let Some(&first) = values.first() else { return true };
@@ -96,9 +97,10 @@ impl Field {
     }
 }
 
+/// The allowed range of each number in a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
-    /// Whose they are, for a message. It may be empty.
+    /// Whose limits these are, such as "the statement's", for use in a message. It may be empty.
     pub owner: &'static str,
     pub rows: Span,
     pub cols: Span,
@@ -118,13 +120,13 @@ pub const STATEMENT: Limits = Limits {
     size: Span::new(1, 10_000),
 };
 
-/// The statement's limit on a solution's time.
+/// The time limit of the original problem.
 pub const TIME_LIMIT: std::time::Duration = std::time::Duration::from_secs(1);
 
-/// The statement's limit on a solution's memory.
+/// The memory limit of the original problem.
 pub const MEMORY_LIMIT_MB: u64 = 512;
 
-/// What fishking solves.
+/// The widest limits that fishking can solve.
 pub const SOLVER: Limits = Limits {
     owner: "the solver's limit",
     rows: Span::new(1, 5_000),
@@ -139,18 +141,18 @@ impl Limits {
         [self.rows, self.cols, self.sharks, self.speed, self.size]
     }
 
-    /// The same, with these `spans` in that function's order.
+    /// Returns a copy with new ranges, which are in the same order as those of `spans()`.
     pub fn with_spans(self, [rows, cols, sharks, speed, size]: [Span; 5]) -> Limits {
         Limits { rows, cols, sharks, speed, size, ..self }
     }
 
-    /// Whether every case that these allow is allowed by `outer` too.
+    /// Whether `outer` allows every case that these limits allow.
     pub fn is_within(&self, outer: &Limits) -> bool {
         let mut pairs = self.spans().into_iter().zip(outer.spans());
         pairs.all(|(own, outer)| own.overlap(outer) == Some(own))
     }
 
-    /// The values allowed for a field. `board` counts for the fields that follow R and C.
+    /// Returns the values that a field may have. The ranges of M, r and c also depend on `board`.
     #[inline(always)]
     pub fn span(&self, field: Field, board: Board) -> Span {
         match field {
@@ -185,7 +187,7 @@ impl Limits {
             _ => self.owner,
         };
         let name = field.name();
-        // On too small a board, no number of sharks is allowed.
+        // If the board is too small for the minimum number of sharks, the range is empty.
         let span = Some(self.span(field, board)).filter(|span| span.low <= span.high);
         let span = span.unwrap_or(self.sharks);
         let reason = if reason.is_empty() { String::new() } else { format!(" ({reason})") };

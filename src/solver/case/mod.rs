@@ -1,4 +1,5 @@
-//! A board and its sharks, as given. A `Case` is always within the solver's limits.
+//! A case: a board and its sharks, as the input gives them. It is always within the solver's
+//! limits.
 
 mod distinct;
 pub mod limits;
@@ -21,10 +22,12 @@ use limits::{Field, Limits, SOLVER};
 pub struct Case {
     board: Board,
     sharks: SharkArrays,
-    /// The ids by rising size, if the board and the sizes are small and no two sizes are equal.
+    /// The sharks' ids in order of rising size. This is known only if the board and the sizes are
+    /// small, and no two sizes are equal.
     ranking: Option<Vec<u16>>,
 }
 
+/// The size of a board, R × C.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Board {
     pub rows: u32,
@@ -36,7 +39,8 @@ impl Board {
         self.rows * self.cols
     }
 
-    /// The distance after which a shark is back as it was; 1 where it cannot move.
+    /// The distance after which a shark has the same place and direction again. It is 1 on a side
+    /// of one cell, where a shark cannot move.
     pub fn round_trip(self, direction: Direction) -> u32 {
         let side = if direction.is_vertical() { self.rows } else { self.cols };
         (2 * (side - 1)).max(1)
@@ -98,7 +102,8 @@ impl Case {
         (0..sharks.len()).map(move |id| sharks.get(id))
     }
 
-    /// Completes the checks on a board and sharks whose every value is known to be in range.
+    /// Builds a case from values that are already known to be in range, and checks that no two
+    /// sharks share a cell.
     pub(crate) fn from_checked(
         board: Board,
         arrays: SharkArrays,
@@ -142,7 +147,8 @@ impl Case {
         self.sharks.view()
     }
 
-    /// The first of these limits that this case breaks. Under all of them, sizes must differ.
+    /// Returns an error for the first of these limits that the case breaks. Equal sizes always
+    /// count as breaking them.
     pub(crate) fn beyond(&self, limits: &Limits) -> Option<Error> {
         let set = InstructionSet::chosen();
         if let Err(error) = self.check_ranges(limits, set) {
@@ -168,7 +174,7 @@ impl Case {
         limits.check(Field::Cols, self.board.cols.into(), self.board)?;
         limits.check(Field::Count, sharks.len() as u64, self.board)?;
         let is_allowed = |&id: &u16| limits.size.holds(sharks.size[usize::from(id)]);
-        // Where the sharks are ranked, the smallest and the largest speak for all.
+        // If the sharks are ranked, it is enough to check the smallest and the largest.
         let sizes = match self.ranking() {
             Some(ids) if ids.first().into_iter().chain(ids.last()).all(is_allowed) => &[],
             _ => sharks.size,
@@ -190,7 +196,7 @@ fn of_shark(id: usize, error: &Error) -> Error {
     Error::new(error.kind(), format!("shark {}: {error}", id + 1))
 }
 
-/// Two sharks, counted from 0, that start in one cell.
+/// Two sharks that start in the same cell. Their ids are counted from 0.
 #[derive(Debug)]
 pub struct SharedCell {
     pub first: usize,

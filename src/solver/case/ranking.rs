@@ -1,8 +1,8 @@
-//! One pass over a small board that shows its cells to differ, and ranks its sharks.
+//! Checks that a small board's sharks are in different cells, and ranks them, in a single pass.
 //!
-//! Each shark marks its cell, and drops its id into the slot of its size. If there are then as many
-//! marks as sharks, no two share a cell. If as many slots are filled, no two sizes are equal, and
-//! closing the gaps leaves the ids in order of size.
+//! Each shark marks its cell, and writes its id into the slot for its size. If there are then as
+//! many marks as sharks, no two share a cell. If as many slots are filled, no two sizes are equal,
+//! and removing the empty slots leaves the ids in order of size.
 //!
 //! ```text
 //! sizes by id   5 2 7
@@ -17,17 +17,18 @@ use fearless_simd::Simd;
 use super::{Board, Sharks};
 use crate::solver::hardware::masks::{self, GROUP, Mask};
 
-/// The most cells, and one more than the largest size, that the tables hold.
+/// The tables have room for this many cells, and for sizes below this number.
 const SLOTS: usize = 1 << 14;
 const EMPTY: u16 = u16::MAX;
-/// For fewer sharks, clearing and closing the slots costs more than counting who is smaller.
+/// With fewer sharks than this, it is faster to count the smaller sharks than to clear the slots.
 const FEW: usize = 64;
 
-/// Kept from case to case, since allocating would take longer than the pass.
+/// The working memory of the pass. It is reused, since allocating it would take longer than the
+/// pass.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 struct Tables {
-    /// Any `u16` indexes these two, so the pass needs no bounds checks.
+    /// Any `u16` is a valid index into these two arrays, so the pass needs no bounds checks.
     ids_by_size: [u16; 1 << 16],
     marks: [u8; 1 << 16],
     filled: [Mask; SLOTS / GROUP],
@@ -37,7 +38,8 @@ thread_local! {
     static TABLES: Cell<Option<Box<Tables>>> = const { Cell::new(None) };
 }
 
-/// The ids, smallest shark first. `None` if a cell or a size repeats, or does not fit the tables.
+/// Returns the ids, smallest shark first. Returns `None` if a cell or a size repeats, or is too
+/// large for the tables.
 #[inline(always)]
 pub fn rank<S: Simd>(simd: S, board: Board, sharks: Sharks) -> Option<Vec<u16>> {
     let cells = board.cells() as usize;
@@ -67,7 +69,8 @@ impl Tables {
         let mut cells = [0; BLOCK];
         for (block, sizes) in sharks.size.chunks(BLOCK).enumerate() {
             let first = block * BLOCK;
-            // In a loop of its own, without the scattered stores, working the cells out vectorises.
+            // The cells are computed in a separate loop, because the scattered stores would stop
+            // the compiler from vectorising it.
             let places = sharks.row[first..].iter().zip(&sharks.col[first..]);
             for (cell, (&row, &col)) in cells.iter_mut().zip(places) {
                 *cell = (col - 1) * rows + row - 1;
@@ -91,8 +94,8 @@ impl Tables {
     }
 }
 
-/// A shark's rank is the number of smaller ones. Equal sizes share a rank, and leave the list
-/// short.
+/// Ranks each shark by counting the smaller ones. Equal sizes get the same rank, which makes the
+/// result shorter than the input.
 #[inline(always)]
 fn rank_few(sizes: &[u32]) -> Vec<u16> {
     let mut padded = [i16::MAX; FEW];

@@ -1,6 +1,6 @@
 //! The four official samples.
 
-/// Their inputs, in canonical form.
+/// The samples' inputs, in canonical form.
 pub const SAMPLES: [&str; 4] = [
     include_str!("../../../data/samples/1.in"),
     include_str!("../../../data/samples/2.in"),

@@ -40,7 +40,7 @@ impl Direction {
     }
 }
 
-/// From the input's number.
+/// Converts the number that the input uses.
 ///
 /// ```
 /// use fishking::{Direction, ErrorKind};
@@ -64,11 +64,11 @@ pub struct Shark {
     pub row: u32,
     /// The column, from 1.
     pub col: u32,
-    /// Cells a second.
+    /// The speed, in cells per second.
     pub speed: u32,
-    /// Where it is heading.
+    /// The direction in which the shark is swimming.
     pub direction: Direction,
-    /// What catching it adds to the answer.
+    /// The size, which is added to the answer if the shark is caught.
     pub size: u32,
 }
 
@@ -78,15 +78,17 @@ impl Shark {
     }
 }
 
-/// The sharks of a case: an array for each of `r c s d z`, end to end in one allocation. A shark's
-/// id is its index.
+/// The sharks of a case, with one array for each of `r c s d z`. The arrays share one allocation. A
+/// shark's id is its index.
 #[derive(Clone, Default)]
 pub struct SharkArrays {
-    /// The speeds, the sizes, the rows, the columns and the directions, so that each is aligned.
+    /// The speeds, sizes, rows, columns and directions. The widest type comes first, so that every
+    /// array is aligned.
     words: Scratch<u32>,
     len: usize,
 }
 
+/// A borrowed view of `SharkArrays`. The slices have equal lengths.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Sharks<'a> {
     pub row: &'a [u16],
@@ -106,7 +108,7 @@ impl SharkArrays {
         3 * len + len.div_ceil(4)
     }
 
-    /// From sharks whose numbers are within the solver's limits.
+    /// Builds the arrays from sharks whose numbers are within the solver's limits.
     pub fn from_numbers(all: impl ExactSizeIterator<Item = [u32; 5]>) -> Self {
         let mut arrays = SharkArrays::unfilled(all.len());
         let sharks = arrays.as_mut();

@@ -4,11 +4,11 @@ use std::fmt;
 
 use super::Case;
 
-/// "5000 5000 1000000000 1 1000000000\n", and the three bytes that a short number writes past
-/// itself.
+/// The length of "5000 5000 1000000000 1 1000000000\n", plus the three spare bytes that writing a
+/// short number may touch.
 const LONGEST_WRITE: usize = 37;
 
-/// Every number below 10,000 as four digits. `docs/performance.md` has its gain over `itoa`.
+/// The four digits of every number below 10,000. `docs/performance.md` compares this with `itoa`.
 static FOUR_DIGITS: [[u8; 4]; 10_000] = {
     let mut table = [[0; 4]; 10_000];
     let mut value = 0;
@@ -45,7 +45,7 @@ fn put_line<const N: usize>(text: &mut [u8], mut at: usize, numbers: [u32; N]) -
     at
 }
 
-/// Returns where the number ends. Its length costs no branch below 10,000.
+/// Writes a number, and returns the index after it. Below 10,000 there is no branch on its length.
 #[inline(always)]
 fn put_number(text: &mut [u8], at: usize, number: usize) -> usize {
     if number >= FOUR_DIGITS.len() {

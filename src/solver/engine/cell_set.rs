@@ -1,23 +1,24 @@
-//! A set of cells, as a bit for each.
+//! A set of cells, stored as one bit per cell.
 //!
-//! On a vast board with few sharks the bits would not stay in the cache. A *folded* set then gives
-//! one bit to all cells that are equal modulo a power of two, and so has false positives.
+//! On a very large board with few sharks, the bits would not stay in the cache. A *folded* set then
+//! uses one bit for all cells that are equal modulo a power of two, so it can give false positives.
 
 use std::ops::Range;
 
 use crate::solver::case::Board;
 use crate::solver::hardware::memory::zeroed_vec;
 
+/// A set of cell numbers, which is either exact or folded.
 pub struct CellSet {
-    /// A power of two of them, so that a mask folds a cell.
+    /// The number of words is a power of two, so that masking an index folds a cell.
     words: Vec<u32>,
-    /// How many words can be in use.
+    /// The number of words that can ever be set.
     used: usize,
 }
 
 fn folded_bits(board: Board, sharks: usize) -> usize {
     const BITS_PER_SHARK: usize = 128;
-    // A column must be a small part of the set too.
+    // The set must also be much larger than one column, which is removed from it as a whole.
     (BITS_PER_SHARK * sharks.max(board.rows as usize)).next_power_of_two()
 }
 
@@ -32,7 +33,8 @@ impl CellSet {
         CellSet { words: zeroed_vec(used.next_power_of_two()), used }
     }
 
-    /// A set that is folded if `sharks` are few. Under one in a hundred is then a false positive.
+    /// Creates a set that is folded if `sharks` is small. Its rate of false positives is then below
+    /// 1%.
     pub fn for_sharks(board: Board, sharks: usize) -> Self {
         if !is_worth_folding(board, sharks) {
             return CellSet::exact(board.cells() as usize);
@@ -45,12 +47,13 @@ impl CellSet {
     fn word(&mut self, cell: u32) -> &mut u32 {
         debug_assert!(self.words.len().is_power_of_two());
         let index = (cell as usize / 32) & (self.words.len() - 1);
-        // SAFETY: both constructors make a power of two of words, and nothing resizes them. So the
-        // masked index is below their number. With the check, the callers' loops are not unrolled.
+        // SAFETY: both constructors allocate a power of two of words, and nothing resizes them, so
+        // the masked index is in bounds. A bounds check would stop the callers' loops from being
+        // unrolled.
         unsafe { self.words.get_unchecked_mut(index) }
     }
 
-    /// Whether the cell was there already.
+    /// Inserts a cell, and returns whether it was in the set already.
     #[inline(always)]
     pub fn test_and_set(&mut self, cell: u32) -> bool {
         let word = self.word(cell);
@@ -99,10 +102,11 @@ impl CellSet {
         self.words[..self.used].fill(0);
     }
 
-    /// Empties a set that holds only some of `inserted`, at a cost that follows their number.
+    /// Empties the set, given a list that includes all of its cells. The cost follows the list's
+    /// length.
     #[inline(always)]
     pub fn clear(&mut self, inserted: &[u32]) {
-        // Vector stores clear sixteen words for the price of one scattered store.
+        // Vector stores clear about sixteen words in the time of one scattered store.
         if self.used < 16 * inserted.len() {
             self.clear_all();
         } else {

@@ -1,15 +1,13 @@
-//! The second opinion: the rules on a plain grid, with nothing shared with the fast engines.
+//! An independent engine for `--verify`. It uses a plain grid, and shares no code with the others.
 //!
 //! It differs from `reference` only in that a shark swims from wall to wall, not from cell to cell.
 
-// Whether a shark turns or survives is a coin toss, which a branch would guess wrong half of the
-// time.
+// Whether a shark turns or survives is random, so a branch on it would often be mispredicted.
 use std::hint::select_unpredictable as select;
 
 use crate::solver::case::{Case, Direction};
 
-/// Where a shark is along one axis, from 0, and the cells that it goes each second, with their
-/// sign.
+/// A shark's position along one axis, counted from 0, and its signed velocity along that axis.
 #[derive(Clone, Copy)]
 struct Along {
     place: i32,
@@ -20,19 +18,20 @@ struct Along {
 struct Fish {
     row: Along,
     col: Along,
-    /// Its size, and then its id from 1, so that the greater of two is the one that eats the other.
+    /// The size in the high half and the id, from 1, in the low half. The greater value wins a
+    /// cell.
     strength: u64,
 }
 
 impl Along {
-    /// A whole round trip changes nothing, so those are taken off the speed.
+    /// Reduces the speed modulo a round trip, since a whole round trip changes nothing.
     fn new(place: u32, way: i32, speed: u32, side: u32) -> Along {
         let distance = speed.checked_rem(2 * (side - 1)).unwrap_or(0);
         Along { place: place as i32 - 1, velocity: way * distance as i32 }
     }
 
-    /// A shark that would pass a wall turns round there, and swims the rest of the way back. Less
-    /// than a round trip can meet the near wall, the far wall, and the near wall again.
+    /// Moves the shark for one second. At a wall it turns round and swims the remaining distance.
+    /// In less than a round trip it can reach the near wall, the far wall, and the near wall again.
     fn swim(&mut self, last: i32) {
         self.place += self.velocity;
         self.turn_at(0, self.place < 0);
@@ -61,7 +60,7 @@ pub fn solve(case: &Case) -> u64 {
             strength: u64::from(shark.size) << 32 | id,
         });
     }
-    // The strongest shark in each cell, column by column, or 0.
+    // The grid holds the strength of each cell's strongest shark, or 0, column by column.
     let mut grid = vec![0_u64; (rows * cols) as usize];
     let cell_of = |fish: &Fish| (fish.col.place * rows as i32 + fish.row.place) as usize;
     let mut total = 0;
@@ -77,7 +76,7 @@ pub fn solve(case: &Case) -> u64 {
             total += *caught >> 32;
             *caught = 0;
         }
-        // Each shark that still holds its cell leaves it, and swims on.
+        // Each shark that still owns its cell has survived. It leaves the cell and swims on.
         let mut survivors = 0;
         for index in 0..sea.len() {
             let fish = sea[index];

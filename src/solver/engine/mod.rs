@@ -1,8 +1,9 @@
-//! A case to its answer. Three engines that always agree, and the choice among them.
+//! Solves a case. This module has the engines, which always agree, and chooses among them.
 //!
-//! Time is counted in `moves`: how many times the sharks have moved. After `moves` moves the angler
-//! fishes column `moves`, counted from 0. No two sharks start in one cell, so the fast engines take
-//! the first catch straight from the input, and then repeat: move, collide, catch.
+//! Time is counted in `moves`, the number of times that the sharks have moved. After `moves` moves
+//! the angler fishes in column `moves`, counted from 0. No two sharks start in one cell, so the
+//! fast engines take the first catch straight from the input, and then repeat: move, collide,
+//! catch.
 
 mod cell_set;
 mod grid;
@@ -26,69 +27,71 @@ pub use motion::gcd;
 pub use serial::is_small;
 pub use tally::Tally;
 
-/// Told how many seconds have been simulated, every so often.
+/// A progress callback, which is given the number of seconds simulated so far.
 pub type OnSecond<'a> = &'a (dyn Fn(u32) + Sync);
 
-/// `parallel` needs at least this many moves to repay starting its threads, and on few threads
-/// more. The measurements are in `docs/performance.md`.
+/// `parallel` needs at least this many moves to be faster than `serial`, and more on few threads.
+/// The measurements are in `docs/performance.md`.
 const MIN_PARALLEL_MOVES: f64 = 2.5e6;
 const MIN_MOVES_TIMES_THREADS: f64 = 3e7;
 
-/// How a case is solved. Every engine takes every case, and gives the same answer.
+/// How a case is solved. Every engine accepts every case, and gives the same answer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// `Parallel` for a case large enough to repay it, else `Serial`. If the sharks turn out to die
-    /// slowly, it stops moving them all, and works out only what the catches depend on.
+    /// Uses `Parallel` if the case and the pool are large enough for it to be faster, and otherwise
+    /// `Serial`. If the sharks turn out to die slowly, it stops moving them all, and computes only
+    /// what the catches depend on.
     #[default]
     Auto,
-    /// All threads of the current rayon pool, with a per-cell atomic max over (size, id).
+    /// Uses the threads of the current rayon pool, with a per-cell atomic max over (size, id).
     Parallel,
-    /// One thread, with vector instructions where the processor has them.
+    /// Uses one thread, with vector instructions if the processor has them.
     Serial,
-    /// The rules as written, a cell at a time. It is slow.
+    /// Follows the rules literally, one cell at a time. It is slow.
     Reference,
 }
 
-/// How a fast engine is run. Only tests vary all of it.
+/// The settings of a fast engine. Only tests use every combination.
 #[derive(Clone, Copy)]
 struct Settings<'a> {
     set: InstructionSet,
     lazy: Policy,
-    /// The move after the last catch cannot change the answer, so only counting makes it.
+    /// The move after the last catch cannot change the answer, so it is made only for `--stats`.
     makes_last_move: bool,
     threads: usize,
     on_second: OnSecond<'a>,
 }
 
 impl Settings<'_> {
-    /// One more than the number of the last move to make.
+    /// Returns one more than the number of the last move to make.
     fn end(&self, cols: u32) -> u32 {
         cols + u32::from(self.makes_last_move)
     }
 }
 
-/// The sum of the sizes of the sharks that the angler catches.
+/// Returns the sum of the sizes of the sharks that the angler catches.
 ///
 /// # Panics
 ///
 /// If the system refuses the memory that the case needs, with the message "fishking ran out of
 /// memory".
 pub fn solve(case: &Case, engine: Engine) -> u64 {
-    // Merely asking would start rayon's global pool, for which a small case has no use.
+    // Asking for the number of threads starts rayon's global pool, which a small case does not
+    // need.
     let may_share = engine.for_case(case, usize::MAX) == Engine::Parallel;
     let threads = if may_share { rayon::current_num_threads() } else { 1 };
     solve_on(case, engine, threads, &|_| ()).total
 }
 
-/// What came of solving a case.
+/// A case's answer, and the engine that computed it.
 pub struct EngineAnswer {
     pub total: u64,
     /// The engine that moved the sharks, which is never `Auto`.
     pub engine: Engine,
 }
 
-/// As `solve`, on up to so many threads of the current pool.
+/// Like `solve`, but uses at most `threads` threads of the current pool.
 pub fn solve_on(case: &Case, engine: Engine, threads: usize, on_second: OnSecond) -> EngineAnswer {
     let lazy = if engine == Engine::Auto { Policy::WhenCheaper } else { Policy::Never };
     let set = InstructionSet::chosen();
@@ -97,7 +100,7 @@ pub fn solve_on(case: &Case, engine: Engine, threads: usize, on_second: OnSecond
     EngineAnswer { total: tally.total, engine }
 }
 
-/// As `solve_on`, but it simulates all C seconds, so that the whole tally is right.
+/// Like `solve_on`, but simulates all C seconds, so that every count in the tally is complete.
 pub fn count(case: &Case, engine: Engine, threads: usize, on_second: OnSecond) -> (Tally, Engine) {
     let set = InstructionSet::chosen();
     let settings = Settings { set, lazy: Policy::Never, makes_last_move: true, threads, on_second };
@@ -136,8 +139,8 @@ impl Engine {
     }
 }
 
-/// The answer by another engine than the one that `ran`, and that engine's name. Wherever it is
-/// quick enough it is `grid`, which shares no code with any other.
+/// Solves a case again, with an engine other than the one that `ran`, and returns the answer and
+/// that engine's name. On a small board it uses `grid`, which shares no code with the others.
 pub fn second_opinion(
     case: &Case,
     ran: Engine,
@@ -152,15 +155,15 @@ pub fn second_opinion(
     (total, engine.name())
 }
 
-/// Whether a case is over within milliseconds, however its sharks swim.
+/// Whether a case is sure to be solved within milliseconds.
 #[cfg(feature = "python")]
 pub fn is_quick(case: &Case) -> bool {
     is_small(case.board())
 }
 
 fn repays_threads(case: &Case, threads: usize) -> bool {
-    // A crowded board needs the atomic max for many seconds, which costs `parallel` as much as
-    // three threads gain. The emptier the board, the less extra work it has.
+    // A crowded board needs the atomic max for many seconds, and three threads barely make up for
+    // its cost. The emptier the board, the less extra work `parallel` has.
     let min_threads = match case.board().cells() as usize / case.sharks().len().max(1) {
         0..32 => 4,
         32..1000 => 3,
@@ -173,26 +176,27 @@ fn repays_threads(case: &Case, threads: usize) -> bool {
     moves >= MIN_PARALLEL_MOVES && moves * threads as f64 >= MIN_MOVES_TIMES_THREADS
 }
 
-/// How many single moves it takes to simulate a board whose sharks swim at random. The share of
-/// them that is eaten in the first second is then half their density.
+/// Estimates how many single moves it takes to simulate a board whose sharks swim at random. The
+/// share of them that is eaten in the first second is then half of their density.
 pub fn expected_moves(board: Board, sharks: usize) -> f64 {
     moves_ahead(sharks, sharks as f64 / f64::from(board.cells()) / 2.0, board.cols)
 }
 
-/// How many single moves it will take to simulate `seconds` more, if the share `loss` of the sharks
-/// is eaten in the next. It takes two to meet, so they thin out as alive / (1 + loss × t).
+/// Estimates the single moves in the next `seconds`, if the share `loss` of the sharks is eaten in
+/// the first of them. A collision takes two sharks, so their number falls as alive / (1 + loss ×
+/// t).
 fn moves_ahead(alive: usize, loss: f64, seconds: u32) -> f64 {
     let loss = loss.max(1e-9);
     alive as f64 * (loss * f64::from(seconds)).ln_1p() / loss
 }
 
-/// The most memory that solving takes for the board, beside what it takes for each shark.
+/// The most memory that an engine needs for its tables of cells, on top of the memory per shark.
 pub fn table_bytes(cells: u64, sharks: u64) -> u64 {
     8 * cells.min(256 * sharks)
 }
 
-/// Estimates the share of the sharks that the first move kills, from the meetings among some of
-/// them. Pairs, and so meetings, grow with the square of their number.
+/// Estimates the share of the sharks that dies in the first move, from the collisions in a sample.
+/// The number of pairs, and so of collisions, grows with the square of the number of sharks.
 fn sampled_loss(case: &Case, set: InstructionSet) -> f64 {
     let motion = Motion::new(case.board());
     let alive = case.sharks().len();

@@ -1,19 +1,20 @@
-//! Motion without division or branches, for the fast engines.
+//! Moves sharks without division or branches, for the fast engines.
 //!
-//! A shark on a side of n cells goes round a loop of 2(n − 1) *phases*, the second half of which is
-//! the way back. That number is the *period*. On a side of four cells:
+//! On a side of n cells, a shark goes round a loop of 2(n − 1) *phases*, of which the second half
+//! is the way back. The length of the loop is the *period*. On a side of four cells:
 //!
 //! ```text
 //! phase   0 1 2 3 4 5
 //! place   0 1 2 3 2 1      place = min(phase, period − phase)
 //! ```
 //!
-//! A move adds the shark's *step*, which is its speed modulo the period, to its phase. So its place
-//! after any number of moves is known at once, and no shark ever has to turn round.
+//! A move adds the shark's *step*, which is its speed modulo the period, to its phase. So its
+//! position after any number of moves can be computed directly, and no shark ever has to turn
+//! round.
 //!
-//! A shark that swims backward has the period less its speed as its step. Every shark has a phase
-//! on both axes, as the two halves of a `u32`, and a step of 0 on one of them. So all sharks move
-//! alike, with no test of direction.
+//! For a shark that swims backward, the step is the period minus its speed. Every shark has a phase
+//! on both axes, stored as the two halves of a `u32`, and its step on one axis is 0. So the same
+//! instructions move all sharks, with no test of direction.
 //!
 //! Cells are numbered down each column in turn. The angler's column is then a range of cells, and
 //! the catch is in the lowest of them that is taken.
@@ -28,26 +29,26 @@ use crate::solver::case::{Board, Direction, Sharks};
 use crate::solver::hardware::memory::Array;
 use crate::solver::hardware::simd::is_portable;
 
-/// Set in a `line` that is a column.
+/// This bit is set in a `line` that is a column.
 pub const VERTICAL: u16 = 1 << 15;
 
-/// Below this, a quotient by any period is exact in floating point.
+/// Below this speed, division by any period is exact in floating point.
 const EXACT_BELOW: u32 = 12_000;
 
-/// How many sharks one vector moves. The store's arrays are padded to a multiple of this.
+/// The number of sharks that one vector moves. The store's arrays are padded to a multiple of this.
 pub const LANES: usize = 8;
 
 /// The paths of many sharks along their own axes, in the form that the lazy search takes.
 #[derive(Clone, Copy)]
 pub struct Paths<'a> {
-    /// At the start.
+    /// Each shark's phase at the start.
     pub phase: &'a [u16],
     pub step: &'a [u16],
-    /// The row or column that a shark never leaves, from 0, with the `VERTICAL` flag.
+    /// The row or column that each shark never leaves, counted from 0, with the `VERTICAL` flag.
     pub line: &'a [u16],
 }
 
-/// One shark of a `Paths`.
+/// The path of one shark in `Paths`.
 #[derive(Clone, Copy)]
 pub struct SharkPath {
     pub phase: u16,
@@ -66,12 +67,13 @@ impl<'a> Paths<'a> {
     }
 }
 
+/// A board and its two periods, which is all that moving a shark needs.
 #[derive(Clone, Copy)]
 pub struct Motion {
     pub board: Board,
     /// The period of a shark that swims up and down.
     pub down: u16,
-    /// The period of one that swims left and right.
+    /// The period of a shark that swims left and right.
     pub across: u16,
 }
 
@@ -81,10 +83,11 @@ impl Motion {
         Motion { board, down: down as u16, across: across as u16 }
     }
 
-    /// After how many moves all of these sharks are back as they were.
+    /// Returns the number of moves after which all of these sharks are back where they started.
     #[inline(always)]
     pub fn common_period(self, paths: impl Iterator<Item = SharkPath>) -> u32 {
-        // Each is the greatest divisor of an axis's period that divides all the steps along it.
+        // For each axis, find the greatest divisor of its period that also divides all steps along
+        // it.
         let mut down = u32::from(self.down);
         let mut across = u32::from(self.across);
         for SharkPath { step, line, .. } in paths {
@@ -98,7 +101,7 @@ impl Motion {
         down / gcd(down, across) * across
     }
 
-    /// The cells of the column that the angler fishes after this many moves.
+    /// Returns the cells of the column in which the angler fishes after this many moves.
     pub fn column(self, moves: u32) -> Range<u32> {
         moves * self.board.rows..(moves + 1) * self.board.rows
     }
@@ -163,10 +166,12 @@ impl Motion {
         }
     }
 
-    /// Each speed modulo its period. No vector instruction divides integers, so this takes whole
-    /// periods away twice, in floating point. The first quotient is made a little small, as a large
-    /// speed is rounded. What it leaves is below `EXACT_BELOW`, for which the second is exact. Slow
-    /// sharks, as all the statement's are, need only the second.
+    /// Returns each speed modulo its period.
+    ///
+    /// No vector instruction divides integers, so this subtracts whole periods twice, using
+    /// floating point. The first quotient is deliberately a little too small, because a large speed
+    /// is rounded. The remainder is then below `EXACT_BELOW`, for which the second quotient is
+    /// exact. Slow sharks, such as all within the statement's limits, need only the second.
     #[inline(always)]
     fn steps<S: Simd>(self, speeds: u32x16<S>, directions: u16x16<S>, is_slow: bool) -> u16x16<S> {
         let simd = speeds.simd;
@@ -187,7 +192,7 @@ impl Motion {
         low.relaxed_narrow(high)
     }
 
-    /// The vectors that `Mover` needs, made once for a whole loop.
+    /// Prepares the constant vectors of a `Mover`, once for a whole loop.
     #[inline(always)]
     pub fn mover<S: Simd>(self, simd: S) -> Mover<S> {
         Mover {
@@ -196,10 +201,11 @@ impl Motion {
         }
     }
 
-    /// Writes the cell that each shark is in after `moves` more moves, and changes no phase.
+    /// Writes the cell that each shark is in after `moves` more moves. The phases stay unchanged.
     ///
-    /// `step × moves % period` is worked out in 16-bit lanes. With `moves / period` known as a
-    /// fraction of 2¹⁶, one high multiply gives the whole laps, or one less (Shoup's method).
+    /// `step × moves % period` is computed in 16-bit lanes by Shoup's modular multiplication. With
+    /// `moves / period` stored as a fraction of 2¹⁶, one high multiply gives the quotient, or one
+    /// less.
     #[inline(always)]
     pub fn write_cells_after<S: Simd>(
         self,
@@ -223,11 +229,11 @@ impl Motion {
     }
 }
 
-/// The one vector move, which both large-board engines use.
+/// Moves a vector of sharks. Both large-board engines use it.
 #[derive(Clone, Copy)]
 pub struct Mover<S: Simd> {
     periods: u16x16<S>,
-    /// How much a cell's number grows with its row, and with its column.
+    /// How much a cell's number grows per row, and per column.
     strides: i16x16<S>,
 }
 
@@ -258,7 +264,8 @@ impl<S: Simd> Mover<S> {
         }
     }
 
-    /// `value % period`, for values below two periods. A subtraction that wraps loses the `min`.
+    /// Returns `value % period` for values below two periods. If the subtraction wraps round, its
+    /// result is huge and `min` ignores it.
     #[inline(always)]
     fn reduce_once(self, values: u16x16<S>) -> u16x16<S> {
         values.min(values - self.periods)
@@ -280,7 +287,7 @@ pub fn gcd(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// The compiler turns this loop into one instruction.
+/// Returns the high half of each product. The compiler turns this loop into one instruction.
 #[inline(always)]
 fn high_product<S: Simd>(a: u16x16<S>, b: u16x16<S>) -> u16x16<S> {
     let mut products = a.to_array();
@@ -290,11 +297,12 @@ fn high_product<S: Simd>(a: u16x16<S>, b: u16x16<S>) -> u16x16<S> {
     u16x16::from_slice(a.simd, &products)
 }
 
-/// Which of `ids` is nearest the shore in the first column, if any is in it.
+/// Returns the shark among `ids` that is nearest to the shore in the first column, if there is one.
 #[inline(always)]
 pub fn first_catch(sharks: Sharks, ids: Range<usize>) -> Option<usize> {
-    // A shark in another column counts as below the board. Given a choice between its row and a
-    // constant, the compiler would not vectorise the loop.
+    // A shark in another column is treated as lying below the board. Adding an offset to its row
+    // lets the compiler vectorise the loop, which choosing between the row and a constant would
+    // not.
     const BELOW: u16 = 1 << 15;
     let depths = |ids: Range<usize>| {
         let cells = sharks.row[ids.clone()].iter().zip(&sharks.col[ids]);
@@ -304,7 +312,8 @@ pub fn first_catch(sharks: Sharks, ids: Range<usize>) -> Option<usize> {
     if min == BELOW {
         return None;
     }
-    // A loop that can stop early does not vectorise, so this first finds the block with the shark.
+    // A loop that can stop early is not vectorised, so this first finds the block that has the
+    // shark.
     const BLOCK: usize = 128;
     for first in ids.clone().step_by(BLOCK) {
         let block = first..ids.end.min(first + BLOCK);

@@ -1,27 +1,28 @@
-//! The rules, as written: no tricks, and nothing shared with the other engines.
+//! The rules of the problem, followed literally. This engine shares no code with the others.
 
 use std::collections::BTreeMap;
 
 use super::{OnSecond, Tally};
 use crate::solver::case::{Case, Direction, Shark};
 
-/// A shark and its id, which is its place in the case, from 1.
+/// A shark and its id, which is its position in the case, counted from 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Swimmer {
     pub id: usize,
     pub shark: Shark,
 }
 
-/// Sharks that ended a move in one cell, as they were on arrival.
+/// Sharks that ended a move in the same cell, as they were when they arrived.
 pub struct Meal {
     pub eater: Swimmer,
     pub eaten: Vec<Swimmer>,
 }
 
+/// The state of a board between two steps of the rules.
 pub struct Simulation {
     rows: u32,
     cols: u32,
-    /// Keyed by column, then row, so that a column's sharks lie together, shore first.
+    /// The key is the column and then the row, so a column's sharks are adjacent, nearest first.
     cells: BTreeMap<(u32, u32), Swimmer>,
 }
 
@@ -79,7 +80,7 @@ impl Simulation {
         meals
     }
 
-    /// Moves a cell at a time. A shark that would leave the board turns round and goes on.
+    /// Moves a shark one cell at a time. If it would leave the board, it turns round and continues.
     fn swim(&self, mut shark: Shark) -> Shark {
         let vertical = shark.direction.is_vertical();
         let (place, side) =

@@ -43,7 +43,7 @@ impl SharkStore {
         SharkStore { len, values: Scratch::new(3 * capacity), capacity }
     }
 
-    /// The whole arrays, with their padding.
+    /// Returns the whole arrays, with their padding.
     #[inline(always)]
     pub fn fields(&mut self) -> Fields<'_> {
         let (phases, rest) = self.values.split_at_mut(self.capacity);
@@ -51,7 +51,7 @@ impl SharkStore {
         Fields { phases, steps, sizes }
     }
 
-    /// The phases and the steps of some sharks, padded to whole vectors.
+    /// Returns the phases and the steps of some sharks, padded to whole vectors.
     #[inline(always)]
     pub fn motion_of(&self, indices: Range<usize>) -> [&[u32]; 2] {
         let len = indices.len().next_multiple_of(LANES);
@@ -82,7 +82,8 @@ impl SharkStore {
         }
     }
 
-    /// The arrays of a `Paths` for `count` sharks. `index_of` gives the index of each in turn.
+    /// Builds the arrays of a `Paths` for `count` sharks. `index_of` gives the index of each in
+    /// turn.
     #[inline(always)]
     pub fn paths(&self, count: usize, index_of: impl Fn(usize) -> usize) -> [Array<u16>; 3] {
         let mut arrays = [(); 3].map(|()| zeros(count));
@@ -96,7 +97,8 @@ impl SharkStore {
         arrays
     }
 
-    /// Moves these rising ranges of the sharks end to end, and drops the rest.
+    /// Moves these ranges of sharks, which are in rising order, next to each other, and drops the
+    /// rest.
     pub fn close_gaps(&mut self, ranges: &[Range<usize>]) {
         for field in self.values.chunks_exact_mut(self.capacity) {
             let mut end = 0;
@@ -119,8 +121,8 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// Writes those of a vector of sharks that `stay` from the index `end` on, and returns the new
-    /// end. The rest of the stored vectors is junk, which the next call overwrites.
+    /// Writes the sharks of a vector that `stay`, from the index `end` on, and returns the new end.
+    /// The rest of each stored vector is junk, which the next call overwrites.
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, end: usize, sharks: [u32x8<S>; 3], stay: mask32x8<S>) -> usize {
         let bits = stay.to_bitmask() as u8;
@@ -140,7 +142,7 @@ impl<'a> Fields<'a> {
         end + bits.count_ones() as usize
     }
 
-    /// The vector of sharks from the index `first` on.
+    /// Loads the vector of sharks that starts at the index `first`.
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, first: usize) -> [u32x8<S>; 3] {
         [

@@ -1,10 +1,11 @@
-//! What an engine adds up as the seconds pass.
+//! The totals that an engine keeps as the seconds pass.
 
-/// `total` is always the answer. The rest is whole only where every second was simulated.
+/// An engine's totals. `total` is always the answer, but the other counts are complete only if
+/// every second was simulated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tally {
     pub total: u64,
-    /// The sum, over the seconds, of the sharks that are alive after that second's catch.
+    /// The number of single moves: the sharks that are alive after each second's catch, summed.
     pub moves: u64,
     pub caught: u32,
     /// The sharks that are alive after the last move.
@@ -12,7 +13,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Takes the size of the shark that the angler caught, if there was one.
+    /// Adds the size of the shark that the angler caught, if there was one.
     #[inline(always)]
     pub fn add_catch(&mut self, size: Option<u32>) {
         self.total += u64::from(size.unwrap_or(0));

@@ -1,4 +1,4 @@
-//! Every fast path against `reference`, and against each other where `reference` is too slow.
+//! Tests every fast path against `reference`, or against another engine where that is too slow.
 
 use std::sync::LazyLock;
 
@@ -22,7 +22,7 @@ fn settings(set: InstructionSet, lazy: Policy) -> Settings<'static> {
     Settings { set, lazy, makes_last_move: false, threads, on_second: &|_| () }
 }
 
-/// The whole tally. The answer must be the same without the last move.
+/// Returns the complete tally, and checks that the answer is the same without the last move.
 fn with_and_without_last_move(set: InstructionSet, solve: impl Fn(Settings) -> Tally) -> Tally {
     let settings = settings(set, Policy::Never);
     let tally = solve(Settings { makes_last_move: true, ..settings });
@@ -43,7 +43,7 @@ fn by_the_rules(case: &Case) -> Tally {
     reference::solve(case, &|_| ())
 }
 
-/// The smallest sides, and those around the switch from byte lanes.
+/// Generates the smallest sides, and those near the limit of the small-board engine.
 fn sides() -> BoxedStrategy<u32> {
     let small = prop_oneof![1..=6_u32, 1..=40_u32];
     let edges = prop_oneof![1 => 99..=101_u32, 2 => 126..=131_u32, 1 => 255..=258_u32];
@@ -80,7 +80,7 @@ proptest! {
     ) {
         let case = spec.case();
         let expected = by_the_rules(&case);
-        // With free meetings every thread takes part, even if there are fewer sharks.
+        // If barriers cost nothing, every thread takes part, even with fewer sharks than threads.
         let moves_per_barrier = 1e-9;
         let tuning =
             Tuning { moves_per_barrier, shortest_chunk, lookahead_loss, round_loss, cells_held,
@@ -99,14 +99,15 @@ proptest! {
         spec in case_specs(prop_oneof![1..=2_u32, 4999..=5000_u32].boxed(), 10..=20_u32),
         threads in 1..=8_usize,
     ) {
-        // Slow sharks would take `reference` no time, but fast ones are what strain the lanes.
+        // Slow sharks would be quick for `reference`, but only fast ones can overflow the vector
+        // lanes.
         let case = CaseSpec { top_speed: 1_000_000_000, sharks: spec.sharks / 4, ..spec }.case();
         let expected = by_the_rules(&case);
         let set = InstructionSet::chosen();
 prop_assert_eq!(in_series(&case, set), expected);
         let lazy = settings(set, Policy::Forced { from: 1, allowance: u64::MAX });
         prop_assert_eq!(serial::solve(&case, lazy).total, expected.total);
-        // With free meetings, even so few sharks get every thread.
+        // If barriers cost nothing, even this small number of sharks gets every thread.
         let tuning = Tuning { moves_per_barrier: 1e-9, ..Tuning::MEASURED };
         prop_assert_eq!(in_parallel(&case, threads, tuning, set), expected);
     }
@@ -175,7 +176,7 @@ fn claiming_ends_when_the_stamps_run_out() {
     assert_eq!(in_parallel(&case, 2, tuning, InstructionSet::chosen()), by_the_rules(&case));
 }
 
-/// Two shoals swim at each other, and after a long calm every second is a pile-up.
+/// Two groups swim toward each other. After a long quiet period, every second has many collisions.
 #[test]
 fn a_round_that_is_cut_short_loses_no_second() {
     let shark = |cell: u32| {
@@ -264,7 +265,7 @@ fn auto_is_parallel_only_for_large_cases_on_several_threads() {
     assert_eq!(Engine::Auto.for_case(&cases[2], 1), Engine::Serial);
 }
 
-/// Both engines, made to turn to the lazy search at move `from`.
+/// Returns the answers of both engines, forced to switch to the lazy search at move `from`.
 fn switched(case: &Case, set: InstructionSet, from: u32, allowance: u64) -> [u64; 2] {
     let settings = settings(set, Policy::Forced { from, allowance });
     let a_round_a_second = Tuning { round_loss: 0.0, lookahead_loss: 1.0, ..Tuning::MEASURED };
@@ -272,7 +273,8 @@ fn switched(case: &Case, set: InstructionSet, from: u32, allowance: u64) -> [u64
         .map(|tally| tally.total)
 }
 
-/// Most of the sharks mirror themselves or lie still, and one in `rovers` keeps its own course.
+/// Makes most sharks motionless, or makes them jump between mirrored cells, so that few collide.
+/// One shark in `rovers` is left as it was.
 fn calmed(case: &Case, rovers: usize) -> Case {
     let calm = |(id, shark): (usize, Shark)| {
         let half_trip = case.board().round_trip(Direction::Right) / 2;
@@ -285,7 +287,7 @@ fn calmed(case: &Case, rovers: usize) -> Case {
 proptest! {
     #![proptest_config(seeded(150))]
 
-    /// The draws include equal sizes. A small allowance makes the search give up part-way.
+    /// The cases include equal sizes. A small allowance makes the search give up part of the way.
     #[test]
     fn the_lazy_search_equals_reference_from_every_second(
         spec in case_specs(prop_oneof![4 => 1..=24_u32, 1 => Just(129)].boxed(), 0..=400_u32),
@@ -472,7 +474,7 @@ fn chain_of_eaters(length: u32) -> (crate::solver::case::Board, Vec<Shark>, Vec<
 #[test]
 fn a_long_chain_of_eaters_needs_no_call_stack() {
     let (board, bait, chain) = chain_of_eaters(1200);
-    // The largest lives and eats the next, which so spares the next, and so on down to the catch.
+    // The largest lives and eats the second, so the third lives, and so on down to the catch.
     for (length, caught) in [(1200, 0), (1199, 1)] {
         let sharks = bait.iter().chain(&chain[..length]).copied();
         let case = Case::new(board.rows, board.cols, sharks).unwrap();

@@ -33,7 +33,8 @@ use super::stages::Stage;
 use super::sync::atomic::{AtomicBool, AtomicIsize, AtomicPtr, AtomicUsize, fence};
 use super::sync::{self, Condvar, Mutex, lock};
 
-/// About what it costs to fall asleep and be woken, which a short wait should not pay.
+/// A thread spins for this long before it sleeps, which is about the cost of sleeping and being
+/// woken.
 const SPIN: Duration = Duration::from_micros(200);
 
 pub fn cores() -> usize {
@@ -42,7 +43,7 @@ pub fn cores() -> usize {
     *CORES
 }
 
-/// What `work` makes of each item, on up to so many threads.
+/// Applies `work` to each item on at most `threads` threads, and returns the results in order.
 pub fn map<I: Send, T: Send>(
     threads: usize,
     stage: Stage,
@@ -57,16 +58,18 @@ pub fn map<I: Send, T: Send>(
     slots.iter().filter_map(|slot| lock(slot).1.take()).collect()
 }
 
-/// The thread that makes it is its leader, and member 0. The helpers go when it is dropped.
+/// A crew. The thread that creates it is the leader, or member 0. The helpers leave when it is
+/// dropped.
 pub struct Crew(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
     size: usize,
     may_spin: bool,
-    /// The latest step. It is alive only while some task of it is unfinished.
+    /// The latest step. The pointer is valid only while one of that step's tasks is unfinished.
     step: AtomicPtr<Step<'static>>,
-    /// Its tasks that nobody has taken. Those who come too late count on below 0.
+    /// The number of the step's tasks that nobody has taken. Threads that come too late take it
+    /// below 0.
     untaken: CachePadded<AtomicIsize>,
     unfinished: CachePadded<AtomicUsize>,
     is_dismissed: AtomicBool,
@@ -81,17 +84,17 @@ struct Step<'a> {
 }
 
 impl Crew {
-    /// A crew of one never touches rayon. The helpers' time is charged to `stage`.
+    /// Creates a crew. A crew of one never touches rayon. The helpers' time is counted as `stage`.
     pub fn new(size: usize, stage: Stage) -> Crew {
-        // With more threads than cores, spinning would take the core from one that has work.
+        // With more threads than cores, a spinning thread would take a core from one that has work.
         let may_spin = size > 1 && !cfg!(loom) && rayon::current_num_threads() <= cores();
         let shared = Arc::new(Shared { size, may_spin, ..Shared::default() });
         shared.recruit(0, stage);
         Crew(shared)
     }
 
-    /// Runs `task` for each number below `tasks`, lowest first, and waits for all of them. It is
-    /// given the number of the member that runs it, and then its own.
+    /// Runs `task` for each number below `tasks`, lowest first, and waits until all are done.
+    /// `task` is given the number of the member that runs it, and then its own number.
     pub fn run(&mut self, tasks: usize, task: impl Fn(usize, usize) + Sync) {
         let shared = &*self.0;
         let step = Step { task: &task, tasks };
@@ -117,7 +120,7 @@ impl Drop for Crew {
 }
 
 impl Shared {
-    /// Each member calls a few more, so that the leader need not wake them all.
+    /// Each member spawns a few more helpers, so that the leader does not have to wake them all.
     fn recruit(self: &Arc<Self>, member: usize, stage: Stage) {
         const EACH: usize = 4;
         for helper in (EACH * member + 1..self.size).take(EACH) {
@@ -185,11 +188,11 @@ impl Signal {
         }
     }
 
-    /// For one who has just made the condition true.
+    /// Wakes all sleepers. The caller has just made the condition true.
     fn wake(&self) {
         fence(SeqCst);
         if self.sleepers.load(Relaxed) > 0 {
-            // The lock keeps this from coming between a sleeper's last look and its sleep.
+            // Taking the lock ensures that no sleeper is between its last check and its sleep.
             drop(lock(&self.mutex));
             self.condvar.notify_all();
         }
@@ -273,7 +276,7 @@ mod tests {
         });
     }
 
-    /// The pool's other thread is held until the work is done, so waiting for it would never end.
+    /// The pool's other thread is blocked until the work is done, so waiting for it would deadlock.
     #[test]
     fn a_busy_pool_is_not_waited_for() {
         let both = Barrier::new(2);

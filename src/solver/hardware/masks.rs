@@ -1,17 +1,17 @@
-//! A bit for each shark: making such masks, walking them, and dropping sharks by them.
+//! Masks with one bit per shark: building them, iterating over them, and compacting arrays by them.
 //!
-//! Whether a shark is eaten is a coin toss to the branch predictor. So the engines never branch on
-//! it. They gather the outcomes as bits in a register, and act on the bits afterwards.
+//! Whether a shark is eaten is random to the branch predictor, so the engines never branch on it.
+//! They collect the outcomes as bits in a register, and act on the bits afterwards.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u16x8, u16x32};
 
 use super::simd::is_portable;
 
-/// The sharks that one mask covers. Arrays are padded to whole groups.
+/// The number of sharks that one mask covers. Arrays are padded to whole groups.
 pub const GROUP: usize = 32;
 
-/// A bit for each shark of a group, the first lowest.
+/// One bit for each shark of a group. The first shark has the lowest bit.
 pub type Mask = u32;
 
 /// Sets the bit of each item that passes `test`, which sees the items from last to first.
@@ -44,7 +44,8 @@ pub fn equal_to<S: Simd>(simd: S, group: &[u16; GROUP], wanted: u16) -> Mask {
     u16x32::from_slice(simd, group).simd_eq(wanted).to_bitmask() as Mask
 }
 
-/// `mask << 1 | bit`. On x86 that is one add-with-carry after the comparison that made `bit`.
+/// Returns `mask << 1 | bit`. On x86 this is one add-with-carry after the comparison that gave
+/// `bit`.
 #[inline(always)]
 fn shift_in(mask: Mask, bit: bool) -> Mask {
     #[cfg(target_arch = "x86_64")]
@@ -57,7 +58,7 @@ fn shift_in(mask: Mask, bit: bool) -> Mask {
     return mask << 1 | Mask::from(bit);
 }
 
-/// The masks in which the first `count` bits are set.
+/// Returns masks in which the first `count` bits are set.
 pub fn all_of(count: usize) -> Vec<Mask> {
     let mut masks = vec![Mask::MAX; count / GROUP];
     if !count.is_multiple_of(GROUP) {
@@ -79,7 +80,7 @@ pub fn clear_bit(masks: &mut [Mask], index: usize) {
 /// Visits the index of each set bit, in order.
 #[inline(always)]
 pub fn for_each_set(masks: &[Mask], mut visit: impl FnMut(usize)) {
-    // Two masks at a time halve the loop exits, which are hard to predict.
+    // Taking two masks at a time halves the number of loop exits, which are hard to predict.
     for (pair, masks) in masks.chunks(2).enumerate() {
         let mut bits = u64::from(masks[0]) | u64::from(*masks.get(1).unwrap_or(&0)) << GROUP;
         while bits != 0 {
@@ -89,7 +90,7 @@ pub fn for_each_set(masks: &[Mask], mut visit: impl FnMut(usize)) {
     }
 }
 
-/// For each choice among eight 16-bit values, the byte shuffle that moves the chosen to the front.
+/// For each subset of eight 16-bit values, the byte shuffle that moves the subset to the front.
 static SHUFFLES: [[u8; 16]; 256] = {
     let mut shuffles = [[0; 16]; 256];
     let mut chosen = 0;
@@ -146,7 +147,7 @@ pub fn compact<S: Simd, const N: usize>(simd: S, arrays: [&mut [u16]; N], keep: 
     kept
 }
 
-/// `compact` without vectors, from the group numbered `first` on.
+/// Does the work of `compact` without vectors, starting at group number `first`.
 #[inline(always)]
 fn compact_one_by_one<const N: usize>(
     mut arrays: [&mut [u16]; N],

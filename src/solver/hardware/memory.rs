@@ -1,15 +1,15 @@
-//! Large arrays: allocating them quickly, and failing cleanly when there is no memory for them.
+//! Allocates large arrays quickly, and fails cleanly if there is no memory for them.
 //!
-//! `docs/performance.md` has the measurement behind each trick here.
+//! `docs/performance.md` has the measurement behind each optimisation here.
 
 use std::ops::{Deref, DerefMut};
 use std::panic::{self, AssertUnwindSafe};
 
-/// What a failure to allocate panics with. Passing a `Result` up through every engine and rayon job
-/// would bury them in plumbing, and would make the library's `solve` fallible.
+/// The panic payload of a failed allocation. Returning a `Result` from every engine and rayon job
+/// would clutter them, and would make the library's `solve` fallible.
 const OUT_OF_MEMORY: &str = "fishking ran out of memory";
 
-/// In bytes, on most systems.
+/// The size of an ordinary page on most systems, in bytes.
 pub const SMALL_PAGE: usize = 4096;
 
 pub fn is_exhaustion(payload: &dyn std::any::Any) -> bool {
@@ -33,7 +33,7 @@ fn exhausted() -> ! {
     panic::panic_any(OUT_OF_MEMORY)
 }
 
-/// `Iterator::collect`, for `catch_exhaustion`.
+/// Like `Iterator::collect`, but `catch_exhaustion` can catch a failure to allocate.
 pub fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
     let mut vector = Vec::new();
     reserve(&mut vector, items.len());
@@ -41,7 +41,7 @@ pub fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> Vec<T> {
     vector
 }
 
-/// `Vec::reserve`, for `catch_exhaustion`.
+/// Like `Vec::reserve`, but `catch_exhaustion` can catch a failure to allocate.
 #[inline]
 pub fn reserve<T>(vector: &mut Vec<T>, more: usize) {
     if vector.try_reserve(more).is_err() {
@@ -49,9 +49,9 @@ pub fn reserve<T>(vector: &mut Vec<T>, more: usize) {
     }
 }
 
-/// `len` zeros. Each page faults in at its first use, so those never touched cost nothing.
+/// Returns `len` zeros. A page is faulted in at its first use, so untouched pages cost nothing.
 pub fn zeroed_vec<T: bytemuck::Zeroable>(len: usize) -> Vec<T> {
-    // glibc's `calloc` does without the thread's cache of small blocks, which `malloc` has.
+    // For small blocks, glibc's `malloc` uses a per-thread cache and its `calloc` does not.
     const CACHED_BYTES: usize = 1024;
     if len * size_of::<T>() <= CACHED_BYTES {
         // Without `black_box`, the compiler would merge these two lines into a `calloc` again.
@@ -69,8 +69,8 @@ pub struct Array<T> {
     skipped: usize,
 }
 
-/// `len` zeros that will all be written. Many get huge pages, because faulting small ones in costs
-/// more than the work done on them.
+/// Returns `len` zeros that will all be written. A large array gets huge pages, because faulting in
+/// small pages would cost more than the work that is done on them.
 pub fn zeros<T: bytemuck::Zeroable>(len: usize) -> Array<T> {
     const HUGE_PAGE: usize = 2 << 20;
     let bytes = len * size_of::<T>();
@@ -123,7 +123,8 @@ fn prefer_huge_pages<T>(memory: &mut [T]) {
 
 #[cfg(not(target_os = "linux"))]
 fn prefer_huge_pages<T>(_: &mut [T]) {}
-/// Starts fetching a cache line for writing. A locked instruction would wait for each in turn.
+/// Prefetches a cache line for writing. Without this, each locked instruction waits for its own
+/// miss.
 #[inline(always)]
 pub fn prefetch_to_write<T>(place: &T) {
     // SAFETY: a prefetch changes nothing that a program can see, and x86-64 processors without
@@ -141,14 +142,14 @@ pub fn prefetch_to_write<T>(place: &T) {
     let _ = place;
 }
 
-/// Stops glibc from handing memory back to the system after every file, only to fault it in again
-/// for the next. Its threshold for that rises to twice the largest block freed so far.
+/// Stops glibc from returning memory to the system after every file, only to fault it in again for
+/// the next. glibc raises its threshold for that to twice the largest block freed so far.
 pub fn keep_freed_memory() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
 }
 
-/// glibc sets 64 MiB of addresses aside for each thread's heap. Where the process may have only
-/// `addresses`, this leaves most of them for the work, and the threads share fewer heaps.
+/// Limits the number of glibc's heaps. Each thread's heap reserves 64 MiB of address space. If the
+/// process may use only `addresses` bytes, this leaves most of them for the real work.
 pub fn limit_heaps(addresses: u64) {
     let heaps = (addresses >> 30).clamp(1, 1 << 16) as i32;
     // SAFETY: this only sets a number that the allocator reads when it would start a heap.

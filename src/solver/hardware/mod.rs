@@ -1,4 +1,4 @@
-//! What the processor and the memory offer to the readers and the engines.
+//! Low-level support for the parsers and the engines: vector instructions, memory and threads.
 
 pub mod crew;
 pub mod masks;

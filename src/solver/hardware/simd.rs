@@ -1,13 +1,13 @@
-//! Which vector instructions to use, decided at run time so that a plain build is fast.
+//! Chooses the vector instructions at run time, so that a default build is fast.
 //!
 //! Every kernel is written once, as a function that is generic over `fearless_simd::Simd`.
-//! `with_simd!` compiles it for each instruction set, and calls the one that was chosen.
+//! `with_simd!` compiles it for each instruction set, and calls the version that was chosen.
 
 use std::sync::LazyLock;
 
 use fearless_simd::{Fallback, Level};
 
-/// Each variant holds a token, which exists only if the processor has those instructions.
+/// An instruction set. Each variant holds a token, which exists only if the processor supports it.
 #[derive(Clone, Copy, Debug)]
 pub enum InstructionSet {
     Portable(Fallback),
@@ -22,8 +22,8 @@ pub enum InstructionSet {
 }
 
 impl InstructionSet {
-    /// The fastest that this processor has, or the one that `FISHKING_VECTORS` names if it has
-    /// that.
+    /// Returns the set that `FISHKING_VECTORS` names if the processor has it, and otherwise the
+    /// fastest.
     pub fn chosen() -> Self {
         static CHOSEN: LazyLock<InstructionSet> = LazyLock::new(|| {
             let asked = std::env::var_os("FISHKING_VECTORS").unwrap_or_default();
@@ -34,7 +34,7 @@ impl InstructionSet {
         *CHOSEN
     }
 
-    /// Every set that this processor can run, slowest first.
+    /// Returns every set that this processor can run, slowest first.
     pub fn available() -> Vec<Self> {
         let level = Level::new();
         let sets = [
@@ -66,7 +66,7 @@ impl InstructionSet {
     }
 }
 
-/// Whether vectors would only be imitated, so that a plain loop is faster. It is known at compile
+/// Whether vectors are only emulated, so that a plain loop is faster. This is known at compile
 /// time.
 #[inline(always)]
 pub fn is_portable<S: fearless_simd::Simd>(_: S) -> bool {
@@ -113,8 +113,8 @@ mod tests {
 
     use super::*;
 
-    /// The property tests loop over `available`. This says what that came to, and writes to stderr
-    /// itself because the harness hides what a passing test prints.
+    /// The property tests loop over `available`, and this test reports what that covers. It writes
+    /// to stderr directly, because the harness hides what a passing test prints.
     #[test]
     fn the_run_says_which_instruction_sets_it_covers() {
         let covered: Vec<_> = InstructionSet::available().iter().map(|set| set.name()).collect();

@@ -1,14 +1,15 @@
-//! Where the threads' time goes, for a benchmark. Unless it is being measured, a stage costs one
-//! look at a flag.
+//! Measures how the threads' time divides into stages, for `bench`. When nothing is being measured,
+//! entering a stage costs one check of a flag.
 //!
-//! Each thread is in one stage at a time, and idle outside any. Work that is shared out enters its
-//! stage on each thread that does some of it, while the thread that waits for it is idle.
+//! Each thread is in one stage at a time, and counts as idle outside any stage. Shared work enters
+//! its stage on each thread that does part of it, and a thread that waits for it is idle.
 
 use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Instant;
 
+/// What a thread is doing.
 #[derive(Clone, Copy)]
 pub enum Stage {
     Read,
@@ -18,7 +19,7 @@ pub enum Stage {
 }
 
 static IS_MEASURING: AtomicBool = AtomicBool::new(false);
-/// Nanoseconds by stage, in many copies, so that threads do not fight over one cache line.
+/// The nanoseconds spent in each stage. There are many copies, to avoid contention on a cache line.
 static SPENT: [[AtomicU64; 16]; 64] = [const { [const { AtomicU64::new(0) }; 16] }; 64];
 
 thread_local! {
@@ -26,7 +27,8 @@ thread_local! {
 }
 
 impl Stage {
-    /// Charges the time that `work` takes on this thread to this stage, but for any stage within.
+    /// Counts the time that `work` takes on this thread toward this stage, except for nested
+    /// stages.
     #[inline(always)]
     pub fn of<T>(self, work: impl FnOnce() -> T) -> T {
         let outer = IS_MEASURING.load(Relaxed).then(|| self.enter());
@@ -35,7 +37,7 @@ impl Stage {
         result
     }
 
-    /// Returns the stage that it leaves.
+    /// Enters this stage, and returns the previous one.
     #[cold]
     fn enter(self) -> Stage {
         let now = Instant::now();
@@ -46,7 +48,8 @@ impl Stage {
     }
 }
 
-/// The seconds that all threads together spend reading, parsing and solving during `work`.
+/// Runs `work`, and returns the seconds that all threads together spent reading, parsing and
+/// solving.
 #[cfg(feature = "cli")]
 pub fn measure<T>(work: impl FnOnce() -> T) -> (T, [f64; 3]) {
     let totals = || {

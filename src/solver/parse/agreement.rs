@@ -1,4 +1,4 @@
-//! The readers held against each other. The property tests and the fuzz target both call this.
+//! Checks that all the readers agree. The property tests and the fuzz target both call this.
 
 use super::fast::Reader;
 use super::{Collect, lenient, plain, strict};
@@ -32,6 +32,6 @@ pub fn assert_readers_agree(text: &[u8], piece_bytes: usize) {
     let is_valid = canonical.is_some_and(|case| case.beyond(&STATEMENT).is_none());
     assert_eq!(strict::check(text, &STATEMENT).is_ok(), is_valid);
     assert_eq!(strict::read(text, &STATEMENT, 1).is_ok(), is_valid);
-    // A stream is refused on its start alone only if the whole of it would be.
+    // A stream may be refused because of its start only if the whole text would be refused too.
     assert!(lenient::sniff(&text[..text.len() / 2]).refusal.is_none() || lenient.is_none());
 }

@@ -1,11 +1,11 @@
-//! Bytes to cases.
+//! Parses bytes into cases.
 //!
-//! `fast` takes plain text and gives up on anything else. `lenient` takes every form that people
-//! save, and words the errors. `strict` says why a text is not what the statement promises.
-//! `plain` reads what `fast` took once more, for a second opinion.
+//! `fast` reads plain text, and gives up on anything else. `lenient` reads every form that people
+//! save, and produces the error messages. `strict` explains why a text is not what the statement
+//! promises. `plain` reads the same text as `fast` in a different way, for `--verify`.
 //!
 //! The text may be a mapped file, which another process can change. `fast` checks each value after
-//! it has copied it out, and the readers that look twice work on a copy.
+//! copying it out, and the readers that look at a byte twice work on a copy.
 
 #[cfg(any(test, fuzzing))]
 pub mod agreement;
@@ -25,19 +25,19 @@ use super::hardware::memory::reserve;
 
 pub use lenient::Skipped;
 
-/// The solver's limit on a file: 2 GiB.
+/// The maximum size of a file, which is 2 GiB.
 pub const MAX_BYTES: u64 = 2 << 30;
 
-/// What to do with each case as it is read, so that a file's cases need not all be held at once.
+/// Processes each case as it is read, so that a file's cases need not all be in memory at once.
 ///
-/// Threads visit different chunks of the cases, and their outputs are appended in order. A reader
-/// that gives up drops its output, and the next starts again from the first case.
+/// Threads visit different sections of the text, and their outputs are appended in order. If a
+/// reader gives up, its output is dropped, and the next reader starts again from the first case.
 pub trait Visitor: Sync {
     type Output: Default + Send;
 
-    /// How many threads the reading and the visits may use together.
+    /// The number of threads that reading and visiting may use together.
     fn threads(&self) -> usize;
-    /// `threads` is this case's share of those.
+    /// Processes one case, on at most `threads` threads.
     fn visit(&self, output: &mut Self::Output, case: Case, threads: usize);
     fn append(output: &mut Self::Output, later: Self::Output);
 }
@@ -65,7 +65,7 @@ impl Visitor for Collect {
     }
 }
 
-/// The visitor for which only errors matter.
+/// A visitor that discards every case, for callers that want only the errors.
 pub struct Ignore;
 
 impl Visitor for Ignore {
@@ -79,9 +79,10 @@ impl Visitor for Ignore {
     fn append((): &mut (), (): ()) {}
 }
 
+/// A visitor's output for a text, and what the reader noticed about the text.
 pub struct Parsed<Output> {
     pub output: Output,
-    /// Whether the fast reader took the text.
+    /// Whether the fast reader accepted the text.
     pub is_plain: bool,
     /// Whether the text was one case in the canonical form.
     pub canonical: bool,
@@ -90,21 +91,22 @@ pub struct Parsed<Output> {
 
 /// Reads every case in `text`, in order.
 ///
-/// It takes the canonical form and what editors, shells and spreadsheets make of it: other line
+/// It accepts the canonical form and what editors, shells and spreadsheets make of it: other line
 /// ends and separators, UTF-16 with a BOM, comments, notes, and several cases. Lines that are not
-/// part of a case are passed over. Use [`validate`] where none may be.
+/// part of a case are skipped. Use [`validate`] to forbid such lines.
 ///
 /// # Errors
 ///
-/// If the text holds no case, or anything that is damaged or past the solver's limits.
+/// If the text contains no case, or anything that is damaged or past the solver's limits.
 pub fn parse(text: impl AsRef<[u8]>) -> Result<Vec<Case>> {
     let text = text.as_ref();
-    // Merely asking would start rayon's global pool, for which a short text has no use.
+    // Asking for the number of threads starts rayon's global pool, which a short text does not
+    // need.
     let threads = if text.len() > fast::PIECE_BYTES { rayon::current_num_threads() } else { 1 };
     read(text, &Collect { threads }).map(|parsed| parsed.output)
 }
 
-/// Reads `text` as a judge's validator does, and gives its case.
+/// Reads `text` as a judge's validator does, and returns its case.
 ///
 /// ```
 /// use fishking::ErrorKind;
@@ -121,7 +123,7 @@ pub fn validate(text: impl AsRef<[u8]>) -> Result<Case> {
     strict::read(text.as_ref(), &STATEMENT, 1)
 }
 
-/// Reads a text that holds exactly one case, in any form that [`parse`] takes.
+/// Reads a text that contains exactly one case, in any form that [`parse`] accepts.
 ///
 /// ```
 /// use fishking::{Case, ErrorKind};
@@ -166,7 +168,7 @@ pub fn check_length(bytes: u64) -> Result<()> {
     Ok(())
 }
 
-/// The value of some digits, or `u64::MAX` if it is larger.
+/// Returns the value of some digits, or `u64::MAX` if it is larger than that.
 fn saturating_value(digits: &[u8]) -> u64 {
     digits.iter().fold(0, |value: u64, digit| {
         value.saturating_mul(10).saturating_add(u64::from(digit.wrapping_sub(b'0')))

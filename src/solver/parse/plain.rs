@@ -1,8 +1,10 @@
-//! The second reader of plain text. It splits at white space, and shares nothing with `fast`.
+//! A second reader of plain text, for `--verify`. It splits at white space, and shares no code with
+//! `fast`.
 
 use crate::solver::case::{Case, Direction, Shark};
 
-/// Hands each case to `visit`. `None` unless the text is whole cases, perhaps after their count.
+/// Passes each case to `visit`. Returns `None` unless the text consists of whole cases, optionally
+/// after their count.
 pub fn read(text: &[u8], mut visit: impl FnMut(Case)) -> Option<()> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text).trim_ascii();
     let first_line = text.split(|&byte| byte == b'\n').next()?;
@@ -24,7 +26,7 @@ pub fn read(text: &[u8], mut visit: impl FnMut(Case)) -> Option<()> {
     Some(())
 }
 
-/// Takes so many numbers off the front of the text.
+/// Reads `COUNT` numbers from the front of the text.
 fn numbers<const COUNT: usize>(text: &mut &[u8]) -> Option<[u32; COUNT]> {
     let mut values = [0_u32; COUNT];
     for value in &mut values {

@@ -1,4 +1,5 @@
-//! The validator: only canonical text within a problem's limits, and the rule that was broken.
+//! The validator. It accepts only canonical text within a problem's limits, and names any rule that
+//! is broken.
 
 use std::collections::HashMap;
 
@@ -9,7 +10,7 @@ use crate::solver::error::{Error, ErrorKind, Place, Result};
 use crate::solver::escape::excerpt;
 
 pub fn read(text: &[u8], limits: &Limits, threads: usize) -> Result<Case> {
-    // No valid case is this long. Past it lies nothing that could change the first fault.
+    // No valid case is this long, so the first error must lie within this many bytes.
     let longest = 40 * (limits.sharks.high as usize + 2);
     let text = &text[..text.len().min(longest.max(1 << 20))];
     if let Some(case) = fast::Reader::new(threads).canonical_case(text)
@@ -17,7 +18,8 @@ pub fn read(text: &[u8], limits: &Limits, threads: usize) -> Result<Case> {
     {
         return Ok(case);
     }
-    // `text` may be a mapped file that is being rewritten. Only then can the two looks differ.
+    // `text` may be a mapped file that is being rewritten. Only then can this second pass disagree
+    // with the first.
     let copy = text.to_vec();
     check(&copy, limits)?;
     Err(Error::new(ErrorKind::Read, "the input changed while it was read"))
@@ -70,7 +72,7 @@ struct Cursor<'a> {
 }
 
 impl Cursor<'_> {
-    /// Takes a number and the one space or line feed after it.
+    /// Reads a number, and the single space or line feed after it.
     fn number(&mut self, field: Field, board: Board) -> Result<u32> {
         let length = self.rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let (digits, after) = self.rest.split_at(length);

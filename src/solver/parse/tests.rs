@@ -1,4 +1,4 @@
-//! The fast readers against the lenient one and the validator, on valid and on damaged text.
+//! Tests the fast reader against the lenient one and the validator, on valid and on damaged text.
 
 use proptest::prelude::*;
 
@@ -46,7 +46,8 @@ proptest! {
         assert_readers_agree(&text, piece_bytes);
     }
 
-    /// Falling back on the lenient reader would hide a fast one that takes none of these.
+    /// The fallback to the lenient reader would hide a fast reader that accepts none of these
+    /// texts.
     #[test]
     fn plain_text_of_many_cases_is_read_by_the_fast_reader(
         case_specs in prop::collection::vec(case_specs(sides(), 0..=200_u32), 1..12),

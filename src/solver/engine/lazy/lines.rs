@@ -1,15 +1,16 @@
-//! The sharks filed by row or column, and the scan that finds who is at a place at a given second.
+//! The sharks grouped by row or column, and the scan that finds who is in a cell at a given second.
 //!
-//! Here a phase is an *angle*: a fraction of the period, scaled to 2³². Wrapping arithmetic then
-//! takes the remainder for free, and the way back is the negative half, so a place is an absolute
-//! value. With a period of 8 one phase is 2²⁹, and a shark at phase 1 with step 3 is, after 2
-//! moves, at
+//! This module stores a phase as an *angle*: a fraction of the period, scaled to 2³². Wrapping
+//! arithmetic then takes the remainder for free. The way back is the negative half, so a position
+//! is an absolute value. With a period of 8, one phase is 2²⁹. After 2 moves, a shark that starts
+//! at phase 1 with step 3 is at:
 //!
 //! ```text
 //! 1 × 2²⁹ + 2 × 3 × 2²⁹ = 7 × 2²⁹, which wraps to −1 × 2²⁹: place 1
 //! ```
 //!
-//! Other periods round, by under 2 for each move. `TOLERANCE` absorbs that, so the result is exact.
+//! Other periods cause a rounding error of less than 2 per move. `TOLERANCE` absorbs that error, so
+//! the result is exact.
 
 use std::ops::Range;
 
@@ -20,16 +21,18 @@ use crate::solver::case::Board;
 use crate::solver::engine::motion::{Motion, Paths, VERTICAL};
 use crate::solver::hardware::memory::{Array, zeros};
 
-/// Above the 10,000 by which an angle can be off, and below half of the finest phase, 2³² / 9,998.
+/// This is more than the largest rounding error, 10,000, and less than half of the smallest phase,
+/// 2³² / 9,998.
 const TOLERANCE: i32 = 1 << 16;
-/// The sharks that a scan tests at once.
+/// The number of sharks that a scan tests at once.
 pub const WIDTH: usize = 16;
 
 /// Converts between the phases and the angles of one axis.
 #[derive(Clone, Copy)]
 struct Axis {
     period: u32,
-    /// The angle of one phase, 2³² / period: its whole part, and 16 bits of its fraction.
+    /// The angle of one phase is 2³² / period. These are its whole part and 16 bits of its
+    /// fraction.
     whole: u32,
     fraction: u32,
 }
@@ -56,23 +59,24 @@ impl Axis {
     }
 }
 
-/// A shark is known by its *slot* in these arrays. The rows come first and then the columns, each
-/// with its strongest shark first.
+/// The sharks, grouped by line. A shark's index in these arrays is called its *slot*. The rows come
+/// first and then the columns, and each line has its strongest shark first.
 pub struct BoardLines {
     pub board: Board,
     across: Axis,
     down: Axis,
-    /// The first slot of each line, and one more for the end of the last.
+    /// The first slot of each line, followed by the end of the last line.
     starts: Vec<u32>,
-    /// At move 0. Like the other arrays, it is padded so that a scan may read past the last shark.
+    /// Each shark's angle at move 0. All the arrays are padded, so that a scan may read past the
+    /// last shark.
     angles: Array<i32>,
     steps: Array<i32>,
-    /// A shark's index in the engine's store. The higher is the stronger.
+    /// Each shark's rank. A higher rank is a stronger shark.
     pub ranks: Array<u32>,
 }
 
-/// A shark on its way into the slots. Scattering these 8 bytes misses the cache once, not three
-/// times.
+/// A shark while it is being sorted into its slot. Writing it as one value misses the cache once,
+/// where three arrays would miss it three times.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct Filed {
     rank: u32,
@@ -81,7 +85,8 @@ struct Filed {
 }
 
 impl BoardLines {
-    /// A counting sort by line. The phases of `paths` are those after `origin` moves.
+    /// Groups the sharks by line with a counting sort. `paths` has their phases after `origin`
+    /// moves.
     #[inline(always)]
     pub fn new(motion: Motion, paths: Paths, origin: u32) -> Self {
         let board = motion.board;
@@ -96,7 +101,7 @@ impl BoardLines {
             end += *start;
             *start = end;
         }
-        // Each line is filled from its end, which leaves its start behind.
+        // Each line is filled from its end, so its counter finishes at the line's start.
         let mut filed = zeros::<Filed>(count);
         for rank in 0..count {
             let start = &mut starts[usize::from(numbers[rank])];
@@ -121,7 +126,7 @@ impl BoardLines {
         lines
     }
 
-    /// Turns the phases of some slots, all on one axis, into angles at move 0.
+    /// Converts the phases of some slots, which are all on one axis, into angles at move 0.
     #[inline(always)]
     fn fill(&mut self, axis: Axis, slots: Range<usize>, filed: &[Filed], origin: u32) {
         let angles = &mut self.angles[slots.clone()];
@@ -147,16 +152,16 @@ impl BoardLines {
         if line.vertical { self.down } else { self.across }
     }
 
-    /// Where along `line`, which must be its own, a shark is after this many moves.
+    /// Returns a shark's position along its own `line` after this many moves.
     #[inline(always)]
     pub fn place(&self, line: BoardLine, slot: usize, moves: u32) -> u32 {
         let angle = self.angles[slot].wrapping_add(self.steps[slot].wrapping_mul(moves as i32));
         self.axis(line).place(angle)
     }
 
-    /// The first of `slots`, all in `line`, whose shark's path is at `place` after this many moves.
-    /// It may stop early, with `None`, once the sharks rank below `min_rank`. It counts its
-    /// vectors.
+    /// Returns the first of `slots` whose shark matches the query. All the slots are in the query's
+    /// line. It may stop early, with `None`, once the sharks rank below `min_rank`. It also counts
+    /// the vectors that it scans.
     #[inline(always)]
     pub fn find<S: Simd>(
         &self,
@@ -169,7 +174,8 @@ impl BoardLines {
         if slots.is_empty() {
             return None;
         }
-        // Offset so that one signed comparison says whether an angle is within the tolerance.
+        // With this offset, a single signed comparison tells whether an angle is within the
+        // tolerance.
         let offset = (i32::MIN + TOLERANCE).wrapping_sub(self.axis(line).angle(place));
         let padded = slots.start..slots.end + WIDTH - 1;
         let angles = self.angles[padded.clone()].as_chunks::<WIDTH>().0;
@@ -197,14 +203,14 @@ impl BoardLines {
     }
 }
 
-/// The line that each shark is filed under, numbered rows first, and its phase along that line.
+/// Returns the number of each shark's line, counting the rows first, and its phase along that line.
 #[inline(always)]
 fn number_lines(motion: Motion, paths: Paths) -> (Array<u16>, Array<u16>) {
     let count = paths.line.len();
     let rows = motion.board.rows as u16;
     let mut all_numbers = zeros::<u16>(count);
     let mut all_phases = zeros::<u16>(count);
-    // Slices of one known length let the loop vectorise.
+    // The compiler vectorises the loop only if it can see that the slices have the same length.
     let numbers = &mut all_numbers[..count];
     let phases = &mut all_phases[..count];
     let paths =
@@ -212,8 +218,8 @@ fn number_lines(motion: Motion, paths: Paths) -> (Array<u16>, Array<u16>) {
     for index in 0..count {
         let mut phase = paths.phase[index];
         let mut line = paths.line[index];
-        // A shark at rest could be filed either way. The angler scans only one column a second
-        // but may scan every row, so it goes under its column.
+        // A motionless shark could belong to either its row or its column. It is put in its column,
+        // because the angler scans only one column per second but may scan every row.
         if paths.step[index] == 0 && line < VERTICAL {
             let column = phase.min(motion.across.wrapping_sub(phase));
             phase = line;
@@ -225,14 +231,15 @@ fn number_lines(motion: Motion, paths: Paths) -> (Array<u16>, Array<u16>) {
     (all_numbers, all_phases)
 }
 
-/// A row, or a column.
+/// A row or a column of the board.
 #[derive(Clone, Copy)]
 pub struct BoardLine {
     pub vertical: bool,
     pub number: u32,
 }
 
-/// Who, of at least this rank, is at this place of this line after this many moves?
+/// A question to a line: which shark of at least this rank is at this position after this many
+/// moves?
 #[derive(Clone, Copy)]
 pub struct Query {
     pub line: BoardLine,
@@ -242,7 +249,7 @@ pub struct Query {
 }
 
 impl Query {
-    /// The same question of the line that crosses this one there.
+    /// Returns the same question for the line that crosses this one at that position.
     #[inline(always)]
     pub fn crossing(self) -> Query {
         let line = BoardLine { vertical: !self.line.vertical, number: self.place };

@@ -9,40 +9,41 @@ use crate::solver::case::Board;
 use crate::solver::engine::OnSecond;
 use crate::solver::hardware::memory::zeroed_vec;
 
-/// The cost, in simulated moves, of checking one shark for one second, and of each vector scanned.
+/// The cost of checking one shark for one second, and of scanning one vector, in simulated moves.
 pub const PROBE_COST: u64 = 8;
 const VECTOR_COST: u64 = 2;
 
-/// What decides the cost of a search, beside the board.
+/// The properties of the sharks that determine the cost of a search.
 #[derive(Clone, Copy)]
 pub struct Outlook {
     pub alive: usize,
     /// The share of the sharks that is eaten in a second.
     pub loss: f64,
     pub seconds: u32,
-    /// The share of the sharks that is filed under rows.
+    /// The share of the sharks that belongs to rows.
     pub in_rows: f64,
     pub common_period: u32,
 }
 
-/// Each catch is followed for half of the time on average, or until the board repeats itself. The
-/// more often sharks meet, the more rivals must be followed too, and their rivals in turn.
+/// Estimates the cost of a search. On average each catch is followed for half of the seconds, or
+/// until the board repeats itself. The more often sharks collide, the more rivals must be followed
+/// too, and then their rivals.
 pub fn expected_cost(board: Board, outlook: Outlook) -> f64 {
     let Outlook { loss, in_rows, .. } = outlook;
     let seconds = f64::from(outlook.seconds);
     let followed = (seconds / 2.0).min(outlook.common_period.into());
-    // A probe scans the stronger half of one row and of one column.
+    // Each check scans the stronger half of one row and of one column.
     let on_two_lines = in_rows / f64::from(board.rows) + (1.0 - in_rows) / f64::from(board.cols);
     let scanned = outlook.alive as f64 * on_two_lines / 2.0;
     let probe = PROBE_COST as f64 + VECTOR_COST as f64 * scanned / WIDTH as f64;
     seconds * followed * (1.0 + loss * followed).powi(2) * probe
 }
 
-/// What is known of a shark fits a `u16`. The low bits count the moves that it is known to survive
-/// since the search began, so every shark starts at 0. This bit is set if it gets no further.
+/// What is known about a shark fits in a `u16`. The low bits count the moves that it is known to
+/// survive since the search began, so every shark starts at 0. This bit is set if it dies then.
 const GONE: u16 = 1 << 15;
 
-/// A shark that is being followed, to learn whether it lives to make move number `until`.
+/// An open question: whether a shark lives long enough to make move number `until`.
 #[derive(Clone, Copy)]
 struct Question {
     line: BoardLine,
@@ -53,22 +54,23 @@ struct Question {
 enum Rivals {
     None,
     Alive,
-    /// This one was on its way to the cell, and has yet to be followed that far.
+    /// A rival was heading for the cell, and must first be followed up to that second.
     Unknown(Question),
 }
 
-/// The search has spent all that it may.
+/// The search has used up its budget.
 struct OverBudget;
 
+/// The state of one search: what is known about each shark, and the questions that are still open.
 pub struct Search<'a> {
     lines: &'a BoardLines,
     first_move: u32,
-    /// After this many moves all sharks are back as they were, so no two meet that have not met
-    /// before.
+    /// After this many moves all sharks are back where they started, so no new pair can collide
+    /// later.
     common_period: u32,
     known: Vec<u16>,
-    /// Each question waits for the one above it, which is about a stronger shark. A chain of them
-    /// can be thousands long, which a thread's call stack might not hold.
+    /// The open questions. Each waits for the one above it, which is about a stronger shark. A
+    /// chain can be thousands long, which could overflow the call stack.
     stack: Vec<Question>,
     /// The rows of the sharks that swim in the angler's column.
     rows_in_column: Vec<u32>,
@@ -95,8 +97,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The ranks of the sharks that are caught, or how many seconds were answered within the
-    /// budget.
+    /// Returns the ranks of the sharks that are caught. If the budget runs out, the error is the
+    /// number of seconds that were answered.
     #[inline(always)]
     pub fn catches<S: Simd>(
         &mut self,
@@ -117,7 +119,7 @@ impl<'a> Search<'a> {
         Ok(caught)
     }
 
-    /// Goes down the angler's column to the first cell that a living shark has moved to.
+    /// Goes down the angler's column, and returns the first living shark in it.
     #[inline(always)]
     fn catch<S: Simd>(&mut self, simd: S, moves: u32) -> Result<Option<usize>, OverBudget> {
         let lines = self.lines;
@@ -138,14 +140,14 @@ impl<'a> Search<'a> {
             if strongest.is_some() {
                 return Ok(strongest);
             }
-            // Passing a row takes time even if it is empty.
+            // Even an empty row takes some time to check.
             self.vectors += 1;
         }
         self.check_budget()?;
         Ok(None)
     }
 
-    /// The first of `rows_in_column` at or below `row`, or a row past the board.
+    /// Returns the first of `rows_in_column` at or below `row`, or else a row past the board.
     #[inline(always)]
     fn first_row_from(&mut self, row: u32) -> u32 {
         self.vectors += (self.rows_in_column.len() / WIDTH) as u64;
@@ -175,7 +177,7 @@ impl<'a> Search<'a> {
         self.first_move + u32::from(self.known[slot] & !GONE)
     }
 
-    /// Follows a shark until it has made the move in question, or is gone.
+    /// Follows a shark until it has made the move in question, or has died.
     #[inline(always)]
     fn follow<S: Simd>(&mut self, simd: S, question: Question) -> Result<(), OverBudget> {
         self.stack.push(question);
@@ -201,14 +203,15 @@ impl<'a> Search<'a> {
             match rivals {
                 Rivals::None => self.known[slot] += 1,
                 Rivals::Alive => self.known[slot] |= GONE,
-                // Once that is answered, this second is looked at again.
+                // This second is examined again once the new question is answered.
                 Rivals::Unknown(question) => self.stack.push(question),
             }
         }
         Ok(())
     }
 
-    /// What is known of the first shark among `slots` that fits the query and may be alive.
+    /// Finds the first shark among `slots` that matches the query and may be alive, and returns
+    /// what is known about it.
     #[inline(always)]
     fn rivals<S: Simd>(&mut self, simd: S, query: Query, mut slots: Range<usize>) -> Rivals {
         while let Some(slot) = self.lines.find(simd, query, slots.clone(), &mut self.vectors) {

@@ -1,9 +1,10 @@
-//! When to try the lazy search, and how much it may spend before the simulation takes over again.
+//! Decides when to try the lazy search, and how much it may spend before the simulation resumes.
 //!
-//! All costs are in simulated moves, of about a nanosecond. From the rate at which sharks were just
-//! seen to die, the switch estimates both ways of finishing. It tries the search if that should
-//! cost under `SHARE` of the simulation, and allows it just that much, paid out second by second. A
-//! search that overspends is dropped, so a wrong guess adds at most that share to the time.
+//! All costs are counted in simulated moves, which take about a nanosecond each. The switch uses
+//! the recent death rate to estimate the cost of both ways of finishing. It tries the search if
+//! that should cost less than `SHARE` of the simulation, and gives it that much as a budget,
+//! released second by second. A search that exceeds its budget is abandoned, so a wrong estimate
+//! adds at most that share to the time.
 
 use super::lines::BoardLines;
 use super::search::{self, Outlook, Search};
@@ -13,15 +14,17 @@ use crate::solver::engine::{Settings, moves_ahead};
 use crate::solver::hardware::simd::with_simd;
 
 const SHARE: f64 = 0.3;
-/// The cost for each shark of filing a ranked store by line, and of ranking it first.
+/// The cost per shark of preparing a search, for a store that is already ranked and for one that is
+/// not.
 pub const RANKED_SETUP: f64 = 6.0;
 pub const UNRANKED_SETUP: f64 = 25.0;
 
+/// When an engine may use the lazy search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Policy {
     Never,
     WhenCheaper,
-    /// Tries from this move on, and gives up past this cost for each second.
+    /// For tests: starts at move `from`, and gives up past this cost per second.
     #[cfg(test)]
     Forced {
         from: u32,
@@ -35,24 +38,25 @@ struct Snapshot {
     alive: usize,
 }
 
+/// Watches the death rate of a simulation, and proposes attempts at the lazy search.
 pub struct Switch {
     policy: Policy,
     board: Board,
     setup_per_shark: f64,
-    /// As it was when the engine last asked.
+    /// The state of the simulation when the engine last asked.
     last: Option<Snapshot>,
-    /// The share of the simulation that the next attempt may spend.
+    /// The share of the simulation's cost that the next attempt may spend.
     share: f64,
     not_before: u32,
-    /// Whether the board may repeat itself soon enough for that to be worth finding out.
+    /// Whether it is worth checking if the board repeats itself soon.
     may_repeat: bool,
 }
 
-/// One run of the search, from some move to the end, which the switch has judged worth its cost.
+/// One run of the search, from some move to the end, that the switch expects to pay off.
 pub struct Attempt<'a> {
     switch: &'a mut Switch,
     moves: u32,
-    /// What it may spend for each second that it answers.
+    /// The budget for each second that the search answers.
     allowance: u64,
 }
 
@@ -69,8 +73,8 @@ impl Switch {
         }
     }
 
-    /// An engine asks before it makes move number `moves`, with `alive` sharks. `path` gives the
-    /// path of the one at an index.
+    /// Returns an attempt if the search is worth trying now. An engine calls this before move
+    /// number `moves`, with `alive` sharks left. `path` returns the path of the shark at an index.
     #[inline(always)]
     pub fn attempt(
         &mut self,
@@ -81,7 +85,7 @@ impl Switch {
         let last = self.last.replace(Snapshot { moves, alive });
         let allowance = match self.policy {
             Policy::Never => return None,
-            // Following each catch from the start costs this much even if no two sharks ever meet.
+            // Following each catch costs this much even if no two sharks ever collide.
             Policy::WhenCheaper
                 if alive < search::PROBE_COST as usize * (self.board.cols - moves) as usize =>
             {
@@ -107,11 +111,12 @@ impl Switch {
         const SAMPLE: usize = 64;
         let seconds = self.board.cols - moves;
         let passed = moves - last.moves;
-        // The angler takes up to a shark a second, which is no sign that any meet.
+        // The angler removes up to one shark per second, which must not be mistaken for collisions.
         let eaten = (last.alive - alive).saturating_sub(passed as usize);
         let loss = eaten as f64 / last.alive as f64 / f64::from(passed);
         let setup = self.setup_per_shark * alive as f64;
-        // On a busy board even the best outlook settles it, without a sample or a logarithm.
+        // If sharks collide often, even the best case is too expensive. Checking that first saves
+        // taking a sample and a logarithm.
         let best = Outlook {
             alive,
             loss,
@@ -137,10 +142,10 @@ impl Switch {
 }
 
 impl Attempt<'_> {
-    /// The indices of all the sharks still to be caught, or `None` if the search overspent.
+    /// Returns the indices in `paths` of all the remaining catches, or `None` if the budget ran
+    /// out.
     ///
-    /// `paths` are those of the living sharks, weakest first, with their phases after `origin`
-    /// moves.
+    /// `paths` holds the living sharks, weakest first, with their phases after `origin` moves.
     #[inline(never)]
     pub fn run(self, settings: Settings, paths: Paths, origin: u32) -> Option<Vec<usize>> {
         let motion = Motion::new(self.switch.board);
@@ -153,8 +158,7 @@ impl Attempt<'_> {
             search.catches(simd, self.allowance, settings.on_second)
         });
         if let Err(answered) = outcome {
-            // The share of the budget that was spent is gone for good, and the next try comes
-            // later.
+            // The spent part of the budget is not refilled, and the next attempt is postponed.
             let seconds_left = self.switch.board.cols - self.moves;
             self.switch.share *= 1.0 - f64::from(answered + 1) / f64::from(seconds_left);
             self.switch.not_before = 2 * self.moves + answered;

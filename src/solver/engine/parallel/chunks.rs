@@ -1,7 +1,7 @@
-//! The store cut into chunks, each of which one thread at a time fills, moves and compacts.
+//! Divides the store into chunks. One thread at a time fills, moves and compacts a chunk.
 //!
-//! A chunk's survivors stay at its own start. So an index still ranks a shark among all the others
-//! as its id does, and no chunk has to wait for the length of those before it.
+//! A chunk's survivors stay at the start of that chunk. So indices keep the order of the sharks'
+//! ids, and no chunk needs to know the lengths of the chunks before it.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -16,23 +16,24 @@ use crate::solver::hardware::simd::{InstructionSet, with_simd};
 use crate::solver::hardware::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 use crate::solver::hardware::sync::{Mutex, lock, zeroed_atomics};
 
-/// With several chunks each, threads finish together although the chunks thin out unevenly.
+/// With several chunks per thread, the threads finish together even if the chunks shrink unevenly.
 const CHUNKS_PER_THREAD: usize = 8;
 
+/// The store while the threads share it by shark.
 pub struct Chunks<'a> {
     case: &'a Case,
     motion: Motion,
     set: InstructionSet,
     chunks: Vec<Mutex<Chunk<'a>>>,
-    /// By index, the sharks that were eaten or caught since their chunk was last compacted.
+    /// For each index, whether its shark was eaten or caught since the chunk was last compacted.
     gone: Array<AtomicBool>,
     eaten: AtomicUsize,
-    /// The least `row << 32 | id`, among the sharks that start in the first column.
+    /// The minimum of `row << 32 | id` over the sharks that start in the first column.
     first_catch: AtomicU64,
 }
 
 struct Chunk<'a> {
-    /// The indices of its sharks.
+    /// The indices of this chunk's sharks.
     alive: Range<usize>,
     fields: Fields<'a>,
 }
@@ -86,13 +87,14 @@ impl<'a> Chunks<'a> {
         if let Some(id) = nearest {
             self.first_catch.fetch_min(u64::from(sharks.row[id]) << 32 | id as u64, Relaxed);
         }
-        // A page that is read before it is written would cost two page faults.
+        // Write to each page first, because reading it first would cause two page faults.
         for mark in self.gone[alive.clone()].iter().step_by(SMALL_PAGE) {
             mark.store(false, Relaxed);
         }
     }
 
-    /// The size that is caught in the first column, once every chunk has been filled.
+    /// Removes the shark that is caught in the first column, and returns its size. Every chunk must
+    /// have been filled.
     pub fn take_first_catch(&self) -> Option<u32> {
         let id = self.first_catch.load(Relaxed) as u32 as usize;
         let size = *self.case.arrays().size.get(id)?;
@@ -100,8 +102,8 @@ impl<'a> Chunks<'a> {
         Some(size)
     }
 
-    /// Drops the sharks that are gone. Nobody marks one of this chunk's again until it has claimed
-    /// a cell, so this needs no meeting of its own.
+    /// Removes a chunk's dead sharks. No other thread can mark a shark of this chunk until that
+    /// shark has claimed a cell again, so no barrier is needed after this.
     pub fn compact(&self, number: usize) {
         let Chunk { alive, fields } = &mut *lock(&self.chunks[number]);
         let marks = &self.gone[alive.start..alive.end.next_multiple_of(GROUP)];
@@ -113,8 +115,7 @@ impl<'a> Chunks<'a> {
         alive.end = alive.start + kept;
     }
 
-    /// Makes a chunk's move of this number, and marks whoever loses to one of its sharks or a
-    /// claim.
+    /// Moves a chunk's sharks, claims their cells, and marks the loser of each collision.
     pub fn play(&self, number: usize, claims: &CellClaims, moves: u32) {
         self.compact(number);
         let Chunk { alive, fields } = &mut *lock(&self.chunks[number]);
@@ -138,13 +139,13 @@ impl<'a> Chunks<'a> {
         self.eaten.swap(0, Relaxed)
     }
 
-    /// The indices of the sharks that were left in each chunk when it was last compacted.
+    /// Returns the indices of the sharks that each chunk had when it was last compacted.
     pub fn into_survivors(self) -> Vec<Range<usize>> {
         self.chunks.iter().map(|chunk| lock(chunk).alive.clone()).collect()
     }
 }
 
-/// The mask of the sharks that are not marked. The marks are cleared.
+/// Returns a mask of the sharks that are not marked, and clears the marks.
 #[inline(always)]
 fn take_marks(group: &[AtomicBool; GROUP]) -> Mask {
     let mut stays = 0;

@@ -1,4 +1,4 @@
-//! One second's collisions and catch, through a per-cell atomic max over (size, id).
+//! Resolves one second's collisions and its catch with a per-cell atomic max over (size, id).
 //!
 //! Every shark claims its cell with one `fetch_max` of its key, which is
 //!
@@ -6,10 +6,10 @@
 //! | stamp of the second | size (30 bits) | index in the store |
 //! ```
 //!
-//! Of the key that was there and the new one, the lesser has lost. If it has this second's stamp,
-//! its shark is eaten. So if sizes 5, 9 and 7 claim a cell in that order, 5 displaces an old key, 9
-//! displaces 5, and 7 loses to 9. Any other order eats the same two. An old key always loses, so
-//! the table is never cleared.
+//! The smaller of the old key and the new one has lost. If it has this second's stamp, its shark is
+//! eaten. Suppose that sizes 5, 9 and 7 claim a cell in that order: 5 replaces an old key, 9
+//! replaces 5, and 7 loses to 9. In any other order the same two are eaten. A key from an earlier
+//! second always loses, so the table never needs clearing.
 
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 
@@ -21,12 +21,13 @@ use crate::solver::hardware::sync::atomic::{AtomicBool, AtomicU64};
 use crate::solver::hardware::sync::zeroed_atomics;
 
 const SIZE_BITS: u32 = SOLVER.size.high.ilog2() + 1;
-/// The sharks whose cells are fetched from memory together.
+/// The number of sharks whose cells are prefetched together.
 pub const BATCH: usize = 256;
 
+/// The table that holds the greatest key of each cell.
 pub struct CellClaims {
     keys: Array<AtomicU64>,
-    /// Whether there are sharks enough to reach every page of the table.
+    /// Whether there are enough sharks to touch every page of the table.
     is_dense: bool,
     motion: Motion,
     index_bits: u32,
@@ -36,15 +37,15 @@ impl CellClaims {
     pub fn new(case: &Case, min_index_bits: u32) -> Self {
         let cells = case.board().cells() as usize;
         let sharks = case.sharks().len();
-        // On a thinly stocked board few pages are ever touched, and small ones keep that cheap.
+        // On a sparse board few pages are ever touched, and small pages keep that cheap.
         let is_dense = sharks * 256 >= cells;
         let keys = zeroed_atomics(cells, is_dense);
         let index_bits = sharks.next_power_of_two().ilog2().max(min_index_bits);
         CellClaims { keys, is_dense, motion: Motion::new(case.board()), index_bits }
     }
 
-    /// Takes the page faults for one of `shares` parts of the table. Left to the first claims,
-    /// every thread would fault on the same pages at once, and each clear a page in vain.
+    /// Faults in one of `shares` equal parts of the table. Otherwise all threads would fault on the
+    /// same pages during the first claims, and each would clear a page for nothing.
     pub fn touch_share(&self, number: usize, shares: usize) {
         let length = self.keys.len().div_ceil(shares);
         if let Some(share) = self.keys.chunks(length).nth(number).filter(|_| self.is_dense) {
@@ -54,7 +55,8 @@ impl CellClaims {
         }
     }
 
-    /// A second's stamp is its number of moves. Even the largest store leaves room for 511.
+    /// Whether this second's stamp, which is its number of moves, fits in a key. Even the largest
+    /// store leaves room for 511 stamps.
     pub fn has_stamp_for(&self, moves: u32) -> bool {
         u64::from(moves) < 1 << (u64::BITS - SIZE_BITS - self.index_bits)
     }
@@ -63,11 +65,11 @@ impl CellClaims {
         u64::from(moves) << (SIZE_BITS + self.index_bits)
     }
 
-    /// Claims the cells of a batch of sharks, whose indices start at `first`. It marks the losers
-    /// as `gone`, and counts them.
+    /// Claims the cells of a batch of sharks, whose indices start at `first`. Marks the losers as
+    /// `gone`, and returns their number.
     ///
-    /// A locked instruction waits for all memory traffic before it. So there are three loops: one
-    /// that fetches the cells, one of nothing but claims, and one that marks the eaten.
+    /// A locked instruction waits for all earlier memory accesses. So there are three loops: one
+    /// prefetches the cells, one only claims them, and one marks the losers.
     pub fn claim(
         &self,
         moves: u32,
@@ -86,7 +88,8 @@ impl CellClaims {
         let mut losers = [0; BATCH];
         let mut eaten = 0;
         for (&cell, &key) in cells.iter().zip(&keys) {
-            // The ordering puts our mark on a loser after the clearing of that index's old mark.
+            // The loser's thread cleared its old mark before it claimed this cell. `AcqRel` makes
+            // sure that our new mark comes after that clearing.
             let loser = key.min(table[cell as usize].fetch_max(key, AcqRel));
             losers[eaten % BATCH] = loser;
             eaten += usize::from(loser >= stamp);
@@ -97,7 +100,7 @@ impl CellClaims {
         eaten
     }
 
-    /// Once every shark has claimed its cell, marks the catch as `gone`, and gives its size.
+    /// Marks the catch as `gone`, and returns its size. Every shark must have claimed its cell.
     pub fn catch(&self, moves: u32, gone: &[AtomicBool]) -> Option<u32> {
         let stamp = self.stamp(moves);
         let mut column =

@@ -1,10 +1,11 @@
-//! Finds the sharks that matter in one future second, touching nothing that another thread writes.
+//! Lists the sharks that collide or can be caught in one future second. It touches no memory that
+//! another thread writes.
 //!
-//! 1. Every shark adds its cell to a set. Those that find it there share a cell.
-//! 2. Those cells, and the angler's column, are taken out of the set again.
-//! 3. Every shark whose cell is now missing matters. That includes the first to reach a shared
-//!    cell.
-//! 4. They are sorted by cell, and the strongest first, so that the leader need only read them.
+//! 1. Every shark adds its cell to a set. A shark that finds its cell there already shares it.
+//! 2. The shared cells, and the angler's column, are removed from the set again.
+//! 3. Every shark whose cell is now missing is listed. That includes the first shark to reach a
+//!    shared cell.
+//! 4. The list is sorted by cell, strongest shark first, so that the leader only has to read it.
 //!
 //! With cells 4, 7, 4 and 9, step 1 notes the second 4, step 2 leaves {7, 9}, and step 3 lists both
 //! 4s.
@@ -27,14 +28,15 @@ use crate::solver::hardware::simd::{InstructionSet, with_simd};
 use crate::solver::hardware::sort;
 use crate::solver::hardware::sync::{Mutex, lock};
 
-/// Set in the index of a cell's strongest shark.
+/// This bit is set in the index of each cell's strongest shark.
 const STARTS_CELL: u32 = 1 << 31;
 
-/// The sharks that share a cell or face the angler in one second. Some may have died before it.
+/// The sharks that share a cell, or are in the angler's column, in one second. Some of them may
+/// have died earlier.
 pub struct Collisions {
-    /// Their indices, cell by cell.
+    /// The sharks' indices, grouped by cell.
     sharks: Vec<u32>,
-    /// Those that are in the angler's column.
+    /// The part of `sharks` that is in the angler's column.
     in_column: Range<usize>,
 }
 
@@ -63,7 +65,7 @@ impl Collisions {
         eaten
     }
 
-    /// After the eating, clears the bit of the caught, and gives its index.
+    /// Clears the bit of the shark that is caught, and returns its index. Call this after `eat`.
     pub fn catch(&self, stays: &mut [Mask]) -> Option<usize> {
         let column = self.sharks[self.in_column.clone()].iter();
         let mut column = column.map(|shark| (shark & !STARTS_CELL) as usize);
@@ -73,30 +75,31 @@ impl Collisions {
     }
 }
 
+/// The lists of future seconds, and the working memory of the threads that make them.
 pub struct Lookahead {
-    /// One for each member of the crew, so that it stays in that core's cache.
+    /// Each member of the crew has its own working memory, which stays in that core's cache.
     scratch: Vec<CachePadded<Mutex<Option<Scratch>>>>,
-    /// By the number of moves.
+    /// The list of each second, indexed by the number of moves.
     lists: Vec<Mutex<Option<Collisions>>>,
     listed_this_round: CachePadded<AtomicUsize>,
     motion: Motion,
-    /// How many moves the store's phases have behind them.
+    /// The number of moves that the store's phases already include.
     origin: u32,
     cells_held: usize,
     set: InstructionSet,
 }
 
 struct Scratch {
-    /// How many sharks it was made for.
+    /// The number of sharks that this memory was allocated for.
     sharks: usize,
-    /// Empty between seconds.
+    /// This set is empty between seconds.
     taken: CellSet,
     cells: Vec<u32>,
     noted: Vec<Mask>,
     shared_cells: Vec<u32>,
-    /// For each shark that matters, `size << 32 | index`.
+    /// `size << 32 | index` for each listed shark.
     strengths: Vec<u64>,
-    /// For each of those, `cell << 32 | its place in strengths`.
+    /// `cell << 32 | position in strengths` for each listed shark.
     keys: Vec<u64>,
     spare_keys: Vec<u64>,
 }
@@ -120,10 +123,10 @@ impl Lookahead {
         }
     }
 
-    /// Lists the meetings after this many moves, for `take`.
+    /// Lists the collisions after this many moves. `take` returns the list later.
     pub fn list(&self, member: usize, store: &SharkStore, moves: u32) {
         let mut scratch = lock(&self.scratch[member]);
-        // A smaller set serves once most of the sharks have died.
+        // Once most sharks have died, a smaller set is enough.
         scratch.take_if(|scratch| scratch.sharks > 4 * store.len);
         let held = store.len.min(self.cells_held).next_multiple_of(LANES);
         let scratch = scratch.get_or_insert_with(|| Scratch {
@@ -142,7 +145,8 @@ impl Lookahead {
         *lock(&self.lists[moves as usize]) = Some(collisions);
     }
 
-    /// Whether a calm has ended in a pile-up. The round's later lists would be long, and all dead.
+    /// Whether a quiet period has ended in a mass collision. The round's later lists would then be
+    /// long, and full of dead sharks.
     pub fn has_listed_enough(&self, alive: usize) -> bool {
         self.listed_this_round.load(Relaxed) > 4 * alive + (1 << 16)
     }
@@ -151,7 +155,8 @@ impl Lookahead {
         lock(self.lists.get(moves as usize)?).take()
     }
 
-    /// Drops what was listed for these seconds, whose indices compaction is about to change.
+    /// Discards the unread lists of these seconds, because compaction is about to change the
+    /// indices.
     pub fn end_round(&self, unread: Range<u32>) {
         unread.for_each(|moves| drop(self.take(moves)));
         self.listed_this_round.store(0, Relaxed);
@@ -159,7 +164,7 @@ impl Lookahead {
 }
 
 impl Scratch {
-    /// Steps 1 to 3, on as many sharks at a time as there are `cells`.
+    /// Runs steps 1 to 3, on as many sharks at a time as `cells` has room for.
     #[inline(always)]
     fn find<S: Simd>(
         &mut self,
@@ -192,7 +197,8 @@ impl Scratch {
         strengths.clear();
         keys.clear();
         for window in windows.rev() {
-            // The cells of the last window are still there.
+            // The cells of the last window are still in the buffer, so they need not be computed
+            // again.
             if window.end < store.len {
                 motion.write_cells_after(
                     simd,
@@ -228,7 +234,8 @@ impl Scratch {
         }
     }
 
-    /// Step 4. It also drops whoever a folded set took for another's neighbour.
+    /// Runs step 4. It also drops the sharks that were listed only as false positives of a folded
+    /// set.
     fn sort(&mut self, motion: Motion, moves: u32) -> Collisions {
         let Scratch { strengths, keys, spare_keys, .. } = self;
         spare_keys.clear();
@@ -245,7 +252,8 @@ impl Scratch {
             let cell = (in_one_cell[0] >> 32) as u32;
             match in_one_cell {
                 [_] if !column.contains(&cell) => continue,
-                // Nearly all are pairs, whose order is a coin toss that no branch should wait for.
+                // Nearly all collisions are pairs. Their order is random, so they are sorted
+                // without a branch.
                 [a, b] => {
                     let stronger = strength(a).max(strength(b));
                     let weaker = strength(a).min(strength(b));

@@ -1,14 +1,14 @@
-//! The struct-of-arrays store moved by a crew of rayon's threads, and collisions resolved by a
-//! per-cell atomic max over (size, id).
+//! The parallel engine. A crew of rayon's threads moves the struct-of-arrays store, and resolves
+//! collisions with a per-cell atomic max over (size, id).
 //!
-//! The threads share the work in one way and then in another:
+//! The threads divide the work in two ways, one after the other:
 //!
-//! 1. **By shark**, while sharks die fast. Each second, every thread moves some chunks of the
-//!    store, and each shark claims its cell (`claims`). The threads meet once a second.
-//! 2. **By second**, once they die slowly. A shark's path does not depend on the others, so each
-//!    thread moves the whole store to a different future second, and lists the few sharks that
-//!    share a cell then (`lookahead`). The leader reads the lists in order. The threads meet once a
-//!    *round*, which lasts until about a sixth of the sharks have died.
+//! 1. **By shark**, while sharks die fast. In each second, every thread moves some chunks of the
+//!    store, and each shark claims its cell (`claims`). There is one barrier per second.
+//! 2. **By second**, once they die slowly. A shark's path does not depend on the other sharks, so
+//!    each thread moves the whole store to a different future second, and lists the few sharks that
+//!    share a cell then (`lookahead`). The leader reads the lists in order. There is one barrier
+//!    per *round*, which lasts until about a sixth of the sharks have died.
 //!
 //! ```text
 //! thread 1   second 40 → [A B]     second 42 → [B D]    then the lists, in order: A eats B at 40,
@@ -33,21 +33,22 @@ use chunks::Chunks;
 use claims::CellClaims;
 use lookahead::Lookahead;
 
+/// The engine's thresholds. Tests vary them, to reach every path on small boards.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
-    /// A meeting takes about as long as this many moves.
+    /// A barrier takes about as long as this many moves.
     pub moves_per_barrier: f64,
-    /// The fewest sharks in a chunk of the store.
+    /// The minimum number of sharks in a chunk of the store.
     pub shortest_chunk: usize,
     /// Threads look ahead only once less than this share of the sharks dies in a second.
     pub lookahead_loss: f64,
-    /// The share of the sharks that may die within a round. Moving the dead is wasted work, but so
-    /// is meeting often.
+    /// The share of the sharks that may die within a round. A long round wastes time on dead
+    /// sharks, and a short one wastes it on barriers.
     pub round_loss: f64,
-    /// The most cells that a thread holds while it looks ahead. It works the others out twice.
+    /// The most cells that a thread stores while it looks ahead. It computes any others twice.
     pub cells_held: usize,
-    /// The fewest bits of a key that hold an index. With many, even a small store runs out of
-    /// stamps.
+    /// The minimum number of a key's bits that hold the index. With a high value, even a small
+    /// store runs out of stamps.
     pub index_bits: u32,
 }
 
@@ -62,7 +63,7 @@ impl Tuning {
     };
 }
 
-/// Keeps progress moving.
+/// Rounds are kept this short so that the progress bar keeps moving.
 const LONGEST_ROUND_PER_THREAD: u32 = 64;
 
 struct Game<'a> {
@@ -78,7 +79,8 @@ struct Game<'a> {
 }
 
 pub fn solve(case: &Case, tuning: Tuning, settings: Settings) -> Tally {
-    // T threads share by shark for about T seconds, so they take moves / T + T meetings.
+    // T threads divide the work by shark for about T seconds, so their time is moves / T plus T
+    // barriers. That is least at the square root below.
     let moves = expected_moves(case.board(), case.sharks().len());
     let repaid = (moves / tuning.moves_per_barrier).sqrt() as usize;
     let threads = repaid.clamp(1, settings.threads);
@@ -97,7 +99,8 @@ impl Game<'_> {
         self.settings.end(self.case.cols()) - self.moves
     }
 
-    /// Looking ahead needs a second for every thread, before most of the sharks are dead.
+    /// Whether sharks die too fast for looking ahead. It needs one second for each thread, and most
+    /// sharks must survive all of those seconds.
     fn dies_fast(&self) -> bool {
         self.loss >= self.tuning.lookahead_loss.min(1.0 / self.threads as f64)
     }
@@ -138,7 +141,7 @@ impl Game<'_> {
     fn play_by_second(&mut self, mut store: SharkStore) {
         let board = self.case.board();
         let Settings { set, lazy, on_second, .. } = self.settings;
-        // From here on the phases stay as they are, and every cell is worked out from them.
+        // From here on the stored phases do not change, and every cell is computed from them.
         let origin = self.moves - 1;
         let lookahead = &Lookahead::new(Motion::new(board), origin, self.threads, self.tuning, set);
         let mut switch = Switch::new(lazy, board, lazy::UNRANKED_SETUP);
@@ -182,11 +185,11 @@ impl Game<'_> {
         self.tally.survivors = store.len as u32;
     }
 
-    /// The same number of seconds for every thread.
+    /// Returns the length of the next round, in seconds. Every thread gets the same number of them.
     fn round_length(&self) -> u32 {
         let threads = self.threads as u32;
-        // A quiet start says little about later seconds, so a round at most doubles the time so
-        // far.
+        // A quiet start says little about later seconds, so a round is at most as long as the time
+        // so far.
         let wanted = ((self.tuning.round_loss / self.loss.max(1e-9)) as u32).min(self.moves);
         let seconds = threads * wanted.div_ceil(threads).clamp(1, LONGEST_ROUND_PER_THREAD);
         seconds.min(self.moves_left())

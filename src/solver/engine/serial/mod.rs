@@ -1,9 +1,9 @@
-//! The (size, id) rule on one thread, without atomics.
+//! The serial engine applies the (size, id) rule on one thread, without atomics.
 //!
-//! The store is ranked once. Each second:
+//! The store is sorted by strength once. Then, in each second:
 //!
-//! 1. Every shark's new cell is worked out, many at a time.
-//! 2. From the strongest down, each shark marks its cell. One that finds it marked is eaten.
+//! 1. Every shark's new cell is computed, with vector instructions.
+//! 2. From the strongest down, each shark marks its cell. A shark that finds it marked is eaten.
 //! 3. The strongest shark of the first marked cell in the angler's column is caught.
 //! 4. The store is compacted, which keeps its order.
 //!
@@ -13,8 +13,8 @@
 //! stays     0   1   1   1
 //! ```
 //!
-//! `small` does this in bytes for boards up to 128×128, which covers the statement. `large` takes
-//! any.
+//! `small` does this with byte-sized phases for boards up to 128×128, which covers the statement's
+//! limits. `large` handles any board.
 
 mod large;
 mod marks;

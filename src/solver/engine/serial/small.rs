@@ -1,8 +1,8 @@
-//! The serial engine for boards up to 128×128, where a phase fits a byte.
+//! The serial engine for boards up to 128×128, on which a phase fits in a byte.
 //!
-//! A shark has a phase on *both* axes, as the two bytes of a `u16`, and a step of 0 on one of them.
-//! So all sharks move alike, with no test of direction. On a 4×5 board, with periods 6 and 8, a
-//! shark in row 2 that swims right at speed 3 goes:
+//! A shark has a phase on *both* axes, stored as the two bytes of a `u16`, and its step on one axis
+//! is 0. So the same instructions move all sharks, with no test of direction. On a 4×5 board, with
+//! periods 6 and 8, a shark in row 2 that swims right at speed 3 moves like this:
 //!
 //! ```text
 //! phases (down, across)   (2, 1)   (2, 4)   (2, 7)   (2, 2)
@@ -28,31 +28,33 @@ use crate::solver::hardware::memory::{Array, zeros};
 use crate::solver::hardware::simd::is_portable;
 use crate::solver::hardware::sort;
 
-/// The longest side whose period, 254, fits a byte.
+/// This is the longest side whose period, 254, fits in a byte.
 pub const LONGEST_SIDE: u32 = 128;
 const CAPACITY: usize = (LONGEST_SIDE * LONGEST_SIDE) as usize;
 
-/// Kept from case to case, since allocating would take longer than solving a small one.
+/// The store of a small board. It is reused, since allocating it would take longer than solving.
 #[derive(Zeroable)]
 #[repr(C, align(64))]
 struct ByteLaneStore {
-    /// The phase down the board in the low byte, and the phase across it in the high one.
+    /// The vertical phase in the low byte, and the horizontal phase in the high byte.
     phases: Padded<u16>,
-    /// The period less the step, for each axis. Going back by this much cannot overflow a byte.
+    /// The period minus the step, for each axis. Subtracting this cannot overflow a byte, as adding
+    /// the step could.
     reverse_steps: Padded<u16>,
     ids: Padded<u16>,
     cells: Padded<u16>,
     steps_by_id: Padded<u16>,
     /// Each shark's `reverse_steps` and `phases` in one word, so that one load fetches both.
     by_id: Padded<u32>,
-    /// These are touched only if the sizes must be sorted.
+    /// These keys are used only if the sizes must be sorted.
     sort_keys: [u64; 2 * CAPACITY],
     stays: [Mask; CAPACITY / GROUP],
-    /// Any `u16` indexes it, so the hot loop needs no bounds check.
+    /// Any `u16` is a valid index into the stamps, so the hot loop needs no bounds check.
     stamps: [u8; 1 << 16],
 }
 
-/// Arrays a multiple of 4 KiB apart would compete for the same sets of the cache.
+/// The padding keeps the arrays from lying a multiple of 4 KiB apart, where they would compete for
+/// the same cache sets.
 type Padded<T> = [T; CAPACITY + 5 * GROUP];
 
 thread_local! {
@@ -103,8 +105,8 @@ impl ByteLaneStore {
         Tally { survivors: len as u32, ..tally }
     }
 
-    /// Fills `by_id`. A shark's first phases are simply its row and its column, since swimming
-    /// backward is the same as a step of the period less the speed.
+    /// Fills `by_id`. A shark's first phases are simply its row and its column, because swimming
+    /// backward is the same as a step of the period minus the speed.
     #[inline(always)]
     fn pack<S: Simd>(&mut self, simd: S, case: &Case, motion: Motion) {
         let sharks = case.arrays();
@@ -133,7 +135,7 @@ impl ByteLaneStore {
             let (low, high) = phases.interleave(reverse_steps);
             low.combine(high).bitcast::<u32x16<S>>().store_slice(&mut by_id[ids]);
         }
-        // The same, a shark at a time.
+        // The remaining sharks are packed one at a time.
         for index in in_vectors..len {
             let direction = u16::from(directions[index]);
             let step = steps[index];
@@ -148,8 +150,8 @@ impl ByteLaneStore {
         }
     }
 
-    /// Puts the sharks in the store, weakest first and less the one that is `caught`, and counts
-    /// them.
+    /// Fills the store with all sharks but the `caught` one, weakest first, and returns their
+    /// number.
     #[inline(always)]
     fn rank(&mut self, case: &Case, caught: Option<usize>) -> usize {
         let sizes = case.arrays().size;
@@ -171,7 +173,8 @@ impl ByteLaneStore {
             self.ids.copy_within(rank + 1..len, rank);
             len -= 1;
         }
-        // Gathering whole words takes one store a shark, and parting them afterwards vectorises.
+        // Gathering whole words takes one store per shark, and splitting them afterwards is
+        // vectorised.
         const BLOCK: usize = 512;
         let mut gathered = [0; BLOCK];
         let store = self.phases.chunks_mut(BLOCK).zip(self.reverse_steps.chunks_mut(BLOCK));
@@ -204,8 +207,8 @@ impl ByteLaneStore {
             let wrap = before.simd_ge(back).select(u8x64::splat(simd, 0), periods);
             let after = before - back + wrap;
             after.bitcast::<u16x32<S>>().store_slice(phases);
-            // As a `u16` the two places are column × 256 + row, which is too much by so many
-            // columns.
+            // Read as a `u16`, the two positions are column × 256 + row. The cell is column × R +
+            // row, so the excess per column is subtracted.
             let places: u16x32<S> = after.min(periods - after).bitcast();
             (places - (places >> 8) * (256 - motion.board.rows as u16)).store_slice(cells);
         }
@@ -213,7 +216,7 @@ impl ByteLaneStore {
 
     #[inline(always)]
     fn advance_one_by_one(&mut self, len: usize, motion: Motion) {
-        // `back` is the period less the step.
+        // `back` is the period minus the step.
         let after = |phase: u16, back: u16, period: u16| {
             if phase >= back { phase - back } else { phase + period - back }
         };
@@ -229,7 +232,8 @@ impl ByteLaneStore {
         }
     }
 
-    /// Each shark stamps its cell, and stays if the stamp there was an older one.
+    /// Each shark stamps its cell, and survives if the stamp that was there is from an earlier
+    /// second.
     #[inline(always)]
     fn collide(&mut self, len: usize, stamp: u8) {
         let stamps = &mut self.stamps;
@@ -246,13 +250,13 @@ impl ByteLaneStore {
         );
     }
 
-    /// The strongest shark of the first cell in the angler's column that is taken.
+    /// Returns the strongest shark of the first occupied cell in the angler's column.
     #[inline(always)]
     fn catch<S: Simd>(&self, simd: S, len: usize, motion: Motion, moves: u32) -> Option<usize> {
         let column = motion.column(moves);
         let row = first_stamped(simd, &self.stamps[column.start as usize..], moves as u8)?;
         let cell = column.start + row;
-        // After the last move the angler has left the board, past which the stamps are stale.
+        // After the last move the angler has left the board, and the stamps past it are stale.
         if cell >= column.end.min(motion.board.cells()) {
             return None;
         }
@@ -273,7 +277,7 @@ impl ByteLaneStore {
         masks::compact(simd, arrays, &self.stays[..len.div_ceil(GROUP)])
     }
 
-    /// The arrays of a `Paths`, with the phases that the sharks have now.
+    /// Returns the arrays of a `Paths`, with the sharks' current phases.
     #[inline(always)]
     fn paths(&self, len: usize, motion: Motion) -> [Array<u16>; 3] {
         let [mut phases, mut steps, mut lines] = [(); 3].map(|()| zeros(len));
@@ -303,7 +307,7 @@ impl ByteLaneStore {
     }
 }
 
-/// The first of the next 128 cells that has this stamp.
+/// Returns the first of the next 128 cells that has this stamp.
 #[inline(always)]
 fn first_stamped<S: Simd>(simd: S, stamps: &[u8], stamp: u8) -> Option<u32> {
     let stamps = &stamps[..LONGEST_SIDE as usize];

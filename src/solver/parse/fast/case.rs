@@ -1,4 +1,5 @@
-//! One case off the front of a text. A large one is cut at line ends, and read by all threads.
+//! Reads one case from the front of a text. A large case is split at line ends, and read in
+//! parallel.
 
 use super::scalar::{self, LineEnd};
 use super::{Reader, SHORTEST_LINE, vector};
@@ -8,11 +9,12 @@ use crate::solver::hardware::crew;
 use crate::solver::hardware::simd::{InstructionSet, with_simd};
 use crate::solver::hardware::stages::Stage;
 
-/// "5000 5000 1000000000 1 1000000000\r\n"
+/// The length of "5000 5000 1000000000 1 1000000000\r\n".
 pub const LONGEST_LINE: usize = 35;
-/// For fewer sharks, setting the vector reader up costs more than it saves.
+/// With fewer sharks than this, setting up the vector reader costs more than it saves.
 const VECTORS_FROM_SHARKS: usize = 24;
 
+/// A case's first line, `R C M`, and the kind of line end that it has.
 #[derive(Clone, Copy)]
 pub struct Header {
     board: Board,
@@ -29,7 +31,7 @@ impl Header {
         Some(Header { board, count: SOLVER.admit(Field::Count, count, board)? as usize, line_end })
     }
 
-    /// Whether the case is worth sharing among threads.
+    /// Whether the case is large enough to read on several threads.
     pub fn is_large(self, reader: Reader) -> bool {
         self.count * SHORTEST_LINE > reader.piece_bytes
     }
@@ -41,9 +43,9 @@ pub fn first_header(text: &[u8]) -> Option<(Board, usize)> {
     Some((header.board, header.count))
 }
 
-/// Takes the sharks that follow `header`.
+/// Reads the sharks that follow `header`, and advances `text` past them.
 pub fn take(text: &mut &[u8], header: Header, reader: Reader) -> Option<Case> {
-    // The header alone never decides how much is allocated.
+    // A header must not cause a large allocation unless the text is long enough to match it.
     if header.count * SHORTEST_LINE > text.len() + 1 {
         return None;
     }
@@ -56,7 +58,8 @@ pub fn take(text: &mut &[u8], header: Header, reader: Reader) -> Option<Case> {
     Case::from_checked(header.board, sharks, reader.set, reader.threads).ok()
 }
 
-/// Counts the lines of each piece first, which tells every piece where its sharks belong.
+/// Reads the sharks in parallel. It first counts the lines of each piece, which tells every piece
+/// where its sharks belong.
 fn fill_in_pieces(
     text: &mut &[u8],
     mut sharks: SharksMut,
@@ -68,7 +71,8 @@ fn fill_in_pieces(
         0 => 0,
         _ => next_line(text, number * reader.piece_bytes - 1),
     };
-    // Threads find the pieces' ends for themselves, since a first look at a page is not free.
+    // Each thread finds the ends of its own pieces, because the first access to a mapped page is
+    // slow.
     let piece = |number: usize| &text[start(number)..start(number + 1)];
     let count = |number: usize| count_lines(piece(number));
     let mut chunks = Vec::new();
@@ -91,7 +95,7 @@ fn fill_in_pieces(
     Some(())
 }
 
-/// Where the first line that starts after `offset` does, or the end of the text.
+/// Returns the start of the first line after `offset`, or the end of the text.
 pub fn next_line(text: &[u8], offset: usize) -> usize {
     let feed = text.get(offset..).and_then(|rest| memchr::memchr(b'\n', rest));
     feed.map_or(text.len(), |feed| offset + feed + 1)

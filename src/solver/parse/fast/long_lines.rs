@@ -31,7 +31,7 @@ const LEAD: usize = 16;
 
 const EMPTY: Shuffle = Shuffle { shuffle: [ZERO; 32], min: [0; 32] };
 
-/// The layouts of the row and the column, by 4 × (row digits − 1) + (column digits − 1).
+/// The shuffles for the row and the column, indexed by 4 × (row digits − 1) + (column digits − 1).
 static PLACES: [Shuffle; 16] = {
     let mut layouts = [EMPTY; 16];
     let mut number = 0;
@@ -44,7 +44,7 @@ static PLACES: [Shuffle; 16] = {
     layouts
 };
 
-/// The layouts of the other fields, by 16 × (speed digits − 1) + (size digits − 1).
+/// The shuffles for the other fields, indexed by 16 × (speed digits − 1) + (size digits − 1).
 static NUMBERS: [Shuffle; 256] = {
     // No digit reaches this minimum, so a field of over ten digits is refused.
     let mut layouts = [Shuffle { min: [10; 32], ..EMPTY }; 256];
@@ -103,7 +103,7 @@ pub fn convert<S: Simd>(
     errors == 0 && digits.are_valid(line_end)
 }
 
-/// `errors` gets some bit set if a field has a length that no layout has.
+/// Converts one line. It sets a bit of `errors` if a field has a length that no shuffle handles.
 #[inline(always)]
 fn convert_line<S: Simd>(
     simd: S,
@@ -119,7 +119,8 @@ fn convert_line<S: Simd>(
         spaces &= spaces.wrapping_sub(1);
         place
     });
-    // Each of these is a field's length less 1, so that an empty field wraps to a huge number.
+    // Each of these is a field's length minus 1, so that an empty field wraps round to a huge
+    // number.
     let row = after_row.wrapping_sub(1);
     let col = after_col.wrapping_sub(after_row + 2);
     let speed = after_speed.wrapping_sub(after_col + 2);
@@ -170,7 +171,8 @@ pub fn transpose<S: Simd>(simd: S, groups: &[[u32; 4]], sharks: &mut SharksMut) 
     (SOLVER.speed.contains_all(sharks.speed) && SOLVER.size.contains_all(sharks.size)).then_some(())
 }
 
-/// A number from its first two digits, in the third byte of `high`, and its last two groups.
+/// Joins a number's first two digits, in the third byte of `high`, with its last two groups of
+/// four.
 #[inline(always)]
 fn joined<S: Simd>(high: u32x8<S>, low: u32x8<S>) -> u32x8<S> {
     let simd = high.simd;

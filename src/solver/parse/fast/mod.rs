@@ -1,9 +1,10 @@
-//! The reader for plain text. It checks every byte and value, and gives up without a reason.
+//! The fast reader, for plain text. It checks every byte and value, and gives up without a reason
+//! if anything is unusual.
 //!
-//! *Plain* text is canonical cases, one after another, as a program or an editor saves them:
-//! perhaps with a BOM, CRLF, no final newline, their count on the first line, and blank lines
-//! between them. A header has three numbers and a shark five, so a long text can be cut at headers,
-//! and its cases read side by side.
+//! *Plain* text is a series of canonical cases, as a program or an editor saves them. It may have a
+//! BOM, CRLF line ends, no final newline, the number of cases on its first line, and blank lines
+//! between cases. A header has three numbers and a shark has five, so a long text can be split at
+//! headers, and its cases read in parallel.
 
 mod case;
 mod long_lines;
@@ -21,22 +22,24 @@ use scalar::LineEnd;
 
 pub use case::{LONGEST_LINE, first_header};
 
-/// "1 1 0 1 1\n"
+/// The length of "1 1 0 1 1\n".
 pub const SHORTEST_LINE: usize = 10;
 /// A full 100×100 board fits in one piece.
 pub const PIECE_BYTES: usize = 1 << 18;
-/// Enough sections that threads finish together, and few enough that finding their starts is cheap.
+/// With this many sections the threads finish together, and finding the sections' starts stays
+/// cheap.
 const SECTIONS_PER_THREAD: usize = 32;
 
+/// The settings of the fast reader.
 #[derive(Clone, Copy)]
 pub struct Reader {
     pub set: InstructionSet,
-    /// The least text that is worth handing to another thread.
+    /// The smallest amount of text that is worth giving to another thread.
     pub piece_bytes: usize,
     pub threads: usize,
 }
 
-/// What the visitor made of the cases.
+/// The visitor's output for a whole text.
 pub struct Visited<Output> {
     pub output: Output,
     cases: u64,
@@ -49,7 +52,7 @@ impl Reader {
         Reader { set: InstructionSet::chosen(), piece_bytes: PIECE_BYTES, threads }
     }
 
-    /// The one case of a canonical text.
+    /// Returns the case, if the text is exactly one case in the canonical form.
     pub fn canonical_case(self, text: &[u8]) -> Option<Case> {
         let mut rest = text;
         let header = Header::take(&mut rest)?;
@@ -57,13 +60,15 @@ impl Reader {
         (rest.is_empty() && header.line_end == LineEnd::Lf && text.ends_with(b"\n")).then_some(case)
     }
 
-    /// `None` if the text is not plain. The visitor may have seen some of its cases by then.
+    /// Visits every case. Returns `None` if the text is not plain, by which time the visitor may
+    /// have seen some cases.
     pub fn read<V: Visitor>(self, text: &[u8], visitor: &V) -> Option<Visited<V::Output>> {
         let mut rest = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let count = take_count(&mut rest);
         let starts_with_header = rest.len() == text.len();
         let mut visited = Visited { output: V::Output::default(), cases: 0, canonical: false };
-        // The first case is usually the only one. Large ones follow it in turn, on every thread.
+        // The first case is usually the only one. Large cases are read one at a time, each on all
+        // threads.
         while !rest.is_empty() {
             let header = Header::take(&mut &*rest)?;
             if visited.cases > 0 && !header.is_large(self) && self.threads > 1 {
@@ -89,7 +94,7 @@ impl Reader {
         (visited.cases > 0 && count.is_none_or(|count| count == visited.cases)).then_some(visited)
     }
 
-    /// Takes a case and the blank lines after it, and says whether the case itself ended the text.
+    /// Reads a case and the blank lines after it. Returns whether the case itself ended the text.
     fn visit_next<V: Visitor>(
         self,
         text: &mut &[u8],
@@ -100,7 +105,8 @@ impl Reader {
         let case = case::take(text, header, self)?;
         let ends_text = text.is_empty();
         skip_blank_lines(text);
-        // A note after a large case must not cost the time to solve it twice.
+        // Check what follows a large case before solving it. If the lenient reader had to take over
+        // afterwards, the case would be solved twice.
         if header.is_large(self) && !text.is_empty() {
             Header::take(&mut &**text)?;
         }
@@ -121,14 +127,15 @@ impl Reader {
         Some(visited)
     }
 
-    /// Cuts `text` into chunks of whole cases: each starts at the first header of an equal share.
+    /// Splits `text` into sections of whole cases. It is divided equally, and each section starts
+    /// at the first header of its part.
     fn sections(self, text: &[u8]) -> Vec<&[u8]> {
         let share = self.piece_bytes.max(text.len() / SECTIONS_PER_THREAD / self.threads);
         let header_in = |number: usize| {
             let mut line = next_line(text, number * share);
             while line < text.len() && line <= (number + 1) * share {
                 let next = next_line(text, line);
-                // The spaces rule out a shark's line more cheaply than reading it would.
+                // Counting the spaces is a cheaper way to rule out a shark's line than parsing it.
                 if text[line..next].iter().filter(|&&byte| byte == b' ').count() == 2 {
                     return Some(line);
                 }
@@ -144,7 +151,7 @@ impl Reader {
     }
 }
 
-/// Takes a first line that holds one number, and the blank lines after it.
+/// Reads a first line that has a single number, and the blank lines after it.
 fn take_count(text: &mut &[u8]) -> Option<u64> {
     let mut rest = *text;
     let [count] = scalar::numbers(&mut rest)?;

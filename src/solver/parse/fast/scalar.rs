@@ -1,12 +1,12 @@
-//! Plain lines, a byte at a time.
+//! Reads plain lines one byte at a time.
 
 use crate::solver::case::limits::{Field, SOLVER};
 use crate::solver::case::{Board, SharksMut};
 
-/// 1,000,000,000 is the largest value allowed.
+/// The largest allowed value, 1,000,000,000, has ten digits.
 const MAX_DIGITS: usize = 10;
 
-/// All lines of a case must end as its header does.
+/// A kind of line end. All lines of a case must end in the same way as its header.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LineEnd {
     Lf,
@@ -22,7 +22,7 @@ impl LineEnd {
         }
     }
 
-    /// Takes a line end off `text`. The last line of all needs none.
+    /// Removes a line end from the front of `text`. The very last line does not need one.
     #[inline(always)]
     pub fn take(text: &mut &[u8]) -> Option<LineEnd> {
         let (line_end, rest) = match *text {
@@ -35,7 +35,7 @@ impl LineEnd {
     }
 }
 
-/// Takes a line for each of `sharks` off the front of `text`.
+/// Reads one line for each of `sharks` from the front of `text`.
 pub fn fill(
     text: &mut &[u8],
     sharks: &mut SharksMut,
@@ -58,7 +58,7 @@ pub fn fill(
     Some(())
 }
 
-/// Takes `N` numbers with single spaces between them.
+/// Reads `N` numbers that are separated by single spaces.
 #[inline(always)]
 pub fn numbers<const N: usize>(text: &mut &[u8]) -> Option<[u64; N]> {
     let mut numbers = [0; N];

@@ -1,47 +1,49 @@
-//! Every layout that a shark's line can have, and the byte shuffle that lines its digits up.
+//! The byte shuffles that move the digits of a shark's line to fixed positions.
 //!
-//! A *layout* is the number of digits in each field. The places of a line's spaces and its length
-//! give a key, and a perfect hash of the key finds the layout. The tables are built, and the hash
-//! is proved perfect, at compile time.
+//! There is one shuffle for each combination of the fields' lengths. The positions of a line's
+//! spaces and its length form a key, and a perfect hash of the key finds the shuffle. The tables
+//! are built, and the hash is checked to be perfect, at compile time.
 
-/// The most digits that `r c s d z` may have here. A longer field goes to `long_lines`.
+/// The maximum digits of `r c s d z` in these tables. `long_lines` handles longer fields.
 const MAX_DIGITS: [usize; 5] = [4, 4, 8, 1, 8];
-/// Where each field's digits end among the 32 aligned bytes, as `vector` draws them.
+/// Where each field's digits end among the 32 aligned bytes. The header of `vector` has a diagram.
 const ENDS: [usize; 5] = [4, 8, 20, 24, 32];
 
 const COUNT: usize = 4 * 4 * 8 * 8;
 const HASH_BITS: u32 = 14;
-/// Found by trying random odd numbers until no two keys collided.
+/// This multiplier was found by trying random odd numbers until no two keys collided.
 const MULTIPLIER: u64 = 0xd759_6e26_d333_388d;
 /// This shuffle index gives a zero, on x86 and on Arm.
 pub const ZERO: u8 = 0x80;
 
-/// Where the byte after the size goes. It ends the line, and is checked with the digits.
+/// The position of the byte that follows the size. It must end the line, and is checked with the
+/// digits.
 pub const LINE_END: usize = 22;
 
 /// Where the digits of a line go, for one choice of the fields' lengths.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub struct Shuffle {
-    /// The first half picks from the line's first 16 bytes. The second picks from the 16 that end
-    /// with the byte after the size.
+    /// The first half selects from the line's first 16 bytes. The second half selects from the 16
+    /// bytes that end with the byte after the size.
     pub shuffle: [u8; 32],
-    /// The least value of each aligned digit: 1 where a 0 would be a leading zero.
+    /// The minimum value of each aligned digit. It is 1 where a 0 would be a leading zero.
     pub min: [u8; 32],
 }
 
-/// The layouts, and the key of each.
+/// The shuffles, and the key of each.
 static TABLES: ([Shuffle; COUNT], [u32; COUNT]) = tables();
 static INDEX: [u16; 1 << HASH_BITS] = index();
 
-/// `spaces` has a bit for each space in the 32 bytes from the line's start. Those past its `length`
-/// are shifted out. The result is meaningless for a length over 31.
+/// Computes a line's key. `spaces` has a bit for each space in the 32 bytes from the line's start,
+/// and those past `length` are shifted out. The result is meaningless for a length over 31.
 #[inline(always)]
 pub const fn key(spaces: u32, length: u32) -> u32 {
     (spaces << 1 | 1).wrapping_shl(!length)
 }
 
-/// The only layout that can have this key, and its own key. The caller compares the two.
+/// Returns the only shuffle that can have this key, and that shuffle's real key, for the caller to
+/// compare.
 #[inline(always)]
 pub fn candidate(key: u32) -> (&'static Shuffle, u32) {
     let number = usize::from(INDEX[hash(key)]) % COUNT;
@@ -53,7 +55,8 @@ const fn hash(key: u32) -> usize {
     ((key as u64).wrapping_mul(MULTIPLIER) >> (64 - HASH_BITS)) as usize
 }
 
-/// `number` holds the fields' lengths, as digits in the bases `MAX_DIGITS`.
+/// Builds a shuffle and its key. `number` encodes the fields' lengths, in the mixed bases
+/// `MAX_DIGITS`.
 const fn layout(mut number: usize) -> (Shuffle, u32) {
     let mut digits = [0; 5];
     let mut length = 4;

@@ -1,9 +1,9 @@
-//! Sharks' lines with vector instructions, a window of text at a time.
+//! Parses sharks' lines with vector instructions, one window of text at a time.
 //!
 //! 1. Find the window's line ends, 64 bytes at a time.
-//! 2. For each line, the places of its spaces pick a shuffle from `layouts`. It moves the digits to
-//!    fixed places, and two multiplies turn each group of four into a number.
-//! 3. Turn the lines, eight at a time, into an array for each field.
+//! 2. For each line, the positions of its spaces select a shuffle from `shuffles`. It moves the
+//!    digits to fixed positions, and two multiplies turn each group of four digits into a number.
+//! 3. Transpose the lines, eight at a time, into one array per field.
 //!
 //! ```text
 //! the line   "12 7 54321 3 980"
@@ -12,14 +12,14 @@
 //! groups       12    7    0    5 | 4321    3    0  980      s = 5 × 10,000 + 4,321
 //! ```
 //!
-//! A shuffle reaches only 16 bytes. So the left half is taken from the line's first 16, and the
-//! right half from its last 16.
+//! A shuffle reaches only 16 bytes. So the left half is taken from the line's first 16 bytes, and
+//! the right half from its last 16.
 //!
 //! A window that has a speed or a size of nine or ten digits goes to `long_lines` instead.
 //!
-//! Every byte is checked. A line's spaces and length must be those of the layout, every other byte
-//! must be a digit, and no number may have a leading zero. No check branches: faults are gathered,
-//! and looked at once a window.
+//! Every byte is checked. A line's spaces and length must match its shuffle, every other byte must
+//! be a digit, and no number may have a leading zero. The checks do not branch: errors are
+//! accumulated, and tested once per window.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{i8x32, i16x16, u8x16, u8x32, u8x64, u16x8, u16x16, u32x4, u32x8};
@@ -29,21 +29,21 @@ use super::{SHORTEST_LINE, long_lines, shuffles};
 use crate::solver::case::limits::{Field, SOLVER};
 use crate::solver::case::{Board, SharksMut};
 
-/// Small enough that a window's text and results stay in the nearest cache.
+/// A window is small enough that its text and its results stay in the L1 cache.
 const WINDOW: usize = 4096;
 const BLOCK: usize = 64;
-/// What is loaded of a line.
+/// The number of bytes that are loaded for each line.
 const LINE_BYTES: usize = 32;
 const LINES_PER_BLOCK: usize = BLOCK.div_ceil(SHORTEST_LINE);
 const MAX_LINES: usize = WINDOW / BLOCK * LINES_PER_BLOCK;
-/// The lines that are turned into arrays together.
+/// The number of lines that are transposed together.
 pub const BATCH: usize = 8;
 
 // Eight digits cannot break these limits, so speeds and sizes need no check of their range.
 const _: () = assert!(SOLVER.speed.low == 0 && SOLVER.speed.high >= 99_999_999);
 const _: () = assert!(SOLVER.size.low == 0 && SOLVER.size.high >= 99_999_999);
 
-/// Takes lines off `text` into the front of `sharks`, and leaves the last few to the scalar reader.
+/// Reads lines from `text` into the front of `sharks`. It leaves the last few to the scalar reader.
 #[inline(always)]
 pub fn fill_most<S: Simd>(
     simd: S,
@@ -52,14 +52,15 @@ pub fn fill_most<S: Simd>(
     board: Board,
     line_end: LineEnd,
 ) -> Option<()> {
-    // Loads start up to 16 bytes before a line, so the first needs two others before it.
+    // A load can start 16 bytes before its line, so the first two lines are read by the scalar
+    // reader.
     let whole = *text;
     scalar::fill(text, &mut sharks.split_off_front(2)?, board, line_end)?;
     let mut ends = [0; MAX_LINES];
     let mut groups = [[0; 4]; MAX_LINES];
     let mut has_long_numbers = false;
     while sharks.len() >= BATCH {
-        // In a file of many small cases, most of a whole window would belong to the next.
+        // In a file of many small cases, most of a full window would belong to the next case.
         let window =
             text.len().saturating_sub(LINE_BYTES).min(WINDOW).min(sharks.len() * LINE_BYTES);
         let lines = find_ends(simd, &text[..window], &mut ends).min(sharks.len()) / BATCH * BATCH;
@@ -89,10 +90,12 @@ pub fn fill_most<S: Simd>(
     Some(())
 }
 
-/// Notes where the line feeds are, and counts them. It stops at lines too short to be sharks'.
+/// Records the positions of the line feeds, and returns their number. It stops at lines that are
+/// too short to be sharks.
 #[inline(always)]
 fn find_ends<S: Simd>(simd: S, window: &[u8], ends: &mut [u16; MAX_LINES]) -> usize {
-    /// Writing this many always, some of them junk to be overwritten, costs no branch misses.
+    /// Always writing this many positions avoids mispredicted branches. The extra ones are
+    /// overwritten.
     const USUAL: usize = 5;
     let mut lines = 0;
     for (number, block) in window.as_chunks::<BLOCK>().0.iter().enumerate() {
@@ -117,9 +120,9 @@ fn find_ends<S: Simd>(simd: S, window: &[u8], ends: &mut [u16; MAX_LINES]) -> us
     lines
 }
 
-/// What the lines of a window have held so far.
+/// What the checks have accumulated over the lines of a window.
 struct Seen<S: Simd> {
-    /// Not 0 if a line's spaces were not those of its layout.
+    /// This is not 0 if some line's spaces did not match its shuffle.
     key_bits: u32,
     length_bits: u32,
     digits: Digits<S>,
@@ -129,7 +132,8 @@ struct Seen<S: Simd> {
 pub struct Digits<S: Simd> {
     /// The place of the line end among the aligned bytes.
     line_end: usize,
-    /// For each aligned byte less `b'0'`: its greatest value, and its least beyond its minimum.
+    /// For each aligned byte minus `b'0'`: its greatest value so far, and its least excess over its
+    /// minimum.
     max: i8x32<S>,
     min: i8x32<S>,
 }
@@ -146,8 +150,8 @@ impl<S: Simd> Digits<S> {
         let digits: i8x32<S> = digits.bitcast();
         self.max = self.max.max(digits);
         self.min = self.min.min(digits.saturating_sub(minimum.bitcast::<i8x32<S>>()));
-        // Two digits are the bytes of a + 256 b. Times 2,561, the high byte of that is 10 a + b.
-        // The line end is the first of its pair, and a factor of 1 leaves it out.
+        // Two digits a and b are the bytes of a + 256 b. After multiplying by 2,561, the high byte
+        // is 10 a + b. The line end is the first byte of its pair, and a factor of 1 leaves it out.
         let mut factors = [2561; 16];
         factors[self.line_end / 2] = 1;
         ((digits.bitcast::<u16x16<S>>() * u16x16::from_slice(digits.simd, &factors)) >> 8).bitcast()
@@ -310,7 +314,7 @@ mod tests {
         }
     }
 
-    /// Falling back on the scalar reader would hide a kernel that never converts anything.
+    /// The fallback to the scalar reader would hide a kernel that never converts anything.
     #[test]
     fn the_kernel_converts_every_layout_itself() {
         for set in InstructionSet::available().into_iter().skip(1) {

@@ -7,9 +7,10 @@ use crate::solver::error::{Error, ErrorKind, Place, Result};
 use crate::solver::hardware::memory::reserve;
 use crate::solver::hardware::simd::InstructionSet;
 
-/// A number and the line it stands in.
+/// A number and the line that it is on.
 pub type Number<'a> = (Line<'a>, Word<'a>);
 
+/// A case whose sharks are still being read.
 pub struct Builder<'a> {
     board: Board,
     pub promised: usize,
@@ -32,7 +33,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Where M stands.
+    /// The position of M in the text.
     pub fn promised_at(&self) -> Place {
         self.count.0.place(self.count.1)
     }

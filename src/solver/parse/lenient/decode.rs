@@ -1,4 +1,5 @@
-//! From a file's bytes to a copy in which look-alikes of spaces and digits are the real ones.
+//! Decodes a file's bytes, and replaces characters that look like spaces or digits with the real
+//! ones.
 
 use encoding_rs::{Encoding, UTF_8};
 
@@ -18,7 +19,7 @@ pub fn decode(bytes: &[u8]) -> Result<Vec<u8>> {
     Ok(text)
 }
 
-/// A copy without its BOM, and recoded if it was UTF-16. Other bytes stay as they are.
+/// Returns a copy without its BOM, converted to UTF-8 if it was UTF-16. Other bytes are unchanged.
 pub fn to_utf8(bytes: &[u8]) -> Result<Vec<u8>> {
     let (encoding, bom_length) = Encoding::for_bom(bytes).unwrap_or((UTF_8, 0));
     let text = &bytes[bom_length..];
@@ -35,22 +36,24 @@ pub fn to_utf8(bytes: &[u8]) -> Result<Vec<u8>> {
     Ok(encoding.decode_without_bom_handling(units.as_flattened()).0.into_owned().into_bytes())
 }
 
-/// Bytes that are not UTF-8 stay as they are, and make their line a note.
+/// Replaces the look-alike characters. Bytes that are not UTF-8 are kept, and make their line a
+/// note.
 fn simplified(text: &[u8]) -> Vec<u8> {
     let mut simple = Vec::new();
-    // No character gets longer.
+    // No replacement is longer than the character that it replaces.
     reserve(&mut simple, text.len());
     for chunk in text.utf8_chunks() {
         for c in chunk.valid().chars() {
             match c {
-                // These are invisible: a soft hyphen, zero widths, and marks of direction.
+                // These characters are invisible: the soft hyphen, zero-width characters, and
+                // direction marks.
                 '\u{ad}'
                 | '\u{200b}'..='\u{200f}'
                 | '\u{202a}'..='\u{202e}'
                 | '\u{2060}'
                 | '\u{feff}' => {}
                 '\u{85}' | '\u{2028}' | '\u{2029}' => simple.push(b'\n'),
-                // The full-width forms of ASCII lie in its order.
+                // The full-width forms are in the same order as ASCII.
                 '\u{ff01}'..='\u{ff5e}' => simple.push((c as u32 - 0xfee0) as u8),
                 _ if c.is_whitespace() && !c.is_ascii() => simple.push(b' '),
                 _ => simple.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes()),

@@ -1,4 +1,5 @@
-//! One case whose line breaks are not the usual ones: a number a line, or several sharks a line.
+//! Reads one case that has unusual line breaks, such as one number per line or several sharks per
+//! line.
 
 use super::Skipped;
 use super::builder::{Builder, Number};
@@ -7,7 +8,7 @@ use super::view::Lines;
 use crate::solver::case::Case;
 use crate::solver::error::{Error, ErrorKind, Result};
 
-/// `None` if the text is not laid out this way.
+/// Returns `None` if the text is not laid out in this way.
 pub fn read(lines: Lines) -> Option<Result<(Case, Skipped)>> {
     let (total, skipped) = count_numbers(lines.clone())?;
     let mut numbers = lines.flat_map(|line| line.words().map(move |word| (line, word)));
@@ -40,7 +41,7 @@ fn build<'a>(
     builder.finish()
 }
 
-/// How many numbers the text holds, if it holds nothing else and is flat.
+/// Counts the numbers of a text that has nothing else, and whose line breaks are unusual.
 fn count_numbers(lines: Lines) -> Option<(usize, Skipped)> {
     let mut total = 0;
     let mut skipped = Skipped::default();
@@ -53,7 +54,8 @@ fn count_numbers(lines: Lines) -> Option<(usize, Skipped)> {
             Content::Comment => skipped.add_if_numeric(line),
             Content::Note | Content::Damaged(_) => return None,
             Content::Numbers(fields, _) => {
-                // A lone line is flat whatever its length, and its count is what to report.
+                // A text of a single line counts as flat whatever its length, so that the error
+                // reports its count.
                 unbroken &= total == 0 || (total % 5 == 3 && fields % 5 == 0);
                 one_a_line &= fields == 1;
                 joined |= fields > 5;

@@ -1,4 +1,4 @@
-//! A line of column names. One in another order than the statement's means that the data is too.
+//! Checks a line of column names. If they are not in the statement's order, neither is the data.
 
 use encoding_rs::{EUC_KR, Encoding, UTF_8};
 
@@ -9,9 +9,10 @@ const HEADER: [&str; 3] = ["r row rows 행", "c col cols column columns 열", "m
 const SHARK: [&str; 5] =
     ["r row 행", "c col column 열", "s speed 속력 속도", "d dir direction 방향", "z size 크기"];
 
-/// `line` is the note or comment that stands above a case's first lines.
+/// `line` is the note or comment just above a case's first lines.
 pub fn check_order(line: Line) -> Result<()> {
-    // Korean Excel saves CSV in CP949. If its heading went unread, so would a swap of its columns.
+    // Korean Excel saves CSV in CP949. Without decoding its heading, swapped columns would go
+    // unnoticed.
     [UTF_8, EUC_KR].into_iter().try_for_each(|encoding| check_order_in(encoding, line))
 }
 

@@ -1,4 +1,5 @@
-//! A line, its fields, and what it is: blank, a comment, a note, numbers, or damaged numbers.
+//! Splits a line into fields, and classifies it as blank, a comment, a note, numbers or damaged
+//! numbers.
 
 use crate::solver::case::Board;
 use crate::solver::case::limits::{Field, SOLVER};
@@ -10,25 +11,28 @@ use crate::solver::parse::saturating_value;
 #[derive(Clone, Copy)]
 pub struct Line<'a> {
     pub number: usize,
-    /// From the start of the line, so that columns can be counted, to the end of the part.
+    /// The text from the start of the line to the end of the part. Column numbers are counted in
+    /// it.
     pub text: &'a [u8],
-    /// Where the part starts.
+    /// The offset at which the part starts.
     pub start: usize,
 }
 
+/// One field of a line.
 #[derive(Clone, Copy, Default)]
 pub struct Word<'a> {
     offset: usize,
     pub text: &'a [u8],
 }
 
+/// What a line contains.
 pub enum Content<'a> {
     Blank,
     Comment,
     Note,
-    /// Nothing but numbers: how many, and the first five.
+    /// The line has only numbers. These are their count, and the first five of them.
     Numbers(usize, [Word<'a>; 5]),
-    /// A header or a shark, by the look of it, with this word among its numbers.
+    /// The line looks like a header or a shark, but has this word among its numbers.
     Damaged(Word<'a>),
 }
 
@@ -47,7 +51,7 @@ impl<'a> Line<'a> {
         &self.text[self.start..]
     }
 
-    /// The fields before any comment.
+    /// Returns the fields that come before any comment.
     pub fn words(self) -> impl Iterator<Item = Word<'a>> {
         let text = self.text;
         let mut at = self.start;
@@ -63,7 +67,7 @@ impl<'a> Line<'a> {
         })
     }
 
-    /// Fails on a NUL, which must never pass for part of a note.
+    /// Classifies the line. It fails on a NUL, which must never be accepted as part of a note.
     pub fn content(self) -> Result<Content<'a>> {
         if let Some(offset) = memchr::memchr(0, self.part()) {
             let cause =
@@ -99,7 +103,7 @@ impl<'a> Line<'a> {
         })
     }
 
-    /// How many numbers stand anywhere in it. A date, a time or a version counts as one.
+    /// Counts the numbers anywhere in the line. A date, a time or a version counts as one.
     pub fn numbers_within(self) -> usize {
         let text = String::from_utf8_lossy(self.part());
         let words = text.split(|c: char| !c.is_numeric() && !"-:./".contains(c));
@@ -119,7 +123,7 @@ impl<'a> Line<'a> {
         self.place_of(word.offset)
     }
 
-    /// The place of the first field.
+    /// Returns the position of the first field.
     pub fn first_place(self) -> Place {
         self.place(self.words().next().unwrap_or_default())
     }
@@ -129,7 +133,7 @@ impl<'a> Line<'a> {
         Place { line: self.number, column }
     }
 
-    /// The value of one of this line's numbers, which must be within the solver's limits.
+    /// Returns the value of one of this line's numbers, which must be within the solver's limits.
     pub fn value(self, word: Word, field: Field, board: Board) -> Result<u32> {
         word.whole().and_then(|value| SOLVER.admit(field, value, board)).ok_or_else(|| {
             let note = match word.text {
@@ -138,7 +142,7 @@ impl<'a> Line<'a> {
                 [.., b'.', b'0', b'0', b'0'] => ", whose point may or may not mark thousands",
                 _ => ", not written as a whole number",
             };
-            // The other fields are bounded by the board or by the rules, and not by us.
+            // The other fields are limited by the board or by the rules, and not by this solver.
             let is_our_limit =
                 matches!(field, Field::Rows | Field::Cols | Field::Speed | Field::Size);
             let is_too_large = is_our_limit && word.whole().is_some_and(|value| value > 0);
@@ -149,7 +153,8 @@ impl<'a> Line<'a> {
 }
 
 impl Word<'_> {
-    /// Spreadsheets write 7 as `7.0`. But `7.000` is seven thousand in much of the world.
+    /// Returns a whole number. Spreadsheets write 7 as `7.0`, so that is accepted. `7.000` is not,
+    /// because it means seven thousand in much of the world.
     pub fn whole(self) -> Option<u64> {
         let text = self.text.strip_prefix(b"+").unwrap_or(self.text);
         let (digits, rest) =

@@ -1,4 +1,4 @@
-//! The usual layout: a line for the header and one for each shark, in any number of cases.
+//! Reads the usual layout: one line for the header and one for each shark, for any number of cases.
 
 use super::builder::Builder;
 use super::line::{Content, Line, Word};
@@ -9,33 +9,36 @@ use crate::solver::error::{Error, ErrorKind, Place, Result};
 use crate::solver::escape::counted;
 use crate::solver::parse::Visitor;
 
-/// The last lone number before the first case, which may be the count of cases.
+/// The last number that stands alone on a line before the first case. It may be the number of
+/// cases.
 struct Count<'a> {
     line: Line<'a>,
     word: Word<'a>,
-    /// Whether a note stands between it and the case. It may then be anything, such as the
-    /// problem's number.
+    /// Whether a note comes between the number and the case. The number could then be anything,
+    /// such as the problem's number.
     is_apart: bool,
 }
 
-/// Lone numbers with only blank lines between them.
+/// A run of lines that have one number each, with only blank lines between them.
 struct SingleNumbers<'a> {
     first: Line<'a>,
     length: usize,
 }
 
+/// Reads cases line by line.
 pub struct LineReader<'a> {
     lines: Lines<'a>,
-    /// Whether the text has notes, as a web page or a source file does. In plain data, a line of
-    /// numbers that fits nowhere is an error. In a paste, it is passed over with a warning.
+    /// Whether the text has notes, as a copy of a web page or a source file does. In plain data, a
+    /// line of numbers that belongs to no case is an error. In pasted text, it is skipped with a
+    /// warning.
     is_paste: bool,
     pub skipped: Skipped,
-    /// The error that the first such line would have been.
+    /// The error that the first skipped line would have caused in plain data.
     pub misfit: Option<Error>,
     pub saw_header: bool,
     cases: usize,
     sharks_in_last_case: usize,
-    /// The last note or comment, until a line of data follows it.
+    /// The latest note or comment. It is kept until a line of data follows it.
     heading: Option<Line<'a>>,
     count: Option<Count<'a>>,
     single_numbers: Option<SingleNumbers<'a>>,
@@ -101,7 +104,7 @@ impl<'a> LineReader<'a> {
         Ok(output)
     }
 
-    /// Says which case an error is in, if there is an earlier one or the `rest` has a later one.
+    /// Adds the case's number to an error, if there is an earlier case or `rest` has a later one.
     fn numbered(&self, error: Error, case: usize, mut rest: Lines) -> Error {
         let is_header = |line: Line| matches!(line.content(), Ok(Content::Numbers(3, _)));
         if case > 1 || case == 1 && rest.any(is_header) { error.in_case(case) } else { error }
@@ -111,7 +114,8 @@ impl<'a> LineReader<'a> {
         if self.cases == 0 {
             self.count = Some(Count { line, word, is_apart: false });
         }
-        // They are pasted answers, unless they are so many that they could be a case.
+        // Single numbers are taken to be pasted answers, unless there are enough of them to be a
+        // case.
         let series = self.single_numbers.get_or_insert(SingleNumbers { first: line, length: 0 });
         series.length += 1;
         if series.length >= 3 && series.length > self.cases {
@@ -130,7 +134,7 @@ impl<'a> LineReader<'a> {
     }
 
     fn read_sharks(&mut self, mut builder: Builder<'a>) -> Result<Case> {
-        // If the case comes up short, a note with a digit in it is the likely cause.
+        // If the case has too few sharks, a note that contains a digit is the likely cause.
         let mut suspect: Option<Error> = None;
         while builder.len() < builder.promised {
             let Some(line) = self.lines.next() else {

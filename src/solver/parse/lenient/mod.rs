@@ -1,15 +1,16 @@
-//! The reader for every form that people save. `docs/input.md` states its rules.
+//! The lenient reader, for every form in which people save a case. `docs/input.md` states its
+//! rules.
 //!
-//! It decodes the bytes, and makes up to three attempts, each on its own `View` of the text:
+//! It decodes the bytes, and makes up to three attempts, each on a different `View` of the text:
 //!
 //! | View | It reads | It is tried if |
 //! | --- | --- | --- |
 //! | `AsWritten` | The lines as they are | Always |
 //! | `Uncommented` | What follows comment marks | That failed, and no line has a case's numbers |
-//! | `Unwrapped` | Strings and block comments | All so far failed, or passed over numbers |
+//! | `Unwrapped` | Strings and block comments | All so far failed, or skipped numbers |
 //!
-//! An attempt reads line by line (`lined`), and failing that as one list of numbers (`flat`). The
-//! first success wins. Of the errors, the first that is about a case does.
+//! An attempt reads line by line (`lined`), and if that fails, as one list of numbers (`flat`). The
+//! first successful attempt is used. If all fail, the first error that is about a case is reported.
 
 mod builder;
 mod decode;
@@ -31,10 +32,10 @@ pub use decode::to_utf8;
 pub use skipped::Skipped;
 pub use sniff::{START_BYTES, TextKind, sniff};
 
-/// What came of reading a text in one view.
+/// The result of reading a text in one view.
 struct Reading<Output> {
     result: Result<Parsed<Output>>,
-    /// Whether it got as far as a header, so that its error is about a case.
+    /// Whether the attempt found a header, so that its error is about a case.
     saw_header: bool,
     skipped_misfit: bool,
 }
@@ -77,7 +78,7 @@ fn read_view<V: Visitor>(text: &[u8], view: View, visitor: &V) -> Reading<V::Out
         canonical: false,
         skipped,
     };
-    // A look at the bytes spares a file of nothing but numbers the look at its lines.
+    // This quick scan lets a file that has only numbers skip the slower check of its lines.
     let has_words =
         text.iter().any(|byte| byte.is_ascii_alphabetic() || b"#/*`".contains(byte) || *byte > 127);
     let is_note = |line: line::Line| matches!(line.content(), Ok(Content::Note | Content::Comment));
@@ -98,8 +99,8 @@ fn read_view<V: Visitor>(text: &[u8], view: View, visitor: &V) -> Reading<V::Out
     Reading { result, saw_header: true, skipped_misfit: false }
 }
 
-/// The numbers of a text that holds nothing else, one a line. Answer files are read with this, so
-/// that they may be saved in the same forms as inputs.
+/// Returns the numbers of a text that has nothing else, one per line. Answer files are read with
+/// this, so that they can be saved in the same forms as inputs.
 pub fn numbers_only(bytes: &[u8]) -> Option<String> {
     let text = decode(bytes).ok()?;
     let mut found = String::new();
@@ -110,7 +111,7 @@ pub fn numbers_only(bytes: &[u8]) -> Option<String> {
         }
         for word in line.words() {
             match word.whole() {
-                // A judge would not take `7.0` for 7.
+                // A judge would not accept `7.0` for 7.
                 Some(value) if value < u64::MAX && !word.text.contains(&b'.') => {
                     found.push_str(itoa::Buffer::new().format(value));
                 }

@@ -1,13 +1,14 @@
-//! The lines that a reader passed over although they could be part of a case.
+//! Records the lines that a reader skipped although they could be part of a case.
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use super::line::Line;
 
-/// More would make the warning a list to scroll through.
+/// A warning names at most this many ranges of lines, so that it stays short.
 const MAX_RANGES_NAMED: usize = 12;
 
+/// The skipped lines of a text. It allocates nothing if there are none.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Skipped(Option<Box<SkippedLines>>);
 
@@ -23,7 +24,7 @@ impl Skipped {
         self.0.is_none()
     }
 
-    /// A note or a comment could be a header or a shark if it holds three numbers.
+    /// Records a note or a comment that has three numbers, because it could be a header or a shark.
     pub(super) fn add_if_numeric(&mut self, line: Line) {
         if line.numbers_within() >= 3 {
             self.add(line);

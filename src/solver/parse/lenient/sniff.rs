@@ -1,4 +1,4 @@
-//! What the start of a text shows, for those who cannot afford to read all of it.
+//! Classifies a text from its start alone, for callers that cannot afford to read all of it.
 
 use super::decode::decode;
 use super::line::Content;
@@ -7,18 +7,20 @@ use super::{flat, has_data_line, lined, read_view};
 use crate::solver::error::{Error, ErrorKind, Result};
 use crate::solver::parse::Ignore;
 
-/// How much of a long input to show `sniff`. A full 100×100 board is shorter.
+/// The number of bytes of a long input that `sniff` is given. A full 100×100 board is shorter.
 pub const START_BYTES: usize = 1 << 18;
 
+/// What a text seems to contain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextKind {
-    /// A header comes first, past any blank lines, comments and count.
+    /// The text starts with a header, after any blank lines, comments and count.
     Case,
-    /// A case begins further on, as in a paste or a source file.
+    /// A case begins further on, as in a pasted page or a source file.
     CaseAmongNotes,
     NoCase,
 }
 
+/// What the start of a text reveals.
 pub struct Sniffed {
     pub holds: TextKind,
     /// An error that every text with this start has, so that the rest need not be read.
@@ -26,7 +28,7 @@ pub struct Sniffed {
 }
 
 pub fn sniff(start: &[u8]) -> Sniffed {
-    // UTF-16 may have been cut inside a character.
+    // The start may end in the middle of a UTF-16 character.
     let text = decode(start).or_else(|_| decode(&start[..start.len() - 1])).unwrap_or_default();
     let holds = if header_comes_first(&text) {
         TextKind::Case
@@ -48,14 +50,15 @@ fn header_comes_first(text: &[u8]) -> bool {
             _ => return false,
         }
     }
-    // A case may have a number on each line. So may three answers, which spell a case of no sharks.
+    // A case may have one number per line. But three answers would also spell a case with no
+    // sharks, so more than three numbers are required.
     single_numbers > 3 && flat::read(View::AsWritten.lines(text)).is_some_and(|case| case.is_ok())
 }
 
 fn has_header(text: &[u8], view: View) -> bool {
     let reading = read_view(text, view, &Ignore);
-    // In a file with a number on each line, such as one of answers, the first three pass for a
-    // header. It gives itself away by the numbers that are left over after the sharks.
+    // In a file with one number per line, such as an answer file, the first three look like a
+    // header. Such a file is recognised by the numbers that are left over after the sharks.
     let has_numbers_left =
         reading.result.is_err_and(|error| error.kind() == ErrorKind::StrayNumbers);
     let is_only_a_list = has_numbers_left && flat::may_be_flat(view.lines(text));
@@ -63,7 +66,7 @@ fn has_header(text: &[u8], view: View) -> bool {
 }
 
 fn check_whole_lines(text: &[u8]) -> Result<()> {
-    // The last line may be cut short, so it is looked at only for its NULs.
+    // The last line may be incomplete, so it is only checked for NULs.
     let end = memchr::memrchr2(b'\n', b'\r', text).map_or(0, |end| end + 1);
     let text = if text[end..].contains(&0) { text } else { &text[..end] };
     for line in View::AsWritten.lines(text) {
@@ -72,14 +75,15 @@ fn check_whole_lines(text: &[u8]) -> Result<()> {
     if !has_data_line(text) {
         return Ok(());
     }
-    // What follows could make it a paste, and hold wrappers. So the error must stand in both views.
+    // The rest of the text could turn it into pasted text with quotes. So the error counts only if
+    // both views have it.
     match final_error(text, View::AsWritten) {
         Some(error) if final_error(text, View::Unwrapped).is_some() => Err(error),
         _ => Ok(()),
     }
 }
 
-/// An error that more text could not mend.
+/// Returns an error that no further text could fix.
 fn final_error(text: &[u8], view: View) -> Option<Error> {
     let error = lined::LineReader::new(view.lines(text), true).read(&Ignore).err()?;
     match error.kind() {

@@ -1,19 +1,20 @@
-//! Three ways to see a text as lines, for cases that are kept as they are, in comments, or in
+//! Three ways to split a text into lines, for cases that are written plainly, in comments, or in
 //! strings.
 
 use super::line::{Content, Line, is_separator};
 
+/// A way to split a text into lines.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum View {
     AsWritten,
     /// `#` and `//` at the start of a line are dropped.
     Uncommented,
-    /// A line that is not all numbers is broken at each of `WRAPPERS`, and loses a leading `*` or
+    /// A line that is not all numbers is split at each of `WRAPPERS`, and loses a leading `*` or
     /// `>`. So ``const text = `2 3 1`` becomes the note `const text =` and the header `2 3 1`.
     Unwrapped,
 }
 
-/// The longer of two that start alike comes first.
+/// The quotes and comment marks. If one is a prefix of another, the longer comes first.
 const WRAPPERS: [&[u8]; 13] = [
     b"\\r\\n", b"\\n", b"\\r", b"/*", b"*/", b"\"(", b")\"", b"\"", b"'", b"`", b"<pre>",
     b"</pre>", b"<br>",
@@ -31,12 +32,13 @@ pub fn has_wrappers(text: &[u8]) -> bool {
     text.iter().any(|byte| b"\\*>\"'`".contains(byte))
 }
 
+/// An iterator over the lines of a text in one view.
 #[derive(Clone)]
 pub struct Lines<'a> {
     view: View,
     rest: &'a [u8],
     number: usize,
-    /// What is left of a line that is being broken up.
+    /// The rest of a line that is being split.
     unfinished: Option<Line<'a>>,
 }
 
