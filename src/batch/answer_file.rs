@@ -1,4 +1,4 @@
-//! Answer files: what an existing one holds, and when it may be replaced.
+//! Reads and writes answer files, and decides when an existing one may be replaced.
 
 use std::cell::Cell;
 use std::io;
@@ -14,31 +14,33 @@ use crate::files::{Entry, is_gz, read};
 use crate::solver::escape::excerpt;
 use crate::solver::parse::{self, lenient};
 
+/// What an answer file's path currently contains.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Contents {
-    /// Absent or empty.
+    /// The file is absent or empty.
     Missing,
-    /// One a line, however they were laid out.
+    /// The file contains numbers. `lines` has one per line, whatever the file's layout.
     Numbers { lines: String, form: Form },
-    /// Numbers that spell a case.
+    /// The file contains numbers that form a case.
     Input(String),
-    /// Anything else, such as a source file or a compiler's `a.out`, and how it starts.
+    /// The file contains something else, such as source code or a compiler's `a.out`. This is how
+    /// it starts.
     Foreign(String),
 }
 
 /// How the numbers of an answer file are written.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Form {
-    /// Digits and white space, which is all that a judge compares.
+    /// Only digits and white space, which is what a judge compares.
     Plain,
-    /// As in `#1 5`. This holds the start of the text.
+    /// Numbered lines such as `#1 5`. This is the start of the text.
     Numbered(String),
-    /// With quotes, commas, a BOM or the like. This holds the start of the text.
+    /// Numbers with quotes, commas, a BOM or similar. This is the start of the text.
     Decorated(String),
 }
 
 impl Contents {
-    /// The start of the text, if it holds numbers that a judge would not see as such.
+    /// Returns the start of the text, if it has numbers in a form that a judge would not accept.
     pub fn odd_form(&self) -> Option<&str> {
         match self {
             Contents::Numbers { form: Form::Numbered(text) | Form::Decorated(text), .. } => {
@@ -47,7 +49,7 @@ impl Contents {
             _ => None,
         }
     }
-    /// What stands in the answers' place, a line each.
+    /// Returns what the file has where the answers should be, one item per line.
     pub fn lines(&self) -> &str {
         match self {
             Contents::Missing => "",
@@ -61,8 +63,8 @@ impl Contents {
         !matches!(self, Contents::Foreign(_)) && self.lines() == answers.text()
     }
 
-    /// Why the file at `path` may not make way for another answer, if so. `lead` starts the
-    /// sentence.
+    /// Returns the reason why the file at `path` must not be replaced, if there is one. `lead` is
+    /// the start of that sentence.
     pub fn protection(&self, path: &Path, force: bool, lead: &str) -> Option<Warning> {
         let kept = |reason: &str| atomic::kept(path, &format!("{lead} it holds {reason}"));
         match self {
@@ -85,7 +87,7 @@ pub fn first_few(lines: &str) -> String {
     listed(first.iter(), SHOWN) + if lines.lines().nth(SHOWN).is_some() { ", …" } else { "" }
 }
 
-/// As `read`, but with the fewest system calls if the file is right.
+/// Like `read`, but uses as few system calls as possible if the file is right.
 pub fn read_against(file: &Entry, answers: &Answers) -> Result<Contents> {
     if read::contains_exactly(file, answers.text().as_bytes()) {
         return Ok(Contents::Numbers { lines: answers.text().into(), form: Form::Plain });
@@ -93,7 +95,7 @@ pub fn read_against(file: &Entry, answers: &Answers) -> Result<Contents> {
     read(file, answers.count())
 }
 
-/// `cases` is how many answers the file should hold.
+/// Reads and classifies a file. `cases` is the number of answers that it should contain.
 pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
     let is_absent = match &file.volume {
         Volume::Disk => {
@@ -104,7 +106,7 @@ pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
     if is_absent {
         return Ok(Contents::Missing);
     }
-    // A look at the start spares reading all of something large and foreign.
+    // Checking the start first avoids reading all of a large file that is not an answer file.
     const START: usize = 1 << 12;
     let start =
         read::read_start(file, START).map_err(|cause| CommandError::reading(&file.path, &cause))?;
@@ -121,7 +123,7 @@ pub fn read(file: &Entry, cases: usize) -> Result<Contents> {
     within_memory(read_all).map_err(|error: CommandError| error.in_file(&file.path))
 }
 
-/// The first row that fits decides.
+/// Classifies a file's bytes. The first matching row applies.
 ///
 /// | The bytes | Are |
 /// | --- | --- |
@@ -149,8 +151,8 @@ fn classify(bytes: &[u8], cases: usize) -> Contents {
     }
 }
 
-/// The lines of a file that holds answers, one to a line, and nothing else. Half a case has more
-/// numbers to a line.
+/// Returns the lines of a file that contains only answers, one per line. A truncated case does not
+/// qualify, because it has several numbers per line.
 pub fn answers_alone(file: &Entry) -> Result<Option<String>> {
     let Contents::Numbers { lines, form } = read(file, 1)? else {
         return Ok(read::contains_exactly(file, b"").then(String::new));
@@ -166,15 +168,15 @@ fn words(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
-/// The start of a text, without the white space that could hide the rest.
+/// Returns the start of a text, with runs of white space removed so that they cannot hide the rest.
 fn first_words(bytes: &[u8]) -> String {
     let first: Vec<&[u8]> =
         words(bytes).take(20).map(|word| &word[..word.len().min(200)]).collect();
     excerpt(&first.join(&b' ')).replace('\u{feff}', "\\u{feff}")
 }
 
-/// Answers, a line each, can spell a case too. They are taken for answers if there is one for each
-/// case, or if the case would have no sharks to lose.
+/// Whether numbers should be treated as a case. A list of answers can also happen to form a case.
+/// It is treated as answers if it has one for each case, or if the case would have no sharks.
 fn spells_a_case(bytes: &[u8], lines: &str, cases: usize) -> bool {
     let count = lines.lines().count();
     let is_one_a_line = bytes.iter().filter(|&&byte| byte == b'\n').count() + 1 >= count;
@@ -183,7 +185,7 @@ fn spells_a_case(bytes: &[u8], lines: &str, cases: usize) -> bool {
         && parse::read(bytes, &parse::Ignore).is_ok()
 }
 
-/// The answers of lines such as `#1 5` or `Case #1: 5`, whose numbers must count from 1.
+/// Returns the answers from lines such as `#1 5` or `Case #1: 5`, which must be numbered from 1.
 fn numbered(bytes: &[u8]) -> Option<String> {
     let text = String::from_utf8(lenient::to_utf8(bytes).ok()?).ok()?;
     let mut answers = String::new();
@@ -200,34 +202,35 @@ fn numbered(bytes: &[u8]) -> Option<String> {
     Some(answers)
 }
 
-/// How answer files are written.
+/// The options for writing answer files.
 #[derive(Clone, Copy, Default)]
 pub struct Writing {
     pub force: bool,
-    /// Whether to find out what would happen, and change nothing.
+    /// Whether to report what would happen without changing anything.
     pub is_dry_run: bool,
 }
 
-/// What became of one file.
+/// What happened to one file.
 pub struct FileResult<'a> {
     pub path: &'a Path,
     pub written: Written,
-    /// The answers that the file lost, one to a line. A change of form loses none.
+    /// The answers that the file lost, one per line. A change of form alone loses none.
     pub held: Option<&'a str>,
 }
 
 /// The result of an attempt to write an answer file.
 pub enum Update {
     Done(Written),
-    /// The file holds these other answers. It may be replaced once it is saved in the undo.
+    /// The file contains these different answers. It may be replaced once it is saved in the undo
+    /// zip.
     Deferred {
         held: String,
     },
 }
 
-/// Makes `file` hold `answers`, unless that would lose other answers.
+/// Writes `answers` to `file`, unless that would lose different answers.
 pub fn write(file: &Entry, answers: &Answers, writing: Writing, owners: &Owners) -> Result<Update> {
-    // Most files are right or absent, and the listing of their folder has said which to expect.
+    // Most files are either right or absent, and the folder's listing already says which to expect.
     let bytes = answers.text().as_bytes();
     if read::contains_exactly(file, bytes) {
         return Ok(Update::Done(Written::Unchanged));
@@ -260,7 +263,8 @@ pub fn write(file: &Entry, answers: &Answers, writing: Writing, owners: &Owners)
     })
 }
 
-/// What to do about a file whose bytes are not those of `answers`. The first row that fits decides.
+/// Decides what to do with a file whose bytes differ from `answers`. The first matching row
+/// applies. "Left" counts as unchanged, and "kept" counts as a failure.
 ///
 /// | The file | Without `force` | With it |
 /// | --- | --- | --- |
@@ -270,8 +274,8 @@ pub fn write(file: &Entry, answers: &Answers, writing: Writing, owners: &Owners)
 /// | is right in any other form | replaced | replaced |
 /// | has a link to it | kept | kept |
 /// | is empty | replaced | replaced |
-/// | holds other numbers | kept | replaced |
-/// | holds a case, or anything but numbers | kept | kept |
+/// | contains other numbers | kept | replaced |
+/// | contains a case, or anything but numbers | kept | kept |
 fn decide(
     file: &Entry,
     contents: &Contents,
@@ -303,7 +307,7 @@ fn decide(
     }
 }
 
-/// Those of an input's answer files that hold numbers other than its `answers`.
+/// Returns those of an input's answer files that contain numbers other than its `answers`.
 pub fn stale(targets: &Targets, answers: &Answers) -> Vec<Entry> {
     let is_stale = |target: &Entry| {
         let contents = read_against(target, answers);
@@ -314,7 +318,7 @@ pub fn stale(targets: &Targets, answers: &Answers) -> Vec<Entry> {
     targets.iter().flatten().filter(|target| is_stale(target)).cloned().collect()
 }
 
-/// The files that hold numbers, each with its numbers, one to a line.
+/// Returns the files that contain numbers, each with its numbers, one per line.
 pub fn with_numbers(files: &[Entry]) -> Vec<(&Entry, String)> {
     let mut found = Vec::new();
     for file in files {

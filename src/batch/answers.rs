@@ -2,7 +2,7 @@
 
 use crate::solver::hardware::memory::reserve;
 
-/// Kept as the text of an answer file, a line each, which is never longer than the input was.
+/// A file's answers, stored as the text of an answer file. That is never longer than the input was.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Answers(Vec<u8>);
 

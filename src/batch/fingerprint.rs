@@ -1,4 +1,4 @@
-//! Tells cases apart without keeping them.
+//! Recognises identical cases without keeping them in memory.
 
 use std::sync::OnceLock;
 
@@ -6,7 +6,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::solver::case::Case;
 
-/// A 128-bit hash of a case's numbers, in their order, whatever form its text had.
+/// A 128-bit hash of a case's numbers in order. It does not depend on the form of the text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint([u8; 16]);
 
@@ -24,7 +24,8 @@ impl Fingerprint {
     }
 }
 
-/// Whether many cases, from any threads, are all one. It costs nothing once two have differed.
+/// Checks whether many cases, added from any threads, are all identical. It costs nothing once two
+/// have differed.
 #[derive(Default)]
 pub struct IdentityCheck {
     first: OnceLock<Fingerprint>,

@@ -6,6 +6,7 @@ use super::solving::Solver;
 use crate::console::flags::{RARE, one_of};
 use crate::solver::engine::Engine;
 
+/// The flags that choose the engine, and whether files are mapped.
 #[derive(Args, Default)]
 pub struct EngineFlags {
     /// How to solve each case; all engines give the same answer
@@ -23,6 +24,7 @@ impl EngineFlags {
     }
 }
 
+/// The flag that turns off memory mapping.
 #[derive(Args, Default)]
 pub struct MappingFlags {
     /// Read every file rather than memory-map the large ones

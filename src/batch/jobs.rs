@@ -1,4 +1,4 @@
-//! The kinds of batch that the commands run: over files, over cases that are made here, and over
+//! The kinds of batch that the commands run: over files, over generated cases, and over runs of
 //! someone's program.
 
 use std::ops::ControlFlow;
@@ -15,10 +15,11 @@ use crate::files::Entry;
 use crate::files::naming::owners::Targets;
 use crate::files::read::read_start;
 
-/// Runs `job` on each input, under the sink's progress bar. An error goes to the sink in its turn.
+/// Runs `job` on each input, with the sink's progress bar. An error goes to the sink in input
+/// order.
 ///
-/// `targets` holds each input's answer files, if the job reads those too. `heap_bytes` measures a
-/// result, so that those which wait for their turn can be kept within a limit.
+/// `targets` has each input's answer files, if the job reads those too. `heap_bytes` measures a
+/// result, so that the results that are waiting for delivery can be kept within a limit.
 pub fn on_files<T: Send>(
     inputs: &[Entry],
     targets: &[Targets],
@@ -91,7 +92,8 @@ pub fn map<'a, I: Sync, T: Send>(
     results
 }
 
-/// For runs of someone's program, each of which takes long, and many descriptors.
+/// Runs `count` jobs that each run someone's program. Such a job is slow, and needs many
+/// descriptors.
 pub fn on_programs<T: Send>(
     count: usize,
     job: impl Fn(usize) -> T + Sync,

@@ -20,7 +20,7 @@ pub enum Object<'a> {
     },
 }
 
-/// What stands in an answer's place.
+/// What an answer file has in an answer's position: a number, or some other text.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub enum FoundAnswer<'a> {

@@ -1,4 +1,4 @@
-//! From inputs to their answers, for every command: many files at once, and in order.
+//! The batch: solves many inputs at once within a memory budget, and delivers the results in order.
 
 pub mod answer_file;
 pub mod answers;

@@ -68,7 +68,7 @@ fn found_answers(lines: &str) -> Vec<FoundAnswer<'_>> {
 fn print_change(console: &Console, action: &str, path: &Path, cause: &str) {
     match console.format {
         Format::Text => console.print(format_args!("{action}\t{}\t{cause}", show_path(path))),
-        // The table has a row for each case, and this is none.
+        // The CSV table has one row per case, so a change to a file goes to stderr instead.
         Format::Csv => console.say(format_args!("{}: {action}; {cause}", show_path(path))),
         Format::Json => {}
     }

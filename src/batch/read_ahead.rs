@@ -1,9 +1,9 @@
 //! Keeps many reads in flight while files are coming from the disk.
 //!
-//! A thread that reads one cold file after another waits for each in turn. So every few files, it
-//! asks the system whether it has read from a disk since it last asked. If it has, the next files
-//! are opened, given `fadvise(WILLNEED)` and closed again, and the kernel fetches them side by
-//! side. While all comes from the page cache, the asking is the only cost.
+//! A thread that reads one uncached file after another waits for each in turn. So every few files,
+//! it asks the system whether it has read from a disk since it last asked. If it has, the next
+//! files are opened, given `fadvise(WILLNEED)` and closed again, and the kernel fetches them in
+//! parallel. While everything comes from the page cache, that question is the only cost.
 
 use std::cell::Cell;
 use std::ops::Range;
@@ -14,20 +14,22 @@ use crate::console::system;
 use crate::files::naming::owners::Targets;
 use crate::files::{Entry, disk};
 
-/// How often to ask.
+/// The system is asked once per this many files.
 const EVERY: usize = 32;
-/// How many files may be on their way for each thread. With `MAX_BYTES`, this bounds the memory.
+/// The most files per thread that may be prefetched ahead. With `MAX_BYTES`, this limits the
+/// memory.
 const AHEAD_PER_THREAD: usize = 128;
 const MAX_BYTES: u64 = 256 << 10;
 
 thread_local! {
-    /// As it was when this thread last asked.
+    /// The number of blocks that this thread had read when it last asked.
     static BLOCKS_READ: Cell<u64> = const { Cell::new(0) };
 }
 
+/// The prefetching state of one batch.
 pub struct ReadAhead<'a> {
     inputs: &'a [Entry],
-    /// Those of each input, or none.
+    /// The answer files of each input, in input order. This is empty if the job does not read them.
     targets: &'a [Targets],
     /// The first input that has not been prefetched.
     next: AtomicUsize,
@@ -39,7 +41,7 @@ impl<'a> ReadAhead<'a> {
         ReadAhead { inputs, targets, next: AtomicUsize::new(0) }
     }
 
-    /// Called as the work on each input begins.
+    /// Prefetches if that is due. It is called before the work on each input.
     pub fn before(&self, index: usize) {
         if index % EVERY != 1 {
             return;
@@ -54,14 +56,14 @@ impl<'a> ReadAhead<'a> {
         }
     }
 
-    /// The inputs to prefetch now, given how many blocks this thread has read so far.
+    /// Returns the inputs to prefetch now, given how many blocks this thread has read so far.
     fn due(&self, index: usize, blocks_read: u64) -> Range<usize> {
         let is_cold = BLOCKS_READ.replace(blocks_read) < blocks_read;
         if !is_cold {
             return 0..0;
         }
-        // Prefetching twice as many as are taken meanwhile builds up the lead, and each share
-        // counts as a read for the next one to see.
+        // Prefetching twice as many files as are consumed meanwhile builds up a lead. The prefetch
+        // also counts as a disk read, which keeps the next check positive.
         self.next.fetch_max(index, Relaxed);
         let lead = self.next.load(Relaxed) - index;
         let count = if lead < AHEAD_PER_THREAD * rayon::current_num_threads() {

@@ -1,8 +1,9 @@
-//! How the memory and the threads are shared among the heavy jobs of a batch.
+//! Decides how the heavy jobs of a batch share the memory and the threads.
 //!
-//! A job starts once its memory fits the budget, or when it would be alone. A thread alone on a
-//! file does the least work, since it meets nobody. So a job gets only the threads that it needs in
-//! order to end when the whole batch should, or that the budget leaves without a job of their own.
+//! A job starts once its memory fits in the budget, or when no other heavy job is running. One
+//! thread per file is cheapest, because it needs no synchronisation. So a job gets more threads
+//! only if it needs them to finish with the rest of the batch, or if the budget would otherwise
+//! leave them idle.
 //!
 //! ```text
 //! 16 threads,  64 equal boards             four waves, with a thread for each board
@@ -13,21 +14,23 @@
 
 use std::collections::VecDeque;
 
-/// What a job is expected to take.
+/// The estimated memory and work of a job.
 #[derive(Clone, Copy, Default)]
 pub struct Weight {
     pub bytes: u64,
-    /// Its work, and that of all the jobs after it, in any one unit.
+    /// The work of this job, and of all later jobs. Any unit will do, if it is the same throughout.
     pub work: u64,
     pub work_after: u64,
 }
 
+/// The heavy jobs that are waiting or running.
 pub struct Schedule<Job> {
     threads: usize,
     budget: u64,
     waiting: VecDeque<(usize, Job, Weight)>,
     running: Vec<Running>,
-    /// The work that each busy thread has done so far, going by the jobs that have ended.
+    /// An estimate of the work that each busy thread has done so far, based on the jobs that have
+    /// ended.
     clock: u64,
 }
 
@@ -35,7 +38,7 @@ struct Running {
     index: usize,
     bytes: u64,
     threads: u64,
-    /// What the clock will be when it ends.
+    /// The value that the clock will have when this job ends.
     end: u64,
 }
 
@@ -54,8 +57,8 @@ impl<Job> Schedule<Job> {
         self.waiting.len()
     }
 
-    /// The place of the first waiting job that fits. Only the next few may pass one that does not,
-    /// or it could wait for ever.
+    /// Returns the position of the first waiting job that fits. Only the next few jobs may overtake
+    /// one that does not fit, or it could wait for ever.
     pub fn first_that_fits(&self) -> Option<usize> {
         let taken: u64 = self.running.iter().map(|job| job.bytes).sum();
         let last = self.waiting.front()?.0 + self.threads;
@@ -100,7 +103,7 @@ impl<Job> Schedule<Job> {
 mod tests {
     use super::*;
 
-    /// The threads of each job, if 16 take them in turn and they end in their order.
+    /// Returns the threads that each job gets, if there are 16 and the jobs end in order.
     fn threads(budget: u64, weights: &[u64]) -> Vec<usize> {
         let mut schedule = Schedule::new(16, budget);
         let mut ended = 0;

@@ -1,4 +1,4 @@
-//! One input to its solved cases: the job that every command runs.
+//! Solves the cases of one input. This is the job that every command runs.
 
 use serde::Serialize;
 
@@ -18,23 +18,24 @@ use crate::solver::hardware::memory::reserve;
 use crate::solver::hardware::stages::Stage;
 use crate::solver::parse::{self, Collect, Parsed, Skipped, Visitor, lenient, plain, strict};
 
-/// From this many sharks, a case's text is worth giving back before its engine takes memory too.
+/// From this many sharks, it pays to release a case's text before the engine allocates its memory.
 const RELEASE_FROM_SHARKS: usize = 1 << 21;
 
+/// The options for reading and solving an input.
 #[derive(Clone, Copy)]
 pub struct Solver {
     pub engine: Engine,
-    /// Those of the problem whose cases these are.
+    /// The limits of the problem that the cases belong to.
     pub limits: Limits,
-    /// Refuse whatever `validate` would.
+    /// Whether to refuse anything that `validate` would refuse.
     pub strict: bool,
-    /// Read and solve each case again, in other ways.
+    /// Whether to read and solve each case again, with a different reader and engine.
     pub verify: bool,
     pub may_map: bool,
-    /// Without this, a case is dropped as soon as it is solved.
+    /// Whether to keep the cases. Otherwise each is dropped as soon as it is solved.
     pub keep_cases: bool,
     pub keep_headers: bool,
-    /// Simulate every second, and keep each case's `CaseStats`.
+    /// Whether to simulate every second, and keep each case's `CaseStats`.
     pub keep_stats: bool,
 }
 
@@ -63,7 +64,7 @@ pub struct CaseHeader {
     pub is_beyond_limits: bool,
 }
 
-/// What became of a case's sharks, and what tells it from other cases.
+/// What happened to a case's sharks, and the case's fingerprint.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct CaseStats {
     pub moves: u64,
@@ -84,20 +85,22 @@ impl CaseStats {
     }
 }
 
+/// The answers of one input, and whatever else the `Solver` was asked to keep.
 #[derive(Default, PartialEq, Eq)]
 pub struct Solved {
-    /// The one that solved the last case.
+    /// The engine that solved the last case.
     pub engine: Engine,
-    /// Under `verify`, the one that solved each case.
+    /// With `verify`, the engine that solved each case.
     pub engines: Vec<Engine>,
     pub answers: Answers,
     pub cases: Vec<Case>,
     pub headers: Vec<CaseHeader>,
     pub stats: Vec<CaseStats>,
     pub canonical: bool,
-    /// Whether the text ends in a digit, as it would if it had been cut inside its last number.
+    /// Whether the text ends in a digit, as it would if it had been truncated inside its last
+    /// number.
     pub may_be_cut: bool,
-    /// How many of the cases break the statement's limits.
+    /// The number of cases that break the statement's limits.
     pub beyond_statement: usize,
     pub skipped: Skipped,
 }
@@ -112,7 +115,7 @@ impl Solved {
             + self.cases.iter().map(Case::heap_bytes).sum::<usize>()
     }
 
-    /// Adds the cases that follow these in one text.
+    /// Appends the cases that follow these in the same text.
     pub fn append(&mut self, later: Solved) {
         self.answers.append(&later.answers);
         self.engine = later.engine;
@@ -143,12 +146,12 @@ impl Solver {
         })
     }
 
-    /// For a piece of a stream.
+    /// Solves one piece of a stream.
     pub fn solve_piece(self, text: &[u8], threads: usize) -> Result<Solved> {
         within_memory(|| Solving { solver: self, bytes: None, threads, sink: &Silent }.solve(text))
     }
 
-    /// For a case that was made here, and so has no text.
+    /// Solves a generated case, which has no text.
     pub fn solve_case(self, case: &Case, threads: usize, sink: &dyn Sink) -> Result<u64> {
         let solving = Solving { solver: self, bytes: None, threads, sink };
         let EngineAnswer { total, engine } = solving.first_opinion(case, threads);
@@ -158,18 +161,19 @@ impl Solver {
         Ok(total)
     }
 
-    /// The cases of an input, unsolved.
+    /// Reads the cases of an input without solving them.
     pub fn read(self, task: Task) -> Result<Parsed<Vec<Case>>> {
         let threads = task.threads;
         self.with_text(task, |text| self.visit(text, &Collect { threads }))
     }
 
-    /// Whether an input can be solved, even if not under `strict`.
+    /// Whether an input can be solved when `strict` is off.
     pub fn is_good(self, input: &Entry) -> bool {
         !input.is_stream() && self.read_leniently(input).is_ok()
     }
 
-    /// Whether an input is a case that has gone bad, and not some other file or a very large case.
+    /// Whether an input is a damaged case, as opposed to some other kind of file or a very large
+    /// case.
     pub fn is_invalid(self, input: &Entry) -> bool {
         let is_bad = |error: CommandError| error.blames_data() && !error.is_past_our_limits();
         role::begins_like_a_case(input) && self.read_leniently(input).is_err_and(is_bad)
@@ -207,11 +211,11 @@ fn disagreement() -> CommandError {
     CommandError::new(Kind::DISAGREEMENT, "a second reader and engine gave another answer")
 }
 
-/// Solves each case as it is read.
+/// The visitor that solves each case as it is read.
 #[derive(Clone, Copy)]
 struct Solving<'a> {
     solver: Solver,
-    /// The file that holds the text, if one does.
+    /// The file that the text came from, if there is one.
     bytes: Option<&'a Bytes>,
     threads: usize,
     sink: &'a dyn Sink,
@@ -223,12 +227,13 @@ impl Solving<'_> {
         if self.solver.verify && !self.is_confirmed(text, is_plain, &output)? {
             return Err(disagreement());
         }
-        // In UTF-16 a zero may follow the digit.
+        // In UTF-16, a zero byte may follow the digit.
         let may_be_cut = matches!(text, [.., b'0'..=b'9'] | [.., b'0'..=b'9', 0]);
         Ok(Solved { canonical, may_be_cut, skipped, ..output })
     }
 
-    /// Reads the text again, and gives each case to another engine than the one that solved it.
+    /// Reads the text again, and checks each answer with an engine other than the one that solved
+    /// it.
     fn is_confirmed(self, text: &[u8], is_plain: bool, first: &Solved) -> Result<bool> {
         let mut expected = first.engines.iter().zip(first.answers.iter());
         let mut agrees = true;
@@ -240,7 +245,8 @@ impl Solving<'_> {
         if is_plain {
             is_whole = plain::read(text, confirm).is_some();
         } else {
-            // No other reader knows these forms, so this shows only that the file has not changed.
+            // No other reader accepts these forms, so this shows only that the file has not
+            // changed.
             lenient::read(text, &Collect { threads: 1 })?.output.into_iter().for_each(&mut confirm);
         }
         Ok(is_whole && agrees && expected.next().is_none())

@@ -16,11 +16,12 @@ use crate::solver::case::limits::Limits;
 use crate::solver::case::samples::SAMPLES;
 use crate::solver::engine::{Engine, solve};
 
+/// A case with its answer and its origin.
 #[derive(Clone)]
 pub struct Test {
     /// A file, the name of a suite case, or `stress`.
     pub path: PathBuf,
-    /// The case's place there, from 1, and whether there are others.
+    /// The case's number in that file, from 1, and whether the file has other cases.
     pub number: usize,
     pub is_one_of_many: bool,
     pub case: Case,
@@ -28,7 +29,7 @@ pub struct Test {
 }
 
 impl Test {
-    /// A case that was made here, and is known by this name.
+    /// Solves a generated case, and gives it a name.
     pub fn generated(name: String, case: Case) -> Test {
         let answer = solve(&case, Engine::Auto);
         Test { path: name.into(), number: 1, is_one_of_many: false, case, answer }
@@ -76,20 +77,21 @@ pub fn read_all(inputs: &[Entry], limits: Limits, sink: &dyn Sink) -> Vec<Test> 
     tests
 }
 
-/// Every answer is verified, since a wrong one would fail a right program. A bad file goes to the
-/// sink.
+/// Reads and solves the inputs. Every answer is verified, since a wrong one would fail a correct
+/// program. A bad file is reported to the sink.
 pub fn read(
     inputs: &[Entry],
     limits: Limits,
     warnings: &mut InputWarnings,
     sink: &dyn Sink,
 ) -> Vec<Test> {
-    // A mapped file that is truncated ends fishking at once, with no chance to stop a program.
+    // Mapping is off, because a truncated mapped file would end fishking at once, with no chance to
+    // stop a running program.
     let solver =
         Solver { limits, verify: true, keep_cases: true, may_map: false, ..Solver::default() };
     let mut tests = Vec::new();
     let job = |_, task: Task| Ok(solver.solve(task, &Silent));
-    // Every test is kept anyway, so it costs nothing to let them wait.
+    // Every test is kept anyway, so results that wait for delivery use no extra memory.
     jobs::on_files(
         inputs,
         &[],

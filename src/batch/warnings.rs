@@ -1,4 +1,4 @@
-//! Warnings about files that were taken although they are not as a judge would want them.
+//! Warnings about inputs that were accepted, although a judge would not accept them as they are.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -9,6 +9,7 @@ use crate::files::Entry;
 use crate::solver::escape::counted;
 use crate::solver::parse::Skipped;
 
+/// Collects the warnings about a run's inputs.
 #[derive(Default)]
 pub struct InputWarnings {
     beyond_statement: Occurrences,
@@ -16,7 +17,8 @@ pub struct InputWarnings {
     may_be_cut: Occurrences,
 }
 
-/// The little of a `Solved` that the warnings need. Thousands may wait their turn at once.
+/// The few facts of a `Solved` that the warnings need. It is small, because thousands may be
+/// waiting for delivery.
 pub struct InputIssues {
     canonical: bool,
     may_be_cut: bool,
@@ -31,7 +33,7 @@ impl From<&Solved> for InputIssues {
     }
 }
 
-/// How often something was seen, for one warning at the end.
+/// Counts how often something was seen, for a single warning at the end.
 #[derive(Default)]
 pub struct Occurrences {
     count: usize,
@@ -49,8 +51,8 @@ pub fn warn_of_skipped(input: &Entry, skipped: &Skipped, sink: &dyn Sink) {
     }
 }
 
-/// The warnings that apply to one of an input's cases, counted from 0. Its header must have been
-/// kept. `minds_form` is whether the run would `warn_of_form`.
+/// Returns the warnings that apply to one of an input's cases, counted from 0. The case's header
+/// must have been kept. `minds_form` says whether the run calls `warn_of_form`.
 pub fn warning_kinds_of(solved: &Solved, index: usize, minds_form: bool) -> Vec<Kind> {
     let is_beyond_limits = solved.headers.get(index).is_some_and(|case| case.is_beyond_limits);
     let is_last = index + 1 == solved.headers.len();
@@ -71,8 +73,8 @@ impl Occurrences {
         self.count += count;
     }
 
-    /// Warns that "2 NOUNs are FAULT (the first in FILE)". JSON names every file. `advice` is given
-    /// the first file.
+    /// Warns that "2 NOUNs are PROBLEM (the first in FILE)". JSON output names every file. `advice`
+    /// is given the first file.
     pub fn warn(
         &self,
         sink: &dyn Sink,
@@ -96,7 +98,8 @@ impl Occurrences {
 }
 
 impl InputWarnings {
-    /// Lines that were passed over get a warning at once. The rest is counted for one at the end.
+    /// Records an input's issues. Skipped lines get a warning at once, and the rest are counted for
+    /// later.
     pub fn add(&mut self, input: &Entry, issues: impl Into<InputIssues>, sink: &dyn Sink) {
         let InputIssues { canonical, may_be_cut, beyond_statement, skipped } = issues.into();
         warn_of_skipped(input, &skipped, sink);
@@ -115,7 +118,8 @@ impl InputWarnings {
         self.may_be_cut.warn(sink, Kind::NO_FINAL_NEWLINE, "input", error, Advice::fix);
     }
 
-    /// The form of an input matters only where contestants' programs will read it.
+    /// Warns about inputs that are not canonical. That matters only if contestants' programs will
+    /// read them.
     pub fn warn_of_form(&self, sink: &dyn Sink) {
         let error = "not canonical, which contestants' programs may misread";
         self.not_canonical.warn(sink, Kind::NOT_CANONICAL, "input", error, Advice::fix);

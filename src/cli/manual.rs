@@ -1,4 +1,4 @@
-//! `fishking completions` and `fishking man`
+//! The commands `completions` and `man`.
 
 use std::io;
 
@@ -46,7 +46,7 @@ impl Manual {
 
 type Section = fn(&Man, &mut dyn io::Write) -> io::Result<()>;
 
-/// One page, with a section for each command in place of references to pages of their own.
+/// Renders a single man page, with a section for each command instead of links to separate pages.
 fn render(command_line: Command) -> io::Result<String> {
     let mut command_line = command_line.disable_help_subcommand(true);
     command_line.build();

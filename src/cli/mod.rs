@@ -1,4 +1,4 @@
-//! Arguments, progress and printing, a file for each command. Nothing else prints or exits.
+//! The command line: parses the arguments, and runs the chosen command.
 
 mod manual;
 mod signals;
@@ -71,12 +71,12 @@ enum Command {
     Man(manual::Manual),
 }
 
-/// The whole program. It is public only so that `main.rs` can call it.
+/// Runs the whole program. It is public only so that `main.rs` can call it.
 pub fn run_command_line() -> ExitCode {
     ExitCode::from(run_arguments(std::env::args_os()))
 }
 
-/// Gives the exit code. A process can do this only once.
+/// Runs the program, and returns its exit code. A process can call this only once.
 pub fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let CommandLine { command, reporting } = CommandLine::parse_from(arguments);
     let console = Console::start(reporting.format, reporting.quiet);

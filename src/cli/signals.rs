@@ -1,4 +1,5 @@
-//! Ctrl-C and its kin, a mapped file that is truncated, and the limits on memory and a file's size.
+//! Handles signals: Ctrl-C and similar, a truncated mapped file, and the limits on memory and file
+//! size.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,14 +9,16 @@ use crate::files::write::scratch;
 use crate::solver::hardware::memory::is_exhaustion;
 
 const INTERRUPTED: i32 = 130;
-/// How long results may take to drain on Ctrl-C, since their reader may have stopped reading.
+/// After Ctrl-C, pending results get this long to be written, since their reader may have stopped.
 const DRAIN: Duration = Duration::from_millis(200);
 
-/// Should a handler not be installed, the signal still ends the run, and every file is still whole.
+/// Installs the handlers. If one cannot be installed, its signal still ends the run, and no file is
+/// left half written.
 pub fn install(console: Arc<Console>) {
     let report_panic = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        // A failure to allocate a large array is caught, and becomes an error of its file.
+        // A failure to allocate a large array is caught later, and reported as an error in that
+        // file.
         if is_exhaustion(panic.payload()) {
             return;
         }
@@ -59,7 +62,7 @@ mod unix {
 
     const MEMORY_HINT: &str = "raise the limit, or use fewer threads";
 
-    /// Asked beforehand, since a handler may not ask.
+    /// This is checked in advance, because the check is not safe inside a signal handler.
     static MAY_SHOW_A_BAR: AtomicBool = AtomicBool::new(false);
     static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
 
@@ -72,10 +75,11 @@ mod unix {
             libc::signal(SIGABRT, handler(on_abort));
             libc::signal(SIGBUS, handler(on_truncation));
             libc::signal(SIGXFSZ, handler(let_the_write_fail));
-            // If this is ignored, children are reaped before we can learn how they ended.
+            // If this signal is ignored, children are reaped before we can learn how they ended.
             libc::signal(SIGCHLD, SIG_DFL);
         }
-        // A run under `nohup`, or after `&` in a script, must go on ignoring what it was told to.
+        // A run under `nohup`, or after `&` in a script, must keep ignoring the signals that it
+        // inherited as ignored.
         let wanted =
             [SIGINT, SIGTERM, SIGHUP, SIGQUIT].into_iter().filter(|&signal| !is_ignored(signal));
         if let Ok(mut signals) = signal_hook::iterator::Signals::new(wanted) {
@@ -93,7 +97,8 @@ mod unix {
         }
     }
 
-    /// Unlike ignoring the signal, this is not inherited by a judged program.
+    /// Makes an oversized write fail with an error. Unlike ignoring the signal, a handler is not
+    /// inherited by a judged program.
     extern "C" fn let_the_write_fail(_: c_int) {}
 
     extern "C" fn on_truncation(_: c_int) {

@@ -1,11 +1,11 @@
-//! Users' text, made safe for a cell of a spreadsheet.
+//! Formats CSV cells, and makes users' text safe to open in a spreadsheet.
 
 use std::fmt;
 
 use super::report::Kind;
 use crate::solver::escape::escape;
 
-/// Text that a spreadsheet will not take for a formula.
+/// Escapes text so that a spreadsheet does not treat it as a formula.
 pub fn spreadsheet(text: &str) -> String {
     let text = escape(text);
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
@@ -16,16 +16,16 @@ pub fn or_blank(value: Option<impl fmt::Display>) -> String {
     value.map_or(String::new(), |value| value.to_string())
 }
 
-/// The cell of the column `warning`.
+/// Formats the cell of the `warning` column.
 pub fn kinds(warning_kinds: &[Kind]) -> String {
     warning_kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(" ")
 }
 
-/// Without this at its start, Excel reads a table in the system's code page, and Hangul turns to
-/// noise.
+/// Without this mark at the start, Excel reads a table in the system's code page, which garbles
+/// Hangul.
 pub const BOM: &str = "\u{feff}";
 
-/// Appends a line of CSV, in which no cell is a formula.
+/// Appends a line of CSV, with every cell escaped.
 pub fn write_csv_row(text: &mut Vec<u8>, cells: impl IntoIterator<Item = impl fmt::Display>) {
     let mut builder = csv::WriterBuilder::new();
     builder.terminator(csv::Terminator::CRLF).buffer_capacity(256);

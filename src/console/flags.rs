@@ -16,9 +16,10 @@ pub const RARE: &str = "Less common";
 /// More threads than any machine has cores, and few enough to start.
 const MAX_THREADS: u64 = 4096;
 
+/// The output flags, which every command accepts.
 #[derive(Args, Clone, Copy)]
 pub struct OutputFlags {
-    /// Print text, a JSON object a line, or for `solve` and `check` CSV
+    /// Print text, one JSON object per line, or CSV (`solve` and `check` only)
     #[arg(long, global = true, value_enum, default_value_t = Format::Text, display_order = 900)]
     #[arg(help_heading = RUNNING)]
     pub format: Format,
@@ -27,6 +28,7 @@ pub struct OutputFlags {
     pub quiet: bool,
 }
 
+/// The flag that sets the number of threads.
 #[derive(Args, Default)]
 pub struct ThreadFlags {
     /// How many threads to use [default: every core]
@@ -49,7 +51,7 @@ impl ThreadFlags {
     }
 }
 
-/// A parser for one of `values`, each known by its name.
+/// Returns a parser that accepts the name of one of `values`.
 pub fn one_of<T>(
     values: &'static [T],
     name: fn(T) -> &'static str,
@@ -62,7 +64,7 @@ where
     })
 }
 
-/// A parser for a file or folder to write. It refuses `-`, which is seldom meant as a name.
+/// Returns a parser for a file or folder to write. It refuses `-`, which is seldom meant as a name.
 pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path: PathBuf| match path.as_os_str() == "-" {
         true => Err("expected a name; write /dev/stdout for standard output, or ./- for a file"),
@@ -70,7 +72,7 @@ pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
     })
 }
 
-/// A time from a millisecond to about eleven days, to the nearest millisecond.
+/// Parses a time between a millisecond and about eleven days, rounded to the nearest millisecond.
 pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text.parse::<f64>().ok().filter(|seconds| (0.001..=1e6).contains(seconds));
     let milliseconds = seconds.ok_or("expected seconds from 0.001 to 1000000, such as 1.5")? * 1e3;

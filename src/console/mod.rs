@@ -1,4 +1,8 @@
-//! Results to stdout, everything else to stderr, and the exit code that the failures add up to.
+//! What the command needs from its surroundings: printing, progress, errors, shared flags and the
+//! system's limits.
+//!
+//! This file has the `Console`. It prints results to stdout and everything else to stderr, and
+//! derives the exit code from the failures.
 
 pub mod cells;
 pub mod flags;
@@ -34,11 +38,13 @@ pub const CANNOT_RUN: u8 = 2;
 
 const MAX_FAILURES_NAMED: usize = 3;
 
-/// Results are written in blocks, since a write for each would cost more than a small case does,
+/// Results are written in blocks of this size, since one write per result would cost more than
+/// solving a small case.
 const BLOCK_BYTES: usize = 1 << 16;
-/// but none waits longer than this.
+/// No result waits longer than this for its block to fill.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
+/// The format of the results.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Text,
@@ -46,9 +52,10 @@ pub enum Format {
     Csv,
 }
 
+/// The command's output. All threads share one.
 pub struct Console {
     pub format: Format,
-    /// Those of the CSV table, once it has begun.
+    /// The columns of the CSV table, once its header has been printed.
     columns: OnceLock<Vec<&'static str>>,
     is_quiet: bool,
     is_dry_run: AtomicBool,
@@ -84,7 +91,8 @@ impl Console {
             started: Instant::now(),
         });
         let ticking = Arc::clone(&console);
-        // Without this thread, results only come later.
+        // This thread flushes the results and draws the bar. If it cannot start, results only
+        // appear later.
         let _ = std::thread::Builder::new().spawn(move || {
             loop {
                 std::thread::sleep(LONGEST_WAIT);
@@ -99,7 +107,7 @@ impl Console {
         self.format == Format::Json
     }
 
-    /// A line of results.
+    /// Prints a line of results.
     pub fn print(&self, line: Arguments) {
         self.fill(|waiting| _ = writeln!(waiting, "{line}"));
     }
@@ -112,7 +120,7 @@ impl Console {
         json::write_line(text, object, self.is_dry_run());
     }
 
-    /// From now on, the results say that nothing was changed.
+    /// Makes all later results say that nothing was changed.
     pub fn begin_dry_run(&self) {
         self.is_dry_run.store(true, Relaxed);
     }
@@ -143,21 +151,21 @@ impl Console {
         }
     }
 
-    /// The characters that fit a line of results.
+    /// Returns the number of characters that fit on a line of results.
     pub fn width(&self) -> usize {
-        /// Where there is no terminal to measure.
+        /// This width is used if stdout is not a terminal.
         const USUAL: usize = 120;
         ::console::Term::stdout().size_checked().map_or(USUAL, |(_, columns)| columns.into())
     }
 
-    /// Results that bring their own line ends.
+    /// Prints results that already contain their line ends.
     pub fn print_bytes(&self, bytes: &[u8]) {
         for block in bytes.chunks(BLOCK_BYTES) {
             self.fill(|waiting| waiting.extend_from_slice(block));
         }
     }
 
-    /// Breaks once nobody reads the results any more.
+    /// Returns `Break` once stdout has been closed, so that the caller can stop early.
     pub fn break_if_closed(&self) -> ControlFlow<()> {
         if self.stdout.lock().closed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
@@ -169,7 +177,7 @@ impl Console {
         self.say(format_args!("{}{advice}", style(reason).for_stderr().red()));
     }
 
-    /// Counts a failure that the results show.
+    /// Counts a failure that has already been printed as a result.
     pub fn count_failure(&self, blames_data: bool) {
         self.failures.fetch_add(1, Relaxed);
         self.exit_code.fetch_max(if blames_data { DATA_AT_ERROR } else { CANNOT_RUN }, Relaxed);
@@ -191,14 +199,14 @@ impl Console {
         self.warning(&Warning::new(kind, message));
     }
 
-    /// A remark that `--quiet` hides.
+    /// Prints a line to stderr, unless `--quiet` was given.
     pub fn remark(&self, remark: Arguments) {
         if !self.is_quiet {
             self.say(remark);
         }
     }
 
-    /// The closing line of a batch: its `details` that are not 0, and its rate.
+    /// Prints the last line of a batch, with its rate and those of its `details` that are not 0.
     pub fn summary(&self, count: usize, noun: &str, details: &[(usize, &str)]) {
         let details = details
             .iter()
@@ -213,7 +221,7 @@ impl Console {
         );
     }
 
-    /// How many things there were, how many failed, any `more`, and the time.
+    /// Prints the number of items, the number that failed, the text `more`, and the elapsed time.
     pub fn closing_line(&self, count: usize, noun: &str, more: &str) {
         self.progress.clear();
         let failures = self.failures.load(Relaxed);
@@ -235,26 +243,27 @@ impl Console {
         }
     }
 
-    /// Says how far the run had come, and writes what is left.
+    /// Reports how far an interrupted run had come, and writes the pending results.
     pub fn interrupt(&self) {
         let how_far =
             self.progress.how_far().map_or(String::new(), |done| format!(" after {done}"));
         let seconds = self.started.elapsed().as_secs_f64();
         self.progress.clear();
-        // Results come second here, since their reader may have stopped reading.
+        // This message goes before the results, since their reader may have stopped reading.
         self.say_now(format_args!("{}{how_far}, in {seconds:.1} s", alarming("interrupted")));
         self.name_undo_zips();
         self.flush();
     }
 
-    /// `--quiet` does not hide these lines, because they are the only way back.
+    /// Names the undo zips. `--quiet` does not hide these lines, because they are the only way
+    /// back.
     fn name_undo_zips(&self) {
         for zip in std::mem::take(&mut *self.undo_zips.lock()) {
             self.say_now(format_args!("the old files are in {zip}"));
         }
     }
 
-    /// Writes what is left, and gives the exit code.
+    /// Writes the pending results, and returns the exit code.
     pub fn finish(&self) -> u8 {
         self.progress.clear();
         self.flush();
@@ -266,14 +275,14 @@ impl Console {
         self.write_out(&mut self.stdout.lock());
     }
 
-    /// Results come first, so that the two streams read in order on one screen.
+    /// Prints a line to stderr. It flushes the results first, so that both streams appear in order.
     pub fn say(&self, line: Arguments) {
         self.flush();
         self.say_now(line);
     }
 
     fn say_now(&self, line: Arguments) {
-        // With stderr closed there is nowhere to complain.
+        // If stderr is closed, there is nowhere to report the failure.
         self.progress.suspend(|| _ = io::stderr().write_all(format!("{line}\n").as_bytes()));
     }
 

@@ -1,6 +1,7 @@
-//! How far a run has come, and the bar that shows it on a terminal.
+//! Tracks a run's progress, and shows it as a bar on a terminal.
 //!
-//! Workers only count. The bar is drawn by `tick`, so they never wait for its lock or the terminal.
+//! Workers only increment a counter. The bar is drawn by `tick`, so they never wait for its lock or
+//! for the terminal.
 
 use std::io::Write;
 use std::sync::atomic::Ordering::Relaxed;
@@ -11,17 +12,19 @@ use crossbeam_utils::CachePadded;
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 use parking_lot::Mutex;
 
+/// The progress of the current activity.
 #[derive(Default)]
 pub struct Progress {
-    /// `None` where nothing is shown.
+    /// This is `None` if no bar is shown.
     bar: Option<ProgressBar>,
     showing: AtomicBool,
     done: CachePadded<AtomicU64>,
-    /// How many things are being counted, and their plural.
+    /// The total number of items, and the plural noun for them.
     goal: Mutex<Option<(u64, String)>>,
-    /// Whether the bar counts the seconds of one case rather than many things.
+    /// Whether the bar counts the seconds of one case rather than items.
     by_second: AtomicBool,
-    /// `second << 32 | seconds`, of some long case. 0 once that has been shown.
+    /// The progress of some long case, as `second << 32 | seconds`. It is reset to 0 once it has
+    /// been shown.
     latest_second: AtomicU64,
 }
 
@@ -31,7 +34,7 @@ impl Progress {
         Progress { bar, ..Progress::default() }
     }
 
-    /// Starts counting `total` things, whose plural is `units`.
+    /// Starts counting `total` items. `units` is the plural noun for them.
     pub fn begin(&self, total: usize, units: &str) {
         self.by_second.store(false, Relaxed);
         *self.goal.lock() = Some((total as u64, units.into()));
@@ -58,7 +61,7 @@ impl Progress {
         self.done.store(0, Relaxed);
         let Some(bar) = &self.bar else { return };
         let template = format!("{{wide_bar:.cyan}} {caption}");
-        // Until something has finished, there is no pace to speak of.
+        // The rate is unknown until the first item has finished.
         let pace = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
             let rate = state.per_sec();
             if state.pos() > 0 && rate > 0.0 {
@@ -78,7 +81,8 @@ impl Progress {
         self.tick();
     }
 
-    /// One file shows a bar only if it turns out to hold a long case.
+    /// Starts counting files. For a single file, a bar appears only if its case turns out to be
+    /// long.
     pub fn begin_files(&self, total: usize) {
         self.by_second.store(total == 1, Relaxed);
         if total > 1 {
@@ -92,7 +96,7 @@ impl Progress {
         }
     }
 
-    /// As in "12 of 300 files".
+    /// Describes the progress, as in "12 of 300 files".
     pub fn how_far(&self) -> Option<String> {
         let (total, units) = self.goal.lock().clone()?;
         Some(format!("{} of {total} {units}", self.done.load(Relaxed)))
@@ -114,7 +118,8 @@ impl Progress {
             if bar.length().is_none() && bar.elapsed() < NOTICEABLE {
                 return;
             }
-            // Early seconds hold most of the sharks, so a time left would be far too long.
+            // The early seconds have most of the sharks, so an estimate of the time left would be
+            // far too high.
             *self.goal.lock() = Some((of.into(), "seconds of the case".into()));
             self.show(of.into(), "second {pos}/{len}, {elapsed} so far");
         }
@@ -136,8 +141,8 @@ impl Progress {
         }
     }
 
-    /// At the bar's right end, the terminal's echo of Ctrl-C would wrap to the next line. That line
-    /// would then be cleared in the bar's place.
+    /// Moves the cursor to the start of the line. At the bar's right end, the terminal's echo of
+    /// Ctrl-C would wrap to the next line, and that line would be cleared instead of the bar.
     fn park_cursor(&self) {
         if self.showing.load(Relaxed) {
             let _ = std::io::stderr().write_all(b"\r");

@@ -2,7 +2,7 @@
 
 use crate::solver::escape::escape;
 
-/// Breaks a sentence between words.
+/// Wraps a sentence at word boundaries.
 pub fn wrapped(sentence: &str, width: usize) -> Vec<String> {
     let options = textwrap::Options::new(width)
         .break_words(false)
@@ -10,7 +10,7 @@ pub fn wrapped(sentence: &str, width: usize) -> Vec<String> {
     textwrap::wrap(sentence, options).into_iter().map(String::from).collect()
 }
 
-/// Text that stays text in Markdown, even in a cell of a table.
+/// Escapes text so that Markdown shows it literally, even in a table cell.
 pub fn escape_markdown(text: &str) -> String {
     let chars: Vec<char> = escape(text).chars().collect();
     let is_letter = |index: usize| chars.get(index).is_some_and(|c| c.is_alphanumeric());

@@ -1,4 +1,4 @@
-//! A zip as a tree of folders, whose members any number of threads can read at once.
+//! Presents a zip as a tree of folders, whose members any number of threads can read at once.
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
@@ -14,10 +14,10 @@ use super::disk::{FileKind, read_at};
 use crate::console::report::{CommandError, Kind, Result, show_path};
 use crate::solver::escape::excerpt;
 
-/// Those of the archives that people use. Only the first kind is opened.
+/// The extensions of common archives. Only the first kind can be opened.
 pub const ARCHIVE_EXTENSIONS: [&str; 7] = ["zip", "tar", "tgz", "7z", "rar", "alz", "egg"];
 
-/// Whether the name is that of one, as `tests.zip` and `tests.tar.xz` are.
+/// Whether a name is that of an archive, such as `tests.zip` or `tests.tar.xz`.
 pub fn is_archive_name(name: &OsStr) -> bool {
     let mut extensions = name.as_encoded_bytes().split(|&byte| byte == b'.').skip(1);
     extensions.any(|own| {
@@ -25,24 +25,27 @@ pub fn is_archive_name(name: &OsStr) -> bool {
     })
 }
 
-/// No file system takes a longer path, and a walk recurses as deep as a path goes.
+/// No file system accepts a longer path. The limit also bounds the recursion of a walk.
 const LONGEST_NAME: usize = 4096;
 
-/// A zip ends with a record that starts with this mark, and may hold a comment of up to 64 KiB.
+/// A zip ends with a record that starts with this mark, and that may include a comment of up to 64
+/// KiB.
 pub const END_MARK: &[u8] = b"PK\x05\x06";
 const END_RECORD: usize = 22;
 pub const LONGEST_END: usize = END_RECORD + (1 << 16);
 
+/// An open zip, with an index of its members and folders.
 pub struct Archive {
     pub path: PathBuf,
     zip: ZipArchive<SharedFile>,
-    /// These two are keyed by whole paths, which start with `path`.
+    /// Both maps are keyed by whole paths, which start with `path`.
     members: HashMap<PathBuf, usize>,
     folders: HashMap<PathBuf, Vec<(OsString, FileKind)>>,
 }
 
 impl Archive {
-    /// Whether a named path is to be opened as a zip. A case that is merely named like one is not.
+    /// Whether a given path should be opened as a zip. A case that only has a zip's name should
+    /// not.
     pub fn is_at(path: &Path) -> bool {
         let starts_like_one = || {
             let mut start = [0; 2];
@@ -61,13 +64,14 @@ impl Archive {
         )
     }
 
-    /// `path` is what to call it, and where its members seem to be.
+    /// Opens a zip. `path` is used in messages, and as the folder in which its members appear.
     pub fn open_file(file: File, path: &Path) -> Result<Archive> {
         let refuse = |cause: String| CommandError::new(Kind::READ, cause).in_file(path);
         let file = SharedFile::new(file).map_err(|cause| CommandError::reading(path, &cause))?;
         let zip = ZipArchive::new(file.clone())
             .map_err(|cause| refuse(format!("the zip archive is cut short or damaged: {cause}")))?;
-        // If a zip is cut short, the last directory in it may be that of a member that is a zip.
+        // In a truncated zip, the last central directory may belong to a member that is itself a
+        // zip.
         if zip.offset() > 0 || !file.ends_as_a_zip(zip.comment().len()) {
             return Err(refuse(
                 "the zip archive is cut short or damaged: it does not end with its own directory"
@@ -125,7 +129,7 @@ impl Archive {
                 )));
             }
         }
-        // A folder that is empty is known only from its own entry.
+        // An empty folder is known only from its own entry.
         for folder in listed_folders {
             if !archive.folders.contains_key(&folder) && !archive.members.contains_key(&folder) {
                 archive.folders.insert(folder.clone(), Vec::new());
@@ -135,7 +139,7 @@ impl Archive {
         Ok(archive)
     }
 
-    /// Adds a member and the folders above it. `false` if something has its path already.
+    /// Adds a member and the folders above it. Returns `false` if its path is already taken.
     fn add(&mut self, path: &Path, index: usize) -> bool {
         if self.folders.contains_key(path) || self.members.insert(path.to_owned(), index).is_some()
         {
@@ -168,7 +172,7 @@ impl Archive {
         self.folders.contains_key(path)
     }
 
-    /// Whether no entry has a time of its own, as in the zips that `export` writes.
+    /// Whether no entry has a real timestamp, as in the zips that `export` writes.
     pub fn is_undated(&self) -> bool {
         let mut entries = (0..self.zip.len()).map(|index| self.zip.by_index_data(index));
         entries.all(|entry| {
@@ -186,12 +190,12 @@ impl Archive {
         self.members.get(path).copied().ok_or_else(absent)
     }
 
-    /// The length that a member says it has.
+    /// Returns the length that a member declares.
     pub fn length(&self, path: &Path) -> io::Result<u64> {
         Ok(self.zip.by_index_data(self.index(path)?)?.size())
     }
 
-    /// Hands `read` a member's bytes as they are unpacked.
+    /// Calls `read` with a reader that decompresses the member.
     pub fn read<T>(&self, path: &Path, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
         let index = self.index(path)?;
         let mut zip = self.zip.clone();
@@ -216,8 +220,9 @@ fn is_marked_utf8(member: &zip::read::ZipFileEntry) -> bool {
     member.flags().as_u16() & UTF8_FLAG != 0
 }
 
-/// Korean Windows writes names in CP949, and macOS in UTF-8, and neither says so. A short name can
-/// be valid in both, so all the unmarked names are judged together.
+/// Whether the names are in CP949. Korean Windows writes CP949 and macOS writes UTF-8, and neither
+/// marks the encoding. A short name can be valid in both, so all unmarked names are tested
+/// together.
 fn has_cp949_names(zip: &ZipArchive<SharedFile>) -> bool {
     let members = (0..zip.len()).filter_map(|index| zip.by_index_data(index).ok());
     let mut names = Vec::new();
@@ -225,12 +230,13 @@ fn has_cp949_names(zip: &ZipArchive<SharedFile>) -> bool {
         names.extend_from_slice(member.name_raw());
         names.push(b'/');
     }
-    // Read as UTF-8, CP949 gives two-byte letters at best. Hangul takes three.
+    // CP949 that happens to be valid UTF-8 gives only two-byte characters, whereas real Hangul
+    // takes three.
     let is_utf8 = str::from_utf8(&names).is_ok_and(|names| names.chars().any(|c| c.len_utf8() > 2));
     !is_utf8 && EUC_KR.decode_without_bom_handling_and_without_replacement(&names).is_some()
 }
 
-/// A member's path below `root`. No name can lead out of it: `..` becomes `_`, and a root is
+/// Returns a member's path below `root`. No name can escape: `..` becomes `_`, and a leading `/` is
 /// dropped.
 fn path_within(root: &Path, name: &str) -> PathBuf {
     let is_unusable = |c: char| c == '\0' || cfg!(windows) && ":*?\"<>|".contains(c);
@@ -242,7 +248,7 @@ fn path_within(root: &Path, name: &str) -> PathBuf {
     if path == root { root.join("_") } else { path }
 }
 
-/// One open file, with a cursor for each clone.
+/// An open file that can be cloned. Each clone has its own cursor.
 #[derive(Clone)]
 struct SharedFile {
     file: Arc<File>,
@@ -255,7 +261,7 @@ impl SharedFile {
         Ok(SharedFile { length: file.metadata()?.len(), file: Arc::new(file), position: 0 })
     }
 
-    /// Whether nothing but a comment of this length, and padding, follows the last end record.
+    /// Whether the last end record is followed only by a comment of this length, and by padding.
     fn ends_as_a_zip(mut self, comment: usize) -> bool {
         let mut end = Vec::new();
         self.position = self.length.saturating_sub(2 * LONGEST_END as u64);

@@ -1,4 +1,4 @@
-//! The few calls on the file system that the standard library lacks, or spells by platform.
+//! File-system calls that the standard library lacks, or that differ between platforms.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use crate::console::system::is_out_of_descriptors;
 
+/// The type of an entry in a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
     File,
@@ -30,9 +31,9 @@ impl FileKind {
     }
 }
 
-/// `Path::join` for a plain name, in one allocation.
+/// Like `Path::join` for a plain name, but with a single allocation.
 pub fn join(folder: &Path, name: &OsStr) -> PathBuf {
-    // Only Windows has folders such as `C:`, which take no separator.
+    // Only Windows has folders such as `C:`, which are not followed by a separator.
     if cfg!(windows) {
         return folder.join(name);
     }
@@ -45,9 +46,9 @@ pub fn join(folder: &Path, name: &OsStr) -> PathBuf {
     path.into()
 }
 
-/// Opens something, and waits a little if `ulimit -n` is used up. Other threads hold their files
-/// only briefly, so a low limit mostly just makes a run slower. Once one wait has been in vain, no
-/// other is tried, or a run would stall for that long at every file.
+/// Calls `open`, and retries briefly if `ulimit -n` is used up. Other threads keep their files open
+/// only briefly, so a low limit usually just slows a run down. After one wait has failed, no other
+/// is tried, or the run would stall at every file.
 pub fn retry_while_out_of_descriptors<T, E: Into<io::Error>>(
     open: impl Fn() -> Result<T, E>,
 ) -> io::Result<T> {
@@ -72,8 +73,8 @@ pub fn open(path: &Path) -> io::Result<File> {
     retry_while_out_of_descriptors(|| File::open(path))
 }
 
-/// Opens a file that was listed. Each thread keeps the last folder open, so that the kernel looks
-/// up one name, and the threads do not all count their references to the same folders.
+/// Opens a file from a listing. Each thread keeps its last folder open, so the kernel looks up only
+/// one name, and the threads do not contend on the reference counts of the parent folders.
 #[cfg(unix)]
 pub fn open_listed(path: &Path) -> io::Result<File> {
     use std::cell::Cell;
@@ -117,7 +118,7 @@ pub fn open_listed(path: &Path) -> io::Result<File> {
     File::open(path)
 }
 
-/// One read from `offset`, wherever the file's cursor is.
+/// Reads once from `offset`, regardless of the file's cursor.
 pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
     #[cfg(unix)]
     return Ok(rustix::io::pread(file, buffer, offset)?);
@@ -125,12 +126,12 @@ pub fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<usize>
     return std::os::windows::fs::FileExt::seek_read(file, buffer, offset);
 }
 
-/// The empty path, which is the folder of a bare name, cannot be opened as it stands.
+/// Replaces the empty path, which is the parent of a bare name, with `.` so that it can be opened.
 pub fn openable(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
-/// A name or a path from its bytes.
+/// Converts bytes into a name or a path.
 pub fn os_string(bytes: Vec<u8>) -> OsString {
     #[cfg(unix)]
     return std::os::unix::ffi::OsStringExt::from_vec(bytes);
@@ -138,7 +139,7 @@ pub fn os_string(bytes: Vec<u8>) -> OsString {
     return String::from_utf8_lossy(&bytes).into_owned().into();
 }
 
-/// Asks the kernel to start reading so much of a file, and does not wait for it.
+/// Asks the kernel to start reading the first `bytes` of a file, without waiting for it.
 #[cfg(target_os = "linux")]
 pub fn fadvise_will_need(path: &Path, bytes: u64) {
     if let Ok(file) = open_listed(path) {
@@ -149,7 +150,7 @@ pub fn fadvise_will_need(path: &Path, bytes: u64) {
 #[cfg(not(target_os = "linux"))]
 pub fn fadvise_will_need(_: &Path, _: u64) {}
 
-/// Fails if this process may not make and remove files in a folder.
+/// Fails if this process may not create and remove files in a folder.
 pub fn check_writable(folder: &Path) -> io::Result<()> {
     if !folder.metadata()?.is_dir() {
         return Err(io::ErrorKind::NotADirectory.into());
@@ -159,11 +160,12 @@ pub fn check_writable(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// The magic number by which `statfs` names ext4.
+/// The magic number that `statfs` reports for ext4.
 #[cfg(target_os = "linux")]
 pub const EXT4: u32 = 0xef53;
 
-/// Whether a file lies where its bytes may be refused after they were written. Only Linux tells.
+/// Whether a file is on a file system that can report a write error late, such as NFS. Only Linux
+/// can tell.
 #[cfg(target_os = "linux")]
 pub fn is_remote(file: &File) -> bool {
     /// The magic numbers of ext4, XFS, Btrfs, F2FS, ZFS, overlayfs, tmpfs, FAT and exFAT.
@@ -186,7 +188,8 @@ pub fn is_remote(_: &File) -> bool {
     false
 }
 
-/// Makes two files change places. ext4 flushes a file that is renamed over another, but not this.
+/// Exchanges the names of two files. ext4 flushes a file that is renamed over another, but not one
+/// that is exchanged.
 #[cfg(target_os = "linux")]
 pub fn swap(a: &Path, b: &Path) -> io::Result<()> {
     use rustix::fs::{CWD, RenameFlags};
@@ -198,17 +201,18 @@ pub fn swap(_: &Path, _: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-/// Lets a pipe on standard input hold more, so that its two ends take turns less often.
+/// Enlarges a pipe on standard input, so that its writer and its reader block less often.
 pub fn widen_stdin() {
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
 }
 
-/// How much more this process may write on the folder's file system. Only Unix is asked.
+/// Returns how much more this process may write on the folder's file system. This is known only on
+/// Unix.
 #[cfg(unix)]
 pub fn free_bytes(folder: &Path) -> Option<u64> {
     let disk = rustix::fs::statvfs(folder).ok()?;
-    // A file system that keeps no count says that it has no blocks at all.
+    // A file system that does not track its space reports that it has no blocks.
     (disk.f_blocks > 0).then(|| disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 

@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 
 use super::volume::Volume;
 
-/// A file that was named, or found in a walk. It may be a member of a zip, whose path then goes on
-/// through the zip's own: `tests.zip/data/1.in`.
+/// A file that was given by name, or found in a walk. It may be a member of a zip, and its path
+/// then continues through the zip's own path, as in `tests.zip/data/1.in`.
 #[derive(Clone)]
 pub struct Entry {
     pub path: PathBuf,
     pub volume: Volume,
-    /// How many of the path's last components lie below the given directory. It is 1 for a named
-    /// file, and 0 for the directory itself.
+    /// The number of the path's last components that lie below the given directory. It is 1 for a
+    /// file that was given by name, and 0 for the directory itself.
     pub depth: u32,
-    /// Whether a walk saw it to be a regular file.
+    /// Whether a walk found it to be a regular file.
     pub is_regular: bool,
 }
 
@@ -35,18 +35,18 @@ impl Entry {
         matches!(self.volume, Volume::Archive(_))
     }
 
-    /// Whether another program could read it as it is.
+    /// Whether another program could read the file directly.
     pub fn is_plain_file(&self) -> bool {
         !self.is_in_archive() && !is_gz(self.name())
     }
 
-    /// Whether it can be read only once.
+    /// Whether the file can be read only once.
     pub fn is_stream(&self) -> bool {
         self.is_stdin()
             || !self.is_regular && self.path.metadata().is_ok_and(|metadata| !metadata.is_file())
     }
 
-    /// The file on disk that is read for it.
+    /// The file on disk that is opened to read this entry.
     pub fn file(&self) -> &Path {
         match &self.volume {
             Volume::Disk => &self.path,
@@ -54,12 +54,13 @@ impl Entry {
         }
     }
 
-    /// The given directory, or the folder of a named file.
+    /// The given directory, or the folder of a file that was given by name.
     pub fn root(&self) -> &Path {
         self.path.ancestors().nth(self.depth as usize).unwrap_or(Path::new(""))
     }
 
-    /// The same file, as a part of the tree below `top` if it lies there, and else of its folder.
+    /// Returns the same file with its depth counted from `top` if it lies below that, and otherwise
+    /// from its own folder.
     pub fn below(&self, top: &Path) -> Entry {
         let rest = self.path.strip_prefix(top).ok().filter(|rest| !rest.starts_with(".."));
         Entry { depth: rest.map_or(1, |rest| rest.iter().count() as u32), ..self.clone() }
@@ -82,7 +83,7 @@ impl Entry {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// `below_root`, with `/` between its components on every system.
+    /// Returns `below_root` with `/` between its components on every system.
     pub fn relative(&self) -> Vec<u8> {
         let parts: Vec<&[u8]> = self.below_root().iter().map(OsStr::as_encoded_bytes).collect();
         parts.join(&b'/')

@@ -13,6 +13,7 @@ use crate::console::report::{CommandError, Result};
 /// A heading of the help.
 const CHOOSING: &str = "Choosing inputs";
 
+/// The flags that say which files to read.
 #[derive(Args, Clone, Default)]
 pub struct InputFlags {
     /// Input files, directories or zips of them, or `-` for standard input
@@ -20,27 +21,28 @@ pub struct InputFlags {
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
     pub filters: FilterFlags,
-    /// Also take the paths listed in FILE, one a line; `-` for standard input
+    /// Also read the paths listed in FILE, one per line; `-` for standard input
     #[arg(long, value_name = "FILE", help_heading = CHOOSING)]
     files_from: Option<PathBuf>,
 }
 
-/// Which of a directory's files are tests.
+/// The flags that say which of a directory's files are tests.
 #[derive(Args, Clone, Default)]
 pub struct FilterFlags {
-    /// Take the files that match this in place of the usual names, or with `!` leave them out
+    /// Select the files that match this instead of the usual names; with `!`, exclude them
     #[arg(long, value_name = "PATTERN", help_heading = CHOOSING)]
     glob: Vec<String>,
-    /// Leave out the files and folders that match this
+    /// Exclude the files and folders that match this
     #[arg(long, value_name = "PATTERN", help_heading = CHOOSING)]
     exclude: Vec<String>,
-    /// Take inputs, and name their answers, by this rule, such as '*.inp=*.out'
+    /// Select inputs and name their answers by this rule, such as '*.inp=*.out'
     #[arg(long, value_name = "INPUT=ANSWER", help_heading = CHOOSING)]
     pair: Vec<Rule>,
 }
 
 impl FilterFlags {
-    /// For files that are no tests, of which the flags can only leave some out.
+    /// Returns the patterns alone. This is for files that are not tests, which the flags can only
+    /// exclude.
     pub fn patterns(&self) -> Result<Patterns> {
         Patterns::new(&self.glob, &self.exclude)
     }
@@ -60,19 +62,21 @@ impl InputFlags {
         self.paths.is_empty() && self.files_from.is_none()
     }
 
-    /// Whether the user asked about one file or stream, rather than a set that may hold only one.
+    /// Whether the user gave one file or stream, as opposed to a set that happens to contain only
+    /// one.
     pub fn is_single(&self, found: &Found) -> bool {
         let is_one_path =
             matches!(self.paths.as_slice(), [only] if !is_wildcard(only)) || self.paths.is_empty();
         is_one_path && self.files_from.is_none() && found.roots.is_empty()
     }
 
-    /// Standard input if nothing is given.
+    /// Returns what to search. If no path is given, that is standard input.
     pub fn selection(&self) -> Result<Selection> {
         self.selection_below(None)
     }
 
-    /// With a root, nothing given means all of it, and an empty list means none of it.
+    /// Like `selection`. With a root, giving no path means all of it, and an empty list means none
+    /// of it.
     pub fn selection_below(&self, root: Option<&Path>) -> Result<Selection> {
         let mut selection = self.filters.selection(&self.paths);
         selection.root = root.map(Path::to_owned);
@@ -91,13 +95,14 @@ impl InputFlags {
     }
 }
 
-/// Windows' shells leave wildcards to the program, and no name there can hold these characters.
+/// Whether a path has wildcards to expand. Windows' shells leave that to the program, and no name
+/// on Windows can contain these characters.
 fn is_wildcard(path: &Path) -> bool {
     cfg!(windows)
         && path.to_str().is_some_and(|text| text.trim_start_matches(r"\\?\").contains(['*', '?']))
 }
 
-/// The paths with their wildcards expanded. One that matches nothing stays, and fails when it is
+/// Expands the wildcards in paths. A pattern that matches nothing is kept, and fails when it is
 /// read.
 pub fn expanded(paths: &[PathBuf]) -> Vec<PathBuf> {
     let mut all = Vec::new();

@@ -1,16 +1,18 @@
-//! Keeps a run that replaces a folder's inputs apart from any other that writes their answers.
+//! Locks a folder, so that a run that replaces its inputs cannot overlap one that writes their
+//! answers.
 //!
-//! The lock is on the folder itself, so it leaves no file. It cannot be `flock`'s, which users take
-//! on that very folder to keep their cron jobs apart. Linux's other locks give a folder only shared
-//! ones, so a run marks one byte for what it does, and then looks for the marks of others:
+//! The lock is on the folder itself, so it leaves no file behind. It cannot use `flock`, because
+//! users take that on the same folder to keep their cron jobs apart. Linux's other locks can only
+//! be shared on a folder. So a run locks one byte to announce what it does, and then checks for
+//! other runs' bytes:
 //!
 //! ```text
 //! byte 0   it writes answers    and must wait for anyone who has marked byte 1
 //! byte 1   it replaces inputs   and must wait for anyone who has marked either
 //! ```
 //!
-//! Each marks before it looks, so of two that start at once, at least one sees the other and backs
-//! off. macOS has only `flock`, and Windows cannot lock a folder at all.
+//! Each run announces before it checks, so if two start at once, at least one sees the other and
+//! backs off. macOS has only `flock`, and Windows cannot lock a folder at all.
 //!
 //! Every run takes its locks in the same order, so runs cannot deadlock:
 //!
@@ -60,14 +62,15 @@ pub struct SharedLocks {
 }
 
 impl SharedLocks {
-    /// Waits until no run is replacing the folder's inputs. Each lock takes a descriptor, so only
-    /// the first are kept. Any later one is returned, and lasts as long as the caller holds it.
+    /// Waits until no run is replacing the folder's inputs. Each lock uses a descriptor, so only
+    /// the first few are stored here. A later one is returned, and lasts as long as the caller
+    /// keeps it.
     pub fn share(&self, folder: &Folder, sink: &dyn Sink) -> Option<File> {
         if self.held.lock().contains_key(&folder.real) {
             return None;
         }
         let file = wait_for(&folder.path, Work::Answers, sink).unwrap_or_else(|cause| {
-            // A folder that is absent, or lies in a zip, has nothing to guard.
+            // A folder that is absent, or lies in a zip, needs no lock.
             let absent = [io::ErrorKind::NotFound, io::ErrorKind::NotADirectory];
             self.has_failed.fetch_or(!absent.contains(&cause.kind()), Relaxed);
             None
@@ -90,7 +93,8 @@ fn wait_for(folder: &Path, work: Work, sink: &dyn Sink) -> io::Result<Option<Fil
     if cfg!(windows) {
         return Ok(None);
     }
-    // Two runs that back off together must not come back together.
+    // The pause differs between processes, so that two runs that back off together do not retry
+    // together.
     let pause = Duration::from_millis(20 + u64::from(std::process::id() % 23));
     let mut tries = 0;
     loop {

@@ -1,7 +1,7 @@
-//! Finding inputs, naming their answer files, reading them, and writing files whole.
+//! Finds inputs, names their answer files, reads them, and writes files atomically.
 //!
-//! `disk`, `listing`, `archive`, `volume` and `entry` say where a file is. Above them come `read`,
-//! `naming`, `find` and `write`, each of which uses only those before it.
+//! `disk`, `listing`, `archive`, `volume` and `entry` say where a file is. On top of them come
+//! `read`, `naming`, `find` and `write`, each of which uses only the modules before it.
 
 pub mod archive;
 pub mod disk;

@@ -1,4 +1,4 @@
-//! Where files are: on disk, or in a zip. Walking and pairing see the two alike.
+//! Abstracts over the disk and zips, so that walking and pairing treat both alike.
 
 use std::ffi::OsStr;
 use std::io;
@@ -9,7 +9,7 @@ use super::archive::Archive;
 use super::disk::{FileKind, openable};
 use super::listing;
 
-/// What operating systems and file servers leave in a folder, such as their bins of deleted files.
+/// The names that operating systems and file servers add to a folder, such as their recycle bins.
 const SYSTEM_NAMES: [&str; 14] = [
     "__MACOSX",
     "Icon\r",
@@ -27,14 +27,14 @@ const SYSTEM_NAMES: [&str; 14] = [
     "lost+found",
 ];
 
-/// Whether a name starts with a dot, or is that of something which the user did not put there.
+/// Whether a name starts with a dot, or is one that the system added.
 pub fn is_hidden(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(b".")
         || SYSTEM_NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
         || name.as_encoded_bytes().ends_with(b"Zone.Identifier")
 }
 
-/// The place that holds a file.
+/// The storage that contains a file.
 #[derive(Clone)]
 pub enum Volume {
     Disk,
@@ -57,7 +57,7 @@ impl Volume {
         }
     }
 
-    /// Everything in a folder that is not hidden, by name.
+    /// Returns everything in a folder that is not hidden, sorted by name.
     pub fn children(&self, folder: &Path) -> io::Result<Vec<(PathBuf, FileKind)>> {
         let mut children = Vec::new();
         self.list(folder, |name, kind| {
@@ -69,7 +69,7 @@ impl Volume {
         Ok(children)
     }
 
-    /// Visits the name and kind of everything in a folder, in no order.
+    /// Visits the name and kind of everything in a folder, in no particular order.
     pub fn list(&self, folder: &Path, visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
         match self {
             Volume::Disk => listing::list(openable(folder), visit),

@@ -1,4 +1,4 @@
-//! The scheduler against its rules, with jobs that end only when the test lets them.
+//! Tests the scheduler against its rules, with jobs that end only when the test allows it.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
@@ -13,8 +13,8 @@ use crate::solver::testing::seeded;
 const BUDGET: u64 = 100;
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// Whether a thread that is free could start one of the jobs that have not begun. The later ones
-/// need not have been opened.
+/// Whether a free thread could start one of the jobs that have not begun. Jobs far ahead do not
+/// count, because they may not have been opened yet.
 fn could_start(weights: &[u64], has_begun: &[bool], running: &[usize], threads: usize) -> bool {
     let Some(first) = has_begun.iter().position(|has_begun| !has_begun) else { return false };
     let taken: u64 = running.iter().map(|&index| weights[index]).sum();
@@ -68,7 +68,8 @@ proptest! {
                     ends.push(end);
                     let heavy = running.iter().map(|&own| weights[own]).filter(|&own| own > 0);
                     assert!(heavy.clone().count() <= 1 || heavy.sum::<u64>() <= BUDGET);
-                    // As many such jobs as fit at once must have all the threads between them.
+                    // The jobs of this size that fit in the budget together must share all the
+                    // threads.
                     let at_once = BUDGET.checked_div(weights[index]).unwrap_or(BUDGET).max(1);
                     assert!(given <= threads && given * at_once as usize >= threads);
                 }

@@ -1,7 +1,8 @@
-//! How often each of a few outcomes came up.
+//! Counts how often each outcome occurred.
 
 use std::collections::BTreeMap;
 
+/// A count for each outcome, such as "written" or "unchanged".
 pub struct Counts<T>(BTreeMap<T, usize>);
 
 impl<T> Default for Counts<T> {
@@ -27,7 +28,7 @@ impl<T: Copy + Ord + Into<&'static str>> Counts<T> {
         self.0.values().sum()
     }
 
-    /// Each count with its outcome's name, in the outcomes' order.
+    /// Returns each count with its outcome's name, in the outcomes' order.
     pub fn named(&self) -> Vec<(usize, &'static str)> {
         self.0.iter().map(|(&outcome, &count)| (count, outcome.into())).collect()
     }

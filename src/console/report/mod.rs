@@ -1,6 +1,6 @@
-//! How work below the command line tells of its progress and its troubles.
+//! How the logic of a command reports its progress, errors and warnings without printing them.
 //!
-//! Each command's own results are typed events, which it hands to a callback.
+//! A command's own results are typed events, which its logic passes to a callback.
 
 use std::path::Path;
 use std::time::Duration;
@@ -17,20 +17,20 @@ pub use kind::{Advice, Kind};
 pub use warning::Warning;
 pub use wording::{listed, path_text, shell_word, show_path};
 
-/// By default everything is ignored.
+/// Receives progress, errors and warnings. Every method does nothing by default.
 pub trait Sink: Sync {
-    /// A failure after which the work goes on.
+    /// Reports a failure after which the work continues.
     fn error(&self, _: &CommandError) {}
     fn warning(&self, _: &Warning) {}
-    /// This zip now holds the old bytes of so many files.
+    /// Reports that this zip now contains the old contents of some files.
     fn saved_for_undo(&self, _zip: &Path, _files: usize) {}
 
-    /// Starts counting `total` things, whose plural is `units`.
+    /// Starts counting `total` items. `units` is the plural noun for them.
     fn begin(&self, _total: usize, _units: &str) {}
-    /// As `begin`. For one file, it is the seconds of its case that are counted.
+    /// Starts counting files. For a single file, the seconds of its case are counted instead.
     fn begin_files(&self, _total: usize) {}
     fn advance(&self) {}
-    /// How far a long case has come.
+    /// Reports how far a long case has come.
     fn second(&self, _second: u32, _of: u32) {}
     /// Starts an activity that ends after `time` at the latest.
     fn begin_timed(&self, _time: Duration, _activity: &str) {}
@@ -38,6 +38,7 @@ pub trait Sink: Sync {
     fn end(&self) {}
 }
 
+/// A sink that ignores everything.
 pub struct Silent;
 
 impl Sink for Silent {}

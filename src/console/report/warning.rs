@@ -1,4 +1,4 @@
-//! Something that the user should know, which is no error.
+//! Warnings: things that the user should know, but that are not errors.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use super::{Advice, Kind, listed, show_path};
 use crate::solver::escape::counted;
 
-/// The most paths that a message names. JSON has them all.
+/// A message names at most this many paths. JSON output has all of them.
 const MAX_NAMED: usize = 8;
 
+/// A warning, with the files that it is about and what would help.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     pub kind: Kind,
-    /// The files that it is about.
+    /// The files that the warning is about.
     pub paths: Vec<PathBuf>,
     pub message: String,
     pub advice: Option<Advice>,
@@ -27,7 +28,7 @@ impl Warning {
         Warning::new(kind, format!("{}: {message}", show_path(path))).with_path(path)
     }
 
-    /// "passed over 2 NOUNs WHY: a, b". `None` if there are no paths.
+    /// Builds the warning "skipped 2 NOUNs WHY: a, b". Returns `None` if there are no paths.
     pub fn skipped(
         kind: Kind,
         noun: &str,

@@ -1,4 +1,4 @@
-//! Paths and lists, as messages show them.
+//! Formats paths and lists for messages.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -12,13 +12,14 @@ pub fn show_path(path: &Path) -> Cow<'_, str> {
     }
 }
 
-/// A path with its system's own separator throughout. Bytes that are not UTF-8 become U+FFFD.
+/// Returns a path with the system's own separator throughout. Bytes that are not UTF-8 become
+/// U+FFFD.
 pub fn path_text(path: &Path) -> Cow<'_, str> {
     let text = path.to_str().map_or_else(|| path.to_string_lossy(), Cow::Borrowed);
     if cfg!(windows) { Cow::Owned(text.replace('/', "\\")) } else { text }
 }
 
-/// A path as one word of a command that the user may copy into a shell.
+/// Quotes a path as one word of a command that the user may copy into a shell.
 pub fn shell_word(path: &Path) -> String {
     let text = show_path(path);
     let text = if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() };
@@ -30,7 +31,7 @@ pub fn shell_word(path: &Path) -> String {
     shell_words::quote(&text).into_owned()
 }
 
-/// The first few of some names, with commas between them.
+/// Joins the first `max` names with commas, and says how many more there are.
 pub fn listed<T: AsRef<str>>(names: impl ExactSizeIterator<Item = T>, max: usize) -> String {
     let more = names.len().saturating_sub(max);
     let shown: Vec<String> = names.take(max).map(|name| name.as_ref().to_owned()).collect();

@@ -1,4 +1,4 @@
-//! The limits that a container, `ulimit` or the machine sets. `root` is `/`, except in tests.
+//! Reads the limits that a container, `ulimit` or the machine sets. `root` is `/`, except in tests.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -7,12 +7,13 @@ use procfs_core::process::Stat;
 use procfs_core::{FromRead, ProcessCGroups};
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// One of the kernel's small files of text.
+/// Reads one of the kernel's small text files.
 pub fn read(path: &Path) -> Option<String> {
     Some(std::fs::read_to_string(path).ok()?.trim().to_owned())
 }
 
-/// The folders of this process's control groups, and of those above them, whose limits bind too.
+/// Returns the folders of this process's control groups and of their ancestors, whose limits apply
+/// too.
 fn control_groups(root: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for group in ProcessCGroups::from_file(root.join("proc/self/cgroup")).into_iter().flatten() {
@@ -23,7 +24,7 @@ fn control_groups(root: &Path) -> Vec<PathBuf> {
     folders
 }
 
-/// In cores. Version 2 of control groups has one file for it, and version 1 has two.
+/// Returns the CPU limit, in cores. It is one file in cgroup v2, and two files in v1.
 pub fn cpu_limit(root: &Path) -> Option<f64> {
     let limit = |folder: &PathBuf| {
         let file = |name: &str| read(&folder.join(name));
@@ -35,7 +36,7 @@ pub fn cpu_limit(root: &Path) -> Option<f64> {
     control_groups(root).iter().filter_map(limit).reduce(f64::min)
 }
 
-/// A number in one of a control group's files, by its names in versions 2 and 1.
+/// Reads a number from a control group's file, given that file's names in cgroup v2 and v1.
 fn number_in(folder: &Path, [new, old]: [&str; 2]) -> Option<u64> {
     read(&folder.join(new)).or_else(|| read(&folder.join(old)))?.parse().ok()
 }
@@ -46,9 +47,9 @@ pub fn memory_limit(root: &Path) -> Option<u64> {
     control_groups(root).iter().filter_map(|folder| number_in(folder, MEMORY_LIMIT)).min()
 }
 
-/// How much of the container's memory limit is left. The page cache and reclaimable slab count as
-/// free, because the kernel gives them up. sysinfo counts them as used, which would starve any run
-/// over many files.
+/// Returns how much of the container's memory limit is left. The page cache and reclaimable slab
+/// count as free, because the kernel releases them on demand. sysinfo counts them as used, which
+/// would leave no budget after reading many files.
 pub fn memory_left(root: &Path) -> Option<u64> {
     let left = |folder: &PathBuf| {
         let limit = number_in(folder, MEMORY_LIMIT)?;
@@ -65,7 +66,7 @@ pub fn memory_left(root: &Path) -> Option<u64> {
     control_groups(root).iter().filter_map(left).min()
 }
 
-/// The least of `ulimit -v` and `ulimit -d`.
+/// Returns the lower of `ulimit -v` and `ulimit -d`.
 pub fn address_limit() -> Option<u64> {
     #[cfg(unix)]
     return {
@@ -76,7 +77,7 @@ pub fn address_limit() -> Option<u64> {
     return None;
 }
 
-/// The bytes that this process could still take when it first asked.
+/// Returns the bytes that this process could still allocate at the time of the first call.
 pub fn free_memory() -> u64 {
     static FREE: LazyLock<u64> = LazyLock::new(|| {
         let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
@@ -92,7 +93,7 @@ pub fn free_memory() -> u64 {
     *FREE
 }
 
-/// The threads' stacks are most of them. Only Linux tells.
+/// Returns the address space in use, most of which is the threads' stacks. Only Linux reports it.
 fn addresses_in_use() -> u64 {
     Stat::from_file("/proc/self/stat").map_or(0, |stat| stat.vsize)
 }

@@ -1,4 +1,4 @@
-//! What this process may use: cores, threads, memory and open files.
+//! The resources that this process may use: cores, threads, memory and open files.
 
 pub mod limits;
 
@@ -11,9 +11,11 @@ use super::report::{CommandError, Kind, Result, Sink, Warning};
 pub use crate::solver::hardware::crew::cores;
 use crate::solver::hardware::memory::{catch_exhaustion, limit_heaps};
 
-/// Makes the calling thread one of a pool of this size, which all its parallel work then uses.
+/// Starts a pool of this size that includes the calling thread. All its parallel work then uses
+/// that pool.
 pub fn join_pool(threads: usize) -> Result<()> {
-    // Unlike rayon's global pool, this one is not waited for, so the listing can begin meanwhile.
+    // Unlike with rayon's global pool, the caller does not wait for the threads to start, so the
+    // listing can begin at once.
     let pool = pool_of(threads).use_current_thread().build();
     pool.map(leak_until_exit).map_err(|cause| cannot_start(threads, &cause))
 }
@@ -33,7 +35,8 @@ fn cannot_start(threads: usize, cause: &ThreadPoolBuildError) -> CommandError {
     CommandError::usage(format!("cannot start {threads} threads: {cause}"))
 }
 
-/// How many more files this process could open when it first asked. It may have inherited many.
+/// Returns how many more files this process could open at the time of the first call. It may have
+/// inherited many descriptors.
 fn spare_descriptors() -> usize {
     static SPARE: LazyLock<usize> = LazyLock::new(|| {
         #[cfg(unix)]
@@ -43,7 +46,7 @@ fn spare_descriptors() -> usize {
         let Some(limit) = limit.and_then(|limit| usize::try_from(limit).ok()) else {
             return usize::MAX;
         };
-        // The listing takes a descriptor of its own, which it lists too.
+        // Listing `/dev/fd` uses a descriptor itself, and that one appears in the list.
         match std::fs::read_dir("/dev/fd") {
             Ok(open) => (limit + 1).saturating_sub(open.count()),
             Err(cause) if is_out_of_descriptors(&cause) => 0,
@@ -54,12 +57,12 @@ fn spare_descriptors() -> usize {
 }
 
 pub fn is_out_of_descriptors(cause: &io::Error) -> bool {
-    /// On Linux and macOS.
+    /// This is the error's number on both Linux and macOS.
     const EMFILE: i32 = 24;
     cfg!(unix) && cause.raw_os_error() == Some(EMFILE)
 }
 
-/// Fails at once where a run could not list a folder under its lock and write a file there.
+/// Fails early if there are too few descriptors to lock a folder, list it and write a file in it.
 pub fn check_descriptors() -> Result<()> {
     const MIN: usize = 4;
     match spare_descriptors() {
@@ -71,18 +74,18 @@ pub fn check_descriptors() -> Result<()> {
     }
 }
 
-/// How many files one kind of work may keep open for long, such as the locks on folders.
+/// Returns how many files one kind of work, such as locking folders, may keep open for a long time.
 pub fn max_kept_open() -> usize {
     spare_descriptors() / 10
 }
 
-/// How many judged programs can run at once. Starting one takes its input, and both ends of three
-/// pipes.
+/// Returns how many judged programs can run at once. Starting one takes a descriptor for its input,
+/// and both ends of three pipes.
 pub fn max_open_jobs() -> usize {
     max_kept_open().max(1)
 }
 
-/// For a command that runs programs on this many threads.
+/// Warns if the limit on open files lets fewer programs run at once than there are threads.
 pub fn warn_of_few_descriptors(threads: usize, sink: &dyn Sink) {
     let max = max_open_jobs();
     if max < threads {
@@ -94,15 +97,15 @@ pub fn warn_of_few_descriptors(threads: usize, sink: &dyn Sink) {
     }
 }
 
-/// Runs `work`, and turns a failure to allocate a large array into a fault.
+/// Runs `work`, and turns a failure to allocate a large array into an error.
 pub fn within_memory<T, E: From<CommandError>>(
     work: impl FnOnce() -> std::result::Result<T, E>,
 ) -> std::result::Result<T, E> {
     catch_exhaustion(work).map_err(CommandError::from)?
 }
 
-/// How many blocks this thread has had read from a disk or a network file system. Only Linux
-/// tells. For the whole process, the kernel would walk every thread.
+/// Returns how many blocks this thread has read from a disk or a network file system. Only Linux
+/// reports this. Asking for the whole process would make the kernel visit every thread.
 pub fn blocks_read() -> u64 {
     // SAFETY: `rusage` is plain numbers, so zeros are a value of it, and the call only fills it in.
     #[cfg(target_os = "linux")]
@@ -115,8 +118,8 @@ pub fn blocks_read() -> u64 {
     return 0;
 }
 
-/// For a list of all of a run's files, near its end. Freeing each path, on one thread, would add a
-/// tenth to a run on tiny files.
+/// Skips freeing a value near the end of a run. Freeing every path of a large listing, on one
+/// thread, would add a tenth to a run on tiny files.
 pub fn leak_until_exit<T>(value: T) {
     std::mem::forget(value);
 }

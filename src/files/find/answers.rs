@@ -1,4 +1,4 @@
-//! The files that lie where a run keeps its answers.
+//! Lists the files in the places where a run keeps its answers.
 
 use std::borrow::Cow;
 
@@ -12,10 +12,11 @@ use crate::files::naming::folders::Folders;
 use crate::files::naming::names;
 use crate::files::volume::Volume;
 
+/// The files that could be answers of this run, or orphans.
 #[derive(Default)]
 pub struct KeptAnswers<'a> {
     pub files: Vec<Cow<'a, Entry>>,
-    /// The folders that were listed for them, outside the given directories.
+    /// The folders outside the given directories that were listed to find them.
     pub listed: Vec<Entry>,
 }
 
@@ -57,7 +58,7 @@ pub fn kept_for<'a>(found: &'a Found, naming: &Naming) -> KeptAnswers<'a> {
     kept
 }
 
-/// The `out/` beside a given `in/`, or the `output/` beside an `input/`.
+/// Returns the `out/` beside a given `in/`, or the `output/` beside an `input/`.
 pub fn folder_beside(root: &Entry, folders: &Folders) -> Option<Entry> {
     let folder = folders.get(&root.volume, &root.path);
     let name = names::answer_folder_for(&folder.name)?;

@@ -1,4 +1,4 @@
-//! A list of paths, as `find`, `dir /b` or `git diff --name-only` writes one.
+//! Reads a list of paths, as `find`, `dir /b` or `git diff --name-only` writes it.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use crate::files::read::{self, text};
 use crate::files::{Entry, disk};
 use crate::solver::hardware::memory::reserve;
 
-/// The paths are one a line, or are parted by NULs as `find -print0` writes them.
+/// Reads the paths, which are one per line, or separated by NULs as `find -print0` writes them.
 pub fn listed_in(list: &Path) -> Result<Vec<PathBuf>> {
     const LONGEST_PATH: usize = 32_767;
     let bytes = read::open(&Entry::named(list.to_owned()))?.load(false, Expect::List)?;
@@ -31,7 +31,7 @@ pub fn listed_in(list: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Git puts a name that is not plain ASCII in quotes, with C's escapes.
+/// Removes the quotes and C escapes that git puts on a name that is not plain ASCII.
 fn unquote(line: &[u8]) -> Option<Vec<u8>> {
     let mut rest = line.strip_prefix(b"\"")?.strip_suffix(b"\"")?;
     let mut bytes = Vec::new();

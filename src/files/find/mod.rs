@@ -1,4 +1,4 @@
-//! From the paths that a user gave to the inputs, in natural order.
+//! Finds the inputs in the paths that a user gave, in natural order.
 
 pub mod answers;
 mod given_answers;
@@ -38,11 +38,11 @@ pub use list::listed_in;
 #[derive(Clone, Default)]
 pub struct Selection {
     pub paths: Vec<PathBuf>,
-    /// More paths, from a list.
+    /// More paths, from `--files-from`.
     pub listed: Vec<PathBuf>,
-    /// If this is set, the paths only say which part of this directory to walk.
+    /// If this is set, the paths only say which parts of this directory to walk.
     pub root: Option<PathBuf>,
-    /// In a directory, these pick the inputs in place of the usual names.
+    /// In a directory, these patterns select the inputs instead of the usual names.
     pub globs: Vec<String>,
     pub excludes: Vec<String>,
     pub naming: Naming,
@@ -55,28 +55,30 @@ pub enum AnswerFiles {
     #[default]
     Unused,
     Read,
-    /// The inputs must not change meanwhile.
+    /// They will be written, so the inputs must not change meanwhile.
     Written,
 }
 
+/// The result of a search for inputs.
 #[derive(Default)]
 pub struct Found {
     pub walked: Walked,
-    /// How many different files and folders were given.
+    /// The number of different files and folders that were given.
     pub given: usize,
-    /// The identities of the inputs that were given one by one, if the run will write.
+    /// The identities of the inputs that were given by name. This is filled only if the run will
+    /// write.
     named: HashSet<u64>,
     /// The directories and zips that were walked.
     pub roots: Vec<Entry>,
-    /// The `out/` beside each of them that is an `in/`, whether or not it exists.
+    /// For each root that is an `in/`, the `out/` beside it, whether or not that exists.
     pub answer_folders: Vec<Entry>,
     pub scope: Option<Scope>,
     /// Listed paths below the root that do not exist, as when a list of changes names deleted
     /// files.
     pub gone: Vec<Entry>,
-    /// The given directories that were excluded. An out-dir may still hold their answers.
+    /// The given directories that were excluded. An out-dir may still contain their answers.
     pub excluded_roots: Vec<Entry>,
-    /// How many paths could not be walked or read.
+    /// The number of paths that could not be walked or read.
     pub failures: usize,
     pub folders: Folders,
     pub patterns: Patterns,
@@ -84,15 +86,15 @@ pub struct Found {
 }
 
 impl Found {
-    /// Whether every folder could be listed. A mistyped directory counts as one that
-    /// could not, though it looks like a file that is absent.
+    /// Whether every folder could be listed. A path that does not exist counts as a failure,
+    /// because it may be a mistyped directory.
     pub fn is_whole(&self) -> bool {
         let is_there =
             |input: &Entry| input.is_regular || input.is_in_archive() || input.path.exists();
         self.failures == 0 && !self.folders.has_failed() && self.walked.inputs.iter().all(is_there)
     }
 
-    /// Whether the user named or listed this very input.
+    /// Whether the user named or listed this exact input.
     pub fn was_given(&self, input: &Entry) -> bool {
         match &self.scope {
             Some(scope) => scope.has(input.below_root()),
@@ -106,8 +108,8 @@ impl Selection {
         Selection { paths, ..Selection::default() }
     }
 
-    /// What cannot be walked goes to the sink, and the rest goes on. It is an error if nothing is
-    /// left.
+    /// Finds the inputs. A path that cannot be walked is reported to the sink, and the search
+    /// continues. It is an error if no input is found at all.
     pub fn find(&self, sink: &dyn Sink) -> Result<Found> {
         if self.answer_files == AnswerFiles::Written {
             system::check_descriptors()?;
@@ -136,7 +138,7 @@ impl Selection {
         if fatal.is_none() {
             skipped::warn(&found.walked, classifier, sink);
         }
-        // What a pattern is meant for may lie in another part of the root.
+        // With a scope, an unmatched pattern may be meant for another part of the root.
         if found.scope.as_ref().is_none_or(|scope| scope.holds("".as_ref())) {
             patterns.report_unmatched(sink)?;
         }
@@ -160,7 +162,7 @@ impl Selection {
 
     /// Finds out what each given path is, and keeps only the first spelling of each.
     fn resolve_paths(&self, folders: &Folders) -> Vec<Result<Given>> {
-        // A long list is mostly plain files, and the threads can ask about those side by side.
+        // A long list is mostly plain files, whose metadata the threads can fetch in parallel.
         let paths = self.paths.par_iter().chain(&self.listed).with_min_len(64);
         let is_plain = |path: &PathBuf| path.is_file() && !Archive::is_at(path);
         let plain: Vec<bool> = paths.map(is_plain).collect();
@@ -236,7 +238,7 @@ impl Selection {
             }
         }
         let walked = &mut found.walked;
-        // `solve t/*` names the answer files too, and perhaps an `out` folder.
+        // `solve t/*` also names the answer files, and perhaps an `out` folder.
         if found.given > 1 && named.len() + without_inputs.len() > 0 {
             let answers = given_answers::answers_of(&walked.inputs, walk.classifier);
             let is_answer = |file: &Entry| given_answers::is_among(file, &answers, folders);
@@ -255,7 +257,7 @@ impl Selection {
         found
     }
 
-    /// Walks as much of `root` as the paths cover.
+    /// Walks the parts of `root` that the paths cover.
     fn find_below(&self, root: &Path, walk: Walk) -> Result<Found> {
         let given = locate(root, &mut HashMap::new())?;
         self.resolve_links(&given, walk.classifier.folders);
@@ -327,11 +329,11 @@ pub enum Given {
     Folder(Entry),
 }
 
-/// `archives` keeps the zips that have been opened, for the next path.
+/// Classifies a path. `archives` caches the zips that have been opened, for later paths.
 pub fn locate(path: &Path, archives: &mut HashMap<PathBuf, Arc<Archive>>) -> Result<Given> {
     let given = |entry: Entry, is_folder: bool| {
         match is_folder {
-            // Without its last slash, the path is the one that the folder's files have in front.
+            // Without its trailing slash, the path is a prefix of the paths of the folder's files.
             true => Given::Folder(Entry { path: entry.path.components().collect(), ..entry }),
             false => Given::File(entry),
         }
@@ -352,7 +354,8 @@ pub fn locate(path: &Path, archives: &mut HashMap<PathBuf, Arc<Archive>>) -> Res
     ))
 }
 
-/// `t/1.in`, `./t/1.in` and `/home/t/1.in` may be one file. Its first spelling stays.
+/// Removes duplicates. `t/1.in`, `./t/1.in` and `/home/t/1.in` may be one file, and its first
+/// spelling is kept.
 pub fn keep_each_once<T>(items: &mut Vec<T>, folders: &Folders, file_of: impl Fn(&T) -> &Entry) {
     let mut seen = HashSet::with_capacity(items.len());
     items.retain(|item| {

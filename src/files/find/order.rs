@@ -1,4 +1,4 @@
-//! Natural order: 2 before 10, a path component at a time.
+//! Natural order, in which 2 comes before 10. Paths are compared one component at a time.
 
 use std::cmp::Ordering;
 use std::ffi::OsStr;
@@ -16,17 +16,19 @@ pub fn compare_paths(a: &Path, b: &Path) -> Ordering {
     }
 }
 
-/// Names that differ only in leading zeros fall back on their bytes.
+/// Compares two names. Names that differ only in leading zeros are ordered by their bytes.
 fn compare_names(a: &OsStr, b: &OsStr) -> Ordering {
     key(a).cmp(key(b)).then_with(|| a.cmp(b))
 }
 
 pub fn sorted(children: &[Child]) -> Vec<&Child> {
-    // The start of a key, as one number, settles most comparisons without a look at the names.
+    // The first bytes of a key, packed into one number, decide most comparisons without reading the
+    // names.
     let key_start = |child: &Child| {
         let mut start = [0; 16];
         let mut length = 0;
-        // `for_each` runs the key's nested loops as loops, which a `for` would not.
+        // `for_each` compiles the key's nested iterators into plain loops, which a `for` loop would
+        // not.
         key(&child.name).for_each(|byte| {
             if let Some(slot) = start.get_mut(length) {
                 *slot = byte;
@@ -43,8 +45,8 @@ pub fn sorted(children: &[Child]) -> Vec<&Child> {
     keyed.into_iter().map(|(_, child)| child).collect()
 }
 
-/// Bytes that sort as the name should. A number becomes `0`, its length, and its digits, so `a12`
-/// is `a`, `0`, 2, `1`, `2`.
+/// Returns bytes that sort in natural order. A number becomes `0`, its length, and its digits, so
+/// `a12` is `a`, `0`, 2, `1`, `2`.
 fn key(name: &OsStr) -> impl Iterator<Item = u8> {
     let runs = name.as_encoded_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     runs.flat_map(|run| {

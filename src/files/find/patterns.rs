@@ -1,8 +1,8 @@
-//! The patterns that pick files, and those that leave files and folders out.
+//! The patterns of `--glob` and `--exclude`, which select files and exclude files or folders.
 //!
-//! A pattern with no `/` is tried on a name, at any depth. One with a `/` is tried on the path
-//! below the given directory, and on the whole path, however the two are spelled: as given, or
-//! absolute, or without links.
+//! A pattern without a `/` is matched against a name, at any depth. A pattern with a `/` is matched
+//! against the path below the given directory, and against the whole path. The pattern and the path
+//! may each be spelled as given, absolute, or with links resolved.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -17,26 +17,27 @@ use crate::files::disk::openable;
 use crate::files::naming::folders::Folders;
 use crate::solver::escape::escape;
 
+/// All the patterns of one run.
 #[derive(Default)]
 pub struct Patterns {
     filters: Vec<Pattern>,
     excluding: Vec<Pattern>,
-    /// This remembers each folder's path without links.
+    /// This caches each folder's path with its links resolved.
     folders: Folders,
 }
 
 struct Pattern {
     text: String,
     is_for_paths: bool,
-    /// The pattern as a glob and as an exact name, and for paths their absolute forms too.
+    /// The pattern as a glob and as an exact name. For a path, it also has their absolute forms.
     globs: GlobSet,
-    /// Why the text is no valid glob, if it is none. It may still be an exact name.
+    /// The error, if the text is not a valid glob. It may still match as an exact name.
     syntax_error: Option<CommandError>,
     has_matched: AtomicBool,
 }
 
 impl Patterns {
-    /// One of `globs` that starts with `!` excludes too.
+    /// Compiles the patterns. A glob that starts with `!` is an exclusion.
     pub fn new(globs: &[String], excludes: &[String]) -> Result<Patterns> {
         let mut patterns = Patterns::default();
         for glob in globs {
@@ -51,7 +52,7 @@ impl Patterns {
         Ok(patterns)
     }
 
-    /// Whether patterns pick the inputs, in place of the usual names.
+    /// Whether patterns select the inputs, instead of the usual names.
     pub fn select_inputs(&self) -> bool {
         !self.filters.is_empty()
     }
@@ -64,31 +65,32 @@ impl Patterns {
         !self.excluding.is_empty() && self.any_matches(&self.excluding, entry, entry.below_root())
     }
 
-    /// For a file that no walk came to, and that any folder on the way could have kept out.
+    /// Whether a file that no walk reached is excluded, by its own path or by any folder above it.
     pub fn exclude_with_folders(&self, entry: &Entry) -> bool {
         let mut way_up = entry.path.ancestors().zip((1..=entry.depth).rev());
         way_up
             .any(|(path, depth)| self.exclude(&Entry { path: path.into(), depth, ..entry.clone() }))
     }
 
-    /// For a path that was given, and so lies below no given directory.
+    /// Whether a path that was given directly is excluded.
     pub fn exclude_given(&self, path: &Path) -> bool {
         !self.excluding.is_empty()
             && self.any_matches(&self.excluding, &Entry::named(path.to_owned()), path)
     }
 
-    /// A file that was named is left out with any of the folders on its path.
+    /// Whether a file that was given by name is excluded, by its own path or by any folder on that
+    /// path.
     pub fn exclude_named(&self, path: &Path) -> bool {
         path.ancestors().any(|path| path.file_name().is_some() && self.exclude_given(path))
     }
 
-    /// Whether a file's fate can depend on which of the given directories it is in.
+    /// Whether a match can depend on which of the given directories a file is in.
     pub fn look_at_paths(&self) -> bool {
         self.filters.iter().chain(&self.excluding).any(|pattern| pattern.is_for_paths)
     }
 
-    /// A pattern that matches nothing may be mistyped, and then protects nothing. So a path gets a
-    /// warning, and an invalid glob is an error.
+    /// Reports the patterns that matched nothing. Such a pattern may be mistyped, and then protects
+    /// nothing. So an unmatched path gets a warning, and an invalid glob gets an error.
     pub fn report_unmatched(&self, sink: &dyn Sink) -> Result<()> {
         let all = self.filters.iter().chain(&self.excluding);
         for pattern in all.filter(|pattern| !pattern.has_matched.load(Relaxed)) {
@@ -112,7 +114,7 @@ impl Patterns {
             paths.extend([below_root, shown, &real].map(normalized));
             paths.extend(std::path::absolute(shown).as_deref().map(normalized));
         }
-        // Every pattern is tried, so that each knows whether it has matched.
+        // Every pattern is tried, so that each one records whether it has matched.
         let mut is_match = false;
         for pattern in patterns {
             let texts = if pattern.is_for_paths { paths.as_slice() } else { &name };
@@ -131,7 +133,7 @@ impl Pattern {
         let text = given.replace(std::path::MAIN_SEPARATOR, "/");
         let trimmed = text.trim_end_matches('/');
         let is_for_paths = trimmed.contains('/');
-        // Each form is a fixed start, and a rest that may hold wildcards.
+        // Each form is a literal prefix, and a remainder that may contain wildcards.
         let mut forms =
             vec![(String::new(), normalized(trimmed.trim_start_matches("./").as_ref()))];
         if is_for_paths {
@@ -158,8 +160,9 @@ impl Pattern {
     }
 }
 
-/// The pattern with the folders at its start resolved, as far as they exist. One that starts with
-/// a wildcard has none, since it would then match the folders above a given directory too.
+/// Resolves the folders at the start of a pattern, as far as they exist. A pattern that starts with
+/// a wildcard has no absolute form, since that would also match the folders above a given
+/// directory.
 fn absolute_form(pattern: &str) -> Option<(String, String)> {
     if pattern.starts_with('*') {
         return None;

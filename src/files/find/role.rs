@@ -1,4 +1,4 @@
-//! What a walk takes a file for.
+//! Classifies each file of a walk as an input, an answer or something else.
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -14,11 +14,11 @@ use crate::files::naming::{names, rules};
 use crate::files::read::text::{self, TextKind};
 use crate::files::{Entry, read};
 
-/// What a walk takes a file for.
+/// What a walk considers a file to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Input,
-    /// Its content makes it an input, unless its answer's name belongs to another input.
+    /// The file's content makes it an input, unless its answer's name belongs to another input.
     Candidate,
     Answer,
     Excluded,
@@ -26,7 +26,7 @@ pub enum Role {
     Other,
 }
 
-/// What a folder's place says about its files.
+/// What a folder's name and position say about its files.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FolderRole {
     Ordinary,
@@ -34,6 +34,7 @@ pub enum FolderRole {
     OutDir,
 }
 
+/// Gives each file its `Role`.
 #[derive(Clone, Copy)]
 pub struct Classifier<'a> {
     pub folders: &'a Folders,
@@ -42,12 +43,13 @@ pub struct Classifier<'a> {
 }
 
 impl Classifier<'_> {
-    /// Whether the user left the picking to the usual names.
+    /// Whether inputs are selected by the usual names, because the user gave no rule.
     pub fn is_usual(self) -> bool {
         self.naming.pairs.is_empty() && !self.patterns.select_inputs()
     }
 
-    /// What the user said of a file comes first, then whether it is hidden, and then its name.
+    /// Classifies a file. The user's patterns come first, then whether it is hidden, and then its
+    /// name.
     pub fn role(
         self,
         file: &Located,
@@ -107,7 +109,7 @@ impl Classifier<'_> {
         }
     }
 
-    /// Decides about a file whose name is neither an input's nor an answer's.
+    /// Classifies a file whose name is neither an input's nor an answer's.
     fn role_by_content(self, file: &Located, entry: &Entry) -> Role {
         let holds = read::sniff_file(entry);
         if matches!(holds, Ok(TextKind::Case)) {
@@ -116,8 +118,9 @@ impl Classifier<'_> {
         if names::is_source_code(&file.name) {
             return Role::Other;
         }
-        // A damaged `in2.txt` beside an `out2.txt` is taken, so that it gets an error. Names alone
-        // would also pair `zoom_in.png` with `zoom_out.png`, so the partner must hold numbers.
+        // A damaged `in2.txt` beside an `out2.txt` counts as an input, so that it gets an error.
+        // Names alone would also pair `zoom_in.png` with `zoom_out.png`, so the partner must
+        // contain numbers.
         let partners = self.folders.partners(file, Side::Input);
         if partners.iter().any(|partner| holds.is_err() || contains_numbers(&partner.entry())) {
             return Role::Input;
@@ -130,7 +133,8 @@ impl Classifier<'_> {
         if has_answer && has_case_after_notes(entry) { Role::Candidate } else { Role::Other }
     }
 
-    /// `outputs/01` is named like an input, but it is the answer to `inputs/01`.
+    /// Whether a file is another file's answer. `outputs/01` is named like an input, but is the
+    /// answer to `inputs/01`.
     fn is_paired_answer(self, file: &Located, entry: &Entry) -> bool {
         !names::has_input_extension(&file.name)
             && !self.folders.partners(file, Side::Answer).is_empty()
@@ -144,7 +148,8 @@ fn has_case_after_notes(entry: &Entry) -> bool {
     !start.starts_with(b"#!") && text::sniff(&start).holds != TextKind::NoCase
 }
 
-/// A hidden `.in` file is worth a warning, but for `._1.in`, where macOS keeps attributes.
+/// Classifies a hidden file. A hidden `.in` file gets a warning, except for one like `._1.in`, in
+/// which macOS keeps attributes.
 fn hidden_role(name: &OsStr) -> Role {
     let is_attributes = name.as_encoded_bytes().starts_with(b"._");
     if names::has_input_extension(name) && !is_attributes { Role::Other } else { Role::Hidden }
@@ -154,14 +159,14 @@ pub fn begins_like_a_case(entry: &Entry) -> bool {
     matches!(read::sniff_file(entry), Ok(TextKind::Case))
 }
 
-/// Whether a file starts as an answer file does.
+/// Whether a file starts like an answer file.
 pub fn contains_numbers(entry: &Entry) -> bool {
     let start = read::read_start(entry, read::SNIFFED_BYTES).unwrap_or_default();
     text::numbers_only(&start).is_some_and(|lines| !lines.is_empty())
         && text::sniff(&start).holds != TextKind::Case
 }
 
-/// An `out/` or `output/` holds answers if it lies beside an `in/` or `input/`.
+/// Whether a folder is an `out/` or `output/` that lies beside an `in/` or `input/`.
 pub fn contains_answers(folders: &Folders, folder: &Folder) -> bool {
     let contains_inputs = |child: &Child| {
         child.kind != FileKind::File && names::answer_folder_for(&child.name).is_some()
@@ -170,7 +175,8 @@ pub fn contains_answers(folders: &Folders, folder: &Folder) -> bool {
         && folders.list(folders.above(folder)).iter().flatten().any(contains_inputs)
 }
 
-/// A Kattis package keeps what its validators must refuse in `data/invalid_input` and the like.
+/// Whether a folder is one like `data/invalid_input`, in which a Kattis package keeps tests that
+/// its validators must refuse.
 pub fn contains_invalid_tests(folders: &Folders, folder: &Folder) -> bool {
     folder.name.as_encoded_bytes().starts_with(b"invalid_") && folders.above(folder).name == "data"
 }

@@ -8,12 +8,12 @@ use crate::files::naming::candidates::path_below;
 use crate::files::naming::folders::{Folder, Folders};
 use crate::files::volume::Volume;
 
-/// Every path here is relative to the root.
+/// The given parts of a root. Every path here is relative to the root.
 #[derive(Default)]
 pub struct Scope {
     /// Each given path, and whether it was named on the command line rather than listed.
     given: HashMap<PathBuf, bool>,
-    /// The folders on the way to those.
+    /// The folders above the given paths.
     above: HashSet<PathBuf>,
 }
 
@@ -31,7 +31,7 @@ impl Scope {
         self.above.contains(folder) || self.holds(folder)
     }
 
-    /// Whether this very path was given, in either way.
+    /// Whether this exact path was named or listed.
     pub fn has(&self, below_root: &Path) -> bool {
         self.given.contains_key(below_root)
     }
@@ -41,7 +41,8 @@ impl Scope {
     }
 }
 
-/// The way from `root` down to `path`, which need not exist. `None` if it is not below the root.
+/// Returns `path` relative to `root`, or `None` if it is not below the root. The path need not
+/// exist.
 pub fn below(root: &Folder, path: &Path, folders: &Folders) -> Option<PathBuf> {
     let absolute = |path: &Path| std::path::absolute(openable(path)).ok();
     if let Some(rest) = path_below(&absolute(&root.path)?, &absolute(path)?) {

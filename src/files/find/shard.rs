@@ -1,19 +1,21 @@
-//! Splits files among machines by a hash of their paths, so that the machines need not talk.
+//! Splits files among machines by a hash of their paths, so that the machines need not communicate.
 
 use std::hash::Hasher;
 use std::str::FromStr;
 
 use crate::files::Entry;
 
+/// One part of a run, as `--shard K/N` gives it.
 #[derive(Clone, Copy, Debug)]
 pub struct Shard {
-    /// From 1.
+    /// The shard's number, from 1.
     number: u64,
     count: u64,
 }
 
 impl Shard {
-    /// The hash is promised: machines with different releases must agree on it.
+    /// Whether a file belongs to this shard. The hash must never change, because machines with
+    /// different releases have to agree.
     pub fn holds(self, entry: &Entry) -> bool {
         let mut fnv = fnv::FnvHasher::default();
         fnv.write(&entry.relative());

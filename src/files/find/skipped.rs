@@ -1,4 +1,4 @@
-//! Names whatever a walk passed over that could be a test.
+//! Warns about anything that a walk skipped and that could be a test.
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
@@ -16,7 +16,7 @@ use crate::files::read::text::TextKind;
 use crate::files::{Entry, read};
 use crate::solver::escape::counted;
 
-/// Warns of each kind of thing once.
+/// Gives one warning for each kind of skipped file.
 pub fn warn(walked: &Walked, classifier: Classifier, sink: &dyn Sink) {
     let extensions: HashSet<Option<&OsStr>> = if walked.others.is_empty() {
         HashSet::new()
@@ -65,12 +65,13 @@ pub fn warn(walked: &Walked, classifier: Classifier, sink: &dyn Sink) {
     }
 }
 
-/// `is_like_inputs` says whether some input has the file's extension.
+/// Returns the kind of warning that a skipped file needs, if any. `is_like_inputs` says whether
+/// some input has the same extension.
 fn warning_kind(entry: &Entry, classifier: Classifier, is_like_inputs: bool) -> Option<Kind> {
     if is_archive_name(entry.name()) {
         return Some(Kind::UNOPENED_ARCHIVE);
     }
-    // What a pattern does not pick, the user asked to leave.
+    // If patterns select the inputs, the user chose to skip the other files.
     if classifier.patterns.select_inputs() {
         return None;
     }
@@ -94,8 +95,8 @@ fn warning_kind(entry: &Entry, classifier: Classifier, is_like_inputs: bool) -> 
     }
 }
 
-/// Opening every `X.out` would double the time of a run, so only those that are in doubt are
-/// opened.
+/// Whether a file with an answer's name contains a case. Opening every `X.out` would double the
+/// time of a run, so only the suspicious ones are opened.
 fn is_misnamed_case(answer: &Entry, classifier: Classifier) -> bool {
     let is_in_doubt = classifier.patterns.pick(answer)
         || classifier.naming.pairs.is_empty()
@@ -108,7 +109,7 @@ fn has_input(answer: &Entry, classifier: Classifier) -> bool {
     !classifier.folders.partners(&classifier.folders.locate(answer), Side::Answer).is_empty()
 }
 
-/// The error for a directory in which nothing was picked.
+/// Builds the error for a directory in which no input was found.
 pub fn no_input(walked: &Walked, classifier: Classifier) -> CommandError {
     let all: Vec<&Entry> =
         walked.others.iter().chain(&walked.answers).chain(&walked.excluded).collect();

@@ -1,4 +1,4 @@
-//! Walks a directory or a zip in natural order, and sorts its files by their `Role`.
+//! Walks a directory or a zip in natural order, and groups its files by their `Role`.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -21,23 +21,25 @@ use crate::files::naming::names;
 use crate::files::naming::owners::Owners;
 use crate::files::volume::Volume;
 
-/// A smaller folder is indexed sooner than another thread wakes.
+/// A smaller folder is indexed in less time than it takes to wake another thread.
 const INDEX_EARLY_FROM: usize = 1024;
 
+/// The files and folders that a walk found.
 #[derive(Default)]
 pub struct Walked {
     pub inputs: Vec<Entry>,
-    /// The indices of the inputs that are only `Role::Candidate`, until the walk ends.
+    /// The indices of the inputs that are only `Role::Candidate`. They are settled when the walk
+    /// ends.
     candidates: Vec<usize>,
-    /// Files with an answer's name or place.
+    /// The files that have an answer's name, or lie in a folder of answers.
     pub answers: Vec<Entry>,
     pub excluded: Vec<Entry>,
     pub others: Vec<Entry>,
     /// The folders that were listed, the given one first.
     pub listed: Vec<Entry>,
-    /// Folders of tests that are meant to be invalid, which were not entered.
+    /// The folders of deliberately invalid tests, which were not entered.
     pub invalid_folders: Vec<PathBuf>,
-    /// Links to folders that the walk reaches, or would reach again, in another way.
+    /// The links to folders that the walk also reaches by another path.
     pub second_links: Vec<PathBuf>,
     pub errors: Vec<CommandError>,
 }
@@ -59,7 +61,7 @@ impl Walked {
     }
 
     pub fn append(&mut self, more: Walked) {
-        /// The usual single directory costs no copy.
+        /// Appends `more` to `all`. In the usual case of one directory, nothing is copied.
         fn append<T>(all: &mut Vec<T>, more: Vec<T>) {
             if all.is_empty() { *all = more } else { all.extend(more) }
         }
@@ -74,16 +76,17 @@ impl Walked {
     }
 }
 
+/// The options of a walk.
 #[derive(Clone, Copy)]
 pub struct Walk<'a> {
     pub classifier: Classifier<'a>,
-    /// `None` for the whole tree.
+    /// The part of the tree to walk. `None` means all of it.
     pub scope: Option<&'a Scope>,
-    /// What lies in here was written by this run or an earlier one, and is no input.
+    /// Files in the out-dir were written by this run or an earlier one, so they are not inputs.
     pub out_dir: Option<&'a Path>,
     /// Whether the inputs' answer files will be looked up next.
     pub is_for_answers: bool,
-    /// Where to keep a lock on each folder, for a run that will write.
+    /// Where to store a lock for each folder, if the run will write.
     pub locks: Option<&'a SharedLocks>,
     pub sink: &'a dyn Sink,
 }
@@ -91,7 +94,7 @@ pub struct Walk<'a> {
 struct Walker<'a> {
     walk: Walk<'a>,
     folders: &'a Folders,
-    /// The real paths of the folders that the walk is in.
+    /// The real paths of the folders that the walk is currently inside.
     inside: Vec<&'a Path>,
     entered_by_link: HashSet<&'a Path>,
     walked: Walked,
@@ -102,10 +105,10 @@ enum Seen {
     File(Role),
 }
 
-/// What the way to a folder says about its files.
+/// What the path to a folder implies for its files.
 #[derive(Clone, Copy)]
 struct Context {
-    /// That of the folder's files.
+    /// The depth of the folder's files.
     depth: u32,
     is_below_link: bool,
     folder_role: FolderRole,
@@ -162,7 +165,8 @@ impl<'a> Walker<'a> {
         let look_at_all = || -> Vec<(Entry, Seen)> {
             order::sorted(children).into_par_iter().with_min_len(256).map(look_at).collect()
         };
-        // Planning would otherwise begin with every thread waiting for one to index the folder.
+        // Index a large folder now. Otherwise planning would begin with every thread waiting for
+        // one to do it.
         let all = match walk.is_for_answers && children.len() >= INDEX_EARLY_FROM {
             true => rayon::join(look_at_all, || self.folders.index(folder)).0,
             false => look_at_all(),
@@ -178,13 +182,13 @@ impl<'a> Walker<'a> {
         self.inside.pop();
     }
 
-    /// A folder is listed under this.
+    /// Takes the lock under which a folder is listed.
     fn lock(&self, folder: &Folder) -> Option<File> {
         self.walk.locks.and_then(|locks| locks.share(folder, self.walk.sink))
     }
 
-    /// Lists the folders that the walk is about to enter, side by side. Each gets one thread, since
-    /// asking whether it is large would slow a tree of small ones.
+    /// Lists the folders that the walk is about to enter, in parallel. Each gets one thread,
+    /// because checking whether it is large would slow down a tree of small folders.
     fn list_ahead(&self, children: &[(Entry, Seen)]) {
         let mut ahead = Vec::new();
         for (entry, seen) in children {
@@ -192,7 +196,8 @@ impl<'a> Walker<'a> {
                 ahead.push(entry);
             }
         }
-        // A thread needs two descriptors at once, so too many could all wait for their second.
+        // A thread needs two descriptors at once, so with too many threads all could be waiting for
+        // their second.
         let min_each = ahead.len().div_ceil(max_open_jobs());
         ahead.par_iter().with_min_len(min_each).for_each(|entry| {
             let folder = self.folders.get(&entry.volume, &entry.path);

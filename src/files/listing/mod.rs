@@ -12,19 +12,21 @@ use super::disk::{FileKind, openable, retry_while_out_of_descriptors};
 #[cfg(target_os = "linux")]
 pub use parts::list_in_parts;
 
+/// One entry of a folder.
 pub struct Child {
     pub name: Box<OsStr>,
     pub kind: FileKind,
 }
 
-/// The real paths of all that links lead to: the links in these folders, and in every folder below
-/// those that are marked `true`.
+/// Returns the real paths of the targets of all links in these folders. For a folder that is marked
+/// `true`, its subfolders are searched too.
 pub fn link_targets(mut folders: Vec<(PathBuf, bool)>) -> HashSet<PathBuf> {
     let mut seen = HashSet::new();
     let mut targets = HashSet::new();
     while let Some((folder, descends)) = folders.pop() {
         if seen.insert((folder.clone(), descends)) {
-            // A link in a folder that cannot be listed is of no use to this user either.
+            // A link in a folder that cannot be listed is unusable to this user, so the error is
+            // ignored.
             let _ = list(openable(&folder), |name, kind| match kind {
                 FileKind::Link => targets.extend(folder.join(name).canonicalize()),
                 FileKind::Folder if descends => folders.push((folder.join(name), true)),
@@ -35,7 +37,8 @@ pub fn link_targets(mut folders: Vec<(PathBuf, bool)>) -> HashSet<PathBuf> {
     targets
 }
 
-/// The standard library allocates twice for each name, and no other thread can work meanwhile.
+/// Lists a folder directly. The standard library allocates twice per name, and no other thread has
+/// work while this runs.
 #[cfg(target_os = "linux")]
 pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileKind)) -> io::Result<()> {
     list_from(folder, 0, 1 << 15, |name, kind, _| {
@@ -44,7 +47,8 @@ pub fn list(folder: &Path, mut visit: impl FnMut(&OsStr, FileKind)) -> io::Resul
     })
 }
 
-/// Visits each child from `position` on, with the position after it, until `visit` says `false`.
+/// Visits each child from `position` on, with the position that follows it, until `visit` returns
+/// `false`.
 #[cfg(target_os = "linux")]
 fn list_from(
     folder: &Path,

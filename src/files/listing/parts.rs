@@ -1,10 +1,10 @@
-//! Shares the listing of one large folder among the threads.
+//! Lists one large folder on several threads.
 //!
 //! ext4 lists a folder in the order of its names' hashes, and a position in the listing is such a
-//! hash. So each thread can start at a position of its own, and list an even share.
+//! hash. So each thread can start at its own position, and list an equal part.
 //!
-//! No manual promises that, and a missed name would be a lost input. So the parts overlap by one
-//! child, and are used only if each ends at the very position where the next begins:
+//! This behaviour is not documented, and a missed name would be a lost input. So the parts overlap
+//! by one child, and are used only if each ends at exactly the position where the next begins:
 //!
 //! ```text
 //! part 0   a b c d|           It takes the first child past its share, and ends after it.
@@ -21,20 +21,22 @@ use super::{Child, list_from};
 use crate::console::system::max_open_jobs;
 use crate::files::disk::EXT4;
 
-/// How much of a folder's own size repays a thread. It holds about a thousand short names.
+/// A thread is worth using for each this many bytes of the folder itself, or about a thousand short
+/// names.
 const BYTES_PER_PART: u64 = 24 << 10;
-/// Reads are short, since what the last one brings from the next part is wasted.
+/// Reads are short, because whatever the last one returns from the next part is wasted.
 const BYTES_PER_READ: usize = 4 << 10;
 
 struct Part {
     children: Vec<Child>,
-    /// `None` if there was no child to drop.
+    /// The position at which the part begins. It is `None` if there was no overlapping child to
+    /// drop.
     begin: Option<u64>,
-    /// `None` if the folder ended first.
+    /// The position at which the part ends. It is `None` if the folder ended first.
     end: Option<u64>,
 }
 
-/// `None` if the folder must be listed by one thread, which then also meets any error.
+/// Returns `None` if the folder must be listed by one thread, which then also reports any error.
 pub fn list_in_parts(folder: &Path) -> Option<Vec<Child>> {
     let threads = rayon::current_num_threads().min(max_open_jobs());
     let count = threads.min((folder.metadata().ok()?.len() / BYTES_PER_PART) as usize);
@@ -69,7 +71,7 @@ fn list_part(folder: &Path, start: u64, share: u64) -> io::Result<Part> {
     Ok(part)
 }
 
-/// The whole listing, if the parts lead from its start to its end with no gap and no overlap.
+/// Joins the parts, if they cover the listing from start to end with no gap and no overlap.
 fn join(parts: Vec<Part>) -> Option<Vec<Child>> {
     let mut children = Vec::with_capacity(parts.iter().map(|part| part.children.len()).sum());
     let mut position = 0;
@@ -107,7 +109,7 @@ mod tests {
             }
             for count in [2, 3, 16, 64, 1000] {
                 let Some(children) = list_parts(folder, count).ok().and_then(join) else {
-                    // Only a share without a child keeps ext4's parts from meeting.
+                    // On ext4, the parts fail to join only if one of them has no children.
                     assert!(files < 40 * count, "{files} files in {count} parts");
                     continue;
                 };

@@ -1,4 +1,4 @@
-//! From one input to every file that could be its answer, whether or not that exists.
+//! Lists every file that could be an input's answer, whether or not it exists.
 
 use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
@@ -16,39 +16,42 @@ use crate::files::{Entry, read};
 pub struct Naming {
     pub pairs: Vec<Rule>,
     pub out_dir: Option<PathBuf>,
-    /// What stands in place of `out`.
+    /// The extension to use instead of `out`.
     pub extension: Option<String>,
 }
 
-/// Why an input claims a file, the strongest ground first.
+/// The rule by which an input claims a file. An earlier variant takes precedence over a later one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Precedence {
     /// The file is the input.
     Itself,
     /// The input's answer needs a new folder of that name.
     Folder,
-    /// A row of the table of usual names.
+    /// The name comes from the table of usual names.
     Usual,
-    /// A rule that the user gave.
+    /// The name comes from a `--pair` rule.
     Pair,
-    /// The input's stem, plus `.out`.
+    /// The name is the input's stem, plus `.out`.
     Stem,
     /// The two paths differ only by words such as `input` and `output`.
     Words,
 }
 
-/// On equal grounds, the weaker claim needs another spelling, as that of `1.in` on `1.OUT` does.
+/// The strength of a claim. With equal precedence, a claim that needs a different spelling, as that
+/// of `1.in` on `1.OUT` does, is the weaker.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Strength {
     pub precedence: Precedence,
     pub is_respelled: bool,
 }
 
+/// An input's claim that a file is its answer.
 pub struct AnswerClaim<'a> {
     pub file: Located<'a>,
     pub identity: u64,
     pub strength: Strength,
-    /// If not, the claim only keeps others away, as that of `1.in` on `1.out` under a `--pair`.
+    /// If this is false, the claim only keeps other inputs away. An example is the claim of `1.in`
+    /// on `1.out` when a `--pair` names its answer differently.
     pub is_wanted: bool,
 }
 
@@ -119,7 +122,8 @@ impl Naming {
             || self.pairs.iter().any(|rule| rule.names_folder(name))
     }
 
-    /// The files that exist, and that an input would take for its answers if it had no rival.
+    /// Returns the existing files that an input would use as its answers if no other input claimed
+    /// them.
     pub fn existing_answers<'a>(
         &self,
         folders: &'a Folders,
@@ -130,7 +134,8 @@ impl Naming {
         claims.filter(|claim| claim.is_wanted && claim.file.kind.is_some()).map(|claim| claim.file)
     }
 
-    /// The same answer file, with its depth counted from the top of the tree that keeps it.
+    /// Returns the same answer file, with its depth counted from the top of the tree that contains
+    /// it.
     pub fn in_its_tree(&self, answer: &Entry, input: &Entry) -> Entry {
         answer.below(self.out_dir.as_deref().unwrap_or(input.root()))
     }
@@ -205,7 +210,8 @@ fn mirror<'a>(folders: &'a Folders, out_dir: &Path, file: &Entry) -> &'a Folder 
     folders.at(&Volume::Disk, out_dir, file.folder_below_root())
 }
 
-/// The answer's name without a `--pair`, and whether another extension may stand for its `.out`.
+/// Returns the answer's name when no `--pair` applies, and whether another extension may replace
+/// its `.out`.
 fn usual_route(folders: &Folders, input: &Located) -> (Precedence, Route, bool) {
     for rule in USUAL.iter() {
         if let Some(route) = rule.to_answer(folders, input) {
@@ -216,7 +222,7 @@ fn usual_route(folders: &Folders, input: &Located) -> (Precedence, Route, bool) 
     (Precedence::Stem, Route { ups: 0, folders: Vec::new(), name }, true)
 }
 
-/// `None` unless `path` lies below `top`, or is it.
+/// Returns `path` relative to `top`, or `None` unless it is `top` or lies below it.
 pub fn path_below<'p>(top: &Path, path: &'p Path) -> Option<&'p Path> {
     let rest = path.strip_prefix(top).ok()?;
     rest.components().all(|part| matches!(part, Component::Normal(_))).then_some(rest)

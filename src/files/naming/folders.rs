@@ -1,5 +1,5 @@
-//! What exists, under whatever spelling. Each folder is listed once, when it is first asked about,
-//! and all threads then look names up in that listing.
+//! A cache of which files exist, under any spelling. Each folder is listed once, on first use, and
+//! all threads then look up names in that listing.
 
 use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
@@ -18,6 +18,7 @@ use crate::files::disk::{FileKind, join, openable};
 use crate::files::listing::{self, Child};
 use crate::files::volume::Volume;
 
+/// All the folders that have been looked at in this run.
 #[derive(Default)]
 pub struct Folders {
     known: FrozenMap<OsString, Box<Folder>>,
@@ -28,33 +29,35 @@ pub struct Folders {
 pub struct Folder {
     pub volume: Volume,
     pub path: PathBuf,
-    /// Its path without links.
+    /// The folder's path with its links resolved.
     pub real: PathBuf,
-    /// Known even for `.` and `..`, whose paths do not show it.
+    /// The folder's name. It is known even for `.` and `..`, whose paths do not show it.
     pub name: OsString,
-    /// Whether its path is a link that stands for the real folder, with that one's name and parent.
+    /// Whether the path is a link that is treated as the real folder, with that folder's name and
+    /// parent.
     is_alias: bool,
     listing: OnceLock<io::Result<Vec<Child>>>,
     index: OnceLock<Index>,
-    /// What `partners` found, by `Side`.
+    /// The cached result of `partners`, for each `Side`.
     pub counterparts: [OnceLock<Vec<PathBuf>>; 2],
 }
 
+/// An index for looking up names in a folder's listing.
 pub struct Index {
-    /// The same for every path to the folder.
+    /// This id is the same for every path to the folder.
     id: u64,
-    /// Each child's `words::key` and its place in the listing, sorted.
+    /// Each child's `words::key` and its position in the listing, sorted.
     by_key: Vec<(u32, u32)>,
     ignores_case: bool,
     pub has_ans_files: bool,
 }
 
-/// A name in a folder.
+/// A name in a particular folder.
 #[derive(Clone)]
 pub struct Located<'a> {
     pub folder: &'a Folder,
     pub name: Cow<'a, OsStr>,
-    /// `None` if it is not known to exist.
+    /// This is `None` if the file is not known to exist.
     pub kind: Option<FileKind>,
 }
 
@@ -63,8 +66,8 @@ impl Folders {
         self.known.get(path.as_os_str()).unwrap_or_else(|| self.insert(volume, path, false))
     }
 
-    /// Makes each link on the way to a folder on disk stand for the folder that it leads to. This
-    /// must come before any other question about those folders.
+    /// Makes each link on the path to a folder on disk an alias of its target. This must be called
+    /// before any other use of those folders.
     pub fn resolve_links(&self, path: &Path) {
         if self.known.get(path.as_os_str()).is_none() {
             path.parent().inspect(|parent| self.resolve_links(parent));
@@ -93,18 +96,18 @@ impl Folders {
         self.known.insert(path.into(), Box::new(folder))
     }
 
-    /// The folder at `rest` below `top`, spelled with no `/` at its end.
+    /// Returns the folder at `rest` below `top`, spelled without a trailing `/`.
     pub fn at(&self, volume: &Volume, top: &Path, rest: &Path) -> &Folder {
         self.get(volume, &PathBuf::from_iter([top.as_os_str()].into_iter().chain(rest)))
     }
 
-    /// Each is worked out from its parent's, since asking the system about every ancestor of every
-    /// folder is cubic in the depth.
+    /// Computes a real path from that of its parent. Asking the system about every ancestor of
+    /// every folder would be cubic in the depth.
     fn real_path(&self, volume: &Volume, path: &Path) -> PathBuf {
         let resolved = || openable(path).canonicalize();
         match (path.parent(), path.components().next_back()) {
             (Some(parent), Some(Component::Normal(name))) => {
-                // With a slash at its end, the path of a link would name the link's target.
+                // With a trailing slash, the path of a link would name the link's target.
                 let target = if parent.join(name).is_symlink() { resolved().ok() } else { None };
                 target.unwrap_or_else(|| self.get(volume, parent).real.join(name))
             }
@@ -127,7 +130,8 @@ impl Folders {
         self.locate_next(entry, &mut None)
     }
 
-    /// As `locate`. Entries come folder by folder, so remembering the `last` spares most look-ups.
+    /// Like `locate`. Entries arrive folder by folder, so remembering the `last` folder avoids most
+    /// look-ups.
     pub fn locate_next<'a>(
         &'a self,
         entry: &'a Entry,
@@ -140,7 +144,7 @@ impl Folders {
         Located { folder, name: entry.name().into(), kind: None }
     }
 
-    /// The children of a folder, in no order.
+    /// Returns the children of a folder, in no particular order.
     pub fn list<'a>(&self, folder: &'a Folder) -> &'a io::Result<Vec<Child>> {
         folder.listing.get_or_init(|| {
             let mut children = Vec::new();
@@ -155,8 +159,9 @@ impl Folders {
         })
     }
 
-    /// As `list`, with the pool's help. A thread that waits for help takes on other work, which may
-    /// ask for this very listing, so that must happen before the listing is claimed.
+    /// Like `list`, but may use the whole pool. A thread that waits for the pool runs other jobs,
+    /// which may ask for this same listing. So the parallel work must finish before the listing's
+    /// `OnceLock` is entered.
     pub fn list_with_pool<'a>(&self, folder: &'a Folder) -> &'a io::Result<Vec<Child>> {
         if matches!(folder.volume, Volume::Disk)
             && folder.listing.get().is_none()
@@ -195,8 +200,8 @@ impl Folders {
         })
     }
 
-    /// Whether the file system ignores case. It asks for a name that is there in the other letter
-    /// case, or asks the folder above if there is no such name.
+    /// Finds out whether the file system ignores case, by looking up an existing name in the other
+    /// letter case. If there is no suitable name, it asks the parent folder.
     fn probe_case(&self, folder: &Folder) -> bool {
         let children = self.children(folder);
         for Child { name, .. } in children {
@@ -212,7 +217,8 @@ impl Folders {
             .is_some_and(|parent| self.index(self.get(&Volume::Disk, parent)).ignores_case)
     }
 
-    /// The same for every spelling of a file's path, short of a link in its last component.
+    /// Returns a value that is the same for every spelling of a file's path. A link in the last
+    /// component is not followed.
     pub fn identity(&self, file: &Located) -> u64 {
         let index = self.index(file.folder);
         let lower = index.ignores_case.then(|| file.name.to_ascii_lowercase());
@@ -228,7 +234,8 @@ impl Folders {
         self.get(&entry.volume, entry.root()).real.join(entry.below_root())
     }
 
-    /// What exists in `folder` with a name that is related to `name`, which is on this `side`.
+    /// Returns the files in `folder` whose names are related to `name`, which belongs to this
+    /// `side`.
     pub fn related<'a>(
         &self,
         folder: &'a Folder,
@@ -246,7 +253,7 @@ impl Folders {
         })
     }
 
-    /// Every spelling of `name` that exists in `folder`.
+    /// Returns every spelling of `name` that exists in `folder`.
     pub fn spellings<'a>(
         &self,
         folder: &'a Folder,
@@ -256,7 +263,7 @@ impl Folders {
         related.filter_map(|(file, relation)| (relation == Relation::Same).then_some(file))
     }
 
-    /// The folder `name` as it is spelled in `folder`, or as it is given if it is not there.
+    /// Returns the subfolder `name` as it is spelled in `folder`, or as given if it does not exist.
     pub fn below(&self, folder: &Folder, name: &OsStr) -> &Folder {
         let spellings = self.spellings(folder, name).map(|file| file.name);
         let closest = spellings.min_by_key(|spelling| (**spelling != *name, spelling.clone()));

@@ -1,9 +1,10 @@
-//! Whose answer a file is, and what a new one is called. Each module uses only those before it:
+//! Decides which input an answer file belongs to, and what a new answer file is called. Each module
+//! uses only those before it:
 //!
-//! 1. `names`, `words` and `rules` say which names go together.
-//! 2. `folders` and `partners` know what exists, under whatever spelling.
-//! 3. `claims` goes forwards from one input to every file that could be its answer.
-//! 4. `owners` holds all the claims in one map, and gives each file to the strongest.
+//! 1. `names`, `words` and `rules` say which names belong together.
+//! 2. `folders` and `partners` know which files exist, under any spelling.
+//! 3. `candidates` lists every file that could be the answer of one input.
+//! 4. `owners` puts all those claims in one map, and gives each file to the strongest.
 
 pub mod candidates;
 pub mod folders;

@@ -1,4 +1,4 @@
-//! What a name alone says of a file or a folder. The fixed parts match in any letter case.
+//! What can be told about a file or a folder from its name alone. Letter case is ignored.
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
@@ -15,7 +15,7 @@ pub fn is_one_of(name: &OsStr, names: &[&str]) -> bool {
     names.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
-/// Whether the extension is that of a program, which may quote a case without being a test.
+/// Whether a name has the extension of a program. A program may quote a case without being a test.
 pub fn is_source_code(name: &OsStr) -> bool {
     const EXTENSIONS: &str = "c cc cpp cxx c++ h hh hpp java kt kts scala groovy py ipynb rs go js \
         mjs ts cs fs vb swift m rb php pl lua r jl hs ml d pas dart nim zig sh bash ps1 bat";
@@ -23,18 +23,19 @@ pub fn is_source_code(name: &OsStr) -> bool {
     EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// What an editor or a download leaves beside a file.
+/// Whether a name is that of a backup or a partial file, as editors and downloads leave them.
 pub fn is_backup(name: &OsStr) -> bool {
     let ends = ["~", "#", ".bak", ".orig", ".old", ".save", ".swp", ".tmp", ".part", ".crdownload"];
     ends.iter().any(|end| ends_with(name, end))
 }
 
-/// `X.in.gz` goes by the name `X.in`.
+/// Removes a final `.gz`, since `X.in.gz` is named like `X.in`.
 pub fn without_gz(name: &OsStr) -> &OsStr {
     if ends_with(name, ".gz") { Path::new(name).file_stem().unwrap_or(name) } else { name }
 }
 
-/// Such a file is an input wherever it lies, and whatever it could be paired with.
+/// Whether a file is an input because of its extension, wherever it lies and whatever it could pair
+/// with.
 pub fn has_input_extension(name: &OsStr) -> bool {
     ends_with(without_gz(name), ".in")
 }
@@ -44,14 +45,14 @@ pub fn has_answer_extension(name: &OsStr) -> bool {
     [".out", ".ans", ".a"].iter().any(|suffix| ends_with(name, suffix))
 }
 
-/// A walk never takes such a file for an input.
+/// Whether a name is an answer's. A walk never treats such a file as an input.
 pub fn is_answer(name: &OsStr) -> bool {
     let start = name.as_encoded_bytes().get(..6).unwrap_or_default();
     has_answer_extension(name)
         || start.eq_ignore_ascii_case(b"output") && ends_with(without_gz(name), ".txt")
 }
 
-/// For the name of a folder of inputs, the name of the folder beside it that holds their answers.
+/// Given the name of a folder of inputs, returns the name of the sibling folder for their answers.
 pub fn answer_folder_for(name: &OsStr) -> Option<&'static str> {
     let pairs = [("in", "out"), ("input", "output")];
     pairs.into_iter().find(|(input, _)| name.eq_ignore_ascii_case(input)).map(|(_, answer)| answer)

@@ -1,19 +1,21 @@
-//! The one map of whose answer a file is, for `solve`, `check`, `gen`, a dry run and pruning.
+//! The map from each answer file to its input. `solve`, `check`, `gen`, dry runs and pruning all
+//! use it.
 //!
-//! It is built forwards, in three steps:
+//! It is built in three steps:
 //!
-//! 1. Each input of the run makes its `claims`.
-//! 2. So does each *bystander*: any other file that lies near enough to claim the same files. It
-//!    may be excluded, in another part of the root, or just beside a named input.
-//! 3. A file belongs to its strongest claim, and to nobody if two are level.
+//! 1. Each input of the run claims the files that could be its answers.
+//! 2. So does each *unselected input*: any other file that is near enough to claim the same files.
+//!    It may be excluded, in another part of the root, or just beside an input that was given by
+//!    name.
+//! 3. A file belongs to its strongest claim, and to nobody if two claims are equally strong.
 //!
 //! ```text
 //! 1.in   1.txt   1.out      both claim 1.out, but `Usual` beats `Stem`
 //! 1.txt  1.dat   1.out      both claim it by `Stem`, so each gets an error
 //! ```
 //!
-//! The key is a file's identity, so `t/1.out` and `./link-to-t/1.out` are one file. A link claims
-//! its target too: that may be nobody's answer, but it is never changed or removed.
+//! The key is a file's identity, so `t/1.out` and `./link-to-t/1.out` are one file. A link also
+//! protects its target, which is never changed or removed.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -35,18 +37,20 @@ use crate::files::{Entry, is_gz, listing, read};
 /// An input's answer files, of which there is at least one.
 pub type Targets = Result<Box<[Entry]>>;
 
+/// All the claims of a run, and the answer files that result from them.
 pub struct Owners<'a> {
     pub naming: &'a Naming,
     pub folders: &'a Folders,
     inputs: &'a [Entry],
-    /// Those of each input.
+    /// The answer files of each input, in input order.
     pub targets: Vec<Targets>,
     /// The files that pair with several inputs by words, and so belong to none.
     pub ambiguous: Mutex<BTreeSet<PathBuf>>,
     unselected_inputs: Vec<Entry>,
-    /// Sorted, so that the claims on a file lie together, the strongest first.
+    /// The claims, sorted so that those on one file are adjacent, with the strongest first.
     map: Vec<Record>,
-    /// Where to look for links: in these folders, and in all below those that are marked.
+    /// The folders to search for links. For one that is marked `true`, its subfolders are searched
+    /// too.
     link_folders: Vec<(PathBuf, bool)>,
     link_targets: OnceLock<HashSet<PathBuf>>,
 }
@@ -61,14 +65,15 @@ struct Record {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Claimant {
     Input(u32),
-    /// A bystander that claims in the out-dir's mirror of its tree.
+    /// An unselected input that claims files in the out-dir's mirror of its tree.
     Mirrored(u32),
-    /// One that claims where it lies.
+    /// An unselected input that claims files beside itself.
     InPlace(u32),
 }
 
 impl<'a> Owners<'a> {
-    /// `listed` are the folders that were walked, whose other files may be asked about too.
+    /// Builds the map. `listed` are the folders that were walked, whose other files may be looked
+    /// up later.
     pub fn new(
         naming: &'a Naming,
         folders: &'a Folders,
@@ -136,8 +141,8 @@ impl<'a> Owners<'a> {
         }
     }
 
-    /// A map with no inputs, which can tell whose answers the given files are. Each comes with an
-    /// entry of the tree that it serves.
+    /// Builds a map without inputs, to find the owners of the given files. Each file comes with an
+    /// entry of the tree that it belongs to.
     pub fn around(
         naming: &'a Naming,
         folders: &'a Folders,
@@ -152,7 +157,7 @@ impl<'a> Owners<'a> {
         owners
     }
 
-    /// The file's own folder, and those from which a `--pair` leads to the file.
+    /// Returns the file's own folder, and the folders from which a `--pair` rule leads to the file.
     fn folders_that_claim<'f>(
         &self,
         file: &'f Located<'a>,
@@ -162,8 +167,9 @@ impl<'a> Owners<'a> {
         routes.map(move |route| route.end(folders, file.folder)).chain([file.folder])
     }
 
-    /// A claim comes from the file's own folder, or from a counterpart as `in` is of `out`. For a
-    /// folder of the out-dir, it may also come from those that it mirrors.
+    /// Adds the claims of unselected inputs. A claim can come from the file's own folder, or from a
+    /// counterpart of it, as `in` is of `out`. For a folder of the out-dir, it can also come from
+    /// the folders that it mirrors.
     fn add_unselected_inputs(&mut self, claimed_in: &[(&'a Folder, &Entry)]) {
         let Owners { folders, naming, .. } = *self;
         let mut seen = HashSet::new();
@@ -197,8 +203,9 @@ impl<'a> Owners<'a> {
         !self.records_of(folders.identity(file)).any(is_input)
     }
 
-    /// Adds the bystanders of a folder, and returns their claims. If `root` is given, they claim
-    /// files in the out-dir's mirror of that tree. Otherwise they claim files beside themselves.
+    /// Adds the unselected inputs of a folder, and returns their claims. If `root` is given, they
+    /// claim files in the out-dir's mirror of that tree. Otherwise they claim files beside
+    /// themselves.
     fn claims_from(&mut self, folder: &Folder, root: Option<&Path>) -> Vec<Record> {
         let Owners { folders, naming, .. } = *self;
         let out_dir = naming.out_dir.as_deref().filter(|_| root.is_some());
@@ -225,8 +232,8 @@ impl<'a> Owners<'a> {
         records
     }
 
-    /// An input has every file that exists and that it wins. A new one is taken only by an input
-    /// that has none so far.
+    /// Chooses an input's answer files. It gets every existing file for which its claim wins. It
+    /// gets a new file only if it has no other so far.
     fn choose(&self, entry: &Entry, claims: &[AnswerClaim]) -> Targets {
         let out_dir = self.naming.out_dir.as_ref().map(|top| self.folders.get(&Volume::Disk, top));
         let mut files = Vec::with_capacity(1);
@@ -255,7 +262,7 @@ impl<'a> Owners<'a> {
         Ok(files.into())
     }
 
-    /// Another input whose claim on the file is as strong as that of `entry`.
+    /// Returns another input whose claim on the file is at least as strong as that of `entry`.
     fn rival(&self, entry: &Entry, own: &AnswerClaim) -> Option<(Precedence, &Entry)> {
         for record in self.records_of(own.identity) {
             let precedence = record.strength.precedence;
@@ -267,7 +274,8 @@ impl<'a> Owners<'a> {
                     may_be_copy = true;
                     precedence <= own.strength.precedence.max(Precedence::Stem)
                 }
-                // What is left out of one given directory has no say in the answers of another.
+                // A file that is excluded from one given directory does not affect the answers of
+                // another.
                 Claimant::Mirrored(_) if other.root() != entry.root() => false,
                 _ => record.strength <= own.strength,
             };
@@ -279,8 +287,8 @@ impl<'a> Owners<'a> {
         None
     }
 
-    /// A `--pair` may name a new `1.ans` or `1.OUT`. As soon as that existed, `1.in` would claim it
-    /// in place of `1.out`, so the two clash already.
+    /// Finds a future conflict. A `--pair` may name a new `1.ans` or `1.OUT`. As soon as that file
+    /// existed, `1.in` would claim it instead of `1.out`.
     fn usual_rival(&self, entry: &Entry, own: &AnswerClaim) -> Option<(Precedence, &Entry)> {
         if own.strength.precedence != Precedence::Pair {
             return None;
@@ -294,7 +302,7 @@ impl<'a> Owners<'a> {
     }
 
     /// Whether an input has no answer file of its own, and another input has a stronger claim on
-    /// the name for a new one. That holds for `1.txt` beside `1.in`.
+    /// the name for a new one. That is true of `1.txt` beside `1.in`.
     pub fn is_displaced(&self, entry: &Entry) -> bool {
         let claims = self.naming.claims(self.folders, entry, &self.folders.locate(entry), None);
         let is_lost = |claim: &AnswerClaim| {
@@ -329,7 +337,8 @@ impl<'a> Owners<'a> {
             extension.chars().all(char::is_alphanumeric).then(|| extension.to_owned())
         };
         let advice = match extension(input).zip(extension(rival)) {
-            // No rule can separate two inputs of one name, which meet only in an out-dir.
+            // Two inputs with the same name conflict only in an out-dir, and no `--pair` can
+            // separate them.
             _ if rival.name() == input.name() && precedence != Precedence::Itself => Advice::ROOT,
             Some((own, other))
                 if precedence == Precedence::Stem
@@ -343,13 +352,14 @@ impl<'a> Owners<'a> {
         CommandError::new(Kind::SHARED_ANSWER, cause).in_file(&input.path).with_advice(advice)
     }
 
-    /// The claims on a file, the strongest first.
+    /// Returns the claims on a file, the strongest first.
     fn records_of(&self, identity: u64) -> impl Iterator<Item = &Record> {
         let first = self.map.partition_point(|record| record.identity < identity);
         self.map[first..].iter().take_while(move |record| record.identity == identity)
     }
 
-    /// A bystander whose name does not make it an input counts only if it may hold a case.
+    /// Returns the input behind a claim. An unselected file without an input's name counts only if
+    /// it may contain a case.
     fn claimant(&self, record: &Record) -> Option<&Entry> {
         let (Claimant::Input(index) | Claimant::Mirrored(index) | Claimant::InPlace(index)) =
             record.claimant;
@@ -363,13 +373,14 @@ impl<'a> Owners<'a> {
         counts.then_some(entry)
     }
 
-    /// The input with the strongest claim on a file, which may be a bystander.
+    /// Returns the input with the strongest claim on a file. It may be an unselected one.
     pub fn owner(&self, file: &Located) -> Option<&Entry> {
         self.records_of(self.folders.identity(file)).find_map(|record| self.claimant(record))
     }
 
-    /// Whether changing the file would change another too. Even an excluded or hidden folder may
-    /// hold the link, so the search waits until some file is about to change.
+    /// Whether a link points to the file, so that changing it would also change another. The link
+    /// may be in an excluded or hidden folder, so this slow search runs only when some file is
+    /// about to change.
     pub fn is_linked_to(&self, file: &Path) -> bool {
         let targets =
             self.link_targets.get_or_init(|| listing::link_targets(self.link_folders.clone()));

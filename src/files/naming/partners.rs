@@ -1,5 +1,5 @@
-//! Files that pair by words: their paths differ only where one says `input`, or the like, and the
-//! other `output`. Two names that differ so are *counterparts*.
+//! Finds files that pair by words: their paths differ only where one says `input`, or similar, and
+//! the other says `output`. Two names that differ in this way are *counterparts*.
 //!
 //! ```text
 //! data/input/case1_in.txt      the search goes up:   data     has no word, so it stays
@@ -16,7 +16,8 @@ use super::words::{self, Relation, Side};
 use crate::files::volume::Volume;
 
 impl Folders {
-    /// The files that exist and whose paths differ from `file`'s only by words of the other side.
+    /// Returns the existing files whose paths differ from that of `file` only by words of the other
+    /// side.
     pub fn partners<'a>(&'a self, file: &Located<'a>, side: Side) -> Vec<Located<'a>> {
         let others = self.counterpart_folders(file.folder, side);
         let mut partners = self.counterparts(file.folder, others, &file.name, side);
@@ -27,7 +28,7 @@ impl Folders {
         partners
     }
 
-    /// A folder's are the counterparts of its name in the folder above, which are found once.
+    /// Returns a folder's counterparts, which are looked up once, by its name in its parent.
     pub fn counterpart_folders<'a>(&'a self, folder: &'a Folder, side: Side) -> &'a [PathBuf] {
         folder.counterparts[side as usize].get_or_init(|| {
             let is_zip = matches!(&folder.volume, Volume::Archive(zip) if zip.path == folder.path);
@@ -41,7 +42,8 @@ impl Folders {
         })
     }
 
-    /// In the `others` the path differs already, so there the name may also be the same.
+    /// Returns the counterparts of a name. In the `others` folders the path already differs, so
+    /// there the name may also be the same.
     fn counterparts<'a>(
         &'a self,
         folder: &'a Folder,

@@ -12,8 +12,8 @@ use super::names;
 use super::words::Side;
 use crate::files::disk;
 
-/// Each input's usual answer. The first row that fits decides. `*` is any text, and `#` is digits.
-/// `docs/files.md` shows this table, and a test keeps the two equal.
+/// Each input's usual answer name. The first matching row applies. `*` is any text, and `#` is
+/// digits. `docs/files.md` shows this table, and a test keeps the two equal.
 const USUAL_NAMES: [(&str, &str); 7] = [
     ("in/*.in", "out/*.out"),
     ("in/*", "out/*"),
@@ -31,13 +31,14 @@ pub static USUAL: LazyLock<[Rule; 7]> = LazyLock::new(|| {
     })
 });
 
+/// A naming rule: a pattern for inputs, and the matching pattern for their answers.
 #[derive(Clone)]
 pub struct Rule {
     pub input: Pattern,
     pub answer: Pattern,
 }
 
-/// The last components of a path, one of which may hold a wildcard.
+/// The last components of a path, one of which may contain a wildcard.
 #[derive(Clone)]
 pub struct Pattern(Vec<Part>);
 
@@ -49,15 +50,15 @@ struct Part {
     wildcard: Option<char>,
 }
 
-/// The way from one file's folder to another file.
+/// The relative path from one file's folder to another file.
 pub struct Route {
-    /// How many folders it first goes up.
+    /// The number of folders that the route first goes up.
     pub ups: usize,
     pub folders: Vec<OsString>,
     pub name: OsString,
 }
 
-/// From `INPUT=ANSWER`.
+/// Parses `INPUT=ANSWER`.
 impl FromStr for Rule {
     type Err = &'static str;
 
@@ -65,7 +66,8 @@ impl FromStr for Rule {
         const EXPECTED: &str =
             "expected INPUT=ANSWER with one `*` on each side, such as '*.inp=*.out'";
         let text = text.replace(std::path::MAIN_SEPARATOR, "/");
-        // A name may hold `=` too, so the sides part at the first one after the first wildcard.
+        // A name may also contain `=`, so the sides are split at the first one after the first
+        // wildcard.
         let star = text.find('*').ok_or(EXPECTED)?;
         let equals = star + text[star..].find('=').ok_or(EXPECTED)?;
         let [input, answer] =
@@ -86,7 +88,8 @@ impl FromStr for Rule {
 }
 
 impl Rule {
-    /// Which side a file is on. If it fits both, as `1.out` does `*=*.out`, the longer one decides.
+    /// Returns the side that a file matches. If it matches both, as `1.out` does for `*=*.out`, the
+    /// longer pattern wins.
     pub fn side_of(&self, folders: &Folders, file: &Located) -> Option<Side> {
         let fit =
             |pattern: &Pattern| pattern.capture(folders, file).map(|_| pattern.fixed_length());
@@ -97,35 +100,35 @@ impl Rule {
         }
     }
 
-    /// The way to the answer of `input`, if this rule fits it.
+    /// Returns the route to the answer of `input`, if this rule matches it.
     pub fn to_answer(&self, folders: &Folders, input: &Located) -> Option<Route> {
         self.input.route(&self.answer, folders, input)
     }
 
-    /// The way to the input that would have this answer.
+    /// Returns the route to the input that would have this answer.
     pub fn to_input(&self, folders: &Folders, answer: &Located) -> Option<Route> {
         self.answer.route(&self.input, folders, answer)
     }
 
-    /// Whether one of its sides spells out a folder of this name.
+    /// Whether either side contains a folder with this literal name.
     pub fn names_folder(&self, name: &OsStr) -> bool {
         let is_named = |part: &Part| part.wildcard.is_none() && part.capture(name).is_some();
         [&self.input, &self.answer].iter().any(|side| side.0.iter().rev().skip(1).any(is_named))
     }
 
-    /// Whether any file in the right folder fits its answers' side.
+    /// Whether any file in the right folder matches the answer side.
     pub fn takes_any_name(&self) -> bool {
         let is_bare = |part: &Part| part.before[0].is_empty() && part.after[0].is_empty();
         self.answer.0.last().is_some_and(is_bare)
     }
 
-    /// Whether its answers end in `.out`, for which `.ans` or another extension may stand.
+    /// Whether the rule's answers end in `.out`, which `.ans` or another extension may replace.
     pub fn has_free_extension(&self) -> bool {
         self.answer.0.last().is_some_and(|part| part.after[0] == ".out")
     }
 }
 
-/// Whether a walk takes a file for an input by its name and its folder's.
+/// Whether a walk treats a file as an input because of its name and its folder's name.
 pub fn is_usual_input(folders: &Folders, file: &Located) -> bool {
     names::has_input_extension(&file.name)
         || !names::is_answer(&file.name)
@@ -150,7 +153,8 @@ impl Pattern {
         self.0.iter().map(|part| 1 + part.before[0].len() + part.after[0].len()).sum()
     }
 
-    /// What the wildcard stands for, if the end of the file's path fits.
+    /// Returns the text that the wildcard matches, if the end of the file's path matches the
+    /// pattern.
     fn capture<'a>(&self, folders: &'a Folders, file: &'a Located) -> Option<&'a [u8]> {
         let (last, above) = self.0.split_last()?;
         let mut captured =
@@ -203,14 +207,14 @@ impl Part {
 }
 
 impl Route {
-    /// The path at which the route ends, whatever exists on the way.
+    /// Returns the path at which the route ends, without checking what exists on the way.
     pub fn follow(&self, folder: &Path) -> PathBuf {
         let mut path = folder.ancestors().nth(self.ups).unwrap_or(Path::new("")).to_owned();
         path.extend(&self.folders);
         path.join(&self.name)
     }
 
-    /// The folder in which the route ends, if it starts in `folder`.
+    /// Returns the folder in which the route ends, if it starts in `folder`.
     pub fn end<'a>(&self, folders: &'a Folders, mut folder: &'a Folder) -> &'a Folder {
         for _ in 0..self.ups {
             folder = folders.above(folder);

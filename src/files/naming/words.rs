@@ -1,5 +1,6 @@
-//! The rule that pairs names: they differ only by `in` or `input(s)` against `out`, `output(s)` or
-//! `ans`, as whole words. `sample_input.txt` goes with `sample_output.txt`, and `in1` with `ans1`.
+//! The rule for pairing names by words. Two names pair if they differ only by `in` or `input(s)`
+//! against `out`, `output(s)` or `ans`, as whole words. So `sample_input.txt` pairs with
+//! `sample_output.txt`, and `in1` with `ans1`.
 //!
 //! Those words and the extension match in any letter case, and NFC matches NFD.
 
@@ -13,6 +14,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::names::without_gz;
 use crate::files::disk::os_string;
 
+/// Whether a name is that of an input or of an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     Input,
@@ -31,16 +33,17 @@ impl Side {
     }
 }
 
+/// How two names are related.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
     /// Two spellings of one name.
     Same,
-    /// The second has a word of the other side wherever they differ.
+    /// Wherever the names differ, the second has a word of the other side.
     Counterpart,
 }
 
-/// Stretches of ASCII letters, which also part where a capital follows a small one, and stretches
-/// of the rest.
+/// Splits a name into runs of ASCII letters and runs of other bytes. A capital letter after a small
+/// one also starts a new word.
 fn words(name: &[u8]) -> impl Iterator<Item = &[u8]> {
     name.chunk_by(|a, b| {
         a.is_ascii_alphabetic() == b.is_ascii_alphabetic()
@@ -60,7 +63,7 @@ pub fn nfc(name: &OsStr) -> Cow<'_, [u8]> {
     }
 }
 
-/// Equal for any two names that have a `relation`, so that a folder can be indexed by it.
+/// Returns a hash that is equal for any two related names, so that a folder can be indexed by it.
 pub fn key(name: &OsStr) -> u32 {
     let mut hasher = fnv::FnvHasher::default();
     for word in words(&nfc(without_gz(name))) {
@@ -74,7 +77,8 @@ pub fn key(name: &OsStr) -> u32 {
     (hash ^ hash >> 32) as u32
 }
 
-/// Equal for any two paths that differ only by spelling, or by words of either side.
+/// Returns a path that is equal for any two paths that differ only by spelling, or by words of
+/// either side.
 pub fn folded(path: &Path) -> PathBuf {
     let mut folded = Vec::new();
     for word in words(&nfc(path.as_os_str())) {
@@ -83,7 +87,7 @@ pub fn folded(path: &Path) -> PathBuf {
     os_string(folded.to_ascii_lowercase()).into()
 }
 
-/// How `other` relates to `name`, which is on this `side`.
+/// Returns how `other` is related to `name`, which belongs to this `side`.
 pub fn relation(name: &OsStr, side: Side, other: &OsStr, ignore_case: bool) -> Option<Relation> {
     let name = nfc(without_gz(name));
     let other = nfc(without_gz(other));

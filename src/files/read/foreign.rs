@@ -1,9 +1,9 @@
-//! Archives that are not read, called what they are.
+//! Recognises archives that cannot be read, so that the error can name their format.
 
 use crate::console::report::{CommandError, Kind};
 use crate::files::archive;
 
-/// Where a magic number stands, what it is, and what it marks.
+/// Each format's magic number, with its offset and the format's name.
 const KINDS: [(usize, &[u8], &str); 9] = [
     (257, b"ustar", "a tar archive"),
     (0, b"7z\xbc\xaf\x27\x1c", "a 7z archive"),
@@ -16,7 +16,7 @@ const KINDS: [(usize, &[u8], &str); 9] = [
     (0, b"PK\x07\x08", "a part of a split zip"),
 ];
 
-/// If bytes that could not be read as cases are an archive, says so in place of `error`.
+/// If bytes that could not be read as cases are an archive, replaces `error` with one that says so.
 pub fn explain(error: CommandError, bytes: &[u8]) -> CommandError {
     let has = |offset: usize, magic: &[u8]| {
         bytes.get(offset..).is_some_and(|rest| rest.starts_with(magic))

@@ -1,4 +1,4 @@
-//! An input's bytes: mapped if it is large enough to repay that, and otherwise read or unpacked.
+//! Loads an input's bytes. A large file is memory-mapped, and any other is read or decompressed.
 
 mod foreign;
 pub mod stream;
@@ -19,23 +19,24 @@ use crate::console::report::{Advice, CommandError, Kind, Result};
 use stream::Expect;
 use text::{TextKind, check_length};
 
-/// Below this, reading is faster: see `docs/performance.md`.
+/// Below this size, reading is faster than mapping: see `docs/performance.md`.
 const MAP_FROM_BYTES: u64 = 1 << 20;
 
-/// Enough of a file to tell what it is.
+/// This much of a file is enough to tell what it is.
 pub const SNIFFED_BYTES: usize = 4096;
 
-/// Enough of a file to hold a case's header.
+/// This much of a file is enough for a case's header.
 const START: usize = 32;
 
 pub const TRUNCATED: &str =
     "an input file was truncated, or its disk failed, while it was memory-mapped";
 
 thread_local! {
-    /// The buffer of the last small file, for the next.
+    /// The buffer of this thread's last small file, which the next one reuses.
     static SPARE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
+/// An input that has been opened, but perhaps not read yet.
 pub struct Opened<'a> {
     entry: &'a Entry,
     source: Source<'a>,
@@ -44,13 +45,14 @@ pub struct Opened<'a> {
 enum Source<'a> {
     /// A small file, which has been read already.
     Small(Bytes),
-    /// A regular file, its length, and how it starts.
+    /// A regular file, its length, and its first bytes.
     File(File, u64, [u8; START]),
     Pipe(File),
     Member(&'a Archive, u64),
     Stdin,
 }
 
+/// The contents of an input.
 pub enum Bytes {
     /// A buffer, and how much of it the input fills.
     Read(Vec<u8>, usize),
@@ -82,15 +84,15 @@ fn open_on_disk(entry: &Entry) -> io::Result<Source<'static>> {
     if file.metadata()?.is_file() { read_small(file) } else { Ok(Source::Pipe(file)) }
 }
 
-/// Reads a regular file before asking its length, since system calls are most of a tiny file's
-/// cost. A file that is packed, or is not small, is left for later.
+/// Reads a small file before asking for its length, since system calls are most of a tiny file's
+/// cost. A compressed or larger file is left for later.
 fn read_small(mut file: File) -> io::Result<Source<'static>> {
     const PAGE: usize = 4096;
     let mut buffer = SPARE.take();
     buffer.resize(buffer.len().max(PAGE), 0);
     let count = disk::read_at(&file, &mut buffer, 0)?;
     let bytes = Bytes::Read(buffer, count);
-    // A read that stops within the first page has met the end. A longer one may have met a bad
+    // A read that stops within the first page has reached the end. A longer one may have hit a bad
     // sector.
     let length = if count < PAGE && bytes.ends_with(b"\n") {
         count as u64
@@ -103,18 +105,18 @@ fn read_small(mut file: File) -> io::Result<Source<'static>> {
     Ok(Source::File(file, length, bytes.first_chunk().copied().unwrap_or_default()))
 }
 
-/// Whether a regular file on disk holds just these bytes.
+/// Whether a regular file on disk contains exactly these bytes.
 pub fn contains_exactly(entry: &Entry, expected: &[u8]) -> bool {
     let opened = (entry.is_regular && !entry.is_in_archive()).then(|| open_on_disk(entry));
     matches!(opened, Some(Ok(Source::Small(bytes))) if *bytes == *expected)
 }
 
-/// All of a file that need not hold cases, such as a list of paths or a solution.
+/// Reads a whole file that need not contain cases, such as a list of paths or a solution.
 pub fn read_any(entry: &Entry) -> Result<Bytes> {
     open(entry)?.load(false, Expect::Anything)
 }
 
-/// Up to `count` bytes from the start of a file, unpacked if it is packed.
+/// Reads up to `count` bytes from the start of a file, and decompresses them if necessary.
 pub fn read_start(entry: &Entry, count: usize) -> io::Result<Vec<u8>> {
     let take = |source: &mut dyn Read| {
         let mut start = Vec::new();
@@ -128,18 +130,19 @@ pub fn read_start(entry: &Entry, count: usize) -> io::Result<Vec<u8>> {
     if !stream::is_gzip(&start) {
         return Ok(start);
     }
-    // The packed bytes end too soon, which is an error only after some have been unpacked.
+    // The compressed bytes are incomplete, but the decoder returns what it can before it reports
+    // that.
     let mut unpacked = Vec::new();
     let _ = MultiGzDecoder::new(start.as_slice()).take(count as u64).read_to_end(&mut unpacked);
     Ok(unpacked)
 }
 
-/// What the start of a file holds.
+/// Classifies a file by its start.
 pub fn sniff_file(entry: &Entry) -> io::Result<TextKind> {
     Ok(text::sniff(&read_start(entry, SNIFFED_BYTES)?).holds)
 }
 
-/// `None` unless it was redirected from a file.
+/// Returns the bytes left in standard input, or `None` unless it was redirected from a file.
 fn bytes_left_in_stdin() -> Option<u64> {
     #[cfg(unix)]
     let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
@@ -151,7 +154,7 @@ fn bytes_left_in_stdin() -> Option<u64> {
 }
 
 impl Opened<'_> {
-    /// `None` for a stream, which can be read only once.
+    /// Returns the input's length, or `None` for a stream, which can be read only once.
     pub fn length(&self) -> Option<u64> {
         match &self.source {
             Source::Small(bytes) => Some(bytes.len() as u64),
@@ -160,7 +163,7 @@ impl Opened<'_> {
         }
     }
 
-    /// How long its text is likely to be. A gzip file ends with that.
+    /// Returns the likely length of the input's text. A gzip file stores that in its last bytes.
     pub fn expected_length(&self) -> Option<u64> {
         let mut stated = [0; 4];
         if let Source::File(file, length @ 4.., start) = &self.source
@@ -175,7 +178,7 @@ impl Opened<'_> {
         matches!(self.source, Source::File(..))
     }
 
-    /// As much of it as has been seen, which may be nothing.
+    /// Returns the bytes that have been seen so far, which may be none.
     pub fn start(&self) -> &[u8] {
         match &self.source {
             Source::Small(bytes) => bytes,
@@ -222,24 +225,25 @@ fn read_file(mut file: File, length: usize, may_map: bool, expect: Expect) -> Re
         if buffer.len() <= length {
             buffer = crate::solver::hardware::memory::zeroed_vec(length + 1);
         }
-        // One system call, usually: asking for a byte more than `length` shows that the file ends
-        // there.
+        // This usually takes one system call. Asking for one byte more than `length` shows that the
+        // file ends there.
         let count = disk::read_at(&file, &mut buffer[..=length], 0).map_err(stream::unreadable)?;
         let bytes = Bytes::Read(buffer, count);
         if count == length && !stream::is_gzip(&bytes) {
             return Ok(bytes);
         }
     }
-    // It is packed, or changing, or too long to be trusted unseen.
+    // The file is compressed, is changing, or is too long to load without checking it as it is
+    // read.
     file.rewind().map_err(stream::unreadable)?;
     Bytes::from_stream(stream::read(&mut file, expect, stream::unreadable)?)
 }
 
 fn map(file: &File, length: usize) -> io::Result<Mmap> {
     // SAFETY: this is unsound if another process changes the file while it is mapped, since Rust
-    // assumes that a `&[u8]` stays put. We accept that risk for the speed, and `--no-mmap` avoids
-    // it. To limit the harm, the fast reader checks each value after copying it out, the other
-    // readers copy first, and a truncation ends in a message.
+    // assumes that a `&[u8]` does not change. We accept that risk for the speed, and `--no-mmap`
+    // avoids it. To limit the harm, the fast reader checks each value after copying it out, the
+    // other readers copy first, and a truncation ends in an error message.
     unsafe { MmapOptions::new().len(length).map(file) }
 }
 
@@ -261,7 +265,7 @@ impl Drop for Bytes {
 }
 
 impl Bytes {
-    /// Lets the system take back a mapped file's pages. They come in again if they are read again.
+    /// Releases a mapped file's pages. They are loaded again if they are read again.
     pub fn release_pages(&self, threads: usize) {
         #[cfg(unix)]
         if let Bytes::Mapped(map, _) = self {
@@ -272,8 +276,8 @@ impl Bytes {
             crew::map(threads, Stage::Read, (0..map.len()).step_by(PIECE), |start| {
                 let advice = memmap2::UncheckedAdvice::DontNeed;
                 let length = PIECE.min(map.len() - start);
-                // SAFETY: the mapping is read-only and backed by the file, so it reads the same
-                // after.
+                // SAFETY: the mapping is read-only and backed by the file, so it has the same
+                // contents afterwards.
                 let _ = unsafe { map.unchecked_advise_range(advice, start, length) };
             });
         }
@@ -293,8 +297,9 @@ impl Bytes {
             }
         }
     }
-    /// The real cause of an error from reading these bytes. They may be an archive. Or they may be
-    /// a mapped file that was cut within its last page, which raises no signal but reads as zeros.
+    /// Finds the real cause of an error in these bytes. They may be an archive. They may also be a
+    /// mapped file that was truncated within its last page, which raises no signal but reads as
+    /// zeros.
     pub fn explain(&self, error: CommandError) -> CommandError {
         if let Bytes::Mapped(map, file) = self
             && file.metadata().is_ok_and(|now| now.len() < map.len() as u64)

@@ -1,7 +1,8 @@
-//! Reads what has no length that can be trusted: a pipe, or something that is being unpacked.
+//! Reads a source whose length is unknown or cannot be trusted, such as a pipe or a compressed
+//! file.
 //!
-//! What cannot be cases is refused at once. Whatever goes on for long is set aside in a temporary
-//! file, so that even an endless stream of good cases reaches the limit in little memory.
+//! Anything that cannot be cases is refused at once. A long stream is spooled to a temporary file,
+//! so that even an endless stream of valid cases reaches the size limit with little memory.
 
 use std::io::{self, Cursor, Read, Write};
 
@@ -18,11 +19,11 @@ pub const MAX_HELD: usize = 32 << 20;
 const BLOCK: usize = 1 << 20;
 const LONGEST_LIST: usize = 128 << 20;
 
-/// What the bytes are for.
+/// What the caller expects the bytes to be.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expect {
     Cases,
-    /// One case within the statement's limits, which a block is more than enough to hold or refute.
+    /// One case within the statement's limits. A single block is enough to confirm or refute that.
     ValidCase,
     List,
     Anything,
@@ -32,7 +33,8 @@ pub fn is_gzip(start: &[u8]) -> bool {
     start.starts_with(b"\x1f\x8b")
 }
 
-/// All of `source`, unpacked if it is gzip. `failed` words an error of the source itself.
+/// Reads all of `source`, and decompresses it if it is gzip. `failed` converts an error of the
+/// source itself.
 pub fn read(
     source: &mut dyn Read,
     expect: Expect,
@@ -83,7 +85,7 @@ fn read_rest(
     Ok(kept.into_inner())
 }
 
-/// It is short only at the end of the source.
+/// Reads one block. It is shorter than `length` only at the end of the source.
 fn next_block(source: &mut dyn Read, length: usize) -> io::Result<Vec<u8>> {
     let mut block = Vec::new();
     block.try_reserve_exact(length)?;
@@ -91,9 +93,10 @@ fn next_block(source: &mut dyn Read, length: usize) -> io::Result<Vec<u8>> {
     Ok(block)
 }
 
-/// Puts a long file through the checks that a stream gets, before a reader copies it.
+/// Applies a stream's checks to a long file, before a reader copies it.
 pub fn check_whole(bytes: &[u8]) -> Result<()> {
-    // A short look settles it for nearly every file, and no other thread can work meanwhile.
+    // Checking only the start is enough for nearly every file, and no other thread has work while
+    // this runs.
     if text::sniff(&bytes[..bytes.len().min(super::SNIFFED_BYTES)]).holds != TextKind::Case {
         check_start(&bytes[..bytes.len().min(START_BYTES)])?;
     }
@@ -111,7 +114,8 @@ fn check_start(start: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// Any long stretch of cases has digits, which may be full-width, and line breaks or separators.
+/// Fails unless a block has digits, which may be full-width, and line breaks or separators. Any
+/// long run of cases has both.
 fn check_block(block: &[u8]) -> Result<()> {
     let has_digits = || block.iter().any(|byte| byte.is_ascii_digit() || !byte.is_ascii());
     let has_gaps = || block.iter().any(|byte| b" \t\r\n,;".contains(byte) || !byte.is_ascii());

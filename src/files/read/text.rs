@@ -1,4 +1,4 @@
-//! What a file's bytes say. This is all that `files` asks of the readers in `parse`.
+//! Questions about a file's text. This is all that `files` needs from the readers in `parse`.
 
 pub use crate::solver::parse::lenient::{START_BYTES, TextKind, numbers_only, sniff, to_utf8};
 pub use crate::solver::parse::{MAX_BYTES, check_length};

@@ -42,7 +42,7 @@ mod unix {
         let _ = give(file, Some(model.uid()), model.gid());
     }
 
-    /// As `copy_owner`, but the file stays ours.
+    /// Like `copy_owner`, but only the group is copied.
     pub fn copy_group(model: &Metadata, file: &File) {
         let _ = give(file, None, model.gid());
     }
@@ -70,7 +70,7 @@ mod unix {
         Ok(())
     }
 
-    /// Fails where `copy` would, without making a file.
+    /// Fails where `copy` would fail, without creating a file.
     pub fn check_copyable(original: &Path) -> io::Result<()> {
         if geteuid().is_root() {
             return Ok(());
@@ -111,7 +111,7 @@ mod unix {
 
     #[cfg(target_os = "linux")]
     fn read_acl(path: &Path) -> Option<Vec<u8>> {
-        /// Linux allows no longer attribute.
+        /// This is the longest attribute that Linux allows.
         const MAX_BYTES: usize = 1 << 16;
         let mut acl = Vec::with_capacity(MAX_BYTES);
         rustix::fs::getxattr(path, ACL, rustix::buffer::spare_capacity(&mut acl)).ok()?;

@@ -1,7 +1,7 @@
-//! Writes a file whole or not at all: it gets its name only once every byte is in it.
+//! Writes a file atomically: it gets its name only once all of its bytes are written.
 //!
-//! On a local disk, new files and replaced answers are not synced, which would cost many times the
-//! write. `check` finds what a power cut lost.
+//! On a local disk, new files and replaced answers are not synced, because that would cost many
+//! times as much as the write. `check` finds anything that a power cut lost.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -13,19 +13,20 @@ use super::{access, scratch};
 use crate::console::report::{Advice, CommandError, Kind, Result, Warning};
 use crate::files::disk::{self, openable};
 
-/// What happened to a file, the most noteworthy last. The names are promised.
+/// What happened to a file, with the most notable outcome last. The names are promised to users.
 #[derive(Clone, Debug, PartialEq, Eq, strum::EnumDiscriminants)]
 #[strum_discriminants(
     name(FileStatus),
     derive(PartialOrd, Ord, IntoStaticStr),
     strum(serialize_all = "lowercase")
 )]
+/// The outcome of writing a file.
 pub enum Written {
     Unchanged,
     #[strum_discriminants(strum(serialize = "written"))]
     New,
     Replaced,
-    /// What was there had to stay, for this reason.
+    /// The existing file had to be kept, for this reason.
     Kept(Warning),
 }
 
@@ -39,30 +40,32 @@ impl Written {
     }
 }
 
-/// What is at a path, against the bytes that belong there.
+/// How the existing file at a path compares with the bytes that should be there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Existing {
     Absent,
     Same,
     Different,
-    /// A symbolic link to something else. Replacing it would cut the link, so it is never done.
+    /// A symbolic link to different contents. Replacing it would break the link, so that is never
+    /// done.
     Link,
 }
 
-/// What to do about a file that holds other bytes.
+/// What to do with a file that contains different bytes.
 pub enum Decision {
     Replace,
-    /// Replace it as quickly as a local disk allows, though a power cut may then empty it.
+    /// Replace it as quickly as a local disk allows, although a power cut may then leave it empty.
     ReplaceUnsynced,
-    /// Replace it, and remove these files just before, once the new bytes are safely written.
+    /// Replace it. Remove these other files just before that, once the new bytes are safely
+    /// written.
     ReplaceAndRemove(Vec<PathBuf>),
-    /// It says the same, in a form of its own.
+    /// Leave it, because it has the same meaning in a different form.
     Leave,
     Keep(Warning),
 }
 
 impl Decision {
-    /// For a file of the kind that is being written.
+    /// The decision for a file of the same kind as the new one: replace it only with `force`.
     pub fn if_forced(path: &Path, force: bool) -> Decision {
         if force {
             return Decision::Replace;
@@ -77,7 +80,7 @@ pub fn kept(path: &Path, reason: &str) -> Warning {
     Warning::about(Kind::KEPT, path, format!("kept: {reason}"))
 }
 
-/// What writing comes to. A dry run stops at knowing this.
+/// The action that a write requires. A dry run stops once it knows this.
 enum Step {
     Create,
     Follow(Decision),
@@ -93,11 +96,12 @@ fn next_step(path: &Path, bytes: &[u8], decide: impl Fn() -> Result<Decision>) -
     })
 }
 
-/// Makes `path` hold `bytes`. If it holds others, `decide` says whether they may go.
+/// Makes `path` contain `bytes`. If it contains different bytes, `decide` says whether they may be
+/// replaced.
 pub fn write(path: &Path, bytes: &[u8], decide: impl Fn() -> Result<Decision>) -> Result<Written> {
     let replaced = match next_step(path, bytes, &decide)? {
         Step::Create if create(path, bytes)? => return Ok(Written::New),
-        // Another process got there first, so its file is what to decide about.
+        // Another process created the file first, so decide again about its file.
         Step::Create => return write(path, bytes, decide),
         Step::Follow(Decision::Leave) => return Ok(Written::Unchanged),
         Step::Follow(Decision::Keep(reason)) => return Ok(Written::Kept(reason)),
@@ -111,7 +115,7 @@ pub fn write(path: &Path, bytes: &[u8], decide: impl Fn() -> Result<Decision>) -
     replaced.map(|()| Written::Replaced).map_err(|cause| CommandError::writing(path, &cause))
 }
 
-/// What `write` would give, without changing anything.
+/// Returns what `write` would return, without changing anything.
 pub fn foresee(
     path: &Path,
     bytes: &[u8],
@@ -125,7 +129,8 @@ pub fn foresee(
     }
 }
 
-/// Fails if the folder of `path`, or the one in which that would be made, takes no changes.
+/// Fails if the folder of `path` is not writable. If that folder is missing, its nearest existing
+/// ancestor is checked.
 pub fn check_writable(path: &Path) -> Result<()> {
     let mut folders = path.ancestors().skip(1).map(openable);
     let Some(folder) = folders.find(|folder| folder.symlink_metadata().is_ok()) else {
@@ -182,7 +187,7 @@ fn holds(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     Ok(true)
 }
 
-/// Makes a new file, and its folders. `false` if another process got there first.
+/// Creates a new file and its folders. Returns `false` if another process created it first.
 pub fn create(path: &Path, bytes: &[u8]) -> Result<bool> {
     let attempt = || match unnamed::create(path, bytes) {
         Some(outcome) => outcome,
@@ -217,12 +222,12 @@ fn in_new_folders(path: &Path, attempt: impl Fn() -> io::Result<()>) -> io::Resu
     }
 }
 
-/// How a temporary file takes its name.
+/// How a temporary file gets its final name.
 enum Renaming<'a> {
     New,
-    /// In place of an old file, as quickly as the disk allows.
+    /// It replaces an old file, as quickly as the disk allows.
     Swapping,
-    /// In place of an old file, and synced. These other files go first.
+    /// It is synced, and replaces an old file. These other files are removed first.
     Replacing(&'a [PathBuf]),
 }
 
@@ -237,8 +242,8 @@ fn through_temporary(path: &Path, bytes: &[u8], renaming: Renaming) -> io::Resul
         access::copy(path, temporary.as_file())?;
     }
     temporary.as_file_mut().write_all(bytes)?;
-    // A network file system reports a full disk only at a sync. On other systems than Linux, one
-    // can take tens of milliseconds.
+    // A network file system reports a full disk only at a sync. Outside Linux, a sync can take tens
+    // of milliseconds.
     let must_last = matches!(renaming, Renaming::Replacing(_));
     if cfg!(target_os = "linux") && (must_last || disk::is_remote(temporary.as_file())) {
         temporary.as_file().sync_data()?;
@@ -268,8 +273,8 @@ fn create_new(path: &Path, is_private: bool) -> io::Result<File> {
     options.write(true).create_new(true).open(path)
 }
 
-/// Linux can write a file that has no name yet, so that even `kill -9` leaves no part of one. Each
-/// function gives `None` where the file system cannot.
+/// Linux can write a file that has no name yet, so that even `kill -9` leaves no partial file. Each
+/// function returns `None` if the file system does not support that.
 #[cfg(target_os = "linux")]
 mod unnamed {
     use std::fs::File;
@@ -298,7 +303,7 @@ mod unnamed {
         let create =
             || scratch::builder().make_in(folder_of(path), |temporary| link(&file, temporary));
         let (_tracked, temporary) = scratch::track(create).ok()?;
-        // The old file gets the temporary name, and goes when that is dropped.
+        // The old file gets the temporary name, and is deleted when that is dropped.
         disk::swap(temporary.path(), path).ok().map(Ok)
     }
 
@@ -329,7 +334,8 @@ mod unnamed {
 mod tests {
     use super::*;
 
-    /// The tests of the binary mostly take the way without a name, which can leave nothing behind.
+    /// The tests of the binary mostly use unnamed files, so the named temporaries need their own
+    /// test.
     #[test]
     fn a_temporary_is_gone_whether_or_not_it_gets_its_name() {
         let folder = tempfile::tempdir().unwrap();

@@ -1,4 +1,4 @@
-//! Writing files whole, and never over one of another kind.
+//! Writes files atomically, and never replaces a file with one of a different kind.
 
 mod access;
 pub mod atomic;

@@ -1,7 +1,7 @@
-//! A file that the user named for a picture, a saved case, a table or an archive.
+//! Writes a file that the user named, such as an image, a saved case, a table or an archive.
 //!
-//! It replaces only an empty file or one of its own kind, and never one that this run reads. So a
-//! slip with a shell's wildcard costs nothing.
+//! It replaces only an empty file or one of the same kind, and never one that this run reads. So a
+//! mistake with a shell's wildcard loses nothing.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -18,16 +18,17 @@ use crate::files::read::{self, text};
 use crate::files::volume::Volume;
 use crate::files::{Entry, is_gz};
 
+/// The kind of an output file, by which an existing file is recognised as replaceable.
 #[derive(Clone, Copy)]
 pub enum OutputKind {
     Svg,
-    /// Nothing but a case's numbers.
+    /// A file that contains only a case's numbers.
     Case,
     /// A zip of tests that `export` wrote.
     TestArchive,
-    /// Text that starts with these words, and what to call it.
+    /// Text that starts with the first string. The second is its name in messages.
     StartsWith(&'static str, &'static str),
-    /// A table whose first line has these headings among others, and what to call it.
+    /// A table whose first line includes these headings. The string is its name in messages.
     HasHeadings(&'static [&'static str], &'static str),
 }
 
@@ -67,13 +68,15 @@ impl OutputKind {
     }
 }
 
+/// A path that has been checked, and will be written later.
 pub struct OutputFile {
     pub path: PathBuf,
     format: OutputKind,
 }
 
 impl OutputFile {
-    /// Fails at once if it could not be written later, so that no work is lost.
+    /// Checks the path. It fails at once if the file could not be written later, so that no work is
+    /// wasted.
     pub fn new<'a>(
         path: &Path,
         format: OutputKind,
@@ -91,7 +94,7 @@ impl OutputFile {
         Ok(output)
     }
 
-    /// Missing folders will be made, so it is the nearest that is there which must take a file.
+    /// Missing folders will be created, so the nearest existing one must be writable.
     fn check_writable(&self) -> io::Result<()> {
         match self.path.metadata() {
             Ok(_) if self.is_written_through() => return Ok(()),
@@ -106,7 +109,7 @@ impl OutputFile {
         tempfile::tempfile_in(folder.unwrap_or(&target)).map(drop)
     }
 
-    /// Whether writing it would replace something.
+    /// Whether writing the file would replace something.
     fn contains_anything(&self) -> bool {
         !self.is_written_through() && self.path.metadata().is_ok_and(|metadata| metadata.len() > 0)
     }
@@ -126,7 +129,8 @@ impl OutputFile {
             .in_file(&self.path)
     }
 
-    /// A device, a pipe, or a name for an open descriptor, such as `/dev/stdout`.
+    /// Whether the path is a device, a pipe, or the name of an open descriptor, such as
+    /// `/dev/stdout`.
     pub fn is_written_through(&self) -> bool {
         let names_a_descriptor = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
             .iter()
@@ -140,7 +144,7 @@ impl OutputFile {
         cfg!(unix) && is_same_file(&self.path, "/dev/stdout".as_ref())
     }
 
-    /// The file that writing `bytes` would replace, unless nothing would be lost.
+    /// Returns the file that writing `bytes` would replace, unless nothing would be lost.
     pub fn at_risk(&self, bytes: &[u8]) -> Option<Entry> {
         let target = self.target();
         let is_lost =
@@ -148,14 +152,15 @@ impl OutputFile {
         is_lost.then(|| Entry::named(target))
     }
 
-    /// As `write`, for a file that could not be made again.
+    /// Like `write`, but first saves the old file in an undo zip. This is for files that cannot be
+    /// regenerated.
     pub fn write_with_undo(&self, bytes: &[u8], sink: &dyn Sink) -> Result<()> {
         self.check_format()?;
         Undo::save(&self.at_risk(bytes), sink)?;
         self.write(bytes)
     }
 
-    /// A link is followed.
+    /// Returns the path to write, after following any link.
     fn target(&self) -> PathBuf {
         let target = if self.path.is_symlink() { self.path.canonicalize().ok() } else { None };
         target.unwrap_or_else(|| self.path.clone())
@@ -178,7 +183,8 @@ impl OutputFile {
 /// Whether two paths lead to one regular file. Opening anything else, such as a pipe, could block.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
     let is_same = || {
-        // exFAT gives a file another number for each spelling of its name, so the names count too.
+        // exFAT gives a file a different inode number for each spelling of its name, so the names
+        // are compared too.
         same_file::is_same_file(a, b).unwrap_or(false) || {
             let folders = Folders::default();
             let [a, b] = [a, b].map(|path| Entry::named(path.into()));
@@ -188,7 +194,8 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
     a.is_file() && b.is_file() && is_same()
 }
 
-/// A backup holds tests too, but also its files' times, and perhaps a problem's own settings.
+/// Whether `export` wrote a zip. A backup also contains tests, but it has timestamps, and perhaps a
+/// problem's settings.
 fn is_exported(archive: Archive) -> bool {
     if !archive.is_undated() || archive.member_paths().any(|path| path.ends_with("problem.toml")) {
         return false;

@@ -8,17 +8,17 @@ use parking_lot::{Mutex, RwLock};
 use crate::console::report::{CommandError, Result};
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
-/// Shared by the threads that are making a temporary which is not yet in `LIVE`.
+/// A thread holds this for reading while it creates a temporary that is not yet in `LIVE`.
 static MAKING: RwLock<()> = RwLock::new(());
 
-/// Names temporaries so that a walk passes over them.
+/// Gives temporaries hidden names, so that a walk skips them.
 pub fn builder() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
     builder.prefix(".fishking-").suffix(".tmp");
     builder
 }
 
-/// While this lives, `remove_all` removes its path.
+/// While this value exists, `remove_all` removes its path.
 pub struct Tracked(PathBuf);
 
 impl Drop for Tracked {
@@ -27,7 +27,8 @@ impl Drop for Tracked {
     }
 }
 
-/// The guard comes first, so that a `let` drops it only after the file has removed itself.
+/// Creates and tracks a temporary. The guard comes first in the result, so that a `let` drops it
+/// only after the file has removed itself.
 pub fn track<T: AsRef<Path>>(create: impl FnOnce() -> io::Result<T>) -> io::Result<(Tracked, T)> {
     let _making = MAKING.read();
     let created = create()?;
@@ -36,7 +37,8 @@ pub fn track<T: AsRef<Path>>(create: impl FnOnce() -> io::Result<T>) -> io::Resu
     Ok((Tracked(path), created))
 }
 
-/// For a process about to exit: nothing can be tracked afterwards.
+/// Removes all temporaries. The process must be about to exit, because nothing can be tracked
+/// afterwards.
 pub fn remove_all() {
     // Other threads may still be adding files to a directory, so emptying it can take a few tries.
     const TRIES: usize = 100;
@@ -56,7 +58,7 @@ pub fn remove_all() {
     std::mem::forget(live);
 }
 
-/// A temporary directory, which goes when this does or on an interrupt.
+/// A temporary directory, which is removed when this value is dropped, or on an interrupt.
 pub struct Directory {
     directory: tempfile::TempDir,
     _tracked: Tracked,
@@ -75,7 +77,8 @@ impl Directory {
     }
 }
 
-/// A judged program can leave folders that their owner may not enter, and so could not remove.
+/// A judged program can leave folders without permissions, which must be restored before they can
+/// be removed.
 #[cfg(unix)]
 impl Drop for Directory {
     fn drop(&mut self) {
