@@ -1,4 +1,5 @@
-//! Parsing and each engine, apart. Inputs come from `fishking gen`, so they never change.
+//! Benchmarks the parser and each engine separately. The inputs come from `fishking gen`, so they
+//! never change.
 //!
 //! `FISHKING_VECTORS=portable` and `RAYON_NUM_THREADS=1` choose the instructions and the threads.
 
@@ -56,7 +57,7 @@ fn engines(criterion: &mut Criterion) {
     }
 }
 
-/// Where `auto` should change engines: full boards, and thinly stocked ones.
+/// Compares the engines near the sizes at which `auto` switches, on full and on sparse boards.
 fn crossover(criterion: &mut Criterion) {
     let full = [129, 200, 300, 400, 500, 700].map(|side| (side, side * side));
     for (side, sharks) in full.into_iter().chain([

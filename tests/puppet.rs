@@ -59,7 +59,7 @@ fn main() {
             }
             "sleep-if-first" => {}
             "import" => drop(word()),
-            // This uses at least so many milliseconds of CPU time.
+            // This uses at least the given number of milliseconds of CPU time.
             "work" => {
                 let wanted = Duration::from_millis(word().parse().unwrap());
                 while cpu_time::ProcessTime::now().as_duration() < wanted {}

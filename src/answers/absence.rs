@@ -1,9 +1,9 @@
-//! What the listings prove about inputs that are not there.
+//! Works out what the folder listings prove about inputs that do not exist.
 //!
-//! Every file has a *place*: its path below its given directory, joined to where that directory's
-//! answers are kept. So an answer's place leads to its input's by the naming rules alone, whether
-//! or not there is an out-dir, and however many directories share it. Places are *folded*, so that
-//! `input/2.IN` and `output/2.in` are one.
+//! Every file has a *place*: its path below its given directory, joined to the folder where that
+//! directory's answers are kept. The naming rules alone then lead from an answer's place to its
+//! input's place, with or without an out-dir, and however many directories share it. Places are
+//! *folded* to one spelling, so that `input/2.IN` and `output/2.in` count as the same.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -17,18 +17,19 @@ use crate::files::naming::names;
 use crate::files::naming::words::folded;
 use crate::files::volume::Volume;
 
+/// Everything that the walk saw, indexed by place.
 pub struct FileInventory<'a> {
     found: &'a Found,
     out_dir: Option<&'a Path>,
-    /// The given directories, by their places.
+    /// The given directories, indexed by their places.
     roots: HashMap<PathBuf, Vec<&'a Entry>>,
-    /// The place of all that is no answer, cut at each dot of its name.
+    /// The places of all files that are not answers, each also cut off at every dot of its name.
     stems: HashSet<PathBuf>,
     /// The folders, links and archives that the walk did not enter.
     unentered: HashSet<PathBuf>,
-    /// The folders that hold other files than answers, but no good input.
+    /// The folders that contain files other than answers, but no valid input.
     foreign_folders: HashSet<PathBuf>,
-    /// The given directories with no good input anywhere.
+    /// The given directories that have no valid input anywhere.
     foreign_trees: HashSet<PathBuf>,
 }
 
@@ -54,8 +55,9 @@ impl GoodFolders {
 }
 
 impl<'a> FileInventory<'a> {
-    /// `answers` are the identities of the files that cannot be inputs, and `beside` the folders
-    /// that were listed only for those. `good` has one valid input of each folder that holds any.
+    /// Builds the inventory. `answers` are the identities of the files that cannot be inputs.
+    /// `beside` are the folders that were listed only to find answers. `good` has one valid input
+    /// for each folder that contains any.
     pub fn take(
         found: &'a Found,
         out_dir: Option<&Path>,
@@ -146,9 +148,9 @@ impl<'a> FileInventory<'a> {
         self.out_dir.unwrap_or_else(own_root).join(entry.below_root())
     }
 
-    /// The files that a walk would have found, if there were one at this place.
+    /// Returns the entries that the walk would have found if a file existed at this place.
     pub fn files_at(&self, place: &Path) -> Vec<Entry> {
-        // Unless a pattern can tell them apart, one directory stands for all that share its place.
+        // If no pattern can tell them apart, one directory represents all that share its place.
         let max = if self.found.patterns.look_at_paths() { usize::MAX } else { 1 };
         let mut files = Vec::new();
         for (above, depth) in place.ancestors().zip(0..).skip(1) {
@@ -160,15 +162,15 @@ impl<'a> FileInventory<'a> {
         files
     }
 
-    /// Whether the walk came as near to the file as the folders that exist allow.
+    /// Whether the walk entered every existing folder on the way to the file.
     pub fn has_looked_for(&self, file: &Entry) -> bool {
         !folded(&self.place(file)).ancestors().skip(1).any(|above| self.unentered.contains(above))
     }
 
-    /// Whether something there has the file's stem, as `2.in.xz` has that of `2.in`.
+    /// Whether some existing file has the same stem as this one, as `2.in.xz` has for `2.in`.
     pub fn has_same_stem(&self, file: &Entry) -> bool {
         let mut stem = self.place(file);
-        // In `fish.in3` it is the extension that tells one test from the next.
+        // In a name such as `fish.in3`, the extension is what distinguishes one test from another.
         let extension = stem.extension().unwrap_or_default().as_encoded_bytes();
         if !extension.iter().any(u8::is_ascii_digit) {
             stem.set_extension("");
@@ -176,7 +178,7 @@ impl<'a> FileInventory<'a> {
         self.stems.contains(&folded(&stem))
     }
 
-    /// Whether the file's folder may hold another problem's tests.
+    /// Whether the file's folder may contain another problem's tests.
     pub fn may_be_foreign(&self, file: &Entry) -> bool {
         let place = folded(&self.place(file));
         place.parent().is_some_and(|folder| self.foreign_folders.contains(folder))
@@ -184,7 +186,7 @@ impl<'a> FileInventory<'a> {
     }
 }
 
-/// `a.in.xz`, `a.in` and `a`, each folded.
+/// Returns the folded stems of a place. For `a.in.xz` they are `a.in.xz`, `a.in` and `a`.
 fn stems_of(mut place: PathBuf) -> Vec<PathBuf> {
     let mut stems = vec![folded(&place)];
     while place.extension().is_some() {

@@ -17,13 +17,13 @@ use std::path::PathBuf;
 pub const ANSWER_FILES: &str = "Answer files";
 const CHECKS: &str = "Checks";
 
-/// What `solve` and `check` have in common.
+/// The flags for finding and solving inputs.
 #[derive(Args, Default)]
 pub struct SolveFlags {
-    /// Keep the answer files in DIR, in a mirror of each given directory's tree
+    /// Keep the answer files in DIR, in the same tree of folders as the inputs
     #[arg(long, value_name = "DIR", value_parser = output_path(), help_heading = ANSWER_FILES)]
     pub out_dir: Option<PathBuf>,
-    /// The answer files' extension in place of `out`, such as `ans`
+    /// Give answer files this extension instead of `out`, such as `ans`
     #[arg(long, value_name = "EXT", value_parser = extension, help_heading = ANSWER_FILES)]
     pub ext: Option<String>,
     /// Refuse any input that `validate` would refuse
@@ -34,12 +34,12 @@ pub struct SolveFlags {
     verify: bool,
     #[command(flatten)]
     pub inputs: InputFlags,
-    /// Name answers and shards as if DIR had been given, and take only the given part of it
+    /// Name answers and shards as if DIR had been given, but process only the given paths in it
     #[arg(long, value_name = "DIR", help_heading = RARE, hide_short_help = true)]
     root: Option<PathBuf>,
     #[command(flatten)]
     engine: EngineFlags,
-    /// Take only the Kth of N shares of the files, to split a run among machines
+    /// Process only part K of N of the files, to split a run among machines
     #[arg(long, value_name = "K/N", help_heading = RARE, hide_short_help = true)]
     shard: Option<Shard>,
     #[command(flatten)]

@@ -40,6 +40,7 @@ pub enum Object<'a> {
     },
 }
 
+/// The keys that `--stats` adds to an `answer` object.
 #[derive(Serialize)]
 pub struct StatsKeys<'a> {
     pub caught: u32,

@@ -1,4 +1,4 @@
-//! What each command does. None uses another, knows a flag, or prints.
+//! The commands that work with answers in bulk: `solve`, `check` and `validate`.
 
 pub mod absence;
 pub mod check;

@@ -1,9 +1,9 @@
-//! The one rule for removing an answer file: it goes only on proof, and in any doubt it stays.
+//! Decides which answer files may be removed. A file is removed only if that is proven to be safe.
 //!
-//! An *orphan* is a file that nothing claims in the map of owners, and whose name is that of the
-//! answer to an input which is known to be absent. Only here does a name lead backwards. The answer
-//! of a *spoilt* input, a case that has gone bad, may go too. Either must hold only answers, and
-//! have no part in a link.
+//! An *orphan* is a file that no input claims, and whose name is that of the answer to an input
+//! which is known to be absent. This is the only module that follows a naming rule backward. The
+//! answer of an *invalid* input, which is a case that has been damaged, may be removed too. In both
+//! cases the file must contain only answers, and must be neither a link nor a link's target.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsStr;
@@ -26,15 +26,15 @@ use crate::files::naming::{names, rules};
 /// An answer file that may be removed.
 pub struct StaleAnswer {
     pub file: Entry,
-    /// The answers in it, a line each.
+    /// The answers in the file, one per line.
     pub held: String,
-    /// An orphan is one only as long as these inputs are absent.
+    /// The file is an orphan only as long as these inputs are absent.
     pub absent_inputs: Vec<PathBuf>,
-    /// `None` for an orphan.
+    /// The invalid input that the file belongs to. It is `None` for an orphan.
     pub bad_input: Option<PathBuf>,
 }
 
-/// Why a file stays, as the end of "passed over 2 answer files …".
+/// The reason why a file is kept, worded as the end of "skipped 2 answer files …".
 type KeepReason = &'static str;
 const OTHER_NAME: KeepReason = "with a name that this run gives to no answer";
 const UNSEEN: KeepReason = "whose input may lie where this run could not look";
@@ -44,9 +44,11 @@ const LINKED: KeepReason = "that a link leads to";
 const NOT_ANSWERS: KeepReason = "holding something other than answers, one to a line";
 const UNREADABLE: KeepReason = "that cannot be read";
 
-/// `Ok(None)` for a file that is empty, or whose input the user left out.
+/// Whether a file may be removed. It is `Ok(None)` if the file is empty, or if the user excluded
+/// its input.
 type Proof = Result<Option<StaleAnswer>, KeepReason>;
 
+/// Finds the answer files that `--prune` may remove.
 pub struct Pruner<'a> {
     pub found: &'a Found,
     pub owners: &'a Owners<'a>,
@@ -54,7 +56,7 @@ pub struct Pruner<'a> {
     pub sink: &'a dyn Sink,
 }
 
-/// What is gathered once for all the files that nothing claims.
+/// The facts that are gathered once, and then used for every unclaimed file.
 struct Evidence<'a> {
     inventory: FileInventory<'a>,
     is_walk_whole: bool,
@@ -63,12 +65,12 @@ struct Evidence<'a> {
 }
 
 impl Pruner<'_> {
-    /// Those of this shard, in natural order.
+    /// Returns the orphans of this shard, in natural order.
     pub fn orphans(&self, kept: &KeptAnswers, shard: Option<Shard>) -> Vec<StaleAnswer> {
         let Found { folders, patterns, walked, .. } = self.found;
         let naming = self.owners.naming;
         let out_dir = naming.out_dir.as_deref();
-        // The answers of the inputs that the user listed as gone, each with its input.
+        // These are the answers of the listed inputs that no longer exist, each with its input.
         let mut of_gone = Vec::new();
         for input in &self.found.gone {
             let existing = naming.existing_answers(folders, input, out_dir);
@@ -103,7 +105,7 @@ impl Pruner<'_> {
         self.keep_proven(unowned, |file, gone_input| self.prove_orphan(file, gone_input, &evidence))
     }
 
-    /// Which answer files may go, of those that each spoilt input has.
+    /// Given each invalid input with its answer files, returns the files that may be removed.
     pub fn of_invalid(&self, invalid: &[(&Entry, Vec<Entry>)]) -> Vec<StaleAnswer> {
         let good = if invalid.is_empty() { HashMap::new() } else { self.good_folders() };
         let mut files = Vec::new();
@@ -121,7 +123,7 @@ impl Pruner<'_> {
         })
     }
 
-    /// Tries each file once, and warns of those that stay.
+    /// Applies `prove` to each file once, and warns about those that must be kept.
     fn keep_proven<'f, T>(
         &self,
         files: impl IntoIterator<Item = (&'f Entry, T)>,
@@ -155,7 +157,7 @@ impl Pruner<'_> {
         &self.found.folders.get(&file.volume, file.folder()).real
     }
 
-    /// One valid input of each folder that has any, by the folder's real path.
+    /// Returns one valid input for each folder that has any, keyed by the folder's real path.
     fn good_folders(&self) -> HashMap<&Path, &Entry> {
         let mut good = HashMap::new();
         for input in &self.found.walked.inputs {
@@ -192,7 +194,7 @@ impl Pruner<'_> {
         }
     }
 
-    /// The inputs in the given directories whose answer this run would call by the file's name.
+    /// Returns the inputs in the given directories whose answer file would have this file's name.
     fn possible_inputs(&self, file: &Entry, evidence: &Evidence) -> Vec<Entry> {
         let Owners { folders, naming, .. } = self.owners;
         let answer = folders.locate(file);
@@ -239,7 +241,7 @@ impl Pruner<'_> {
         Some(self.found.folders.get(&replaced.volume, &replaced.path))
     }
 
-    /// What any file must pass before it goes.
+    /// Applies the checks that every file must pass before it is removed.
     fn examine(&self, file: &Entry, absent_inputs: Vec<PathBuf>) -> Proof {
         if is_behind_link(file) || self.owners.is_linked_to(&file.path) {
             return Err(LINKED);

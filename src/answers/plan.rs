@@ -1,4 +1,4 @@
-//! What `solve` and `check` have in common.
+//! Plans which answer files belong to which inputs, for `solve` and `check`.
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -15,6 +15,7 @@ use crate::files::find::shard::Shard;
 use crate::files::naming::candidates::Naming;
 use crate::files::naming::owners::{Owners, Targets};
 
+/// The settings of one run of `solve` or `check`.
 pub struct BulkRun<'a> {
     pub solver: Solver,
     pub naming: &'a Naming,
@@ -22,12 +23,13 @@ pub struct BulkRun<'a> {
     pub sink: &'a dyn Sink,
 }
 
-/// The answer files of all the inputs. Every shard plans all, so that they agree on any clash.
+/// The answer files of all the inputs. Every shard plans for all inputs, so that the shards agree
+/// about any conflict.
 pub struct Plan<'a> {
     bulk: &'a BulkRun<'a>,
     found: &'a Found,
     pub owners: Owners<'a>,
-    /// Those of this shard, if they were asked for.
+    /// The orphans of this shard, if they were asked for.
     pub orphans: Vec<StaleAnswer>,
 }
 
@@ -58,7 +60,7 @@ impl<'a> BulkRun<'a> {
         let Naming { extension, out_dir, .. } = self.naming;
         let may_mislead = extension.is_some() && out_dir.is_none() && !found.roots.is_empty();
         for (input, targets) in inputs.iter().zip(&mut owners.targets) {
-            // An input may be a link to a file that this very run would write.
+            // An input may be a link to a file that this same run would write.
             if !input.is_regular
                 && !input.is_in_archive()
                 && let Err(cause) = input.path.metadata()
@@ -78,7 +80,8 @@ impl<'a> BulkRun<'a> {
         Ok(plan)
     }
 
-    /// With `txt` for an extension, the next walk would take the answer of `input.in` for a case.
+    /// Returns an error if the answer file would be mistaken for an input. With `--ext txt`, the
+    /// next run would treat the answer of `input.in` as a case.
     fn named_like_an_input(
         &self,
         found: &Found,
@@ -98,7 +101,7 @@ impl<'a> BulkRun<'a> {
 }
 
 impl Plan<'_> {
-    /// This shard's inputs, and the answer files of each.
+    /// Returns this shard's inputs, and the answer files of each.
     pub fn share(&self) -> (Cow<'_, [Entry]>, Cow<'_, [Targets]>) {
         let inputs = &self.found.walked.inputs;
         if self.bulk.shard.is_none() {
@@ -116,9 +119,10 @@ impl Plan<'_> {
         Pruner { found: self.found, owners: &self.owners, solver, sink }
     }
 
-    /// The input of this shard that will see to the file that a link leads to, even a new one.
+    /// Returns the input of this shard that owns a link's target, even if the target does not exist
+    /// yet.
     pub fn owner_behind(&self, link: &Entry) -> Option<&Entry> {
-        /// As many as Linux follows.
+        /// Linux follows at most this many links.
         const MAX_LINKS: usize = 40;
         let next = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
         let end = std::iter::successors(next(&link.path), next).take(MAX_LINKS).last()?;
@@ -132,7 +136,7 @@ impl Plan<'_> {
         (is_target && self.bulk.is_in_shard(owner)).then_some(owner)
     }
 
-    /// A warning, if a new answer file gets another extension than its neighbours have.
+    /// Returns a warning if a new answer file would get a different extension from its neighbours.
     pub fn mixed_extensions(&self) -> Option<Warning> {
         let folders = &self.found.folders;
         let is_odd = |file: &&Entry| {

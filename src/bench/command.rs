@@ -1,4 +1,4 @@
-//! `fishking bench`
+//! The flags of `fishking bench`, and its entry point.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -25,11 +25,11 @@ use crate::solver::escape::counted;
 const SAVED: OutputKind =
     OutputKind::StartsWith("{\"type\":\"machine\"", "a benchmark's saved results");
 
-/// Benchmark this machine, at several thread counts
+/// Benchmark this machine at several thread counts
 ///
-/// Times the real batch path, from finding files to answers, after a warm-up. Without a path it
-/// generates three standard workloads, removes them after, and ends with a score for one thread and
-/// for all: millions of sharks a second.
+/// After a warm-up, it times the whole job, from finding the files to their answers. Without a path
+/// it generates three standard workloads, and removes them afterwards. It then ends with a score,
+/// in millions of sharks per second, for one thread and for all.
 #[derive(Args)]
 #[command(after_help = "\
 Columns:
@@ -68,7 +68,7 @@ pub struct BenchCommand {
     #[arg(short = 'j', long, value_name = "N,N,…", value_delimiter = ',')]
     #[arg(value_parser = thread_count())]
     threads: Vec<usize>,
-    /// Timed runs at each thread count
+    /// The number of timed runs at each thread count
     #[arg(long, value_name = "N", default_value_t = 11)]
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
@@ -85,7 +85,7 @@ pub struct BenchCommand {
     /// Also save the results, as `--format json` prints them
     #[arg(long, value_name = "FILE.json", value_parser = output_path())]
     save: Option<PathBuf>,
-    /// Run nothing, and set saved results side by side as Markdown tables; those of one label are
+    /// Run nothing, and compare saved results in Markdown tables; results with the same label are
     /// pooled
     #[arg(long, value_name = "FILE", num_args = 1..)]
     #[arg(conflicts_with_all = ["paths", "files_from", "glob", "exclude", "pair"])]
@@ -97,7 +97,7 @@ pub struct BenchCommand {
     /// The time allowed to COMMAND for each case
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     time_limit: Duration,
-    /// A solution to race over the same files, once at each thread count
+    /// A solution to time on the same files, once at each thread count
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
 }
@@ -148,11 +148,13 @@ impl BenchCommand {
 
         let mut printer = Printer::new(console);
         printer.machine(&machine);
-        // The earlier result goes with the first figure, so it is saved before any work is done.
+        // The first timing will overwrite the earlier results, so they are saved before any work is
+        // done.
         Undo::save(&save.as_ref().and_then(|file| file.at_risk(b"")), console)?;
         let files = session.run(&workloads, |event| {
             printer.event(event);
-            // What has finished is then safe from an interrupt. A failure is reported at the end.
+            // Saving after each event keeps the finished timings safe from an interrupt. A failure
+            // is reported at the end.
             if let Some(file) = save.as_ref().filter(|file| !file.is_written_through()) {
                 let _ = file.write(&printer.saved);
             }

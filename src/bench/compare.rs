@@ -1,4 +1,4 @@
-//! Saved results side by side. Only workloads of the same name and size are compared.
+//! Compares saved results. Only workloads with the same name and size are compared.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -13,7 +13,8 @@ use crate::solver::escape::{counted, escape};
 use crate::solver::parse::lenient;
 
 impl Results {
-    /// Its name, with whatever makes its score unlike those of `all` the others.
+    /// Returns the row's name, with a note on anything that makes its score incomparable with `all`
+    /// the others.
     pub fn marked_name(&self, all: &[Results]) -> String {
         let mut name = self.name.clone();
         if all.iter().any(|other| other.machine.version != self.machine.version) {
@@ -25,21 +26,22 @@ impl Results {
         name
     }
 
-    /// The names of the engines that ran, on any workload.
+    /// Returns the names of the engines that ran on any workload.
     pub fn engines(&self) -> String {
         let names = self.timings.iter().flat_map(|timing| timing.engine.split('+'));
         Vec::from_iter(BTreeSet::from_iter(names)).join("+")
     }
 }
 
-/// One workload, on every machine that ran it.
+/// The timings of one workload on every machine that ran it.
 pub struct Comparison<'a> {
     pub title: String,
-    /// The index of each machine's results, and its timings by rising number of threads.
+    /// For each machine, the index of its results, and its timings in order of thread count.
     pub rows: Vec<(usize, Vec<&'a Timing>)>,
 }
 
-/// A file holds several results if the output of several runs was appended to it.
+/// Reads a saved file. It contains several results if the output of several runs was appended to
+/// it.
 fn read(path: &Path) -> Result<Vec<Results>> {
     let unusable = |cause: String| {
         CommandError::new(Kind::READ, format!("not a benchmark's results: {cause}")).in_file(path)
@@ -66,7 +68,7 @@ fn read(path: &Path) -> Result<Vec<Results>> {
                 });
             }
             Saved::Timing(mut timing) => {
-                // The first versions saved none.
+                // The earliest format has no intervals, so they are always computed again.
                 timing.interval = interval(&timing.seconds);
                 let rate = timing.megabytes_per_second;
                 let is_sane = |figure: &f64| (1e-12..1e12).contains(figure);
@@ -90,7 +92,8 @@ fn read(path: &Path) -> Result<Vec<Results>> {
     if all.is_empty() { Err(unusable("it holds no timing".into())) } else { Ok(all) }
 }
 
-/// The benchmarks of one machine are pooled, and the rows are ranked. A bad file goes to the sink.
+/// Reads the files, pools the benchmarks of each machine, and ranks the rows. A bad file is
+/// reported to the sink.
 pub fn read_all(paths: &[PathBuf], sink: &dyn Sink) -> Vec<Results> {
     let mut all = Vec::new();
     for path in paths {
@@ -105,7 +108,7 @@ pub fn read_all(paths: &[PathBuf], sink: &dyn Sink) -> Vec<Results> {
     all
 }
 
-/// Two results of one name are told apart by a number.
+/// Adds a number to names that would otherwise be equal.
 fn make_names_unique(all: &mut [Results]) {
     let names: Vec<String> = all.iter().map(|results| results.name.clone()).collect();
     for (index, results) in all.iter_mut().enumerate() {
@@ -116,7 +119,7 @@ fn make_names_unique(all: &mut [Results]) {
     }
 }
 
-/// A workload that no other result has is left out, with a warning.
+/// Groups the timings by workload. A workload that only one result has is omitted, with a warning.
 pub fn compare<'a>(all: &'a [Results], sink: &dyn Sink) -> Vec<Comparison<'a>> {
     let identity = |timing: &'a Timing| (timing.workload.as_str(), timing.files, timing.bytes);
     let mut seen = BTreeSet::new();
@@ -151,7 +154,8 @@ pub fn compare<'a>(all: &'a [Results], sink: &dyn Sink) -> Vec<Comparison<'a>> {
     comparisons
 }
 
-/// A difference in the software would otherwise pass for one in the hardware.
+/// Warns about differences in the software, which could be mistaken for differences in the
+/// hardware.
 fn warn_of_differences(all: &[Results], comparisons: &[Comparison], sink: &dyn Sink) {
     let warn = |kind: Kind, what: &str, values: BTreeSet<&str>| {
         if values.len() > 1 {
@@ -163,7 +167,8 @@ fn warn_of_differences(all: &[Results], comparisons: &[Comparison], sink: &dyn S
     let versions = all.iter().map(|results| &*results.machine.version).collect();
     warn(Kind::VERSIONS_DIFFER, "these results are from different versions", versions);
     for Comparison { title, rows } in comparisons {
-        // `auto` chooses by the number of threads, so only timings on as many are set side by side.
+        // `auto` chooses by the number of threads, so engines are compared only at equal thread
+        // counts.
         let mut by_threads: BTreeMap<usize, BTreeSet<&str>> = BTreeMap::new();
         for timing in rows.iter().flat_map(|(_, timings)| timings) {
             by_threads.entry(timing.threads).or_default().insert(&timing.engine);

@@ -13,14 +13,14 @@ pub enum Object<'a> {
     Timing(&'a Timing),
     Race(&'a Race),
     Score {
-        /// Whose it is, in a comparison.
+        /// In a comparison, the file that the score came from.
         #[serde(skip_serializing_if = "Option::is_none")]
         path: Option<PathText<'a>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         label: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         pooled: Option<usize>,
-        /// Null for a row that has no place.
+        /// The rank, which is null for a row that cannot be ranked.
         #[serde(skip_serializing_if = "Option::is_none")]
         rank: Option<Option<usize>>,
         #[serde(flatten)]

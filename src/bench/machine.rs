@@ -1,4 +1,4 @@
-//! What a result was measured on.
+//! Describes the machine that a benchmark runs on.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -33,7 +33,7 @@ impl Machine {
         };
         let installed = system.as_ref().ok().map(System::total_memory).filter(|&bytes| bytes > 0);
         let memory_limit = limits::memory_limit(root).filter(|&limit| Some(limit) < installed);
-        // Under a quota, the few threads get the best cores of the host.
+        // Under a CPU quota, the few threads get the best cores of the host.
         let usable = physical.map(|physical| physical.min(cores()));
         let unused = physical.unwrap_or(0) - usable.unwrap_or(0);
         Machine {
@@ -61,7 +61,7 @@ impl Machine {
         }
     }
 
-    /// The powers of two below `cores`, the number of physical cores, and `cores`.
+    /// Returns the powers of two below `cores`, the number of physical cores, and `cores`.
     pub fn usual_thread_counts(&self) -> Vec<usize> {
         let powers = (0..usize::BITS).map(|power| 1 << power);
         let mut counts: BTreeSet<usize> = powers.take_while(|&count| count < self.cores).collect();
@@ -70,8 +70,8 @@ impl Machine {
         Vec::from_iter(counts)
     }
 
-    /// Why so many threads cannot each have a full core. Systems fill the fast cores first, then
-    /// the slow ones, and then the second thread of each.
+    /// Explains why this many threads cannot each have a full core, if they cannot. Systems fill
+    /// the fast cores first, then the slow ones, and then the second thread of each core.
     pub fn note_for(&self, threads: usize) -> Option<String> {
         let physical = self.physical_cores.unwrap_or(self.cores);
         let slow = self.efficiency_cores.unwrap_or(0);

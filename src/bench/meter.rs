@@ -1,17 +1,17 @@
-//! What a benchmark reads besides its results: the clocks, and the machine's other work.
+//! The measurements that a benchmark takes: the clocks, and the load from other processes.
 
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
 
-/// Seconds on the wall clock, and of this process's CPU time.
+/// An elapsed time, in seconds of wall-clock time and of this process's CPU time.
 #[derive(Clone, Copy, Default)]
 pub struct Elapsed {
     pub wall: f64,
     pub cpu: f64,
 }
 
-/// Tests give it a clock of their own.
+/// A source of times. Tests supply their own.
 pub trait Stopwatch: Sync {
     fn now(&self) -> Elapsed;
 
@@ -28,10 +28,10 @@ impl Stopwatch for Instant {
     }
 }
 
-/// Systems count idle time in ticks, which say nothing about a shorter time than this.
+/// Systems count idle time in ticks, which are too coarse for a shorter period than this.
 const SHORTEST_WATCH: f64 = 0.4;
 
-/// Watches the processors that this process may use.
+/// Measures the load that other processes put on the processors that this process may use.
 pub struct OtherWork {
     idleness: Option<Idleness>,
     clock: Instant,
@@ -45,7 +45,7 @@ impl OtherWork {
         OtherWork { idleness, clock, start: Stopwatch::now(&clock) }
     }
 
-    /// How many cores' worth of them all other processes have left free, on average.
+    /// Returns the average number of cores that other processes left free.
     pub fn free_cores(self) -> Option<f64> {
         let own = self.clock.since(self.start);
         let idleness = self.idleness.filter(|_| own.wall >= SHORTEST_WATCH)?;
@@ -77,7 +77,8 @@ impl Idleness {
     }
 }
 
-/// `sysinfo` would ask the performance counters, which Wine does not have.
+/// The idle time on Windows. `sysinfo` would use the performance counters, which Wine does not
+/// have.
 #[cfg(windows)]
 struct Idleness {
     idle_seconds: f64,

@@ -1,4 +1,4 @@
-//! Times the real batch path at several thread counts.
+//! The `bench` command, which times the real batch at several thread counts.
 
 pub mod command;
 pub mod compare;
@@ -40,22 +40,23 @@ use results::{Machine, Stages, Timing};
 use statistics::{Runs, Scaling};
 use workload::Workload;
 
-/// What the first, untimed run found. Every later run must find the same.
+/// The answers of the first, untimed run. Every later run must give the same.
 pub struct Baseline {
     pub results: Vec<(Entry, Result<Solved>)>,
     pub bytes: u64,
 }
 
+/// The benchmark of one workload.
 pub struct Bench<'a> {
     pub workload: &'a Workload,
     pub solver: Solver,
     pub stopwatch: &'a dyn Stopwatch,
 }
 
-/// What was timed on one pool.
+/// The timings on one thread pool.
 pub struct Series {
     threads: usize,
-    /// The names of those that ran, which depend on the number of threads.
+    /// The names of the engines that ran, which depend on the number of threads.
     engines: String,
     solving: Runs,
     reading: Runs,
@@ -68,8 +69,8 @@ impl Bench<'_> {
         Ok(Baseline { bytes: lengths.sum(), results: self.solve()? })
     }
 
-    /// A warm-up and then `runs` timed runs in each pool. The pools take turns, so that a busy
-    /// spell on the machine falls on all of them alike.
+    /// Runs a warm-up and then `runs` timed runs in each pool. The pools take turns, so that a busy
+    /// period on the machine affects them equally.
     pub fn sweep(
         &self,
         baseline: &Baseline,
@@ -91,7 +92,7 @@ impl Bench<'_> {
             let (warm_up, results) = solve(pool)?;
             let engines = engines(results.iter().filter_map(|(_, result)| result.as_ref().ok()));
             let solving = Runs::after_warm_up(warm_up.wall);
-            // Reading is only a point of comparison, so it gets a quarter of the time.
+            // The read-only pass is just a point of comparison, so it gets a quarter of the time.
             let reading = Runs::after_warm_up(4.0 * read(pool)?.wall);
             let stages = pool.install(|| self.stages(solving.repeats))?;
             let threads = pool.current_num_threads();
@@ -108,7 +109,8 @@ impl Bench<'_> {
         Ok(all)
     }
 
-    /// `free_cores` is what other work left of the machine meanwhile, if that is known.
+    /// Summarises the series. `free_cores` is how many cores other processes left free meanwhile,
+    /// if that is known.
     pub fn timings(
         &self,
         baseline: &Baseline,
@@ -135,8 +137,8 @@ impl Bench<'_> {
                 files_per_second: files as f64 / median,
                 speedup: scaling.speedup,
                 efficiency: scaling.efficiency(),
-                // Time that went to other work says nothing about the code.
                 pooled: 1,
+                // On a busy machine, the time lost to other work would look like serial code.
                 serial_share: scaling.serial_share().filter(|_| !busy),
                 spread: solving.spread(),
                 seconds: statistics::sorted(&seconds),
@@ -170,7 +172,8 @@ impl Bench<'_> {
         })
     }
 
-    /// Passes of their own, since reading the clock at each stage would slow the timed ones.
+    /// Measures the stages. This uses separate passes, because reading the clock at each stage
+    /// would slow down the timed ones.
     fn stages(&self, passes: usize) -> Result<Stages> {
         let threads = rayon::current_num_threads() as f64;
         let clock = Instant::now();
@@ -202,7 +205,7 @@ impl Bench<'_> {
         on_every_file(inputs, |task| self.solver.solve(task, &Silent))
     }
 
-    /// The limit for any solver: find the files and look at each cache line of them once.
+    /// Finds the files and touches each cache line of them once. No solver can be faster than this.
     fn read(&self) -> Result<Vec<(Entry, Result<u64>)>> {
         const CACHE_LINE: usize = 64;
         const PIECE: usize = 1 << 20;
@@ -270,7 +273,8 @@ mod tests {
     use crate::console::system::new_pool;
     use crate::files::find::Selection;
 
-    /// Each pass takes a little longer than the one before, and keeps half a core busy.
+    /// A fake clock on which each pass takes a little longer than the last, and keeps half a core
+    /// busy.
     struct Overheating(AtomicU32);
 
     impl Stopwatch for Overheating {

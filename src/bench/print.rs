@@ -1,4 +1,5 @@
-//! What `bench` prints as it goes: the machine, a table for each workload, and the score.
+//! Prints the results of `bench` as they arrive: the machine, a table for each workload, and the
+//! score.
 
 use super::json::Object;
 use super::results::{BenchScore, Machine, Race, Stages, Timing};
@@ -12,12 +13,12 @@ use crate::solver::escape::{counted, escape};
 
 const HEADER: &str = "threads    median    95%   CPU  files/s   MB/s speed-up effic. read only";
 
-/// Prints the results, and keeps them for the files.
+/// Prints the results, and keeps them for `--save` and `--plot`.
 pub struct Printer<'a> {
     console: &'a Console,
-    /// As JSON.
+    /// The results so far, as JSON.
     pub saved: Vec<u8>,
-    /// A list for each workload.
+    /// The timings of each workload.
     pub timings: Vec<Vec<Timing>>,
     pub score: Option<BenchScore>,
 }
@@ -56,7 +57,7 @@ pub fn caches_of(machine: &Machine) -> Vec<String> {
     (1..).zip([machine.l1_bytes, machine.l2_bytes, machine.l3_bytes]).filter_map(size).collect()
 }
 
-/// A score, and its interval if it has one.
+/// Formats a score, with its interval if it has one.
 pub fn with_interval((score, interval): (f64, Option<[f64; 2]>)) -> String {
     let ends = interval.map(|[low, high]| format!(" ({low:.1} to {high:.1})"));
     format!("{score:.1}{}", ends.unwrap_or_default())
@@ -127,7 +128,8 @@ impl<'a> Printer<'a> {
             let cells: String = shares.map(|share| format!("{:>6.0}%", 100.0 * share)).collect();
             self.print_text(&format!("{:>7}{cells}", timing.threads));
         }
-        // Threads that share a core would be taken for serial code.
+        // Use only rows in which each thread has a full core. Sharing a core would be mistaken for
+        // serial code.
         let whole_cores = timings.iter().rfind(|timing| timing.note.is_none()).unwrap_or(last);
         if let (1, Some(share)) = (first.threads, whole_cores.serial_share) {
             let threads = whole_cores.threads;
@@ -203,7 +205,7 @@ fn row(timing: &Timing) -> String {
     line.trim_end().to_owned()
 }
 
-/// One sentence, which says only what the figures show.
+/// Says in one sentence which stage grew, without guessing why.
 fn what_grew(min: &Timing, max: &Timing) -> String {
     let from = format!("From {} to {}", counted(min.threads, "thread"), max.threads);
     match greatest_growth(min, max) {
@@ -219,7 +221,7 @@ fn what_grew(min: &Timing, max: &Timing) -> String {
     }
 }
 
-/// A warning for each reason not to trust a workload's timings.
+/// Returns a warning for each reason not to trust a workload's timings.
 fn reliability_warnings(name: &str, timings: &[Timing]) -> Vec<Warning> {
     let warning = |kind: Kind, message: &str| Warning::new(kind, format!("{name}: {message}"));
     let mut warnings = Vec::new();

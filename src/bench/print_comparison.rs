@@ -1,4 +1,4 @@
-//! Saved benchmarks side by side, as Markdown tables.
+//! Prints saved benchmarks side by side, as Markdown tables.
 
 use std::collections::BTreeSet;
 
@@ -46,7 +46,7 @@ pub fn print(console: &Console, all: &[Results], comparisons: &[Comparison]) {
     }
 }
 
-/// The lines of Markdown tables: the scores, the machines, and one for each workload.
+/// Returns the lines of the tables: the scores, the machines, and one table for each workload.
 fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
     let mut lines = scores(all);
     lines.extend(machines(all));
@@ -92,7 +92,7 @@ fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
     lines
 }
 
-/// There must be at least one timing.
+/// Returns the fastest timing. There must be at least one.
 fn fastest<'a>(timings: &[&'a Timing]) -> &'a Timing {
     let by_rate =
         |a: &&Timing, b: &&Timing| a.megabytes_per_second.total_cmp(&b.megabytes_per_second);
@@ -149,9 +149,10 @@ fn scores(all: &[Results]) -> Vec<String> {
     lines
 }
 
-/// What the places mean, and what each interval covers.
+/// Returns the notes that explain the ranks, and what each interval covers.
 fn notes_on_scores(all: &[Results]) -> Vec<String> {
-    /// With fewer benchmarks, no interval between them holds their median 95% of the time.
+    /// With fewer benchmarks than this, no interval between them contains their true median 95% of
+    /// the time.
     const ENOUGH_RUNS: usize = 6;
     let names = |rows: &[&Results]| {
         Vec::from_iter(rows.iter().map(|row| escape_markdown(&row.marked_name(all)))).join(" and ")
@@ -244,7 +245,8 @@ fn rate(timing: &Timing) -> String {
     format!("{mark}{rate:.*}", if rate < 100.0 { 2 } else { 0 })
 }
 
-/// Padded, so that it reads as a table in a terminal too. `rule` says how its columns are aligned.
+/// Formats a table, padded so that it is also readable in a terminal. `rule` gives the columns'
+/// alignment.
 fn table(rows: &[Vec<String>], rule: &str) -> Vec<String> {
     let width = |column: usize| {
         rows.iter().map(|row| console::measure_text_width(&row[column])).max().unwrap_or(0).max(3)

@@ -1,4 +1,4 @@
-//! Times someone's program over a workload's files, a process for each case.
+//! Times someone's program on a workload's files, with one process per case.
 
 use std::fs::File;
 use std::ops::ControlFlow;
@@ -10,7 +10,7 @@ use crate::console::report::{CommandError, Kind, Result};
 use crate::files::Entry;
 use crate::runner::verdict::{Judge, Outcome, Verdict};
 
-/// Runs the files side by side in the current pool, and stops at the first case that fails.
+/// Runs the files in parallel on the current pool, and stops at the first case that fails.
 pub fn race(
     judge: &Judge,
     files: &[(&Entry, &Solved)],
@@ -34,7 +34,8 @@ fn run_file(judge: &Judge, (input, solved): (&Entry, &Solved)) -> Result<()> {
             Err(CommandError::new(Kind::WRONG_ANSWER, cause).in_file(&input.path))
         }
     };
-    // A canonical file is handed over as it is, so that the program is not charged for our reading.
+    // A canonical file is given to the program directly, so that our own reading is not counted in
+    // its time.
     if let Some(answer) = solved.answers.iter().next()
         && solved.canonical
         && input.is_plain_file()

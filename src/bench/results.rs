@@ -1,10 +1,10 @@
-//! What a benchmark found, as it is printed and saved. These keys are promised: add, but never
-//! rename.
+//! A benchmark's results, as they are printed and saved. These keys are promised to users, so add
+//! keys but never rename one.
 
 use serde::{Deserialize, Serialize};
 
-/// The objects that are read back from a saved benchmark. A key that an older release lacks is an
-/// `Option`.
+/// The objects that are read back from a saved benchmark. A key that an older release did not write
+/// is an `Option`.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Saved {
@@ -14,35 +14,38 @@ pub enum Saved {
     Other,
 }
 
+/// The machine that a benchmark ran on.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Machine {
     pub processor: String,
-    /// Those that this process may use.
+    /// The number of logical cores that this process may use.
     pub cores: usize,
     pub vectors: String,
     pub os: String,
     pub version: String,
     pub label: Option<String>,
     pub date: Option<String>,
-    /// The machine's, or a container's limit if that is less.
+    /// The machine's memory, or a container's limit if that is lower.
     pub memory_bytes: Option<u64>,
-    /// Those behind `cores`.
+    /// The number of physical cores behind `cores`.
     pub physical_cores: Option<usize>,
     pub logical_cores: Option<usize>,
-    /// How many of the physical cores are of a slower kind.
+    /// The number of physical cores that are of a slower kind.
     pub efficiency_cores: Option<usize>,
-    /// A container's limits, the first in cores.
+    /// A container's CPU limit, in cores, and its memory limit.
     pub cpu_limit: Option<f64>,
     pub memory_limit_bytes: Option<u64>,
-    /// On Arm, the numbers of the implementer and of the part.
+    /// The processor's family and model. On Arm, these are the numbers of the implementer and of
+    /// the part.
     pub cpu_family: Option<u32>,
     pub cpu_model: Option<u32>,
-    /// The caches for data that one core has, or shares.
+    /// The sizes of the data caches that one core has or shares.
     pub l1_bytes: Option<u64>,
     pub l2_bytes: Option<u64>,
     pub l3_bytes: Option<u64>,
 }
 
+/// The timing of one workload at one thread count.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Timing {
     pub workload: String,
@@ -54,7 +57,7 @@ pub struct Timing {
     pub efficiency: f64,
     pub serial_share: Option<f64>,
     pub spread: f64,
-    /// Sorted.
+    /// The times of the runs, sorted.
     pub seconds: Vec<f64>,
     pub read_seconds: f64,
     pub files: usize,
@@ -63,25 +66,26 @@ pub struct Timing {
     pub noisy: bool,
     pub too_short: bool,
     pub repeats: Option<usize>,
-    /// In the order of the runs.
+    /// The times of the runs, in the order in which they ran.
     pub run_seconds: Option<Vec<f64>>,
-    /// 1.0 for one core kept busy.
+    /// The CPU usage, where 1.0 is one core kept busy.
     pub cpu_usage: Option<f64>,
-    /// Where the true median lies, with a confidence of 95%. There is none for too few runs.
+    /// The 95% confidence interval of the median. It is absent if there are too few runs.
     pub interval: Option<[f64; 2]>,
-    /// By what share the later runs were slower than the earlier, if that is more than chance.
+    /// The fraction by which the later runs were slower than the earlier ones, if that is
+    /// significant.
     pub drift: Option<f64>,
     /// Whether other work took cores that these threads needed.
     pub busy: Option<bool>,
-    /// What these threads ran on, if not on a full core each.
+    /// What the threads ran on, if they did not each have a full core.
     pub note: Option<String>,
     pub stages: Option<Stages>,
-    /// In a comparison, how many benchmarks this timing rests on.
+    /// In a comparison, the number of benchmarks that were pooled into this timing.
     #[serde(skip)]
     pub pooled: usize,
 }
 
-/// Shares of the time of all threads together, which add up to 1.
+/// Each stage's share of the total time of all threads. The shares add up to 1.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Stages {
     pub find: f64,
@@ -91,27 +95,30 @@ pub struct Stages {
     pub idle: f64,
 }
 
-/// Millions of sharks a second, as the geometric mean of the two scored workloads.
+/// The score, in millions of sharks per second. It is the geometric mean of the two scored
+/// workloads.
 #[derive(Clone, Copy, Serialize)]
 pub struct BenchScore {
-    /// On one thread, and on every core. Each is missing if that count was not tried.
+    /// The scores on one thread and on every core. Each is absent if that thread count was not
+    /// tried.
     pub single: Option<f64>,
     pub multi: Option<f64>,
-    /// Where each truly lies, with a confidence of 95%. There is none for too few runs.
+    /// The 95% confidence interval of each score. It is absent if there are too few runs.
     pub single_interval: Option<[f64; 2]>,
     pub multi_interval: Option<[f64; 2]>,
-    /// How many benchmarks each figure rests on.
+    /// The number of benchmarks behind each score.
     pub single_runs: usize,
     pub multi_runs: usize,
-    /// Of `multi` over `single`, and that as a share of the ideal.
+    /// The speed-up of `multi` over `single`, and that as a share of the ideal speed-up.
     pub speedup: Option<f64>,
     pub efficiency: Option<f64>,
     pub threads: usize,
     pub scale: usize,
-    /// Whether a timing behind it cannot be trusted.
+    /// Whether any timing behind the score is unreliable.
     pub doubtful: bool,
 }
 
+/// The time of someone's program on a workload, compared with fishking's.
 #[derive(Serialize)]
 pub struct Race {
     pub workload: String,

@@ -1,4 +1,4 @@
-//! Several saved benchmarks of one machine as one row, and the places of the rows.
+//! Pools several saved benchmarks of one machine into one row, and ranks the rows.
 
 use std::path::PathBuf;
 
@@ -6,18 +6,19 @@ use super::results::{BenchScore, Machine, Timing};
 use super::score;
 use super::statistics::{median, pooled_interval};
 
-/// What one benchmark saved, or several that have been pooled.
+/// The results of one saved benchmark, or of several that have been pooled.
 pub struct Results {
-    /// Its label, or else its file's name.
+    /// The benchmark's label, or else its file's name.
     pub name: String,
-    /// The first of its files, and the machine as that describes it.
+    /// The first of its files, and the machine as that file describes it.
     pub path: PathBuf,
     pub machine: Machine,
     pub timings: Vec<Timing>,
     pub score: Option<BenchScore>,
-    /// How many benchmarks it rests on.
+    /// The number of benchmarks in this row.
     pub pooled: usize,
-    /// Its place among those of its scale, from 1. A doubtful row or one with no interval has none.
+    /// The row's rank among those of the same scale, from 1. A doubtful row, or one with no
+    /// interval, has none.
     pub rank: Option<usize>,
 }
 
@@ -30,7 +31,7 @@ impl Results {
         self.score.is_some_and(|score| score.doubtful)
     }
 
-    /// How many benchmarks stand behind the score that is ranked.
+    /// Returns the number of benchmarks behind the score that is used for ranking.
     pub fn ranked_runs(&self) -> usize {
         self.score.map_or(0, |score| score.ranked_runs())
     }
@@ -51,7 +52,7 @@ impl Results {
             && self.timings.iter().all(|own| other.timings.iter().any(|their| is_same(own, their)))
     }
 
-    /// Whether the two measure the same thing, so that only noise can part them.
+    /// Whether the two measure the same thing, so that they can differ only by noise.
     fn is_like(&self, other: &Results) -> bool {
         let key = |Results { name, machine: own, .. }: &Results| {
             let names = [name, &own.processor, &own.version, &own.vectors].map(String::clone);
@@ -69,7 +70,7 @@ impl Results {
     }
 }
 
-/// Makes one row of the benchmarks that measure the same thing. Each counts once.
+/// Merges the benchmarks that measure the same thing into one row. A duplicate counts only once.
 pub fn pool(all: Vec<Results>) -> Vec<Results> {
     let mut distinct: Vec<Results> = Vec::new();
     for results in all {
@@ -102,7 +103,7 @@ fn pool_group(mut group: Vec<Results>) -> Results {
     Results { timings, score: score::pooled(&scores), pooled: group.len(), ..group.swap_remove(0) }
 }
 
-/// Only what a comparison shows is pooled.
+/// Pools timings. Only the fields that a comparison shows are combined.
 fn pool_timings(alike: &[&Timing]) -> Timing {
     let median_of =
         |figure: fn(&Timing) -> f64| median(&Vec::from_iter(alike.iter().map(|own| figure(own))));
@@ -120,8 +121,8 @@ fn pool_timings(alike: &[&Timing]) -> Timing {
     }
 }
 
-/// Sorts the rows, the best of each scale first, and gives them their places. A new place begins
-/// only where every interval above lies wholly over every interval below.
+/// Sorts the rows, with the best of each scale first, and ranks them. A new rank begins only where
+/// every interval above lies entirely above every interval below.
 pub fn rank(all: &mut [Results]) {
     all.sort_by_key(|results| results.scale().unwrap_or(usize::MAX));
     for rows in all.chunk_by_mut(|a, b| a.scale() == b.scale()) {

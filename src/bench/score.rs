@@ -1,13 +1,13 @@
-//! The headline figures and their intervals, from the timings of the standard workloads.
+//! Computes the scores and their intervals from the timings of the standard workloads.
 
 use super::results::{BenchScore, Timing};
 use super::statistics::{RISK, interval_with_risk, median, pooled_interval};
 use super::workload::Standard;
 
-/// A score, and its interval if there were runs enough.
+/// A score, and its interval if there were enough runs.
 pub type Figure = (f64, Option<[f64; 2]>);
 
-/// `None` unless each scored workload was timed, on one thread or on all `cores`.
+/// Returns `None` unless each scored workload was timed, on one thread or on all `cores`.
 pub fn score(timings: &[Timing], cores: usize) -> Option<BenchScore> {
     let scale = Standard::scale_of(timings.first()?.files)?;
     let standards = Standard::scored(scale);
@@ -29,10 +29,11 @@ pub fn score(timings: &[Timing], cores: usize) -> Option<BenchScore> {
     BenchScore::new(single, multi, cores, scale, doubtful)
 }
 
-/// The geometric mean of some rates, each given as an amount and its timing.
+/// Returns the geometric mean of some rates, each given as an amount and its timing.
 ///
-/// If every median is within its interval, the mean is between the means of their ends. So the
-/// timings share the risk of a miss (Bonferroni's bound), and nothing is assumed of them.
+/// If every median is within its interval, the mean lies between the means of the intervals' ends.
+/// So the timings share the risk of a miss (the Bonferroni correction), and they need not be
+/// independent of each other.
 fn figure(parts: &[(f64, &Timing)]) -> Figure {
     let share = 1.0 / parts.len() as f64;
     let mut score = 1.0;
@@ -47,7 +48,7 @@ fn figure(parts: &[(f64, &Timing)]) -> Figure {
     (score, interval)
 }
 
-/// The medians of several benchmarks of one machine, at one scale.
+/// Pools the scores of several benchmarks of one machine, at one scale, by taking medians.
 pub fn pooled(scores: &[BenchScore]) -> Option<BenchScore> {
     let pool = |figure_of: fn(&BenchScore) -> Option<Figure>| {
         let each: Vec<Figure> = scores.iter().filter_map(figure_of).collect();
@@ -55,7 +56,7 @@ pub fn pooled(scores: &[BenchScore]) -> Option<BenchScore> {
         (!each.is_empty()).then(|| (median(&figures), pooled_interval(&each)))
     };
     let BenchScore { threads, scale, .. } = *scores.first()?;
-    // A median stands unless half of the runs behind it are in doubt.
+    // A pooled median is doubtful only if at least half of the benchmarks behind it are.
     let is_in_doubt = |figure_of: fn(&BenchScore) -> Option<Figure>| {
         let behind = Vec::from_iter(scores.iter().filter(|score| figure_of(score).is_some()));
         !behind.is_empty() && 2 * behind.iter().filter(|own| own.doubtful).count() >= behind.len()
@@ -101,7 +102,7 @@ impl BenchScore {
         })
     }
 
-    /// How many benchmarks stand behind the figure that is ranked.
+    /// Returns the number of benchmarks behind the score that is used for ranking.
     pub fn ranked_runs(&self) -> usize {
         if self.multi.is_some() { self.multi_runs } else { self.single_runs }
     }
@@ -120,8 +121,8 @@ mod tests {
     use super::*;
     use crate::generate::Rng;
 
-    /// Each turns an even chance from 0 to 1 into a time whose median is 1. They are even, skewed,
-    /// with two peaks, and with no mean.
+    /// Each function turns a uniform number from 0 to 1 into a time whose median is 1. The
+    /// distributions are uniform, skewed, bimodal, and so heavy-tailed that there is no mean.
     const NOISES: [fn(f64) -> f64; 4] = [
         |chance| 0.9 + 0.2 * chance,
         |chance| 0.5 - 0.5 * (1.0 - chance).log2(),
@@ -133,7 +134,7 @@ mod tests {
         noise(f64::from(rng.below(1 << 30)) / f64::from(1 << 30))
     }
 
-    /// A benchmark whose true score is `1 / slowness`.
+    /// Simulates a benchmark whose true score is `1 / slowness`.
     fn made_up(noises: [fn(f64) -> f64; 2], runs: usize, slowness: f64, rng: &mut Rng) -> Figure {
         let [a, b] = noises.map(|noise| {
             let seconds: Vec<f64> = (0..runs).map(|_| slowness * draw(noise, rng)).collect();
@@ -142,7 +143,7 @@ mod tests {
         figure(&[(1.0, &a), (1.0, &b)])
     }
 
-    /// The share of many intervals that hold 1.
+    /// Returns the share of many intervals that contain 1.
     fn coverage(mut interval: impl FnMut(&mut Rng) -> Option<[f64; 2]>) -> f64 {
         let mut rng = Rng::new(17143, 0);
         let covers =
@@ -160,7 +161,8 @@ mod tests {
                 }
             }
         }
-        // With one steady workload the bound is nearly tight, so the interval is not merely vast.
+        // With one noiseless workload the bound is nearly tight, which shows that the interval is
+        // not simply very wide.
         assert!(coverage(|rng| made_up([NOISES[1], |_| 1.0], 17, 1.0, rng).1) < 0.995);
     }
 

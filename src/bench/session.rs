@@ -1,4 +1,4 @@
-//! A whole benchmark: its workloads, timed on each pool, and a program raced over them.
+//! Runs a whole benchmark: times its workloads on each pool, and then any rival program.
 
 use std::time::Instant;
 
@@ -22,15 +22,17 @@ use crate::runner::verdict::Judge;
 use crate::solver::case::limits::STATEMENT;
 use crate::solver::escape::counted;
 
+/// A result that is ready to be printed.
 pub enum BenchEvent<'a> {
-    /// One workload's, by rising number of threads.
+    /// The timings of one workload, in order of thread count.
     Timings(&'a [Timing]),
     Race(Race),
     Score(BenchScore),
 }
 
+/// The settings of a whole benchmark.
 pub struct Benchmark<'a> {
-    /// By rising number of threads.
+    /// The thread pools, from the smallest to the largest.
     pub pools: Vec<ThreadPool>,
     pub runs: usize,
     pub machine: &'a Machine,
@@ -39,7 +41,7 @@ pub struct Benchmark<'a> {
     pub sink: &'a dyn Sink,
 }
 
-/// Workloads, and the temporary directory that holds the standard ones.
+/// The workloads, and the temporary directory that contains the standard ones.
 pub struct Workloads {
     list: Vec<Workload>,
     directory: Option<Directory>,
@@ -70,7 +72,7 @@ impl Workloads {
         self.directory.is_some()
     }
 
-    /// `inputs` are what the selection finds.
+    /// Makes a workload of the user's files. `inputs` are what the selection finds.
     pub fn given(selection: Selection, inputs: &[Entry]) -> Result<Self> {
         if let Some(stream) = inputs.iter().find(|input| input.is_stream()) {
             return Err(CommandError::usage(
@@ -82,7 +84,8 @@ impl Workloads {
     }
 }
 
-/// A pool for each of the `counts`, or for each of the machine's usual ones if there is none.
+/// Starts a pool for each of the `counts`, or for the machine's usual thread counts if none is
+/// given.
 pub fn pools(counts: &[usize], machine: &Machine, sink: &dyn Sink) -> Result<Vec<ThreadPool>> {
     let mut counts =
         if counts.is_empty() { machine.usual_thread_counts() } else { counts.to_vec() };
@@ -97,7 +100,7 @@ pub fn pools(counts: &[usize], machine: &Machine, sink: &dyn Sink) -> Result<Vec
 }
 
 impl Benchmark<'_> {
-    /// Returns how many files there were.
+    /// Runs the benchmark, and returns the number of files.
     pub fn run(
         &self,
         workloads: &Workloads,

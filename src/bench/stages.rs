@@ -1,16 +1,17 @@
-//! The shares of the threads' time in each stage, and what they say about scaling.
+//! Works out each stage's share of the threads' time, and what the shares say about scaling.
 
 use super::results::{Stages, Timing};
 
-/// Growth by less than this share of the work on the fewest threads may be noise.
+/// Growth by less than this share of the work at the lowest thread count may be noise.
 const MIN_GROWTH: f64 = 0.05;
-/// With less work than this for each thread, waking the threads takes much of a pass.
+/// With less work than this per thread, waking the threads takes much of a pass.
 const MIN_SECONDS_PER_THREAD: f64 = 0.01;
 
 impl Stages {
     pub const NAMES: [&str; 5] = ["find", "read", "parse", "solve", "idle"];
 
-    /// From the seconds that the threads spent at work in the first four, and had in all.
+    /// Computes the shares from the seconds spent in the four busy stages, and the total seconds
+    /// available.
     pub fn of(busy: [f64; 4], available: f64) -> Stages {
         let all_busy: f64 = busy.iter().sum();
         let whole = available.max(all_busy).max(f64::MIN_POSITIVE);
@@ -18,20 +19,20 @@ impl Stages {
         Stages { find, read, parse, solve, idle: 1.0 - all_busy / whole }
     }
 
-    /// In the order of `NAMES`.
+    /// Returns the shares in the order of `NAMES`.
     pub fn shares(self) -> [f64; 5] {
         [self.find, self.read, self.parse, self.solve, self.idle]
     }
 }
 
-/// The stage that took the most added time, when more threads did the same work.
+/// The stage whose total time grew the most when more threads did the same work.
 pub struct Growth {
     pub name: &'static str,
-    /// Of all threads together, on the fewest and on the most.
+    /// The stage's time summed over all threads, at the lowest and at the highest thread count.
     pub seconds: [f64; 2],
 }
 
-/// `None` if no stage grew by enough to speak of.
+/// Returns `None` if no stage grew by more than the noise.
 pub fn greatest_growth(min: &Timing, max: &Timing) -> Option<Growth> {
     let whole = |timing: &Timing| timing.median_seconds * timing.threads as f64;
     let before = min.stages?.shares().map(|share| share * whole(min));
@@ -42,7 +43,7 @@ pub fn greatest_growth(min: &Timing, max: &Timing) -> Option<Growth> {
     (added(stage) >= MIN_GROWTH * whole(min)).then_some(growth)
 }
 
-/// Whether the threads were mostly idle, and each had too little work for that to be a surprise.
+/// Whether the threads were mostly idle because each had too little work.
 pub fn is_too_small(min: &Timing, timing: &Timing) -> bool {
     let work_per_thread = min.median_seconds * min.threads as f64 / timing.threads as f64;
     timing.threads > 1

@@ -1,4 +1,4 @@
-//! What a set of timed runs says, and how far to trust it.
+//! Statistics of timed runs: their median, and how reliable it is.
 
 use super::meter::Elapsed;
 use super::results::Timing;
@@ -6,28 +6,29 @@ use crate::console::report::Result;
 
 /// The share of intervals that may miss the true value.
 pub const RISK: f64 = 0.05;
-/// A median whose interval reaches further than this is not worth quoting.
+/// A median whose interval extends further than this share is too noisy to quote.
 const WIDE_MARGIN: f64 = 0.1;
-/// A smaller change between the early and the late runs does not matter, even if it is real.
+/// A smaller change between the early and the late runs is ignored, even if it is significant.
 const MIN_DRIFT: f64 = 0.05;
-/// So many at each end are compared, whose orders can still be counted exactly.
+/// At most this many runs at each end are compared, so that the exact test stays feasible.
 const MAX_RUNS_FOR_DRIFT: usize = 30;
-/// The machine is busy if other work takes this share of the cores that the threads need.
+/// The machine counts as busy if other processes take this share of the cores that the threads
+/// need.
 const BUSY_SHARE: f64 = 0.1;
-/// Below this, waking threads and reading the clock are a visible part of a run.
+/// Below this time, waking threads and reading the clock are a noticeable part of a run.
 const SHORT_SECONDS: f64 = 0.02;
 
 /// A timing repeats its workload until it lasts about this long, however many cores share it.
 const TRUSTED_SECONDS: f64 = 0.2;
 const MAX_REPEATS: f64 = 1000.0;
 
-/// How many passes over a workload make one timing, given how long one pass took.
+/// Returns how many passes over a workload make up one timing, given how long one pass took.
 pub fn repeats_for(seconds: f64) -> usize {
     (TRUSTED_SECONDS / seconds).ceil().clamp(1.0, MAX_REPEATS) as usize
 }
 
-/// The runs of one thing on one pool, in order. Each is the mean of `repeats` passes, so that any
-/// two machines' figures compare.
+/// The timed runs of one job on one pool, in order. Each is the mean of `repeats` passes, so that
+/// the figures of different machines are comparable.
 pub struct Runs {
     pub laps: Vec<Elapsed>,
     pub repeats: usize,
@@ -57,7 +58,7 @@ impl Runs {
         median(&self.seconds())
     }
 
-    /// Half the range, as a share of the median.
+    /// Returns half of the range, as a share of the median.
     pub fn spread(&self) -> f64 {
         let seconds = sorted(&self.seconds());
         (seconds[seconds.len() - 1] - seconds[0]) / 2.0 / self.median()
@@ -76,7 +77,8 @@ impl Runs {
             / self.seconds().iter().sum::<f64>()
     }
 
-    /// The later half against the earlier, if the exact Mann–Whitney test at 5% tells them apart.
+    /// Compares the later half of the runs with the earlier half. Returns the change if the exact
+    /// Mann–Whitney test finds it significant at 5%.
     pub fn drift(&self) -> Option<f64> {
         let seconds = self.seconds();
         let half = (seconds.len() / 2).min(MAX_RUNS_FOR_DRIFT);
@@ -95,11 +97,11 @@ impl Runs {
     }
 }
 
-/// Of all orders of two groups of `count` runs, the share in which at most `pairs` pairs have the
-/// second group's run first.
+/// Returns the probability, over all orderings of two groups of `count` runs, that at most `pairs`
+/// pairs have the second group's run first.
 fn chance_of_so_few(pairs: usize, count: usize) -> f64 {
-    // The orders with each number of such pairs are the coefficients of the Gaussian binomial,
-    // which is the product of (1 − q^(count + i)) / (1 − q^i).
+    // The numbers of orderings with each count of such pairs are the coefficients of the Gaussian
+    // binomial, which is the product of (1 − q^(count + i)) / (1 − q^i).
     let mut orders = vec![0_i128; count * count + 1];
     orders[0] = 1;
     for i in 1..=count {
@@ -124,16 +126,18 @@ pub fn median(seconds: &[f64]) -> f64 {
     f64::midpoint(sorted[(sorted.len() - 1) / 2], sorted[sorted.len() / 2])
 }
 
-/// Two runs between which the true median lies with a confidence of 95%, however the runs are
-/// distributed. Each run falls below that median as a coin falls heads, so it takes six runs.
+/// Returns two runs between which the true median lies with 95% confidence. This holds for any
+/// distribution, if the runs are independent. Each run is below the median with probability ½, so
+/// at least six runs are needed.
 pub fn interval(seconds: &[f64]) -> Option<[f64; 2]> {
     interval_with_risk(seconds, RISK)
 }
 
-/// `risk` is the most that the chance of missing the true median may be.
+/// Like `interval`, where `risk` is the greatest allowed probability of missing the true median.
 pub fn interval_with_risk(seconds: &[f64], risk: f64) -> Option<[f64; 2]> {
     let count = seconds.len();
-    // The chance of exactly `rank` heads is kept as its logarithm, since it can be tiny.
+    // The probability that exactly `rank` runs are below the median can be tiny, so its logarithm
+    // is stored.
     let mut log_chance = -(count as f64) * std::f64::consts::LN_2;
     let mut tail = 0.0;
     let mut rank = 0;
@@ -146,11 +150,12 @@ pub fn interval_with_risk(seconds: &[f64], risk: f64) -> Option<[f64; 2]> {
     Some([sorted[rank.checked_sub(1)?], sorted[count - rank]])
 }
 
-/// The 95% interval for the median of several whole benchmarks, from the figure and the interval of
-/// each. Six or more give an interval that covers the differences between benchmarks.
+/// Returns the 95% interval for the median of several whole benchmarks, given the score and the
+/// interval of each. With six or more, it covers the differences between benchmarks.
 ///
-/// For fewer, it spans their own intervals, and so covers only the noise within each. Without those
-/// there is none, because the range of a few figures misses their true median far too often.
+/// With fewer, it spans their own intervals, and so covers only the noise within each. If they have
+/// none, there is no interval, because the range of a few scores misses their true median far too
+/// often.
 pub fn pooled_interval(each: &[(f64, Option<[f64; 2]>)]) -> Option<[f64; 2]> {
     let figures: Vec<f64> = each.iter().map(|&(figure, _)| figure).collect();
     interval(&figures).or_else(|| {
@@ -160,7 +165,7 @@ pub fn pooled_interval(each: &[(f64, Option<[f64; 2]>)]) -> Option<[f64; 2]> {
     })
 }
 
-/// The further end of an interval, as a share of the median.
+/// Returns the distance to the further end of an interval, as a share of the median.
 fn margin(median: f64, [low, high]: [f64; 2]) -> f64 {
     f64::max(median - low, high - median) / median
 }
@@ -188,11 +193,11 @@ impl Timing {
     }
 }
 
-/// A time on some threads against the time on the fewest that were tried.
+/// A time at some thread count, compared with the time at the lowest count that was tried.
 #[derive(Clone, Copy)]
 pub struct Scaling {
     pub speedup: f64,
-    /// The speed-up that the added threads could give at best.
+    /// The best speed-up that the added threads could give.
     pub ideal: f64,
 }
 
@@ -201,8 +206,8 @@ impl Scaling {
         self.speedup / self.ideal
     }
 
-    /// The share of the work that would have to be serial for Amdahl's law to give this speed-up
-    /// (the Karp–Flatt metric).
+    /// Returns the share of the work that would have to be serial for Amdahl's law to give this
+    /// speed-up (the Karp–Flatt metric).
     pub fn serial_share(self) -> Option<f64> {
         (self.ideal > 1.0)
             .then(|| ((self.ideal / self.speedup - 1.0) / (self.ideal - 1.0)).clamp(0.0, 1.0))
@@ -248,7 +253,7 @@ mod tests {
 
     #[test]
     fn chance_alone_shows_drift_in_at_most_5_orders_of_100() {
-        // The counts are those of the published tables for the test.
+        // The expected counts are those in the test's published tables.
         for (half, expected, all) in [(3, 0, 20), (4, 2, 70), (5, 8, 252), (6, 38, 924)] {
             let orders = (0_u32..1 << (2 * half)).filter(|late| late.count_ones() == half);
             let drifts = |late: u32| {

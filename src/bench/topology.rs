@@ -1,4 +1,4 @@
-//! The cores that this process really has. `root` is `/`, except in tests.
+//! Finds out which cores and caches this process has. `root` is `/`, except in tests.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -15,13 +15,14 @@ pub struct Cores {
     pub efficiency: usize,
 }
 
-/// The numbers of the logical cores that this process may run on. Only Linux tells.
+/// Returns the numbers of the logical cores that this process may run on. Only Linux reports them.
 pub fn allowed_cpus() -> Option<Vec<usize>> {
     let ranges = Status::from_file("/proc/self/status").ok()?.cpus_allowed_list?;
     Some(ranges.into_iter().flat_map(|(first, last)| first as usize..=last as usize).collect())
 }
 
-/// The processor's family and model, or on Arm its implementer and part. Only Linux tells.
+/// Returns the processor's family and model, or on Arm its implementer and part. Only Linux reports
+/// them.
 pub fn family_and_model() -> [Option<u32>; 2] {
     let Ok(info) = CpuInfo::from_file("/proc/cpuinfo") else { return [None; 2] };
     [["cpu family", "CPU implementer"], ["model", "CPU part"]].map(|[x86, arm]| {
@@ -30,7 +31,7 @@ pub fn family_and_model() -> [Option<u32>; 2] {
     })
 }
 
-/// The bytes of a core's caches for data, from level 1 to 3.
+/// Returns the sizes in bytes of a core's data caches, from level 1 to 3.
 pub fn linux_caches(root: &Path, cpu: usize) -> [Option<u64>; 3] {
     let caches = root.join(format!("sys/devices/system/cpu/cpu{cpu}/cache"));
     let size_if = |level: &str, index: u32| {
@@ -71,14 +72,14 @@ pub fn linux_cores(root: &Path, allowed: &[usize]) -> Option<Cores> {
     Some(Cores { physical: capacities.len(), efficiency })
 }
 
-/// What a Mac says of its hardware. Elsewhere it is empty.
+/// Returns a Mac's `sysctl` output about its hardware. On other systems it is empty.
 pub fn apple_sysctl() -> String {
     let run = || std::process::Command::new("/usr/sbin/sysctl").arg("hw").output().ok();
     let output = cfg!(target_os = "macos").then(run).flatten();
     output.map_or(String::new(), |output| String::from_utf8_lossy(&output.stdout).into())
 }
 
-/// Those of its fastest cores.
+/// Returns the cache sizes of a Mac's fastest cores.
 pub fn caches_in(sysctl: &str) -> [Option<u64>; 3] {
     ["l1d", "l2", "l3"].map(|cache| {
         let keys = ["hw.perflevel0", "hw"].map(|top| format!("{top}.{cache}cachesize: "));
@@ -87,7 +88,8 @@ pub fn caches_in(sysctl: &str) -> [Option<u64>; 3] {
     })
 }
 
-/// A Mac numbers its kinds of core from the fastest, so only a level's name tells its kind.
+/// Counts a Mac's efficiency cores. Its performance levels are numbered from the fastest, so only a
+/// level's name tells which kind it is.
 pub fn efficiency_cores_in(sysctl: &str) -> Option<usize> {
     let level = sysctl.lines().find_map(|line| line.strip_suffix(".name: Efficiency"))?;
     let key = format!("{level}.physicalcpu: ");

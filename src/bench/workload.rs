@@ -1,4 +1,4 @@
-//! What to time: a user's files, or standard ones by which machines can be compared.
+//! The workloads to time: a user's files, or the standard ones by which machines can be compared.
 
 use std::fs;
 use std::path::Path;
@@ -10,6 +10,7 @@ use crate::files::find::Selection;
 use crate::generate::{Ranges, Recipe, Shape};
 use crate::solver::case::limits::{SOLVER, STATEMENT, Span};
 
+/// A named set of files to time.
 pub struct Workload {
     pub name: String,
     pub selection: Selection,
@@ -25,11 +26,11 @@ impl Workload {
     }
 }
 
-/// A standard workload. Changing what it holds means raising the version in its name.
+/// A standard workload. Any change to its contents must raise the version in its name.
 pub struct Standard {
     pub name: String,
     pub files: usize,
-    /// In all of its files.
+    /// The total number of sharks in its files.
     pub sharks: u64,
     ranges: Ranges,
 }
@@ -39,15 +40,17 @@ const BATCH_FILES: usize = 1000;
 pub const MAX_SCALE: u16 = 1000;
 
 impl Standard {
-    /// Many full boards of the statement's size, and one large one. `scale` multiplies the files
-    /// of the first and the sharks of the second, as far as the solver's limits allow.
+    /// Returns the two scored workloads: many full boards of the statement's size, and one large
+    /// board. `scale` multiplies the files of the first and the sharks of the second, up to the
+    /// solver's limits.
     pub fn scored(scale: usize) -> [Standard; 2] {
         let side = ((1500.0 * (scale as f64).sqrt()) as u32).min(SOLVER.rows.high);
         let batch = Standard::new("batch-v1", scale, BATCH_FILES * scale, STATEMENT.rows.high);
         [Standard { ranges: Ranges::default(), ..batch }, Standard::new("large-v1", scale, 1, side)]
     }
 
-    /// Those, and a file for each of 128 cores, with a board too large for a core's own caches.
+    /// Returns the scored workloads and a third one. It has 128 boards, each too large for a core's
+    /// private caches.
     pub fn all(scale: usize) -> [Standard; 3] {
         let [batch, large] = Standard::scored(scale);
         [batch, Standard::new("medium-v1", scale, 128 * scale, 300), large]
@@ -61,13 +64,13 @@ impl Standard {
         Standard { name, files, sharks: files as u64 * u64::from(side).pow(2), ranges }
     }
 
-    /// A little more than its files take.
+    /// Returns a slight overestimate of the size of its files.
     pub fn max_bytes(&self) -> u64 {
         let bytes_per_line = if self.ranges.speed.is_some() { 28 } else { 18 };
         self.sharks * bytes_per_line
     }
 
-    /// The scale at which the first workload has so many files.
+    /// Returns the scale at which the first workload has this many files.
     pub fn scale_of(files: usize) -> Option<usize> {
         Some(files / BATCH_FILES).filter(|scale| (1..=MAX_SCALE.into()).contains(scale))
     }

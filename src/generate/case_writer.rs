@@ -1,4 +1,4 @@
-//! Puts generated inputs and their answers in place, so that the two never mismatch.
+//! Writes generated inputs and their answers, so that an input never lies beside a wrong answer.
 
 use std::fs;
 use std::ops::ControlFlow;
@@ -20,7 +20,7 @@ use crate::files::write::undo::Undo;
 use crate::files::{Entry, folder_lock};
 use crate::solver::case::Case;
 
-/// Planning a share at a time keeps the memory of a vast count bounded.
+/// Cases are planned in groups of this size, which limits the memory for a very large count.
 const PLANNED_AT_ONCE: usize = 1 << 14;
 
 /// Writes generated cases into one folder.
@@ -36,14 +36,14 @@ pub struct CaseWriter<'a> {
 /// The cases to write, by their index.
 pub struct Cases<'a> {
     pub count: usize,
-    /// The file's stem.
+    /// Returns the stem of a case's file name.
     pub name: &'a (dyn Fn(usize) -> String + Sync),
     pub make: &'a (dyn Fn(usize) -> Result<Case> + Sync),
-    /// About the most memory that one takes.
+    /// An estimate of the most memory that one case needs.
     pub max_bytes: u64,
 }
 
-/// One case, and where it and its answers go.
+/// One case, with the paths of its input and its answers.
 struct Planned<'a> {
     path: &'a Path,
     case: &'a Case,
@@ -52,7 +52,7 @@ struct Planned<'a> {
     threads: usize,
 }
 
-/// What became of one file.
+/// What happened to one file.
 struct FileOutcome {
     path: PathBuf,
     written: Result<Written>,
@@ -73,7 +73,8 @@ impl CaseWriter<'_> {
     pub fn write(&self, cases: &Cases, mut on_event: impl FnMut(CaseEvent) + Send) -> Result<()> {
         check_descriptors()?;
         fs::create_dir_all(self.dir).map_err(|cause| CommandError::writing(self.dir, &cause))?;
-        // Two runs at once could each pair its answer with the other's input, so they take turns.
+        // Two simultaneous runs could each leave its answer beside the other's input, so they take
+        // turns.
         let lock = folder_lock::take_folder(self.dir, self.sink);
         if let Some(cause) = lock.as_ref().err().filter(|_| self.force) {
             let cause = format!("nothing is replaced, since it cannot be locked: {cause}");
@@ -82,7 +83,7 @@ impl CaseWriter<'_> {
         let naming = Naming::default();
         let folders = Folders::default();
         let tree = Entry { depth: 0, ..Entry::named(self.dir.to_owned()) };
-        // Each plan looks at all that the folder held, so there must be few plans for its size.
+        // Each plan examines the whole folder, so a large folder gets larger groups.
         let at_once =
             folders.children(folders.get(&Volume::Disk, self.dir)).len().max(PLANNED_AT_ONCE);
         self.sink.begin_files(cases.count);
@@ -154,7 +155,8 @@ impl CaseWriter<'_> {
         Ok(())
     }
 
-    /// Names the numbered cases past the last of this run, which an earlier and longer one left.
+    /// Warns about numbered cases after this run's last one, which an earlier and longer run left
+    /// behind.
     pub fn warn_of_left_overs(&self, prefix: &str, count: usize) {
         let is_left_over = |path: &PathBuf| {
             let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
@@ -203,7 +205,8 @@ impl CaseWriter<'_> {
     fn write_case(&self, planned: &Planned) -> Result<Vec<FileOutcome>> {
         let Planned { path, targets, owners, .. } = *planned;
         let written = self.write_input(planned);
-        // A kept answer can hold back its input, and is then the file to name.
+        // If a kept answer file stopped the input from being written, the answer file is the one to
+        // name.
         let path = match &written {
             Ok(Written::Kept(Warning { paths, .. })) => paths[0].clone(),
             _ => path.to_owned(),
@@ -216,7 +219,7 @@ impl CaseWriter<'_> {
             for target in targets {
                 let written = match answer_file::write(target, &answers, writing, owners) {
                     Ok(Update::Done(written)) => Ok(written),
-                    // Only the second pass has `force`, and it follows the undo.
+                    // Only the second pass has `force`, and the undo zip has been written by then.
                     Ok(Update::Deferred { .. }) => {
                         let replace = || Ok(Decision::ReplaceUnsynced);
                         atomic::write(&target.path, answers.text().as_bytes(), replace)
@@ -237,7 +240,7 @@ impl CaseWriter<'_> {
         let Planned { path, case, targets, owners, .. } = *planned;
         let text = case.to_bytes();
         if atomic::inspect(path, &text)? == Existing::Absent {
-            // An answer that outlived its input may be right for the new one.
+            // An answer whose input was deleted may still be right for the new input.
             let is_right = |contents: &Contents| Ok(contents.is_right(&self.answers(planned)?));
             match self.about_old_answers(targets, owners, is_right)? {
                 Decision::Keep(kept) => return Ok(Written::Kept(kept)),
@@ -264,7 +267,8 @@ impl CaseWriter<'_> {
         })
     }
 
-    /// The answers that would not match the new input must all go, or else the input stays out.
+    /// Decides about the answers that would not match the new input. Either all of them are
+    /// removed, or the input is not written.
     fn about_old_answers(
         &self,
         targets: &[Entry],

@@ -1,4 +1,4 @@
-//! `fishking gen`
+//! The flags of `fishking gen`, and its entry point.
 
 use std::path::{Path, PathBuf};
 
@@ -18,9 +18,9 @@ use crate::solver::case::limits::{SOLVER, Span};
 
 /// Generate test files from a seed
 ///
-/// Writes 000001.in, 000002.in, … into DIR, or prints one case. Case k depends only on the seed,
-/// k and the options. Ranges include both ends, and a single number is a range. Cases obey the
-/// statement unless a range asks for more.
+/// It writes 000001.in, 000002.in, … into DIR, or prints one case. Case k depends only on the seed,
+/// k and the options. Ranges include both ends, and a single number is also a range. Cases are
+/// within the statement's limits unless a range asks for more.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -62,7 +62,7 @@ pub struct GenerateCommand {
     /// Write each case's answer file too
     #[arg(long, requires = "dir")]
     answers: bool,
-    /// Write the judge-ready set, with verified answers: 40 cases that fail wrong solutions
+    /// Write the standard suite, with verified answers: 40 cases that fail wrong solutions
     #[arg(long, requires = "dir")]
     #[arg(conflicts_with_all = ["count", "seed", "shape", "rows", "cols", "sharks", "speed"])]
     suite: bool,

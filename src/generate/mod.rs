@@ -1,7 +1,8 @@
-//! Seeded cases in named shapes.
+//! Generates cases of named shapes from a seed.
 //!
-//! A case depends only on the seed, its number and the options, for good. Every random choice
-//! here, and their order, is therefore fixed; the tests pin the results.
+//! A case depends only on the seed, its number and the options, and that must stay true in every
+//! release. So every random choice here, and the order of the choices, is fixed. The tests pin the
+//! results.
 
 pub mod assorted;
 pub mod case_writer;
@@ -35,7 +36,7 @@ pub struct Ranges {
     pub speed: Option<Span>,
 }
 
-/// A parser for `A..B` or `A`, within `limits`.
+/// Returns a parser for `A..B` or `A`, which must lie within `limits`.
 pub fn span_within(limits: Span) -> impl Fn(&str) -> std::result::Result<Span, String> + Clone {
     move |text| parse_span(text, limits)
 }
@@ -55,20 +56,22 @@ pub fn parse_span(text: &str, limits: Span) -> std::result::Result<Span, String>
     Ok(Span::new(low, high))
 }
 
-/// Options that some case is known to satisfy.
+/// A shape and ranges that at least one case is known to satisfy.
 pub struct Recipe {
     shape: Shape,
-    /// The numbers of rows that go with some number of columns.
+    /// The numbers of rows for which some number of columns works.
     rows: Vec<u32>,
     cols: Span,
     sharks: Option<Span>,
     speed: Span,
-    /// Without this, sizes are the statement's, as far as those go round.
+    /// If this is `None`, sizes come from the statement's range, as long as it has enough distinct
+    /// values.
     size: Option<Span>,
 }
 
 impl Recipe {
-    /// For cases within a problem's limits. `None` if none has this shape.
+    /// Returns the recipe for cases within a problem's limits, or `None` if no such case has this
+    /// shape.
     pub fn within(shape: Shape, limits: Limits) -> Option<Recipe> {
         let [rows, cols, sharks, speed, size] = limits.spans().map(Some);
         let recipe = Recipe::new(shape, Ranges { rows, cols, sharks, speed }).ok()?;
@@ -76,7 +79,8 @@ impl Recipe {
     }
 
     pub fn new(shape: Shape, asked: Ranges) -> Result<Recipe> {
-        // A side that was not asked for may leave the shape's usual range, but not the statement's.
+        // A side that the user did not set may leave the shape's usual range, but not the
+        // statement's limits.
         let sides = [
             shape.usual_sides(),
             if shape == Shape::Tiny {
@@ -107,18 +111,18 @@ impl Recipe {
         })
     }
 
-    /// The boards of this height that can work, each with its possible numbers of sharks.
+    /// Returns the usable boards of this height, each with its possible numbers of sharks.
     fn boards_with(&self, rows: u32) -> impl Iterator<Item = (Board, Span)> {
         self.cols.values().filter_map(move |cols| {
             let board = Board { rows, cols };
             let counts = self.shape.counts(board);
             let counts = self.sharks.unwrap_or(counts).overlap(counts)?;
-            // This can be slow, and so comes last.
+            // This check can be slow, so it comes last.
             self.shape.is_possible(board, self.speed).then_some((board, counts))
         })
     }
 
-    /// Case `number`, from 1.
+    /// Generates case `number`, counted from 1.
     pub fn case(&self, seed: u64, number: u64) -> Result<Case> {
         let mut rng = Rng::new(seed, number);
         let boards: Vec<_> = self.boards_with(rng.pick(&self.rows)).collect();
@@ -132,7 +136,7 @@ impl Recipe {
         Ok(Case::new(board.rows, board.cols, sharks)?)
     }
 
-    /// About the most memory that making and solving one case takes.
+    /// Estimates the most memory that generating and solving one case needs.
     pub fn max_bytes(&self) -> u64 {
         let cells = self.rows.last().map_or(0, |rows| rows * self.cols.high);
         memory_for_case(cells, self.sharks.map_or(cells, |sharks| sharks.high))

@@ -10,10 +10,12 @@ use crate::solver::hardware::memory::reserve;
 
 pub const MIN: u32 = 3;
 const MAX: u32 = 8;
-/// Enough to stock a board of the statement's size well, and a bound on the work for a larger one.
+/// This many pile-ups fill a board of the statement's size well, and limit the work on a larger
+/// one.
 const MAX_PILES: u32 = 500;
 
-/// A shark from each cell that can reach `target`, other than those the angler might catch first.
+/// Returns a shark from each cell that can reach `target`, except those that the angler might catch
+/// first.
 fn feeders(board: Board, target: Cell, speed: Span) -> impl Iterator<Item = Shark> {
     let mut seen = HashSet::new();
     let speeds = speed.values().take(2 * board.rows.max(board.cols) as usize);
@@ -22,7 +24,7 @@ fn feeders(board: Board, target: Cell, speed: Span) -> impl Iterator<Item = Shar
         .filter(move |shark| shark.col > 1 && seen.insert((shark.row, shark.col)))
 }
 
-/// A cell that enough sharks can reach.
+/// Finds a cell that enough sharks can reach.
 pub fn meeting_place(board: Board, speed: Span) -> Option<Cell> {
     let middle = (board.rows.div_ceil(2), board.cols / 2 + 1);
     let places =
@@ -40,7 +42,7 @@ pub fn sharks(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark
     let piles = (count / MIN).min(MAX_PILES);
     let mut targets: Vec<Cell> =
         (0..piles).map(|_| (1 + rng.below(board.rows), 1 + rng.below(board.cols))).collect();
-    // Should every random target fail, this one has all its feeders free.
+    // If every random target fails, this last one still has all of its starting cells free.
     targets.extend(meeting_place(board, speed));
     for target in targets {
         let mut pile: Vec<Shark> = feeders(board, target, speed)

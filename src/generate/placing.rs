@@ -1,4 +1,4 @@
-//! Ways to set sharks down that several shapes share.
+//! Ways of placing sharks that several shapes share.
 
 use super::Rng;
 use crate::solver::case::limits::Span;
@@ -8,7 +8,7 @@ use crate::solver::hardware::memory::collected;
 /// A row and a column, from 1.
 pub type Cell = (u32, u32);
 
-/// Sharks in random cells, which have yet to be given sizes.
+/// Places sharks in random cells. Their sizes are assigned later.
 pub fn scattered(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark> {
     let cells = rng.distinct(count, board.cells());
     let shark = |cell: u32| any_shark(cell / board.cols + 1, cell % board.cols + 1, speed, rng);
@@ -19,7 +19,8 @@ fn any_shark(row: u32, col: u32, speed: Span, rng: &mut Rng) -> Shark {
     Shark { row, col, speed: rng.within(speed), direction: rng.pick(&Direction::ALL), size: 0 }
 }
 
-/// The shark that ends its move in `cell` at this speed, having come from the direction `from`.
+/// Returns the shark that ends its move in `cell` at this speed, arriving from the direction
+/// `from`.
 pub fn arriving(board: Board, (row, col): Cell, speed: u32, from: Direction) -> Shark {
     let period = board.round_trip(from);
     let place = if from.is_vertical() { row } else { col } - 1;
@@ -28,7 +29,7 @@ pub fn arriving(board: Board, (row, col): Cell, speed: u32, from: Direction) -> 
     } else {
         (Direction::Right, Direction::Left)
     };
-    // Swim the move backward, along the loop of phases there and back.
+    // Run the move backward, along the loop of phases.
     let phase = (if from == ahead { place } else { period - place } + speed) % period;
     let (start, direction) =
         if 2 * phase <= period { (phase, back) } else { (period - phase, ahead) };

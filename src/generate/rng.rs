@@ -10,10 +10,11 @@ use rand_xoshiro::{SplitMix64, Xoshiro256PlusPlus};
 use crate::solver::case::limits::Span;
 use crate::solver::hardware::memory::collected;
 
+/// A random number generator whose sequence is the same in every release.
 pub struct Rng(Xoshiro256PlusPlus);
 
 impl Rng {
-    /// An independent stream for each seed and case number.
+    /// Creates an independent sequence for each seed and case number.
     pub fn new(seed: u64, number: u64) -> Self {
         let mut mixer =
             SplitMix64::seed_from_u64(SplitMix64::seed_from_u64(seed).next_u64() ^ number);
@@ -22,7 +23,8 @@ impl Rng {
         Rng(Xoshiro256PlusPlus::from_seed(state))
     }
 
-    /// With 64 random bits for a 32-bit bound, the bias is too small to matter.
+    /// Returns a number below `bound`. With 64 random bits for a 32-bit bound, the bias is
+    /// negligible.
     pub fn below(&mut self, bound: u32) -> u32 {
         ((u128::from(self.0.next_u64()) * u128::from(bound)) >> 64) as u32
     }
@@ -31,7 +33,7 @@ impl Rng {
         span.low + self.below(span.high - span.low + 1)
     }
 
-    /// One of `choices`, of which there must be some.
+    /// Returns one of `choices`, which must not be empty.
     pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.below(choices.len() as u32) as usize]
     }
@@ -42,9 +44,10 @@ impl Rng {
         }
     }
 
-    /// The first `count` of the numbers below `bound`, shuffled.
+    /// Returns `count` different numbers below `bound`: the start of a shuffle of all of them.
     pub fn distinct(&mut self, count: u32, bound: u32) -> Vec<u32> {
-        // Both ways give the same numbers; for a few, only the places that change are stored.
+        // If few numbers are needed, only the positions that change are stored. Both methods give
+        // the same numbers.
         const SPARSE: u32 = 64;
         if count < bound / SPARSE {
             let mut moved = HashMap::new();

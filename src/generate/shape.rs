@@ -1,10 +1,11 @@
-//! The shapes: what boards each can use, and how it stocks them.
+//! The shapes of case: which boards each can use, and how it places the sharks.
 
 use super::placing::scattered;
 use super::{Rng, pileup, survivors};
 use crate::solver::case::limits::{STATEMENT, Span};
 use crate::solver::case::{Board, Direction, Shark};
 
+/// A kind of generated case. `docs/commands.md` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Random,
@@ -19,7 +20,7 @@ pub enum Shape {
     Survivors,
 }
 
-/// A sparse board has at least this many cells a shark.
+/// A sparse board has at least this many cells per shark.
 pub const SPARSE_CELLS: u32 = 20;
 
 impl Shape {
@@ -61,7 +62,7 @@ impl Shape {
         }
     }
 
-    /// Rows, then columns.
+    /// Returns the default ranges of the rows and of the columns.
     pub fn usual_sides(self) -> [Span; 2] {
         let short = Span::new(2, 10);
         let long = Span::new(20, 100);
@@ -87,7 +88,7 @@ impl Shape {
         }
     }
 
-    /// How many sharks a case of this shape can have on `board`. The span may be empty.
+    /// Returns how many sharks a case of this shape can have on `board`. The range may be empty.
     pub fn counts(self, board: Board) -> Span {
         let cells = board.cells();
         match self {
@@ -114,7 +115,7 @@ impl Shape {
         }
     }
 
-    /// Sharks that have yet to be given sizes.
+    /// Places the sharks. Their sizes are assigned later.
     pub fn sharks(self, board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark> {
         match self {
             Shape::Walls => on_the_walls(board, count, speed, rng),
@@ -130,7 +131,7 @@ fn edge_cells(board: Board) -> u32 {
     board.cells() - board.rows.saturating_sub(2) * board.cols.saturating_sub(2)
 }
 
-/// Each faces straight at its wall or straight away from it.
+/// Places sharks on the walls. Each faces directly toward its wall or directly away from it.
 fn on_the_walls(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Shark> {
     let Board { rows, cols } = board;
     let ends = (1..=cols).flat_map(|col| [(1, col), (rows, col)]);
@@ -149,7 +150,7 @@ fn on_the_walls(board: Board, count: u32, speed: Span, rng: &mut Rng) -> Vec<Sha
     edge.iter().take(count as usize).map(facing).collect()
 }
 
-/// The numbers of round trips that some allowed speed is within 1 of.
+/// Returns the numbers of round trips whose distance is within 1 of some allowed speed.
 fn near_laps(board: Board, way: Direction, speed: Span) -> Option<Span> {
     Span::new(speed.low.saturating_sub(1), speed.high + 1).multiples_of(board.round_trip(way))
 }

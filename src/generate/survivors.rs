@@ -1,10 +1,11 @@
-//! Full boards of fast sharks that never meet, so that nothing spares a slow solution any work.
+//! Generates full boards of fast sharks that never collide, which is the worst case for a slow
+//! solution.
 //!
-//! All sharks share an axis, so each line is on its own. On a line of n cells, a speed that is a
-//! multiple of n − 1 leaves every shark in place or mirrors them all. Any other speed s works for
-//! the sharks between the multiples of h = gcd(s, n − 1): they head so that each phase lies in
-//! the first half modulo 2h, and two sharks meet only if their phases sum to 0 modulo 2h. They
-//! never stop on a multiple of h, where the mirroring sharks stay.
+//! All sharks move along one axis, so each line is independent. On a line of n cells, a speed that
+//! is a multiple of n − 1 leaves every shark in place or mirrors them all. Any other speed s works
+//! for the sharks between the multiples of h = gcd(s, n − 1). Their directions are chosen so that
+//! each phase lies in the first half modulo 2h, and two sharks collide only if their phases sum to
+//! 0 modulo 2h. They never stop on a multiple of h, where the mirroring sharks stay.
 
 use super::Rng;
 use crate::solver::case::limits::Span;
@@ -13,13 +14,13 @@ use crate::solver::engine::gcd;
 use crate::solver::hardware::memory::reserve;
 
 pub const SLOWEST: u32 = 950;
-/// Tries at a speed that lets some sharks of a line roam.
+/// The number of attempts to find a speed that lets some sharks of a line move freely.
 const TRIES: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Course {
     ways: [Direction; 2],
-    /// n − 1, or 1 on a side of one cell.
+    /// The length of the line minus 1, or 1 for a line of one cell.
     reach: u32,
     speed: Span,
     mirrorings: Span,

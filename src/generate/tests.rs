@@ -1,4 +1,5 @@
-//! Each shape has the property that it is named for, and a seed keeps its case.
+//! Tests that each shape has the property that it is named for, and that a seed keeps giving the
+//! same case.
 
 use std::hash::Hasher;
 
@@ -14,7 +15,7 @@ fn cases(shape: Shape, asked: Ranges, count: u64) -> Vec<Case> {
     (1..=count).map(|number| recipe.case(7, number).unwrap()).collect()
 }
 
-/// The size of each meeting in the first `seconds`.
+/// Returns the number of sharks in each collision of the first `seconds`.
 fn meetings(case: &Case, seconds: u32) -> Vec<usize> {
     let mut simulation = Simulation::new(case);
     let second = |col| {

@@ -1,4 +1,4 @@
-//! `fishking judge`
+//! The flags of `fishking judge`, and its entry point.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -23,16 +23,16 @@ use crate::problem::{self, find_inputs};
 use crate::runner::process::Program;
 use crate::runner::toolchain_check::Confinement;
 
-/// Run a solution on test cases, and shrink the first that it gets wrong
+/// Run a solution on test cases, and shrink the first one that it gets wrong
 ///
-/// Among the paths, the one source file (C, C++, Java, Python, JavaScript or Rust) is built and run
-/// as Baekjoon would. Any other program goes after `--`, and is started without a shell. The other
-/// paths are the tests; without any, it uses the suite. A problem's folder with no solution runs
-/// all that its problem.toml declares.
+/// One of the paths is a source file (C, C++, Java, Python, JavaScript or Rust), which is built and
+/// run as Baekjoon would. Any other program goes after `--`, and is started without a shell. The
+/// remaining paths are the tests; without any, the suite is used. Given only a problem's folder, it
+/// runs every solution that its problem.toml declares.
 ///
 /// The verdict is AC, WA, TLE, MLE, RE, OLE or CE. The first WA or RE is shrunk to a small case,
-/// and shown with its trace. On Linux a source file is built and run in a sandbox, away from your
-/// files and the network. Elsewhere it has your rights, as COMMAND always does.
+/// and shown with its trace. On Linux a source file is built and run in a sandbox, with no access
+/// to your files or the network. Elsewhere it runs with your permissions, as COMMAND always does.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -47,18 +47,18 @@ pub struct JudgeCommand {
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
-    /// If all cases pass, go on with generated ones for this long
+    /// If all cases pass, continue with generated ones for this long
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     stress: Option<Duration>,
     /// The seed of the generated cases
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// Write the failing input here, shrunk if it can be
+    /// Write the failing input here, after shrinking it if possible
     #[arg(long, value_name = "FILE", value_parser = output_path())]
     save: Option<PathBuf>,
     #[command(flatten)]
     threads: ThreadFlags,
-    /// A program and its arguments, in place of a source file
+    /// A program and its arguments, instead of a source file
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
 }
@@ -111,7 +111,8 @@ impl JudgeCommand {
     }
 
     fn judge_own_solutions(&self, console: &Console) -> Result<()> {
-        // Where there is no such problem, what is wrong with the tests would only mislead.
+        // Search silently. If this is not such a problem, errors about its tests would only
+        // mislead.
         let found = (!self.inputs.is_empty()).then(|| self.inputs.selection()?.find(&Silent));
         if !matches!(found, Some(Ok(found)) if problem::root_of(&found).is_some()) {
             return Err(none_given());

@@ -1,4 +1,4 @@
-//! From a failure to what will help most: a hint, a small case, or both.
+//! Explains a failure with a hint, a small case, or both.
 
 use std::time::{Duration, Instant};
 
@@ -10,9 +10,10 @@ use crate::runner::verdict::{Judge, Outcome};
 use crate::solver::case::Case;
 use crate::solver::engine::{Engine, solve};
 
+/// What could be found out about a failure.
 pub struct Explanation {
     pub hint: Option<Hint>,
-    /// With the program's outcome on the shrunk case.
+    /// The shrunk case, with the program's outcome on it.
     pub shrunk: Option<(Shrunk, Outcome)>,
 }
 
@@ -36,7 +37,7 @@ pub fn explain(
         runs += 1;
         sink.runs_so_far(started.elapsed(), runs);
         match judge.try_case(case, solve(case, Engine::Auto)) {
-            // A case on which only the form of the output is wrong would hide the wrong answer.
+            // A case on which only the output's format is wrong would hide the wrong answer.
             Ok(now)
                 if now.verdict == outcome.verdict
                     && (outcome.has_printed_answer
@@ -55,7 +56,7 @@ pub fn explain(
 }
 
 impl Explanation {
-    /// The smallest case that is known to fail.
+    /// Returns the smallest case that is known to fail.
     pub fn case<'a>(&'a self, failure: &'a Failure) -> &'a Case {
         self.shrunk.as_ref().map_or(&failure.test.case, |(shrunk, _)| &shrunk.case)
     }

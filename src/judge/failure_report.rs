@@ -1,5 +1,5 @@
-//! A failure in words, for a terminal or a student's report. What matters most comes last, where it
-//! stays on the screen.
+//! Describes a failure, for a terminal or for a student's report. The most important part comes
+//! last, so that it stays on the screen.
 
 use super::explain::Explanation;
 use super::hint::Hint;
@@ -13,7 +13,7 @@ use crate::solver::escape::{counted, escape};
 use crate::trace::EVERY_SECOND;
 use crate::trace::text::{self, Style};
 
-/// A case with more sharks would scroll the verdicts away, and teach nothing.
+/// A case with more sharks than this is too long to be useful, and would scroll the verdicts away.
 const MAX_SHARKS_SHOWN: usize = 60;
 const LINE_WIDTH: usize = 160;
 
@@ -21,7 +21,7 @@ pub fn is_small(case: &Case) -> bool {
     case.sharks().len() <= MAX_SHARKS_SHOWN
 }
 
-/// The lines of the report, for a screen of this width.
+/// Returns the lines of the report, for a screen of this width.
 pub fn of_failure(failure: &Failure, explanation: &Explanation, width: usize) -> Vec<String> {
     let Failure { test, outcome } = failure;
     let mut lines = vec![String::new()];
@@ -81,7 +81,8 @@ fn verdict_lines(lead: &str, outcome: &Outcome) -> Vec<String> {
     lines
 }
 
-/// A sanitizer and Java name the place at the start of their report, and Python does at its end.
+/// Quotes the useful part of stderr. A sanitizer and Java give the location at the start of their
+/// report, and Python gives it at the end.
 pub fn of_stderr(stderr: &str) -> Vec<String> {
     let starts_a_report = |line: &str| {
         ["Sanitizer", "runtime error:", "Exception in thread", "panicked at"]
@@ -103,7 +104,7 @@ pub fn of_compile_error(error: &CompileError) -> Vec<String> {
     lines
 }
 
-/// So many lines from the start and from the end of a program's output, made safe to show.
+/// Quotes the `first` and `last` lines of a program's output, escaped for the terminal.
 fn quoted(label: &str, text: &str, first: usize, last: usize) -> Vec<String> {
     let mut lines: Vec<&str> = text.trim_end().lines().collect();
     if lines.len() > first + last + 1 {

@@ -8,7 +8,7 @@ use crate::solver::case::limits::{MEMORY_LIMIT_MB, TIME_LIMIT};
 use clap::Args;
 use std::time::Duration;
 
-/// What `judge` and `grade` allow a solution.
+/// The limits and the sandbox under which a solution runs.
 #[derive(Args)]
 pub struct SolutionFlags {
     /// The time allowed for each case [default: the language's, or 1]
@@ -21,7 +21,7 @@ pub struct SolutionFlags {
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds_or_zero)]
     #[arg(help_heading = RARE, hide_short_help = true)]
     pub shrink_limit: Duration,
-    /// Confine source files: where possible, always, or never
+    /// Run source files in a sandbox: where possible, always, or never
     #[arg(long, value_name = "WHEN", default_value = Confinement::Auto.name())]
     #[arg(value_parser = one_of(&Confinement::ALL, Confinement::name))]
     pub sandbox: Confinement,

@@ -1,4 +1,4 @@
-//! What can be said of a failure's cause. A hint says only what is known to be true.
+//! Hints about the cause of a failure. A hint states only what is known to be true.
 
 use std::io::{Read, Write};
 
@@ -14,20 +14,22 @@ use crate::solver::engine::reference::Simulation;
 use crate::solver::engine::{self, Engine, Tally, solve};
 use crate::solver::escape::{counted, excerpt};
 
-/// A case with fewer moves takes no time in any language.
+/// A case with fewer moves than this is quick in any language.
 const FEW_MOVES: u64 = 10_000;
-/// Counting these takes about a second.
+/// Counting this many moves takes about a second.
 const MAX_MOVES_COUNTED: u64 = 1_000_000_000;
 
+/// A likely cause of a failure, in words.
 #[derive(Clone)]
 pub struct Hint {
     pub kind: &'static str,
     pub message: String,
-    /// Whether a smaller case would only disguise this cause as a mistake in logic.
+    /// Whether this cause explains the whole failure. A shrunk case would then only make it look
+    /// like a mistake in logic.
     pub is_whole_cause: bool,
 }
 
-/// `language` is `None` for a command.
+/// Looks for a hint. `language` is `None` for a command.
 pub fn find(judge: &Judge, failure: &Failure, language: Option<&Language>) -> Option<Hint> {
     let Failure { test, outcome } = failure;
     let whole = |kind: &'static str, message: &str| {
@@ -77,8 +79,8 @@ fn try_sample(judge: &Judge, sample: &str) -> Option<Outcome> {
     judge.try_case(&case, solve(&case, Engine::Auto)).ok()
 }
 
-/// A program that prints its board prints many numbers, and may hit on an answer by chance.
-/// So it is tried on the same case with other sizes, or else on two samples.
+/// Checks that the right answer was not printed by chance, as it may be by a program that prints
+/// its whole board. The program is tried on the same case with other sizes, or else on two samples.
 fn prints_other_answers_too(judge: &Judge, test: &Test) -> Option<bool> {
     let mut sharks: Vec<Shark> = test.case.sharks().collect();
     sharks.sort_by_key(|shark| shark.size);
@@ -97,8 +99,9 @@ fn prints_other_answers_too(judge: &Judge, test: &Test) -> Option<bool> {
     Some(first.has_printed_answer && second.has_printed_answer)
 }
 
-/// The cursor of its input stays put if a program maps it, or opens `/dev/stdin` anew. The first of
-/// those would answer two cases differently, and the second would drain a pipe.
+/// Checks whether a program really ignores its input. The input's cursor also stays at the start if
+/// a program maps it, or reopens `/dev/stdin`. But the first kind would answer two cases
+/// differently, and the second would drain a pipe.
 fn ignores_stdin(judge: &Judge) -> Option<bool> {
     let (mut reader, mut writer) = std::io::pipe().ok()?;
     writer.write_all(SAMPLES[0].as_bytes()).ok()?;
@@ -113,7 +116,7 @@ fn ignores_stdin(judge: &Judge) -> Option<bool> {
     )
 }
 
-/// The work that a case asks for, counted in each of the ways in which solutions do it.
+/// Describes the work that a case requires, counted for each of the usual ways of solving it.
 fn describe_load(test: &Test, language: Option<&Language>) -> String {
     let case = &test.case;
     let (Tally { moves, survivors, .. }, _) = engine::count(case, Engine::Auto, 1, &|_| ());
@@ -128,7 +131,7 @@ fn describe_load(test: &Test, language: Option<&Language>) -> String {
     }
     let mut text =
         format!("In {name}, {survivors} of {sharks} live to the end, and all make {moves} moves.");
-    // Following each shark takes the reference engine, which is quick only on a small board.
+    // Following each shark needs the reference engine, which is quick only on a small board.
     if case.rows().max(case.cols()) <= STATEMENT.cols.high {
         text += &describe_slow_ways(case);
     }

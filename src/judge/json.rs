@@ -51,7 +51,8 @@ pub enum Object<'a> {
     Points(&'a Score),
 }
 
-/// A program on one case. For a build that failed there is no case, and `stderr` is the compiler's.
+/// The keys that describe one run of a program. For a failed build there is no case, and `stderr`
+/// is the compiler's.
 #[derive(Serialize)]
 pub struct RunKeys<'a> {
     pub path: PathText<'a>,

@@ -1,4 +1,4 @@
-//! Builds a solution, judges it, and explains its first failure.
+//! The `judge` command, which builds a solution, judges it, and explains its first failure.
 
 pub mod command;
 pub mod explain;
@@ -43,14 +43,15 @@ use record::{Failure, Record};
 use session::Session;
 use solution::Solution;
 
+/// Something that happened while judging, and is ready to be printed.
 pub enum JudgeEvent<'a> {
     Built(&'a Build),
     CompileError(&'a Path, &'a CompileError),
     Verdict {
         test: &'a Test,
         outcome: &'a Outcome,
-        /// Set for the first crash if another failure is the one to be explained, and for the first
-        /// pass on which a sanitizer reported.
+        /// This is set for the first crash if a different failure will be explained, and for the
+        /// first pass on which a sanitizer reported a problem.
         shows_stderr: bool,
         is_among_many: bool,
     },
@@ -63,12 +64,13 @@ pub enum JudgeEvent<'a> {
         explanation: &'a Explanation,
         is_saved: bool,
     },
-    /// For a problem with subtasks. `None` if some test was not run.
+    /// The points, for a problem with subtasks. It is `None` if some test was not run.
     Scored(Option<&'a Score>),
 }
 
+/// The settings of one run of `judge`.
 pub struct Request<'a> {
-    /// `None` for the suite.
+    /// The tests, or `None` for the suite.
     pub tests: Option<&'a [Entry]>,
     pub problem: Option<&'a Problem>,
     pub limits: AskedLimits,
@@ -83,7 +85,7 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
-    /// The count of each verdict, or `None` if the solution does not build.
+    /// Judges a solution. Returns the count of each verdict, or `None` if it does not build.
     pub fn judge(&self, solution: Solution) -> Result<Option<Counts<Verdict>>> {
         let source = match solution {
             Solution::Source(source) => source,

@@ -1,4 +1,4 @@
-//! What `judge` prints: the build, a row for each verdict, and the report of a failure.
+//! Prints the results of `judge`: the build, a row for each verdict, and the report of a failure.
 
 use std::path::Path;
 
@@ -86,7 +86,7 @@ pub fn print_event(console: &Console, event: JudgeEvent) {
             let is_plain_pass = outcome.verdict == Verdict::Accepted
                 && outcome.stderr.is_empty()
                 && !outcome.is_near_limit;
-            // On a terminal, thousands of these would only scroll the failures away.
+            // On a terminal, thousands of passing rows would only scroll the failures away.
             let is_watched = ::console::user_attended() && !console.is_json();
             if !(is_plain_pass && is_among_many && is_watched) {
                 print_verdict(console, test, outcome, shows_stderr);

@@ -1,5 +1,4 @@
-//! One program through a set of tests, and then through generated ones, with a record of the
-//! verdicts.
+//! Runs one program on a set of tests, and then on generated ones, and records the verdicts.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -18,10 +17,11 @@ use crate::problem::Problem;
 use crate::problem::score::Score;
 use crate::runner::verdict::{Judge, Outcome, Verdict};
 
-/// So many files are read before their cases are run, which bounds the memory.
+/// This many files are read before their cases are run, which limits the memory.
 const FILES_AT_ONCE: usize = 64;
 const MANY_TESTS: usize = 100;
 
+/// The state of judging one program.
 pub struct Session<'a> {
     pub judge: &'a Judge,
     pub request: &'a Request<'a>,
@@ -34,7 +34,8 @@ impl Session<'_> {
         self.run_all(&suite::tests()?)
     }
 
-    /// Gives the points, unless a bad file or an early stop leaves them unknown.
+    /// Runs a problem's tests. Returns the points, unless a bad file or an early stop leaves them
+    /// unknown.
     pub fn run_problem(&mut self, problem: &Problem, inputs: &[Entry]) -> Result<Option<Score>> {
         let tests = problem.read_tests(inputs, self.request.sink);
         self.run_all(&tests)?;
@@ -43,7 +44,8 @@ impl Session<'_> {
         Ok(Score::new(problem, &tests, &self.verdicts.passed).filter(|_| is_complete))
     }
 
-    /// A bad file goes to the sink. A program that cannot be started is an error.
+    /// Runs the tests in some files. A bad file is reported to the sink. A program that cannot be
+    /// started is an error.
     pub fn run_files(&mut self, inputs: &[Entry]) -> Result<()> {
         let sink = self.request.sink;
         let limits = self.judge.case_limits;
@@ -52,7 +54,7 @@ impl Session<'_> {
         if inputs.len() <= FILES_AT_ONCE {
             self.run_all(&read(inputs))?;
         } else {
-            // The number of cases is not known yet, so the progress is in files.
+            // The number of cases is not known yet, so the progress is counted in files.
             sink.begin(inputs.len(), "files");
             for some in inputs.chunks(FILES_AT_ONCE) {
                 if !self.is_over() {
@@ -66,7 +68,7 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Generated cases for this long, unless a test has failed already.
+    /// Runs generated cases for this long, unless a test has failed already.
     pub fn stress(&mut self, seed: u64, time: Duration) -> Result<()> {
         if self.verdicts.to_explain.is_some() {
             return Ok(());

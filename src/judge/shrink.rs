@@ -1,7 +1,7 @@
-//! Makes a failing case small: fewer sharks, then a smaller board, then lower speeds and sizes.
+//! Shrinks a failing case: first fewer sharks, then a smaller board, then lower speeds and sizes.
 //!
-//! A candidate is kept only if it is smaller and still fails. Once the case is within the
-//! problem's limits, it stays there.
+//! A candidate is kept only if it is smaller and still fails. Once the case is within the problem's
+//! limits, it stays within them.
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
@@ -12,17 +12,18 @@ use crate::solver::case::limits::{Limits, Span};
 use crate::solver::case::{Board, Case, Direction, Shark};
 use crate::solver::error::Error;
 
-/// The most candidates that are tried, however quick the program.
+/// At most this many candidates are tried, however quick the program is.
 pub const MAX_RUNS: usize = 4000;
-/// Passes that try something for each shark wait until no more than this many are left.
+/// Passes that try something for each shark run only once at most this many sharks are left.
 const FEW: usize = 24;
-/// Random tries at moving the failure onto a small board.
+/// The number of random attempts to reproduce the failure on a small board.
 const FRESH_PLACINGS: u32 = 900;
 
+/// The smallest failing case that was found.
 pub struct Shrunk {
     pub case: Case,
     pub runs: usize,
-    /// Whether the budget ran out first.
+    /// Whether the budget ran out before shrinking had finished.
     pub cut_short: bool,
     /// The limit that the case still breaks, if any.
     pub breach: Option<Error>,
@@ -53,7 +54,7 @@ pub fn shrink(
     }
 }
 
-/// What "smaller" means, most important first.
+/// Defines "smaller". The most important measure comes first.
 fn weight(case: &Case, limits: &Limits) -> (bool, usize, u32, u64, u64) {
     let sum = |part: fn(Shark) -> u32| case.sharks().map(|shark| u64::from(part(shark))).sum();
     (
@@ -83,7 +84,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         self.best.sharks().collect()
     }
 
-    /// Whether the candidate became the best.
+    /// Tries a candidate, and returns whether it became the new best.
     fn offer(&mut self, board: Board, sharks: impl IntoIterator<Item = Shark>) -> bool {
         if self.is_spent() {
             return false;
@@ -100,7 +101,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         true
     }
 
-    /// Repeats the passes until none gains anything.
+    /// Repeats the passes until none makes progress.
     fn reduce(&mut self) {
         loop {
             let before = weight(&self.best, &self.limits);
@@ -146,7 +147,8 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         }
     }
 
-    /// Cuts a band of rows or columns out, widest first. Its sharks move to its edge, or else go.
+    /// Removes a band of rows or columns, trying the widest first. Its sharks move to its edge, or
+    /// are dropped.
     fn crop(&mut self) -> bool {
         let Board { rows, cols } = self.best.board();
         let sharks = self.sharks();
@@ -222,9 +224,11 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
         }
     }
 
-    /// Cropping changes every bounce, so it seldom keeps a meeting, and some sharks are left only
-    /// to keep the angler busy. This sets a few of the sharks down afresh on small boards: with
-    /// their own speeds or low ones, and anywhere or bound for one cell.
+    /// Places a few of the sharks anew on small boards. They get their own speeds or low ones, and
+    /// start anywhere or head for one cell.
+    ///
+    /// This is needed because cropping changes every bounce, and so seldom preserves a collision.
+    /// Some sharks also remain only to keep the angler busy.
     fn place_afresh(&mut self) {
         let mut rng = Rng::new(0, 0);
         for attempt in 0..FRESH_PLACINGS {
@@ -253,7 +257,7 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
     }
 }
 
-/// The lowest sizes, with every fight ending as before.
+/// Gives the sharks the lowest sizes with which every collision has the same winner.
 fn ranked(mut sharks: Vec<Shark>, sizes: Span) -> Vec<Shark> {
     let mut by_size: Vec<&mut Shark> = sharks.iter_mut().collect();
     by_size.sort_by_key(|shark| shark.size);
@@ -292,7 +296,8 @@ mod tests {
                 let fails = move |case: &Case| {
                     mistake.is_exposed_by(&Test::generated(String::new(), case.clone()))
                 };
-                // From the first case of the suite that fails, and from the largest case that does.
+                // Start from the first case of the suite that fails, and from the largest case that
+                // fails.
                 let starts = [
                     cases.iter().find(|case| fails(case)),
                     cases[..38].iter().chain([&full]).rfind(|case| fails(case)),

@@ -1,4 +1,4 @@
-//! What is to be judged: the one source file among the paths, or a command.
+//! Works out what to judge: the one source file among the paths, or a command.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -10,12 +10,13 @@ use crate::runner::languages::{self, Language};
 use crate::runner::process::Program;
 use crate::runner::source::Source;
 
+/// The program that `judge` was given.
 pub enum Solution {
     Source(Source),
     Command(Program),
 }
 
-/// Takes the one source file out of the paths, if there is one.
+/// Removes the one source file from the paths and reads it, if there is one.
 pub fn take_source(paths: &mut Vec<PathBuf>) -> Result<Option<Source>> {
     let sources: Vec<PathBuf>;
     (sources, *paths) = std::mem::take(paths)
@@ -44,7 +45,7 @@ pub fn none_given() -> CommandError {
     ))
 }
 
-/// Catches the usual slips after `--`.
+/// Checks for the usual mistakes in a command after `--`.
 pub fn check_command(program: &Program, sink: &dyn Sink) -> Result<()> {
     let path = Path::new(&program.executable);
     let name = show_path(path);

@@ -1,4 +1,4 @@
-//! Generated cases until one fails or the time is up.
+//! Stress-tests a program with generated cases, until one fails or the time is up.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicUsize;
@@ -12,7 +12,7 @@ use crate::console::report::{Result, Sink};
 use crate::generate::assorted::recipes;
 use crate::runner::verdict::{Judge, Outcome, Verdict};
 
-/// How many cases passed, and the first that failed.
+/// Returns the number of cases that passed, and the first one that failed.
 pub fn stress(
     judge: &Judge,
     seed: u64,
@@ -23,7 +23,7 @@ pub fn stress(
     let started = Instant::now();
     let runs = AtomicUsize::new(0);
     sink.begin_timed(time, "stress");
-    // `None` once the time is up.
+    // A job returns `None` once the time is up.
     let job = |index: usize| -> Result<Option<(Test, Outcome)>> {
         if started.elapsed() >= time {
             return Ok(None);

@@ -1,4 +1,4 @@
-//! The samples and tests that `init` generates for a seed and a problem's present settings.
+//! The samples and tests that `init` generates for a seed and a problem's current settings.
 
 use super::{Group, Problem, lock_file, test_generation};
 use crate::console::report::{Result, Sink};
@@ -8,7 +8,7 @@ use crate::solver::case::Case;
 pub struct Generated {
     pub group: Group,
     pub stem: String,
-    /// Its path below `tests`, as the lock file has it.
+    /// The test's path below `tests`, as the lock file records it.
     pub name: String,
     pub hash: String,
     pub case: Case,

@@ -1,4 +1,4 @@
-//! A problem's limits: how wide they may be, and what follows from them.
+//! A problem's limits: how wide they may be, and what they imply.
 
 use crate::console::report::{Kind, Warning};
 use crate::solver::case::limits::{Limits, SOLVER, STATEMENT, Span};
@@ -17,16 +17,17 @@ pub const WIDEST: Limits = Limits {
     ..STATEMENT
 };
 
-/// For a key that is not given. The sharks are then limited only by the cells and the sizes.
+/// The limits for keys that are not given. The number of sharks is then limited only by the cells
+/// and the sizes.
 pub const USUAL: Limits = Limits { sharks: WIDEST.sharks, ..STATEMENT };
 
-/// The same, with no more sharks than there are cells and sizes for.
+/// Returns the same limits, with no more sharks than there are cells and distinct sizes.
 pub fn reachable(limits: Limits) -> Limits {
     let max = limits.sharks.high.min(limits.rows.high * limits.cols.high).min(limits.size.len());
     Limits { sharks: Span::new(limits.sharks.low, max), ..limits }
 }
 
-/// The narrowest limits that allow all that either does.
+/// Returns the narrowest limits that include both `a` and `b`.
 pub fn hull(a: Limits, b: Limits) -> Limits {
     let mut spans = a.spans();
     for (span, other) in spans.iter_mut().zip(b.spans()) {
@@ -35,7 +36,7 @@ pub fn hull(a: Limits, b: Limits) -> Limits {
     a.with_spans(spans)
 }
 
-/// A warning, if the largest tests would be a burden to any judge.
+/// Returns a warning if the largest tests would be too large for any judge.
 pub fn too_large(limits: &Limits) -> Option<Warning> {
     const MAX_MEGABYTES: u64 = 16;
     let digits = |span: Span| u64::from(span.high.max(1).ilog10()) + 1;

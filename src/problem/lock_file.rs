@@ -1,5 +1,5 @@
-//! `problem.lock`: the seed, and a hash of each test that `init` drew. It is the proof that a test
-//! is `init`'s own, and that nobody has edited it.
+//! The lock file, `problem.lock`. It records the seed, and a hash of each test that `init`
+//! generated. That proves that a test came from `init`, and that nobody has edited it.
 
 use std::collections::BTreeMap;
 
@@ -18,14 +18,16 @@ use crate::solver::escape::escape;
 pub const LOCK_FILE: &str = "problem.lock";
 const HEADING: &str = "# `fishking init` writes this. It holds the seed, so keep it private.\n\n";
 
+/// The contents of `problem.lock`.
 #[derive(Default, Serialize, Deserialize)]
 pub struct LockFile {
-    /// A string, since TOML's integers end at 2⁶³ − 1.
+    /// The seed is a string, since TOML's integers end at 2⁶³ − 1.
     seed: String,
-    /// The `fingerprint` of the settings, if they give every test here. Version 5 has none.
+    /// The `fingerprint` of the settings, if they produce every test listed here. Format version 5
+    /// does not have it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub generated_for: Option<String>,
-    /// By their paths below `tests`, with `/` between the parts.
+    /// The hashes, keyed by the tests' paths below `tests`, with `/` as the separator.
     pub tests: BTreeMap<String, String>,
 }
 
@@ -48,7 +50,7 @@ impl LockFile {
         self.has_hash(hash) && current.iter().all(|test| test.hash != hash)
     }
 
-    /// An empty one, if the folder has none.
+    /// Reads the lock file. If the folder has none, the result is empty.
     pub fn read(root: &Entry) -> Result<LockFile> {
         let Some(file) = file_in(root, LOCK_FILE) else { return Ok(LockFile::default()) };
         let text = read_text(&file)?;
@@ -67,7 +69,8 @@ impl LockFile {
         lock.seed().map(|_| lock).ok_or_else(|| damaged("`seed` is no whole number"))
     }
 
-    /// The old one must have been `read`, which shows that it is a lock.
+    /// Writes the lock file. The old one must have been `read` first, which shows that it is safe
+    /// to replace.
     pub fn write(&self, root: &Entry) -> Result<Written> {
         let body = toml::to_string(self).map_err(|cause| CommandError::usage(cause.to_string()))?;
         let text = format!("{HEADING}{body}");
@@ -75,8 +78,8 @@ impl LockFile {
     }
 }
 
-/// A hash of all that the generated tests depend on. While it is unchanged, `export` need not
-/// generate them again to know that they are current.
+/// Hashes everything that the generated tests depend on. While the hash is unchanged, `export`
+/// knows that they are current without generating them again.
 pub fn fingerprint(settings: &ProblemSettings, seed: u64) -> String {
     let bounds = |limits: Limits| limits.spans().map(|span| [span.low, span.high]);
     let mut text = format!("{seed} {:?}", bounds(settings.declared));
@@ -86,7 +89,7 @@ pub fn fingerprint(settings: &ProblemSettings, seed: u64) -> String {
     hash(text.as_bytes())
 }
 
-/// XXH3-128 of a test's text without its carriage returns, which git may add on Windows.
+/// Returns the XXH3-128 of a test's text, ignoring carriage returns, which git may add on Windows.
 pub fn hash(text: &[u8]) -> String {
     let mut hasher = Xxh3Default::new();
     for part in text.split(|&byte| byte == b'\r') {

@@ -1,4 +1,5 @@
-//! A problem as a folder: `problem.toml`, statements, and tests that are grouped into subtasks.
+//! A problem as a folder: `problem.toml`, statements, and tests that are grouped into subtasks. The
+//! commands `init`, `export` and `audit` work on it.
 
 pub mod audit;
 pub mod export;
@@ -38,18 +39,19 @@ pub const TESTS_FOLDER: &str = "tests";
 pub const SAMPLE_FOLDER: &str = "sample";
 const SECRET_FOLDER: &str = "secret";
 
+/// A problem's folder and its settings.
 pub struct Problem {
     /// The folder, which may be in a zip.
     pub root: Entry,
     pub settings: ProblemSettings,
 }
 
-/// Which of the folders in `tests/` a test is in, in their order.
+/// The folder of `tests/` that a test is in. The variants are in judging order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
     Sample,
     Subtask(usize),
-    /// All the other tests of a problem that has no subtasks.
+    /// All the tests except the samples, in a problem that has no subtasks.
     Secret,
 }
 
@@ -77,7 +79,7 @@ fn settings_files(found: &Found) -> impl Iterator<Item = &Entry> {
     found.walked.others.iter().filter(|file| file.name() == SETTINGS_FILE)
 }
 
-/// A given folder that is a problem's, or the one such folder in a given zip.
+/// Returns the given folder if it is a problem's, or the single such folder in a given zip.
 pub fn root_of(found: &Found) -> Option<Entry> {
     if let Some(root) = found.roots.iter().find(|root| file_in(root, SETTINGS_FILE).is_some()) {
         return Some(root.clone());
@@ -90,13 +92,14 @@ pub fn root_of(found: &Found) -> Option<Entry> {
     }
 }
 
-/// Those that hold for what was found, for a command that needs nothing else of a problem.
+/// Returns the limits that apply to the inputs found, for a command that needs nothing else from a
+/// problem.
 pub fn limits_for(found: &Found) -> Limits {
     let root = if found.roots.len() == 1 { root_of(found) } else { None };
     root.and_then(|root| Problem::open(root).ok()).map_or(STATEMENT, |own| own.settings.declared)
 }
 
-/// What contestants are promised, by this problem or else by the original.
+/// Returns the limits that contestants are promised, by this problem or else by the original one.
 pub fn limits_of(problem: Option<&Problem>) -> Limits {
     problem.map_or(STATEMENT, |problem| problem.settings.limits)
 }
@@ -106,7 +109,8 @@ fn file_in(folder: &Entry, name: &str) -> Option<Entry> {
     file.volume.check_exists(&file.path).is_ok().then_some(file)
 }
 
-/// A regular file of the problem's. One that is too large is refused without being read whole.
+/// Reads a regular file of the problem. A file that is too large is refused without reading all of
+/// it.
 fn read_at_most(file: &Entry, megabytes: usize) -> Result<Vec<u8>> {
     let bytes = read::read_start(file, (megabytes << 20) + 1)
         .map_err(|cause| CommandError::reading(&file.path, &cause))?;
@@ -118,7 +122,7 @@ fn read_at_most(file: &Entry, megabytes: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A file that the setter wrote, with LF after each line.
+/// Reads a file that the setter wrote, and gives every line an LF.
 fn read_text(file: &Entry) -> Result<String> {
     const MAX_MEGABYTES: usize = 4;
     let bytes = read_at_most(file, MAX_MEGABYTES)?;
@@ -129,7 +133,7 @@ fn read_text(file: &Entry) -> Result<String> {
     Ok(text.replace("\r\n", "\n"))
 }
 
-/// The text with LF after every line, which the Kattis format demands of all text files.
+/// Returns the text with LF after every line, which the Kattis format requires of all text files.
 pub fn with_unix_line_ends(text: &[u8]) -> Vec<u8> {
     let mut converted = Vec::with_capacity(text.len() + 1);
     for line in text.split_inclusive(|&byte| byte == b'\n') {
@@ -140,14 +144,14 @@ pub fn with_unix_line_ends(text: &[u8]) -> Vec<u8> {
     converted
 }
 
-/// The offset of the first line that git writes around a merge conflict.
+/// Returns the offset of the first line that git writes around a merge conflict.
 fn first_conflict_marker(text: &str) -> Option<usize> {
     let starts_line = |&offset: &usize| offset == 0 || text[..offset].ends_with('\n');
     let first = |marker: &str| text.match_indices(marker).map(|(at, _)| at).find(starts_line);
     first("<<<<<<< ").or_else(|| first(">>>>>>> "))
 }
 
-/// The line and the column of a byte of a text.
+/// Returns the line and the column of a byte in a text.
 fn place_in(text: &str, offset: usize) -> Place {
     let before = text.get(..offset).unwrap_or_default();
     let line = before.matches('\n').count() + 1;
@@ -168,13 +172,13 @@ impl Problem {
         real.is_some_and(|(real, real_root)| !real.starts_with(real_root))
     }
 
-    /// The hint to generate the tests again.
+    /// Returns the advice to generate the tests again.
     pub fn redraw(&self) -> Advice {
         Advice::redraw(&self.root.path)
     }
 
-    /// The hint for a test that does not fit the settings. `--redraw` removes only a test that it
-    /// generated, and that nobody has edited.
+    /// Returns the advice for a test that does not fit the settings. `--redraw` removes only a test
+    /// that it generated, and that nobody has edited.
     pub fn advice_for(&self, test: &Path) -> Advice {
         let text = read::read_any(&Entry::on(self.root.volume.clone(), test.to_owned()));
         let recorded = lock_file::LockFile::read(&self.root).unwrap_or_default();
@@ -197,7 +201,7 @@ impl Problem {
         }
     }
 
-    /// All but the samples.
+    /// Returns every group except the samples.
     pub fn judged_groups(&self) -> Vec<Group> {
         match self.settings.subtasks.len() {
             0 => vec![Group::Secret],
@@ -213,7 +217,7 @@ impl Problem {
         self.groups().find(|&group| test.starts_with(self.folder_of(group)))
     }
 
-    /// A test's path below `tests/`, with `/` between its parts on every system.
+    /// Returns a test's path below `tests/`, with `/` as the separator on every system.
     pub fn name_below_tests(&self, test: &Path) -> String {
         let below = test.strip_prefix(self.root.path.join(TESTS_FOLDER)).unwrap_or(test);
         below.iter().map(OsStr::to_string_lossy).collect::<Vec<_>>().join("/")
@@ -226,7 +230,7 @@ impl Problem {
         }
     }
 
-    /// The indices of the subtasks whose tests guard this group's points too.
+    /// Returns the indices of the subtasks whose tests must also pass for this group to score.
     pub fn needs_of(&self, group: Group) -> &[usize] {
         match group {
             Group::Subtask(index) => &self.settings.subtasks[index].needs,
@@ -234,7 +238,7 @@ impl Problem {
         }
     }
 
-    /// Keeps the inputs that are in a group, and puts them in the groups' order.
+    /// Keeps the inputs that are in a group, and sorts them by group.
     fn arrange(&self, inputs: &mut Vec<Entry>, sink: &dyn Sink) -> Result<()> {
         let tests_folder = self.root.path.join(TESTS_FOLDER);
         let outside = inputs.extract_if(.., |input| !input.path.starts_with(&tests_folder));
@@ -279,8 +283,8 @@ impl Problem {
         Err(CommandError::new(error.kind(), format!("{error}{place}")).in_file(path))
     }
 
-    /// All tests with verified answers. One that breaks its subtask's limits gets a warning, and so
-    /// does an answer file that disagrees.
+    /// Reads all the tests, with verified answers. A test that breaks its subtask's limits gets a
+    /// warning, and so does an answer file that disagrees.
     pub fn read_tests(&self, inputs: &[Entry], sink: &dyn Sink) -> Vec<Test> {
         let tests = test_set::read_all(inputs, self.settings.declared, sink);
         for test in &tests {
@@ -304,7 +308,8 @@ impl Problem {
     }
 }
 
-/// `name` in the letters, digits, `-` and `_` that every judge takes, or else the `fallback`.
+/// Reduces `name` to the letters, digits, `-` and `_` that every judge accepts. If nothing is left,
+/// returns the `fallback`.
 pub fn plain_name(name: &str, fallback: &str) -> String {
     let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let plain = words.filter(|word| !word.is_empty()).collect::<Vec<&str>>().join("-");

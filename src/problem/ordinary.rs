@@ -1,11 +1,12 @@
-//! Ordinary, partly filled boards, for the mistakes that nobody has listed.
+//! Generates ordinary, partly filled boards, to expose mistakes that nobody has listed.
 //!
-//! A mistake shows only if it touches a shark on whom a catch depends. So each board is the most
-//! *sensitive* of several that are drawn: the one that fails the most *probes*. A probe is a known
-//! mistake that acts in only every third second, and one that few tests fail so far counts the
-//! most. The boards take turns at being tall, wide and square, since many mistakes depend on that.
+//! A mistake shows only if it affects a shark that a catch depends on. So each board is the most
+//! *sensitive* of several random ones, which means that it fails the most *probes*. A probe is a
+//! known mistake that is active only in every third second. A probe counts for more if few tests
+//! expose it so far. The boards are tall, wide and square in turn, since many mistakes depend on
+//! the shape.
 //!
-//! As in `generate`, every random choice here, and every probe, is fixed for good.
+//! As in `generate`, every random choice and every probe here must never change.
 
 use super::mistakes::MISTAKES;
 use super::mistakes::model::{Flaw, FlawedSolver};
@@ -16,12 +17,13 @@ use crate::batch::test_set::Test;
 use crate::generate::{Rng, Shape};
 use crate::solver::case::limits::{Limits, STATEMENT, Span};
 
-/// An experiment, which measures how well these boards do.
+/// An experiment that measures how well these boards expose mistakes.
 #[cfg(test)]
 #[path = "../../tests/experiments/unlisted.rs"]
 mod unlisted;
 
-/// The rows and the columns of each board in turn, in hundredths of the way through their limits.
+/// The ranges of the rows and the columns of each board in turn, as percentages of the way through
+/// their limits.
 const OUTLINES: [[Span; 2]; 7] = [
     [Span::new(85, 100), Span::new(20, 30)],
     [Span::new(20, 30), Span::new(85, 100)],
@@ -31,13 +33,13 @@ const OUTLINES: [[Span; 2]; 7] = [
     [Span::new(85, 100), Span::new(40, 85)],
     [Span::new(0, 35), Span::new(70, 100)],
 ];
-/// The boards that are drawn for one test have about so many cells in all. A large board fails
-/// nearly every probe, so there is nothing to choose.
+/// The candidate boards for one test have about this many cells in total. A large board fails
+/// nearly every probe, so one candidate is enough.
 const CELLS_PER_TEST: u32 = 19_000;
-/// The rows of `MISTAKES` that probes are made from.
+/// The number of rows of `MISTAKES` that probes are made from.
 const PROBED_MISTAKES: usize = 81;
 
-/// Up to `count` tests, for a group whose points these `required` protect already.
+/// Generates up to `count` tests for a group that already has the `required` tests.
 pub fn tests(
     limits: Limits,
     seed: u64,
@@ -96,12 +98,12 @@ fn probes() -> Vec<FlawedSolver> {
 fn board(limits: Limits, outline: [Span; 2], rng: &mut Rng) -> Option<Test> {
     let mut side = |span: Span, part: Span| {
         let side = span.low + ((span.high - span.low) * rng.within(part) + 50) / 100;
-        // The largest cases have even sides under round limits, so a long side is made odd.
+        // Under round limits the largest cases have even sides, so a long side is made odd here.
         if side > 10 { ((side - 1) | 1).max(span.low) } else { side }
     };
     let rows = side(limits.rows, outline[0]).max(limits.sharks.low.div_ceil(limits.cols.high));
     let cols = side(limits.cols, outline[1]).max(limits.sharks.low.div_ceil(rows));
-    // These are here for their variety. The largest cases see to the load.
+    // These boards are for variety, so they stay small. The largest cases test the running time.
     let max = limits.sharks.high.min(rows * cols).min(STATEMENT.sharks.high);
     let sharks = rng.within(Span::new(max / 8, max)).max(limits.sharks.low);
     let [rows, cols, sharks] = [rows, cols, sharks].map(Span::only);

@@ -1,6 +1,6 @@
-//! Seeded cases within a subtask's limits, from which its tests are chosen.
+//! Generates seeded cases within a subtask's limits, from which its tests are chosen.
 //!
-//! As in `generate`, every random choice here and their order are fixed for good.
+//! As in `generate`, the random choices here and their order must never change.
 
 use std::collections::HashSet;
 
@@ -11,17 +11,19 @@ use crate::generate::{Recipe, Rng, Shape, arriving};
 use crate::solver::case::limits::{Limits, STATEMENT, Span};
 use crate::solver::case::{Board, Case, Direction, Shark};
 
-/// How many cases are drawn at the edges of the limits, and how many sharks they may need in all.
+/// The number of cases that are generated at the edges of the limits, and the most sharks that they
+/// may need in total.
 const EDGE_CASES: u32 = 1000;
 const EDGE_SHARKS: u32 = 100_000;
-/// They are thinly stocked, since a mistake at one limit then decides the answer. One in eight has
-/// enough sharks for a large pile.
+/// The edge cases have few sharks, so that a mistake at one limit decides the answer. One in eight
+/// has enough for a large pile-up.
 const MAX_SHARKS: [u32; 8] = [12, 12, 12, 12, 30, 30, 30, 250];
 
-/// With more, a board on which no shark dies would time out the right solution too.
+/// With more moves than this, a board on which no shark dies would time out the correct solution
+/// too.
 pub const MAX_SURVIVORS_MOVES: u64 = 30_000_000;
 
-/// Those of the largest board, if no shark dies.
+/// Returns the number of moves on the largest board if no shark dies.
 pub fn max_moves(Limits { rows, cols, sharks, .. }: Limits) -> u64 {
     u64::from(sharks.high.min(rows.high * cols.high)) * u64::from(cols.high)
 }
@@ -30,7 +32,8 @@ pub fn is_new(case: &Case, taken: &[Test]) -> bool {
     taken.iter().all(|other| other.case != *case)
 }
 
-/// The largest cases that the limits allow, which fail slow solutions and most wrong ones.
+/// Generates the largest cases that the limits allow, which fail slow solutions and most wrong
+/// ones.
 pub fn largest(limits: Limits, seed: u64) -> Vec<Test> {
     let rows = Span::only(limits.rows.high);
     let cols = Span::only(limits.cols.high);
@@ -51,7 +54,7 @@ pub fn largest(limits: Limits, seed: u64) -> Vec<Test> {
         && let Some(case) = draw(Shape::Survivors, max, &mut rng)
     {
         tests.push(Test::generated("survivors".into(), case.clone()));
-        // The sharks of one such case all swim along one axis, so the other needs its own.
+        // All the sharks of such a case swim along one axis, so the other axis needs its own case.
         let is_vertical = |case: &Case| case.sharks().any(|shark| shark.direction.is_vertical());
         let mut others = (0..64).filter_map(|_| draw(Shape::Survivors, max, &mut rng));
         let other = others.find(|other| is_vertical(other) != is_vertical(&case));
@@ -60,7 +63,8 @@ pub fn largest(limits: Limits, seed: u64) -> Vec<Test> {
     tests
 }
 
-/// The case with its largest sharks by the shore, and with one that is caught on its last line.
+/// Rearranges a case so that its largest sharks are next to the shore, and the shark on its last
+/// line is caught.
 fn richest(case: &Case, sizes: Span) -> Option<Case> {
     let mut sharks: Vec<Shark> = case.sharks().collect();
     let mut by_depth: Vec<&mut Shark> = sharks.iter_mut().collect();
@@ -79,7 +83,8 @@ fn end_with_first_met(sharks: &mut [Shark]) {
     }
 }
 
-/// A case with each of the limits at the end that `end` picks, but for the sharks that must fit.
+/// Generates a case with each limit at the end that `end` selects, except that the sharks must fit
+/// on the board.
 pub fn extreme(limits: Limits, end: fn(Span) -> u32, rng: &mut Rng) -> Option<Case> {
     let count = end(limits.sharks).max(1).min(limits.sharks.high);
     let rows = end(limits.rows).max(count.div_ceil(limits.cols.high));
@@ -87,7 +92,8 @@ pub fn extreme(limits: Limits, end: fn(Span) -> u32, rng: &mut Rng) -> Option<Ca
     let [rows, cols, sharks] = [rows, cols, count].map(Span::only);
     let case = draw(Shape::Random, Limits { rows, cols, sharks, ..limits }, rng)?;
     let mut sharks: Vec<Shark> = case.sharks().collect();
-    // The shark that has that size already gets the speed too, or else the first gets both.
+    // The shark that already has that size also gets the speed. If there is none, the first shark
+    // gets both.
     let size = end(limits.size);
     let chosen = sharks.iter().position(|shark| shark.size == size).unwrap_or(0);
     if let Some(shark) = sharks.get_mut(chosen) {
@@ -96,7 +102,8 @@ pub fn extreme(limits: Limits, end: fn(Span) -> u32, rng: &mut Rng) -> Option<Ca
     Case::new(case.rows(), case.cols(), sharks).ok()
 }
 
-/// Many cases, each of which takes some of its sides, count, speeds and sizes to an extreme.
+/// Generates many cases, each of which takes some of its sides, count, speeds and sizes to an
+/// extreme.
 pub fn at_the_edges(limits: Limits, seed: u64) -> Vec<Test> {
     // A case takes longer to try the more seconds it has, so a longer board gets fewer.
     let longer = limits.rows.high.max(limits.cols.high).div_ceil(STATEMENT.cols.high);
@@ -130,7 +137,7 @@ fn edge_case(limits: Limits, rng: &mut Rng) -> Option<Test> {
     Some(Test::generated(name, case))
 }
 
-/// A value that is often at an end of the span, or near its start.
+/// Returns a random value that is often at an end of the range, or near its start.
 fn one_of(span: Span, rng: &mut Rng) -> u32 {
     match rng.below(6) {
         0 => span.low,
@@ -140,20 +147,20 @@ fn one_of(span: Span, rng: &mut Rng) -> u32 {
     }
 }
 
-/// `None` if no case of this shape is within the limits.
+/// Generates a case. Returns `None` if no case of this shape is within the limits.
 pub fn draw(shape: Shape, limits: Limits, rng: &mut Rng) -> Option<Case> {
     let seed = u64::from(rng.below(u32::MAX)) << 32 | u64::from(rng.below(u32::MAX));
     Recipe::within(shape, limits)?.case(seed, 1).ok()
 }
 
-/// Changes a drawn case in the ways that chance alone would hardly ever bring about.
+/// Changes a random case in ways that would almost never happen by chance.
 fn rearranged(case: &Case, Limits { speed, size, .. }: Limits, rng: &mut Rng) -> Option<Case> {
     let mut sharks: Vec<Shark> = case.sharks().collect();
     if rng.below(4) == 0 {
         converge(&mut sharks, case.board(), speed, rng);
     }
     let count = sharks.len() as u32;
-    // Sizes that run without a gap, from the least or up to the greatest.
+    // Sometimes the sizes are consecutive, starting at the lower limit or ending at the upper one.
     let min = rng.pick(&[None, Some(size.low), Some(size.high + 1 - count)]);
     if let Some(min) = min {
         for (shark, size) in sharks.iter_mut().zip(min..) {
@@ -166,7 +173,7 @@ fn rearranged(case: &Case, Limits { speed, size, .. }: Limits, rng: &mut Rng) ->
     Case::new(case.rows(), case.cols(), sharks).ok()
 }
 
-/// Replaces sharks by as many as possible that end their first move in one cell.
+/// Replaces sharks with as many as possible that end their first move in one cell.
 fn converge(sharks: &mut Vec<Shark>, board: Board, speed: Span, rng: &mut Rng) {
     let row = one_of(Span::new(1, board.rows), rng);
     let col = one_of(Span::new(1, board.cols), rng);

@@ -1,11 +1,12 @@
-//! The points that a judge would give: a subtask's points only if all of its tests pass, and those
-//! of the subtasks that it needs.
+//! Computes the points that a judge would give. A subtask scores only if all of its tests pass, and
+//! also those of the subtasks that it needs.
 
 use serde::Serialize;
 
 use super::{Group, Problem};
 use crate::batch::test_set::Test;
 
+/// The points that a solution earned in one subtask.
 #[derive(Clone, Serialize)]
 pub struct SubtaskScore {
     pub name: String,
@@ -17,6 +18,7 @@ pub struct SubtaskScore {
     pub failed_needs: Vec<String>,
 }
 
+/// The points that a solution earned in a whole problem.
 #[derive(Clone, Serialize)]
 pub struct Score {
     pub points: u32,
@@ -25,8 +27,8 @@ pub struct Score {
 }
 
 impl Score {
-    /// `passed` says which of the first tests passed. The others were not run. `None` for a problem
-    /// that is pass or fail.
+    /// Computes a score. `passed` has the results of the first tests, and the remaining tests were
+    /// not run. Returns `None` for a pass-or-fail problem.
     pub fn new(problem: &Problem, tests: &[Test], passed: &[bool]) -> Option<Score> {
         let mut subtasks: Vec<SubtaskScore> = Vec::new();
         for (index, subtask) in problem.settings.subtasks.iter().enumerate() {

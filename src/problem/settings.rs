@@ -1,4 +1,4 @@
-//! `problem.toml`. Every mistake in it is refused with its line and its cause.
+//! Parses `problem.toml`. Every mistake in it is refused with its line and its cause.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -17,6 +17,7 @@ use crate::solver::escape::escape;
 
 const DEFAULT: &str = include_str!("default/problem.toml");
 
+/// The checked contents of `problem.toml`.
 #[derive(Clone)]
 pub struct ProblemSettings {
     pub name: String,
@@ -27,11 +28,12 @@ pub struct ProblemSettings {
     pub time_limit: Duration,
     pub memory_limit_mb: u64,
     titles: BTreeMap<String, String>,
-    /// Those of `[limits]`. No test may break them.
+    /// The limits in `[limits]`. No test may break them.
     pub declared: Limits,
-    /// What contestants are promised: the declared limits, as far as some subtask reaches them.
+    /// The limits that contestants are promised: the declared ones, narrowed to what some subtask
+    /// reaches.
     pub limits: Limits,
-    /// With none, the problem is pass or fail.
+    /// The subtasks. If there are none, the problem is pass-or-fail.
     pub subtasks: Vec<Subtask>,
     pub solutions: Vec<OwnSolution>,
 }
@@ -39,21 +41,23 @@ pub struct ProblemSettings {
 /// One of the setter's solutions, and the points that it should get.
 #[derive(Clone)]
 pub struct OwnSolution {
-    /// Below the problem's folder.
+    /// The solution's path below the problem's folder.
     pub file: PathBuf,
     pub points: u32,
 }
 
+/// A group of tests with its own limits and points.
 #[derive(Clone)]
 pub struct Subtask {
     pub name: String,
     pub points: u32,
     pub limits: Limits,
-    /// The indices of the earlier subtasks that must pass too, directly or through another. Sorted.
+    /// The sorted indices of the earlier subtasks that must also pass, directly or through another
+    /// subtask.
     pub needs: Vec<usize>,
 }
 
-/// The file as it is written, with the place of each value that has rules of its own.
+/// The file as it is written, with the position of each value that needs further checks.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SettingsFile {
@@ -95,7 +99,8 @@ struct LimitsTable {
     size: Bounds,
 }
 
-/// Flattening a `LimitsTable` into this would lose the places of unknown keys.
+/// This repeats the fields of `LimitsTable`, because flattening that would lose the positions of
+/// unknown keys.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SubtaskTable {
@@ -111,7 +116,8 @@ struct SubtaskTable {
 }
 
 impl ProblemSettings {
-    /// The file that `init` writes. The same seed gives the same problem, and so the same uuid.
+    /// Returns the file that `init` writes. The same seed gives the same problem, and so the same
+    /// uuid.
     pub fn default_text(seed: u64) -> String {
         let uuid = Uuid::new_v5(&Uuid::NAMESPACE_OID, format!("fishking {seed}").as_bytes());
         // TOML's integers end at 2⁶³ − 1, so a larger seed stays in its quotes.
@@ -189,23 +195,23 @@ impl ProblemSettings {
         self.subtasks.iter().any(|subtask| !subtask.needs.is_empty())
     }
 
-    /// A problem that is pass or fail has 100.
+    /// Returns the total points. A pass-or-fail problem has 100.
     pub fn total_points(&self) -> u32 {
         self.subtasks.iter().map(|subtask| subtask.points).reduce(|a, b| a + b).unwrap_or(100)
     }
 }
 
-/// A code such as `ko` or `pt-BR`.
+/// Whether a text is a language code, such as `ko` or `pt-BR`.
 pub fn is_language(code: &str) -> bool {
     (2..=8).contains(&code.len()) && code.chars().all(|c| c.is_ascii_alphabetic() || c == '-')
 }
 
-/// A number, or a string without its quotes.
+/// Returns a number as text, or a string without its quotes.
 fn bare_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }
 
-/// The file's text, which turns the span of a value into a line and a column.
+/// The file's text, which is needed to turn a value's span into a line and a column.
 struct SettingsText<'a>(&'a str);
 
 impl SettingsText<'_> {
@@ -220,7 +226,8 @@ impl SettingsText<'_> {
         Ok(value.into_inner())
     }
 
-    /// Any setting that is written below `[titles]` lands in that table, where it would do nothing.
+    /// Checks `[titles]`. Any setting that is written below that heading ends up in this table,
+    /// where it would be ignored.
     fn titles(
         &self,
         table: BTreeMap<Spanned<String>, Spanned<Value>>,
@@ -271,7 +278,8 @@ impl SettingsText<'_> {
         Ok(OwnSolution { file, points })
     }
 
-    /// A key that is not given has its `usual` span, and none may pass the `widest`.
+    /// Parses limits. A key that is not given has its `usual` range, and no range may exceed the
+    /// `widest`.
     fn limits(&self, given: [Bounds; 5], usual: Limits, widest: Limits) -> Result<Limits> {
         let mut spans = usual.spans();
         for (index, value) in given.iter().enumerate() {
@@ -287,7 +295,7 @@ impl SettingsText<'_> {
             let place = sharks.or(rows).or(cols).unwrap_or_default();
             return Err(self.error(place, "`sharks`: no board here has so many cells"));
         }
-        // A number of sharks that was asked for must be within reach, where the cells allow it.
+        // A requested number of sharks must be reachable, as far as the cells allow it.
         let max = limits.sharks.high.min(limits.rows.high * limits.cols.high);
         let wanted = if sharks.is_some() { max } else { min };
         if wanted > limits.size.len() {
@@ -309,7 +317,7 @@ impl SettingsText<'_> {
                 return Err(self.error(place, "a problem has at most 100 subtasks"));
             }
             let subtask = self.subtask(table, outer, &subtasks)?;
-            // Some file systems would give names that differ only in case the same folder.
+            // On some file systems, names that differ only in letter case would share a folder.
             let is_same = |name: &str| name.eq_ignore_ascii_case(&subtask.name);
             if is_same(SAMPLE_FOLDER) || subtasks.iter().any(|earlier| is_same(&earlier.name)) {
                 return Err(self.error(place, &format!("the name `{}` is taken", subtask.name)));

@@ -1,9 +1,9 @@
-//! Draws a problem's tests from its seed.
+//! Generates a problem's tests from its seed.
 //!
-//! Each group first gets its largest cases, and the fewest others that expose every known mistake
-//! that can show within it. Then come a test for any limit that those leave unreached, and ordinary
-//! boards for the mistakes that nobody listed. A seed's tests keep their names and bytes in every
-//! release, so a new kind of test may only be added at the end.
+//! Each group first gets its largest cases, and a few others that together expose every known
+//! mistake that is possible within it. Next comes a test for any limit that is still unreached, and
+//! then ordinary boards for the mistakes that nobody listed. A seed's tests keep their names and
+//! bytes in every release, so a new kind of test may only be added at the end.
 
 use std::slice;
 
@@ -18,11 +18,11 @@ use crate::generate::{Rng, suite};
 use crate::solver::case::Case;
 use crate::solver::case::limits::{Limits, Span};
 
-/// The seed of the public cases that define which mistakes can show.
+/// The seed of the public cases that define which mistakes are possible.
 const WITNESS_SEED: u64 = 17143;
-/// As it is first set up, Hydro takes 99 files: these tests, their settings and a picture.
+/// A default Hydro installation accepts 99 files: these tests, their settings and an image.
 const MAX_TESTS: usize = 48;
-/// A problem with more subtasks than the default may have so many tests for each.
+/// A problem with more subtasks than the default may have this many tests for each.
 const TESTS_PER_SUBTASK: usize = 12;
 const MAX_TESTS_IN_A_GROUP: usize = 30;
 
@@ -32,7 +32,8 @@ pub struct Witness {
     pub test: Test,
 }
 
-/// The official samples that are within the limits, by their numbers, or else one that is drawn.
+/// Returns the official samples that are within the limits, named by their numbers. If there is
+/// none, it generates one.
 pub fn samples(limits: Limits) -> Result<Vec<(String, Test)>> {
     let numbered = (1..).map(|number: u32| number.to_string()).zip(test_set::official_samples()?);
     let mut samples: Vec<_> =
@@ -151,7 +152,7 @@ impl Generation<'_> {
     }
 }
 
-/// A warning, if a group allows boards that are too hard to draw.
+/// Returns a warning if a group allows boards that are too slow to be used as tests.
 pub fn untested_load(problem: &Problem, group: Group) -> Option<Warning> {
     let limits = problem.limits_in(group);
     let moves = pool::max_moves(limits);
@@ -171,7 +172,7 @@ pub fn allows_other_answer(limits: Limits, answer: u64) -> bool {
         || pool::largest(limits, WITNESS_SEED).iter().any(|test| test.answer != answer)
 }
 
-/// The known mistakes that none of the tests exposes.
+/// Returns the known mistakes that none of the tests exposes.
 pub fn unexposed(limits: &Limits, tests: &[Test]) -> Vec<&'static Mistake> {
     let all = mistakes::under(limits);
     let if_unexposed = |&mistake: &&'static Mistake| {
@@ -180,8 +181,8 @@ pub fn unexposed(limits: &Limits, tests: &[Test]) -> Vec<&'static Mistake> {
     jobs::map(&all, memory_within(limits), if_unexposed).into_iter().flatten().collect()
 }
 
-/// Those of the mistakes that can show within the limits, as far as a fixed search finds. No
-/// test may repeat another, so a case that is `taken` cannot show one.
+/// Finds a case for each of the mistakes that is possible within the limits, as far as a fixed
+/// search can tell. No test may repeat another, so a case that is already `taken` cannot be used.
 pub fn witnesses(
     limits: Limits,
     mistakes: &[&'static Mistake],
@@ -204,7 +205,7 @@ pub fn witnesses(
     jobs::map(mistakes, memory_within(&limits), witness).into_iter().flatten().collect()
 }
 
-/// The tests, smallest first, and the mistakes that they leave unexposed.
+/// Returns the tests, smallest first, and the mistakes that they leave unexposed.
 fn for_known_mistakes(
     limits: Limits,
     seed: u64,
@@ -215,7 +216,7 @@ fn for_known_mistakes(
     chosen.retain(|test| is_new(&test.case, taken));
     let witnesses = witnesses(limits, &unexposed(&limits, &chosen), suite, &[]);
     let mut left: Vec<&Mistake> = witnesses.iter().map(|witness| witness.mistake).collect();
-    // Should this seed's cases miss a mistake that can show, a public case stands in.
+    // If this seed's cases miss a possible mistake, a public case is used instead.
     let public = witnesses.into_iter().map(|witness| witness.test).collect();
     for mut candidates in [pool::at_the_edges(limits, seed), public] {
         candidates.retain(|test| is_new(&test.case, taken));
@@ -228,7 +229,7 @@ fn for_known_mistakes(
     (chosen, left)
 }
 
-/// A case at this `end` of every limit, unless the tests reach each of those already.
+/// Generates a case at this `end` of every limit, unless the tests already reach all of them.
 fn to_reach(limits: Limits, end: fn(Span) -> u32, tests: &[Test], rng: &mut Rng) -> Option<Case> {
     let reached = |case: &Case| {
         [
@@ -249,9 +250,10 @@ fn to_reach(limits: Limits, end: fn(Span) -> u32, tests: &[Test], rng: &mut Rng)
     is_new.contains(&true).then_some(case)
 }
 
-/// How many ordinary boards each group gets. The next always goes where the need for each is most.
+/// Decides how many ordinary boards each group gets. Each board goes to the group with the greatest
+/// need per test.
 fn share_out_room(problem: &Problem, generated_tests: &[Vec<Test>]) -> Vec<usize> {
-    // Only the ratios of these weights matter. To change one would change the tests of a seed.
+    // Only the ratios of these weights matter. Changing one would change the tests of a seed.
     const WHERE_NONE_MOVES: f64 = 2.9;
     const ON_SMALL_BOARDS: f64 = 6.6;
     const BEHIND_OTHER_SUBTASKS: f64 = 0.9;

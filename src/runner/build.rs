@@ -1,4 +1,4 @@
-//! From a source file to a program that can be judged, in a temporary directory.
+//! Builds a source file into a program that can be judged, in a temporary directory.
 
 use std::ffi::OsString;
 use std::fs;
@@ -15,27 +15,29 @@ use crate::console::report::{CommandError, Result};
 use crate::files::write::scratch::Directory;
 use crate::solver::escape::escape;
 
-/// A compiler can be made to run for ever too.
+/// A build needs limits too, because a source file can make a compiler run for ever.
 const BUILD_LIMITS: RunLimits =
     RunLimits { time: Duration::from_secs(30), memory_bytes: Some(4 << 30), reads_peak: false };
 
-/// How much a build, and each run, may put in its folder.
+/// The most that a build, or one run, may write in its folder.
 const MAX_BUILD_BYTES: u64 = 256 << 20;
 pub const MAX_RUN_BYTES: u64 = 64 << 20;
 
-/// It starts a Java class whose name might not survive as an argument.
+/// This jar starts a Java class whose name might be garbled as a command-line argument.
 const STARTER: &str = ".starter.jar";
 
+/// The limits that a solution is asked to run under, before any allowance for its language.
 #[derive(Clone, Copy)]
 pub struct AskedLimits {
-    /// What the user set. These stand as given, in place of a language's.
+    /// The limits that the user set. They apply exactly as given, instead of a language's.
     pub time: Option<Duration>,
     pub megabytes: Option<u64>,
-    /// The problem's own, from which a language's follow.
+    /// The problem's own limits, from which a language's are derived.
     pub base_time: Duration,
     pub base_megabytes: u64,
 }
 
+/// A solution after its build, which may have failed.
 pub struct Build {
     pub language: &'static Language,
     /// The command that built it, as a user would type it.
@@ -51,18 +53,20 @@ pub struct Build {
 pub struct BuildParts {
     /// For Java, the class that has `main`, with its package.
     pub main_class: Option<String>,
-    /// The companions that had to be given to the compiler.
+    /// The companion files that had to be given to the compiler.
     pub other_units: Vec<PathBuf>,
 }
 
+/// The reason why a build failed.
 #[derive(Clone)]
 pub struct CompileError {
     pub cause: String,
-    /// The compiler's own words.
+    /// The compiler's own output.
     pub output: String,
 }
 
-/// An error means that the build could not be written, or that its compiler could not be started.
+/// Builds a solution. An `Err` means that the build's files could not be written, or that its
+/// compiler could not be started.
 pub fn build(source: &Source, tool: &Toolchain, asked: AskedLimits) -> Result<Build> {
     let language = tool.language;
     let directory = Directory::new()?;
@@ -70,7 +74,7 @@ pub fn build(source: &Source, tool: &Toolchain, asked: AskedLimits) -> Result<Bu
         Runtime::Jvm => java::public_type(&String::from_utf8_lossy(&source.text)),
         Runtime::Native | Runtime::Interpreter => None,
     };
-    // On Windows, Java's tools lose any letter of an argument that the system's code page lacks.
+    // On Windows, Java's tools lose any character of an argument that the system's code page lacks.
     let can_name_the_file = |name: &String| name.len() < 200 && (name.is_ascii() || !cfg!(windows));
     let text = match &public_type {
         Some(name) if !can_name_the_file(name) => {
@@ -83,7 +87,7 @@ pub fn build(source: &Source, tool: &Toolchain, asked: AskedLimits) -> Result<Bu
     let mut commands = Commands { tool, stem, files: vec![file], directory: directory.path() };
     commands.write_sources(source, &text)?;
 
-    // Other files may clash with a solution that needs none of them, so it is built alone first.
+    // Other files may conflict with a solution that needs none of them, so it is built alone first.
     let mut result = commands.compile()?;
     let others = other_units(source, &commands.files[0]);
     if result.is_err() && !others.is_empty() {
@@ -96,7 +100,7 @@ pub fn build(source: &Source, tool: &Toolchain, asked: AskedLimits) -> Result<Bu
         memory_bytes: Some(megabytes << 20),
         reads_peak: true,
     };
-    // The flags that matter to an interpreted solution are those that it runs with.
+    // For an interpreted solution, the flags worth showing are those that it runs with.
     let is_interpreted = language.runtime == Runtime::Interpreter;
     let command = commands.show(if is_interpreted { language.run } else { language.build });
     let parts = BuildParts {
@@ -106,11 +110,11 @@ pub fn build(source: &Source, tool: &Toolchain, asked: AskedLimits) -> Result<Bu
     Ok(Build { language, command, result, limits, parts, _directory: directory })
 }
 
-/// The companions that a compiler takes only if it is given them.
+/// Returns the companion files that a compiler uses only if they are on its command line.
 fn other_units(source: &Source, own_file: &Path) -> Vec<PathBuf> {
     let mut units = Vec::new();
     for companion in source.companions.iter().filter(|companion| companion.place != own_file) {
-        // Java's classes may each have a `main`. Two in C would clash.
+        // Each Java class may have its own `main`, but two in C would conflict.
         let would_clash = companion.is_program && source.language.runtime == Runtime::Native;
         if source.language.lists_sources && languages::is_source(&companion.place) && !would_clash {
             units.push(companion.place.clone());
@@ -119,7 +123,7 @@ fn other_units(source: &Source, own_file: &Path) -> Vec<PathBuf> {
     units
 }
 
-/// The line of a compiler's output that says the most.
+/// Returns the most informative line of a compiler's output.
 fn first_error(output: &str) -> String {
     let mut lines = output.lines().map(str::trim).filter(|line| !line.is_empty());
     let is_error =
@@ -131,7 +135,7 @@ fn first_error(output: &str) -> String {
 /// Fills in the placeholders of a language's commands.
 struct Commands<'a> {
     tool: &'a Toolchain,
-    /// That of the solution's own file, which is the first of those that are compiled.
+    /// The stem of the solution's own file, which is the first file that is compiled.
     stem: String,
     files: Vec<PathBuf>,
     directory: &'a Path,
@@ -181,7 +185,7 @@ impl Commands<'_> {
             java::write_starter(&jar, &class)
                 .map_err(|cause| CommandError::writing(&jar, &cause))?;
         }
-        // A confined linker may not change a file's mode itself.
+        // A linker in the sandbox may not change a file's mode itself.
         #[cfg(unix)]
         let _ = fs::set_permissions(
             self.directory.join(built_name()),
@@ -190,7 +194,7 @@ impl Commands<'_> {
         Ok(Ok(self.program(self.words(language.run, self.directory, &class), None)))
     }
 
-    /// It works in `folder`, or else in a fresh one each time.
+    /// Builds a `Program` that runs in `folder`, or else in a new folder each time.
     fn program(&self, mut words: Vec<OsString>, folder: Option<&Path>) -> Program {
         let mut readable = self.tool.readable.clone();
         if let Some(readable) = &mut readable {
@@ -204,12 +208,13 @@ impl Commands<'_> {
         Program { executable: words.remove(0), arguments: words, isolation: Some(isolation) }
     }
 
-    /// A compiler gets the user's flags last, so that they override ours. An interpreter gets them
-    /// first. `base` leads from where the command runs to the build.
+    /// Expands a command's template. A compiler gets the user's flags last, so that they override
+    /// ours, and an interpreter gets them first. `base` is the path from the command's folder to
+    /// the build.
     fn words(&self, template: &str, base: &Path, class: &str) -> Vec<OsString> {
         let tool = self.tool;
         let is_interpreter = tool.language.runtime == Runtime::Interpreter;
-        // A student's file name must never be taken for a flag.
+        // A student's file name must never be mistaken for a flag.
         let path_of = |file: &PathBuf| match base.join(file) {
             path if path.to_string_lossy().starts_with(['-', '@']) => Path::new(".").join(path),
             path => path,

@@ -1,10 +1,12 @@
-//! What Java needs to be told: the name that a source file must have, and the class to start.
+//! Works out what Java needs to know: the name that a source file must have, and the class to
+//! start.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-/// The name of the top-level type that is declared `public`, after which the file must be named.
+/// Returns the name of the top-level type that is declared `public`. The file must be named after
+/// it.
 pub fn public_type(source: &str) -> Option<String> {
     let code = top_level_code(source);
     let mut is_public = false;
@@ -23,7 +25,7 @@ pub fn public_type(source: &str) -> Option<String> {
     None
 }
 
-/// The same program with no public type at the top, so that its file may have any name.
+/// Returns the same program without a public top-level type, so that its file may have any name.
 pub fn without_public_type(source: &str) -> String {
     let mut source = source.to_owned();
     let code = top_level_code(&source);
@@ -35,10 +37,11 @@ pub fn without_public_type(source: &str) -> String {
     source
 }
 
-/// Writes a jar that only says which class of its own folder to start.
+/// Writes a jar that contains only a manifest, which names the class to start in the jar's own
+/// folder.
 pub fn write_starter(jar: &Path, class: &str) -> io::Result<()> {
     let mut manifest = "Manifest-Version: 1.0\nClass-Path: ./\nMain-Class: ".to_owned();
-    // A line may have 72 bytes, and the next goes on after a space.
+    // A manifest line may have 72 bytes, and continues on the next line after a space.
     let parts: Vec<String> =
         Vec::from_iter(class.chars()).chunks(14).map(String::from_iter).collect();
     manifest += &(parts.join("\n ") + "\n");
@@ -48,7 +51,7 @@ pub fn write_starter(jar: &Path, class: &str) -> io::Result<()> {
     Ok(archive.finish().map(drop)?)
 }
 
-/// The source with spaces for its comments, its literals, and whatever lies within braces.
+/// Replaces the source's comments, its literals, and everything inside braces with spaces.
 fn top_level_code(mut rest: &str) -> String {
     const SKIPPED: [(&str, &str); 5] =
         [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
@@ -90,8 +93,9 @@ fn past<'a>(text: &'a str, end: &str, has_escapes: bool) -> &'a str {
     }
 }
 
-/// The compiled class below `folder` that has a `main`, with its package. Where several have,
-/// `Main` comes first, and then the one that the file is named after. Only that file's count.
+/// Finds the compiled class below `folder` that has a `main`, and returns it with its package. Only
+/// classes from the solution's own file count. If several have one, `Main` is preferred, and then
+/// the class that the file is named after.
 pub fn main_class(folder: &Path, file_stem: &str) -> Option<String> {
     let mut found = Vec::new();
     let mut waiting = vec![(folder.to_owned(), String::new())];
@@ -102,7 +106,8 @@ pub fn main_class(folder: &Path, file_stem: &str) -> Option<String> {
             if path.is_dir() {
                 waiting.push((path, format!("{package}{name}.")));
             } else if let Some(class) = name.strip_suffix(".class") {
-                // A class file's table of names has each as a tag of 1, a length, and the text.
+                // A class file's constant pool stores each name as a tag of 1, a length, and the
+                // text.
                 let bytes = fs::read(&path).ok()?;
                 let has = |text: &[u8]| memchr::memmem::find(&bytes, text).is_some();
                 let file_name = format!("{file_stem}.java");

@@ -1,13 +1,13 @@
-//! Every language, as one table: how Baekjoon builds and runs it, and what it allows it.
+//! The table of languages: how Baekjoon builds and runs each one, and what limits it gets.
 
 use std::path::Path;
 use std::time::Duration;
 
-/// In a command, `TOOL` is the language's tool, `SOURCE` the source file, `PROGRAM` what is built,
-/// `JVM` the `java` that goes with the compiler, `CLASSES` the folder of Java's classes, and
-/// `CLASS` its main class.
+/// One language. In its commands, `TOOL` is the compiler or interpreter, `SOURCE` is the source
+/// file, and `PROGRAM` is what is built. `JVM` is the `java` that belongs to the compiler,
+/// `CLASSES` is the folder of Java's classes, and `CLASS` is the main class.
 pub struct Language {
-    /// As JSON gives it.
+    /// The name that JSON output uses.
     pub name: &'static str,
     pub title: &'static str,
     pub runtime: Runtime,
@@ -16,24 +16,24 @@ pub struct Language {
     /// one.
     pub tools: &'static [&'static str],
     pub variable: Option<&'static str>,
-    /// Those of the other files that a solution may use.
+    /// The extensions of the other files that a solution may use.
     pub companions: &'static [&'static str],
-    /// Whether its compiler must be given each source that it is to use.
+    /// Whether the compiler must be given every source file on its command line.
     pub lists_sources: bool,
-    /// What a build's folder holds besides the sources: a path and its text.
+    /// An extra file for the build's folder, as its path and its text.
     pub extra_file: Option<(&'static str, &'static str)>,
-    /// What a source says on Windows in place of the path `/dev/stdin`, which is not there.
+    /// The text that replaces `/dev/stdin` in a source on Windows, where that path does not exist.
     pub windows_stdin: Option<&'static str>,
-    /// Whether a tool of this name is usually a version manager's stand-in, wherever it lies.
+    /// Whether a tool of this name is usually a version manager's shim, wherever it is installed.
     pub is_shimmed: bool,
-    /// The arguments with which a version manager's stand-in prints where the real tool is.
+    /// The arguments that make a version manager's shim print the path of the real tool.
     pub locate: &'static [&'static str],
-    /// A program that any working toolchain builds and runs.
+    /// A program that any working toolchain can build and run.
     pub trial: &'static str,
     pub build: &'static str,
-    /// What makes a newer compiler, or Apple's, accept what Baekjoon's gcc 10 did.
+    /// The flags that make a newer compiler, or Apple's, accept what Baekjoon's gcc 10 accepts.
     pub leniency: &'static str,
-    /// What a Windows build adds, since the size of the stack is fixed there when a program is
+    /// The extra flags of a Windows build, where the stack's size is fixed when a program is
     /// linked.
     pub windows_stack: &'static str,
     pub run: &'static str,
@@ -49,7 +49,7 @@ pub enum Runtime {
     Interpreter,
 }
 
-/// The problem's limit × `factor` + `extra`.
+/// A language's limit, which is the problem's limit × `factor` + `extra`.
 #[derive(Clone, Copy)]
 pub struct LimitRule {
     factor: u64,
@@ -103,7 +103,7 @@ const PYTHON: Language = Language {
     ..C
 };
 
-/// What `PYTHON` becomes where its tool is PyPy.
+/// This replaces `PYTHON` if its tool turns out to be PyPy.
 pub const PYPY: Language = Language { title: "PyPy", megabytes: times(2, 128), ..PYTHON };
 
 pub const LANGUAGES: [Language; 6] = [
@@ -130,7 +130,7 @@ pub const LANGUAGES: [Language; 6] = [
         companions: &["java"],
         locate: &["-J-XshowSettings:properties", "-version"],
         trial: "class Main { public static void main(String[] arguments) {} }\n",
-        // With a source path that does not exist, it compiles only the files that it is given.
+        // With a source path that does not exist, javac compiles only the files that it is given.
         build: "TOOL -encoding UTF-8 -sourcepath .none -d . SOURCE",
         leniency: "",
         windows_stack: "",
@@ -148,7 +148,7 @@ pub const LANGUAGES: [Language; 6] = [
         tools: &["node", "nodejs"],
         variable: None,
         companions: &["js", "cjs", "mjs"],
-        // Node would otherwise obey one in some folder above.
+        // Without this file, Node would use a `package.json` from some folder above.
         extra_file: Some(("package.json", "{}")),
         windows_stdin: Some("0"),
         locate: &["-p", "process.execPath"],
@@ -184,7 +184,7 @@ impl Language {
         LANGUAGES.iter().find(|language| has_extension(path, language.extensions))
     }
 
-    /// What the language is allowed where the problem allows `base`.
+    /// Returns the language's time limit for a problem that allows `base`.
     pub fn time_limit(&self, base: Duration) -> Duration {
         base * self.time.factor as u32 + Duration::from_secs(self.time.extra)
     }
@@ -203,7 +203,7 @@ pub fn is_source(path: &Path) -> bool {
     Language::of(path).is_some()
 }
 
-/// `.c, .cpp, …`
+/// Lists the extensions of all languages, as in `.c, .cpp, …`.
 pub fn extensions() -> String {
     let all = LANGUAGES.iter().flat_map(|language| language.extensions);
     all.map(|extension| format!(".{extension}")).collect::<Vec<_>>().join(", ")

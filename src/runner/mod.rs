@@ -1,4 +1,4 @@
-//! Someone's solution: building it, running it, judging it, and explaining its failure.
+//! Builds someone's solution, runs it in a sandbox, and gives a verdict.
 
 pub mod build;
 pub mod java;

@@ -1,7 +1,7 @@
-//! What a confined build or run may read: the system's installations and its toolchain's, less
-//! fishking itself, which would give a solution every answer.
+//! Works out what a build or run in the sandbox may read. That is the system's installations and
+//! its toolchain's, except for fishking itself, which would give a solution every answer.
 //!
-//! Landlock can only allow, so a folder that holds a copy is allowed child by child:
+//! Landlock can only allow, so a folder that contains a copy of fishking is allowed child by child:
 //!
 //! ```text
 //! bin/gcc  bin/ld  bin/fishking      becomes      bin/gcc  bin/ld      and the names in bin
@@ -15,8 +15,8 @@ use procfs_core::process::{MMapPath, MemoryMaps};
 
 use super::process::read_access::ReadAccess;
 
-/// The folders of an installation that hold its parts. The rest of a prefix, which may be a home
-/// folder, is none of a program's business.
+/// The folders of an installation that contain its parts. The rest of a prefix, which may be a home
+/// folder, stays unreadable.
 const INSTALLED: [&str; 13] = [
     "bin",
     "conf",
@@ -32,11 +32,11 @@ const INSTALLED: [&str; 13] = [
     "aarch64-conda-linux-gnu",
     "x86_64-conda-linux-gnu",
 ];
-/// How the names of the folders on the way to Python's packages start.
+/// The prefixes of the folder names on the path to Python's packages.
 const TO_PACKAGES: [&str; 6] =
     ["python", "pypy", "site-packages", "dist-packages", "pipx", "venvs"];
 
-/// `tools` are the programs of a toolchain.
+/// Returns the access for a toolchain whose programs are `tools`.
 pub fn for_tools(tools: &[PathBuf]) -> ReadAccess {
     let installed = installations(tools);
     let mut copies = Vec::from_iter(own_file());
@@ -45,7 +45,7 @@ pub fn for_tools(tools: &[PathBuf]) -> ReadAccess {
     for folder in &installed {
         find_copies(folder, own_length, &mut copies);
     }
-    // A link is no way in by itself, so what counts is the file that it leads to.
+    // A link gives no access by itself, so only the file that it points to matters.
     let copies: Vec<PathBuf> = copies.iter().filter_map(|copy| copy.canonicalize().ok()).collect();
     let mut readable = ReadAccess::default();
     for path in installed {
@@ -54,7 +54,7 @@ pub fn for_tools(tools: &[PathBuf]) -> ReadAccess {
     readable
 }
 
-/// The real paths of those that exist.
+/// Returns the real paths of the installation folders that exist.
 fn installations(tools: &[PathBuf]) -> Vec<PathBuf> {
     let mut files = tools.to_vec();
     // A link, such as a virtual environment's, leads to the rest of the installation.
@@ -77,7 +77,7 @@ fn installations(tools: &[PathBuf]) -> Vec<PathBuf> {
     files
 }
 
-/// The file that this code was loaded from: the command, or Python's module.
+/// Returns the file that this code was loaded from: the command, or the Python module.
 fn own_file() -> Option<PathBuf> {
     let here = own_file as fn() -> Option<PathBuf> as usize as u64;
     for map in MemoryMaps::from_file("/proc/self/maps").ok()? {
@@ -90,7 +90,7 @@ fn own_file() -> Option<PathBuf> {
     None
 }
 
-/// A copy has fishking's name, or else the very length of the running one.
+/// Finds copies of fishking, which have either its name or exactly the length of the running file.
 fn find_copies(folder: &Path, own_length: Option<u64>, copies: &mut Vec<PathBuf>) {
     for child in children(folder) {
         let Ok(metadata) = child.metadata() else { continue };
@@ -110,7 +110,7 @@ fn allow(path: PathBuf, copies: &[PathBuf], readable: &mut ReadAccess) {
     if copies.contains(&path) {
         return;
     }
-    // A rule for a link would be one for its target.
+    // A rule for a link would apply to its target.
     for child in children(&path).filter(|child| !child.path().is_symlink()) {
         allow(child.path(), copies, readable);
     }

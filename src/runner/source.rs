@@ -1,6 +1,6 @@
-//! A solution's text, with the headers, classes and modules that it uses.
+//! Reads a solution's text, with the headers, classes and modules that it uses.
 //!
-//! All of it is read before any program runs, so that no program can change another's.
+//! Everything is read before any program runs, so that no program can change another's source.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -16,30 +16,32 @@ use crate::files::read::{self, text};
 use crate::solver::error::ErrorKind;
 
 pub const MAX_SOURCE_BYTES: usize = 16 << 20;
-/// A solution is no project, so the search for its files stops at this many.
+/// A solution is small, so the search for its files stops at this many.
 const MAX_COMPANIONS: usize = 200;
-/// A folder's own module, which is named by the folder's name.
+/// These files are a folder's own module, which is imported by the folder's name.
 const FOLDER_MODULES: [&str; 3] = ["__init__.py", "index.js", "mod.rs"];
 
+/// A solution's main source file, and the other files that it uses.
 pub struct Source {
     pub entry: Entry,
     pub language: &'static Language,
     pub text: Vec<u8>,
-    /// Its folder within the build, as its companions' are.
+    /// The file's folder within the build. The companions' paths have the same base.
     pub folder: PathBuf,
     pub companions: Vec<Companion>,
 }
 
+/// Another file that a solution uses, such as a header or a module.
 pub struct Companion {
     pub entry: Entry,
-    /// Its path within the build.
+    /// The file's path within the build.
     pub place: PathBuf,
     pub text: Vec<u8>,
-    /// Whether it is a solution itself.
+    /// Whether the file is a solution itself.
     pub is_program: bool,
 }
 
-/// The text in UTF-8, which compilers expect. Korean editors save CP949 or UTF-16.
+/// Reads a source as UTF-8, which compilers expect. Korean editors may save CP949 or UTF-16.
 pub fn read_text(entry: &Entry) -> Result<Vec<u8>> {
     let bytes = read::read_start(entry, MAX_SOURCE_BYTES + 1)
         .map_err(|cause| CommandError::reading(&entry.path, &cause))?;
@@ -54,7 +56,7 @@ pub fn read_text(entry: &Entry) -> Result<Vec<u8>> {
     Ok(encoding_rs::EUC_KR.decode_without_bom_handling(&text).0.into_owned().into_bytes())
 }
 
-/// Whether Python is told to decode the text, as something other than UTF-8.
+/// Whether a Python source declares an encoding other than UTF-8.
 fn names_coding(text: &[u8]) -> bool {
     text.split(|&byte| byte == b'\n').take(2).any(|line| {
         let line = String::from_utf8_lossy(line).to_lowercase();
@@ -64,7 +66,7 @@ fn names_coding(text: &[u8]) -> bool {
 }
 
 impl Source {
-    /// Reads a source, and the files below `top` that it names, or that those name.
+    /// Reads a source, and the files below `top` that it refers to, directly or indirectly.
     pub fn read(entry: Entry, language: &'static Language, top: &Path) -> Result<Source> {
         let text = read_text(&entry)?;
         let folder = entry.folder().strip_prefix(top).unwrap_or("".as_ref()).to_owned();
@@ -93,7 +95,7 @@ impl Source {
         Ok(source)
     }
 
-    /// Adds a companion, and gives its text. If it cannot be read, the build will say so.
+    /// Adds a companion, and returns its text. If it cannot be read, the build will report that.
     pub fn add(&mut self, path: PathBuf, top: &Path) -> Option<&[u8]> {
         let place = path.strip_prefix(top).ok()?.to_owned();
         let entry = Entry::on(self.entry.volume.clone(), path);
@@ -101,7 +103,8 @@ impl Source {
         let words = String::from_utf8_lossy(&text);
         let is_program = Language::of(&entry.path)
             .is_some_and(|language| syntax::has_entry_point(&words, language, true));
-        // Importing a script runs it, so a solution called `random.py` is not what was meant.
+        // Importing a script runs it, so `import random` does not mean another solution called
+        // `random.py`.
         let is_script = self.language.runtime == Runtime::Interpreter;
         if is_script && is_program && !words.contains("__main__") && !words.contains("exports") {
             return None;
@@ -113,7 +116,7 @@ impl Source {
 
 fn is_named(path: &Path, references: &str) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    // macOS stores Hangul names as separate letters, and nobody types them so.
+    // macOS stores Hangul names as separate letters, but people type them composed.
     syntax::names(references, &stem.nfc().collect::<String>())
         || FOLDER_MODULES.iter().any(|name| path.ends_with(name))
 }

@@ -1,8 +1,9 @@
-//! The little that is read from a source's text: whether it is a program, and which files it names.
+//! The little that is parsed from a source's text: whether it is a program, and which files it
+//! refers to.
 
 use super::languages::{Language, Runtime};
 
-/// How a line starts if it only declares something, at the top level of Python or JavaScript.
+/// The starts of top-level Python or JavaScript lines that only declare something.
 const DECLARING: [&str; 20] = [
     "#", "//", "/*", "*", "@", "\"", "'", ")", "]", "}", "import ", "from ", "def ", "class ",
     "function", "async ", "export", "module.", "sys.set", "sys.path",
@@ -10,7 +11,7 @@ const DECLARING: [&str; 20] = [
 const PRINTING: [&str; 3] = ["print", "console.log", "stdout"];
 const IMPORTING: [&str; 5] = ["include", "import", "require", "mod", "from"];
 
-/// What follows each place where `word` stands as a word of its own.
+/// Returns the text after each occurrence of `word` as a whole word.
 fn after_each<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = &'a str> {
     let is_letter = |c: char| c.is_alphanumeric() || c == '_';
     text.match_indices(word).filter_map(move |(start, _)| {
@@ -19,7 +20,7 @@ fn after_each<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = &'a str>
     })
 }
 
-/// The text without what lies between these two marks.
+/// Removes everything between these two marks.
 fn without(text: &str, [start, end]: [&str; 2]) -> String {
     let mut kept = String::new();
     let mut rest = text;
@@ -32,8 +33,8 @@ fn without(text: &str, [start, end]: [&str; 2]) -> String {
     kept + rest
 }
 
-/// Whether a source is a program. A script has no `main`, so one that another file names must both
-/// do something and print, and any other needs only one of the two.
+/// Whether a source is a program. A script has no `main`. So a script that another file refers to
+/// must both do something and print, and any other script needs only one of the two.
 pub fn has_entry_point(text: &str, language: &Language, is_named: bool) -> bool {
     if language.runtime != Runtime::Interpreter {
         let code = without(&without(text, ["//", "\n"]), ["/*", "*/"]);
@@ -54,7 +55,8 @@ pub fn has_entry_point(text: &str, language: &Language, is_named: bool) -> bool 
     if is_named { acts && prints(&code) } else { acts || prints(&code) }
 }
 
-/// The parts of a source that can name another file. Java needs no import for a class beside it.
+/// Returns the parts of a source that can refer to another file. Java needs no import for a class
+/// in the same folder.
 pub fn references(text: &str, language: &Language) -> String {
     let is_import = |line: &&str| IMPORTING.iter().any(|word| after_each(line, word).count() > 0);
     match language.runtime {

@@ -15,20 +15,21 @@ use crate::solver::escape::escape;
 const LOCATING_LIMITS: RunLimits =
     RunLimits { time: Duration::from_secs(30), memory_bytes: None, reads_peak: false };
 
-/// A compiler or an interpreter, with any words that the user gave with it.
+/// A compiler or an interpreter, with any arguments that the user gave with it.
 #[derive(Clone)]
 pub struct Toolchain {
     pub language: &'static Language,
     pub path: PathBuf,
-    /// Those before the first flag, as in `ccache gcc`.
+    /// The words before the first flag, as in `ccache gcc`.
     pub words: Vec<OsString>,
     pub flags: Vec<OsString>,
-    /// What its builds and runs may read, if they are confined.
+    /// What its builds and runs may read, if they are in the sandbox.
     pub readable: Option<ReadAccess>,
 }
 
 impl Toolchain {
-    /// The tools that may serve, best first. There is at least one, and none is confined yet.
+    /// Returns the tools that could be used, best first. There is at least one, and none has a
+    /// sandbox yet.
     pub fn candidates(language: &'static Language) -> Result<Vec<Toolchain>> {
         let missing = |cause: String| {
             CommandError::new(Kind::START, format!("cannot build {}: {cause}", language.title))
@@ -69,8 +70,8 @@ impl Toolchain {
         Toolchain { language, path, words: Vec::new(), flags: Vec::new(), readable: None }
     }
 
-    /// The tool behind a stand-in of rustup's, pyenv's or the like, which would need the user's own
-    /// files and environment to choose it.
+    /// Finds the real tool behind a shim of rustup, pyenv or similar. The shim would need the
+    /// user's own files and environment.
     pub fn behind_shim(self) -> Toolchain {
         let is_shim = self.language.is_shimmed
             || self.path.parent().is_some_and(|folder| folder.ends_with("shims"));

@@ -1,4 +1,4 @@
-//! Tries each toolchain on a trivial program, so that its faults are never blamed on a solution.
+//! Tries each toolchain on a trivial program, so that a broken one is never blamed on a solution.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -17,10 +17,10 @@ use crate::files::Entry;
 use crate::solver::case::limits::MEMORY_LIMIT_MB;
 use crate::solver::escape::excerpt;
 
-/// Whether source files are built and run confined.
+/// Whether source files are built and run in the sandbox.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Confinement {
-    /// Wherever the system and the toolchain allow it.
+    /// Use the sandbox wherever the system and the toolchain allow it.
     Auto,
     Require,
     Off,
@@ -38,10 +38,11 @@ impl Confinement {
     }
 }
 
-/// A working toolchain for each language's name, or why there is none.
+/// For each language's name, a working toolchain, or the reason why there is none.
 pub type Toolchains = BTreeMap<&'static str, Result<Toolchain>>;
 
-/// Says once what cannot be confined, which is an error if confinement is required.
+/// Finds a toolchain for each language. It reports once what cannot use the sandbox, which is an
+/// error if the sandbox is required.
 pub fn try_toolchains(
     languages: impl Iterator<Item = &'static Language>,
     confinement: Confinement,
@@ -98,7 +99,7 @@ fn first_that_works(language: &'static Language, confines: bool) -> Result<Toolc
     Err(CommandError::new(Kind::START, cause))
 }
 
-/// What goes wrong when it builds and runs its language's trial, if anything does.
+/// Builds and runs the language's trial program, and returns what went wrong, if anything did.
 fn why_it_fails(tool: &Toolchain) -> Option<String> {
     let source = Source {
         entry: Entry::named("trial".into()),

@@ -1,4 +1,4 @@
-//! Verdicts on someone's program.
+//! Runs someone's program on a case, and gives a verdict.
 
 use std::fs::File;
 use std::io::{Seek, Write};
@@ -15,11 +15,13 @@ use crate::solver::case::Case;
 use crate::solver::case::limits::Limits;
 use crate::solver::escape::{counted, escape, excerpt};
 
-/// How much of a program's output an `Outcome` keeps: half from its start, and half from its end.
+/// The number of bytes of a program's output that an `Outcome` keeps: half from its start, and half
+/// from its end.
 const KEPT_STDOUT: usize = 4096;
 /// A pass that used more than this share of a limit may fail on another machine.
 const NEAR_LIMIT: f64 = 0.7;
 
+/// A judge's verdict on one run, or on a whole solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
 pub enum Verdict {
     #[strum(serialize = "AC")]
@@ -46,13 +48,14 @@ impl Verdict {
         self.into()
     }
 
-    /// A smaller case would only make a slow or greedy program pass, and each flood takes time to
-    /// stop.
+    /// Whether shrinking can help. A smaller case would just let a slow or memory-hungry program
+    /// pass, and endless output takes time to stop.
     pub fn is_worth_shrinking(self) -> bool {
         matches!(self, Verdict::WrongAnswer | Verdict::RuntimeError)
     }
 }
 
+/// A verdict, with the details of the run behind it.
 #[derive(Clone)]
 pub struct Outcome {
     pub verdict: Verdict,
@@ -64,34 +67,37 @@ pub struct Outcome {
     /// The start of the output, escaped.
     pub printed: String,
     pub stdout: String,
-    /// What went wrong, in words; empty if nothing did.
+    /// What went wrong, in words. It is empty if nothing did.
     pub cause: String,
-    /// The end of stderr, as it came. A pass keeps it only if a sanitizer reported there.
+    /// The end of stderr, unescaped. For a pass it is kept only if a sanitizer reported a problem.
     pub stderr: String,
-    /// Whether it moved the cursor of its input. It may have read it in another way.
+    /// Whether the program moved the cursor of its input. It may still have read the input in
+    /// another way.
     pub has_read_input: bool,
-    /// Whether the answer stands in its output as a number of its own, or at one end of it.
+    /// Whether the answer appears in the output as a separate number, or at one end of it.
     pub has_printed_answer: bool,
-    /// A file that it left in its fresh folder.
+    /// A file that the program left in its new folder.
     pub written_file: Option<String>,
 }
 
-/// Shared by all runs and builds side by side, and exclusive to a run that must be alone.
+/// Runs and builds hold this for reading. A run that must be alone on the machine holds it for
+/// writing.
 pub static MACHINE: RwLock<()> = RwLock::new(());
 
+/// Runs one program on cases, under fixed limits.
 pub struct Judge {
     pub program: Program,
     pub limits: RunLimits,
-    /// What the program was promised of its input.
+    /// The limits that the program was promised for its input.
     pub case_limits: Limits,
-    /// Whether other runs, its own or another judge's, may go on beside one of its runs.
+    /// Whether other runs, of this program or another, may happen at the same time.
     has_neighbours: bool,
     has_ended_in_time: AtomicBool,
     has_timed_out_alone: AtomicBool,
 }
 
 impl Judge {
-    /// `threads` is how many runs, its own or another judge's, may go on at once.
+    /// Creates a judge. `threads` is the number of runs, of any program, that may happen at once.
     pub fn new(program: Program, limits: RunLimits, case_limits: Limits, threads: usize) -> Self {
         Judge {
             program,
@@ -126,10 +132,11 @@ impl Judge {
         Ok(outcome)
     }
 
-    /// The input is a file, as on a judge, so a program that never reads it blocks nobody.
+    /// Runs the program on one input. The input is a file, as on a real judge, so a program that
+    /// never reads it blocks nothing.
     ///
-    /// Runs that share a core or a cache take more CPU time. So one that was not alone, and ran out
-    /// of time, is repeated alone, while all other runs wait.
+    /// Runs that share a core or a cache take more CPU time. So a run that timed out beside others
+    /// is repeated alone, while all other runs wait.
     pub fn try_input(&self, input: impl Fn() -> Result<File>, answer: u64) -> Result<Outcome> {
         let run = || -> Result<Outcome> {
             let mut file = input()?;
@@ -154,7 +161,7 @@ impl Judge {
             return Ok(outcome);
         }
         let _alone = MACHINE.write();
-        // Another run may have shown that while this one waited.
+        // While this run waited, another may have shown that the program always times out.
         let outcome = if self.always_times_out() { outcome } else { run()? };
         match outcome.verdict {
             Verdict::TimeLimit => self.has_timed_out_alone.store(true, Relaxed),
@@ -163,7 +170,8 @@ impl Judge {
         Ok(outcome)
     }
 
-    /// No neighbour is to blame for that, and repeating each of its runs would hold up everybody.
+    /// Whether the program times out even when alone. Repeating each of its runs would then only
+    /// delay everyone.
     fn always_times_out(&self) -> bool {
         self.has_timed_out_alone.load(Relaxed) && !self.has_ended_in_time.load(Relaxed)
     }
@@ -195,7 +203,8 @@ impl Judge {
                 (Verdict::MemoryLimit, format!("over the limit of {} MB", memory_limit >> 20))
             }
             Ending::Exited(status) if !status.success() => (Verdict::RuntimeError, crash(status)),
-            // One token is expected, so comparing by tokens is comparing without the outer spaces.
+            // A single token is expected, so comparing tokens is the same as comparing the trimmed
+            // output.
             Ending::Exited(_) if output == expected.as_bytes() => {
                 (Verdict::Accepted, String::new())
             }
@@ -236,7 +245,8 @@ impl Judge {
     }
 }
 
-/// A confined program can open a file in memory again as `/dev/stdin`, and no other.
+/// Creates a file for the input. A program in the sandbox can reopen an in-memory file as
+/// `/dev/stdin`, but no other kind.
 fn input_file() -> std::io::Result<File> {
     #[cfg(target_os = "linux")]
     return Ok(rustix::fs::memfd_create("input", rustix::fs::MemfdFlags::CLOEXEC)?.into());
@@ -244,7 +254,7 @@ fn input_file() -> std::io::Result<File> {
     return tempfile::tempfile();
 }
 
-/// The first line of one, made safe to show.
+/// Returns the first line of a sanitizer's report, escaped.
 pub fn sanitizer_report(stderr: &str) -> Option<String> {
     let is_report = |line: &&str| line.contains("Sanitizer") || line.contains("runtime error:");
     stderr.lines().find(is_report).map(|line| escape(line.trim()).into_owned())
@@ -252,7 +262,7 @@ pub fn sanitizer_report(stderr: &str) -> Option<String> {
 
 fn crash(status: std::process::ExitStatus) -> String {
     match status.code() {
-        // Windows reports a crash as one of its own codes, which are known in hexadecimal.
+        // Windows reports a crash as a status code, which is usually quoted in hexadecimal.
         Some(code) if code < 0 => format!("exit code {code:#X}"),
         Some(code) => format!("exit code {code}"),
         None => format!("killed by {status}"),

@@ -1,4 +1,4 @@
-//! `fishking trace`
+//! The flags of `fishking trace`, and its entry point.
 
 use std::path::PathBuf;
 
@@ -19,8 +19,8 @@ use crate::solver::escape::counted;
 
 /// Show what happens in each second of a case
 ///
-/// Draws the board, the angler, the catch, who ate whom and the running total, as the reference
-/// engine plays them. A board too large to draw gets its events alone.
+/// It draws the board, the angler, the catch, who ate whom and the running total, using the
+/// reference engine. If the board is too large to draw, only the events are listed.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -33,7 +33,7 @@ pub struct TraceCommand {
     /// Show only these seconds
     #[arg(long, value_name = "A..B", value_parser = span_within(EVERY_SECOND))]
     seconds: Option<Span>,
-    /// Also draw a picture, with a frame for each second
+    /// Also draw an image, with a frame for each second
     #[arg(long, value_name = "FILE.svg", value_parser = output_path())]
     svg: Option<PathBuf>,
     #[command(flatten)]

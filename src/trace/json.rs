@@ -1,4 +1,4 @@
-//! A trace as JSON.
+//! Prints a trace as JSON.
 
 use serde::Serialize;
 

@@ -1,4 +1,4 @@
-//! What happens in each second of a case, as the `reference` engine plays it.
+//! Traces what happens in each second of a case, using the `reference` engine.
 
 pub mod command;
 pub mod json;
@@ -13,10 +13,11 @@ use crate::solver::engine::reference::{Meal, Simulation, Swimmer};
 
 pub const EVERY_SECOND: Span = Span::new(1, u32::MAX);
 
+/// The events of one second.
 pub struct Second {
-    /// From 1; also the angler's column.
+    /// The number of the second, from 1, which is also the angler's column.
     pub number: u32,
-    /// The sharks as the angler finds them, if they were asked for.
+    /// The sharks at the start of the second, if they were asked for.
     pub board: Vec<Swimmer>,
     pub caught: Option<Swimmer>,
     pub meals: Vec<Meal>,

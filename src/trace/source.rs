@@ -1,4 +1,5 @@
-//! The cases to trace: those of a file, or one of the suite by the name that `judge` gave it.
+//! Finds the cases to trace: those of a file, or a case of the suite by the name that `judge`
+//! prints.
 
 use std::path::PathBuf;
 
@@ -11,7 +12,7 @@ use crate::generate::suite;
 use crate::solver::case::Case;
 use crate::solver::escape::counted;
 
-/// The cases, and the file on disk that they came from.
+/// Returns the cases, and the file on disk that they came from.
 pub fn cases(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Case>, PathBuf)> {
     let path = &selection.paths[0];
     if let Some(index) = path.to_str().filter(|_| !path.exists()).and_then(suite::index_of) {

@@ -1,4 +1,5 @@
-//! A trace as a picture, with a frame for each second. It holds numbers and our own words only.
+//! Draws a trace as an SVG, with a frame for each second. It contains no user text, so nothing
+//! needs escaping.
 
 use std::collections::HashSet;
 
@@ -7,17 +8,17 @@ use super::{Second, seconds};
 use crate::solver::case::limits::Span;
 use crate::solver::case::{Board, Case, Direction};
 
-/// A larger board gets its events alone.
+/// For a board with a longer side than this, only the events are listed.
 pub const LONGEST_SIDE: u32 = 30;
 const CELL: u32 = 40;
 const LINE: u32 = 17;
 const MARGIN: u32 = 16;
-/// Room for a frame's title and the angler above its board.
+/// The height above a frame's board, which has the title and the angler.
 const HEAD: u32 = 52;
 const NARROWEST_FRAME: u32 = 240;
 const PAGE: u32 = 840;
 const MAX_MEALS: usize = 5;
-/// Past this height the page grows sideways too, since viewers give up on a long strip.
+/// Past this height the page also grows sideways, because viewers fail on a very tall image.
 const TALL: u32 = 3000;
 
 const STYLE: &str = "text{font:13px sans-serif;fill:#1c2733}.title{font-weight:bold}\
@@ -37,7 +38,7 @@ struct Page {
     height: u32,
 }
 
-/// `cases` come with their numbers.
+/// Draws the cases, each of which comes with its number.
 pub fn draw(cases: &[(usize, &Case)], wanted: Span) -> String {
     let mut page = Page { width: 560, height: MARGIN, ..Page::default() };
     if cases.iter().any(|(_, case)| fits(case.board())) {
@@ -108,7 +109,7 @@ impl Page {
     }
 }
 
-/// Generous for 13 px type.
+/// Estimates the width of some text in a 13 px font, erring on the wide side.
 fn text_width(words: &str) -> u32 {
     7 * words.chars().count() as u32
 }
@@ -117,7 +118,7 @@ fn text(x: u32, y: u32, class: &str, words: &str) -> String {
     format!("<text x=\"{x}\" y=\"{y}\" class=\"{class}\">{words}</text>\n")
 }
 
-/// Sharks go by their sizes here, as on the board.
+/// Describes a second's events. Sharks are named by their sizes, as they are on the board.
 fn events(second: &Second) -> Vec<String> {
     let catch = second
         .caught

@@ -1,4 +1,4 @@
-//! A trace for a terminal.
+//! Formats a trace for a terminal.
 
 use std::collections::HashMap;
 
@@ -7,18 +7,20 @@ use crate::solver::case::limits::Span;
 use crate::solver::case::{Board, Case, Direction, Shark};
 use crate::solver::engine::reference::Swimmer;
 
-/// A taller board would not fit a screen.
+/// A board with more rows than this would not fit on a screen.
 const MAX_ROWS: u32 = 40;
 const ROW_LABEL: usize = 4;
 
-/// Listing more sharks would bury the boards.
+/// A list of more sharks than this would make the boards hard to find.
 const MAX_LISTED: usize = 20;
 
+/// How a trace is laid out.
 #[derive(Clone, Copy)]
 pub struct Style {
-    /// The characters that fit a line.
+    /// The number of characters that fit on a line.
     pub width: usize,
-    /// Whether to leave out the seconds in which nothing happens, where no board is drawn.
+    /// Whether to omit the seconds in which nothing happens. This applies only if no board is
+    /// drawn.
     pub skips_quiet_seconds: bool,
 }
 
@@ -56,10 +58,10 @@ struct Grid {
 impl Grid {
     const LEGEND: &str = "▼ is the angler, →8 a shark of size 8 heading right, and [ ] the catch.";
 
-    /// `None` if the board does not fit in this many characters a line.
+    /// Lays out the grid. Returns `None` if the board is wider than `line_width`.
     fn fit(case: &Case, line_width: usize) -> Option<Grid> {
         let largest = case.sharks().map(|shark| shark.size).max().unwrap_or(0);
-        // An arrow and two brackets.
+        // A cell also needs room for an arrow and two brackets.
         let cell_width = largest.to_string().len() + 3;
         let fits =
             case.rows() <= MAX_ROWS && ROW_LABEL + cell_width * case.cols() as usize <= line_width;
@@ -124,7 +126,7 @@ fn meals(second: &Second) -> impl Iterator<Item = String> {
     })
 }
 
-/// What stands in place of a board that is not drawn.
+/// Returns the note that is printed instead of a board that is not drawn.
 pub fn events_alone(case: &Case) -> String {
     let rows = case.rows();
     let cols = case.cols();

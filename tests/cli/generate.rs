@@ -1,4 +1,4 @@
-//! `gen`
+//! Tests of `gen`.
 
 use crate::support::Sandbox;
 

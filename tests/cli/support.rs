@@ -70,9 +70,10 @@ pub fn with_slashes(text: &str) -> String {
 /// No test takes nearly so long, even under an emulator.
 const DEADLINE: Duration = Duration::from_secs(900);
 
+/// A temporary folder in which a test runs the binary.
 pub struct Sandbox {
     folder: tempfile::TempDir,
-    /// Dropping this calls the deadline off.
+    /// Dropping this cancels the deadline.
     _watchdog: mpsc::Sender<()>,
 }
 
@@ -177,7 +178,8 @@ impl Sandbox {
         command
     }
 
-    /// A background job starts with these signals ignored, and fishking would keep to that.
+    /// Starts the binary with default signal handlers. A background job starts with these signals
+    /// ignored, and fishking would keep ignoring them.
     #[cfg(unix)]
     pub fn spawn_interruptible(&self, line: &str) -> std::process::Child {
         use std::os::unix::process::CommandExt;
@@ -221,6 +223,7 @@ impl Sandbox {
     }
 }
 
+/// The exit code and the output of one run.
 #[derive(Debug)]
 pub struct Ran {
     pub code: Option<i32>,
@@ -280,7 +283,7 @@ impl Ran {
             .collect()
     }
 
-    /// One key of every object that has it, parted by spaces.
+    /// Returns the values of one key, from every object that has it, separated by spaces.
     pub fn column(&self, key: &str) -> String {
         let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), with_slashes);
         self.json()

@@ -1,4 +1,4 @@
-//! `trace`
+//! Tests of `trace`.
 
 use crate::support::{SAMPLE, SMALL, Sandbox};
 

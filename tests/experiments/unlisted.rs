@@ -1,4 +1,4 @@
-//! How often a mistake that took no part in choosing the tests wins a subtask.
+//! Measures how often a mistake that was not used to choose the tests still passes a subtask.
 //!
 //! These mistakes were written by a language model, not collected from contestants.
 
@@ -108,7 +108,8 @@ const UNSEEN: &[Flaw] = &[
     Misreads(|fish| fish.size = if fish.size > 9900 { 9900 } else { fish.size }),
 ];
 
-/// Of the tries by mistakes that fail a tenth or more of a subtask's random cases, how many won it.
+/// Counts the attempts by mistakes that fail at least a tenth of a subtask's random cases, and how
+/// many of them passed the subtask.
 fn wins(problem: &Problem, generated_tests: &[Vec<Vec<Test>>], flaws: &[Flaw]) -> (usize, usize) {
     let fails = |flaw: Flaw, test: &Test| {
         FlawedSolver { flaw, counts_steps: false, is_flawed_at: |_| true }

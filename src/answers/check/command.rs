@@ -1,4 +1,4 @@
-//! `fishking check`
+//! The flags of `fishking check`, and its entry point.
 
 use clap::Args;
 
@@ -49,7 +49,7 @@ impl CheckCommand {
             }
         })?;
         counts.add_many(Status::Right, unlisted);
-        // The statuses count answers, of which a file may have many.
+        // The statuses are counted per answer, and one file may have many answers.
         let mut details = counts.named();
         if counts.total() > files {
             details.insert(0, (counts.total(), "answers"));

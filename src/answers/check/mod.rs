@@ -1,4 +1,4 @@
-//! Inputs against their answer files.
+//! Compares the answer files with the inputs' real answers.
 
 pub mod command;
 mod print;
@@ -20,6 +20,7 @@ use crate::console::system::leak_until_exit;
 use crate::files::Entry;
 use crate::files::find::Found;
 
+/// The result of checking one answer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Status {
@@ -29,12 +30,12 @@ pub enum Status {
     Orphan,
 }
 
-/// One case against one answer file, or one orphan.
+/// The comparison of one case with one answer file, or an orphaned answer file.
 pub struct Finding<'a> {
     pub status: Status,
     pub path: &'a Path,
     pub answer_path: &'a Path,
-    /// From 1; `None` for an orphan.
+    /// The case's number, from 1. It is `None` for an orphan.
     pub case: Option<usize>,
     pub cases_in_file: usize,
     pub answer: Option<u64>,
@@ -42,22 +43,23 @@ pub struct Finding<'a> {
     pub warning_kinds: Vec<Kind>,
 }
 
-/// An input against its answer files.
+/// The comparison of one input with all of its answer files.
 enum Compared<'a> {
-    /// So many answers were right.
+    /// All the answers were right. This is their number.
     Right(usize),
     InFull(Box<(&'a [Entry], Vec<Contents>, Solved)>),
 }
 
+/// The totals of a run of `check`.
 pub struct Checked {
-    /// The inputs and the orphans.
+    /// The number of inputs and orphans.
     pub files: usize,
-    /// The right answers that were not listed.
+    /// The number of right answers that were counted but not reported one by one.
     pub unlisted: usize,
 }
 
-/// `on_file` is given the findings of each input, and then each orphan's. Unless it `lists_right`,
-/// an input whose answers are all right is only counted.
+/// Calls `on_file` with the findings of each input, and then with those of each orphan. Unless
+/// `lists_right` is set, an input whose answers are all right is only counted.
 pub fn check(
     bulk: &BulkRun,
     found: Found,
@@ -75,7 +77,8 @@ pub fn check(
         let solved = bulk.solver.solve(task, bulk.sink)?;
         let read = targets.iter().map(|target| answer_file::read_against(target, &solved.answers));
         let contents = read.collect::<Result<Vec<_>>>()?;
-        // All else is done by one thread at a time, so it is spared what is simply right.
+        // Results are delivered by one thread at a time, so the common case is settled here, in
+        // parallel.
         let is_plainly_right =
             |own: &Contents| own.odd_form().is_none() && own.is_right(&solved.answers);
         if !lists_right && contents.iter().all(is_plainly_right) {
@@ -137,7 +140,7 @@ pub fn check(
     Ok(Checked { files, unlisted })
 }
 
-/// A finding for each case, and one more if the file goes on past the last.
+/// Returns a finding for each case, and one more if the file has extra answers.
 fn compare<'a>(
     path: &'a Path,
     answer_path: &'a Path,

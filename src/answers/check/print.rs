@@ -1,4 +1,4 @@
-//! What `check` prints, in each format.
+//! Prints the results of `check`, in each format.
 
 use ::console::style;
 

@@ -1,4 +1,4 @@
-//! `fishking solve`
+//! The flags of `fishking solve`, and its entry point.
 
 use clap::Args;
 
@@ -20,8 +20,9 @@ use crate::files::print::count_written;
 
 /// Solve files, directories or zips, and print or write the answers
 ///
-/// One file, or standard input, gets just its answer. Several get `answer<TAB>path`, a line a
-/// case. A bad file gets an error and no answer, and the others go on.
+/// For one file, or standard input, it prints just the answer. For several, it prints
+/// `answer<TAB>path` for each case. A bad file gets an error and no answer, and the other files are
+/// still solved.
 #[derive(Args, Default)]
 #[command(after_help = "\
 Examples:
@@ -29,13 +30,13 @@ Examples:
   fishking solve tests --write --force --prune
   fishking solve tests --stats --format csv > answers.csv")]
 pub struct SolveCommand {
-    /// Write each input's answer file in place of printing; --out-dir implies it
+    /// Write each input's answer file instead of printing; --out-dir implies this
     #[arg(long, help_heading = ANSWER_FILES)]
     write: bool,
-    /// Replace answer files that hold a different answer, after saving them in .fishking-undo
+    /// Replace answer files that contain a different answer, after saving them in .fishking-undo
     #[arg(long, help_heading = ANSWER_FILES)]
     force: bool,
-    /// Remove the answer files whose input is gone, or has gone bad, after saving them there too
+    /// Remove answer files whose input is missing or invalid, after saving them in .fishking-undo
     #[arg(long, help_heading = ANSWER_FILES)]
     prune: bool,
     /// Change nothing, and list what would be written, replaced and removed
@@ -44,7 +45,7 @@ pub struct SolveCommand {
     #[command(flatten)]
     solving: SolveFlags,
 
-    /// Add each case's caught, eaten, survivors, moves and duplicate_of, and sum them up
+    /// Add each case's caught, eaten, survivors, moves and duplicate_of, and print a summary
     #[arg(long, help_heading = RUNNING)]
     stats: bool,
     /// Answer each case on standard input as soon as it has arrived
@@ -55,7 +56,7 @@ pub struct SolveCommand {
     with_path: bool,
 }
 
-/// The flags that are about files.
+/// These flags are about files, so they conflict with `--stream`.
 const NOT_WITH_STREAM: [&str; 12] = [
     "write",
     "force",
@@ -150,7 +151,7 @@ impl SolveCommand {
         Ok(())
     }
 
-    /// A closed pipe never cuts the writing of files short.
+    /// Writes the answer files. A closed stdout never stops this early.
     fn write_answers(&self, console: &Console, bulk: &BulkRun, found: Found) -> Result<()> {
         let unwalked = found.failures;
         let mut counts = Counts::default();
@@ -166,7 +167,8 @@ impl SolveCommand {
                         print::print_planned(console, file, solved);
                     }
                 }
-                // Of several answer files, a row names the first that is most noteworthy.
+                // If an input has several answer files, its row names the first one with the most
+                // notable status.
                 let file = files.iter().rev().max_by_key(|file| file.written.status());
                 let rows = Rows { file, ..Rows::new(inputs, index, solved) };
                 if file.is_some() && self.stats {

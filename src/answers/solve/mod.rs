@@ -1,4 +1,4 @@
-//! Solves inputs, and hands their answers to the caller in order.
+//! Solves inputs, and passes their answers to the caller in order.
 
 pub mod command;
 pub mod print_stats;
@@ -19,9 +19,9 @@ use crate::console::system::leak_until_exit;
 use crate::files::Entry;
 use crate::files::find::Found;
 
-/// Returns how many inputs there were, or `None` if `on_solved` broke off. Both callbacks are given
+/// Returns the number of inputs, or `None` if `on_solved` stopped the run. Both callbacks are given
 /// the inputs and an index. `prepare` runs on the thread that solved the input, and `on_solved`
-/// gets what it made, in order.
+/// receives its results in input order.
 pub fn solve<T: Send>(
     bulk: &BulkRun,
     mut found: Found,
@@ -36,7 +36,7 @@ pub fn solve<T: Send>(
     let mut flow = ControlFlow::Continue(());
     let job = |index: usize, task: Task| {
         let solved = bulk.solver.solve(task, bulk.sink)?;
-        // The thread that took the memory of the answers frees it the fastest.
+        // Freeing the answers is fastest on the thread that allocated them.
         Ok((InputIssues::from(&solved), prepare(inputs, index, solved)))
     };
     let heap_bytes = |(_, prepared): &(InputIssues, T)| heap_bytes(prepared);

@@ -1,4 +1,4 @@
-//! The few lines with which `solve --stats` ends.
+//! Prints the summary at the end of `solve --stats`.
 
 use ::console::{measure_text_width, style};
 
@@ -46,7 +46,7 @@ pub fn lines(survey: &SetStats) -> Vec<String> {
     lines
 }
 
-/// A bar for each power of ten, from the least that occurs to the greatest.
+/// Draws a bar for each power of ten, from the lowest that occurs to the highest.
 fn chart(title: &str, Spread(counts): &Spread) -> Vec<String> {
     let max = counts.values().copied().max().unwrap_or(1);
     let min_digits = counts.keys().copied().min().unwrap_or(0);
@@ -60,7 +60,7 @@ fn chart(title: &str, Spread(counts): &Spread) -> Vec<String> {
     lines
 }
 
-/// The numbers that have so many digits, as in `10–99k`.
+/// Describes the numbers that have this many digits, as in `10–99k`.
 fn range_with(digits: u32) -> String {
     let Some(power) = digits.checked_sub(1) else { return "0".into() };
     let min = 10_u32.pow(power % 3);

@@ -1,7 +1,7 @@
-//! Cuts a stream of plain cases apart as it arrives, without reading their numbers.
+//! Splits a stream into cases as it arrives, without parsing their numbers.
 //!
-//! A header says how many lines follow it, so counting line feeds finds the end of each case. What
-//! is clearly no case ends the stream at once, since the rest of its lines may never come.
+//! A header says how many lines follow it, so counting line feeds finds the end of each case. Text
+//! that is clearly not a case ends the stream at once, since its remaining lines may never come.
 
 use std::ops::Range;
 
@@ -14,21 +14,21 @@ use crate::solver::error::{Error, ErrorKind, Place};
 use crate::solver::escape::excerpt;
 use crate::solver::hardware::memory::reserve;
 
-/// Far more than five numbers take. It bounds what an endless line can cost.
+/// This is far longer than five numbers need. It limits the memory that an endless line can use.
 const LONGEST_LINE: usize = 256;
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-/// Some cases that have arrived whole.
+/// Some cases that have arrived completely.
 #[derive(Default)]
 pub struct Block {
     pub text: Vec<u8>,
     pub spans: Vec<CaseSpan>,
-    /// Why the stream ends after them, if it does.
+    /// The error that ends the stream after these cases, if there is one.
     pub error: Option<CommandError>,
 }
 
 impl Block {
-    /// Its cases are solved in turn, so it takes what the largest does.
+    /// Estimates the block's memory. Its cases are solved in turn, so the largest one decides.
     pub fn memory(&self) -> u64 {
         let texts = self.spans.iter().map(|span| &self.text[span.bytes.clone()]);
         texts.map(|text| memory_for(text, text.len() as u64)).max().unwrap_or(0)
@@ -39,13 +39,14 @@ impl Block {
         texts.map(|text| work_for(text, text.len() as u64)).sum()
     }
 
-    /// The answers as far as the first fault.
+    /// Solves the cases up to the first error.
     pub fn solve(self, solver: Solver, threads: usize) -> (Solved, Option<CommandError>) {
         let mut all = Solved::default();
         for span in &self.spans {
             let text = &self.text[span.bytes.clone()];
             let solved = solver.solve_piece(text, threads);
-            // The lenient reader takes notes and several cases, and a stream may have neither here.
+            // The lenient reader accepts notes and several cases in one text, but a piece of a
+            // stream may have neither.
             let is_one_case =
                 |solved: &Solved| solved.skipped.is_empty() && solved.answers.count() == 1;
             let bad_line =
@@ -59,22 +60,23 @@ impl Block {
     }
 }
 
-/// One case's place in its block, and in the stream.
+/// The position of one case in its block, and in the stream.
 pub struct CaseSpan {
     pub bytes: Range<usize>,
     pub case: usize,
     pub line: usize,
 }
 
+/// The state of splitting one stream.
 #[derive(Default)]
 pub struct Splitter {
-    /// A problem's own, if they are to be held to.
+    /// The problem's own limits, if they must be enforced.
     strict_limits: Option<Limits>,
-    /// The case that is still arriving, after any that `feed` has just finished.
+    /// The text of the case that is still arriving, after any cases that `feed` has just completed.
     text: Vec<u8>,
     start: usize,
     scanned: usize,
-    /// Those of the case that is arriving, once its header has come.
+    /// The number of lines that the arriving case still needs, once its header is known.
     lines_left: Option<usize>,
     lines_in_case: usize,
     lines_before: usize,
@@ -86,15 +88,15 @@ impl Splitter {
         Splitter { strict_limits: solver.strict.then_some(solver.limits), ..Splitter::default() }
     }
 
-    /// How many lines follow a header. None follow one that the reader will refuse, so that it can
-    /// do so at once.
+    /// Returns how many lines follow a header. For a header that the reader will refuse it returns
+    /// 0, so that the error is reported at once.
     fn lines_after(&self, [rows, cols, sharks]: [u64; 3]) -> Option<u32> {
         let limits = self.strict_limits.unwrap_or(SOLVER);
         let rows = limits.admit(Field::Rows, rows, Board::default())?;
         let cols = limits.admit(Field::Cols, cols, Board::default())?;
         limits.admit(Field::Count, sharks, Board { rows, cols })
     }
-    /// The cases that these bytes complete.
+    /// Adds bytes, and returns the cases that they complete.
     pub fn feed(&mut self, bytes: &[u8]) -> Block {
         reserve(&mut self.text, bytes.len());
         self.text.extend_from_slice(bytes);
@@ -115,7 +117,8 @@ impl Splitter {
         Block { text: std::mem::replace(&mut self.text, rest), spans, error: None }
     }
 
-    /// Passes over blank lines. `false` if the header has not come, or is none.
+    /// Skips blank lines and reads a header. Returns `false` if it has not arrived, or is not a
+    /// header.
     fn take_header(&mut self) -> bool {
         while self.lines_left.is_none() {
             if self.text[self.start..].starts_with(BOM) {
@@ -138,11 +141,12 @@ impl Splitter {
         true
     }
 
-    /// `false` if some of their lines have not come.
+    /// Advances over the sharks' lines. Returns `false` if some of them have not arrived.
     fn take_sharks(&mut self) -> bool {
         let Some(left) = &mut self.lines_left else { return false };
         while *left > 0 && self.scanned < self.text.len() {
-            // Counting is many times as fast as finding each line, and a line has over 8 bytes.
+            // Counting line feeds is many times faster than finding each one, and a line has more
+            // than 8 bytes.
             let rest = &self.text[self.scanned..];
             let stretch = &rest[..rest.len().min(8 * *left + 32)];
             let feeds = memchr::memchr_iter(b'\n', stretch).count();
@@ -157,7 +161,7 @@ impl Splitter {
         *left == 0
     }
 
-    /// Why what is still arriving cannot become a case, if its last lines show that.
+    /// Returns an error if the latest lines show that the arriving text cannot become a case.
     pub fn error_so_far(&self) -> Option<CommandError> {
         let mut lines = self.text.rsplit(|&byte| byte == b'\n');
         let unfinished = lines.next()?;
@@ -172,7 +176,7 @@ impl Splitter {
         if looks_right && is_short { None } else { self.error_at_end() }
     }
 
-    /// Why the stream may not end here.
+    /// Returns an error if the stream must not end at this point.
     pub fn error_at_end(&self) -> Option<CommandError> {
         if self.text.trim_ascii().is_empty() && self.text.len() <= LONGEST_LINE {
             return None;
@@ -197,7 +201,7 @@ fn numbers<const COUNT: usize>(line: &[u8]) -> Option<[u64; COUNT]> {
     (words.next().is_none() && line.len() < LONGEST_LINE).then_some(values)
 }
 
-/// The first line of a case that is not its header or a shark, or that has no end.
+/// Finds the first line of a case that is neither its header nor a shark, or that has no line end.
 fn first_bad_line(text: &[u8]) -> Option<Error> {
     for (line, number) in text.split_inclusive(|&byte| byte == b'\n').zip(1..) {
         let (fits, expected) = match number {

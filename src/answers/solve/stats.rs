@@ -1,4 +1,4 @@
-//! What is in many cases: how large they are, which are the heaviest, and which are repeats.
+//! Statistics of many cases: how large they are, which are the heaviest, and which are duplicates.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -9,25 +9,26 @@ use crate::files::Entry;
 
 const HEAVIEST_KEPT: usize = 5;
 
-/// It must be given the cases in their order.
+/// The statistics so far. Cases must be added in input order.
 #[derive(Default)]
 pub struct SetStats {
-    /// The index of the first input that held each case. A hash map would take three times its size
-    /// whenever it grew.
+    /// The index of the first input that contained each case. A hash map would briefly need three
+    /// times its size whenever it grew.
     first_inputs: BTreeMap<Fingerprint, u32>,
     pub cases: usize,
     pub repeats: usize,
     pub zero_answers: usize,
     pub sharks: Spread,
     pub moves: Spread,
-    /// Distinct cases, the one with the most moves first.
+    /// The distinct cases with the most moves, heaviest first.
     pub heaviest: Vec<HeavyCase>,
 }
 
-/// How many values have each number of digits, where 0 has none.
+/// A histogram that counts values by their number of digits. The value 0 counts as having none.
 #[derive(Default)]
 pub struct Spread(pub BTreeMap<u32, usize>);
 
+/// One of the cases that need the most moves.
 pub struct HeavyCase {
     pub path: PathBuf,
     pub case: usize,
@@ -42,7 +43,7 @@ impl Spread {
 }
 
 impl SetStats {
-    /// Adds a case of `inputs[index]`. If it is a repeat, this gives the input that first held it.
+    /// Adds a case of `inputs[index]`. For a duplicate, returns the input that first contained it.
     pub fn add<'a>(
         &mut self,
         inputs: &'a [Entry],

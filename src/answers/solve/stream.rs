@@ -1,7 +1,7 @@
-//! Standard input to answers, each as soon as its case has arrived.
+//! Solves standard input as a stream, and reports each answer as soon as its case has arrived.
 //!
-//! One thread reads, and cuts the cases apart. The calling thread offers each block of them to a
-//! batch. Reading waits while too much text is unanswered, which bounds the memory.
+//! One thread reads the input and splits it into cases. The calling thread offers each block of
+//! cases to a batch. Reading pauses while too much text is unanswered, which limits the memory.
 
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader};
@@ -21,7 +21,7 @@ use crate::files::{Entry, disk};
 
 const READ_BYTES: usize = 256 << 10;
 
-/// `on_solved` is given some answers, and the number of the first one's case.
+/// Runs the stream. `on_solved` is given the number of a case, and the answers from that case on.
 pub fn stream(
     solver: Solver,
     threads: usize,
@@ -31,11 +31,12 @@ pub fn stream(
     let stdin = Entry::named("-".into());
     let pool = system::new_pool(threads)?;
     let resources = Resources { max_chunk: 1, ..pool.install(|| Resources::available(true)) };
-    // `None` ends the stream. The reader hears back how many bytes have been answered.
+    // Sending `None` ends the stream. The second channel tells the reader how many bytes have been
+    // answered.
     let (arrival, arrivals) = mpsc::channel();
     let (answer, answered) = mpsc::channel();
     let stop = arrival.clone();
-    // Nobody waits for this thread, since after a fault it may be waiting for input itself.
+    // This thread is never joined, because after an error it may still be waiting for input.
     let reader = std::thread::Builder::new().spawn(move || {
         read(Splitter::new(solver), (2 * threads + 2).min(48) * READ_BYTES, &arrival, &answered);
         let _ = arrival.send(None);
@@ -48,7 +49,7 @@ pub fn stream(
         let weight = Weight { bytes: block.memory(), work: block.work(), work_after: 0 };
         (block, (weight.bytes > LIGHT_BYTES).then_some(weight))
     };
-    // The reader limits the text that is unanswered, and with it the results that can wait.
+    // The reader limits the unanswered text, which also limits the results that can be waiting.
     let run =
         |_, block: Block, threads: usize| ((block.text.len(), block.solve(solver, threads)), 0);
     let mut warnings = InputWarnings::default();
@@ -77,7 +78,7 @@ pub fn stream(
     first_error.map_or(Ok(()), |error| Err(error.in_file(&stdin.path)))
 }
 
-/// Ends with the input, at a fault, or when nobody listens any more.
+/// Reads until the input ends, an error occurs, or the receiver has gone.
 fn read(
     mut splitter: Splitter,
     max_unanswered: usize,
@@ -101,7 +102,7 @@ fn read(
         };
         stdin.consume(length);
         if !block.spans.is_empty() {
-            // The case that has just been read waits here, while those before it are solved.
+            // The case that has just been read waits here while earlier cases are solved.
             unanswered -= answered.try_iter().sum::<usize>();
             while unanswered > max_unanswered {
                 unanswered -= answered.recv().ok()?;

@@ -1,4 +1,4 @@
-//! The table of `solve`: a row for each case, in text, JSON or CSV.
+//! Prints the results of `solve`: one row per case, as text, JSON or CSV.
 
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
@@ -30,14 +30,14 @@ pub fn columns(has_stats: bool) -> Vec<&'static str> {
     columns
 }
 
-/// Some cases of `inputs[index]`.
+/// The rows for some cases of `inputs[index]`.
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
     pub inputs: &'a [Entry],
     pub index: usize,
     pub first_case: usize,
     pub solved: &'a Solved,
-    /// The answer file, if one was written to.
+    /// The answer file, if the run writes one.
     pub file: Option<&'a FileResult<'a>>,
 }
 
@@ -50,7 +50,7 @@ impl<'a> Rows<'a> {
         &self.inputs[self.index].path
     }
 
-    /// Without stats, a row depends on no other, so any thread can make it.
+    /// Formats the rows. Without stats they do not depend on other rows, so any thread can do this.
     pub fn format(self, console: &Console) -> Vec<u8> {
         let mut text = Vec::new();
         let answers = &self.solved.answers;
@@ -70,7 +70,7 @@ impl<'a> Rows<'a> {
         text
     }
 
-    /// Appends one case in JSON or CSV.
+    /// Appends one case as JSON or CSV.
     fn write_record(
         self,
         text: &mut Vec<u8>,
@@ -83,7 +83,7 @@ impl<'a> Rows<'a> {
         let path = path_text(self.path());
         let case = self.first_case + offset;
         let header = solved.headers[offset];
-        // Growing here turns a lack of memory into an error.
+        // Reserving the space first turns a lack of memory into an error instead of an abort.
         reserve(text, 256 + path.len());
         if console.is_json() {
             let answer_path = file.map(|file| path_text(file.path));
@@ -112,11 +112,11 @@ fn stats_cells(stats: &StatsKeys) -> [String; 5] {
     [caught.to_string(), eaten.to_string(), survivors.to_string(), moves.to_string(), first]
 }
 
-/// The table under `--stats`, whose rows must come in order.
+/// The table of `--stats`. Its rows must be added in input order.
 pub struct StatsTable<'a> {
     console: &'a Console,
     survey: SetStats,
-    /// On a terminal the columns are lined up under a heading. Elsewhere tabs part them.
+    /// On a terminal the columns are aligned under a heading. Elsewhere they are separated by tabs.
     is_lined_up: bool,
     path_width: Option<usize>,
 }
@@ -171,7 +171,7 @@ impl<'a> StatsTable<'a> {
         write_line(&answer, &path, cells.each_ref().map(String::as_str));
     }
 
-    /// Sums the cases up, if there were several.
+    /// Prints a summary, if there were several cases.
     pub fn finish(self) {
         if self.survey.cases > 1 {
             self.console.remark(format_args!("{}", print_stats::lines(&self.survey).join("\n")));

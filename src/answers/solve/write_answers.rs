@@ -27,7 +27,7 @@ use crate::files::write::undo::Undo;
 
 /// Something that the run has done, or that a dry run would do.
 pub enum WriteEvent<'a> {
-    /// `inputs[index]` was solved. `files` are its answer files, less those that got an error.
+    /// `inputs[index]` was solved. `files` are its answer files, except those that got an error.
     Stored {
         inputs: &'a [Entry],
         index: usize,
@@ -205,7 +205,7 @@ impl Writer<'_> {
         }
     }
 
-    /// The answer files of an input that wait for step 3.
+    /// Returns the answer files of an input that are waiting for step 3.
     fn deferred<'a>(
         &'a self,
         index: usize,

@@ -1,4 +1,4 @@
-//! `fishking validate`
+//! The flags of `fishking validate`, and its entry point.
 
 use clap::Args;
 
@@ -19,9 +19,9 @@ use crate::solver::error::Cause;
 
 /// Accept only canonical inputs within the statement's limits
 ///
-/// As strict as a testlib validator: one case in ASCII, single spaces, no leading zeros, LF after
-/// every line, and every limit of the statement. It names the file, the line and the rule. In a
-/// problem's folder, each test must also be within its subtask's limits.
+/// It is as strict as a testlib validator: one case in ASCII, single spaces, no leading zeros, LF
+/// after every line, and every limit of the statement. An error names the file, the line and the
+/// rule. In a problem's folder, each test must also be within its subtask's limits.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -34,7 +34,7 @@ pub struct ValidateCommand {
     /// Exit 42 for valid and 43 for invalid, as a Kattis input validator does
     #[arg(long)]
     kattis: bool,
-    /// Rewrite each input that holds one valid case in the canonical form, after saving it in
+    /// Rewrite each input that contains one valid case in the canonical form, after saving it in
     /// .fishking-undo
     #[arg(long, conflicts_with = "kattis")]
     fix: bool,

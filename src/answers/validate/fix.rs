@@ -24,7 +24,7 @@ pub enum FixEvent<'a> {
 /// The settings of one run of `validate --fix`.
 pub struct Fixer<'a> {
     pub problem: Option<&'a Problem>,
-    /// This must be strict.
+    /// The solver that checks each input. It must be in strict mode.
     pub validator: Solver,
     pub is_dry_run: bool,
     pub sink: &'a dyn Sink,
@@ -108,7 +108,7 @@ impl Fixer<'_> {
         Err(error.and(&format!("not rewritten, since {obstacle}")))
     }
 
-    /// The input's one case, if rewriting it would lose nothing and make it valid.
+    /// Returns the input's only case, if rewriting the input would lose nothing and make it valid.
     fn only_case(&self, task: Task) -> Result<Case> {
         let input = task.input;
         let mut parsed = Solver { strict: false, ..self.validator }.read(task)?;

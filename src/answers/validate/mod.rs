@@ -1,4 +1,4 @@
-//! Inputs against the statement, and against their subtasks.
+//! Checks inputs against the statement's limits, and against those of their subtasks.
 
 pub mod command;
 pub mod fix;
@@ -12,7 +12,8 @@ use crate::console::report::Sink;
 use crate::files::Entry;
 use crate::problem::Problem;
 
-/// `reader` must be strict. An input that is not valid goes to the sink as an error.
+/// Validates the inputs with `reader`, which must be in strict mode. An invalid input is reported
+/// to the sink as an error.
 pub fn validate(
     inputs: &[Entry],
     problem: Option<&Problem>,

@@ -1,4 +1,4 @@
-//! Rows of bars: the stages of each thread count, and the scores of each machine.
+//! Draws bar charts: the stages at each thread count, and the scores of each machine.
 
 use plotters::prelude::*;
 
@@ -8,10 +8,10 @@ use crate::bench::score::Figure;
 use crate::solver::escape::counted;
 
 const PALE: RGBColor = RGBColor(205, 205, 205);
-/// The most of a machine's name that fits before its bars.
+/// At most this many characters of a machine's name fit before its bars.
 const NAME_COLUMNS: usize = 38;
 
-/// Both kinds have a line of headings above their rows.
+/// Returns a chart's height. Both kinds have a line of headings above their rows.
 pub fn height(rows: usize) -> u32 {
     LINE * (rows as u32 + 1)
 }
@@ -56,7 +56,7 @@ pub fn draw_stages(timings: &[Timing], area: &Area) -> Drawn {
     Ok(())
 }
 
-/// Both columns have the same scale, so that any two bars can be compared.
+/// Draws the scores. Both columns have the same scale, so that any two bars can be compared.
 pub fn draw_scores(scores: &[(String, BenchScore)], area: &Area) -> Drawn {
     const LONGEST_BAR: f64 = 185.0;
     for ((name, _), row) in scores.iter().zip(1..) {

@@ -1,4 +1,4 @@
-//! A figure against the number of threads.
+//! Draws a line chart of some quantity against the number of threads.
 
 use std::ops::Range;
 
@@ -13,16 +13,18 @@ use crate::bench::statistics::sorted;
 
 const CHART_HEIGHT: u32 = 380;
 
+/// The data of one line chart.
 pub struct Curves {
     pub quantity: String,
     pub curves: Vec<Curve>,
 }
 
+/// One line of a chart.
 pub struct Curve {
     pub name: String,
-    /// The index of its colour, or `None` for the ideal, which is grey.
+    /// The index of the line's colour, or `None` for the ideal line, which is grey.
     pub colour: Option<usize>,
-    /// By rising number of threads.
+    /// The points, in order of thread count.
     pub points: Vec<Point>,
 }
 
@@ -35,8 +37,8 @@ pub struct Point {
 }
 
 impl Point {
-    /// For a value that falls as the time rises. With too few runs for an interval, the bar spans
-    /// them all.
+    /// Builds the point for a value that is inversely proportional to the time. With too few runs
+    /// for an interval, the error bar spans all the runs.
     pub fn of(timing: &Timing, value: f64) -> Point {
         let median = timing.median_seconds;
         let seconds = sorted(&timing.seconds);
@@ -53,13 +55,13 @@ impl Curve {
         self.colour.map_or(GREY.into(), |index| COLOURS[index % COLOURS.len()].stroke_width(2))
     }
 
-    /// Once the colours run out, they come again with dashes.
+    /// Whether the line is dashed. Once the colours run out, they are reused with dashes.
     fn is_dashed(&self) -> bool {
         self.colour.is_some_and(|index| index / COLOURS.len() % 2 == 1)
     }
 }
 
-/// The logarithms of some values, with ticks only where it is told.
+/// A logarithmic axis with explicit ticks.
 struct Axis {
     range: RangedCoordf64,
     ticks: Vec<f64>,
@@ -83,13 +85,13 @@ impl Ranged for Axis {
 }
 
 impl ValueFormatter<f64> for Axis {
-    /// Rounding undoes the error of the logarithm.
+    /// Formats a tick. Rounding removes the error that the logarithm introduced.
     fn format(logarithm: &f64) -> String {
         ((logarithm.exp2() * 1e6).round() / 1e6).to_string()
     }
 }
 
-/// The roundest numbers of which at least four lie between `low` and `high`.
+/// Returns the roundest numbers of which at least four lie between `low` and `high`.
 fn round_ticks(low: f64, high: f64) -> Vec<f64> {
     const STEPS: [&[f64]; 4] = [
         &[1.0],
@@ -114,7 +116,7 @@ impl Curves {
         CHART_HEIGHT + LINE * self.curves.len().div_ceil(2) as u32
     }
 
-    /// The legend is below the chart, where it can hide nothing.
+    /// Draws the chart, with the legend below it so that it hides nothing.
     pub fn draw(&self, area: &Area) -> Drawn {
         let (chart, legend) = area.split_vertically(CHART_HEIGHT);
         self.draw_chart(&chart)?;
@@ -129,8 +131,8 @@ impl Curves {
         Ok(())
     }
 
-    /// Each doubling gets the same length on both axes. Two cores and 128 then share a plot, and
-    /// perfect scaling is a straight line.
+    /// Draws the lines. Each doubling has the same length on both axes, so that two cores and 128
+    /// fit on one plot, and perfect scaling is a straight line.
     fn draw_chart(&self, area: &Area) -> Drawn {
         let across = |point: &Point| (point.threads as f64).log2();
         let points = || self.curves.iter().flat_map(|curve| &curve.points);

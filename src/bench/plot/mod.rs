@@ -1,4 +1,5 @@
-//! A benchmark as SVG: one machine's speed-up and stages, or several machines side by side.
+//! Draws a benchmark as an SVG: one machine's speed-up and stages, or several machines side by
+//! side.
 
 mod bars;
 mod curves;
@@ -14,7 +15,7 @@ use crate::console::report::{CommandError, Kind, Result};
 use crate::solver::escape::{counted, escape, excerpt};
 use curves::{Curve, Curves, Point};
 
-/// The Okabe–Ito colours, which stay apart for colour-blind readers.
+/// The Okabe–Ito colours, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; 7] = [
     RGBColor(0, 114, 178),
     RGBColor(213, 94, 0),
@@ -30,7 +31,7 @@ const WIDTH: u32 = 800;
 const TITLE_HEIGHT: u32 = 64;
 const TITLE_COLUMNS: usize = 70;
 const SUBTITLE_COLUMNS: usize = 116;
-/// The height of a row of a legend, or of bars.
+/// The height of one row of a legend or a bar chart.
 const LINE: u32 = 24;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -53,7 +54,8 @@ fn legend_name<'a>(name: &str, mut timings: impl Iterator<Item = &'a Timing>) ->
     format!("{}{mark}", console::truncate_str(name, 36, "…"))
 }
 
-/// `workloads` holds the timings of each, of which there is at least one.
+/// Draws one machine's results. `workloads` has the timings of each workload, and none of its lists
+/// is empty.
 pub fn of_machine(
     machine: &Machine,
     workloads: &[Vec<Timing>],
@@ -95,13 +97,13 @@ pub fn of_machine(
     svg(&panels)
 }
 
-/// The scores, and then a panel for each workload, with a line for each machine.
+/// Draws the scores, and then a panel for each workload, with one line per machine.
 pub fn of_comparison(all: &[Results], comparisons: &[Comparison]) -> Result<String> {
     let name_of = |results: &Results| {
         let name = escape(&results.marked_name(all)).into_owned();
         let cores =
             counted(results.machine.physical_cores.unwrap_or(results.machine.cores), "core");
-        // A label often says so already.
+        // A label often includes the number of cores already.
         if name.replace('-', " ").contains(cores.trim_end_matches('s')) {
             name
         } else {

@@ -12,13 +12,14 @@ const SIDE: u32 = 100;
 const BOARD: Board = Board { rows: SIDE, cols: SIDE };
 const LARGEST: u32 = 10_000;
 
-/// The shark that is in `cell` after this many moves.
+/// Returns the shark that is in `cell` after this many moves.
 fn due_at(cell: (u32, u32), moves: u32, speed: u32, from: Direction, size: u32) -> Shark {
     Shark { speed, size, ..arriving(BOARD, cell, speed * moves, from) }
 }
 
-/// A shark in each row, which reaches the angler only in the second of its own number. Any error
-/// in one shark's path loses its size, and the speeds are those at which errors hide.
+/// Builds a case with one shark in each row, which reaches the angler only in the second with the
+/// row's number. Any error in a shark's path loses its size, and the speeds are those at which
+/// errors are likeliest.
 pub fn every_shark_caught() -> Result<Case> {
     let mut rng = Rng::new(1, 1);
     let mut speeds = vec![
@@ -26,12 +27,12 @@ pub fn every_shark_caught() -> Result<Case> {
         998, 999, 1000,
     ];
     let mut sharks = Vec::new();
-    // From the last column, so that the chosen speeds have the longest way to go.
+    // Start from the last column, so that the chosen speeds have the longest distance to travel.
     for col in (1..=SIDE).rev() {
         let shark = loop {
             let speed = speeds.pop().unwrap_or_else(|| rng.within(ANY));
             let from = rng.pick(&[Direction::Left, Direction::Right]);
-            // Whoever is due at the angler lies nearest the shore of all that are left.
+            // The shark that reaches the angler is nearer to the shore than all that remain.
             let shark = due_at((col, col), col - 1, speed, from, 101 * col - 100);
             if sharks.iter().all(|other: &Shark| other.speed != speed) {
                 break shark;
@@ -43,7 +44,7 @@ pub fn every_shark_caught() -> Result<Case> {
     Ok(Case::new(SIDE, SIDE, sharks)?)
 }
 
-/// Meetings in the corners and along each edge.
+/// Builds a case with collisions in the corners and along each edge.
 pub fn meetings_on_the_edges() -> Result<Case> {
     let cells =
         [(1, 1), (1, 50), (1, SIDE), (40, 1), (60, SIDE), (SIDE, 1), (SIDE, 70), (SIDE, SIDE)];
@@ -59,7 +60,7 @@ pub fn meetings_on_the_edges() -> Result<Case> {
     Ok(Case::new(SIDE, SIDE, sharks)?)
 }
 
-/// Nothing ever comes nearer the shore than row 98.
+/// Builds a case in which no shark ever comes nearer to the shore than row 98.
 pub fn last_rows() -> Result<Case> {
     let band = drawn(Shape::Random, [3, SIDE, 180], ANY, 0)?;
     let sink = |shark: Shark| {
@@ -70,7 +71,8 @@ pub fn last_rows() -> Result<Case> {
     Ok(Case::new(SIDE, SIDE, band.sharks().map(sink))?)
 }
 
-/// Every shark of one row and one column, but the first caught, ends its first move in one cell.
+/// Builds a case in which all sharks of one row and one column, except the first catch, end their
+/// first move in one cell.
 pub fn largest_pileup() -> Result<Case> {
     let mut rng = Rng::new(2, 2);
     let mut taken = HashSet::new();
@@ -84,8 +86,8 @@ pub fn largest_pileup() -> Result<Case> {
     Ok(Case::new(SIDE, SIDE, sharks)?)
 }
 
-/// A full board of still sharks with the hundred largest by the shore. The first line and the last
-/// both hold one that is caught.
+/// Builds a full board of motionless sharks, with the hundred largest next to the shore. The sharks
+/// on the first and the last line of the input are both caught.
 pub fn largest_total() -> Result<Case> {
     let mut rng = Rng::new(3, 3);
     let still = |cell: u32| {

@@ -1,7 +1,8 @@
-//! The judge-ready set: at most 40 cases, small ones first, that fail every wrong solution we know.
+//! The standard suite: at most 40 cases, small ones first, that fail every known wrong solution.
 //!
-//! A mistake on a crowded board changes who eats whom, and so the answer, so drawn cases catch the
-//! common ones. A mistake at one limit needs a case in which that limit decides the answer.
+//! On a crowded board any mistake changes who eats whom, and so the answer. Random cases therefore
+//! expose the common mistakes. A mistake at one limit needs a designed case, in which that limit
+//! decides the answer.
 
 mod designed;
 #[cfg(test)]
@@ -18,7 +19,7 @@ use crate::solver::case::{Case, Direction, Shark};
 
 enum Origin {
     Text(&'static str),
-    /// A shape; the rows, columns and sharks; and the speeds.
+    /// A random case, given by its shape, its rows, columns and sharks, and its speeds.
     Drawn(Shape, [u32; 3], Span),
     Designed(fn() -> Result<Case>),
 }
@@ -83,12 +84,12 @@ const CASES: [(&str, Origin); 40] = {
 
 pub const COUNT: usize = CASES.len();
 
-/// The file stem of a case, counted from 0.
+/// Returns the file stem of the case with this index, counted from 0.
 pub fn name(index: usize) -> String {
     format!("{:02}-{}", index + 1, CASES[index].0)
 }
 
-/// The case with this name, or with this name less its number.
+/// Returns the index of the case with this name. The name's number may be omitted.
 pub fn index_of(wanted: &str) -> Option<usize> {
     (0..COUNT).find(|&index| name(index) == wanted || CASES[index].0 == wanted)
 }
@@ -101,7 +102,7 @@ pub fn case(index: usize) -> Result<Case> {
     }
 }
 
-/// Every case, with its name and its answer.
+/// Returns every case, with its name and its answer.
 pub fn tests() -> Result<Vec<Test>> {
     (0..COUNT).into_par_iter().map(|index| Ok(Test::generated(name(index), case(index)?))).collect()
 }
@@ -111,7 +112,7 @@ fn drawn(shape: Shape, dimensions: [u32; 3], speed: Span, number: u64) -> Result
     Recipe::new(shape, Ranges { rows, cols, sharks, speed: Some(speed) })?.case(17143, number)
 }
 
-/// The most work that the statement allows, along the chosen axis.
+/// Builds the case with the most work that the statement allows, along the chosen axis.
 fn survivors(vertical: bool) -> Result<Case> {
     let case = drawn(Shape::Survivors, [100, 100, 10_000], ANY, vertical.into())?;
     let onto_the_axis = |shark: Shark| {

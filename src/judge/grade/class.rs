@@ -1,4 +1,4 @@
-//! From a class's files to its rows: each student's solutions, or why there is none.
+//! Turns a class's files into rows: each student's solutions, or the reason why there is none.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -19,13 +19,14 @@ use crate::runner::languages;
 use crate::runner::source::Source;
 use crate::solver::escape::counted;
 
+/// One row of the class: a student and one of their solutions.
 pub struct Submission {
     pub student: String,
-    /// The solution, or else the student's folder or archive.
+    /// The solution's file, or else the student's folder or archive.
     pub entry: Entry,
-    /// The solution, or why there is none.
+    /// The solution, or the reason why there is none.
     pub source: std::result::Result<Source, String>,
-    /// What the row must say besides its verdict.
+    /// A remark to show beside the verdict.
     pub remark: Option<String>,
 }
 
@@ -39,14 +40,14 @@ struct ClassReader<'a> {
     patterns: &'a Patterns,
     sink: &'a dyn Sink,
     submissions: Vec<Submission>,
-    /// Files that are in no student's folder.
+    /// The files that are not in any student's folder.
     loose: Vec<Entry>,
-    /// Files in students' folders that serve no solution.
+    /// The files in students' folders that no solution uses.
     unused: Vec<PathBuf>,
     left_out: Vec<PathBuf>,
 }
 
-/// Whatever gets no row and serves no build is named in a warning.
+/// Reads a class. Any file that gets no row, and that no build uses, is named in a warning.
 pub fn read_class(
     paths: &[PathBuf],
     patterns: &Patterns,
@@ -118,16 +119,17 @@ fn may_be_work(child: &Child) -> bool {
     is_folder(child) || work::is_archive(&child.0.path) || languages::is_source(&child.0.path)
 }
 
-/// A teacher may gather a class by links to folders elsewhere. Any other link could lead to a
-/// classmate's work, or to the teacher's.
+/// Whether a link leads out of the class. A teacher may assemble a class from links to folders
+/// elsewhere. Any other link could lead to a classmate's work, or to the teacher's.
 fn is_gathered(link: &Path, class: &Path) -> bool {
     let (Ok(target), Ok(class)) = (link.canonicalize(), class.canonicalize()) else { return false };
     target.is_dir() && !target.starts_with(&class) && !class.starts_with(&target)
 }
 
 impl ClassReader<'_> {
-    /// `grade class/*` gives the students of one class. Paths in one folder are taken for that,
-    /// unless each folder or zip among them holds several solutions, and so is a class itself.
+    /// Recognises `grade class/*`, which gives the students of one class. Paths in one folder are
+    /// treated as students, unless each folder or zip among them has several solutions, and so is a
+    /// class itself.
     fn as_students<'p>(&self, paths: &[&'p PathBuf]) -> Option<(&'p Path, Vec<Child>)> {
         let class = paths.first().filter(|_| paths.len() > 1)?.parent()?;
         let mut children = Vec::new();
@@ -169,8 +171,9 @@ impl ClassReader<'_> {
         }
     }
 
-    /// What is in the only folder, if that holds the work of several. A zip may have the folder
-    /// twice, with its Hangul name spelt as macOS does and as other systems do.
+    /// If a class has only one folder, and that contains several students' work, returns its
+    /// contents. A zip may have that folder twice, with its Hangul name in macOS's spelling and in
+    /// the usual one.
     fn wrapped_class(&self, children: &[Child]) -> Option<Vec<Child>> {
         let works: Vec<&Child> = children.iter().filter(|child| may_be_work(child)).collect();
         let name = student_name(&works.first()?.0);
@@ -211,7 +214,7 @@ impl ClassReader<'_> {
         }
     }
 
-    /// Each loose source is a student of its own, unless it only serves another.
+    /// Treats each loose source file as a student, unless it is only a helper of another file.
     fn add_loose_files(&mut self) {
         let mut sources = Vec::new();
         let mut others = Vec::new();
@@ -222,7 +225,7 @@ impl ClassReader<'_> {
             }
             match read_source(entry.clone(), entry.folder()) {
                 Ok(mut source) => {
-                    // Another solution, and all that is in a folder, is another student's work.
+                    // Other solutions, and anything inside a folder, are other students' work.
                     let is_beside = |place: &Path| place.iter().count() == 1;
                     source.companions.retain(|file| !file.is_program && is_beside(&file.place));
                     sources.push(source);
@@ -238,7 +241,7 @@ impl ClassReader<'_> {
         }
         others.retain(|path| !used.contains(path));
         if !others.is_empty() {
-            // Each may be all that a student handed in, so none is left unnamed.
+            // Each of these may be a student's whole submission, so all of them are named.
             let names = listed(others.iter().map(|path| show_path(path)), usize::MAX);
             let files = counted(others.len(), "file");
             let message = format!("passed over {files} in no known language: {names}");

@@ -1,4 +1,4 @@
-//! `fishking grade`
+//! The flags of `fishking grade`, and its entry point.
 
 use std::path::PathBuf;
 
@@ -18,9 +18,9 @@ use crate::runner::toolchain_check::{Confinement, try_toolchains};
 
 /// Judge every solution of a class, and print a table
 ///
-/// Builds and judges each solution (C, C++, Java, Python, JavaScript or Rust) as `judge` does. Each
-/// folder, zip or loose source file in the class is a student. A row's verdict is that of its first
-/// failure, or NS for a student with no solution. It exits 0 only if all are AC.
+/// It builds and judges each solution (C, C++, Java, Python, JavaScript or Rust) as `judge` does.
+/// Each folder, zip or loose source file in the class is a student. A row's verdict is that of its
+/// first failure, or NS for a student with no solution. It exits 0 only if all are AC.
 #[derive(Args)]
 #[command(after_help = "\
 On Linux each program is built and run in a sandbox, away from your files and
@@ -46,7 +46,8 @@ pub struct GradeCommand {
     /// Replace the CSV even if it has a column or a student that this run would not write
     #[arg(long, requires = "csv")]
     force: bool,
-    /// Write a report for each student who fails: a small failing case, and nothing of your tests
+    /// Write a report for each student who fails, with a small failing case that reveals none of
+    /// your tests
     #[arg(long, value_name = "DIR", value_parser = output_path())]
     feedback: Option<PathBuf>,
     #[command(flatten)]
@@ -110,7 +111,7 @@ impl GradeCommand {
         if let Some(csv) = &csv {
             csv.write_with_undo(&sheet::csv(&grades), console)?;
         }
-        // Shrinking is slow, so the reports wait until every row is out.
+        // Shrinking is slow, so the reports are written after every row has been printed.
         if let Some(feedback) = feedback {
             let examples = grader.examples(&grades, self.allowed.shrink_limit);
             feedback.write(&grades, &examples, console)?;

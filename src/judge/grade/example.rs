@@ -1,8 +1,8 @@
-//! The failing case that a student's report shows.
+//! Finds the failing case that a student's report shows.
 //!
-//! A private test gives itself away by anything that a program says about it, and a shrunk case
-//! keeps some of its numbers. So an example never starts from one. It starts from a public test
-//! that failed, or else from a case that is drawn afresh.
+//! Anything that a program prints about a private test could reveal it, and a shrunk case keeps
+//! some of its numbers. So an example never starts from a private test. It starts from a public
+//! test that failed, or else from a newly generated case.
 
 use std::time::{Duration, Instant};
 
@@ -16,22 +16,25 @@ use crate::runner::languages::Language;
 use crate::runner::verdict::Judge;
 use crate::solver::case::Case;
 
-/// No seed that a teacher would type, so that fresh cases are not the teacher's own.
+/// No teacher would type this seed, so the generated cases are not the teacher's own tests.
 const SEED: u64 = 0x9e37_79b9_7f4a_7c15;
-/// A program that fails on every case is shown one, however little time there is.
+/// This many cases are always tried, so a program that fails on every case gets an example however
+/// short the time is.
 const MIN_TRIES: usize = 3;
 const MAX_TRIES: usize = 600;
 
+/// A failing case that a student may see, and its explanation.
 pub struct Example {
     pub failure: Failure,
     pub explanation: Explanation,
 }
 
+/// The search for one student's example.
 pub struct Search<'a> {
     pub judge: &'a Judge,
     pub language: &'a Language,
     pub private: &'a [&'a Case],
-    /// For drawing, and as much again for shrinking.
+    /// The time allowed for generating cases. Shrinking gets the same again.
     pub time: Duration,
 }
 
@@ -39,7 +42,7 @@ impl Search<'_> {
     pub fn explain(&self, failure: Failure) -> Example {
         let hint = hint::find(self.judge, &failure, Some(self.language));
         let mut explanation = explain(self.judge, &failure, hint, self.time, &Silent);
-        // A very small private test can be hit upon by chance.
+        // Shrinking can arrive at a very small private test by chance.
         explanation.shrunk.take_if(|(shrunk, _)| self.private.contains(&&shrunk.case));
         Example { failure, explanation }
     }

@@ -1,6 +1,6 @@
-//! A report for each failing solution, in a folder that mirrors the class's.
+//! Writes a report for each failing solution, in a folder that mirrors the class's.
 //!
-//! Students read these, so of a private test a report gives only the name and the verdict.
+//! Students read these reports, so they give only the name and the verdict of a private test.
 
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
@@ -18,9 +18,10 @@ use crate::runner::verdict::Verdict;
 const TITLE: &str = "fishking's report on";
 const FORMAT: OutputKind = OutputKind::StartsWith(TITLE, "one of fishking's reports");
 
+/// The folder of reports.
 pub struct Feedback<'a> {
     folder: &'a Path,
-    /// Set if two solutions have the same path below their given folders.
+    /// Whether two solutions have the same path below their given folders.
     needs_whole_paths: bool,
 }
 
@@ -46,7 +47,8 @@ impl<'a> Feedback<'a> {
         path.with_added_extension("txt")
     }
 
-    /// A solution that passes loses the report from an earlier run, which would no longer be true.
+    /// Writes the reports. If a solution passes, its report from an earlier run is removed, since
+    /// it would no longer be true.
     pub fn write(
         &self,
         grades: &[(&Submission, Grade)],
@@ -84,7 +86,7 @@ impl<'a> Feedback<'a> {
     }
 }
 
-/// The cause comes first, and the list of failed tests last.
+/// Returns a report's lines. The cause comes first, and the list of failed tests last.
 fn report(solution: &Entry, grade: &Grade, example: Option<&Example>) -> Vec<String> {
     const WIDTH: usize = 100;
     let Grade { verdict, passed, total, not_run, .. } = grade;

@@ -1,4 +1,4 @@
-//! Judges a class: every solution on one set of tests, side by side.
+//! The `grade` command, which judges every solution of a class on one set of tests, in parallel.
 
 pub mod class;
 pub mod command;
@@ -34,15 +34,16 @@ use crate::solver::case::limits::STATEMENT;
 use class::Submission;
 use example::{Example, Search};
 
-/// A solution that runs out of time on this many small tests before it passes any never ends.
+/// A solution that times out on this many small tests before it passes any is assumed never to end.
 /// Waiting for it on every other test would take minutes.
 const HANGS_TO_GIVE_UP: usize = 3;
 const MAX_SHARKS_IN_A_SMALL_TEST: usize = 10;
 
+/// The result of judging one solution.
 pub struct Grade {
-    /// `None` where there is no solution.
+    /// This is `None` if there is no solution.
     pub language: Option<&'static Language>,
-    /// That of the first failure, if there is one.
+    /// The verdict of the first failure, if there is one.
     pub verdict: Verdict,
     pub passed: usize,
     pub total: usize,
@@ -50,29 +51,31 @@ pub struct Grade {
     /// The name of the first test that failed.
     pub first_failure: Option<String>,
     pub cause: String,
-    /// The greatest over all tests.
+    /// The greatest time and memory over all tests.
     pub seconds: f64,
     pub peak_bytes: u64,
     /// The limits that the solution ran under, if it was built.
     pub limits: Option<RunLimits>,
-    /// Set if the tests are a problem's.
+    /// The points, if the tests belong to a problem.
     pub score: Option<Score>,
     pub compile_error: Option<CompileError>,
     pub failed_tests: Vec<FailedTest>,
     pub hint: Option<Hint>,
-    /// Of the failures on public tests, the one that is most worth explaining.
+    /// The failure on a public test that is most worth explaining.
     public_failure: Option<Failure>,
-    /// That of a solution that failed, to try more cases on.
+    /// The build of a solution that failed, which is kept so that more cases can be tried.
     build: Option<Build>,
 }
 
+/// A test that a solution failed.
 pub struct FailedTest {
     pub name: String,
     pub verdict: Verdict,
-    /// `None` for a private test. Even an exit code could carry a part of it.
+    /// This is `None` for a private test, because even an exit code could reveal a part of it.
     pub cause: Option<String>,
 }
 
+/// The tests and settings with which a class is judged.
 pub struct Grader<'a> {
     pub tests: &'a [Test],
     /// Whether students may see each test.
@@ -83,7 +86,7 @@ pub struct Grader<'a> {
     pub sink: &'a dyn Sink,
 }
 
-/// With no path to any, they are the suite.
+/// Reads the tests. If no path is given, they are the suite.
 pub fn read_tests(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Test>, Option<Problem>)> {
     if selection.paths.is_empty() {
         return Ok((suite::tests()?, None));
@@ -96,7 +99,7 @@ pub fn read_tests(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Test>, 
     Ok((tests, problem))
 }
 
-/// The samples and the suite are, wherever they lie.
+/// Says which tests are public. The samples and the suite's cases are, wherever they are stored.
 pub fn which_are_public(tests: &[Test], problem: Option<&Problem>) -> Result<Vec<bool>> {
     let published = [suite::tests()?, test_set::official_samples()?].concat();
     let is_public = |test: &Test| {
@@ -116,7 +119,7 @@ impl Grader<'_> {
         )
     }
 
-    /// A small failing case for each grade's report. This can take far longer than the grading did.
+    /// Finds a small failing case for each report. This can take far longer than the grading did.
     pub fn examples(
         &self,
         grades: &[(&Submission, Grade)],
@@ -139,7 +142,8 @@ impl Grader<'_> {
         grades.par_iter().with_max_len(1).map(example).inspect(|_| self.sink.advance()).collect()
     }
 
-    /// A solution whose toolchain is missing or broken goes to the sink, and gets no grade.
+    /// Grades every solution. One whose toolchain is missing or broken is reported to the sink, and
+    /// gets no grade.
     pub fn grade_all<'s>(
         &self,
         submissions: &'s [Submission],

@@ -1,4 +1,4 @@
-//! What `grade` prints: a row for each solution.
+//! Prints the results of `grade`, with a row for each solution.
 
 use std::io::IsTerminal;
 
@@ -13,7 +13,7 @@ use crate::judge::json::Object;
 use crate::judge::print::{megabytes, styled};
 use crate::runner::verdict::Verdict;
 
-/// Returns the width of the first column.
+/// Prints the heading, and returns the width of the first column.
 pub fn print_heading(console: &Console, solutions: &[Submission], has_points: bool) -> usize {
     let widths =
         solutions.iter().map(|solution| measure_text_width(&show_path(&solution.entry.path)));
@@ -72,7 +72,7 @@ pub fn print_grade(console: &Console, solution: &Submission, grade: &Grade, name
     }
     let name = pad_str(&name, name_width, Alignment::Left, None);
     let mut row = format!("{name}  {}    {score:>8}  {measures:16}  ", styled(verdict));
-    // The terminal would break a long remark in mid-word, so it gets a line of its own.
+    // The terminal would break a long remark in the middle of a word, so it gets its own line.
     let width = measure_text_width(&row) + measure_text_width(&remark);
     if std::io::stdout().is_terminal() && width > console.width() {
         let lines = wrapped(&remark, console.width().saturating_sub(4));

@@ -62,7 +62,8 @@ pub fn csv(grades: &[(&Submission, Grade)]) -> Vec<u8> {
     sheet
 }
 
-/// Excel would show a name from macOS, which is in NFD, as separate letters.
+/// Converts a path to NFC. Excel would show a Hangul name from macOS, which is in NFD, as separate
+/// letters.
 fn path_cell(submission: &Submission) -> String {
     path_text(&submission.entry.path).nfc().collect()
 }

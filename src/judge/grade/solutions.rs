@@ -1,4 +1,5 @@
-//! Which of one student's files are solutions, which only serve them, and why there may be none.
+//! Decides which of a student's files are solutions and which are only helpers, or why there is no
+//! solution.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use crate::runner::source::Source;
 use crate::runner::syntax;
 use crate::solver::error::ErrorKind;
 
-/// How much source text one student's solutions may come to.
+/// The most source text that one student's solutions may have in total.
 const MAX_STUDENT_BYTES: usize = 64 << 20;
 pub const NOT_REGULAR: &str = "it is a link or a special file, and only regular files are read";
 
@@ -22,7 +23,7 @@ struct Candidate {
 }
 
 /// Takes the student's sources that have an entry point, and moves the rest to `files.others`. If
-/// none has one, they all count, so that a compiler says what is wrong.
+/// none has one, all are taken, so that a compiler reports what is wrong.
 pub fn take_solutions(work: &Entry, files: &mut StudentFiles) -> Vec<Source> {
     let candidates = read_candidates(work, files);
     let imported = companions_of(candidates.iter().map(|candidate| &candidate.source));
@@ -65,7 +66,8 @@ fn read_candidates(work: &Entry, files: &mut StudentFiles) -> Vec<Candidate> {
     candidates
 }
 
-/// C and Java can use a function or a class beside them without naming the file that holds it.
+/// Whether a program may depend on another file without naming it, as C and Java can for a function
+/// or a class.
 fn may_use_unnamed(program: &Source, part: &Source) -> bool {
     program.language.name == part.language.name
         && program.language.runtime != Runtime::Interpreter
@@ -92,7 +94,7 @@ fn within(work: &Entry, path: &Path) -> String {
     show_path(path.strip_prefix(&work.path).unwrap_or(path)).into_owned()
 }
 
-/// What the student's row says of their links, if they have any.
+/// Returns the remark about a student's links, if there are any.
 pub fn remark_on_links(work: &Entry, files: &StudentFiles) -> Option<String> {
     let names = listed(files.irregular.iter().map(|path| within(work, path)), 3);
     (!names.is_empty()).then(|| format!("a link or a special file is never read: {names}"))

@@ -1,4 +1,4 @@
-//! The files of one student, with their zips opened and their generated folders left out.
+//! Collects one student's files. It opens their zips, and omits folders that tools generated.
 
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -13,15 +13,16 @@ use crate::files::find::patterns::Patterns;
 use crate::files::volume::Volume;
 use crate::runner::languages::{has_extension, is_source};
 
-/// How many zips deep a student's work may lie, and how much those zips may come to in all.
+/// The limits on how deeply a student's zips may be nested, and on their total size.
 const DEEPEST_ZIP: usize = 3;
 const MAX_ZIP_BYTES: u64 = 256 << 20;
 
-/// A folder that holds one of these, and nothing of a student's own, was made by a tool.
+/// A folder that contains one of these files, and nothing of the student's own, was made by a tool.
 const TOOL_MARKS: [&str; 4] = ["pyvenv.cfg", "conda-meta", "CMakeCache.txt", "CACHEDIR.TAG"];
 const TOOL_FOLDERS: [&str; 5] =
     ["node_modules", "site-packages", "__pycache__", "CMakeFiles", "venv"];
-/// A student could also have chosen such a name, so it is kept if all sources are in there.
+/// A student could also have chosen such a name, so the folder is kept if all the sources are in
+/// it.
 const BUILD_FOLDERS: [&str; 7] = ["build", "target", "out", "dist", "env", "Debug", "Release"];
 
 /// A source file, and the folder or zip within which it may use other files.
@@ -30,19 +31,20 @@ pub struct FoundSource {
     pub top: PathBuf,
 }
 
+/// Everything that was found in one student's folder or zip.
 #[derive(Default)]
 pub struct StudentFiles {
     pub sources: Vec<FoundSource>,
     pub others: Vec<PathBuf>,
     pub left_out: Vec<PathBuf>,
-    /// Links and the like. A link could lead to anyone's files, so none is followed.
+    /// Links and special files. A link could lead to anyone's files, so none is followed.
     pub irregular: Vec<PathBuf>,
-    /// What could not be opened.
+    /// The errors for what could not be opened.
     pub errors: Vec<CommandError>,
     zip_bytes: u64,
 }
 
-/// A folder's contents, less what is excluded.
+/// Returns a folder's contents, without what is excluded.
 pub fn children(folder: &Entry, patterns: &Patterns) -> Result<Vec<(Entry, FileKind)>> {
     let listed = folder.volume.children(&folder.path);
     let mut children = Vec::new();
@@ -67,7 +69,7 @@ pub fn is_made_by_a_tool(folder: &Entry) -> bool {
     }
     let children = folder.volume.children(&folder.path).unwrap_or_default();
     let is_mark = |path: &Path| TOOL_MARKS.iter().any(|mark| path.ends_with(mark));
-    // A student may have run the tool in the very folder that holds the solution.
+    // A student may have run the tool in the same folder that contains the solution.
     let is_own = |path: &Path| is_source(path) || path.ends_with("CMakeLists.txt");
     children.iter().any(|(path, _)| is_mark(path)) && !children.iter().any(|(path, _)| is_own(path))
 }
@@ -92,7 +94,7 @@ impl StudentFiles {
         files
     }
 
-    /// `zips` is how many of the student's zips the folder is in.
+    /// Walks a folder. `zips` is the number of the student's zips that it lies inside.
     fn walk(&mut self, folder: &Entry, top: &Path, zips: usize, patterns: &Patterns) -> Result<()> {
         for (entry, kind) in children(folder, patterns)? {
             let mut outcome = Ok(());

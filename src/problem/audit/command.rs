@@ -1,4 +1,4 @@
-//! `fishking audit`
+//! The flags of `fishking audit`, and its entry point.
 
 use clap::Args;
 
@@ -13,11 +13,11 @@ use crate::files::flags::InputFlags;
 use crate::problem::{find_inputs, limits_of};
 use crate::solver::escape::counted;
 
-/// Find the known mistakes that a test set would let through
+/// Find the known mistakes that a test set would not catch
 ///
-/// Runs a solution with each known mistake on the tests, and lists those that no test exposes, with
-/// the suite case that would. It then exits 1. A clean audit covers only the listed mistakes.
-/// For a problem's folder it also reports on each subtask's own tests.
+/// It runs a solution with each known mistake on the tests. It lists the mistakes that no test
+/// exposes, each with a case of the suite that would, and then exits 1. A clean audit covers only
+/// the known mistakes. For a problem's folder, it also reports on each subtask's own tests.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -26,7 +26,7 @@ Examples:
 pub struct AuditCommand {
     #[command(flatten)]
     inputs: InputFlags,
-    /// Print the paths of a few tests that expose all that the whole set does
+    /// Print the paths of a few tests that expose as many mistakes as the whole set does
     #[arg(long)]
     pick: bool,
     #[command(flatten)]

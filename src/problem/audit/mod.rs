@@ -1,4 +1,5 @@
-//! Which of the known mistakes a test set exposes, and the few tests that expose as many.
+//! The `audit` command, which finds the known mistakes that a test set exposes, and a few tests
+//! that expose as many.
 
 pub mod command;
 pub mod print;
@@ -21,11 +22,12 @@ use crate::files::Entry;
 use crate::generate::suite;
 use crate::solver::escape::counted;
 
+/// Whether the tests expose one mistake.
 pub struct Exposure<'a> {
     pub mistake: &'static Mistake,
-    /// The first input that exposes it.
+    /// The first input that exposes the mistake.
     pub caught_by: Option<&'a Entry>,
-    /// If none does, the first case of the suite that would.
+    /// If no input exposes it, the first case of the suite that would.
     pub suite_case: Option<String>,
 }
 
@@ -36,28 +38,31 @@ impl Exposure<'_> {
     }
 }
 
+/// The result of running every known mistake on a test set.
 pub struct Audit<'a> {
     inputs: &'a [Entry],
     mistakes: Vec<&'static Mistake>,
-    /// Those of its cases that are within the limits.
+    /// The cases of the suite that are within the limits.
     suite: Vec<Test>,
     /// For each mistake, the index of the first input that exposes it.
     first_catchers: Vec<Option<usize>>,
-    /// The inputs that `pick` chooses from: the first catchers, and those that hold a case of the
-    /// suite. Each is known by its index, and has those of its tests that a judge could use.
+    /// The inputs that `pick` chooses from: the first to expose each mistake, and those that
+    /// contain a case of the suite. Each is keyed by its index, and has those of its tests that a
+    /// judge could use.
     candidates: BTreeMap<usize, Vec<Test>>,
     /// The most memory that trying one mistake on one test needs.
     bytes: u64,
 }
 
 impl<'a> Audit<'a> {
-    /// A bad file goes to the sink.
+    /// Audits the inputs. A bad file is reported to the sink.
     pub fn run(inputs: &'a [Entry], solver: Solver, sink: &dyn Sink) -> Result<Self> {
         let mistakes = mistakes::under(&solver.limits);
         let mut suite = suite::tests()?;
         suite.retain(|test| test.case.beyond(&solver.limits).is_none());
-        // A mistake is tried only on inputs before the first that is known to expose it. In a large
-        // set that leaves only the few that nothing exposes. `inputs.len()` is past every index.
+        // A mistake is tried only on inputs before the first one that is known to expose it. In a
+        // large set, that soon leaves only the few mistakes that nothing exposes. `inputs.len()`
+        // means "none yet".
         let earliest: Vec<AtomicUsize> =
             mistakes.iter().map(|_| AtomicUsize::new(inputs.len())).collect();
         let searches = Vec::from_iter(mistakes.iter().zip(&earliest));
@@ -117,12 +122,14 @@ impl<'a> Audit<'a> {
         jobs::map(&all, self.bytes, finding)
     }
 
-    /// Takes the input that exposes the most of what is left, until nothing is. They come in order.
+    /// Picks inputs greedily, each time the one that exposes the most remaining mistakes. Returns
+    /// them in input order.
     pub fn pick(&self) -> Vec<&'a Entry> {
         let all = self.mistakes.iter().zip(&self.first_catchers);
         let exposed: Vec<&Mistake> =
             all.filter_map(|(&mistake, first)| first.map(|_| mistake)).collect();
-        // Of equal candidates `cover` takes the last, which should be the earliest input.
+        // Among equal candidates `cover` takes the last, so reversing the list makes it prefer the
+        // earliest input.
         let candidates: Vec<(&usize, &Vec<Test>)> = self.candidates.iter().rev().collect();
         let sets =
             jobs::map(&candidates, self.bytes, |(_, tests)| mistakes::exposed_by(&exposed, tests));
@@ -131,9 +138,9 @@ impl<'a> Audit<'a> {
         picked.into_iter().rev().map(|index| &self.inputs[*candidates[index].0]).collect()
     }
 
-    /// How well each group of a problem's tests guards its points.
+    /// Reports how many mistakes each group of a problem's tests exposes.
     pub fn coverage(&self, problem: &'a Problem) -> Vec<Coverage<'a>> {
-        // `run` has reported any bad file already.
+        // `run` has already reported any bad file.
         let declared = problem.settings.declared;
         let mut tests = test_set::read_all(self.inputs, declared, &Silent);
         tests.retain(|test| test.case.beyond(&declared).is_none());
@@ -158,7 +165,8 @@ impl<'a> Audit<'a> {
     }
 }
 
-/// What the tests of a subtask, with those that it needs, make of the mistakes that can show in it.
+/// How many of the mistakes that are possible in a subtask its tests expose, together with the
+/// tests of the subtasks that it needs.
 pub struct Coverage<'a> {
     pub group: &'a str,
     pub exposed: usize,

@@ -1,4 +1,4 @@
-//! What `audit` prints: the mistakes, each subtask's coverage, or the picked tests.
+//! Prints the results of `audit`: the mistakes, each subtask's coverage, or the picked tests.
 
 use std::path::Path;
 
@@ -14,7 +14,7 @@ pub fn print_pick(console: &Console, test: &Path) {
     } else if ::console::Term::stdout().is_term() {
         console.print(format_args!("{}", show_path(test)));
     } else {
-        // A program that reads the list needs each name as it is.
+        // A program that reads the list needs each name unescaped.
         console.print_bytes(&[test.as_os_str().as_encoded_bytes(), b"\n"].concat());
     }
 }

@@ -1,4 +1,4 @@
-//! A zip file with the same bytes on every run and system.
+//! Builds a zip file that has the same bytes on every run and system.
 
 use std::io::{self, Cursor, Write};
 use std::ops::ControlFlow;
@@ -11,8 +11,8 @@ use crate::batch::jobs;
 /// A member's path and bytes. The path of a folder ends in `/`.
 pub type Member = (String, Vec<u8>);
 
-/// Each group of members is made and deflated by some thread, and the groups are joined in order.
-/// Making one group needs at most `bytes` of memory.
+/// Builds a zip from groups of members. The groups are made and compressed in parallel, and joined
+/// in order. Making one group needs at most `bytes` of memory.
 pub fn zip(
     count: usize,
     bytes: u64,
@@ -41,7 +41,7 @@ pub fn zip(
 fn deflate(members: Vec<Member>) -> io::Result<Vec<u8>> {
     let options = SimpleFileOptions::default()
         .compression_method(CompressionMethod::Deflated)
-        // Random digits gain nothing from a longer search.
+        // A higher level does not compress random digits any better.
         .compression_level(Some(3))
         .last_modified_time(DateTime::default())
         .system(System::Unix)

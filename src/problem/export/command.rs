@@ -1,4 +1,4 @@
-//! `fishking export`
+//! The flags of `fishking export`, and its entry point.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -21,12 +21,12 @@ use crate::problem::review::test_set;
 use crate::problem::statement::{Scoring, html};
 use crate::runner::toolchain_check::Confinement;
 
-/// Pack a problem, or bare cases, into a judge's archive
+/// Pack a problem, or plain test cases, into a judge's archive
 ///
-/// Solves and verifies each case afresh, and writes canonical inputs and answers in the judge's
-/// layout, the same bytes on every run. A folder from `fishking init` also brings its statement,
-/// samples, subtasks and limits. If any case is bad or outside its limits, nothing is written. A
-/// problem must also be sound: --allow lists the kinds of fault that stop it.
+/// It solves and verifies each case again, and writes canonical inputs and answers in the judge's
+/// layout. The archive has the same bytes on every run. A folder from `fishking init` also brings
+/// its statement, samples, subtasks and limits. If any case is bad or outside its limits, nothing
+/// is written. A problem must also pass the checks that --allow lists.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -36,28 +36,28 @@ Examples:
 pub struct ExportCommand {
     #[command(flatten)]
     inputs: InputFlags,
-    /// Whose layout to use
+    /// The judge whose layout to use
     #[arg(long, value_name = "NAME", value_parser = one_of(&LAYOUTS, |layout| layout.name))]
     #[arg(required_unless_present = "preview")]
     judge: Option<&'static JudgeLayout>,
-    /// Write the problem's statement as one page, which needs no network
+    /// Write the problem's statement as one HTML page that works offline
     #[arg(long, value_name = "FILE.html", value_parser = output_path())]
     preview: Option<PathBuf>,
     /// The archive to write [default for a problem: NAME-JUDGE.zip]
     #[arg(short, long, value_name = "FILE.zip", requires = "judge", value_parser = output_path())]
     output: Option<PathBuf>,
-    /// For the judges whose archives state one [default: the problem's, or 1]
+    /// The time limit, for judges whose archives store one [default: the problem's, or 1]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// Replace an archive that differs
     #[arg(long)]
     force: bool,
 
-    /// Make this kind of fault in a problem a warning; may be repeated
+    /// Turn this kind of error in a problem into a warning; may be repeated
     #[arg(long, value_name = "KIND", value_parser = one_of(&KINDS, Kind::name))]
     allow: Vec<Kind>,
 
-    /// Confine the problem's own solutions: where possible, always, or never
+    /// Run the problem's own solutions in a sandbox: where possible, always, or never
     #[arg(long, value_name = "WHEN", default_value = Confinement::Auto.name())]
     #[arg(value_parser = one_of(&Confinement::ALL, Confinement::name))]
     #[arg(help_heading = RARE, hide_short_help = true)]
@@ -77,7 +77,7 @@ impl ExportCommand {
             ));
         }
         let selection = self.inputs.selection()?;
-        // A preview shows only the statement, so nothing else can stop it.
+        // A preview shows only the statement, so only an error in the statement can stop it.
         let is_allowed = |kind: &Kind| {
             self.allow.contains(kind) || self.judge.is_none() && *kind != Kind::STATEMENT
         };
@@ -108,7 +108,7 @@ impl ExportCommand {
             console.closing_line(inputs.len(), "file", ", so nothing was written");
             Ok(())
         };
-        // With a test missing, the gate's other findings would be false.
+        // If a test could not be read, the other checks would report false errors.
         let files_read = tests.iter().filter(|test| test.number == 1).count();
         if files_read < inputs.len() || inputs.is_empty() && console.has_failed() {
             return give_up();

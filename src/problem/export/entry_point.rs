@@ -9,7 +9,7 @@ use crate::runner::java;
 use crate::runner::languages::{Runtime, is_source};
 use crate::runner::source::{Companion, Source};
 
-/// The files of one solution, by their paths. The first is the one to start.
+/// Returns the files of one solution, with their paths. The first is the one to start.
 pub fn files(source: &Source, build: Option<&BuildParts>) -> Vec<(String, Vec<u8>)> {
     let mut companions = Vec::new();
     for companion in source.companions.iter().filter(|own| is_needed(own, source, build)) {
@@ -28,12 +28,13 @@ pub fn files(source: &Source, build: Option<&BuildParts>) -> Vec<(String, Vec<u8
     files.into_iter().map(|(path, text)| (path, with_unix_line_ends(&text))).collect()
 }
 
-/// The stem of the solution's file, in the characters that every judge takes.
+/// Returns the stem of the solution's file, using only characters that every judge accepts.
 pub fn stem(source: &Source) -> String {
     plain_name(&source.entry.path.file_stem().unwrap_or_default().to_string_lossy(), "solution")
 }
 
-/// The tools compile every source file that they find, so another solution must not come along.
+/// Whether to pack a companion file. The tools compile every source that they find, so another
+/// solution must be left out.
 fn is_needed(companion: &Companion, source: &Source, build: Option<&BuildParts>) -> bool {
     if !source.language.lists_sources || !is_source(&companion.place) {
         return true;
@@ -61,7 +62,8 @@ fn java_files(
     if class == "Main" || is_plain(&class) && !has_companions {
         return vec![named(&class)];
     }
-    // Any other class is started by a `Main` of ours. Reflection also reaches into a package.
+    // Any other class is started by our own `Main`, which uses reflection so that it can reach into
+    // a package.
     let launcher = include_str!("programs/Main.java").replace("MAIN_CLASS", &class);
     let own_name = public_type.as_deref().filter(|&name| name != "Main" && is_plain(name));
     vec![("Main.java".into(), launcher.into_bytes()), named(own_name.unwrap_or("Solution"))]

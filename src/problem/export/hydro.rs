@@ -1,4 +1,4 @@
-//! Hydro's format, and what Hydro accepts as it is first set up.
+//! Hydro's format, and the limits of a default Hydro installation.
 
 use serde_json::json;
 
@@ -13,7 +13,8 @@ const MAX_SUMMED_SECONDS: f64 = 60.0;
 const MAX_FILES: f64 = 99.0;
 const MAX_MEGABYTES_OF_FILES: f64 = 256.0;
 const MAX_MEGABYTES_OF_MEMORY: f64 = 512.0;
-/// What it multiplies the time limit by for these languages, before it applies its cap on the sum.
+/// Hydro multiplies the time limit by this for slow languages, before it applies its cap on the sum
+/// of all time limits.
 const SLOW_RATE: f64 = 2.0;
 const SLOW_LANGUAGES: [&str; 3] = ["java", "kt", "kt.jvm"];
 
@@ -74,17 +75,18 @@ fn add_statements(packing: &mut Packing) {
     }
 }
 
-/// What Hydro will multiply the time limit by for Java. The archive lowers the usual factor if that
-/// keeps the sum of all time limits within the cap.
+/// Returns the factor by which Hydro will multiply the time limit for Java. The archive lowers the
+/// usual factor if that keeps the sum of all time limits within the cap.
 pub fn java_time_factor(package: &Package) -> f64 {
     let summed_seconds = package.tests.len() as f64 * package.settings.time_limit.as_secs_f64();
-    // The judge adds the products up in floating point, so only eighths may reach the cap exactly.
+    // The judge sums the products in floating point, so only multiples of an eighth can safely
+    // reach the cap exactly.
     let rate = (8.0 * MAX_SUMMED_SECONDS / summed_seconds).floor() / 8.0;
     if (1.0..SLOW_RATE).contains(&rate) { rate } else { SLOW_RATE }
 }
 
-/// Warns of each cap that the tests pass. Where only the slow languages would pass one, it returns
-/// the greatest rate for them that does not.
+/// Warns about each cap that the tests exceed. If only the slow languages would exceed one, returns
+/// the greatest factor for them that does not.
 fn fit_caps(packing: &mut Packing) -> Option<f64> {
     let package = packing.package;
     let past = |amount: f64, cap: f64, what: &str| {

@@ -1,4 +1,4 @@
-//! The Kattis package in its two formats, and DOMjudge's part of it.
+//! The Kattis package in its two formats, and the subset that DOMjudge uses.
 
 use serde_json::{Map, Value, json};
 
@@ -87,7 +87,8 @@ pub fn pack_legacy(packing: &mut Packing) -> Result<()> {
     Ok(())
 }
 
-/// Every group is judged whatever became of the others, and the samples give no points.
+/// Adds the legacy format's scoring. Every group is judged regardless of the others, and the
+/// samples give no points.
 fn add_legacy_scoring(packing: &mut Packing) -> Result<()> {
     let settings = &packing.package.settings;
     let mut add = |folder: &str, on_reject: &str, score: u32, max: u32, flags: &str| {
@@ -144,8 +145,8 @@ fn common_config(settings: &ProblemSettings, name: Value) -> Value {
     config
 }
 
-/// Each subtask's folder below `data`. Groups run in the order of their names, so names that are
-/// out of order get their numbers in front.
+/// Returns each subtask's folder below `data`. Groups run in the order of their names, so if the
+/// names are out of order, each gets its number as a prefix.
 fn group_folders(settings: &ProblemSettings) -> Vec<String> {
     let is_in_order = settings.subtasks.is_sorted_by_key(|subtask| &subtask.name);
     let digits = settings.subtasks.len().to_string().len();
@@ -180,15 +181,15 @@ fn add_programs(packing: &mut Packing) -> Result<()> {
     solutions::add(packing)
 }
 
-/// The C++ source with another value for one of its constants.
+/// Returns the C++ source with a different value for one of its constants.
 fn with_constant(source: &str, name: &str, value: &str) -> String {
     let (before, rest) = source.split_once(&format!(" {name} = ")).unwrap_or_default();
     let (_, after) = rest.split_once(';').unwrap_or_default();
     format!("{before} {name} = {value};{after}")
 }
 
-/// The judges' TeX has no Hangul, so it sets the English statement, and the others are attached.
-/// Returns the title.
+/// Adds the statement as TeX, and returns the title. The judges' TeX has no Hangul, so only the
+/// English statement is typeset, and the others are attached.
 fn add_tex(packing: &mut Packing, folder: &str, scoring: Scoring) -> String {
     let package = packing.package;
     let is_english = |statement: &&Statement| statement.language == "en";

@@ -1,5 +1,6 @@
-//! Every judge that `export` knows, and how it numbers tests.
+//! Every judge that `export` knows, and how each numbers its tests.
 
+/// How one judge wants its archive.
 pub struct JudgeLayout {
     pub name: &'static str,
     pub platform: Platform,
@@ -10,19 +11,20 @@ pub struct JudgeLayout {
 
 #[derive(Clone, Copy)]
 enum Numbering {
-    /// From 1, all as wide as the last, so that they sort as text.
+    /// Numbers start at 1, and are padded to the width of the last, so that they sort as text.
     Aligned,
-    /// From `first`, padded to at least `digits`.
+    /// Numbers start at `first`, and are padded to at least `digits`.
     Padded { first: usize, digits: usize },
 }
 
+/// The format of an archive, apart from the names of its tests.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Platform {
     Plain,
-    /// Numbered tests and nothing else, with any advice on how to use them.
+    /// Only numbered tests, with optional advice on how to use them.
     TestsOnly(Option<&'static str>),
     Kattis,
-    /// Kattis's format without points, which BAPCtools refuses.
+    /// Kattis's format without points, because BAPCtools refuses them.
     Bapctools,
     KattisLegacy,
     DomJudge,
@@ -81,18 +83,19 @@ impl JudgeLayout {
         matches!(self.platform, Platform::Kattis | Platform::Bapctools | Platform::KattisLegacy)
     }
 
-    /// Such an archive has a uuid, and even that of bare tests has samples.
+    /// Whether this is a Kattis format. Such an archive has a uuid, and has samples even if it is
+    /// made from plain tests.
     pub fn is_kattis_format(&self) -> bool {
         self.is_named_by_its_folder() || self.platform == Platform::DomJudge
     }
 
-    /// Whether an archive of bare tests does.
+    /// Whether an archive of plain tests stores a time limit.
     pub fn stores_time_limit(&self) -> bool {
         use Platform::{Bapctools, Cms, DomJudge, Hydro, Kattis};
         matches!(self.platform, Kattis | Bapctools | DomJudge | Hydro | Cms)
     }
 
-    /// The most that its form for a problem takes.
+    /// The largest memory limit that the judge's form for a problem accepts.
     pub fn max_megabytes(&self) -> Option<u64> {
         matches!(self.platform, Platform::Dmoj | Platform::Qduoj).then_some(1024)
     }
@@ -104,7 +107,7 @@ impl JudgeLayout {
         }
     }
 
-    /// That of test `index`, from 0, of `count`.
+    /// Formats the number of test `index`, counted from 0, among `count` tests.
     pub fn number(&self, index: usize, count: usize) -> String {
         let digits = match self.numbering {
             Numbering::Aligned => count.to_string().len().max(2),

@@ -1,4 +1,4 @@
-//! Verified cases to a judge's archive.
+//! The `export` command, which packs verified cases into a judge's archive.
 
 mod archive;
 pub mod command;
@@ -33,7 +33,7 @@ use package::Package;
 use packing::Packing;
 
 /// Solves and verifies every case. An input that is bad, or outside the limits of the statement or
-/// of its subtask, goes to the sink as an error.
+/// of its subtask, is reported to the sink as an error.
 pub fn read_tests(
     found: &Found,
     problem: Option<&Problem>,
@@ -61,7 +61,7 @@ pub fn read_tests(
     };
     let mut all = Vec::new();
     let mut warnings = InputWarnings::default();
-    // Every test is kept anyway, so it costs nothing to let them wait.
+    // Every test is kept anyway, so results that wait for delivery use no extra memory.
     jobs::on_files(
         inputs,
         &[],
@@ -87,7 +87,7 @@ pub fn read_tests(
     all
 }
 
-/// All that goes into the archive at `zip`.
+/// Collects everything that goes into the archive at `zip`.
 pub fn pack<'a>(
     package: &'a Package,
     layout: &'static JudgeLayout,

@@ -1,5 +1,5 @@
-//! A problem as every judge's packer sees it. Bare tests are a problem with no subtasks, the
-//! project's own statement, and numbers for names.
+//! A problem in the form that every judge's packer uses. Plain tests become a problem with no
+//! subtasks, the default statement, and numbers as names.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -20,8 +20,9 @@ use crate::runner::build::BuildParts;
 use crate::runner::source::Source;
 use crate::solver::escape::counted;
 
+/// Everything about a problem that can go into an archive.
 pub struct Package {
-    /// The problem's own, for messages.
+    /// The problem's folder, for use in messages.
     pub folder: PathBuf,
     pub settings: ProblemSettings,
     /// The source of each of `settings.solutions`.
@@ -30,26 +31,28 @@ pub struct Package {
     pub builds: Vec<BuildParts>,
     pub statements: Statements,
     pub samples: Vec<Test>,
-    /// In the order of the subtasks.
+    /// The secret tests, in the order of the subtasks.
     pub tests: Vec<SecretTest>,
     pub is_bare: bool,
 }
 
+/// A test that contestants do not see, with its names in an archive.
 pub struct SecretTest {
     pub test: Test,
     /// The index of its subtask, if the problem has any.
     pub subtask: Option<usize>,
-    /// Its name within its subtask, in the characters that every judge takes.
+    /// The test's name within its subtask, using only characters that every judge accepts.
     pub stem: String,
-    /// Its name among the tests of all subtasks.
+    /// A name that is unique among the tests of all subtasks.
     pub flat_name: String,
-    /// Its input below the problem's `tests` folder, and whether `stem` had to differ from that.
+    /// The path of its input below the problem's `tests` folder, and whether `stem` had to differ
+    /// from that.
     pub source: String,
     pub is_renamed: bool,
 }
 
 impl Package {
-    /// Without a `layout`, it is only for a preview.
+    /// Builds the package of a problem. Without a `layout`, it is only for a preview.
     pub fn of_problem(
         problem: &Problem,
         layout: Option<&JudgeLayout>,
@@ -177,12 +180,12 @@ impl Package {
         self.settings.solutions.iter().any(|solution| solution.points == total)
     }
 
-    /// The samples, and then the secret tests.
+    /// Returns the samples, and then the secret tests.
     pub fn all_tests(&self) -> Vec<&Test> {
         self.samples.iter().chain(self.tests.iter().map(|secret| &secret.test)).collect()
     }
 
-    /// The points of each subtask. A problem that has none is one group of 100 points.
+    /// Returns a group for each subtask. A problem without subtasks is one group of 100 points.
     pub fn groups(&self) -> Vec<TestGroup<'_>> {
         let indices_of = |subtask: Option<usize>| {
             (0..self.tests.len()).filter(|&index| self.tests[index].subtask == subtask).collect()
@@ -211,7 +214,8 @@ impl Package {
     }
 }
 
-/// Kattis's legacy format works a time limit out from the accepted solutions.
+/// Adapts the statements to a judge. Kattis's legacy format derives its own time limit from the
+/// accepted solutions.
 fn for_layout(mut statements: Statements, layout: Option<&JudgeLayout>) -> Statements {
     for statement in &mut statements.by_language {
         statement.hides_time_limit =
@@ -220,10 +224,10 @@ fn for_layout(mut statements: Statements, layout: Option<&JudgeLayout>) -> State
     statements
 }
 
-/// Tests that give their points together.
+/// Tests that earn their points together.
 pub struct TestGroup<'a> {
     pub points: u32,
-    /// The indices of other groups, and of its own tests.
+    /// The indices of the groups that this one needs, and of its own tests.
     pub needs: &'a [usize],
     pub tests: Vec<usize>,
 }
@@ -233,7 +237,7 @@ pub fn sample_name(index: usize) -> String {
 }
 
 impl SecretTest {
-    /// A name that is `taken` already gets a number after it.
+    /// Names a test. If the name is already `taken`, a number is appended.
     fn named(test: Test, problem: &Problem, taken: &mut HashSet<String>) -> SecretTest {
         let mut source = problem.name_below_tests(&test.path);
         let (folder, in_folder) = source.split_once('/').unwrap_or_default();
@@ -264,7 +268,7 @@ impl SecretTest {
     }
 }
 
-/// It follows from the tests, so that the same cases give the same bytes.
+/// Derives a uuid from the tests, so that the same cases give the same bytes.
 fn uuid_of(tests: &[Test]) -> Uuid {
     let hash = |bytes: &[u8]| Uuid::new_v5(&Uuid::NAMESPACE_OID, bytes);
     let each: Vec<[u8; 16]> =

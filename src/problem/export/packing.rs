@@ -1,4 +1,4 @@
-//! What goes into an archive, and how it is put in place.
+//! Collects the contents of an archive, and writes it.
 
 use std::path::Path;
 
@@ -19,36 +19,37 @@ use crate::problem::statement::image::is_on_the_web;
 use crate::problem::statement::{self, Samples, Scoring, Statement, markup};
 use crate::solver::escape::{escape, excerpt};
 
+/// The contents of an archive, while a judge's packer adds to them.
 pub struct Packing<'a> {
     pub package: &'a Package,
     pub layout: &'static JudgeLayout,
-    /// The one folder that everything lies in, if there is one.
+    /// The single folder that contains everything, if the judge wants one.
     pub folder: Option<String>,
-    /// All that is no test.
+    /// All the files that are not tests.
     files: Vec<Member>,
-    /// Each with the paths of its input and its answer.
+    /// The tests, each with the paths of its input and its answer.
     tests: Vec<([String; 2], &'a Test)>,
-    /// How many samples contestants see.
+    /// The number of samples that contestants see.
     pub sample_count: usize,
-    /// What the judge cannot hold, and what is left to do.
+    /// Notes on what the judge cannot store, and on what is left for the user to do.
     pub notes: Vec<String>,
-    /// Those of the notes that say that something was left out.
+    /// The notes which say that something was omitted.
     pub losses: Vec<String>,
     pub sink: &'a dyn Sink,
-    /// The errors that have gone to the sink, since each language may have the same.
+    /// The errors that were already reported. Several languages may have the same one.
     refusals: Vec<String>,
-    /// Empty unless a problem's tests had to be renamed.
+    /// The tests' new names. This is empty unless a problem's tests had to be renamed.
     pub names: Vec<PackedName>,
 }
 
-/// Where a test of a problem went.
+/// The name that a problem's test got in the archive.
 #[derive(Serialize)]
 pub struct PackedName {
     pub number: usize,
-    /// Its input in the archive.
+    /// The path of its input in the archive.
     pub file: String,
     pub subtask: String,
-    /// Its input below the problem's `tests` folder.
+    /// The path of its input below the problem's `tests` folder.
     pub name: String,
 }
 
@@ -69,7 +70,8 @@ impl<'a> Packing<'a> {
         }
     }
 
-    /// Several statements may show one picture, so a path that is there already stays as it is.
+    /// Adds a file. Several statements may show the same image, so a path that exists already is
+    /// left unchanged.
     pub fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         let path = path.into();
         if self.files.iter().all(|(known, _)| *known != path) {
@@ -92,14 +94,14 @@ impl<'a> Packing<'a> {
         }
     }
 
-    /// A note that something was left out, which nothing hides.
+    /// Adds a note that something was omitted. `--quiet` does not hide it.
     pub fn lose(&mut self, note: impl Into<String>) {
         let note = note.into();
         self.note(&note);
         self.losses.push(note);
     }
 
-    /// An error: the judge would lose this part of a language's statement.
+    /// Reports the error that the judge would lose this part of a language's statement.
     pub fn refuse(&mut self, language: &str, what: &str, advice: &str) {
         let cause =
             escape(&format!("{} would lose {what}; {advice}", self.layout.name)).into_owned();
@@ -110,8 +112,8 @@ impl<'a> Packing<'a> {
         }
     }
 
-    /// Puts a statement's pictures in `folder`, and returns the Markdown that shows them there. The
-    /// judge takes PNG, JPEG and perhaps one `other` extension.
+    /// Puts a statement's images in `folder`, and returns the Markdown that shows them there. The
+    /// judge accepts PNG, JPEG and optionally one `other` extension.
     pub fn add_images(
         &mut self,
         language: &str,
@@ -138,7 +140,7 @@ impl<'a> Packing<'a> {
         })
     }
 
-    /// For a judge that gets HTML, in which a picture from the web is only a link.
+    /// Refuses images from the web, for a judge that gets HTML, in which they would only be links.
     pub fn refuse_web_images(&mut self, statements: &[Statement]) {
         for statement in statements {
             let markdown = self.package.markdown(statement, Samples::Omitted, Scoring::PassOrFail);
@@ -156,7 +158,8 @@ impl<'a> Packing<'a> {
         self.refuse(language, &what, "save it as a file in the problem's folder");
     }
 
-    /// For a judge that has subtasks, but cannot make one depend on another.
+    /// Notes that `needs` is lost, for a judge that has subtasks but cannot make one depend on
+    /// another.
     pub fn note_lost_needs(&mut self) {
         if self.package.settings.has_needs() {
             self.lose("it cannot hold `needs`, so only its own tests guard a subtask's points");
@@ -170,7 +173,7 @@ impl<'a> Packing<'a> {
         }
     }
 
-    /// `place` gives a test's path without its extension.
+    /// Adds the tests under their own names. `place` returns a test's path without its extension.
     pub fn add_named_tests(&mut self, place: impl Fn(&SecretTest) -> String, extension: &str) {
         let tests = &self.package.tests;
         let paths = |index: usize| {
@@ -208,7 +211,7 @@ impl<'a> Packing<'a> {
         }
     }
 
-    /// Builds the archive, and puts it in place whole. `inputs` are what it was made from.
+    /// Builds the archive, and writes it atomically. `inputs` are the files that it was made from.
     pub fn write(&self, path: &Path, force: bool, inputs: &[Entry]) -> Result<Written> {
         let sink = self.sink;
         sink.begin(self.tests.len(), "tests packed");

@@ -1,4 +1,4 @@
-//! What `export` says of an archive, and the table of names beside it.
+//! Prints the results of `export`, and writes the table of test names beside the archive.
 
 use std::path::Path;
 
@@ -12,7 +12,7 @@ use crate::files::write::output::{OutputFile, OutputKind};
 use crate::problem::json::Object;
 use crate::solver::escape::counted;
 
-/// `None` if no test had to be renamed.
+/// Returns the file for the table of names, or `None` if no test had to be renamed.
 pub fn names_file(packing: &Packing, zip: &Path) -> Result<Option<OutputFile>> {
     let path = zip.with_extension("names.csv");
     (!packing.names.is_empty()).then(|| OutputFile::new(&path, NAMES_FORMAT, [])).transpose()
@@ -27,7 +27,7 @@ pub fn report(
     files_read: usize,
 ) -> Result<()> {
     count_written(console, [&written], &mut Counts::default());
-    // The names must describe the archive that is really there.
+    // The table is written only if the archive on disk is the one that it describes.
     let is_in_place = !matches!(written, Written::Kept(_));
     let names_file = names_file.filter(|_| is_in_place);
     if let Some(file) = &names_file {

@@ -1,4 +1,4 @@
-//! A whole problem in QDUOJ's own format.
+//! Packs a whole problem in QDUOJ's own format.
 
 use serde_json::{Value, json};
 
@@ -16,7 +16,8 @@ pub fn pack(packing: &mut Packing) {
     for group in package.groups() {
         let count = group.tests.len() as u32;
         for index in 0..count {
-            // The shares add up to the subtask's points, but the importer takes no share of 0.
+            // The tests' scores add up to the subtask's points, but the importer refuses a score of
+            // 0.
             let score = ((group.points + index) / count).max(1);
             let [input, output] = packing.layout.numbered_paths(scores.len(), package.tests.len());
             scores.push(json!({"score": score, "input_name": input, "output_name": output}));
@@ -45,7 +46,7 @@ pub fn pack(packing: &mut Packing) {
         "template": {},
         "spj": null,
         "answers": [],
-        // That form cannot be saved without a tag.
+        // QDUOJ's form for a problem cannot be saved without a tag.
         "tags": ["simulation"],
     });
     packing.add("problem.json", format!("{config:#}\n"));
@@ -59,7 +60,7 @@ pub fn pack(packing: &mut Packing) {
     packing.note("upload it in the admin pages, with Import QDUOJ Problems, and make it visible");
 }
 
-/// The main statement as QDUOJ's description, input, output and hint.
+/// Splits the main statement into QDUOJ's description, input, output and hint.
 fn fields(packing: &mut Packing) -> [Value; 4] {
     let package = packing.package;
     let statement = &package.statements.by_language[0];

@@ -1,4 +1,4 @@
-//! The formats of DMOJ and CMS, and those that hold only tests.
+//! The formats of DMOJ and CMS, and the formats that contain only tests.
 
 use serde_json::{Value, json};
 
@@ -26,18 +26,19 @@ pub fn pack_tests_only(packing: &mut Packing) {
     }
 }
 
-/// A group's tests, as a list of tables with these two keys.
+/// Lists a group's tests as tables with these two keys.
 pub fn listed_cases(package: &Package, group: &TestGroup, [input, answer]: [&str; 2]) -> Value {
     let names = group.tests.iter().map(|&index| &package.tests[index].flat_name);
     names.map(|name| json!({input: format!("{name}.in"), answer: format!("{name}.out")})).collect()
 }
 
-/// The groups that this one needs, counted from 1.
+/// Lists the groups that this one needs, counted from 1.
 pub fn listed_needs(group: &TestGroup) -> Value {
     group.needs.iter().map(|index| index + 1).collect()
 }
 
-/// The samples are only in the statement, since a failed test of no points ends the judging.
+/// Packs for DMOJ. The samples appear only in the statement, because failing a test of no points
+/// would end the judging.
 pub fn pack_for_dmoj(packing: &mut Packing) -> Result<()> {
     let package = packing.package;
     let settings = &package.settings;
@@ -63,7 +64,7 @@ pub fn pack_for_dmoj(packing: &mut Packing) -> Result<()> {
     packing.add_yaml("init.yml", json!({"test_cases": batches}))?;
     for statement in &package.statements.by_language {
         let markdown = package.markdown(statement, Samples::Headed, Scoring::SubtasksWithNeeds);
-        // The site renames an upload of any other kind to `.png`.
+        // The site renames an upload of any other type to `.png`.
         let markdown = packing.add_images(&statement.language, &markdown, "", Some(".gif"));
         packing.add(statement::file_name(&statement.language), markup::for_dmoj(&markdown));
     }
@@ -117,8 +118,9 @@ pub fn pack_for_cms(packing: &mut Packing) -> Result<()> {
     packing.add_yaml("task.yaml", config)
 }
 
-/// A group is its points, and a count of the next tests. Groups that share tests must all name
-/// theirs by a pattern instead, and CMS knows a test by its index in three digits.
+/// Describes the groups for CMS. A group is normally its points and a count of consecutive tests.
+/// If groups share tests, all must select theirs by a pattern instead, which matches a test's
+/// three-digit index.
 fn cms_groups(package: &Package) -> Value {
     let groups = package.groups();
     let parameters = |group: &TestGroup| {

@@ -16,15 +16,15 @@ use crate::runner::toolchain_check::Confinement;
 use crate::solver::case::{Case, Shark};
 use crate::solver::engine::{self, Engine};
 
-/// What `programs/solution.cpp` takes, in seconds: see `docs/performance.md`. A move is dearer once
-/// the board has outgrown the cache.
+/// The running costs of `programs/solution.cpp`, in seconds: see `docs/performance.md`. A move
+/// costs more once the board no longer fits in the cache.
 const PER_SHARK: f64 = 200e-9;
 const PER_MOVE_IN_CACHE: f64 = 8e-9;
 const PER_MOVE: f64 = 20e-9;
 const CELLS_IN_CACHE: u32 = 500_000;
 
-/// Runs every declared solution, and returns what each build found. If none has full points, ours
-/// is packed, and its time is estimated from each test's moves.
+/// Runs every declared solution, and returns what each build found. If none has full points, our
+/// own solution is packed, and its time is estimated from each test's moves.
 pub fn check(
     problem: &Problem,
     package: &Package,
@@ -86,7 +86,8 @@ fn estimate_ours(tests: &[&Test], time_limit: f64, gate: &Gate) -> f64 {
     let weigh = |test: &&Test| {
         let case = &test.case;
         let max_moves = case.sharks().len() as u64 * u64::from(case.cols());
-        // Counting is slow, and a test that is surely fast changes no derived time limit either.
+        // Counting the moves is slow, and a test that is certainly fast cannot affect a derived
+        // time limit.
         let is_surely_fast = seconds(case, max_moves) <= time_limit.min(0.2);
         let moves = if !is_surely_fast { moves_of_ours(case) } else { 0 };
         gate.advance();
@@ -118,8 +119,9 @@ fn seconds(case: &Case, moves: u64) -> f64 {
     case.sharks().len() as f64 * PER_SHARK + moves as f64 * per_move
 }
 
-/// Ours never moves a shark that ends each move where it began. Those sharks still eat others, so
-/// the count without them can be too high as well, and the lesser of the two is taken.
+/// Estimates the moves that our solution makes. It never moves a shark that ends each move where it
+/// began. Those sharks still eat others, so the count without them can also be too high, and the
+/// lower of the two counts is used.
 fn moves_of_ours(case: &Case) -> u64 {
     let count = |case: &Case| engine::count(case, Engine::Auto, 1, &|_| ()).0.moves;
     let swims =

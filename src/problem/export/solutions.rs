@@ -1,4 +1,4 @@
-//! The solutions in a Kattis package: the setter's, or else ours.
+//! Adds the solutions to a Kattis package: the setter's, or else our own.
 
 use std::collections::HashSet;
 
@@ -21,8 +21,8 @@ pub fn add(packing: &mut Packing) -> Result<()> {
     let mut expectations = Map::new();
     for (index, source) in package.sources.iter().enumerate() {
         let points = settings.solutions[index].points;
-        // A solution's folder says what is expected of it. For one that fails, the older formats
-        // want the very verdict, which is not declared.
+        // A solution's folder says what result is expected of it. For one that fails, the older
+        // formats need the exact verdict, which is not declared.
         let folder = match platform {
             _ if points == settings.total_points() => "accepted",
             Platform::Kattis | Platform::Bapctools => "rejected",
@@ -58,7 +58,7 @@ pub fn add(packing: &mut Packing) -> Result<()> {
     Ok(())
 }
 
-/// Why the judge could not run a solution that has these files.
+/// Returns the reason why the judge could not run a solution with these files, if there is one.
 fn obstacle(files: &[(String, Vec<u8>)], platform: Platform) -> Option<String> {
     let (entry, _) = &files[0];
     let others = || files[1..].iter().map(|(path, _)| path);
@@ -69,8 +69,8 @@ fn obstacle(files: &[(String, Vec<u8>)], platform: Platform) -> Option<String> {
     Some(format!("it takes no file in a subfolder; move {} up", show_path(nested.as_ref())))
 }
 
-/// Returns the solution's path below `submissions`. It gets a folder unless it is a single file
-/// that keeps its name, and that name is not `taken`.
+/// Adds a solution's files, and returns its path below `submissions`. It gets a folder, unless it
+/// is a single file that keeps its name and that name is not `taken`.
 fn add_files(
     packing: &mut Packing,
     source: &Source,

@@ -1,4 +1,4 @@
-//! `fishking init`
+//! The flags of `fishking init`, and its entry point.
 
 use std::path::PathBuf;
 
@@ -13,9 +13,9 @@ use crate::files::write::atomic::Written;
 
 /// Start a problem for a judge: settings, statements, subtasks and private tests
 ///
-/// Writes problem.toml, a statement in English and in Korean, and tests/ with the samples and each
-/// subtask's tests. They expose every known mistake. A second run only adds what is missing.
-/// After a change to problem.toml, --redraw updates the generated tests.
+/// It writes problem.toml, a statement in English and in Korean, and tests/ with the samples and
+/// each subtask's tests. The tests expose every known mistake. A second run only adds what is
+/// missing. After a change to problem.toml, --redraw updates the generated tests.
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -25,7 +25,7 @@ pub struct InitCommand {
     /// The problem's folder
     #[arg(value_parser = output_path())]
     dir: PathBuf,
-    /// The same seed gives the same tests [default: drawn at random, and recorded]
+    /// The same seed gives the same tests [default: chosen at random, and recorded]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 

@@ -1,4 +1,4 @@
-//! The tests that are in a problem's folder, and which of them `init` may call its own.
+//! Reads the tests in a problem's folder, and works out which of them `init` generated.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -17,17 +17,18 @@ use crate::problem::{Group, Problem, TESTS_FOLDER};
 /// Where a test in the folder came from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
-    /// It is what would be drawn now.
+    /// It is exactly what would be generated now.
     Current,
-    /// The lock shows that it was drawn, for other settings.
+    /// The lock file shows that it was generated for other settings.
     Outdated,
-    /// It was made or edited by hand, or its answer was, or nothing proves otherwise.
+    /// It or its answer was made or edited by hand, or nothing proves that it was generated.
     Other,
 }
 
+/// A test that is in the folder.
 pub struct Present {
     pub input: Entry,
-    /// Those that exist.
+    /// The test's answer files that exist.
     pub answer_files: Vec<Entry>,
     pub origin: Origin,
     pub group: Option<Group>,
@@ -42,7 +43,7 @@ impl Present {
     }
 }
 
-/// By their paths below `tests`.
+/// The tests in the folder, keyed by their paths below `tests`.
 pub struct ExistingTests(BTreeMap<String, Present>);
 
 impl ExistingTests {
@@ -116,14 +117,15 @@ impl ExistingTests {
         self.0.values().filter(|test| is_wanted(test)).map(|test| test.input.path.clone()).collect()
     }
 
-    /// What the lock must go on saying.
+    /// Returns the entries that must stay in the lock file.
     pub fn own_hashes(&self) -> impl Iterator<Item = (String, String)> {
         let own = self.0.iter().filter(|(_, test)| test.origin != Origin::Other);
         own.map(|(name, test)| (name.clone(), test.hash.clone()))
     }
 
-    /// Whether a group holds another draw, with which new tests should not be mixed unasked.
-    /// Without a lock, the sign is that some are numbered as `init` does it, and none is current.
+    /// Whether a group contains tests that were generated earlier, which new tests should not be
+    /// mixed with unless the user asks. Without a lock file, the sign of that is that some tests
+    /// are numbered in the way of `init`, and none is current.
     pub fn is_old(&self, group: Group) -> bool {
         let has = |origin: Origin| self.in_group(group).any(|test| test.origin == origin);
         let is_numbered = |test: &Present| {
@@ -133,7 +135,8 @@ impl ExistingTests {
         has(Origin::Outdated) || !has(Origin::Current) && self.in_group(group).any(is_numbered)
     }
 
-    /// The old settings may be gone, so these could not be drawn again, and go to the undo.
+    /// Removes the outdated tests. The old settings may be lost, so they could not be generated
+    /// again, and are saved in an undo zip.
     pub fn remove_outdated(
         &mut self,
         sink: &dyn Sink,
@@ -146,14 +149,14 @@ impl ExistingTests {
             let folder = test.input.folder();
             let _lock =
                 take_folder(folder, sink).map_err(|cause| CommandError::writing(folder, &cause))?;
-            // The answer goes first, so that none is ever left without its input.
+            // The answer is removed first, so that no answer is ever left without its input.
             for file in test.files().rev() {
                 if undo.remove(file)? {
                     on_removed(&file.path);
                 }
             }
             if test.group.is_none() {
-                // This fails unless the folder of a subtask that is gone has become empty.
+                // This succeeds only if the folder of a removed subtask has become empty.
                 let _ = std::fs::remove_dir(folder);
             }
         }

@@ -1,4 +1,5 @@
-//! Writes a problem's folder that is ready to export, and keeps its drawn tests in step.
+//! The `init` command, which writes a problem's folder that is ready to export, and keeps its
+//! generated tests up to date.
 
 pub mod command;
 mod existing_tests;
@@ -24,14 +25,15 @@ use crate::generate::case_writer::{CaseEvent, CaseWriter, Cases};
 use crate::problem;
 use existing_tests::{ExistingTests, Origin};
 
+/// A change that `init` made to the folder.
 pub enum InitEvent<'a> {
     File(&'a Path, &'a Written),
-    /// A drawn test, or its answer, that the settings no longer give.
+    /// A generated test, or its answer, that the settings no longer produce.
     Removed(&'a Path),
 }
 
-/// Where the folder has a `problem.toml` already, that file says which tests belong there. Only
-/// under `redraws` does any file go.
+/// Creates or completes a problem. If the folder already has a `problem.toml`, that file says which
+/// tests belong there. A file is removed only if `redraws` is set.
 pub fn init(
     dir: &Path,
     given_seed: Option<u64>,
@@ -46,7 +48,8 @@ pub fn init(
         false => lock.seed().or(given_seed),
     };
 
-    // The settings go first, so that a run that is cut short can be finished with the same seed.
+    // The settings are written first, so that an interrupted run can be finished with the same
+    // seed.
     let first_seed = wanted_seed(&LockFile::read(&root)?).unwrap_or_else(random_seed);
     add(dir, SETTINGS_FILE, ProblemSettings::default_text(first_seed).as_bytes(), &mut on_event)?;
     let turn = folder_lock::take_problem(&dir.join(SETTINGS_FILE), sink);
@@ -77,7 +80,7 @@ pub fn init(
         }
     }
 
-    // In a problem that exists already, a missing statement or sample was deleted on purpose.
+    // In an existing problem, a missing statement or sample was deleted on purpose.
     let respects_deletions =
         redraws && (old_lock.seed().is_some() || existing_tests.all().next().is_some());
     let was_deleted = |test: &Generated| {
@@ -88,14 +91,14 @@ pub fn init(
     };
     let wanted: Vec<&Generated> =
         generated_tests.iter().filter(|test| !was_deleted(test)).collect();
-    // The images show the first official sample, so they come with it.
+    // The images show the first official sample, so they are written only with it.
     let first_sample = wanted.iter().find(|test| test.group == Group::Sample && test.stem == "1");
     let adds_images = first_sample
         .is_some_and(|test| !respects_deletions || existing_tests.find(&test.name).is_none());
     add_statements(dir, !respects_deletions, adds_images, &mut on_event)?;
 
     let mut lock = LockFile::new(seed);
-    // The lock keeps the deleted samples, and the stale tests that this run leaves in place.
+    // The lock file keeps the deleted samples, and the stale tests that this run leaves in place.
     for (name, hash) in &old_lock.tests {
         let is_deleted_sample = name.starts_with("sample/") && existing_tests.find(name).is_none();
         let stays_stale = !redraws
@@ -105,7 +108,8 @@ pub fn init(
             lock.tests.insert(name.clone(), hash.clone());
         }
     }
-    // In this order, the lock is true of every test that is there, wherever the run is cut short.
+    // With the steps in this order, the lock file describes every test correctly, wherever the run
+    // is interrupted.
     if redraws {
         existing_tests.remove_outdated(sink, |path| on_event(InitEvent::Removed(path)))?;
     }
@@ -126,7 +130,7 @@ pub fn init(
     review(&problem, &generated_tests, sink)
 }
 
-/// Warns of what `export` would refuse in the tests as they are now.
+/// Warns about anything in the current tests that `export` would refuse.
 fn review(problem: &Problem, generated_tests: &[Generated], sink: &dyn Sink) -> Result<()> {
     let selection = Selection::of(vec![problem.root.path.join(problem::TESTS_FOLDER)]);
     let inputs = selection.inputs(&Silent).unwrap_or_default();
@@ -153,7 +157,7 @@ fn add_statements(
     Ok(())
 }
 
-/// `open` are the groups to which this run added tests.
+/// Warns about tests that were kept. `open` are the groups to which this run added tests.
 fn warn_of_kept_tests(
     existing_tests: &ExistingTests,
     open: &[Group],
@@ -168,7 +172,7 @@ fn warn_of_kept_tests(
         let others = existing_tests.paths(|test| test.origin == Origin::Other);
         skipped(Kind::KEPT, why, others).inspect(|warning| sink.warning(warning));
     } else {
-        // Where the lock proves that tests are stale, the review says so instead.
+        // If the lock file proves that tests are stale, the review reports that instead.
         let why = "that may come from another seed or other settings, and added none beside them";
         let is_unproven = |group: Group| {
             !open.contains(&group)
@@ -185,7 +189,7 @@ fn warn_of_kept_tests(
     skipped(Kind::BEYOND_SUBTASK, &why, misfits).inspect(|warning| sink.warning(warning));
 }
 
-/// Writes a file, unless one is there.
+/// Writes a file, unless it exists.
 fn add(dir: &Path, name: &str, bytes: &[u8], on_event: &mut impl FnMut(InitEvent)) -> Result<()> {
     let path = dir.join(name);
     let keep = || Ok(Decision::Keep(atomic::kept(&path, "it is there already")));
@@ -193,7 +197,7 @@ fn add(dir: &Path, name: &str, bytes: &[u8], on_event: &mut impl FnMut(InitEvent
     Ok(())
 }
 
-/// From the system's own source, and small enough to be a TOML integer.
+/// Returns a seed from the system's random source. It is small enough to be a TOML integer.
 fn random_seed() -> u64 {
     let (high, low) = Uuid::new_v4().as_u64_pair();
     (high ^ low) >> 1
@@ -213,7 +217,8 @@ fn no_test(problem: &Problem, group: Group) -> CommandError {
     CommandError::usage(cause).in_file(&problem.root.path.join(SETTINGS_FILE))
 }
 
-/// A test that is there with its answer is left alone, in whatever form they were saved.
+/// Writes the tests. A test that already exists with its answer is left alone, in whatever form
+/// they were saved.
 fn write_tests<'a>(
     dir: &Path,
     tests: impl Iterator<Item = &'a Generated>,

@@ -11,6 +11,7 @@ use model::Flaw::{self, *};
 use model::LoopFlaw::*;
 use model::{FlawedSolver, Swim};
 
+/// A known way to get the problem wrong.
 pub struct Mistake {
     pub name: &'static str,
     pub kind: &'static str,
@@ -31,20 +32,20 @@ impl Mistake {
     }
 }
 
-/// The mistakes that a problem with these limits has to fear.
+/// Returns the mistakes that are possible in a problem with these limits.
 pub fn under(limits: &Limits) -> Vec<&'static Mistake> {
     let wider = if limits.is_within(&STATEMENT) { &[] } else { WIDER };
     MISTAKES.iter().chain(wider).collect()
 }
 
-/// The names of those of the mistakes that some of the tests expose.
+/// Returns the names of the mistakes that at least one of the tests exposes.
 pub fn exposed_by(mistakes: &[&'static Mistake], tests: &[Test]) -> Vec<&'static str> {
     let exposed = mistakes.iter().filter(|mistake| mistake.is_exposed_by_any(tests));
     exposed.map(|mistake| mistake.name).collect()
 }
 
-/// Takes the set that holds the most of what is left, until none holds any, and gives their
-/// indices. Of equal ones it takes the last.
+/// Solves set cover greedily, and returns the indices of the chosen sets. Among equally good sets
+/// it takes the last.
 pub fn cover(mut sets: Vec<Vec<&str>>) -> Vec<usize> {
     let mut taken = Vec::new();
     while let Some(best) = (0..sets.len()).max_by_key(|&index| sets[index].len())
@@ -568,7 +569,7 @@ pub const MISTAKES: &[Mistake] = &[
     ),
 ];
 
-/// What a solution to the original gets wrong only under wider limits.
+/// The mistakes that a correct solution to the original problem makes only under wider limits.
 const WIDER: &[Mistake] = &[
     row(
         "total-in-32-bits",

@@ -1,7 +1,8 @@
-//! A contestant's solution, with a hook at each step where a `Flaw` can make it go wrong.
+//! A model of a contestant's solution, with a hook at each step where a `Flaw` can make it go
+//! wrong.
 //!
-//! An audit runs it tens of thousands of times, so a choice that is a coin toss is a `select`, not
-//! an `if`.
+//! An audit runs it tens of thousands of times, so an unpredictable choice uses `select` instead of
+//! `if`.
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -9,18 +10,20 @@ use std::hint::select_unpredictable as select;
 
 use crate::solver::case::{Case, Shark};
 
-/// More than a compiled program takes in a second. The right solution needs a fifth at most.
+/// This is more than a compiled program can do in a second. The correct solution needs at most a
+/// fifth of it.
 const MAX_STEPS: u64 = 800_000_000;
-/// Twice what the statement allows. Under wider limits, a case that could take more is played only
-/// for its slowness, and only this far.
+/// This is twice what the statement allows. Under wider limits, a case that could take more moves
+/// is simulated only to detect slowness, and only this far.
 const MAX_MOVES: usize = 2_000_000;
 
 thread_local! {
-    /// The grid, and the last second that it saw. Clearing it would take longer than a thin case.
+    /// The grid, and the last second in which it was used. Clearing it would take longer than
+    /// solving a sparse case.
     static GRID: Cell<(Vec<Holding>, u64)> = const { Cell::new((Vec::new(), 0)) };
 }
 
-/// A shark as a solution holds it. Places count from 1, and `way` is +1 or −1.
+/// A shark as a solution stores it. Positions count from 1, and `way` is +1 or −1.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Fish {
     pub row: i32,
@@ -31,7 +34,7 @@ pub struct Fish {
     pub size: i32,
 }
 
-/// The board, and how many sharks the case lists.
+/// The board, and the number of sharks that the case lists.
 #[derive(Clone, Copy)]
 pub struct Dimensions {
     pub rows: i32,
@@ -39,52 +42,57 @@ pub struct Dimensions {
     pub count: usize,
 }
 
-/// One move, along a side of `side` cells, from the place `start`, counted from 0.
+/// One move along a side of `side` cells, from the position `start`, counted from 0.
 #[derive(Clone, Copy)]
 pub struct Swim {
     pub fish: Fish,
     pub dimensions: Dimensions,
     pub side: i32,
     pub start: i32,
-    /// The speed, less whole round trips.
+    /// The speed modulo a round trip.
     pub distance: i32,
 }
 
-/// A shark arrives in a cell that another has moved to.
+/// A shark arrives in a cell that another shark has already moved to.
 #[derive(Clone, Copy)]
 pub struct Collision {
     pub comer: Fish,
     pub holder: Fish,
-    /// How many arrived before it.
+    /// The number of sharks that arrived before it.
     pub arrivals: u32,
 }
 
-/// Where a solution departs from the right one.
+/// The step at which a solution differs from the correct one.
 #[derive(Clone, Copy)]
 pub enum Flaw {
     Right,
-    /// Whether the shark with this index is lost as it is read.
+    /// Says whether the shark with this index is lost while the input is read.
     Drops(fn(Fish, usize, Dimensions) -> bool),
     Misreads(fn(&mut Fish)),
-    /// What it takes the speed modulo, in place of the round trip.
+    /// Gives the modulus that the solution uses for the speed, instead of the round trip.
     Laps(fn(Swim) -> i32),
-    /// The place and way after a move, or `None` where it gets that right.
+    /// Gives the position and direction after a move, or `None` if the solution gets that move
+    /// right.
     Swims(fn(Swim) -> Option<(i32, i32)>),
-    /// Whether two sharks share a cell in peace.
+    /// Says whether two sharks share a cell without one eating the other.
     Spares(fn(Collision) -> bool),
-    /// Whether the comer wins.
+    /// Says whether the arriving shark wins.
     Wins(fn(Collision) -> bool),
-    /// What the winner takes from the loser. The flag says whether the winner is the comer.
+    /// Changes the winner with something from the loser. The flag says whether the arriving shark
+    /// won.
     Inherits(fn(&mut Fish, Fish, bool)),
-    /// Whether the angler misses a shark in his column.
+    /// Says whether the angler misses a shark in the current column.
     Overlooks(fn(Fish, Dimensions) -> bool),
-    /// The angler takes the first shark with the least of this, in place of the least row.
+    /// The angler takes the first shark for which this is lowest, instead of the one with the
+    /// lowest row.
     Prefers(fn(Fish) -> i32),
     Prints(fn(i64, Dimensions) -> i64),
-    /// One that changes the shape of a loop, and so is written into the solution below.
+    /// A flaw that changes the structure of a loop, and so is written directly into the solution
+    /// below.
     Loop(LoopFlaw),
 }
 
+/// The flaws that cannot be expressed as a hook. `mod.rs` describes each.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LoopFlaw {
     ComparesEveryPair,
@@ -110,7 +118,7 @@ impl Swim {
         2 * (self.side - 1)
     }
 
-    /// Where it would be if there were no walls.
+    /// Returns where the shark would end up if there were no walls.
     pub fn far(self) -> i32 {
         self.start + self.fish.way * self.distance
     }
@@ -119,7 +127,8 @@ impl Swim {
         place == 0 || place == self.side - 1
     }
 
-    /// The place and way of a shark that would have reached `far`.
+    /// Returns the position and direction, after bouncing, of a shark that would have reached
+    /// `far`.
     pub fn bounced(self, far: i32) -> (i32, i32) {
         let phase = far.rem_euclid(self.period());
         let is_outward = phase < self.side;
@@ -134,7 +143,7 @@ impl Swim {
     }
 }
 
-/// Who holds a cell after a move, as the solution remembers it.
+/// The shark that occupies a cell after a move, as the solution records it.
 #[derive(Clone, Copy, Default)]
 struct Holding {
     second: u64,
@@ -148,12 +157,14 @@ struct ModelSolution {
     dimensions: Dimensions,
     second: u64,
     grid: Vec<Holding>,
-    /// By cell, the sharks that have yet to move. Only a solution with one grid sees those.
+    /// The sharks that have not moved yet, by cell. Only a solution with a single grid sees them.
     unmoved: HashMap<usize, usize, fnv::FnvBuildHasher>,
-    /// What the solution being imitated would have done. This one takes short cuts.
+    /// The number of steps that the imitated solution would have taken. The model itself takes
+    /// short cuts.
     steps: u64,
     has_crashed: bool,
-    /// Whether the last move changed nothing and cost nothing, so that the next would not either.
+    /// Whether the last move changed nothing and cost nothing, so that the next one will not
+    /// either.
     is_settled: bool,
 }
 
@@ -161,14 +172,15 @@ struct ModelSolution {
 #[derive(Clone, Copy)]
 pub struct FlawedSolver {
     pub flaw: Flaw,
-    /// Whether it can run out of time.
+    /// Whether the solution can run out of time.
     pub counts_steps: bool,
-    /// The seconds, from 1, in which the flaw acts.
+    /// Says in which seconds, counted from 1, the flaw is active.
     pub is_flawed_at: fn(i32) -> bool,
 }
 
 impl FlawedSolver {
-    /// Whether it crashes, runs out of time, or prints something other than the case's `answer`.
+    /// Whether the solution crashes, runs out of time, or prints something other than the case's
+    /// `answer`.
     pub fn fails(self, case: &Case, answer: u64) -> bool {
         let rows = case.rows() as i32;
         let cols = case.cols() as i32;
@@ -262,7 +274,7 @@ impl ModelSolution {
         sea
     }
 
-    /// The indices of the sharks caught, in order.
+    /// Returns the indices of the sharks that are caught, in order.
     fn catch(&self, sea: &[Fish], col: i32) -> Vec<usize> {
         let is_overlooked = |fish: Fish| match self.flaw {
             Flaw::Overlooks(overlooks) => overlooks(fish, self.dimensions),
@@ -298,7 +310,7 @@ impl ModelSolution {
         Fish { row, col, way, ..fish }
     }
 
-    /// `skipped` is a shark that the loop passes over.
+    /// Moves the sharks. `skipped` is a shark that the flawed loop misses.
     fn move_all(&mut self, sea: &mut Vec<Fish>, skipped: Option<usize>) {
         use LoopFlaw::*;
         if self.is_settled {

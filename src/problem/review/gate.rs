@@ -20,12 +20,13 @@ pub const KINDS: [Kind; 7] = [
     Kind::STATEMENT,
 ];
 
+/// A sink that turns the allowed kinds of error into warnings.
 pub struct Gate<'a> {
     sink: &'a dyn Sink,
     allowed: Vec<Kind>,
 }
 
-/// Keeps what a walk reports, until it is known whether that is about a problem.
+/// Buffers what a walk reports, until it is known whether the walk found a problem.
 #[derive(Default)]
 struct Held {
     warnings: Mutex<Vec<Warning>>,
@@ -47,7 +48,7 @@ impl<'a> Gate<'a> {
         Gate { sink, allowed }
     }
 
-    /// A gate that turns every finding into a warning.
+    /// Creates a gate that turns every finding into a warning.
     pub fn open(sink: &'a dyn Sink) -> Self {
         Gate::new(sink, KINDS.into())
     }
@@ -56,8 +57,8 @@ impl<'a> Gate<'a> {
         self.allowed.contains(&kind)
     }
 
-    /// As `problem::find`. A case that the walk passed over below `tests` is an error. If these are
-    /// bare tests, everything is allowed from now on.
+    /// Like `problem::find`, but a case that the walk skipped below `tests` is an error. If the
+    /// inputs are plain tests, every kind is allowed from then on.
     pub fn find(&mut self, selection: &Selection) -> Result<(Found, Option<Problem>)> {
         let held = Held::default();
         let result = problem::find(selection, &held);

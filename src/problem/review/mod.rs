@@ -1,5 +1,5 @@
-//! The checks that a problem must pass. `export` refuses what they find, and `init` and `judge DIR`
-//! run the same code and warn of it.
+//! The checks that a problem must pass. `export` refuses what they find. `init` and `judge DIR` run
+//! the same checks, and only warn.
 
 pub mod gate;
 pub mod print;

@@ -1,4 +1,4 @@
-//! The table of a problem's own solutions against its subtasks.
+//! Prints the table of a problem's own solutions against its subtasks.
 
 use ::console::{Alignment, measure_text_width, pad_str, style};
 

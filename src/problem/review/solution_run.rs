@@ -1,4 +1,4 @@
-//! One of the setter's own solutions, on each group of the problem's tests.
+//! Runs one of the setter's own solutions on each group of the problem's tests.
 
 use std::ops::ControlFlow;
 
@@ -16,27 +16,30 @@ use crate::runner::source::Source;
 use crate::runner::toolchain_check::Toolchains;
 use crate::runner::verdict::{Judge, Outcome, Verdict};
 
+/// The results of one solution on a whole problem.
 pub struct SolutionRun {
     pub compile_error: Option<CompileError>,
-    /// The samples come first.
+    /// The result of each group, starting with the samples.
     pub groups: Vec<GroupResult>,
     pub points: u32,
     pub parts: BuildParts,
 }
 
+/// The result of one solution on one group of tests.
 #[derive(Default, Serialize)]
 pub struct GroupResult {
     pub name: String,
-    /// That of its first failure, or AC. `None` if no test was run.
+    /// The verdict of the first failure, or AC. It is `None` if no test was run.
     pub verdict: Option<&'static str>,
-    /// The CPU time of its slowest test.
+    /// The CPU time of the slowest test.
     pub seconds: f64,
     /// The name of the test that failed, and what went wrong.
     pub first_failure: Option<String>,
     pub cause: String,
 }
 
-/// It may be packed, so it must really lie in the problem's folder.
+/// Reads a declared solution. It may be packed into an archive, so it must really lie inside the
+/// problem's folder.
 pub fn read_source(problem: &Problem, solution: &OwnSolution) -> Result<Source> {
     let root = &problem.root;
     let entry = Entry::on(root.volume.clone(), root.path.join(&solution.file));
@@ -52,7 +55,7 @@ pub fn read_source(problem: &Problem, solution: &OwnSolution) -> Result<Source> 
 }
 
 impl SolutionRun {
-    /// The rest of a subtask is skipped once its points are lost.
+    /// Builds and runs the solution. The rest of a subtask is skipped once its points are lost.
     pub fn run(
         problem: &Problem,
         source: &Source,
@@ -101,7 +104,7 @@ impl SolutionRun {
         Ok(SolutionRun { compile_error: judge.err(), groups, points, parts: build.parts.clone() })
     }
 
-    /// Why it is not accepted, if it is not.
+    /// Explains why the solution is not accepted, if it is not.
     pub fn first_failure(&self) -> Option<String> {
         if let Some(error) = &self.compile_error {
             return Some(format!("it does not build: {}", error.cause));
@@ -142,7 +145,7 @@ impl GroupResult {
     }
 }
 
-/// Twice the time, rounded up to a tenth of a second. Kattis asks for that much room.
+/// Returns twice the time, rounded up to a tenth of a second. Kattis requires that much margin.
 pub fn time_limit_for(slowest_seconds: f64) -> f64 {
     (20.0 * slowest_seconds).ceil().max(1.0) / 10.0
 }

@@ -12,13 +12,13 @@ use crate::runner::languages::Runtime;
 use crate::runner::source::Source;
 use crate::runner::toolchain_check::{Confinement, try_toolchains};
 
-/// How a judge arrives at a solution's time limit.
+/// How a judge determines a solution's time limit.
 #[derive(Clone, Copy)]
 pub enum TimeRule {
     /// It uses the problem's limit, multiplied by this factor for Java.
     Stated { java_factor: f64 },
     /// It derives the limit from the slowest full solution, as Kattis's legacy format does. That
-    /// solution takes at least these seconds.
+    /// solution is assumed to take at least `min_slowest` seconds.
     Derived { min_slowest: f64 },
 }
 
@@ -106,7 +106,7 @@ impl<'a> SolutionRunner<'a> {
     fn time_limit(&self, source: &Source, slowest_full: Option<f64>) -> Duration {
         /// The legacy format multiplies the slowest time by this, and rounds up to whole seconds.
         const LEGACY_FACTOR: f64 = 5.0;
-        /// Such a judge takes a full solution of nearly any speed, but a check has to end.
+        /// Such a judge accepts a full solution of almost any speed, but this check has to end.
         const PATIENCE: u32 = 10;
         let stated = self.limits.time.unwrap_or(self.limits.base_time);
         match (self.time_rule, slowest_full) {
@@ -129,7 +129,7 @@ impl<'a> SolutionRunner<'a> {
     }
 }
 
-/// The time of the slowest full solution that passes, on its slowest test.
+/// Returns the time of the slowest full solution that passes, on its slowest test.
 pub fn slowest_full(results: &[SolutionResult]) -> Option<f64> {
     let full = results.iter().filter(|result| result.is_full && result.mismatch().is_none());
     full.map(|result| result.solution_run.slowest_seconds()).reduce(f64::max)

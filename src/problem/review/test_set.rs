@@ -10,7 +10,7 @@ use crate::solver::case::Case;
 use crate::solver::escape::counted;
 
 /// Reports the inputs that `init` generated for other settings. `current` are the tests that the
-/// present settings give. If they are `None`, they are generated here when needed.
+/// current settings give. If it is `None`, they are generated here when needed.
 pub fn check_is_current(
     problem: &Problem,
     inputs: &[Entry],
@@ -103,7 +103,7 @@ pub fn check_coverage(problem: &Problem, tests: &[&Test], sink: &dyn Sink) {
     }
 }
 
-/// The greatest value that a case has for each of `limits::KEYS`.
+/// Returns the greatest value that a case has for each of `limits::KEYS`.
 fn greatest_values(case: &Case) -> [u32; 5] {
     let sharks = case.arrays();
     let greatest = |values: &[u32]| values.iter().copied().max().unwrap_or(0);

@@ -1,20 +1,21 @@
-//! Takes a setter's notes out of a statement, in one pass.
+//! Finds a setter's private comments in a statement, in one pass, so that they can be removed.
 //!
-//! A comment may hold anything, such as half of a code block, so it must go before the Markdown is
-//! parsed. Only fenced code and code within one line can shelter one. In any other doubt it goes,
-//! since a note may give the solution away.
+//! A comment may contain anything, such as half of a code block, so it must be removed before the
+//! Markdown is parsed. It is kept only inside fenced code, or inside code on a single line. In any
+//! doubtful case it is removed, since a comment may give the solution away.
 
 use std::ops::Range;
 
+/// The comments of one Markdown file.
 #[derive(Default)]
 pub struct Comments {
-    /// Their bytes, in order.
+    /// The byte ranges of the comments, in order.
     pub ranges: Vec<Range<usize>>,
-    /// Where one begins that is code, and so stays.
+    /// The offset of the first comment that is inside code, and so is kept.
     pub first_in_code: Option<usize>,
 }
 
-/// The error is the offset of a comment that never ends.
+/// Finds the comments. The error is the offset of a comment that never ends.
 pub fn find(text: &str) -> Result<Comments, usize> {
     let mut comments = Comments::default();
     let mut offset = front_matter(text).unwrap_or(0);
@@ -36,15 +37,15 @@ pub fn find(text: &str) -> Result<Comments, usize> {
             offset = range.end;
             comments.ranges.push(range);
         } else {
-            // A backslash takes the meaning from the next character, even from another backslash.
+            // A backslash escapes the next character, even another backslash.
             offset = text.ceil_char_boundary(offset + 1 + usize::from(rest.starts_with('\\')));
         }
     }
     Ok(comments)
 }
 
-/// The length of the YAML or TOML block that some editors put at the top of a file. A horizontal
-/// rule differs from one in that a blank line follows it.
+/// Returns the length of the YAML or TOML block that some editors put at the top of a file. A
+/// horizontal rule differs from it in being followed by a blank line.
 fn front_matter(text: &str) -> Option<usize> {
     let body = text.trim_start();
     let mut lines = body.split_inclusive('\n');
@@ -63,7 +64,8 @@ fn front_matter(text: &str) -> Option<usize> {
     None
 }
 
-/// A comment that is alone takes its line along. An empty one would end a paragraph or a table.
+/// Extends a comment that is alone on its line to the whole line. An empty line would end a
+/// paragraph or a table.
 fn with_its_line(text: &str, comment: Range<usize>) -> Range<usize> {
     let before = text[..comment.start].trim_end_matches([' ', '\t']);
     let after = text[comment.end..].trim_start_matches([' ', '\t']);
@@ -73,7 +75,7 @@ fn with_its_line(text: &str, comment: Range<usize>) -> Range<usize> {
     comment
 }
 
-/// The length of the fenced code block that `text` starts with.
+/// Returns the length of the fenced code block that `text` starts with.
 fn fenced_code(text: &str) -> Option<usize> {
     let mut lines = text.split_inclusive('\n');
     let first = lines.next()?;
@@ -95,8 +97,8 @@ fn fenced_code(text: &str) -> Option<usize> {
     Some(length)
 }
 
-/// The length of the code that `text` starts with, or of its backticks if this line never closes
-/// them.
+/// Returns the length of the inline code that `text` starts with, or of its backticks if this line
+/// never closes them.
 fn inline_code(text: &str) -> Option<usize> {
     let ticks_at = |offset: usize| text[offset..].bytes().take_while(|&byte| byte == b'`').count();
     let opening = Some(ticks_at(0)).filter(|&ticks| ticks > 0)?;
@@ -112,8 +114,8 @@ fn inline_code(text: &str) -> Option<usize> {
     Some(opening)
 }
 
-/// The length of a note that is written as a link to nowhere: `[//]: # (note)`. It may go on to the
-/// end of its paragraph.
+/// Returns the length of a comment that is written as an unused link, `[//]: # (note)`. It may
+/// continue to the end of its paragraph.
 fn link_comment(text: &str) -> Option<usize> {
     let first = text.split_inclusive('\n').next()?;
     let (_, target) = first.trim_start().strip_prefix('[')?.split_once("]:")?;

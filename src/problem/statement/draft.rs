@@ -1,4 +1,5 @@
-//! One file of Markdown without its comments, and its faults by the line on which they were typed.
+//! One Markdown file without its comments. Its errors are reported at the line on which they were
+//! typed.
 
 use std::ops::Range;
 use std::path::Path;
@@ -12,10 +13,11 @@ use crate::problem::settings::ProblemSettings;
 use crate::problem::{first_conflict_marker, place_in};
 use crate::solver::escape::escape;
 
+/// A Markdown file as it was typed, and without its comments.
 pub struct Draft<'a> {
     path: &'a Path,
     typed: &'a str,
-    /// The bytes of `typed` that are comments, and what is left without them.
+    /// The byte ranges of `typed` that are comments, and the text that is left without them.
     comments: Vec<Range<usize>>,
     pub text: String,
 }
@@ -38,7 +40,7 @@ impl<'a> Draft<'a> {
         Ok(Draft { comments: found.ranges, ..draft })
     }
 
-    /// `offset` is in `text`.
+    /// Builds an error. `offset` is a position in `text`.
     pub fn error(&self, kind: Kind, mut offset: usize, cause: &str) -> CommandError {
         for comment in &self.comments {
             if comment.start <= offset {
@@ -53,7 +55,7 @@ impl<'a> Draft<'a> {
         sink.warning(&Warning::new(Kind::STATEMENT, message).with_path(self.path));
     }
 
-    /// Reports the first fault of each kind.
+    /// Reports the first error of each kind.
     pub fn check(&self, settings: &ProblemSettings, sink: &dyn Sink) -> Result<()> {
         let text = &self.text;
         if let Some((offset, cause)) = marks::first_unknown(text, settings) {

@@ -2,7 +2,8 @@
 
 use math_core::{LatexToMathML, MathCoreConfig, MathDisplay};
 
-/// The parser recurses for each level, with braces or without, so both of these bound its stack.
+/// The parser recurses for each level of nesting, with or without braces, so both of these limits
+/// protect its stack.
 const MAX_CHARACTERS: usize = 2000;
 const MAX_LEVELS: usize = 40;
 
@@ -22,7 +23,7 @@ pub fn check_size(formula: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// The error says what is wrong with it.
+/// Converts a formula. The error says what is wrong with it.
 pub fn math_ml(formula: &str, display: MathDisplay) -> Result<String, String> {
     check_size(formula)?;
     let converter =

@@ -1,11 +1,11 @@
-//! Markdown to HTML that needs no other file, no script and no network.
+//! Converts Markdown to HTML that needs no other file, no script and no network.
 
 use math_core::MathDisplay;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 use super::{formula, markup};
 
-/// How each page begins, by which an earlier one is known.
+/// Every page starts with this text, by which an earlier preview is recognised.
 pub const START: &str = "<!DOCTYPE html>\n<html class=\"fishking\">";
 
 const STYLE: &str = "\
@@ -20,11 +20,12 @@ th, td { padding: 0.2em 1em; border: 1px solid #bbb; text-align: left; }
 article + article { margin-top: 3em; border-top: 1px solid #bbb; }
 ";
 
+/// How formulas are written in the HTML.
 #[derive(Clone, Copy)]
 pub enum Formulas {
-    /// Which browsers show by themselves.
+    /// As MathML, which browsers display without a script.
     MathMl,
-    /// Between `$` signs, for a site that sets them.
+    /// Between `$` signs, for a site that renders them itself.
     AsTyped,
 }
 
@@ -51,7 +52,8 @@ pub fn page(articles: &[Article]) -> String {
     page + "</body>\n</html>\n"
 }
 
-/// A picture that is not embedded by now is on another site, and becomes a link to it.
+/// Converts a statement. An image that is not embedded by now is on another site, and becomes a
+/// link to it.
 pub fn html(markdown: &str, formulas: Formulas) -> String {
     let mut is_link = false;
     render(markup::events(markdown).map(|(event, range)| match (event, formulas) {
@@ -71,7 +73,7 @@ pub fn html(markdown: &str, formulas: Formulas) -> String {
     }))
 }
 
-/// A formula that cannot be set stays readable as code.
+/// Converts a formula. One that cannot be converted is shown as code.
 fn math_ml(formula: &str, display: MathDisplay) -> Event<'static> {
     match formula::math_ml(formula, display) {
         Ok(math_ml) => Event::InlineHtml(math_ml.into()),

@@ -1,4 +1,4 @@
-//! A picture that a statement shows. Only one below the problem's folder is ever read.
+//! Reads the images that a statement shows. Only files below the problem's folder are ever read.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -20,19 +20,20 @@ const MEDIA_TYPES: [(&str, &str); 6] = [
     ("svg", "image/svg+xml"),
 ];
 
+/// An image file of a problem.
 pub struct Image {
-    /// Its name in an archive, where all pictures lie in one folder.
+    /// The image's name in an archive, where all images are in one folder.
     pub name: String,
     pub bytes: Vec<u8>,
     pub path: PathBuf,
     media_type: &'static str,
-    /// A PNG file of the same name beside it.
+    /// A PNG file with the same stem in the same folder.
     twin: Option<Box<Image>>,
 }
 
 impl Image {
-    /// Reads the file at `path` below the problem's folder, or says why not. Its name is none of
-    /// the `others`'.
+    /// Reads the file at `path` below the problem's folder, or says why it cannot. It gets a name
+    /// that none of the `others` has.
     pub fn read(problem: &Problem, path: &Path, others: &[Image]) -> Result<Image, String> {
         let own = plain_name(&path.file_stem().unwrap_or_default().to_string_lossy(), "picture");
         let mut stem = own.clone();
@@ -72,14 +73,16 @@ impl Image {
         Ok(Image { name, bytes, path: path.into(), media_type, twin: None })
     }
 
-    /// Itself if it is a PNG or JPEG file or has the `other` extension, and else its twin.
+    /// Returns this image if it is a PNG or JPEG file or has the `other` extension, and otherwise
+    /// its twin.
     pub fn in_common_format(&self, other: Option<&str>) -> Option<&Image> {
         let is_common = ["image/png", "image/jpeg"].contains(&self.media_type);
         let is_other = other.is_some_and(|other| self.name.ends_with(other) && self.is_passive());
         if is_common || is_other { Some(self) } else { self.twin.as_deref() }
     }
 
-    /// Judges take no SVG file that runs a script or loads another file.
+    /// Whether an image neither runs a script nor loads another file. Judges refuse an SVG that
+    /// does.
     fn is_passive(&self) -> bool {
         if self.media_type != "image/svg+xml" {
             return true;
@@ -124,7 +127,8 @@ pub fn is_on_the_web(address: &str) -> bool {
     ["http://", "https://"].iter().any(|start| address.starts_with(start))
 }
 
-/// Where an address in a file in `folder` leads. Both are below the problem's own folder.
+/// Resolves an address that appears in a file in `folder`. Both are relative to the problem's
+/// folder.
 pub fn path_of(address: &str, folder: &Path) -> Result<PathBuf, String> {
     let decoded = percent_encoding::percent_decode_str(address).decode_utf8_lossy();
     let mut path = folder.to_owned();

@@ -1,4 +1,4 @@
-//! The marks in double braces that make a statement follow the settings.
+//! The marks in double braces, which insert values from the settings into a statement.
 
 use std::ops::Range;
 
@@ -16,11 +16,12 @@ struct Mark {
     is_in_formula: bool,
 }
 
-/// The first mark that means nothing: its offset, and what to say of it.
+/// Finds the first unknown mark, and returns its offset and an error message.
 pub fn first_unknown(text: &str, settings: &ProblemSettings) -> Option<(usize, String)> {
     let is_unknown = |mark: &Mark| {
         let typed = &text[mark.range.clone()];
-        // Double braces are common in TeX, so there only a limit's name begins a mark.
+        // Double braces are common in TeX, so in a formula they start a mark only before a limit's
+        // name.
         let is_meant = !mark.is_in_formula
             || typed[2..].split_once('.').is_some_and(|(key, _)| KEYS.contains(&key));
         let is_known = SECTIONS.contains(&typed) || typed == EXAMPLE;
@@ -54,7 +55,7 @@ pub fn fill_limits(text: &str, settings: &ProblemSettings) -> String {
     filled + &text[done..]
 }
 
-/// Those that are neither escaped nor code.
+/// Finds the marks that are neither escaped nor inside code.
 fn find(text: &str) -> Vec<Mark> {
     const LONGEST: usize = 60;
     let code = markup::ranges_of(text, markup::is_code);
@@ -89,11 +90,11 @@ fn value(mark: &str, settings: &ProblemSettings, is_in_formula: bool) -> Option<
             }
         }
     };
-    // The braces keep it whole under a `^` or a `\frac`.
+    // The braces keep the number together under a `^` or a `\frac`.
     Some(if is_in_formula { format!("{{{}}}", number_in_tex(limit)) } else { number(limit) })
 }
 
-/// As a setter would write it: 1000, 250,000, 10⁹ or 2 × 10⁵.
+/// Formats a number as a setter would: 1000, 250,000, 10⁹ or 2 × 10⁵.
 pub fn number(value: u32) -> String {
     let power = value.max(1).ilog10();
     let unit = 10_u32.pow(power);

@@ -1,4 +1,4 @@
-//! Reads Markdown, and rewrites parts of it while all else stays as the setter typed it.
+//! Parses Markdown, and rewrites parts of it while everything else stays as the setter typed it.
 
 use std::ops::Range;
 
@@ -6,7 +6,8 @@ use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd
 
 use crate::console::text::escape_markdown;
 
-/// Each event with the bytes that it was read from. Tags that the setter typed stay text.
+/// Returns each event with the byte range that it came from. HTML tags that the setter typed stay
+/// text.
 pub fn events(markdown: &str) -> impl Iterator<Item = (Event<'_>, Range<usize>)> {
     let parser = Parser::new_ext(markdown, Options::ENABLE_TABLES | Options::ENABLE_MATH);
     parser.into_offset_iter().map(|(event, range)| {
@@ -28,19 +29,19 @@ pub fn is_formula(event: &Event) -> bool {
     matches!(event, Event::InlineMath(_) | Event::DisplayMath(_))
 }
 
-/// The bytes of each event of this kind.
+/// Returns the byte range of each event of the wanted kind.
 pub fn ranges_of(markdown: &str, is_wanted: impl Fn(&Event) -> bool) -> Vec<Range<usize>> {
     events(markdown).filter(|(event, _)| is_wanted(event)).map(|(_, range)| range).collect()
 }
 
-/// Whether one of these rising ranges holds the offset.
+/// Whether one of these sorted ranges contains the offset.
 pub fn is_within(ranges: &[Range<usize>], offset: usize) -> bool {
     let next = ranges.partition_point(|range| range.end <= offset);
     ranges.get(next).is_some_and(|range| range.contains(&offset))
 }
 
-/// Puts what `change` returns in the place of an event, with all that lies within it. It is also
-/// given the events that follow.
+/// Replaces an event, and everything inside it, with what `change` returns. `change` is also given
+/// the events that follow.
 fn rewrite(
     markdown: &str,
     mut change: impl FnMut(&Event, Range<usize>, &[(Event, Range<usize>)]) -> Option<String>,
@@ -60,8 +61,8 @@ fn rewrite(
     rewritten + &markdown[done..]
 }
 
-/// Gives each picture the address that `relink` returns for its own, and for its offset. A picture
-/// that gets none becomes its description.
+/// Replaces each image's address with what `relink` returns for that address and its offset. An
+/// image that gets no address is replaced by its description.
 pub fn relink(markdown: &str, mut relink: impl FnMut(&str, usize) -> Option<String>) -> String {
     rewrite(markdown, |event, range, following| {
         let Event::Start(Tag::Image { dest_url, .. }) = event else { return None };
@@ -82,8 +83,8 @@ pub fn relink(markdown: &str, mut relink: impl FnMut(&str, usize) -> Option<Stri
     })
 }
 
-/// DMOJ writes an inline formula between tildes, so any other tilde becomes one that looks alike.
-/// Only asterisks make emphasis there, and its form refuses a few characters.
+/// Adapts Markdown for DMOJ. It writes an inline formula between tildes, so any other tilde becomes
+/// a look-alike. Only asterisks make emphasis there, and its form refuses a few characters.
 pub fn for_dmoj(markdown: &str) -> String {
     const REFUSED: [(&str, &str); 10] = [
         ("“", "\""),
@@ -122,7 +123,7 @@ pub fn for_dmoj(markdown: &str) -> String {
     text.replace("\\∼", "∼")
 }
 
-/// DMOJ knows a backslash only before a few characters. Any other escape becomes an entity.
+/// DMOJ recognises a backslash before only a few characters, so any other escape becomes an entity.
 fn without_unknown_escapes(markdown: &str) -> String {
     let mut rewritten = String::new();
     let mut done = 0;
@@ -144,7 +145,7 @@ fn without_unknown_escapes(markdown: &str) -> String {
     rewritten + &markdown[done..]
 }
 
-/// Splits a statement before each `##` heading. A section comes with its heading's own line.
+/// Splits a statement before each `##` heading. Each section includes its heading's line.
 pub fn sections(markdown: &str) -> Vec<&str> {
     let is_heading =
         |event: &Event| matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H2, .. }));

@@ -22,49 +22,52 @@ use image::Image;
 pub use marks::EXAMPLE;
 pub use parts::words;
 
-/// By language, the project's own statement, and the worked example that fills its mark.
+/// For each language, the default statement, and the worked example that replaces its mark.
 pub const DEFAULTS: [(&str, &str, &str); 2] = [
     ("en", include_str!("../default/statement.en.md"), include_str!("../default/example.en.md")),
     ("ko", include_str!("../default/statement.ko.md"), include_str!("../default/example.ko.md")),
 ];
 
-/// What `trace --svg` draws for the first sample, and the same for judges that take no SVG.
+/// The image that `trace --svg` draws for the first sample, and a copy for judges that do not
+/// accept SVG.
 pub const DEFAULT_IMAGES: [(&str, &[u8]); 2] = [
     ("example.svg", include_bytes!("../default/example.svg")),
     ("example.png", include_bytes!("../default/example.png")),
 ];
 
-/// All that a setter wrote for contestants.
+/// Everything that a setter wrote for contestants.
 #[derive(Default)]
 pub struct Statements {
-    /// The main language's comes first.
+    /// The statements, starting with the one in the main language.
     pub by_language: Vec<Statement>,
     pub images: Vec<Image>,
     pub pdf: Option<Vec<u8>>,
 }
 
+/// The statement in one language.
 #[derive(Clone, Default)]
 pub struct Statement {
     pub language: String,
-    /// As the setter wrote it, but without comments, and with each picture under its packed name.
+    /// The text as the setter wrote it, but without comments, and with each image under its packed
+    /// name.
     text: String,
-    /// By the index of their samples.
+    /// The explanations, keyed by the index of their samples.
     explanations: BTreeMap<usize, String>,
-    /// For a judge that works out a time limit of its own.
+    /// Whether to omit the time limit, for a judge that derives its own.
     pub hides_time_limit: bool,
 }
 
 /// How a judge wants the samples in a statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Samples {
-    /// It shows them itself.
+    /// The judge shows the samples itself.
     Omitted,
     Headed,
-    /// In blocks marked `input1` and `output1`, which Hydro sets side by side.
+    /// They go in blocks marked `input1` and `output1`, which Hydro shows side by side.
     Marked,
 }
 
-/// How a judge gives points. A statement must promise no more than that.
+/// How a judge gives points. A statement must not promise more than that.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Scoring {
     PassOrFail,
@@ -78,7 +81,7 @@ pub fn file_name(language: &str) -> String {
 }
 
 impl Statements {
-    /// The project's own, English first.
+    /// Returns the default statements, English first.
     pub fn defaults() -> Statements {
         let statements = DEFAULTS.map(|(language, text, _)| Statement {
             language: language.into(),
@@ -88,7 +91,7 @@ impl Statements {
         Statements { by_language: statements.into(), ..Statements::default() }
     }
 
-    /// Every language on one page of HTML.
+    /// Renders every language on one HTML page.
     pub fn page(&self, settings: &ProblemSettings, samples: &[Test], scoring: Scoring) -> String {
         let mut articles = Vec::new();
         for statement in &self.by_language {
@@ -106,18 +109,19 @@ impl Statements {
         })
     }
 
-    /// `None` for the address of a picture that is not a file of the problem.
+    /// Looks up an image by its address. Returns `None` if it is not a file of the problem.
     pub fn image(&self, address: &str) -> Option<&Image> {
         self.images.iter().find(|image| image.name == address)
     }
 }
 
 impl Statement {
-    /// Whether its text or an explanation gives the time limit by its mark.
+    /// Whether the text or an explanation uses the mark for the time limit.
     pub fn states_time_limit(&self) -> bool {
         self.explanations.values().chain([&self.text]).any(|text| marks::has_time_limit(text))
     }
-    /// A part whose mark the setter has removed goes at the end, so that none is lost.
+    /// Fills in the marks. A section whose mark the setter removed is appended, so that none is
+    /// lost.
     pub fn filled(
         &self,
         settings: &ProblemSettings,

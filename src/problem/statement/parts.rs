@@ -1,4 +1,4 @@
-//! The sections of a statement that follow from the settings and the samples.
+//! Writes the sections of a statement that are derived from the settings and the samples.
 
 use super::marks::number;
 use super::{Samples, Scoring, Statement};
@@ -7,6 +7,7 @@ use crate::problem::limits;
 use crate::problem::settings::{ProblemSettings, Subtask};
 use crate::solver::case::limits::{Limits, Span};
 
+/// The fixed phrases of those sections, in one language.
 pub struct Words {
     limits: &'static str,
     time: [&'static str; 2],
@@ -61,7 +62,7 @@ const KOREAN: Words = Words {
     see_above: "문제 설명을 참고한다.",
 };
 
-/// A language that has no words of its own gets the English.
+/// Returns a language's phrases. A language that has none gets the English ones.
 pub fn words(language: &str) -> &'static Words {
     if language == "ko" { &KOREAN } else { &ENGLISH }
 }
@@ -121,7 +122,7 @@ pub fn subtasks(words: &Words, settings: &ProblemSettings, scoring: Scoring) -> 
 }
 
 fn further_bounds(subtask: &Subtask, whole: Limits) -> Vec<String> {
-    // A smaller board holds fewer sharks, which goes without saying.
+    // A smaller board implies fewer sharks, so that limit need not be stated.
     let implied = limits::reachable(Limits { sharks: whole.sharks, ..subtask.limits });
     let known = Limits { sharks: implied.sharks, ..whole }.spans();
     let mut bounds = Vec::new();

@@ -1,4 +1,4 @@
-//! Reads what a setter wrote: each language's statement, its explanations and its pictures.
+//! Reads what a setter wrote: each language's statement, its explanations and its images.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -16,7 +16,7 @@ use crate::solver::escape::escape;
 
 const MAX_PDF_MEGABYTES: usize = 64;
 const MAX_IMAGES: usize = 100;
-/// A page embeds a picture wherever it is shown, so each showing counts.
+/// A page embeds an image every time that it is shown, so each use counts toward this limit.
 const MAX_MEGABYTES_SHOWN: usize = 32;
 
 struct Reader<'a> {
@@ -27,7 +27,8 @@ struct Reader<'a> {
 }
 
 impl Statements {
-    /// What no judge could show goes to the sink, as an error of the kind `Statement`.
+    /// Reads the statements. Anything that no judge could show is reported to the sink, as a
+    /// `statement` error.
     pub fn read(problem: &Problem, samples: &[Test], sink: &dyn Sink) -> Result<Statements> {
         let root = &problem.root;
         let pdf = file_in(root, "statement.pdf");
@@ -109,7 +110,8 @@ fn may_be_outdated(explanation: &str, sample: &Test, official: &[Test]) -> bool 
     }
 }
 
-/// Whether it is as `init` wrote it, with the worked example, its mark, or neither.
+/// Whether a statement is as `init` wrote it, with the worked example, with its mark, or with
+/// neither.
 fn is_default(typed: &str) -> bool {
     DEFAULTS.iter().any(|(_, text, example)| {
         let rest = typed.strip_prefix(text.trim_end()).map(str::trim);
@@ -122,7 +124,7 @@ impl Reader<'_> {
         read_text(&Entry::on(self.problem.root.volume.clone(), path.to_owned()))
     }
 
-    /// Returns the Markdown for contestants, and keeps the pictures that it shows.
+    /// Returns the Markdown for contestants, and collects the images that it shows.
     fn prepare(&mut self, path: &Path, typed: &str) -> Result<String> {
         let sink = self.sink;
         let draft = Draft::new(path, typed, sink)?;
@@ -150,7 +152,7 @@ impl Reader<'_> {
         first_error.map_or(Ok(text), Err)
     }
 
-    /// Returns its address from now on.
+    /// Adds an image, and returns its new address.
     fn add_image(&mut self, folder: &Path, address: &str) -> std::result::Result<String, String> {
         if image::is_on_the_web(address) || address.starts_with("data:") {
             return Ok(address.into());
@@ -172,7 +174,7 @@ impl Reader<'_> {
     }
 }
 
-/// Those of the statements that are there, after the main one.
+/// Returns the languages that have a statement, starting with the main one.
 fn languages(Problem { root, settings }: &Problem, sink: &dyn Sink) -> Result<Vec<String>> {
     let mut languages: Vec<String> = Vec::new();
     let visit = |name: &OsStr, _| {
@@ -195,7 +197,8 @@ fn languages(Problem { root, settings }: &Problem, sink: &dyn Sink) -> Result<Ve
     Ok(languages)
 }
 
-/// Two letters, perhaps with a region or a script. That tells `pt-BR` from `old` and `en-draft`.
+/// Whether a code is two letters, optionally with a region or a script. That distinguishes `pt-BR`
+/// from `old` and `en-draft`.
 fn is_usual_code(code: &str) -> bool {
     let (language, variant) = code.split_once('-').unwrap_or((code, ""));
     language.len() == 2 && (variant.len() <= 2 || variant.starts_with(char::is_uppercase))

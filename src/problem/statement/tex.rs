@@ -1,15 +1,15 @@
-//! Markdown to TeX. Outside a formula, a command that the setter typed stays text.
+//! Converts Markdown to TeX. Outside a formula, a command that the setter typed stays text.
 
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Tag, TagEnd};
 
 use super::tex_characters::{append, can_set, in_text};
 use super::{markup, tex_formula};
 
-/// LaTeX nests no more lists than this.
+/// LaTeX cannot nest lists more deeply than this.
 const MAX_LIST_DEPTH: i32 = 4;
 
-/// The events of a statement, each with whether it is in a table cell or a heading. A display
-/// cannot stand there.
+/// Returns the events of a statement, each with whether it is in a table cell or a heading. A
+/// displayed formula cannot appear there.
 fn events_in_context(markdown: &str) -> impl Iterator<Item = (Event<'_>, bool)> {
     let mut is_in_line = false;
     markup::events(markdown).map(move |(event, _)| {
@@ -22,7 +22,7 @@ fn events_in_context(markdown: &str) -> impl Iterator<Item = (Event<'_>, bool)> 
     })
 }
 
-/// Returns `None` for an event that is no formula.
+/// Converts a formula. Returns `None` for an event that is not one.
 fn formula(event: &Event, is_in_line: bool) -> Option<Result<String, String>> {
     match event {
         Event::InlineMath(text) => Some(tex_formula::convert(text, false)),
@@ -34,7 +34,7 @@ fn formula(event: &Event, is_in_line: bool) -> Option<Result<String, String>> {
     }
 }
 
-/// The first thing in a statement that TeX would lose.
+/// Describes the first thing in a statement that TeX would lose.
 pub fn first_loss(markdown: &str) -> Option<String> {
     let lost_character =
         |text: &str| text.chars().find(|&c| !can_set(c)).map(|c| format!("the character {c:?}"));
@@ -65,7 +65,8 @@ pub fn first_loss(markdown: &str) -> Option<String> {
     })
 }
 
-/// The body of a statement for Kattis's own document class. Its pictures lie beside it.
+/// Returns the body of a statement for Kattis's document class. Its images must be in the same
+/// folder.
 pub fn tex(title: &str, markdown: &str) -> String {
     let mut address = String::new();
     let mut tex = format!("\\problemname{{{}}}\n\n", in_text(&title.replace('\n', " ")));
@@ -78,7 +79,7 @@ pub fn tex(title: &str, markdown: &str) -> String {
                 is_image = true;
                 format!("\\includegraphics[width=0.8\\textwidth]{{{dest_url}}}")
             }
-            // The description is for those who cannot see it, and has no place on paper.
+            // An image's description is for screen readers, so it is omitted on paper.
             event if is_image => {
                 is_image = event != Event::End(TagEnd::Image);
                 String::new()
@@ -86,7 +87,7 @@ pub fn tex(title: &str, markdown: &str) -> String {
             Event::InlineMath(_) | Event::DisplayMath(_) => {
                 formula(&event, is_in_line).and_then(Result::ok).unwrap_or("?".into())
             }
-            // Paper cannot be clicked, so a link's address follows its text.
+            // A link cannot be clicked on paper, so its address follows its text.
             Event::Start(Tag::Link { link_type, dest_url, .. }) => {
                 if !matches!(link_type, LinkType::Autolink | LinkType::Email) {
                     address = format!(" (\\texttt{{{}}})", in_text(&dest_url));
@@ -94,7 +95,8 @@ pub fn tex(title: &str, markdown: &str) -> String {
                 String::new()
             }
             Event::End(TagEnd::Link) => std::mem::take(&mut address),
-            // A code block is set line by line, since `verbatim` could be ended from inside.
+            // A code block is typeset line by line, because its text could end a `verbatim`
+            // environment early.
             Event::Text(text) if is_code => {
                 in_text(&text).replace(' ', "~").replace('\n', "\\mbox{}\\\\{}\n")
             }

@@ -35,7 +35,7 @@ fn command_for(symbol: char) -> Option<&'static str> {
     SYMBOLS.iter().find(|(known, _)| *known == symbol).map(|(_, command)| *command)
 }
 
-/// For a superscript or a subscript, TeX's `^` or `_` and the plain character.
+/// For a superscript or subscript character, returns TeX's `^` or `_` and the plain character.
 fn script_of(c: char) -> Option<(char, char)> {
     let digit_in = |digits: [char; 10]| {
         char::from_digit(digits.iter().position(|&digit| digit == c)? as u32, 10)
@@ -67,7 +67,7 @@ pub fn groups(text: &str) -> Vec<Vec<char>> {
     Vec::from_iter(text.chars()).chunk_by(in_one_script).map(<[char]>::to_vec).collect()
 }
 
-/// Plain text as TeX. Nothing in it can become a command.
+/// Escapes plain text for TeX. Nothing in it can become a command.
 pub fn in_text(text: &str) -> String {
     let mut tex = String::new();
     for group in groups(text) {
@@ -85,7 +85,7 @@ pub fn in_text(text: &str) -> String {
     tex
 }
 
-/// One of the `groups` of a formula as TeX.
+/// Converts one of the `groups` of a formula to TeX.
 pub fn in_math(group: &[char]) -> String {
     let c = group[0];
     if let Some((mark, _)) = script_of(c) {

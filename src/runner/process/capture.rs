@@ -1,4 +1,4 @@
-//! Drains each of a program's pipes on a thread of its own, and keeps a bounded part of it.
+//! Drains each of a program's pipes on its own thread, and keeps a limited part of the output.
 
 use std::io::{self, Read};
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::clock::LONGEST_NAP;
 
-/// How long to wait for a pipe that a process beyond our reach still holds.
+/// The longest wait for a pipe that is still held open by a process that we cannot kill.
 const LONGEST_DRAIN: Duration = Duration::from_secs(1);
 
 /// Which bytes to keep, and how many.
@@ -19,9 +19,10 @@ pub enum Keep {
     End(usize),
 }
 
+/// The threads that drain one program's pipes.
 pub struct Pipes {
     open: usize,
-    /// Each thread tells when its pipe ends.
+    /// Each thread sends a message when its pipe ends.
     closing: Sender<()>,
     closed: Receiver<()>,
     nap: Duration,
@@ -33,7 +34,8 @@ impl Pipes {
         Pipes { open: 0, closing, closed, nap: LONGEST_NAP / 8 }
     }
 
-    /// The first `skipped` bytes are not the program's.
+    /// Starts draining a pipe. Its first `skipped` bytes are our own filler, not the program's
+    /// output.
     pub fn capture(
         &mut self,
         pipe: Option<impl Read + Send + 'static>,
@@ -45,7 +47,7 @@ impl Pipes {
         let capture = Capture(Arc::clone(&kept));
         let closing = self.closing.clone();
         std::thread::Builder::new().spawn(move || {
-            // Should this fail, so does the next read.
+            // If this read fails, the next one fails too, and is handled there.
             let _ = pipe.read_exact(&mut vec![0; skipped]);
             let mut block = [0; 1 << 14];
             loop {
@@ -60,7 +62,7 @@ impl Pipes {
         Ok(Capture(kept))
     }
 
-    /// Sleeps a little longer each time, but wakes when a pipe ends.
+    /// Sleeps a little longer on each call, but wakes as soon as a pipe ends.
     pub fn nap(&mut self) {
         if self.closed.recv_timeout(self.nap).is_ok() {
             self.open -= 1;
@@ -78,6 +80,7 @@ impl Pipes {
     }
 }
 
+/// The output that has been kept from one pipe.
 pub struct Capture(Arc<Mutex<Vec<u8>>>);
 
 impl Capture {

@@ -1,7 +1,7 @@
-//! A run's time, and the deadlines of the runner's waits.
+//! Measures a run's time, and sets the deadlines for the runner's waits.
 //!
-//! A run's time is the lesser of its CPU time and the wall clock. So neither a busy machine nor a
-//! program's helper threads count against it.
+//! A run's time is the lower of its CPU time and its wall-clock time. So neither a busy machine nor
+//! a program's helper threads count against it.
 
 use std::time::{Duration, Instant};
 
@@ -9,22 +9,24 @@ use super::Usage;
 
 /// A program that uses no CPU time is stopped after this many times its limit.
 pub const IDLE_FACTOR: u32 = 3;
-/// One that waits for a core is given this many times its limit, and this much more.
+/// A program that is waiting for a core gets this many times its limit, plus a fixed extra time.
 const STARVED_FACTOR: u32 = 10;
 const STARVED_EXTRA: Duration = Duration::from_secs(10);
-/// A pipe's end wakes the runner at once. This is how late it notices anything else.
+/// The end of a pipe wakes the runner at once. It notices anything else within this time.
 pub const LONGEST_NAP: Duration = Duration::from_millis(8);
-/// A longer gap between two looks means that fishking itself was suspended.
+/// A longer gap than this between two polls means that fishking itself was suspended.
 const LONGEST_GAP: Duration = Duration::from_millis(250);
-/// How long killed processes get to end. One that the kernel holds for longer is left to it.
+/// Killed processes get this long to end. If the kernel takes longer, the runner stops waiting.
 pub const TIME_TO_DIE: Duration = Duration::from_secs(2);
 
+/// The clock of one run.
 pub struct Clock {
     limit: Duration,
     started: Instant,
     last_tick: Instant,
     last_cpu: Duration,
-    /// The time that has passed without Ctrl-Z, and what would have with a core to spare too.
+    /// The time that has passed while not suspended, and the part of it that was not spent waiting
+    /// for a core.
     awake: Duration,
     unhindered: Duration,
 }
@@ -50,14 +52,15 @@ impl Clock {
         usage.cpu.min(self.last_tick - self.started)
     }
 
-    /// This comes true in the end, whatever the program does.
+    /// Whether the program has been idle for too long. This becomes true eventually, whatever it
+    /// does.
     pub fn has_idled(&self) -> bool {
         self.unhindered > IDLE_FACTOR * self.limit
             || self.awake > STARVED_FACTOR * self.limit + STARVED_EXTRA
     }
 }
 
-/// Asks after ever longer naps, and returns whether it was done before the deadline.
+/// Polls `is_done` at growing intervals, and returns whether it became true before the deadline.
 pub fn wait_for(
     deadline: Duration,
     first_nap: Duration,

@@ -1,4 +1,4 @@
-//! What a build or a run of a source file gets: a folder of its own, and a clean environment.
+//! Gives each build or run of a source file its own folder and a clean environment.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -34,16 +34,17 @@ const KEPT_VARIABLES: [&str; 22] = [
     "USERPROFILE",
 ];
 
-/// An empty file or folder counts as this much, so that their number is bounded too.
+/// An empty file or folder counts as this many bytes, so that their number is limited too.
 const MIN_FILE_BYTES: u64 = 16 << 10;
 
+/// The folder and the sandbox in which a program runs.
 #[derive(Clone)]
 pub struct Isolation {
-    /// Where it works. `None` for a fresh folder in each run.
+    /// The program's working folder. `None` means a new folder for each run.
     pub folder: Option<PathBuf>,
-    /// How much that folder may hold.
+    /// The most that the folder may contain.
     pub max_bytes: u64,
-    /// If it is confined, what else it may read.
+    /// If the program runs in the sandbox, what else it may read.
     pub readable: Option<ReadAccess>,
 }
 
@@ -65,7 +66,8 @@ impl Isolation {
         }
     }
 
-    /// A folder that cannot be measured counts as full, since it could hide any amount.
+    /// Whether a folder has reached its limit. One that cannot be measured counts as full, since it
+    /// could hide any amount.
     pub fn is_full(&self, folder: &Path) -> bool {
         let mut bytes = 0;
         let mut waiting = vec![folder.to_owned()];
@@ -91,14 +93,14 @@ impl Isolation {
 }
 
 fn size_on_disk(metadata: &fs::Metadata) -> u64 {
-    // A file can hold blocks beyond its end.
+    // A file can have blocks allocated beyond its end.
     #[cfg(unix)]
     return metadata.len().max(512 * std::os::unix::fs::MetadataExt::blocks(metadata));
     #[cfg(not(unix))]
     return metadata.len();
 }
 
-/// The name of a file that a run left in its folder, with something in it.
+/// Returns the name of a non-empty file that a run left in its folder, if there is one.
 pub fn written_file(folder: &Path) -> Option<String> {
     let is_written = |child: &fs::DirEntry| {
         child.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)

@@ -1,14 +1,16 @@
 //! Runs someone's program within limits on time, memory and output.
 //!
-//! The life of a run, which `Program::watch` follows step by step:
+//! `Program::watch` takes a run through these steps:
 //!
 //! 1. **Start.** The program gets its folder, its three descriptors and perhaps a sandbox
-//!    (`isolation`). It leads a `ProcessTree`, which holds all that it starts.
-//! 2. **Hold.** Its first output waits at a `gate`, so that even a short run's memory can be read.
-//! 3. **Watch.** Threads drain its pipes (`capture`). Every few milliseconds the runner looks at
-//!    the tree, until the program exits or passes a limit. The `clock` makes sure of one of those.
+//!    (`isolation`). It leads a `ProcessTree`, which contains every process that it starts.
+//! 2. **Hold.** Its first output blocks on a full pipe (`stdout_pipe`), so that even a short run's
+//!    memory can be read.
+//! 3. **Watch.** Threads drain its pipes (`capture`). The runner polls the tree every few
+//!    milliseconds, until the program exits or exceeds a limit. The `clock` ensures that one of
+//!    those happens.
 //! 4. **Stop.** The whole tree is killed, however the run ended.
-//! 5. **Collect.** What is left in the pipes is taken.
+//! 5. **Collect.** Whatever is left in the pipes is read.
 //!
 //! Each step has a deadline, so nothing that a program does can keep the runner waiting.
 
@@ -44,35 +46,38 @@ pub use clock::IDLE_FACTOR;
 pub use tree::stop_all;
 
 pub const MAX_OUTPUT: usize = 1 << 20;
-/// How many processes and threads a source file's build or run may have at once.
+/// The most processes and threads that a source file's build or run may have at once.
 pub const MAX_TASKS: usize = 512;
 const KEPT_STDERR: usize = 16 << 10;
-/// A program that has worked for this long lives long enough to be measured without being held.
+/// A program that has used this much CPU time lives long enough to be measured without being held.
 const WORK_WORTH_HOLDING: Duration = Duration::from_millis(10);
-/// How long a program may wait for a core before it is no longer held.
+/// A program is held for at most this long while it waits for a core.
 const LONGEST_HOLD: Duration = Duration::from_secs(1);
 
+/// A command to run, and where to run it.
 #[derive(Clone, Default)]
 pub struct Program {
     pub executable: OsString,
     pub arguments: Vec<OsString>,
-    /// `None` for a command, which runs in the user's own folder and environment.
+    /// This is `None` for a user's own command, which runs in the user's folder and environment.
     pub isolation: Option<Isolation>,
 }
 
+/// The limits of one run.
 #[derive(Clone, Copy)]
 pub struct RunLimits {
     pub time: Duration,
     pub memory_bytes: Option<u64>,
-    /// Whether to read a short run's own peak of memory, which adds about a millisecond to it.
+    /// Whether to read a short run's own peak memory, which adds about a millisecond to the run.
     pub reads_peak: bool,
 }
 
+/// How a run ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
     Exited(ExitStatus),
     TimedOut,
-    /// It was stopped for waiting, not for working.
+    /// It was stopped because it was waiting, and not because it was slow.
     Idled,
     OutOfMemory,
     Flooded,
@@ -85,25 +90,26 @@ pub enum Ending {
 pub struct Usage {
     pub cpu: Duration,
     pub peak_bytes: u64,
-    /// Whether a thread is running or waits for a core. `false` where that is not known.
+    /// Whether any thread is running or waiting for a core. It is `false` if that is unknown.
     is_runnable: bool,
-    /// Its processes and threads. 0 where that is not known.
+    /// The number of processes and threads. It is 0 if that is unknown.
     tasks: usize,
 }
 
+/// The result of running a program once.
 pub struct Run {
     pub ending: Ending,
     pub time: Duration,
     pub usage: Usage,
     pub stdout: Vec<u8>,
-    /// Only its end.
+    /// Only the end of stderr is kept.
     pub stderr: Vec<u8>,
-    /// A file that it left in its fresh folder.
+    /// A file that the program left in its new folder.
     pub written_file: Option<String>,
 }
 
 impl Program {
-    /// The program that follows `--`, if one does.
+    /// Makes a program from the arguments after `--`, if there are any.
     pub fn from_command(command: &[OsString]) -> Option<Program> {
         let (executable, arguments) = command.split_first()?;
         Some(Program {
@@ -117,7 +123,7 @@ impl Program {
         self.run_in_folder(input, limits, Keep::End(KEPT_STDERR))
     }
 
-    /// As `run`, but it keeps the start of stderr, which is where a compiler says the most.
+    /// Like `run`, but keeps the start of stderr, which is where a compiler's first error is.
     pub fn run_tool(&self, limits: RunLimits) -> Result<Run> {
         self.run_in_folder(Stdio::null(), limits, Keep::Start(KEPT_STDERR))
     }
@@ -148,7 +154,7 @@ impl Program {
         let mut pipes = Pipes::new();
         let stderr = pipes.capture(tree.leader.stderr.take(), 0, keep_stderr)?;
 
-        // 2. Hold, until the program waits, as it does at the gate.
+        // 2. Hold, until the program blocks, as it does on the full pipe.
         if limits.reads_peak {
             wait_for(LONGEST_HOLD, LONGEST_NAP / 32, || {
                 tree.look().is_err()
@@ -171,7 +177,8 @@ impl Program {
             tree.look()?;
         };
 
-        // 4. Stop. On macOS only this tells whether a program that seemed idle was at work.
+        // 4. Stop. On macOS, only this reveals whether a program that seemed idle was really
+        //    working.
         let usage = tree.stop();
         if ending == Ending::Idled && clock.time(usage) > limits.time {
             ending = Ending::TimedOut;

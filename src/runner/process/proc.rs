@@ -1,4 +1,5 @@
-//! What Linux's `/proc` says of running processes. Without one, all of this finds nothing.
+//! Reads about running processes from Linux's `/proc`. On other systems, these functions find
+//! nothing.
 
 use std::collections::HashMap;
 use std::fs;
@@ -20,8 +21,9 @@ pub fn children(process: Pid) -> Vec<Pid> {
     children_of(threads(process))
 }
 
-/// The children that a run of this thread can have left us, without asking every thread. The kernel
-/// gives orphans to the main thread, and a program's siblings to the thread that started it.
+/// Returns the children that a run on this thread can have left behind, without checking every
+/// thread. The kernel gives orphans to the main thread, and a program's siblings to the thread that
+/// started it.
 pub fn children_left_here() -> Vec<Pid> {
     let main = format!("/proc/self/task/{}", std::process::id());
     children_of([main.into(), "/proc/thread-self".into()].into_iter())
@@ -33,18 +35,19 @@ fn children_of(threads: impl Iterator<Item = PathBuf>) -> Vec<Pid> {
     lists.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()
 }
 
-/// The greatest that this process's memory has been.
+/// Returns this process's peak memory.
 pub fn own_peak() -> Option<u64> {
     Some(1024 * memory_of("/proc/self".as_ref())?.1)
 }
 
-/// The resident memory of a process or a thread, and its peak, in kibibytes.
+/// Returns the resident memory of a process or a thread, and its peak, in kibibytes.
 fn memory_of(folder: &Path) -> Option<(u64, u64)> {
     // A program chooses its own name, which need not be UTF-8.
     memory_in(&String::from_utf8_lossy(&fs::read(folder.join("status")).ok()?))
 }
 
-/// procfs demands fields that gVisor's `status` lacks. That has no peak either.
+/// Parses a `status` file. The procfs crate requires fields that gVisor omits, and gVisor has no
+/// peak either.
 fn memory_in(status: &str) -> Option<(u64, u64)> {
     let field = |name: &str| {
         let value = status.lines().find_map(|line| line.strip_prefix(name))?;
@@ -54,11 +57,11 @@ fn memory_in(status: &str) -> Option<(u64, u64)> {
     Some((resident, field("VmHWM:").unwrap_or(resident)))
 }
 
-/// A process and all of its descendants.
+/// Returns a process and all of its descendants.
 pub fn tree(leader: Pid) -> Vec<Pid> {
     let mut found = vec![leader];
     let mut next = 0;
-    // A tree that forks without end would grow as fast as it is walked.
+    // The walk is limited, because a tree that forks endlessly would grow as fast as it is walked.
     while next < found.len().min(4 * MAX_TASKS) {
         found.extend(children(found[next]));
         next += 1;
@@ -66,10 +69,10 @@ pub fn tree(leader: Pid) -> Vec<Pid> {
     found
 }
 
-/// What a process and all of its descendants have used. `seen` keeps the CPU time of each, since
-/// that of one which nobody waits for is lost when it ends.
+/// Returns what a process and all of its descendants have used. `seen` remembers each one's CPU
+/// time, because it is lost if the process ends and nobody waits for it.
 pub fn usage_of_tree(leader: Pid, seen: &mut HashMap<Pid, Duration>) -> Usage {
-    /// Linux counts CPU time in hundredths of a second here, whatever its own clock.
+    /// Linux reports CPU time here in hundredths of a second, whatever its internal tick is.
     const TICK: Duration = Duration::from_millis(10);
     let mut usage = Usage::default();
     let mut resident = 0;
@@ -78,7 +81,7 @@ pub fn usage_of_tree(leader: Pid, seen: &mut HashMap<Pid, Duration>) -> Usage {
             continue;
         };
         let own = TICK * (stat.utime + stat.stime) as u32;
-        // It also has the time of the children that it has waited for.
+        // Add the time of the children that this process has waited for.
         usage.cpu += own + TICK * (stat.cutime + stat.cstime) as u32;
         let recorded = seen.entry(process).or_default();
         *recorded = own.max(*recorded);
@@ -89,7 +92,7 @@ pub fn usage_of_tree(leader: Pid, seen: &mut HashMap<Pid, Duration>) -> Usage {
         };
         usage.is_runnable = usage.is_runnable || threads.iter().any(is_runnable);
         usage.tasks += threads.len();
-        // The first thread may have ended, and then tells nothing.
+        // The first thread may have ended, and then reports no memory.
         let sizes = threads.iter().find_map(|thread| memory_of(thread));
         let (kibibytes, peak_kibibytes) = sizes.unwrap_or_default();
         resident += 1024 * kibibytes;

@@ -1,10 +1,11 @@
-//! What a confined program may read, beside its own folder.
+//! What a program in the sandbox may read, besides its own folder.
 
 use std::path::PathBuf;
 
+/// The paths that the sandbox allows a program to read.
 #[derive(Clone, Default)]
 pub struct ReadAccess {
-    /// Files, and folders with all that is in them.
+    /// Files, and folders together with everything in them.
     pub trees: Vec<PathBuf>,
     /// Folders that may only be listed.
     pub names_in: Vec<PathBuf>,

@@ -1,12 +1,14 @@
-//! A program's standard output, which on Linux starts out full.
+//! The pipe for a program's standard output, which on Linux starts out full.
 //!
-//! The peak of memory that Linux reports for a child that has ended is never less than that of the
-//! process that forked it. Its own peak can be read only while it lives, which may be for less than
-//! a millisecond. So it is held at its first output, when its work is usually done, and read then.
+//! For a child that has ended, Linux never reports a lower peak memory than that of the process
+//! that forked it. The child's own peak can be read only while it lives, which may be less than a
+//! millisecond. So the full pipe blocks it at its first output, when its work is usually done, and
+//! the peak is read then.
 
 use std::io::{self, PipeReader, PipeWriter};
 
-/// Both ends, and how many bytes of ours are in the pipe. Reading those opens the gate.
+/// Returns both ends, and the number of filler bytes in the pipe. Reading those releases the
+/// program.
 pub fn pipe(is_closed: bool) -> io::Result<(PipeReader, PipeWriter, usize)> {
     let (reader, writer) = io::pipe()?;
     let filling = if is_closed { fill(&writer)? } else { 0 };

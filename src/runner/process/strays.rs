@@ -1,7 +1,7 @@
-//! Processes that a run left outside its process group. Only Linux lets us find them.
+//! Finds and kills processes that a run left outside its process group. This works only on Linux.
 //!
 //! While a program lives it adopts its own orphans, and when it ends they become our children. So
-//! any child of ours that is no running program belongs to a run that is over.
+//! any child of ours that is not a running program belongs to a run that has ended.
 
 use std::sync::LazyLock;
 
@@ -11,14 +11,14 @@ use rustix::process::{self, Pid, Signal, WaitOptions};
 use super::clock::{LONGEST_NAP, TIME_TO_DIE, wait_for};
 use super::proc;
 
-/// Our children from before the first run, which a shell starts for `> >(tee log)`, and those that
-/// would not die.
+/// The children that must be left alone: those from before the first run, such as a shell starts
+/// for `> >(tee log)`, and those that could not be killed.
 static SPARED: LazyLock<Mutex<Vec<Pid>>> = LazyLock::new(|| {
     adopt_orphans();
     Mutex::new(proc::children(process::getpid()))
 });
 
-/// Must be called before a program starts.
+/// This must be called before a program starts.
 pub fn prepare() {
     LazyLock::force(&SPARED);
 }
@@ -28,7 +28,7 @@ pub fn adopt_orphans() {
     let _ = process::set_child_subreaper(Some(Pid::INIT));
 }
 
-/// Whether the run that has just ended on this thread left any.
+/// Whether the run that has just ended on this thread left any stray processes.
 pub fn are_left(running: &[Pid]) -> bool {
     !among(proc::children_left_here(), running).is_empty()
 }
@@ -37,7 +37,7 @@ fn find(running: &[Pid]) -> Vec<Pid> {
     among(proc::children(process::getpid()), running)
 }
 
-/// Those of our children that are none of the `running` programs.
+/// Returns those of our children that are not among the `running` programs.
 fn among(mut children: Vec<Pid>, running: &[Pid]) -> Vec<Pid> {
     let spared = SPARED.lock().clone();
     let is_live_group = |group: Pid| running.contains(&group) || group == process::getpgrp();
@@ -49,7 +49,7 @@ fn among(mut children: Vec<Pid>, running: &[Pid]) -> Vec<Pid> {
     children
 }
 
-/// Each death can hand us more children, so this goes on until none is left.
+/// Kills the strays. Each death can give us more children, so this repeats until none is left.
 pub fn kill(running: &[Pid]) {
     let is_none_left = || {
         let mut strays = find(running);

@@ -1,6 +1,7 @@
 //! A program and every process that it starts, none of which may outlive the run.
 //!
-//! The program leads a process group, which is killed whole. `strays` sees to any that left it.
+//! The program leads a process group, which is killed as a whole. `strays` handles any process that
+//! left the group.
 
 use std::collections::HashMap;
 use std::io;
@@ -15,15 +16,17 @@ use super::clock::{LONGEST_NAP, TIME_TO_DIE, wait_for};
 use super::{RunLimits, Usage, proc, strays};
 use crate::solver::case::limits::MEMORY_LIMIT_MB;
 
-/// The programs now running.
+/// The programs that are running now.
 static LEADERS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
-/// A program is our child a moment before it is in `LEADERS`, and a moment after it has left, and
-/// would then pass for a stray. So those moments share this lock, and killing strays has it alone.
+/// A program is our child for a moment before it is added to `LEADERS`, and for a moment after it
+/// is removed, and could then be mistaken for a stray. So those moments hold this lock for reading,
+/// and killing strays holds it for writing.
 static CHANGING: RwLock<()> = RwLock::new(());
 
+/// A running program and its descendants.
 pub struct ProcessTree {
     pub leader: Child,
-    /// What the last look showed.
+    /// The exit status and the usage at the last poll.
     pub exit: Option<ExitStatus>,
     pub usage: Usage,
     id: Pid,
@@ -56,7 +59,7 @@ impl ProcessTree {
                 let _ = process::setrlimit(Resource::Fsize, at_most(bytes));
             }
             strays::adopt_orphans();
-            // Even if fishking is killed outright, the program goes with it.
+            // Even if fishking is killed with SIGKILL, the program dies with it.
             #[cfg(target_os = "linux")]
             let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
             Ok(())
@@ -67,7 +70,7 @@ impl ProcessTree {
         let leader = command.process_group(0).spawn()?;
         let id = Pid::from_child(&leader);
         LEADERS.lock().push(id);
-        // Linux's counts of pages are only roughly up to date, so a margin is added.
+        // Linux's page counts are only approximately up to date, so a margin is added.
         let inherited_bytes = proc::own_peak().map_or(0, |bytes| bytes + (1 << 20));
         let usage = Usage::default();
         Ok(ProcessTree {
@@ -96,19 +99,20 @@ impl ProcessTree {
         Ok(())
     }
 
-    /// Kills all that is left, and gives what the tree used in all.
+    /// Kills everything that is left, and returns the tree's total usage.
     pub fn stop(mut self) -> Usage {
         self.kill_and_reap();
         self.usage
     }
 
-    /// The group is killed first, while its id is surely still ours.
+    /// Kills the tree. The group is killed first, while its id is certainly still ours.
     fn kill_and_reap(&mut self) {
         if self.exit.is_some() {
             return;
         }
         let _changing = CHANGING.read();
-        // One outside the group could be tracing the leader, which cannot be reaped until it dies.
+        // A process outside the group could be tracing the leader, which then cannot be reaped
+        // until that process dies.
         let descendants = proc::tree(self.id);
         // These fail only if there is nothing left to kill.
         let _ = process::kill_process_group(self.id, Signal::KILL);
@@ -117,11 +121,11 @@ impl ProcessTree {
         }
         LEADERS.lock().retain(|&id| id != self.id);
         let mut status = libc::SIGKILL;
-        // SAFETY: `rusage` is plain numbers, so zeros are a value of it.
+        // SAFETY: `rusage` contains only numbers, so all zeros is a valid value.
         let mut used: libc::rusage = unsafe { std::mem::zeroed() };
         wait_for(TIME_TO_DIE, LONGEST_NAP / 128, || {
             // SAFETY: both pointers are to locals. Unlike the standard library's wait, this one
-            // tells what the program used.
+            // reports what the program used.
             unsafe { libc::wait4(self.id.as_raw_pid(), &mut status, libc::WNOHANG, &mut used) != 0 }
         });
         self.exit = Some(ExitStatus::from_raw(status));
@@ -150,7 +154,8 @@ impl Drop for ProcessTree {
     }
 }
 
-/// For a process about to exit: no program can start or be reported afterwards.
+/// Kills all programs. The process must be about to exit, because no program can start or be
+/// reported afterwards.
 pub fn stop_all() {
     std::mem::forget(CHANGING.write());
     for &leader in LEADERS.lock().iter() {

@@ -1,7 +1,7 @@
-//! A program and every process that it starts, held in a job object.
+//! A program and every process that it starts, contained in a job object.
 //!
 //! The job counts their time and memory, and kills them all when its handle is closed. Windows
-//! closes it even if fishking is killed outright.
+//! closes it even if fishking is killed.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -30,12 +30,12 @@ use super::{RunLimits, Usage};
 
 #[link(name = "ntdll")]
 unsafe extern "system" {
-    /// The standard library does not give out the handle that `ResumeThread` needs.
+    /// The standard library does not expose the handle that `ResumeThread` needs.
     fn NtResumeProcess(process: HANDLE) -> i32;
 }
 
 static JOBS: Mutex<Vec<Arc<Job>>> = Mutex::new(Vec::new());
-/// Shared while a program starts or ends; exclusive to whoever stops them all.
+/// This is held for reading while a program starts or ends, and for writing while all are stopped.
 static CHANGING: RwLock<()> = RwLock::new(());
 
 fn check(succeeded: bool) -> io::Result<()> {
@@ -47,7 +47,7 @@ struct Job(OwnedHandle);
 impl Job {
     fn new() -> io::Result<Job> {
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
-        // The second flag keeps a crash from waiting behind a dialog.
+        // The second flag stops a crashed program from waiting behind an error dialog.
         limits.BasicLimitInformation.LimitFlags =
             JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
         // SAFETY: both arguments of the first call may be null, and the handle that it gives is
@@ -69,7 +69,7 @@ impl Job {
         }
     }
 
-    /// `T` is the structure of `class`. It is all zeros if the system does not tell.
+    /// Queries the job. `T` is the structure of `class`, and is all zeros if the query fails.
     fn query<T: Default>(&self, class: JOBOBJECTINFOCLASS) -> T {
         let mut information = T::default();
         // SAFETY: the handle is open, and the call writes no more than the size given, of plain
@@ -92,16 +92,18 @@ impl Job {
     }
 }
 
+/// A running program and its descendants.
 pub struct ProcessTree {
     pub leader: Child,
-    /// What the last look showed.
+    /// The exit status and the usage at the last poll.
     pub exit: Option<ExitStatus>,
     pub usage: Usage,
     job: Arc<Job>,
 }
 
 impl ProcessTree {
-    /// The stack's size is fixed when a Windows program is linked, so the limits play no part here.
+    /// Starts a program. The stack's size is fixed when a Windows program is linked, so the limits
+    /// are not needed here.
     pub fn start(command: &mut Command, _: RunLimits, _: Option<u64>) -> io::Result<ProcessTree> {
         let changing = CHANGING.read();
         let job = Arc::new(Job::new()?);
@@ -140,14 +142,15 @@ impl ProcessTree {
                 size_of::<PROCESS_MEMORY_COUNTERS>() as u32,
             );
         }
-        // Wine keeps no totals for a job, so the program's own figures are the least that is taken.
+        // Wine keeps no totals for a job, so the program's own figures are used as a minimum.
         let ticks =
             |time: &FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
         let ticks = (ticks(kernel) + ticks(user))
             .max((totals.TotalKernelTime + totals.TotalUserTime) as u64);
         self.usage.cpu = self.usage.cpu.max(Duration::from_nanos(100 * ticks));
         let mut peak_bytes = memory.PeakWorkingSetSize;
-        // A job's peak counts memory that was only reserved, so it is used only to see helpers.
+        // A job's peak includes memory that was only reserved, so it is used only if there are
+        // helper processes.
         if totals.TotalProcesses > 1 {
             let limits: JOBOBJECT_EXTENDED_LIMIT_INFORMATION =
                 self.job.query(JobObjectExtendedLimitInformation);
@@ -157,7 +160,7 @@ impl ProcessTree {
         Ok(())
     }
 
-    /// Kills all that is left, and gives what the tree used in all.
+    /// Kills everything that is left, and returns the tree's total usage.
     pub fn stop(self) -> Usage {
         self.usage
     }
@@ -173,7 +176,8 @@ impl Drop for ProcessTree {
     }
 }
 
-/// For a process about to exit: no program can start or be reported afterwards.
+/// Kills all programs. The process must be about to exit, because no program can start or be
+/// reported afterwards.
 pub fn stop_all() {
     std::mem::forget(CHANGING.write());
     for job in JOBS.lock().iter() {

@@ -1,4 +1,4 @@
-//! `check`
+//! Tests of `check`.
 
 use crate::support::{SAMPLE, SMALL, Sandbox};
 

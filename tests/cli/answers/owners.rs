@@ -46,7 +46,7 @@ fn a_file_with_two_equal_claims_is_left_alone() {
     assert_eq!(["x_in.out", "x_ans.out"].map(|name| sandbox.read(name)), ["5\n", "7\n"]);
 }
 
-/// Each input has an answer of its own, so an answer file shows who wrote it.
+/// Each input has a different answer, so an answer file shows which input it was written for.
 #[test]
 fn in_random_trees_of_awkward_names_no_answer_file_changes_hands() {
     let folders = ["", "", "in/", "input/", "inputs/", "ans/", "big-input/", "big-output/"];

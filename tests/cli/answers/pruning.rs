@@ -1,8 +1,8 @@
-//! A file goes only on proof, and a dry run says what would go.
+//! A file is deleted only if that is proven safe, and a dry run lists what would be deleted.
 
 use crate::support::{FIVE, Ran, Sandbox, case_of};
 
-/// Runs `line` beside a good case, and checks that every one of `files` is as it was.
+/// Runs `line` beside a valid case, and checks that every one of `files` is unchanged.
 #[track_caller]
 fn spares(files: &[(&str, &str)], line: &str) -> Ran {
     let sandbox = Sandbox::with(&[("t/1.in", FIVE)]);

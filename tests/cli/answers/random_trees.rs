@@ -80,7 +80,7 @@ fn snapshot(sandbox: &Sandbox, folder: &str, tree: &mut Tree) {
     }
 }
 
-/// The file that a path leads to.
+/// Returns the file that a path leads to, after following links.
 fn resolve(tree: &Tree, path: &str) -> String {
     let mut path = match tree.get("t/far") {
         Some(Node::Link(target)) => path.replace("t/far", &target[3..]),
@@ -108,7 +108,7 @@ fn answer_to(text: &str) -> Option<String> {
         .map(|answer| format!("{answer}\n"))
 }
 
-/// The model: whether this run has proof that the file may go.
+/// The model of pruning: whether this run has proof that the file may be deleted.
 fn may_go(tree: &Tree, path: &str, flags: &str) -> bool {
     let (stem, extension) = path.split_once('.').unwrap();
     let top = if flags.contains("--out-dir") { "o/" } else { "t/" };
@@ -138,7 +138,7 @@ fn may_go(tree: &Tree, path: &str, flags: &str) -> bool {
         && tree.keys().any(is_good)
 }
 
-/// The paths that a run says it wrote, replaced or removed.
+/// Returns the paths that a run says it wrote, replaced or removed.
 fn changes(ran: &Ran) -> Vec<String> {
     let change = |object: &serde_json::Value| match object["status"].as_str() {
         Some(status @ ("written" | "replaced")) => {
@@ -195,7 +195,7 @@ fn no_run_loses_a_file_or_spoils_an_answer_and_a_dry_run_foresees_it() {
                 assert_eq!(text(&after, &file), text(&before, &file), "{file}: {context}");
             }
         }
-        // Unpacking the undo brings back just what was lost.
+        // Unpacking the undo zips restores exactly what was lost.
         let mut restored = Tree::new();
         for top in ["t", "o"] {
             for (name, text) in sandbox.undo(top) {

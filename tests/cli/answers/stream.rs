@@ -1,4 +1,4 @@
-//! `solve --stream`
+//! Tests of `solve --stream`.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;

@@ -1,4 +1,4 @@
-//! `validate`
+//! Tests of `validate`.
 
 use crate::support::{SAMPLE, Sandbox};
 

@@ -2,7 +2,7 @@
 
 use crate::support::{SAMPLE, SMALL, Sandbox};
 
-/// What the first release printed for a folder `t` that held `SAMPLE`.
+/// The output of the first release for a folder `t` that contained `SAMPLE`.
 const FIRST_RELEASE: &str = include_str!("../stored/1-bench.json");
 
 #[test]

@@ -1,4 +1,4 @@
-//! `bench`. No test here depends on how long anything takes.
+//! Tests of `bench`. They check shares and structure, and never an absolute time.
 
 use crate::support::{SAMPLE, SMALL, Sandbox};
 

@@ -113,7 +113,7 @@ fn results_that_cannot_be_written_are_an_error() {
 #[test]
 fn a_mapped_file_that_is_truncated_gets_a_message() {
     let sandbox = Sandbox::new();
-    // So many cases take long enough to be caught at, if not every time.
+    // With this many cases the run is usually still reading when the file changes.
     let text = still_board(2, 2).repeat(1 << 20);
     let caught = (0..10).find_map(|_| {
         sandbox.write("big.in", &text);
@@ -125,7 +125,7 @@ fn a_mapped_file_that_is_truncated_gets_a_message() {
         });
         sandbox.write("big.in", "");
         let ran = Ran::from(child.wait_with_output().unwrap());
-        // A run that was too quick to be caught must have every answer right.
+        // A run that finished before the change must have every answer right.
         assert!(ran.code != Some(0) || ran.stdout == "2\n".repeat(1 << 20));
         Some(ran).filter(|ran| ran.code != Some(0))
     });

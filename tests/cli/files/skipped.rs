@@ -1,4 +1,4 @@
-//! Whatever could be a test, and is not taken or is in doubt, is named.
+//! Any file that could be a test, but is skipped or ambiguous, is named in a warning.
 
 use crate::support::{FIVE, Sandbox};
 

@@ -1,4 +1,4 @@
-//! What only Windows needs.
+//! Tests of behaviour that only Windows has.
 
 use crate::support::{SAMPLE, SMALL, Sandbox};
 

@@ -1,4 +1,4 @@
-//! Who gets a row in `grade`, and which files serve a solution's build.
+//! Which students get a row in `grade`, and which files a solution's build uses.
 
 use crate::judge::grade::grade;
 use crate::runner::languages::{PYTHON, has};

@@ -91,7 +91,7 @@ fn a_report_holds_nothing_of_a_private_test() {
     }
     let private = "7 9 2\n3 1 731 1 8642\n5 2 977 2 9753\n";
     let sandbox = Sandbox::with(&[("t/private.in", private)]);
-    // Each tells what it read: by its output, by its stderr and exit code, or by a file's name.
+    // Each program leaks its input: through its output, its stderr and exit code, or a file's name.
     sandbox.write("c/a.py", "import sys\nprint(sys.stdin.read().split()[-1:])");
     let telling = "s = sys.stdin.read()\nprint(s, file=sys.stderr)\nexit(199 * ('977' in s))";
     sandbox.write("c/b.py", format!("import sys\n{telling}"));

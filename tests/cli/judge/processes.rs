@@ -154,7 +154,8 @@ fn only_a_run_that_timed_out_is_repeated_alone() {
 
 #[test]
 fn runs_go_on_side_by_side_after_a_timeout() {
-    // The last two cases end only once they have met, and begin only after the first's second run.
+    // The last two cases wait for each other to start, and start only after the first case's second
+    // run.
     let script = "case $(tail -c 2) in
         1) echo >> slow; exec sleep 600;;
         2) sleep 0.4; echo 2;;

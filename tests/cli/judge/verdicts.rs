@@ -2,7 +2,7 @@
 
 use crate::support::{Ran, SAMPLE, SMALL, Sandbox, wait_until};
 
-/// Long enough that a busy machine never decides a verdict.
+/// This limit is long enough that a busy machine never decides a verdict.
 pub const PATIENT: &str = "--time-limit 60";
 
 fn judge(flags: &str, steps: &str) -> Ran {

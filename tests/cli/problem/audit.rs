@@ -1,4 +1,4 @@
-//! `audit`
+//! Tests of `audit`.
 
 use crate::support::Sandbox;
 

@@ -1,4 +1,4 @@
-//! `export`
+//! Tests of `export`.
 
 use std::collections::BTreeMap;
 

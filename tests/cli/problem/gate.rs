@@ -4,7 +4,7 @@ use crate::problem::export::unzip;
 use crate::problem::init::{FEW_TESTS, SETTINGS, small_problem};
 use crate::support::{Ran, Sandbox, case_of, puppet};
 
-/// Its tests reach its limits, and differ in their answers.
+/// Creates a problem whose tests reach its limits, and have different answers.
 fn sound() -> Sandbox {
     Sandbox::with(&[
         (

@@ -24,7 +24,7 @@ points = 70
 /// `small_problem` has too few tests to pass the gate.
 pub const FEW_TESTS: &str = "--allow unreached_limit --allow one_answer";
 
-/// Its tests' answers are 5, 6 and 7.
+/// Creates a problem whose tests have the answers 5, 6 and 7.
 pub fn small_problem() -> Sandbox {
     Sandbox::with(&[
         ("p/problem.toml", SETTINGS),

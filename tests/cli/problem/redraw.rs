@@ -2,7 +2,7 @@
 
 use crate::support::{FIVE, Sandbox};
 
-/// A problem that is quick to draw, with no seed in its settings.
+/// Returns the settings of a problem that is quick to generate. They have no seed.
 pub fn settings(side: u32) -> String {
     format!(
         "name = \"pond\"\n[limits]\nrows = \"2..{side}\"\ncols = \"2..{side}\"\nspeed = \"0..3\"\n"

@@ -1,4 +1,4 @@
-//! What today's docs show keeps working, and what users stored in each format version still opens.
+//! Checks that what the docs show keeps working, and that files of each format version still open.
 
 use fishking::{Case, Direction, Engine, Error, ErrorKind, Shark};
 

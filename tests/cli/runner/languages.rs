@@ -164,7 +164,7 @@ fn a_short_run_is_charged_its_own_memory() {
         let eater = "#include <stdio.h>\nvolatile char a[SIZE];int main(){\
                      for(int i=0;i<SIZE;i+=4096)a[i]=1;puts(\"5\");}";
         let sandbox = Sandbox::with(&[("a.in", &FIVE.repeat(10))]);
-        // These swell fishking itself.
+        // Solving this large board raises fishking's own peak memory.
         sandbox.write("b.in", crate::support::still_board(1000, 1000));
         for (size, verdict) in [("1", "AC"), ("(9<<20)", "MLE")] {
             sandbox.write("s.c", eater.replace("SIZE", size));
