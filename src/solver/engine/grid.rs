@@ -5,34 +5,52 @@
 // Whether a shark turns or survives is random, so a branch on it would often be mispredicted.
 use std::hint::select_unpredictable as select;
 
-use crate::solver::case::{Case, Direction};
+use crate::solver::case::{Case, Direction, Shark};
 
-/// A shark's position along one axis, counted from 0, and its signed velocity along that axis.
-#[derive(Clone, Copy)]
-struct Along {
-    place: i32,
-    velocity: i32,
-}
-
+/// A shark on the row or column that it never leaves.
 #[derive(Clone, Copy)]
 struct Fish {
-    row: Along,
-    col: Along,
     /// The size in the high half and the id, from 1, in the low half. The greater value wins a
     /// cell.
     strength: u64,
+    /// The position along the line, counted from 0, and the signed velocity.
+    place: i32,
+    velocity: i32,
+    /// The line's first cell in the grid, and the distance between its cells there.
+    first_cell: u32,
+    stride: u16,
+    /// The line's last position.
+    last: u16,
 }
 
-impl Along {
-    /// Reduces the speed modulo a round trip, since a whole round trip changes nothing.
-    fn new(place: u32, way: i32, speed: u32, side: u32) -> Along {
-        let distance = speed.checked_rem(2 * (side - 1)).unwrap_or(0);
-        Along { place: place as i32 - 1, velocity: way * distance as i32 }
+impl Fish {
+    fn new(shark: Shark, id: u64, rows: u32, cols: u32) -> Fish {
+        let row = shark.row - 1;
+        let col = shark.col - 1;
+        let is_vertical = (shark.direction == Direction::Up) | (shark.direction == Direction::Down);
+        let is_forward =
+            (shark.direction == Direction::Down) | (shark.direction == Direction::Right);
+        let last = select(is_vertical, rows - 1, cols - 1);
+        // A whole round trip changes nothing.
+        let distance = shark.speed.checked_rem(2 * last).unwrap_or(0) as i32;
+        Fish {
+            strength: u64::from(shark.size) << 32 | id,
+            place: select(is_vertical, row, col) as i32,
+            velocity: select(is_forward, distance, -distance),
+            first_cell: select(is_vertical, col * rows, row),
+            stride: select(is_vertical, 1, rows as u16),
+            last: last as u16,
+        }
+    }
+
+    fn cell(&self) -> usize {
+        self.first_cell as usize + self.place as usize * usize::from(self.stride)
     }
 
     /// Moves the shark for one second. At a wall it turns round and swims the remaining distance.
     /// In less than a round trip it can reach the near wall, the far wall, and the near wall again.
-    fn swim(&mut self, last: i32) {
+    fn swim(&mut self) {
+        let last = i32::from(self.last);
         self.place += self.velocity;
         self.turn_at(0, self.place < 0);
         self.turn_at(last, self.place > last);
@@ -50,25 +68,16 @@ pub fn solve(case: &Case) -> u64 {
     let cols = case.cols();
     let mut sea = Vec::new();
     for (shark, id) in case.sharks().zip(1..) {
-        let down = i32::from(shark.direction == Direction::Down)
-            - i32::from(shark.direction == Direction::Up);
-        let right = i32::from(shark.direction == Direction::Right)
-            - i32::from(shark.direction == Direction::Left);
-        sea.push(Fish {
-            row: Along::new(shark.row, down, shark.speed, rows),
-            col: Along::new(shark.col, right, shark.speed, cols),
-            strength: u64::from(shark.size) << 32 | id,
-        });
+        sea.push(Fish::new(shark, id, rows, cols));
     }
     // The grid holds the strength of each cell's strongest shark, or 0, column by column.
     let mut grid = vec![0_u64; (rows * cols) as usize];
-    let cell_of = |fish: &Fish| (fish.col.place * rows as i32 + fish.row.place) as usize;
     let mut total = 0;
     for col in 0..cols as usize {
         // Where several sharks are in one cell, the largest eats the others.
         for fish in &sea {
-            let cell = &mut grid[cell_of(fish)];
-            *cell = fish.strength.max(*cell);
+            let cell = &mut grid[fish.cell()];
+            *cell = select(fish.strength > *cell, fish.strength, *cell);
         }
         // The angler catches the shark nearest the shore.
         let column = &mut grid[col * rows as usize..][..rows as usize];
@@ -79,18 +88,15 @@ pub fn solve(case: &Case) -> u64 {
         // Each shark that still owns its cell has survived. It leaves the cell and swims on.
         let mut survivors = 0;
         for index in 0..sea.len() {
-            let fish = sea[index];
-            let cell = &mut grid[cell_of(&fish)];
+            let mut fish = sea[index];
+            let cell = &mut grid[fish.cell()];
             let survives = *cell == fish.strength;
             *cell = select(survives, 0, *cell);
+            fish.swim();
             sea[survivors] = fish;
             survivors += usize::from(survives);
         }
         sea.truncate(survivors);
-        for fish in &mut sea {
-            fish.row.swim(rows as i32 - 1);
-            fish.col.swim(cols as i32 - 1);
-        }
     }
     total
 }

@@ -27,15 +27,18 @@ pub fn read(text: &[u8], mut visit: impl FnMut(Case)) -> Option<()> {
 }
 
 /// Reads `COUNT` numbers from the front of the text.
+#[inline]
 fn numbers<const COUNT: usize>(text: &mut &[u8]) -> Option<[u32; COUNT]> {
     let mut values = [0_u32; COUNT];
+    let mut rest = *text;
     for value in &mut values {
-        *text = text.trim_ascii_start();
-        text.first().filter(|byte| byte.is_ascii_digit())?;
-        while let [digit @ b'0'..=b'9', rest @ ..] = *text {
+        rest = rest.trim_ascii_start();
+        rest.first().filter(|byte| byte.is_ascii_digit())?;
+        while let [digit @ b'0'..=b'9', after @ ..] = rest {
             *value = value.checked_mul(10)?.checked_add(u32::from(digit - b'0'))?;
-            *text = rest;
+            rest = after;
         }
     }
+    *text = rest;
     Some(values)
 }

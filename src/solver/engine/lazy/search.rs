@@ -125,8 +125,11 @@ impl<'a> Search<'a> {
         let lines = self.lines;
         let column = BoardLine { vertical: true, number: moves };
         self.rows_in_column.clear();
-        self.rows_in_column
-            .extend(lines.slots(column).map(|slot| lines.place(column, slot, moves)));
+        let slots = lines.slots(column);
+        self.rows_in_column.resize(slots.len(), 0);
+        for (row, slot) in self.rows_in_column.iter_mut().zip(slots) {
+            *row = lines.place(column, slot, moves);
+        }
         let mut next_in_column = self.first_row_from(0);
         for row in 0..lines.board.rows {
             let in_column = Query { line: column, place: row, moves, min_rank: 0 };
