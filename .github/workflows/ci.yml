@@ -50,17 +50,22 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo install --locked --path . --root dist --no-track
+      # The sdist takes every file that git does not ignore, so it is made before anything is built.
+      - if: runner.os == 'Linux'
+        run: pipx run maturin sdist --out target/upload
+      - run: cargo build --profile dist --locked
+      # An artifact loses its files' modes, so the binary travels inside a tar file.
+      - run: |
+          mkdir -p target/upload
+          binary=fishking
+          if [ "$RUNNER_OS" = Windows ]; then binary=fishking.exe; fi
+          tar -czf "target/upload/fishking-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C target/dist "$binary"
       - uses: PyO3/maturin-action@v1
         with:
-          args: --release --out wheels
+          args: --out target/upload
           manylinux: auto
           rust-toolchain: ${{ env.RUSTUP_TOOLCHAIN }}
-      - if: runner.os == 'Linux'
-        run: pipx run maturin sdist --out dist
       - uses: actions/upload-artifact@v4
         with:
           name: fishking-${{ runner.os }}-${{ runner.arch }}
-          path: |
-            dist
-            wheels
+          path: target/upload
