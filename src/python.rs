@@ -43,14 +43,15 @@ impl Input {
     fn new(object: &Bound<PyAny>) -> PyResult<Input> {
         if object.is_instance_of::<PyString>() {
             let refusal =
-                |_| CommandError::new(ErrorKind::Encoding, "the text holds a lone surrogate");
+                |_| CommandError::new(ErrorKind::Encoding, "the text contains a lone surrogate");
             let text = object.extract().map_err(refusal);
             return Ok(text.map_or_else(|error| Input::Built(Err(error)), Input::Text));
         }
         if is_text(object) {
             return Ok(Input::Bytes(object.extract()?));
         }
-        let expected = |_| PyTypeError::new_err("a case is str, bytes or (rows, cols, sharks)");
+        let expected =
+            |_| PyTypeError::new_err("a case is str, bytes, a path or (rows, cols, sharks)");
         let [rows, cols, sharks] = items(object)
             .map_err(expected)?
             .ok_or_else(|| PyTypeError::new_err("a case has three parts: (rows, cols, sharks)"))?;
@@ -221,9 +222,6 @@ fn solve(py: Python, case: &Bound<PyAny>) -> PyResult<u64> {
 
 #[pyfunction]
 fn solve_many(py: Python, cases: &Bound<PyAny>) -> PyResult<Vec<u64>> {
-    if is_text(cases) {
-        return Err(PyTypeError::new_err("expected many cases, not the text of one"));
-    }
     let mut inputs = Vec::new();
     for case in cases.try_iter()? {
         py.check_signals()?;

@@ -1,12 +1,13 @@
 """Solves Baekjoon problem 17143, 낚시왕 (Fishing King).
 
-A case is its text, or ``(rows, cols, sharks)``. Each shark is five integers, as in the input: its
-row, column, speed, direction (1 up, 2 down, 3 right, 4 left) and size.
+A case is its text, the path of a file, or ``(rows, cols, sharks)``. Each shark is five integers, as in
+the input: its row, column, speed, direction (1 up, 2 down, 3 right, 4 left) and size.
 
 >>> solve((2, 3, [(1, 3, 1, 4, 7)]))
 7
 """
 
+import os
 from collections.abc import Iterable
 
 from . import _native
@@ -14,7 +15,7 @@ from ._native import __version__
 
 __all__ = ["Error", "__version__", "solve", "solve_many", "validate"]
 
-_Case = str | bytes | tuple[int, int, Iterable[Iterable[int]]]
+_Case = str | bytes | os.PathLike[str] | tuple[int, int, Iterable[Iterable[int]]]
 
 
 class Error(ValueError):
@@ -40,16 +41,26 @@ class Error(ValueError):
         self.index = index
 
 
+def _read_if_path(case: _Case) -> _Case:
+    """Return a file's contents for a path, and any other case unchanged. A `str` is always a case's text."""
+    if isinstance(case, (str, bytes, tuple)) or not isinstance(case, os.PathLike):
+        return case
+    with open(case, "rb") as file:
+        return file.read()
+
+
 def solve(case: _Case) -> int:
     """Return the total size of the sharks that the angler catches, or raise `Error`."""
-    return _native.solve(case)
+    return _native.solve(_read_if_path(case))
 
 
 def solve_many(cases: Iterable[_Case]) -> list[int]:
     """Solve the cases on every core, with the GIL released. Raise `Error` for the first bad one."""
-    return _native.solve_many(cases)
+    if isinstance(cases, (str, bytes, bytearray)):
+        raise TypeError("expected many cases, not the text of one")
+    return _native.solve_many(map(_read_if_path, cases))
 
 
 def validate(case: _Case) -> None:
     """Raise `Error` unless the case is within the statement's limits, and a text is canonical."""
-    _native.validate(case)
+    _native.validate(_read_if_path(case))

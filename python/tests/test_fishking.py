@@ -82,6 +82,17 @@ def test_a_wrong_type_is_a_type_error(case):
         fishking.solve(case)
 
 
+def test_a_path_is_read_as_a_file(tmp_path):
+    path = tmp_path / "1.in"
+    path.write_bytes("2 2 1\r\n1 1 0 1 5\r\n".encode("utf-16"))
+    assert fishking.solve(path) == 5
+    assert fishking.solve_many([path, "2 2 0"]) == [5, 0]
+    with pytest.raises(fishking.Error):
+        fishking.validate(path)
+    with pytest.raises(FileNotFoundError):
+        fishking.solve(tmp_path / "absent.in")
+
+
 def test_one_text_is_not_taken_for_many_cases():
     with pytest.raises(TypeError):
         fishking.solve_many(SAMPLES[0])
