@@ -14,5 +14,5 @@ impl Advice {
     pub const OUT_DIR: Advice = Advice::fixed("say where they go with --out-dir DIR");
     pub const PRUNE: Advice = Advice::fixed("--prune removes it");
     pub const REWRITE: Advice =
-        Advice::fixed("to rewrite it, put `solve --write --force` in place of `check`");
+        Advice::fixed("to rewrite it, put `solve --write --force` instead of `check`");
 }

@@ -41,7 +41,7 @@ const UNSEEN: KeepReason = "whose input may lie where this run could not look";
 const SAME_STEM: KeepReason = "whose input may be a file of the same stem";
 const NO_GOOD_INPUT: KeepReason = "of a directory with no good input";
 const LINKED: KeepReason = "that a link leads to";
-const NOT_ANSWERS: KeepReason = "holding something other than answers, one to a line";
+const NOT_ANSWERS: KeepReason = "containing something other than answers, one per line";
 const UNREADABLE: KeepReason = "that cannot be read";
 
 /// Whether a file may be removed. It is `Ok(None)` if the file is empty, or if the user excluded

@@ -66,7 +66,7 @@ impl Contents {
     /// Returns the reason why the file at `path` must not be replaced, if there is one. `lead` is
     /// the start of that sentence.
     pub fn protection(&self, path: &Path, force: bool, lead: &str) -> Option<Warning> {
-        let kept = |reason: &str| atomic::kept(path, &format!("{lead} it holds {reason}"));
+        let kept = |reason: &str| atomic::kept(path, &format!("{lead} it contains {reason}"));
         match self {
             Contents::Numbers { lines, .. } if !force => Some(
                 kept(&format!("a different answer, {}", first_few(lines)))
@@ -292,14 +292,14 @@ fn decide(
     };
     match right_form {
         Some(Form::Plain) if is_packed => Decision::Leave,
-        _ if is_packed => Decision::Keep(kept("it holds something else, and is compressed")),
+        _ if is_packed => Decision::Keep(kept("it contains something else, and is compressed")),
         Some(Form::Numbered(text)) if !force => {
-            let reason = format!("it holds {text}, which a judge would not read");
+            let reason = format!("it contains {text}, which a judge would not read");
             Decision::Keep(kept(&reason).with_advice(Advice::FORCE))
         }
         Some(_) => Decision::ReplaceUnsynced,
         None if owners.is_linked_to(&file.path) => {
-            Decision::Keep(kept("it holds another, and some file is a link to it"))
+            Decision::Keep(kept("it contains another, and some file is a link to it"))
         }
         None => contents
             .protection(&file.path, force, &lead)

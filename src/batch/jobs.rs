@@ -61,7 +61,7 @@ pub fn on_files<T: Send>(
 }
 
 /// Runs `count` similar jobs, each of which needs at most `bytes` of memory. `job` is given its
-/// index and its number of threads. It returns its result, and the heap bytes that the result holds.
+/// index and its number of threads. It returns its result, and that result's heap bytes.
 pub fn on_cases<T: Send>(
     count: usize,
     bytes: u64,

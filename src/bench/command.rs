@@ -34,7 +34,7 @@ const SAVED: OutputKind =
 #[command(after_help = "\
 Columns:
   threads    How many threads solved the workload
-  median     The time of one pass over it: the median of the runs
+  median     The time of one skip it: the median of the runs
   95%        How far off that median may be, with 95% confidence; needs 6 runs
   CPU        CPU usage: 1.00 for each core kept busy
   files/s    Throughput, as is MB/s
@@ -107,7 +107,7 @@ impl BenchCommand {
         let is_svg =
             |path: &Path| path.extension().is_none_or(|end| end.eq_ignore_ascii_case("svg"));
         if let Some(path) = self.plot.as_deref().filter(|path| !is_svg(path)) {
-            let message = "this will be an SVG picture, whatever its name";
+            let message = "this will be an SVG image, whatever its name";
             console.warning(&Warning::about(Kind::PLOT_NAME, path, message));
         }
         if !self.compare.is_empty() {

@@ -89,7 +89,7 @@ fn read(path: &Path) -> Result<Vec<Results>> {
     for results in &mut all {
         results.score = score(&results.timings, results.machine.cores);
     }
-    if all.is_empty() { Err(unusable("it holds no timing".into())) } else { Ok(all) }
+    if all.is_empty() { Err(unusable("it contains no timing".into())) } else { Ok(all) }
 }
 
 /// Reads the files, pools the benchmarks of each machine, and ranks the rows. A bad file is

@@ -5,9 +5,11 @@ mod signals;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::answers::check::command::CheckCommand;
@@ -15,7 +17,7 @@ use crate::answers::solve::command::SolveCommand;
 use crate::answers::validate::command::ValidateCommand;
 use crate::bench::command::BenchCommand;
 use crate::console::flags::OutputFlags;
-use crate::console::report::{CommandError, Result, Sink};
+use crate::console::report::{CommandError, Result, Sink, shell_word};
 use crate::console::system::within_memory;
 use crate::console::{Console, Format};
 use crate::generate::command::GenerateCommand;
@@ -41,7 +43,7 @@ struct CommandLine {
 
 const EXAMPLES: &str = "\
 Exit codes:
-  0    All is well
+  0    Success
   1    The data or the judged program is at fault
   2    Wrong usage, or a file could not be read or written
   130  Interrupted
@@ -78,7 +80,8 @@ pub fn run_command_line() -> ExitCode {
 
 /// Runs the program, and returns its exit code. A process can call this only once.
 pub fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let CommandLine { command, reporting } = CommandLine::parse_from(arguments);
+    let CommandLine { command, reporting } =
+        CommandLine::try_parse_from(arguments).unwrap_or_else(|error| suggest_solve(error).exit());
     let console = Console::start(reporting.format, reporting.quiet);
     signals::install(Arc::clone(&console));
     keep_freed_memory();
@@ -90,6 +93,17 @@ pub fn run_arguments(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Some(Command::Validate(validate)) => validate.exit_code(console.finish()),
         _ => console.finish(),
     }
+}
+
+/// Adds a tip to the error for `fishking input.txt`, where a path was given instead of a command.
+fn suggest_solve(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+        && (word.contains(['.', '/', '\\']) || Path::new(word).exists())
+    {
+        let tip = format!("to solve it, run `fishking solve {}`", shell_word(word.as_ref()));
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 fn run(command: Option<&Command>, console: &Console) -> Result<()> {

@@ -15,7 +15,7 @@ pub mod text;
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Arguments};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
@@ -359,6 +359,14 @@ impl Sink for Console {
                 message,
                 other_paths: paths.collect(),
             });
+        }
+    }
+
+    /// At a terminal the run would otherwise seem to hang.
+    fn reading_stdin(&self) {
+        if io::stdin().is_terminal() {
+            let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+            self.say(format_args!("waiting for a case on standard input; end it with {end}"));
         }
     }
 

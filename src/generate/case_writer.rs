@@ -254,7 +254,7 @@ impl CaseWriter<'_> {
         }
         atomic::write(path, &text, || {
             if !OutputKind::Case.fits(path) {
-                let reason = "it holds something other than a case, which is never replaced";
+                let reason = "it contains something other than a case, which is never replaced";
                 return Ok(Decision::Keep(atomic::kept(path, reason)));
             }
             if !self.force {

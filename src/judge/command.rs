@@ -70,7 +70,7 @@ impl JudgeCommand {
         let solution = match Program::from_command(&self.command) {
             Some(_) if self.allowed.sandbox == Confinement::Require => {
                 return Err(CommandError::usage(
-                    "a COMMAND is never confined; only a source file can be",
+                    "a COMMAND never runs in the sandbox; only a source file can",
                 ));
             }
             Some(program) => {

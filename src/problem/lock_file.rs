@@ -16,7 +16,8 @@ use crate::solver::case::limits::Limits;
 use crate::solver::escape::escape;
 
 pub const LOCK_FILE: &str = "problem.lock";
-const HEADING: &str = "# `fishking init` writes this. It holds the seed, so keep it private.\n\n";
+const HEADING: &str =
+    "# `fishking init` writes this. It contains the seed, so keep it private.\n\n";
 
 /// The contents of `problem.lock`.
 #[derive(Default, Serialize, Deserialize)]
@@ -66,7 +67,7 @@ impl LockFile {
             CommandError::usage(cause).in_file(&file.path)
         };
         let lock: LockFile = toml::from_str(&text).map_err(|e| damaged(e.message()))?;
-        lock.seed().map(|_| lock).ok_or_else(|| damaged("`seed` is no whole number"))
+        lock.seed().map(|_| lock).ok_or_else(|| damaged("`seed` is not a whole number"))
     }
 
     /// Writes the lock file. The old one must have been `read` first, which shows that it is safe

@@ -59,7 +59,7 @@ pub enum Group {
 pub fn find(selection: &Selection, sink: &dyn Sink) -> Result<(Found, Option<Problem>)> {
     let mut found = selection.find(sink)?;
     let Some(root) = root_of(&found) else {
-        let why = "of a problem whose own folder was not given, so its tests count as bare ones";
+        let why = "of a problem whose own folder was not given, so its tests count as plain tests";
         let paths = settings_files(&found).map(|file| file.path.clone());
         if let Some(warning) = Warning::skipped(Kind::OUTSIDE_TESTS, "settings file", why, paths) {
             sink.warning(&warning);

@@ -133,7 +133,8 @@ impl ProblemSettings {
         let is_short_name = |name: &String| {
             !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
         };
-        let name = source.require(file.name, is_short_name, "`name` may hold only a-z and 0-9")?;
+        let name =
+            source.require(file.name, is_short_name, "`name` may contain only a-z and 0-9")?;
         let uuid = match file.uuid {
             Some(uuid) => Uuid::parse_str(uuid.get_ref())
                 .map_err(|cause| source.error(uuid.span(), &format!("`uuid`: {cause}")))?,
@@ -293,7 +294,7 @@ impl SettingsText<'_> {
         let min = limits.sharks.low;
         if min > limits.rows.high * limits.cols.high {
             let place = sharks.or(rows).or(cols).unwrap_or_default();
-            return Err(self.error(place, "`sharks`: no board here has so many cells"));
+            return Err(self.error(place, "`sharks`: no board here has that many cells"));
         }
         // A requested number of sharks must be reachable, as far as the cells allow it.
         let max = limits.sharks.high.min(limits.rows.high * limits.cols.high);
@@ -344,7 +345,7 @@ impl SettingsText<'_> {
                 && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
         };
         let name_rule = "a subtask's `name` is a folder on the judge, so it starts with a letter \
-                         or a digit, and holds only A-Z, a-z, 0-9, - and _";
+                         or a digit, and contains only A-Z, a-z, 0-9, - and _";
         let points_rule = "a whole number from 1 to 1000000";
         let is_points = |points: u32| (1..=1_000_000).contains(&points);
         Ok(Subtask {

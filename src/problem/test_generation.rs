@@ -158,7 +158,7 @@ pub fn untested_load(problem: &Problem, group: Group) -> Option<Warning> {
     let moves = pool::max_moves(limits);
     let message = format!(
         "its limits allow a board of {moves} moves, on which no shark dies, but no `survivors` \
-         test is drawn past {}, since a simulation would run out of time; lower `sharks` or \
+         test is generated past {}, since a simulation would run out of time; lower `sharks` or \
          `cols`, or promise random tests in the statement",
         pool::MAX_SURVIVORS_MOVES
     );

@@ -64,7 +64,7 @@ impl TraceCommand {
                     Kind::TOO_LARGE_TO_DRAW,
                     format!(
                         "a board with a side over {} is too large to draw, so the \
-                         picture has \
+                         image has \
                          its events alone",
                         svg::LONGEST_SIDE
                     ),

@@ -22,7 +22,7 @@ pub fn cases(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Case>, PathB
     let [input] = inputs.as_slice() else {
         let example = inputs.first().map(|input| show_path(&input.path)).unwrap_or_default();
         return Err(CommandError::usage(format!(
-            "it holds {}; name one, such as {example}",
+            "it contains {}; name one, such as {example}",
             counted(inputs.len(), "input")
         ))
         .in_file(path));

@@ -130,7 +130,7 @@ fn meals(second: &Second) -> impl Iterator<Item = String> {
 pub fn events_alone(case: &Case) -> String {
     let rows = case.rows();
     let cols = case.cols();
-    format!("The {rows}×{cols} board is too large to draw, so these are its events alone.")
+    format!("The {rows}×{cols} board is too large to draw, so only its events are listed.")
 }
 
 fn arrow(direction: Direction) -> char {

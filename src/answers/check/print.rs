@@ -53,13 +53,13 @@ fn detail(finding: &Finding) -> String {
     let detail = match (status, answer, found) {
         (Status::Orphan, ..) => return "no input has this answer file".into(),
         (_, None, found) => {
-            return format!("{file} goes on past the last case, with {}", or_blank(found));
+            return format!("{file} continues past the last case, with {}", or_blank(found));
         }
         (Status::Missing, Some(answer), _) => {
             format!("the answer is {answer}, but {file} is absent or empty")
         }
         (_, Some(answer), Some(found)) => {
-            format!("the answer is {answer}, but {file} holds {found}")
+            format!("the answer is {answer}, but {file} contains {found}")
         }
         (_, Some(answer), None) => format!("the answer is {answer}, but {file} ends before it"),
     };

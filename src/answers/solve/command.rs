@@ -11,7 +11,7 @@ use crate::answers::solve;
 use crate::batch::answer_file::Writing;
 use crate::batch::print::{self, Removal};
 use crate::batch::solving::{Solved, Solver};
-use crate::console::flags::{RARE, RUNNING};
+use crate::console::flags::RARE;
 use crate::console::report::{CommandError, Counts, Kind, Result};
 use crate::console::{Console, Format};
 use crate::files::Entry;
@@ -46,15 +46,18 @@ pub struct SolveCommand {
     solving: SolveFlags,
 
     /// Add each case's caught, eaten, survivors, moves and duplicate_of, and print a summary
-    #[arg(long, help_heading = RUNNING)]
+    #[arg(long, help_heading = MODES)]
     stats: bool,
     /// Answer each case on standard input as soon as it has arrived
-    #[arg(long, conflicts_with_all = NOT_WITH_STREAM, help_heading = RUNNING)]
+    #[arg(long, conflicts_with_all = NOT_WITH_STREAM, help_heading = MODES)]
     stream: bool,
     /// Print the path beside the answer of a single file too
     #[arg(long, help_heading = RARE, hide_short_help = true)]
     with_path: bool,
 }
+
+/// A heading of the help.
+const MODES: &str = "Statistics and streaming";
 
 /// These flags are about files, so they conflict with `--stream`.
 const NOT_WITH_STREAM: [&str; 12] = [

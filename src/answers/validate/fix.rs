@@ -113,7 +113,7 @@ impl Fixer<'_> {
         let input = task.input;
         let mut parsed = Solver { strict: false, ..self.validator }.read(task)?;
         if parsed.output.len() > 1 {
-            let reason = format!("it holds {} cases", parsed.output.len());
+            let reason = format!("it contains {} cases", parsed.output.len());
             return Err(left_alone(ErrorKind::CaseCount, &reason));
         }
         if !parsed.skipped.is_empty() {

@@ -37,7 +37,7 @@ impl Warning {
     ) -> Option<Self> {
         let paths: Vec<PathBuf> = paths.into_iter().collect();
         let names = listed(paths.iter().map(|path| show_path(path)), MAX_NAMED);
-        let message = format!("passed over {} {why}: {names}", counted(paths.len(), noun));
+        let message = format!("skipped {} {why}: {names}", counted(paths.len(), noun));
         (!paths.is_empty()).then_some(Warning { kind, paths, message, advice: None })
     }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::report::{CommandError, Kind, Result, Sink, Warning};
+use super::report::{Advice, CommandError, Kind, Result, Sink, Warning};
 pub use crate::solver::hardware::crew::cores;
 use crate::solver::hardware::memory::{catch_exhaustion, limit_heaps};
 
@@ -33,6 +33,7 @@ fn pool_of(threads: usize) -> ThreadPoolBuilder {
 
 fn cannot_start(threads: usize, cause: &ThreadPoolBuildError) -> CommandError {
     CommandError::usage(format!("cannot start {threads} threads: {cause}"))
+        .with_advice(Advice::FEWER_THREADS)
 }
 
 /// Returns how many more files this process could open at the time of the first call. It may have

@@ -17,9 +17,8 @@ pub fn listed_in(list: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for line in text.split(|byte| separators.contains(byte)) {
         if line.len() > LONGEST_PATH {
-            return Err(
-                CommandError::usage("this is no list of paths: a line is too long").in_file(list)
-            );
+            return Err(CommandError::usage("this is not a list of paths: a line is too long")
+                .in_file(list));
         }
         if !matches!(line, [] | [0x1a]) {
             let path = PathBuf::from(disk::os_string(line.to_vec()));

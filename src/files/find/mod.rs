@@ -104,6 +104,9 @@ impl Found {
 }
 
 impl Selection {
+    pub fn reads_stdin(&self) -> bool {
+        self.paths.iter().any(|path| path.as_os_str() == "-")
+    }
     pub fn of(paths: Vec<PathBuf>) -> Self {
         Selection { paths, ..Selection::default() }
     }
@@ -111,6 +114,9 @@ impl Selection {
     /// Finds the inputs. A path that cannot be walked is reported to the sink, and the search
     /// continues. It is an error if no input is found at all.
     pub fn find(&self, sink: &dyn Sink) -> Result<Found> {
+        if self.reads_stdin() {
+            sink.reading_stdin();
+        }
         if self.answer_files == AnswerFiles::Written {
             system::check_descriptors()?;
         }

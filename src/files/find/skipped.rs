@@ -60,7 +60,7 @@ pub fn warn(walked: &Walked, classifier: Classifier, sink: &dyn Sink) {
         sink.warning(warning);
     }
     for folder in &walked.invalid_folders {
-        let message = "passed over, since a Kattis package keeps its invalid tests here";
+        let message = "skipped, since a Kattis package keeps its invalid tests here";
         sink.warning(&Warning::about(Kind::INVALID_TESTS, folder, message));
     }
 }
@@ -115,8 +115,8 @@ pub fn no_input(walked: &Walked, classifier: Classifier) -> CommandError {
         walked.others.iter().chain(&walked.answers).chain(&walked.excluded).collect();
     let examples = listed(all.iter().map(|entry| show_path(entry.name().as_ref())), 3);
     let skipped = match all.len() {
-        0 => "it holds no visible file".to_owned(),
-        count => format!("passed over {} ({examples})", counted(count, "file")),
+        0 => "it contains no visible file".to_owned(),
+        count => format!("skipped {} ({examples})", counted(count, "file")),
     };
     if !classifier.is_usual() {
         return CommandError::usage(format!(

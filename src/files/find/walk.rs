@@ -266,5 +266,5 @@ impl<'a> Walker<'a> {
 }
 
 fn log_skipped(entry: &Entry, reason: &str) {
-    log::debug!("{}: passed over, since {reason}", show_path(&entry.path));
+    log::debug!("{}: skipped, since {reason}", show_path(&entry.path));
 }

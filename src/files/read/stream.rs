@@ -143,6 +143,6 @@ fn cannot_spool(cause: io::Error) -> CommandError {
     let folder = std::env::temp_dir();
     CommandError::new(
         Kind::WRITE,
-        format!("cannot set this long stream aside in {}: {cause}", show_path(&folder)),
+        format!("cannot store this long stream in {}: {cause}", show_path(&folder)),
     )
 }

@@ -35,7 +35,7 @@ pub enum OutputKind {
 impl OutputKind {
     pub fn name(self) -> &'static str {
         match self {
-            OutputKind::Svg => "an SVG picture",
+            OutputKind::Svg => "an SVG image",
             OutputKind::Case => "a case",
             OutputKind::TestArchive => "an archive that fishking exported",
             OutputKind::StartsWith(_, name) | OutputKind::HasHeadings(_, name) => name,

@@ -149,7 +149,7 @@ fn new_zip_name() -> String {
 }
 
 fn without_undo(error: CommandError) -> CommandError {
-    error.and("without an undo, the files that it would hold were left alone")
+    error.and("without an undo, the files that it would contain were left alone")
 }
 
 fn read(path: &Path) -> io::Result<(Vec<u8>, Metadata)> {

@@ -244,7 +244,7 @@ impl ClassReader<'_> {
             // Each of these may be a student's whole submission, so all of them are named.
             let names = listed(others.iter().map(|path| show_path(path)), usize::MAX);
             let files = counted(others.len(), "file");
-            let message = format!("passed over {files} in no known language: {names}");
+            let message = format!("skipped {files} in no known language: {names}");
             self.sink
                 .warning(&Warning { paths: others, ..Warning::new(Kind::NOT_A_SOURCE, message) });
         }

@@ -101,7 +101,7 @@ impl<'a> Audit<'a> {
         if let Some(first) = first_unusable {
             let warning = Warning::new(
                 Kind::BEYOND_STATEMENT,
-                format!("passed over {} outside the statement's limits", counted(unusable, "case")),
+                format!("skipped {} outside the statement's limits", counted(unusable, "case")),
             );
             sink.warning(&warning.with_advice(Advice::validate(&inputs[first].path)));
         }

@@ -83,7 +83,7 @@ pub fn pack_legacy(packing: &mut Packing) -> Result<()> {
     }
     packing.add_yaml("problem.yaml", config)?;
     add_grouped_tests(packing)?;
-    packing.lose("it holds no time limit: the judge works one out from the accepted solution");
+    packing.lose("it contains no time limit: the judge works one out from the accepted solution");
     Ok(())
 }
 
@@ -202,23 +202,24 @@ fn add_tex(packing: &mut Packing, folder: &str, scoring: Scoring) -> String {
     let mut settings = package.settings.clone();
     if !settings.credits.chars().all(can_set) {
         settings.credits.clear();
-        packing.lose("TeX cannot set the credits, so they are only in problem.yaml");
+        packing.lose("TeX cannot typeset the credits, so they are only in problem.yaml");
     }
     let title = Some(settings.title("en")).filter(|title| title.chars().all(can_set));
     let title = title.unwrap_or_else(|| {
-        packing.lose("TeX cannot set the title, so it has the name; give `en` one in [titles]");
+        packing.lose("TeX cannot typeset the title, so it has the name; give `en` one in [titles]");
         &settings.name
     });
     let markdown = english.filled(&settings, &package.samples, Samples::Omitted, scoring);
     let markdown = packing.add_images("en", &markdown, &format!("{folder}/"), None);
     if let Some(loss) = tex::first_loss(&markdown) {
-        packing.refuse("en", &loss, "write it in a way that LaTeX with amsmath can set");
+        packing.refuse("en", &loss, "write it in a way that LaTeX with amsmath can typeset");
     }
     packing.add(format!("{folder}/problem.en.tex"), tex::tex(title, &markdown));
 
     if !package.is_bare && !package.statements.by_language.iter().all(|own| is_english(&own)) {
         packing.add("attachments/statement.html", package.page(scoring));
-        packing.lose("only English is set in TeX; attachments/statement.html has every language");
+        packing
+            .lose("only English is typeset in TeX; attachments/statement.html has every language");
     }
     if let Some(pdf) = &package.statements.pdf {
         packing.add("attachments/statement.pdf", pdf.as_slice());

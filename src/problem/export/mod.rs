@@ -115,7 +115,7 @@ pub fn pack<'a>(
     let name = &package.settings.name;
     if layout.is_named_by_its_folder() && zip.file_stem().is_none_or(|stem| *stem != **name) {
         let message = format!(
-            "the package's folder is `{name}`, which may hold only a-z and 0-9; name the zip \
+            "the package's folder is `{name}`, which may contain only a-z and 0-9; name the zip \
              {name}.zip to match"
         );
         sink.warning(&Warning::new(Kind::ARCHIVE_NAME, message));

@@ -151,7 +151,7 @@ impl Package {
         for (index, test) in all.into_iter().enumerate() {
             let stem = layout.number(index, count);
             let flat_name = stem.clone();
-            let source = String::new();
+            let source = test.name();
             tests.push(SecretTest {
                 test,
                 subtask: None,

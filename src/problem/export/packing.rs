@@ -38,7 +38,7 @@ pub struct Packing<'a> {
     pub sink: &'a dyn Sink,
     /// The errors that were already reported. Several languages may have the same one.
     refusals: Vec<String>,
-    /// The tests' new names. This is empty unless a problem's tests had to be renamed.
+    /// The tests' new names. This is empty if every test kept its own name.
     pub names: Vec<PackedName>,
 }
 
@@ -49,7 +49,7 @@ pub struct PackedName {
     /// The path of its input in the archive.
     pub file: String,
     pub subtask: String,
-    /// The path of its input below the problem's `tests` folder.
+    /// The path of its input: below the problem's `tests` folder, or else as it was given.
     pub name: String,
 }
 
@@ -131,7 +131,7 @@ impl<'a> Packing<'a> {
                 return None;
             };
             let Some(taken) = image.in_common_format(other) else {
-                let what = format!("the picture {}", image.path.display());
+                let what = format!("the image {}", image.path.display());
                 self.refuse(language, &what, "put a PNG of the same name beside it");
                 return None;
             };
@@ -154,7 +154,7 @@ impl<'a> Packing<'a> {
     }
 
     fn refuse_image(&mut self, language: &str, address: &str) {
-        let what = format!("the picture {}", excerpt(address.as_bytes()));
+        let what = format!("the image {}", excerpt(address.as_bytes()));
         self.refuse(language, &what, "save it as a file in the problem's folder");
     }
 
@@ -162,7 +162,7 @@ impl<'a> Packing<'a> {
     /// another.
     pub fn note_lost_needs(&mut self) {
         if self.package.settings.has_needs() {
-            self.lose("it cannot hold `needs`, so only its own tests guard a subtask's points");
+            self.lose("it cannot store `needs`, so only its own tests decide a subtask's points");
         }
     }
 
@@ -180,7 +180,7 @@ impl<'a> Packing<'a> {
             let stem = place(&tests[index]);
             [format!("{stem}.in"), format!("{stem}.{extension}")]
         };
-        self.add_tests(1, tests.iter().any(|test| test.is_renamed), paths);
+        self.add_tests(1, self.package.is_bare || tests.iter().any(|test| test.is_renamed), paths);
     }
 
     pub fn add_numbered_tests(&mut self, folder: &str) {
@@ -188,7 +188,7 @@ impl<'a> Packing<'a> {
         let paths = |index: usize| {
             layout.numbered_paths(index, package.tests.len()).map(|path| format!("{folder}{path}"))
         };
-        self.add_tests(layout.first_number(), !package.is_bare, paths);
+        self.add_tests(layout.first_number(), true, paths);
     }
 
     fn add_tests(
@@ -200,10 +200,11 @@ impl<'a> Packing<'a> {
         for (index, secret) in self.package.tests.iter().enumerate() {
             let paths = paths_of(index);
             if lists_names {
+                let folder = secret.source.split('/').next().filter(|_| !self.package.is_bare);
                 self.names.push(PackedName {
                     number: first_number + index,
                     file: paths[0].clone(),
-                    subtask: secret.source.split('/').next().unwrap_or_default().into(),
+                    subtask: folder.unwrap_or_default().into(),
                     name: secret.source.clone(),
                 });
             }

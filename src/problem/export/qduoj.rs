@@ -55,7 +55,7 @@ pub fn pack(packing: &mut Packing) {
         packing.note_lost_needs();
     }
     if package.statements.by_language.len() > 1 {
-        packing.lose(format!("it holds one statement, that in `{}`", settings.language));
+        packing.lose(format!("it contains one statement, that in `{}`", settings.language));
     }
     packing.note("upload it in the admin pages, with Import QDUOJ Problems, and make it visible");
 }

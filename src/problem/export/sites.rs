@@ -15,11 +15,11 @@ pub fn pack_tests_only(packing: &mut Packing) {
     } else {
         packing.add_numbered_tests("");
         if std::mem::take(&mut packing.sample_count) > 0 {
-            packing.lose("it holds no samples; add them on the judge");
+            packing.lose("it contains no samples; add them on the judge");
         }
     }
     if !packing.package.is_bare {
-        packing.lose("it holds no statement, subtasks or limits; set them on the judge");
+        packing.lose("it contains no statement, subtasks or limits; set them on the judge");
     }
     if let Platform::TestsOnly(Some(advice)) = packing.layout.platform {
         packing.note(format!("to use it, {advice}"));
@@ -76,8 +76,7 @@ pub fn pack_for_dmoj(packing: &mut Packing) -> Result<()> {
         if settings.subtasks.is_empty() { "" } else { ", with partial points" }
     ));
     if !package.statements.images.is_empty() {
-        packing
-            .note("upload the pictures in the site's editor, and use the addresses that it gives");
+        packing.note("upload the images in the site's editor, and use the addresses that it gives");
     }
     Ok(())
 }

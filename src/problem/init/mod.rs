@@ -168,7 +168,7 @@ fn warn_of_kept_tests(
     let skipped =
         |kind: Kind, why: &str, paths: Vec<PathBuf>| Warning::skipped(kind, "test", why, paths);
     if redraws {
-        let why = "that init did not draw, or that you edited, and so kept";
+        let why = "that init did not generate, or that you edited, and so kept";
         let others = existing_tests.paths(|test| test.origin == Origin::Other);
         skipped(Kind::KEPT, why, others).inspect(|warning| sink.warning(warning));
     } else {
@@ -249,7 +249,7 @@ fn write_tests<'a>(
     writer.write(&cases, |event| {
         let CaseEvent::File(FileResult { path, written, .. }) = event else { return };
         if let Written::Kept(_) = written {
-            let message = "this is in the way of a drawn test; remove it, and run init again";
+            let message = "this is in the way of a generated test; remove it, and run init again";
             sink.warning(&Warning::about(Kind::KEPT, path, message));
         }
         on_event(InitEvent::File(path, written));

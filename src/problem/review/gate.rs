@@ -60,6 +60,9 @@ impl<'a> Gate<'a> {
     /// Like `problem::find`, but a case that the walk skipped below `tests` is an error. If the
     /// inputs are plain tests, every kind is allowed from then on.
     pub fn find(&mut self, selection: &Selection) -> Result<(Found, Option<Problem>)> {
+        if selection.reads_stdin() {
+            self.sink.reading_stdin();
+        }
         let held = Held::default();
         let result = problem::find(selection, &held);
         let problem = result.as_ref().ok().and_then(|(_, problem)| problem.as_ref());
@@ -83,9 +86,7 @@ impl<'a> Gate<'a> {
                     Kind::UNOPENED_ARCHIVE => {
                         "its cases would not be packed; unpack it, or move it away"
                     }
-                    _ => {
-                        "it holds a case, but would not be packed; name it NAME.in, or move it away"
-                    }
+                    _ => "it contains a case, but would not be packed; name it NAME.in, or move it",
                 };
                 self.error(&CommandError::new(Kind::UNPICKED_CASE, cause).in_file(&path));
             }

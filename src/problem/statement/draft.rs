@@ -95,11 +95,11 @@ impl<'a> Draft<'a> {
         }
 
         if let Some((offset, cause)) = bad_formula {
-            let cause = format!("correct this formula, which cannot be set: {cause}");
+            let cause = format!("correct this formula, which cannot be typeset: {cause}");
             sink.error(&self.error(Kind::STATEMENT, offset, cause.trim_end_matches('.')));
         }
         if let Some(offset) = image_tag {
-            let cause = "the picture of an <img> tag is not packed; write it as ![TEXT](FILE)";
+            let cause = "the image of an <img> tag is not packed; write it as ![TEXT](FILE)";
             sink.error(&self.error(Kind::STATEMENT, offset, cause));
         }
         if let Some(offset) = bare_asterisks {

@@ -144,7 +144,7 @@ impl Reader<'_> {
                 sink.warning(&Warning::about(Kind::STATEMENT, path, message));
             }
             let refuse = |why: String| {
-                let cause = format!("the picture `{address}` {why}");
+                let cause = format!("the image `{address}` {why}");
                 first_error = Some(draft.error(Kind::USAGE, offset, &cause));
             };
             self.add_image(folder, address).map_err(refuse).ok()
@@ -189,7 +189,7 @@ fn languages(Problem { root, settings }: &Problem, sink: &dyn Sink) -> Result<Ve
     languages.sort();
     let drafts = languages.extract_if(.., |code| !is_usual_code(code) && !settings.has_title(code));
     let paths = drafts.map(|code| root.path.join(file_name(&code)));
-    let why = "whose language is no code such as `en` or `pt-BR`, and is not in [titles]";
+    let why = "whose language is not a code such as `en` or `pt-BR`, and is not in [titles]";
     if let Some(warning) = Warning::skipped(Kind::STATEMENT, "statement", why, paths) {
         sink.warning(&warning);
     }

@@ -111,5 +111,5 @@ pub fn written_file(folder: &Path) -> Option<String> {
 
 #[cfg(not(target_os = "linux"))]
 pub fn why_no_sandbox() -> Option<&'static str> {
-    Some("only Linux can confine them")
+    Some("only Linux has the sandbox")
 }

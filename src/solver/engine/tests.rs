@@ -350,7 +350,9 @@ proptest! {
     /// The marks of these boards are folded, from the start or once enough sharks have died. They
     /// last over 255 seconds, so the stamps run out, and many cells share a slot.
     #[test]
-    fn sparse_large_boards_equal_reference(spec in case_specs((300..=520_u32).boxed(), 200..=5000_u32)) {
+    fn sparse_large_boards_equal_reference(
+        spec in case_specs((300..=520_u32).boxed(), 200..=5000_u32),
+    ) {
         let case = CaseSpec { top_speed: spec.top_speed.max(3), ..spec }.case();
         let expected = by_the_rules(&case);
         for set in InstructionSet::available() {

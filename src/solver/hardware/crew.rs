@@ -11,9 +11,9 @@
 //! # Never block in rayon while a crew lives
 //!
 //! Between `Crew::new` and the drop, neither the leader nor any task may call `join`, `scope`,
-//! `install` or a parallel iterator. A thread that waits in one of those runs other jobs of the pool
-//! meanwhile. It could pick up one of this crew's own helpers, which returns only once the crew is
-//! dropped, and that would be a deadlock.
+//! `install` or a parallel iterator. A thread that waits in one of those runs other jobs of the
+//! pool meanwhile. It could pick up one of this crew's own helpers, which returns only once the
+//! crew is dropped, and that would be a deadlock.
 //!
 //! # Memory ordering
 //!

@@ -7,7 +7,7 @@
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use bytemuck::Pod;
 
@@ -18,6 +18,8 @@ const MIN_POOLED_BYTES: usize = 256 << 10;
 /// A program that has finished solving should not keep more than this.
 const MAX_IDLE_BYTES: usize = 256 << 20;
 
+/// The pool is only ever locked with `try_lock`. A thread that finds it busy simply allocates or
+/// frees, and so does a process that was forked while another thread held it.
 static POOL: Mutex<Vec<Array<u64>>> = Mutex::new(Vec::new());
 
 /// An array whose first contents are arbitrary.
@@ -54,7 +56,7 @@ impl<T: Pod> Scratch<T> {
 }
 
 fn take_from_pool(count: usize) -> Option<Array<u64>> {
-    let mut pool = POOL.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut pool = POOL.try_lock().ok()?;
     let fitting =
         (0..pool.len()).filter(|&at| (count..=count + count / 2).contains(&pool[at].len()));
     match fitting.min_by_key(|&at| pool[at].len()) {
@@ -75,7 +77,7 @@ impl<T> Drop for Scratch<T> {
         if bytes < MIN_POOLED_BYTES {
             return;
         }
-        let mut pool = POOL.lock().unwrap_or_else(PoisonError::into_inner);
+        let Ok(mut pool) = POOL.try_lock() else { return };
         if pool.iter().map(|idle| size_of_val(&**idle)).sum::<usize>() + bytes <= MAX_IDLE_BYTES {
             pool.push(std::mem::take(&mut self.words));
         }

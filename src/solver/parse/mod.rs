@@ -144,7 +144,7 @@ impl FromStr for Case {
 pub fn only_case(text: &[u8]) -> Result<Case> {
     let mut cases = parse(text)?;
     if cases.len() > 1 {
-        let cause = format!("expected one case, but the input holds {}", cases.len());
+        let cause = format!("expected one case, but the input contains {}", cases.len());
         return Err(Error::new(ErrorKind::CaseCount, cause));
     }
     Ok(cases.remove(0))

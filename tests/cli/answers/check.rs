@@ -21,7 +21,7 @@ fn wrong_missing_and_orphaned_answers_are_listed_and_nothing_is_written() {
     );
     let listed = crate::support::with_slashes(&sandbox.run("check t").exits(1).stdout);
     assert!(
-        listed.starts_with("wrong\tt/2.in\tthe answer is 22, but t/2.out holds 21\n")
+        listed.starts_with("wrong\tt/2.in\tthe answer is 22, but t/2.out contains 21\n")
             && listed.contains("orphan\tt/5.out")
     );
     assert_eq!((sandbox.files(""), sandbox.read("t/1.out")), (before, "22\r\n".into()));
@@ -78,7 +78,7 @@ fn an_answer_whose_input_is_left_out_is_no_orphan() {
 fn an_answer_that_a_judge_would_not_read_is_wrong() {
     let sandbox =
         Sandbox::with(&[("a.in", SAMPLE), ("a.out", &format!("22{}junk", " ".repeat(5000)))]);
-    sandbox.run("check a.in").exits(1).shows("holds 22 junk");
+    sandbox.run("check a.in").exits(1).shows("contains 22 junk");
     for text in ["\"22\"", "22,", "２２", "+22", "022", "\u{feff}22", "#1 22"] {
         sandbox.write("a.out", text);
         let ran = sandbox.run("check a.in --format json").exits(1);

@@ -20,7 +20,7 @@ fn a_file_that_is_no_answer_by_its_name_or_its_text_stays() {
     spares(&year, "solve in --out-dir o --prune").exits(0).says("gives to no answer: o/year.txt");
     for text in ["1 2\n", "-1\n", "1.5\n", "words"] {
         let ran = spares(&[("t/draft.txt", text)], "solve t --write --ext txt --prune");
-        ran.exits(0).says("one to a line: t/draft.txt");
+        ran.exits(0).says("one per line: t/draft.txt");
     }
     spares(&[("t/2.out", "7\n"), ("t/1.inp", FIVE)], "solve t --write --prune --pair *.inp=*.res")
         .exits(0);

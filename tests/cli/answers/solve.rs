@@ -160,10 +160,10 @@ fn the_log_tells_what_was_passed_over_and_how_each_file_was_solved() {
     let mut command = sandbox.command("solve t -j 2 --verify --engine serial");
     crate::support::Ran::from(command.env("RUST_LOG", "debug").output().unwrap())
         .exits(0)
-        .says("notes.md: passed over, since it has no input's name")
+        .says("notes.md: skipped, since it has no input's name")
         .says("1.in: heavy, and waited")
         .says("bytes mapped, engine serial, threads ")
         .says("engine serial is checked by parallel")
         .says("engine serial is checked by grid");
-    assert!(!sandbox.run("solve t").stderr.contains("passed over"));
+    assert!(!sandbox.run("solve t").stderr.contains("skipped"));
 }

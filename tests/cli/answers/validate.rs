@@ -23,7 +23,7 @@ fn each_rule_is_named_with_its_place() {
         ("2 2 1\n1 1 1001 1 1\n", "2:5", "0 to 1000"),
         ("2 2 1\n1 1 0 1 0\n", "2:9", "1 to 10000"),
         ("2 2 1\n1 1 0 1 10001\n", "2:9", "1 to 10000"),
-        ("2 2 2\n1 1 0 1 7\n1 2 0 1 7\n", "3:9", "line 2 also has size 7"),
+        ("2 2 2\n1 1 0 1 7\n1 2 0 1 7\n", "3:9", "size 7: on line 2 and on line 3"),
         ("2 2 2\n1 1 0 1 7\n1 1 0 1 8\n", "3:1", "on line 2 and on line 3"),
     ] {
         sandbox.write("a.in", text);
@@ -75,7 +75,7 @@ fn fix_reports_and_leaves_what_it_cannot_rewrite_without_loss() {
         ("1.in", "2 2 1\r\n", "too few sharks"),
         ("1.in", "200 2 0\r\n", "must be 2 to 100"),
         ("1.in", "2 2 2\r\n1 1 0 1 5\r\n1 2 0 1 5\r\n", "both have size 5"),
-        ("1.in", "2 2 0\n2 2 0\n", "it holds 2 cases"),
+        ("1.in", "2 2 0\n2 2 0\n", "it contains 2 cases"),
         ("1.in", "2 2 1\n# 1 2 0 1 9\n1 1 0 1 5\n", "could be part of a case"),
         ("1.py", "text = '''\n2 2 1\n1 1 0 1 5\n'''\n", "source code"),
     ] {

@@ -67,7 +67,7 @@ fn running_out_of_memory_is_an_error_that_names_the_file() {
     ran.exits(2).says("t/1.in: out of memory").prints("22\tt/2.in\n");
     // An answer file takes memory near its own size.
     sandbox.write("t/2.out", "1\n".repeat(5_000_000));
-    sandbox.shell("ulimit -v 200000; fishking check t/2.in -j 1").exits(1).shows("holds 1");
+    sandbox.shell("ulimit -v 200000; fishking check t/2.in -j 1").exits(1).shows("contains 1");
 }
 
 #[test]
@@ -216,4 +216,17 @@ fn pipes_that_one_writer_fills_in_turn_do_not_deadlock() {
         let script = format!("{writer} & fishking solve a b t -j {threads}");
         sandbox.shell(&script).exits(0).shows("100\ta\n100\tb\n");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_that_cannot_start_get_the_advice_to_use_one() {
+    if skips_under_qemu("a tight limit on memory", "the emulator itself needs more") {
+        return;
+    }
+    let sandbox = Sandbox::with(&[("1.in", SAMPLE)]);
+    // Each thread's stack is larger than the whole address space that is allowed.
+    let limited = "ulimit -v 1000000; RUST_MIN_STACK=2000000000 fishking solve 1.in";
+    sandbox.shell(&format!("{limited} -j 4")).exits(2).says("-j 1");
+    sandbox.shell(&format!("{limited} -j 1")).exits(0).prints("22\n");
 }

@@ -58,3 +58,11 @@ fn the_daily_flags_come_first_and_rare_ones_only_in_the_long_help() {
         assert!(["--shard", "--engine", "--no-mmap"].iter().all(|rare| !short.contains(rare)));
     }
 }
+
+#[test]
+fn a_path_given_as_a_command_gets_a_tip() {
+    let sandbox = Sandbox::with(&[("tests/1.in", "")]);
+    sandbox.run("input.txt").exits(2).says("`fishking solve input.txt`");
+    sandbox.run("tests").exits(2).says("`fishking solve tests`");
+    assert!(!sandbox.run("slove").exits(2).stderr.contains("fishking solve slove"));
+}

@@ -21,9 +21,14 @@ impl Terminal {
         unlockpt(&master).unwrap();
         rustix::io::ioctl_fionbio(&master, true).unwrap();
         let name = ptsname(&master, Vec::new()).unwrap().into_string().unwrap();
-        let open = || Stdio::from(File::options().write(true).open(&name).unwrap());
+        let open = || Stdio::from(File::options().read(true).write(true).open(&name).unwrap());
         let mut command = sandbox.command(line);
-        command.env("TERM", "xterm").env_remove("NO_COLOR").stdout(open()).stderr(open());
+        command
+            .env("TERM", "xterm")
+            .env_remove("NO_COLOR")
+            .stdin(open())
+            .stdout(open())
+            .stderr(open());
         (Terminal { master, screen: String::new() }, command.spawn().unwrap())
     }
 
@@ -65,4 +70,15 @@ fn of_many_judged_cases_only_the_failures_get_a_line() {
     terminal.wait_for("101 AC");
     assert!(terminal.screen.contains("(case 102)") && !terminal.screen.contains("(case 2)"));
     child.wait().unwrap();
+}
+
+#[test]
+fn a_run_that_reads_the_terminal_says_what_it_is_waiting_for() {
+    let sandbox = Sandbox::new();
+    for line in ["solve", "solve --stream", "validate", "trace"] {
+        let (mut terminal, mut child) = Terminal::start(&sandbox, line);
+        terminal.wait_for("waiting for a case on standard input; end it with Ctrl-D");
+        rustix::io::write(&terminal.master, format!("{FIVE}\x04\x04").as_bytes()).unwrap();
+        assert_eq!(child.wait().unwrap().code(), Some(0), "{line}");
+    }
 }

@@ -125,7 +125,7 @@ fn a_walk_leaves_out_the_out_dir_and_a_packages_invalid_tests() {
             .run("solve t --out-dir t/res")
             .exits(0)
             .says(status)
-            .says("t/data/invalid_input: passed over");
+            .says("t/data/invalid_input: skipped");
     }
 }
 
@@ -142,7 +142,7 @@ fn a_file_that_begins_with_a_case_is_an_input_whatever_its_name() {
     sandbox.run("solve t --write").exits(0).says("2 unchanged");
     sandbox.write("t/input/3.txt", SMALL);
     sandbox.write("t/output/3.out", "9\n");
-    sandbox.run("check t").exits(1).shows("t/output/3.out holds 9");
+    sandbox.run("check t").exits(1).shows("t/output/3.out contains 9");
 }
 
 #[test]

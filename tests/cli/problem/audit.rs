@@ -41,6 +41,6 @@ fn cases_that_no_judge_could_use_expose_nothing() {
     let ran = Sandbox::with(&[("a.in", "1 1 1\n1 1 0 1 5\n")])
         .run("audit a.in --format json")
         .exits(1)
-        .says("passed over 1 case");
+        .says("skipped 1 case");
     assert!(ran.json().iter().all(|object| object["caught_by"].is_null()));
 }

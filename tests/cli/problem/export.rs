@@ -157,3 +157,16 @@ fn the_suite_stays_within_hydros_cap_for_java() {
         .says("will be a zip archive");
     assert!(!unzip(&sandbox, "one.tar.gz")["config.yaml"].contains("rate"));
 }
+
+#[test]
+fn plain_tests_get_a_table_of_their_names() {
+    let five = crate::support::FIVE;
+    let sandbox = Sandbox::with(&[("t/b/big.in", five), ("t/a.in", "2 2 0\n2 3 0\n")]);
+    sandbox.run("export t --judge dmoj -o x.zip").exits(0).says("x.names.csv");
+    let table = crate::support::with_slashes(&sandbox.read("x.names.csv"));
+    let rows: Vec<&str> = table.lines().skip(1).collect();
+    assert_eq!(
+        rows,
+        ["1,01.in,,t/a.in (case 1)", "2,02.in,,t/a.in (case 2)", "3,03.in,,t/b/big.in"]
+    );
+}

@@ -24,7 +24,7 @@ fn each_kind_of_fault_stops_the_export_unless_it_is_allowed() {
         ("1.in", "2 2 2\n1 1 0 1 4\n2 2 0 1 3\n", "unreached_limit", "`speed` reaches 0 of 2"),
         ("2.in", &case_of(7), "one_answer", "have the answer 7"),
         ("2.out", "9\n", "stale_answer", "2.out: this is not its input's answer"),
-        ("1.txt", &case_of(1), "unpicked_case", "1.txt: it holds a case"),
+        ("1.txt", &case_of(1), "unpicked_case", "1.txt: it contains a case"),
         ("more.zip", "PK", "unpicked_case", "more.zip: its cases would not be packed"),
     ] {
         let sandbox = sound();

@@ -85,7 +85,7 @@ fn without_a_lock_only_the_same_bytes_prove_a_test_its_own() {
     remove_lock();
     let before = tests_of(&sandbox);
     sandbox.write("p/problem.toml", settings(4));
-    sandbox.run("init p --seed 1 --redraw").exits(0).says("did not draw");
+    sandbox.run("init p --seed 1 --redraw").exits(0).says("did not generate");
     let after = tests_of(&sandbox);
     assert!(before.iter().all(|test| after.contains(test)) && after.len() > before.len());
 }

@@ -75,13 +75,13 @@ fn a_wrong_mark_picture_or_comment_is_refused_with_its_line() {
     let deep = format!("${}x{}$", "{".repeat(20_000), "}".repeat(20_000));
     let mut faults = vec![
         ("{{rows.most}}", "unknown mark `{{rows.most}}`"),
-        ("![](huge.png)", "the picture `huge.png` is missing or unfit: it may have at most 8 MB"),
+        ("![](huge.png)", "the image `huge.png` is missing or unfit: it may have at most 8 MB"),
         (&deep, "a formula may have at most"),
         ("{{limit}}", "unknown mark `{{limit}}`"),
-        ("![](gone.png)", "the picture `gone.png` is missing"),
-        ("![](../outside.png)", "the picture `../outside.png` leaves"),
-        ("![](%2Fetc/a.png)", "the picture `%2Fetc/a.png` leaves"),
-        ("![](problem.toml)", "the picture `problem.toml` is not a PNG"),
+        ("![](gone.png)", "the image `gone.png` is missing"),
+        ("![](../outside.png)", "the image `../outside.png` leaves"),
+        ("![](%2Fetc/a.png)", "the image `%2Fetc/a.png` leaves"),
+        ("![](problem.toml)", "the image `problem.toml` is not a PNG"),
         ("<!-- open", "this comment has no `-->`"),
     ];
     #[cfg(unix)]
@@ -89,8 +89,8 @@ fn a_wrong_mark_picture_or_comment_is_refused_with_its_line() {
     if cfg!(unix) {
         #[cfg(unix)]
         sandbox.shell("mkfifo p/pipe.png").exits(0);
-        faults.push(("![](pipe.png)", "the picture `pipe.png` is missing or unfit"));
-        faults.push(("![](link.png)", "the picture `link.png` leaves"));
+        faults.push(("![](pipe.png)", "the image `pipe.png` is missing or unfit"));
+        faults.push(("![](link.png)", "the image `link.png` leaves"));
     }
     for (text, cause) in faults {
         sandbox.write("p/statement.en.md", format!("<!-- one\ntwo -->\n\n{text}\n"));
@@ -212,7 +212,7 @@ fn what_a_judge_would_lose_stops_the_export() {
     sandbox.write("p/b.svg", "<svg><g\nonMouseOver = 'f()'/></svg>");
     for (text, judge, cause) in [
         ("a\n\n$\\foo{x}$", "hydro", "statement.en.md:3:1: correct this formula"),
-        ("<img src=\"a.svg\">", "hydro", "statement.en.md:1:1: the picture of an <img>"),
+        ("<img src=\"a.svg\">", "hydro", "statement.en.md:1:1: the image of an <img>"),
         ("상어", "kattis-legacy", "would lose the character '상'"),
         ("$x \\in \\R$", "bapctools", "would lose `\\R` in the formula"),
         ("$\\erf x$", "bapctools", "would lose `\\erf`"),
@@ -221,10 +221,10 @@ fn what_a_judge_would_lose_stops_the_export() {
         ("- 1\n  - 2\n    - 3\n      - 4\n        - 5", "bapctools", "nested over 4 deep"),
         ("You have {{time_limit}} s.", "kattis-legacy", "works out a time limit of its own"),
         ("a\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> x", "hydro", "en.md:2:1: this is the marker"),
-        ("![](b.svg)", "kattis", "would lose the picture b.svg"),
-        ("![](a.svg)", "dmoj", "would lose the picture a.svg"),
-        ("![](a.svg)", "kattis", "would lose the picture a.svg"),
-        ("![](http://a.b/c.png)", "qduoj", "would lose the picture"),
+        ("![](b.svg)", "kattis", "would lose the image b.svg"),
+        ("![](a.svg)", "dmoj", "would lose the image a.svg"),
+        ("![](a.svg)", "kattis", "would lose the image a.svg"),
+        ("![](http://a.b/c.png)", "qduoj", "would lose the image"),
     ] {
         sandbox.write("p/statement.en.md", text);
         export(&sandbox, judge).exits(1).says(cause).says("--allow statement");

@@ -92,7 +92,7 @@ fn a_subtask_gives_no_points_if_one_that_it_needs_fails() {
         sandbox
             .run(&format!("export p --judge {judge} -q {FEW_TESTS}"))
             .exits(0)
-            .says("cannot hold `needs`");
+            .says("cannot store `needs`");
     }
 }
 

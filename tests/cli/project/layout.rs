@@ -8,7 +8,7 @@ const FOLDERS: [&str; 12] = [
     "answers", "judge", "cli",
 ];
 /// The same rule within two of those folders.
-const SOLVER: [&str; 7] = ["escape", "error", "hardware", "case", "testing", "parse", "engine"];
+const SOLVER: [&str; 6] = ["escape", "error", "hardware", "case", "parse", "engine"];
 const FILES: [&str; 13] = [
     "kinds",
     "disk",
@@ -52,7 +52,8 @@ fn uses_within(folder: &str) -> Vec<(String, String)> {
         for rest in prefixes.iter().flat_map(|prefix| text.split(prefix).skip(1)) {
             let used = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
             let is_module = start.join(used).exists() || start.join(format!("{used}.rs")).exists();
-            if used != own && is_module && !["mod", "lib", "python"].contains(&own) {
+            let is_exempt = ["mod", "lib", "python", "testing"].contains(&own) || used == "testing";
+            if used != own && is_module && !is_exempt {
                 uses.push((own.to_owned(), used.to_owned()));
             }
         }

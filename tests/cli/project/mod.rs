@@ -3,3 +3,5 @@
 mod layout;
 mod promises;
 mod readme;
+#[cfg(unix)]
+mod recipes;

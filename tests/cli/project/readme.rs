@@ -1,11 +1,18 @@
-//! The `console` blocks of each README, run in order in one directory. `...` stands for any text.
+//! Runs the `console` blocks of the READMEs and the command reference, in order, in one directory.
+//! The output must be exactly what they show, except for timings.
 
 use crate::support::{Ran, Sandbox, with_slashes};
 
-fn matches(pattern: &str, text: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once("...") else { return pattern == text };
-    let Some(text) = text.strip_prefix(start) else { return false };
-    text.char_indices().any(|(skipped, _)| matches(rest, &text[skipped..]))
+/// Replaces each number that is followed by a unit of time or of speed.
+fn without_timings(text: &str) -> String {
+    let mut words: Vec<&str> = text.split(' ').collect();
+    for index in 1..words.len() {
+        let unit = words[index].split([',', ';', '\n']).next().unwrap();
+        if (unit == "s" || unit.ends_with("/s")) && words[index - 1].parse::<f64>().is_ok() {
+            words[index - 1] = "TIMING";
+        }
+    }
+    words.join(" ")
 }
 
 fn run_examples(readme: &str, at_least: usize) {
@@ -26,9 +33,6 @@ fn run_examples(readme: &str, at_least: usize) {
     assert!(examples.len() >= at_least);
     for example in examples.into_iter().map(|example| format!("{example}\n")) {
         let (line, expected) = example.split_once('\n').unwrap();
-        if line.contains("docs/examples") && !crate::runner::languages::has("gcc") {
-            continue;
-        }
         let is_slow = line.contains(" fishing") || line.contains(" many");
         if is_slow && crate::support::skips_where_emulated(line) {
             continue;
@@ -40,19 +44,24 @@ fn run_examples(readme: &str, at_least: usize) {
         let ran =
             Ran::from(command.stdout(screen.try_clone().unwrap()).stderr(screen).output().unwrap());
         let printed = with_slashes(&sandbox.read("screen"));
-        assert!(
-            matches!(ran.code, Some(0 | 1)) && matches(expected, &printed),
-            "$ {line}\n{printed}"
-        );
+        assert!(matches!(ran.code, Some(0 | 1)), "$ {line}\n{printed}");
+        assert_eq!(without_timings(&printed), without_timings(expected), "$ {line}");
     }
 }
 
 #[test]
 fn the_readmes_examples_print_what_it_shows() {
-    run_examples(include_str!("../../../README.md"), 8);
+    run_examples(include_str!("../../../README.md"), 7);
 }
 
 #[test]
 fn the_korean_readmes_examples_print_what_it_shows() {
-    run_examples(include_str!("../../../README.ko.md"), 2);
+    run_examples(include_str!("../../../README.ko.md"), 7);
+}
+
+// JSON doubles the backslashes in Windows' paths.
+#[cfg(unix)]
+#[test]
+fn the_references_json_examples_print_what_it_shows() {
+    run_examples(include_str!("../../../docs/commands.md"), 4);
 }

@@ -92,7 +92,7 @@ fn no_language_reaches_the_users_files_or_the_network() {
     let includes = "#include <stdio.h>\nint main(){printf(\"%d\",\n#include \"DIR/secret\"\n);}";
     assert_eq!(judge(&sandbox, "i.c", includes, "auto").column("verdict"), "CE");
     judge(&sandbox, "i.c", includes, "off").exits(0);
-    sandbox.run("judge 1.in --sandbox require -- true").exits(2).says("never confined");
+    sandbox.run("judge 1.in --sandbox require -- true").exits(2).says("never runs in the sandbox");
 }
 
 #[test]

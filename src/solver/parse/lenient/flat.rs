@@ -31,7 +31,7 @@ fn build<'a>(
     if total != needed {
         let kind = if total < needed { ErrorKind::TooFewSharks } else { ErrorKind::StrayNumbers };
         let cause = format!(
-            "M is {promised}, so the case takes {needed} numbers, but the input holds {total}"
+            "M is {promised}, so the case takes {needed} numbers, but the input contains {total}"
         );
         return Err(Error::new(kind, cause).at(builder.promised_at()));
     }

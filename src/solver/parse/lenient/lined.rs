@@ -96,7 +96,7 @@ impl<'a> LineReader<'a> {
             }
         }
         if self.cases == 0 {
-            let cause = "no case: no line holds the three numbers `R C M`";
+            let cause = "no case: no line contains the three numbers `R C M`";
             let no_case = Error::new(ErrorKind::NoCase, cause).at(Place { line: 1, column: 1 });
             return Err(self.misfit.clone().unwrap_or(no_case));
         }
@@ -211,7 +211,7 @@ impl<'a> LineReader<'a> {
         }
         let count = word.excerpt();
         let found = counted(self.cases, "case");
-        let cause = format!("the count of cases is {count}, but the input holds {found}");
+        let cause = format!("the count of cases is {count}, but the input contains {found}");
         Err(Error::new(ErrorKind::CaseCount, cause).at(line.place(word)))
     }
 

@@ -50,7 +50,7 @@ impl fmt::Display for Skipped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(details) = &self.0 else { return Ok(()) };
         for (index, range) in details.ranges.iter().enumerate() {
-            write!(f, "{}line {}", if index == 0 { "passed over " } else { ", " }, range.start())?;
+            write!(f, "{}line {}", if index == 0 { "skipped " } else { ", " }, range.start())?;
             if index == 0 {
                 write!(f, " (`{}`)", details.first_text)?;
             }
