@@ -8,7 +8,7 @@
 //! ```text
 //! 16 threads,  64 equal boards             four waves, with a thread for each board
 //!              18 equal boards             a wave of 16, and then two boards with 8 threads each
-//!              1 vast board, 100 tiny      all 16 for the board, which join it as they come free
+//!              1 huge board, 100 tiny      all 16 for the board, which join it as they come free
 //!              memory for 4 boards of 64   4 threads for each
 //! ```
 

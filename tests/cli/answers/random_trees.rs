@@ -16,7 +16,7 @@ enum Node {
 
 type Tree = BTreeMap<String, Node>;
 
-const SPOILT: &str = "2 2 1\n1 9 0 1 5\n";
+const INVALID: &str = "2 2 1\n1 9 0 1 5\n";
 /// Another problem's input, which looks like a case that was cut short.
 const FOREIGN: &str = "10 11 12\n";
 const CUT: &str = "2 2 1\n1 1";
@@ -31,7 +31,7 @@ fn random_tree(below: &mut impl FnMut(usize) -> usize) -> Tree {
         let (extension, node) = match below(22) {
             0..4 => ("in", Node::File(case_of(1 + below(3)))),
             4 => ("in", Node::File(case_of(1 + below(3)).replace('\n', "\r\n"))),
-            5 => ("in", Node::File(SPOILT.into())),
+            5 => ("in", Node::File(INVALID.into())),
             6 => ("in", Node::File("1 2\n".into())),
             7 => ("in.xz", Node::File("packed".into())),
             8 => ("out", Node::File(["notes\n", CUT][below(2)].into())),
@@ -132,7 +132,7 @@ fn may_go(tree: &Tree, path: &str, flags: &str) -> bool {
         && !is_foreign
         && is_answer_name(extension)
         && matches!(&tree[path], Node::File(text) if text.trim().parse::<u8>().is_ok())
-        && (is_input_absent || [SPOILT, FOREIGN, CUT].contains(&text(tree, &format!("{stem}.in"))))
+        && (is_input_absent || [INVALID, FOREIGN, CUT].contains(&text(tree, &format!("{stem}.in"))))
         && !(flags.contains("--exclude") && stem.starts_with("t/old"))
         && !tree.keys().any(|other| other != path && resolve(tree, other) == path)
         && tree.keys().any(is_good)
@@ -236,7 +236,7 @@ fn tree_of_many_schemes(below: &mut impl FnMut(usize) -> usize) -> Tree {
         let path = |name: &str| format!("{folder}/{}", name.replace('#', &number));
         let (input, answer) = SCHEMES[below(SCHEMES.len())];
         if below(6) > 0 {
-            let text = if below(8) == 0 { SPOILT.into() } else { case_of(1 + below(3)) };
+            let text = if below(8) == 0 { INVALID.into() } else { case_of(1 + below(3)) };
             tree.insert(path(input), Node::File(text));
         }
         if below(4) > 0 {

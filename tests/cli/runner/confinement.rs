@@ -99,7 +99,7 @@ fn no_language_reaches_the_users_files_or_the_network() {
 fn what_landlock_alone_would_allow_is_denied() {
     let Some(sandbox) = prepared().filter(|_| has("python3")) else { return };
     let _listener = UnixListener::bind(sandbox.path("socket")).unwrap();
-    let mut bystander = std::process::Command::new("sleep").arg("600").spawn().unwrap();
+    let mut other_process = std::process::Command::new("sleep").arg("600").spawn().unwrap();
     let mut steps = vec![
         "socket.socket(type=socket.SOCK_DGRAM)",
         "socket.socket(socket.AF_UNIX).connect('DIR/socket')",
@@ -120,12 +120,12 @@ fn what_landlock_alone_would_allow_is_denied() {
     }
     let mut source = "import contextlib, os, resource, socket\n".to_owned();
     for (number, step) in steps.iter().enumerate() {
-        let step = step.replace("PID", &bystander.id().to_string());
+        let step = step.replace("PID", &other_process.id().to_string());
         source += &format!("with contextlib.suppress(OSError): {step}; print({number}, end='')\n");
     }
     let printed = |when| judge(&sandbox, "a.py", &source, when).json()[0]["stdout"].clone();
     let outcomes = [printed("require"), printed("off")];
-    bystander.kill().and_then(|()| bystander.wait()).unwrap();
+    other_process.kill().and_then(|()| other_process.wait()).unwrap();
     assert_eq!(
         outcomes,
         ["".to_owned(), (0..steps.len()).map(|number| number.to_string()).collect()]
