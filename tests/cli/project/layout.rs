@@ -50,11 +50,18 @@ fn uses_within(folder: &str) -> Vec<(String, String)> {
             prefixes.push("\nuse super::".into());
         }
         for rest in prefixes.iter().flat_map(|prefix| text.split(prefix).skip(1)) {
-            let used = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
-            let is_module = start.join(used).exists() || start.join(format!("{used}.rs")).exists();
-            let is_exempt = ["mod", "lib", "python", "testing"].contains(&own) || used == "testing";
-            if used != own && is_module && !is_exempt {
-                uses.push((own.to_owned(), used.to_owned()));
+            // A group such as `{disk, read::text}` names several neighbours.
+            let paths = rest.strip_prefix('{').map_or(vec![rest], |group| {
+                group.split_once('}').unwrap().0.split(',').map(str::trim).collect()
+            });
+            for path in paths {
+                let used = path.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap();
+                let is_module = start.join(used).join("mod.rs").exists()
+                    || start.join(format!("{used}.rs")).exists();
+                let is_exempt = ["mod", "lib", "python", "testing"].contains(&own);
+                if is_module && !is_exempt && ![own, "", "testing"].contains(&used) {
+                    uses.push((own.to_owned(), used.to_owned()));
+                }
             }
         }
     }
