@@ -254,7 +254,10 @@ impl Ran {
     /// Checks stderr.
     #[track_caller]
     pub fn says(self, part: &str) -> Self {
-        assert!(with_slashes(&self.stderr).contains(part), "no {part:?} in {self:#?}");
+        assert!(
+            with_slashes(&self.stderr).contains(&with_slashes(part)),
+            "no {part:?} in {self:#?}"
+        );
         self
     }
 

@@ -59,7 +59,9 @@ fn uses_within(folder: &str) -> Vec<(String, String)> {
                 let is_module = start.join(used).join("mod.rs").exists()
                     || start.join(format!("{used}.rs")).exists();
                 let is_exempt = ["mod", "lib", "python", "testing"].contains(&own);
-                if is_module && !is_exempt && ![own, "", "testing"].contains(&used) {
+                // Where names ignore case, the type `Entry` would be mistaken for `entry.rs`.
+                let is_lower_case = used.starts_with(char::is_lowercase);
+                if is_module && is_lower_case && !is_exempt && ![own, "testing"].contains(&used) {
                     uses.push((own.to_owned(), used.to_owned()));
                 }
             }
