@@ -86,7 +86,8 @@ def run(folder: Path, *command: str | Path) -> Verdict:
         timeout=900,
         check=False,
     )
-    return done.returncode == 0, done.stdout
+    # BAPCtools colours its output whenever `CI` is set, in spite of `NO_COLOR`.
+    return done.returncode == 0, re.sub(r"\x1b\[[0-9;]*m", "", done.stdout)
 
 
 def oj(folder: Path) -> Verdict:
