@@ -34,7 +34,7 @@ const SAVED: OutputKind =
 #[command(after_help = "\
 Columns:
   threads    How many threads solved the workload
-  median     The time of one skip it: the median of the runs
+  median     The time of one pass over it: the median of the runs
   95%        How far off that median may be, with 95% confidence; needs 6 runs
   CPU        CPU usage: 1.00 for each core kept busy
   files/s    Throughput, as is MB/s
