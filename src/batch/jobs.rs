@@ -60,19 +60,38 @@ pub fn on_files<T: Send>(
     sink.end();
 }
 
+/// Like `on_files`, for a job that reads no answer file, and whose results are small or are all
+/// kept anyway.
+pub fn for_each_file<T: Send>(
+    inputs: &[Entry],
+    sink: &dyn Sink,
+    job: impl Fn(usize, Task) -> Result<T> + Sync,
+    mut deliver: impl FnMut(usize, T) + Send,
+) {
+    let deliver = |index: usize, result: T| {
+        deliver(index, result);
+        ControlFlow::Continue(())
+    };
+    on_files(inputs, &[], sink, job, |_| 0, deliver);
+}
+
 /// Runs `count` similar jobs, each of which needs at most `bytes` of memory. `job` is given its
 /// index and its number of threads. It returns its result, and that result's heap bytes.
 pub fn on_cases<T: Send>(
     count: usize,
     bytes: u64,
     job: impl Fn(usize, usize) -> (T, usize) + Sync,
-    mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
+    mut deliver: impl FnMut(usize, T) + Send,
 ) {
     let open = |index: usize| {
         let weight = Weight { bytes, work: bytes, work_after: bytes * (count - index - 1) as u64 };
         ((), (bytes > LIGHT_BYTES).then_some(weight))
     };
     let run = |index: usize, (), threads: usize| job(index, threads);
+    let mut deliver = |index: usize, result: T| {
+        deliver(index, result);
+        ControlFlow::Continue(())
+    };
     let resources = Resources::available(count > 1 && bytes > LIGHT_BYTES);
     Batch::new(resources, &open, &run, &mut deliver).run(count);
 }
@@ -84,25 +103,31 @@ pub fn map<'a, I: Sync, T: Send>(
     job: impl Fn(&'a I) -> T + Sync,
 ) -> Vec<T> {
     let mut results = Vec::with_capacity(items.len());
-    let keep = |_, result: T| {
-        results.push(result);
-        ControlFlow::Continue(())
-    };
+    let keep = |_, result: T| results.push(result);
     on_cases(items.len(), bytes, |index, _| (job(&items[index]), 0), keep);
     results
 }
 
 /// Runs `count` jobs that each run someone's program. Such a job is slow, and needs many
-/// descriptors.
+/// descriptors. The first error of a job ends the batch.
 pub fn on_programs<T: Send>(
     count: usize,
-    job: impl Fn(usize) -> T + Sync,
+    job: impl Fn(usize) -> Result<T> + Sync,
     mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
-) {
+) -> Result<()> {
     let threads = rayon::current_num_threads().min(system::max_open_jobs());
     let resources = Resources { threads, budget: 0, max_chunk: 1, max_backlog: 1 << 20 };
     let run = |index: usize, (), _| (job(index), 0);
+    let mut outcome = Ok(());
+    let mut deliver = |index: usize, result: Result<T>| match result {
+        Ok(value) => deliver(index, value),
+        Err(error) => {
+            outcome = Err(error);
+            ControlFlow::Break(())
+        }
+    };
     Batch::new(resources, &|_| ((), None), &run, &mut deliver).run(count);
+    outcome
 }
 
 /// Estimates how much work follows each input. It is made only once a heavy job has come up. In a

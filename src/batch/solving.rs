@@ -96,6 +96,13 @@ pub struct Solved {
     pub cases: Vec<Case>,
     pub headers: Vec<CaseHeader>,
     pub stats: Vec<CaseStats>,
+    pub issues: InputIssues,
+}
+
+/// What the warnings need to know about an input. It is small, because thousands may be waiting for
+/// delivery.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct InputIssues {
     pub canonical: bool,
     /// Whether the text ends in a digit, as it would if it had been truncated inside its last
     /// number.
@@ -120,7 +127,7 @@ impl Solved {
         self.answers.append(&later.answers);
         self.engine = later.engine;
         self.engines.extend(later.engines);
-        self.beyond_statement += later.beyond_statement;
+        self.issues.beyond_statement += later.issues.beyond_statement;
         reserve(&mut self.headers, later.headers.len());
         self.headers.extend(later.headers);
         reserve(&mut self.stats, later.stats.len());
@@ -229,7 +236,8 @@ impl Solving<'_> {
         }
         // In UTF-16, a zero byte may follow the digit.
         let may_be_cut = matches!(text, [.., b'0'..=b'9'] | [.., b'0'..=b'9', 0]);
-        Ok(Solved { canonical, may_be_cut, skipped, ..output })
+        let issues = InputIssues { canonical, may_be_cut, skipped, ..output.issues };
+        Ok(Solved { issues, ..output })
     }
 
     /// Reads the text again, and checks each answer with an engine other than the one that solved
@@ -292,7 +300,7 @@ impl Visitor for Solving<'_> {
         solved.engine = engine;
         solved.engines.extend(self.solver.verify.then_some(engine));
         let is_beyond_limits = case.beyond(&self.solver.limits).is_some();
-        solved.beyond_statement += usize::from(is_beyond_limits);
+        solved.issues.beyond_statement += usize::from(is_beyond_limits);
         if self.solver.keep_headers {
             reserve(&mut solved.headers, 1);
             solved.headers.push(CaseHeader {

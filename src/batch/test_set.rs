@@ -1,7 +1,6 @@
 //! The cases that a program is judged on, each with its answer and a name.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::answers::Answers;
@@ -91,23 +90,12 @@ pub fn read(
         Solver { limits, verify: true, keep_cases: true, may_map: false, ..Solver::default() };
     let mut tests = Vec::new();
     let job = |_, task: Task| Ok(solver.solve(task, &Silent));
-    // Every test is kept anyway, so results that wait for delivery use no extra memory.
-    jobs::on_files(
-        inputs,
-        &[],
-        &Silent,
-        job,
-        |_| 0,
-        |index, result| {
-            match result {
-                Err(error) => sink.error(&error),
-                Ok(mut solved) => {
-                    warnings.add(&inputs[index], &solved, sink);
-                    tests.extend(take_tests(&inputs[index], &mut solved));
-                }
-            }
-            ControlFlow::Continue(())
-        },
-    );
+    jobs::for_each_file(inputs, &Silent, job, |index, result| match result {
+        Err(error) => sink.error(&error),
+        Ok(mut solved) => {
+            warnings.add(&inputs[index], &solved.issues, sink);
+            tests.extend(take_tests(&inputs[index], &mut solved));
+        }
+    });
     tests
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use super::solving::Solved;
+use super::solving::{InputIssues, Solved};
 use crate::console::report::{Advice, Kind, Sink, Warning, show_path};
 use crate::files::Entry;
 use crate::solver::escape::counted;
@@ -15,22 +15,6 @@ pub struct InputWarnings {
     beyond_statement: Occurrences,
     not_canonical: Occurrences,
     may_be_cut: Occurrences,
-}
-
-/// The few facts of a `Solved` that the warnings need. It is small, because thousands may be
-/// waiting for delivery.
-pub struct InputIssues {
-    canonical: bool,
-    may_be_cut: bool,
-    beyond_statement: usize,
-    skipped: Skipped,
-}
-
-impl From<&Solved> for InputIssues {
-    fn from(solved: &Solved) -> Self {
-        let Solved { canonical, may_be_cut, beyond_statement, .. } = *solved;
-        InputIssues { canonical, may_be_cut, beyond_statement, skipped: solved.skipped.clone() }
-    }
 }
 
 /// Counts how often something was seen, for a single warning at the end.
@@ -56,11 +40,12 @@ pub fn warn_of_skipped(input: &Entry, skipped: &Skipped, sink: &dyn Sink) {
 pub fn warning_kinds_of(solved: &Solved, index: usize, minds_form: bool) -> Vec<Kind> {
     let is_beyond_limits = solved.headers.get(index).is_some_and(|case| case.is_beyond_limits);
     let is_last = index + 1 == solved.headers.len();
+    let issues = &solved.issues;
     let all = [
-        (Kind::SKIPPED_LINES, !solved.skipped.is_empty()),
+        (Kind::SKIPPED_LINES, !issues.skipped.is_empty()),
         (Kind::BEYOND_STATEMENT, is_beyond_limits),
-        (Kind::NO_FINAL_NEWLINE, solved.may_be_cut && is_last),
-        (Kind::NOT_CANONICAL, minds_form && !solved.canonical && !solved.may_be_cut),
+        (Kind::NO_FINAL_NEWLINE, issues.may_be_cut && is_last),
+        (Kind::NOT_CANONICAL, minds_form && !issues.canonical && !issues.may_be_cut),
     ];
     all.into_iter().filter(|&(_, applies)| applies).map(|(kind, _)| kind).collect()
 }
@@ -80,17 +65,14 @@ impl Occurrences {
         sink: &dyn Sink,
         kind: Kind,
         noun: &str,
-        error: &str,
+        problem: &str,
         advice: fn(&Path) -> Advice,
     ) {
         let verb = if self.count == 1 { "is" } else { "are" };
         let place = if self.count == 1 { "in" } else { "the first in" };
         if let Some(first) = self.paths.first() {
-            let message = format!(
-                "{} {verb} {error} ({place} {})",
-                counted(self.count, noun),
-                name_of(first)
-            );
+            let subject = counted(self.count, noun);
+            let message = format!("{subject} {verb} {problem} ({place} {})", name_of(first));
             let paths = self.paths.clone();
             sink.warning(&Warning { kind, paths, message, advice: Some(advice(first)) });
         }
@@ -100,28 +82,28 @@ impl Occurrences {
 impl InputWarnings {
     /// Records an input's issues. Skipped lines get a warning at once, and the rest are counted for
     /// later.
-    pub fn add(&mut self, input: &Entry, issues: impl Into<InputIssues>, sink: &dyn Sink) {
-        let InputIssues { canonical, may_be_cut, beyond_statement, skipped } = issues.into();
-        warn_of_skipped(input, &skipped, sink);
+    pub fn add(&mut self, input: &Entry, issues: &InputIssues, sink: &dyn Sink) {
+        let InputIssues { canonical, may_be_cut, beyond_statement, .. } = *issues;
+        warn_of_skipped(input, &issues.skipped, sink);
         self.beyond_statement.add(beyond_statement, &input.path);
         self.not_canonical.add(usize::from(!canonical && !may_be_cut), &input.path);
         self.may_be_cut.add(usize::from(may_be_cut), &input.path);
     }
 
     pub fn warn_of_limits(&self, sink: &dyn Sink) {
-        let error = "outside the statement's limits";
-        self.beyond_statement.warn(sink, Kind::BEYOND_STATEMENT, "case", error, Advice::validate);
+        let problem = "outside the statement's limits";
+        self.beyond_statement.warn(sink, Kind::BEYOND_STATEMENT, "case", problem, Advice::validate);
     }
 
     pub fn warn_of_cuts(&self, sink: &dyn Sink) {
-        let error = "without a final newline, and so may be cut short";
-        self.may_be_cut.warn(sink, Kind::NO_FINAL_NEWLINE, "input", error, Advice::fix);
+        let problem = "without a final newline, and so may be cut short";
+        self.may_be_cut.warn(sink, Kind::NO_FINAL_NEWLINE, "input", problem, Advice::fix);
     }
 
     /// Warns about inputs that are not canonical. That matters only if contestants' programs will
     /// read them.
     pub fn warn_of_form(&self, sink: &dyn Sink) {
-        let error = "not canonical, which contestants' programs may misread";
-        self.not_canonical.warn(sink, Kind::NOT_CANONICAL, "input", error, Advice::fix);
+        let problem = "not canonical, which contestants' programs may misread";
+        self.not_canonical.warn(sink, Kind::NOT_CANONICAL, "input", problem, Advice::fix);
     }
 }

@@ -20,7 +20,6 @@ mod topology;
 pub mod workload;
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 use std::time::Instant;
 
 use rayon::ThreadPool;
@@ -224,11 +223,7 @@ fn on_every_file<T: Send>(
     job: impl Fn(Task) -> Result<T> + Sync,
 ) -> Vec<(Entry, Result<T>)> {
     let mut results = Vec::with_capacity(inputs.len());
-    let keep = |_, result: Result<T>| {
-        results.push(result);
-        ControlFlow::Continue(())
-    };
-    jobs::on_files(&inputs, &[], &Silent, |_, task| Ok(job(task)), |_| 0, keep);
+    jobs::for_each_file(&inputs, &Silent, |_, task| Ok(job(task)), |_, own| results.push(own));
     inputs.into_iter().zip(results).collect()
 }
 

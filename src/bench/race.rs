@@ -16,14 +16,8 @@ pub fn race(
     files: &[(&Entry, &Solved)],
     on_progress: impl Fn() + Sync,
 ) -> Result<()> {
-    let mut result = Ok(());
-    let keep_failure = |_, outcome: Result<()>| {
-        result = outcome;
-        if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    };
     let job = |index: usize| run_file(judge, files[index]).inspect(|()| on_progress());
-    jobs::on_programs(files.len(), job, keep_failure);
-    result
+    jobs::on_programs(files.len(), job, |_, ()| ControlFlow::Continue(()))
 }
 
 fn run_file(judge: &Judge, (input, solved): (&Entry, &Solved)) -> Result<()> {
@@ -37,7 +31,7 @@ fn run_file(judge: &Judge, (input, solved): (&Entry, &Solved)) -> Result<()> {
     // A canonical file is given to the program directly, so that our own reading is not counted in
     // its time.
     if let Some(answer) = solved.answers.iter().next()
-        && solved.canonical
+        && solved.issues.canonical
         && input.is_plain_file()
     {
         let open =

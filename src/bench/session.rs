@@ -115,7 +115,7 @@ impl Benchmark<'_> {
             files += baseline.results.len();
             for (input, result) in &baseline.results {
                 match result {
-                    Ok(solved) => warn_of_skipped(input, &solved.skipped, self.sink),
+                    Ok(solved) => warn_of_skipped(input, &solved.issues.skipped, self.sink),
                     Err(error) => self.sink.error(error),
                 }
             }
@@ -149,7 +149,7 @@ impl Benchmark<'_> {
     ) -> Result<()> {
         let Some((program, limits)) = &self.rival else { return Ok(()) };
         let files: Vec<_> = baseline.solved().collect();
-        if is_standard && files.iter().any(|(_, solved)| solved.beyond_statement > 0) {
+        if is_standard && files.iter().any(|(_, solved)| solved.issues.beyond_statement > 0) {
             let name = &rows[0].workload;
             self.sink.warning(&Warning::new(
                 Kind::BEYOND_STATEMENT,

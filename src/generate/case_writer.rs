@@ -1,7 +1,6 @@
 //! Writes generated inputs and their answers, so that an input never lies beside a wrong answer.
 
 use std::fs;
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use crate::batch::answer_file::{self, Contents, FileResult, Update, Writing};
@@ -127,16 +126,11 @@ impl CaseWriter<'_> {
         let first_pass = |offset: usize, threads: usize| (write(gentle, offset, threads), 0);
         jobs::on_cases(inputs.len(), cases.max_bytes, first_pass, |offset, outcomes| {
             if self.force && outcomes.iter().any(needs_force) {
-                deferred.push((
-                    offset,
-                    answer_file::with_numbers(
-                        owners.targets[offset].as_deref().unwrap_or_default(),
-                    ),
-                ));
+                let targets = owners.targets[offset].as_deref().unwrap_or_default();
+                deferred.push((offset, answer_file::with_numbers(targets)));
             } else {
                 self.report(&inputs[offset], outcomes, &[], on_event);
             }
-            ControlFlow::Continue(())
         });
 
         let mut old_files = Vec::new();
@@ -150,7 +144,6 @@ impl CaseWriter<'_> {
         jobs::on_cases(deferred.len(), cases.max_bytes, second_pass, |index, outcomes| {
             let (offset, answers) = &deferred[index];
             self.report(&inputs[*offset], outcomes, answers, on_event);
-            ControlFlow::Continue(())
         });
         Ok(())
     }

@@ -28,6 +28,7 @@ use crate::files::naming::candidates::Naming;
 use crate::files::naming::folders::Folders;
 use crate::files::naming::owners::Owners;
 use crate::files::write::output::OutputFile;
+use crate::generate::suite;
 use crate::problem::score::Score;
 use crate::problem::{Problem, limits_of};
 use crate::runner::build::{AskedLimits, Build, CompileError, build};
@@ -131,7 +132,7 @@ impl Request<'_> {
         match (self.tests, self.problem) {
             (Some(tests), Some(problem)) => score = session.run_problem(problem, tests)?,
             (Some(tests), None) => session.run_files(tests)?,
-            (None, _) => session.run_suite()?,
+            (None, _) => session.run_all(&suite::tests()?)?,
         }
         if let Some(time) = self.stress {
             session.stress(self.seed, time)?;

@@ -12,7 +12,6 @@ use crate::batch::test_set::{self, Test};
 use crate::batch::warnings::InputWarnings;
 use crate::console::report::Result;
 use crate::files::Entry;
-use crate::generate::suite;
 use crate::problem::Problem;
 use crate::problem::score::Score;
 use crate::runner::verdict::{Judge, Outcome, Verdict};
@@ -30,10 +29,6 @@ pub struct Session<'a> {
 }
 
 impl Session<'_> {
-    pub fn run_suite(&mut self) -> Result<()> {
-        self.run_all(&suite::tests()?)
-    }
-
     /// Runs a problem's tests. Returns the points, unless a bad file or an early stop leaves them
     /// unknown.
     pub fn run_problem(&mut self, problem: &Problem, inputs: &[Entry]) -> Result<Option<Score>> {
@@ -86,7 +81,7 @@ impl Session<'_> {
         self.request.fail_fast && self.verdicts.to_explain.is_some()
     }
 
-    fn run_all(&mut self, tests: &[Test]) -> Result<()> {
+    pub fn run_all(&mut self, tests: &[Test]) -> Result<()> {
         self.request.sink.begin(tests.len(), "cases");
         self.run_tests(tests, |_| true)?;
         self.request.sink.end();
@@ -96,7 +91,6 @@ impl Session<'_> {
     fn run_tests(&mut self, tests: &[Test], is_counted: fn(&Test) -> bool) -> Result<()> {
         let judge = self.judge;
         let sink = self.request.sink;
-        let mut result = Ok(());
         let is_among_many = tests.len().max(self.request.tests.map_or(0, <[_]>::len)) > MANY_TESTS;
         let job = |index: usize| {
             let outcome = judge.try_case(&tests[index].case, tests[index].answer);
@@ -105,16 +99,10 @@ impl Session<'_> {
             }
             outcome
         };
-        let deliver = |index: usize, outcome: Result<Outcome>| {
-            result = outcome.map(|outcome| self.record(&tests[index], &outcome, is_among_many));
-            if result.is_err() || self.is_over() {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
-        jobs::on_programs(tests.len(), job, deliver);
-        result
+        jobs::on_programs(tests.len(), job, |index, outcome| {
+            self.record(&tests[index], &outcome, is_among_many);
+            if self.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
     }
 
     fn record(&mut self, test: &Test, outcome: &Outcome, is_among_many: bool) {

@@ -29,27 +29,24 @@ pub fn stress(
             return Ok(None);
         }
         let case = recipes[index % recipes.len()].case(seed, index as u64 + 1)?;
-        let test = Test {
-            number: index + 1,
-            is_one_of_many: true,
-            ..Test::generated("stress".into(), case)
-        };
+        let mut test = Test::generated("stress".into(), case);
+        test.number = index + 1;
+        test.is_one_of_many = true;
         let outcome = judge.try_case(&test.case, test.answer)?;
         sink.runs_so_far(started.elapsed(), runs.fetch_add(1, Relaxed) + 1);
         Ok(Some((test, outcome)))
     };
     // Results come in order, so the first failure is the same on any number of threads.
     let mut passed = 0;
-    let mut ending = Ok(None);
-    let deliver = |_, result: Result<Option<(Test, Outcome)>>| {
-        if matches!(&result, Ok(Some((_, outcome))) if outcome.verdict == Verdict::Accepted) {
+    let mut failure = None;
+    let ended = jobs::on_programs(u32::MAX as usize, job, |_, run| {
+        if run.as_ref().is_some_and(|(_, outcome)| outcome.verdict == Verdict::Accepted) {
             passed += 1;
             return ControlFlow::Continue(());
         }
-        ending = result;
+        failure = run.map(|(test, outcome)| Failure { test, outcome });
         ControlFlow::Break(())
-    };
-    jobs::on_programs(u32::MAX as usize, job, deliver);
+    });
     sink.end();
-    Ok((passed, ending?.map(|(test, outcome)| Failure { test, outcome })))
+    ended.map(|()| (passed, failure))
 }

@@ -12,9 +12,9 @@ use super::orphans::StaleAnswer;
 use super::plan::BulkRun;
 use crate::batch::answer_file::{self, Contents};
 use crate::batch::jobs;
-use crate::batch::solving::Solved;
+use crate::batch::solving::{InputIssues, Solved};
 use crate::batch::task::Task;
-use crate::batch::warnings::{InputIssues, InputWarnings, Occurrences, warning_kinds_of};
+use crate::batch::warnings::{InputWarnings, Occurrences, warning_kinds_of};
 use crate::console::report::{Advice, Kind, Result};
 use crate::console::system::leak_until_exit;
 use crate::files::Entry;
@@ -82,12 +82,9 @@ pub fn check(
         let is_plainly_right =
             |own: &Contents| own.odd_form().is_none() && own.is_right(&solved.answers);
         if !lists_right && contents.iter().all(is_plainly_right) {
-            return Ok((
-                InputIssues::from(&solved),
-                Compared::Right(solved.answers.count() * targets.len()),
-            ));
+            return Ok((solved.issues, Compared::Right(solved.answers.count() * targets.len())));
         }
-        Ok((InputIssues::from(&solved), Compared::InFull(Box::new((targets, contents, solved)))))
+        Ok((solved.issues.clone(), Compared::InFull(Box::new((targets, contents, solved)))))
     };
     let heap_bytes = |(_, compared): &(InputIssues, Compared)| match compared {
         Compared::Right(_) => 0,
@@ -95,7 +92,7 @@ pub fn check(
     };
     jobs::on_files(&inputs, &targets, bulk.sink, job, heap_bytes, |index, (issues, compared)| {
         let input = &inputs[index];
-        warnings.add(input, issues, bulk.sink);
+        warnings.add(input, &issues, bulk.sink);
         let (targets, contents, solved) = match compared {
             Compared::InFull(all) => *all,
             Compared::Right(answers) => {
@@ -131,8 +128,8 @@ pub fn check(
     warnings.warn_of_limits(bulk.sink);
     warnings.warn_of_cuts(bulk.sink);
     warnings.warn_of_form(bulk.sink);
-    let error = "not plain digits, so a judge would fail right programs";
-    odd_forms.warn(bulk.sink, Kind::ANSWER_FORM, "answer file", error, |_| Advice::REWRITE);
+    let problem = "not plain digits, so a judge would fail right programs";
+    odd_forms.warn(bulk.sink, Kind::ANSWER_FORM, "answer file", problem, |_| Advice::REWRITE);
     let files = inputs.len() + orphans.len();
     leak_until_exit((inputs, targets));
     leak_until_exit(work);

@@ -12,9 +12,9 @@ use std::ops::ControlFlow;
 
 use super::plan::BulkRun;
 use crate::batch::jobs;
-use crate::batch::solving::Solved;
+use crate::batch::solving::{InputIssues, Solved};
 use crate::batch::task::Task;
-use crate::batch::warnings::{InputIssues, InputWarnings};
+use crate::batch::warnings::InputWarnings;
 use crate::console::system::leak_until_exit;
 use crate::files::Entry;
 use crate::files::find::Found;
@@ -37,11 +37,11 @@ pub fn solve<T: Send>(
     let job = |index: usize, task: Task| {
         let solved = bulk.solver.solve(task, bulk.sink)?;
         // Freeing the answers is fastest on the thread that allocated them.
-        Ok((InputIssues::from(&solved), prepare(inputs, index, solved)))
+        Ok((solved.issues.clone(), prepare(inputs, index, solved)))
     };
     let heap_bytes = |(_, prepared): &(InputIssues, T)| heap_bytes(prepared);
     jobs::on_files(inputs, &[], bulk.sink, job, heap_bytes, |index, (issues, prepared)| {
-        warnings.add(&inputs[index], issues, bulk.sink);
+        warnings.add(&inputs[index], &issues, bulk.sink);
         flow = on_solved(inputs, index, prepared);
         flow
     });

@@ -48,7 +48,7 @@ impl Block {
             // The lenient reader accepts notes and several cases in one text, but a piece of a
             // stream may have neither.
             let is_one_case =
-                |solved: &Solved| solved.skipped.is_empty() && solved.answers.count() == 1;
+                |solved: &Solved| solved.issues.skipped.is_empty() && solved.answers.count() == 1;
             let bad_line =
                 if solved.as_ref().is_ok_and(is_one_case) { None } else { first_bad_line(text) };
             match bad_line.map_or(solved, |error| Err(error.into())) {

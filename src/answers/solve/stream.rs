@@ -47,8 +47,10 @@ pub fn stream(
     let blocks: Mutex<HashMap<usize, Block>> = Mutex::default();
     let open = |index: usize| {
         let block = blocks.lock().remove(&index).unwrap_or_default();
-        let weight = Weight { bytes: block.memory(), work: block.work(), work_after: 0 };
-        (block, (weight.bytes > LIGHT_BYTES).then_some(weight))
+        let bytes = block.memory();
+        let weigh = || Weight { bytes, work: block.work(), work_after: 0 };
+        let weight = (bytes > LIGHT_BYTES).then(weigh);
+        (block, weight)
     };
     // The reader limits the unanswered text, which also limits the results that can be waiting.
     let run =
@@ -57,7 +59,7 @@ pub fn stream(
     let mut next_case = 1;
     let mut first_error = None;
     let mut deliver = |_, (length, (solved, error)): (usize, (Solved, Option<CommandError>))| {
-        warnings.add(&stdin, &solved, sink);
+        warnings.add(&stdin, &solved.issues, sink);
         first_error = error;
         if on_solved(next_case, &solved).is_break() || first_error.is_some() {
             let _ = stop.send(None);

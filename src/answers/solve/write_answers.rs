@@ -109,7 +109,7 @@ impl Writer<'_> {
         jobs::on_files(self.inputs, self.targets, sink, job, heap_bytes, |index, mut outcome| {
             match &mut outcome {
                 Outcome::Solved(solved, updates) => {
-                    warnings.add(&self.inputs[index], &*solved, sink);
+                    warnings.add(&self.inputs[index], &solved.issues, sink);
                     self.drop_repeated_changes(index, updates, &mut changing);
                 }
                 Outcome::Failed { prunable, .. } => {
@@ -239,16 +239,11 @@ impl Writer<'_> {
             };
             self.deferred(*index, outcome).map(replace).collect()
         };
-        jobs::on_cases(
-            held_back.len(),
-            0,
-            |place, _| (replace_all(place), 0),
-            |place, replacements| {
-                let (index, outcome) = &held_back[place];
-                self.report(*index, outcome, replacements, on_event);
-                ControlFlow::Continue(())
-            },
-        );
+        let job = |place: usize, _| (replace_all(place), 0);
+        jobs::on_cases(held_back.len(), 0, job, |place, replacements| {
+            let (index, outcome) = &held_back[place];
+            self.report(*index, outcome, replacements, on_event);
+        });
     }
 
     /// `replacements` are the results of step 3 for the input's deferred files.

@@ -1,7 +1,5 @@
 //! Rewrites inputs in the canonical form, after saving their old bytes in the undo.
 
-use std::ops::ControlFlow;
-
 use crate::batch::jobs;
 use crate::batch::solving::Solver;
 use crate::batch::task::Task;
@@ -40,50 +38,30 @@ impl Fixer<'_> {
         let mut fixable = Vec::new();
         let mut errors = Vec::new();
         let examine = |_, task: Task| self.examine(task);
-        jobs::on_files(
-            inputs,
-            &[],
-            self.sink,
-            examine,
-            |_| 0,
-            |index, error| {
-                match error {
-                    None => on_event(FixEvent::Valid(&inputs[index])),
-                    Some(error) => {
-                        fixable.push(inputs[index].clone());
-                        errors.push(error);
-                    }
-                }
-                ControlFlow::Continue(())
-            },
-        );
+        jobs::for_each_file(inputs, self.sink, examine, |index, error| match error {
+            None => on_event(FixEvent::Valid(&inputs[index])),
+            Some(error) => {
+                fixable.push(inputs[index].clone());
+                errors.push(error);
+            }
+        });
+        let mut report = |index: usize| on_event(FixEvent::Fixed(&fixable[index], &errors[index]));
         if self.is_dry_run {
             Undo::check(&fixable)?;
-            for (input, error) in fixable.iter().zip(&errors) {
-                on_event(FixEvent::Fixed(input, error));
-            }
+            (0..fixable.len()).for_each(report);
             return Ok(());
         }
 
         // Each case is read a second time here, so that they need not all stay in memory.
         let undo = Undo::save(&fixable, self.sink)?;
-        let rewrite = |index: usize, task: Task| match undo
-            .replace(&fixable[index], &self.only_case(task)?.to_bytes())?
-        {
-            Written::Kept(_) => Err(left_alone(Kind::READ, "it changed during this run")),
-            _ => Ok(()),
+        let rewrite = |index: usize, task: Task| {
+            let text = self.only_case(task)?.to_bytes();
+            match undo.replace(&fixable[index], &text)? {
+                Written::Kept(_) => Err(left_alone(Kind::READ, "it changed during this run")),
+                _ => Ok(()),
+            }
         };
-        jobs::on_files(
-            &fixable,
-            &[],
-            self.sink,
-            rewrite,
-            |()| 0,
-            |index, ()| {
-                on_event(FixEvent::Fixed(&fixable[index], &errors[index]));
-                ControlFlow::Continue(())
-            },
-        );
+        jobs::for_each_file(&fixable, self.sink, rewrite, |index, ()| report(index));
         Ok(())
     }
 
@@ -117,10 +95,8 @@ impl Fixer<'_> {
             return Err(left_alone(ErrorKind::CaseCount, &reason));
         }
         if !parsed.skipped.is_empty() {
-            return Err(left_alone(
-                ErrorKind::NotCanonical,
-                &format!("reading it {}", parsed.skipped),
-            ));
+            let reason = format!("reading it {}", parsed.skipped);
+            return Err(left_alone(ErrorKind::NotCanonical, &reason));
         }
         let case = parsed.output.remove(0);
         self.check_limits(input, &case)?;

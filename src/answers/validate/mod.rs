@@ -3,8 +3,6 @@
 pub mod command;
 pub mod fix;
 
-use std::ops::ControlFlow;
-
 use crate::batch::jobs;
 use crate::batch::solving::Solver;
 use crate::batch::task::Task;
@@ -30,15 +28,5 @@ pub fn validate(
         }
         Ok(())
     };
-    jobs::on_files(
-        inputs,
-        &[],
-        sink,
-        job,
-        |()| 0,
-        |index, ()| {
-            on_valid(&inputs[index]);
-            ControlFlow::Continue(())
-        },
-    );
+    jobs::for_each_file(inputs, sink, job, |index, ()| on_valid(&inputs[index]));
 }

@@ -104,7 +104,7 @@ impl GradeCommand {
             counts.add(grade.verdict);
             print_grade(console, solution, &grade, name_width);
             grades.push((solution, grade));
-        });
+        })?;
         console.flush();
         // The table may have been edited while the solutions ran.
         protect_table(grades.iter().map(|(solution, _)| *solution).collect())?;

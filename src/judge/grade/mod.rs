@@ -148,7 +148,7 @@ impl Grader<'_> {
         &self,
         submissions: &'s [Submission],
         mut on_grade: impl FnMut(&'s Submission, Grade) + Send,
-    ) {
+    ) -> Result<()> {
         system::warn_of_few_descriptors(rayon::current_num_threads(), self.sink);
         self.sink.begin(submissions.len(), "solutions");
         let job = |index: usize| -> Result<Grade> {
@@ -169,8 +169,9 @@ impl Grader<'_> {
             }
             ControlFlow::Continue(())
         };
-        jobs::on_programs(submissions.len(), job, deliver);
+        jobs::on_programs(submissions.len(), |index| Ok(job(index)), deliver)?;
         self.sink.end();
+        Ok(())
     }
 
     fn grade(&self, submission: &Submission) -> Result<Grade> {

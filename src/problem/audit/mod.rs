@@ -87,9 +87,9 @@ impl<'a> Audit<'a> {
             |(tests, _): &(Vec<Test>, _)| tests.iter().map(|test| test.case.heap_bytes()).sum();
         // By the time that an input is delivered, every earlier one has been tried.
         jobs::on_files(inputs, &[], sink, job, heap_bytes, |index, (tests, solved)| {
-            warn_of_skipped(&inputs[index], &solved.skipped, sink);
-            unusable += solved.beyond_statement;
-            if solved.beyond_statement > 0 {
+            warn_of_skipped(&inputs[index], &solved.issues.skipped, sink);
+            unusable += solved.issues.beyond_statement;
+            if solved.issues.beyond_statement > 0 {
                 first_unusable.get_or_insert(index);
             }
             let is_first = earliest.iter().any(|earliest| earliest.load(Relaxed) == index);

@@ -1,7 +1,6 @@
 //! Builds a zip file that has the same bytes on every run and system.
 
 use std::io::{self, Cursor, Write};
-use std::ops::ControlFlow;
 
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipArchive, ZipWriter};
@@ -31,8 +30,9 @@ pub fn zip(
         Ok(archive.merge_archive(ZipArchive::new(Cursor::new(part?))?)?)
     };
     jobs::on_cases(count, bytes, job, |_, part| {
-        outcome = join(part);
-        if outcome.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if outcome.is_ok() {
+            outcome = join(part);
+        }
     });
     outcome?;
     Ok(archive.finish()?.into_inner())

@@ -14,7 +14,6 @@ mod sites;
 pub mod solution_check;
 mod solutions;
 
-use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::{Problem, limits_of};
@@ -61,28 +60,19 @@ pub fn read_tests(
     };
     let mut all = Vec::new();
     let mut warnings = InputWarnings::default();
-    // Every test is kept anyway, so results that wait for delivery use no extra memory.
-    jobs::on_files(
-        inputs,
-        &[],
-        sink,
-        job,
-        |_| 0,
-        |index, (tests, stale, solved)| {
-            warnings.add(&inputs[index], &solved, sink);
-            for file in stale {
-                let cause = format!(
-                    "this is not its input's answer, which is {}; correct the input, or run \
+    jobs::for_each_file(inputs, sink, job, |index, (tests, stale, solved)| {
+        warnings.add(&inputs[index], &solved.issues, sink);
+        for file in stale {
+            let cause = format!(
+                "this is not its input's answer, which is {}; correct the input, or run \
                  `fishking solve {} --write --force`",
-                    answer_file::first_few(solved.answers.text()),
-                    shell_word(&inputs[index].path)
-                );
-                sink.error(&CommandError::new(Kind::STALE_ANSWER, cause).in_file(&file.path));
-            }
-            all.extend(tests);
-            ControlFlow::Continue(())
-        },
-    );
+                answer_file::first_few(solved.answers.text()),
+                shell_word(&inputs[index].path)
+            );
+            sink.error(&CommandError::new(Kind::STALE_ANSWER, cause).in_file(&file.path));
+        }
+        all.extend(tests);
+    });
     warnings.warn_of_cuts(sink);
     all
 }

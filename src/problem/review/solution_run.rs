@@ -125,13 +125,9 @@ impl GroupResult {
     }
 
     fn run(&mut self, judge: &Judge, tests: &[&Test], sink: &dyn Sink) -> Result<()> {
-        let mut first_error = None;
         let job = |index: usize| judge.try_case(&tests[index].case, tests[index].answer);
-        jobs::on_programs(tests.len(), job, |index, outcome: Result<Outcome>| {
+        jobs::on_programs(tests.len(), job, |index, outcome: Outcome| {
             sink.advance();
-            let Ok(outcome) = outcome.map_err(|error| first_error = Some(error)) else {
-                return ControlFlow::Break(());
-            };
             self.verdict = Some(outcome.verdict.name());
             self.seconds = self.seconds.max(outcome.cpu_seconds);
             if self.has_passed() {
@@ -140,8 +136,7 @@ impl GroupResult {
             self.first_failure = Some(tests[index].name());
             self.cause = outcome.cause;
             ControlFlow::Break(())
-        });
-        first_error.map_or(Ok(()), Err)
+        })
     }
 }
 
