@@ -199,7 +199,7 @@ fn raise(py: Python, error: CommandError, index: Option<usize>) -> PyErr {
     let prefix = index.map_or(String::new(), |index| format!("cases[{index}]: "));
     let line = error.cause.place.map(|place| place.line);
     let column = error.cause.place.map(|place| place.column);
-    let details = (format!("{prefix}{error}"), error.kind.name(), line, column, index);
+    let details = (format!("{prefix}{error}"), error.kind.name, line, column, index);
     let exception = py.import("fishking").and_then(|module| module.call_method1("Error", details));
     exception.map_or_else(|failure| failure, PyErr::from_value)
 }

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::absence::FileInventory;
 use crate::batch::answer_file;
 use crate::batch::solving::Solver;
-use crate::console::report::{Kind, Sink, Warning};
+use crate::console::report::{Kind, Sink};
 use crate::files::Entry;
 use crate::files::find::answers::KeptAnswers;
 use crate::files::find::shard::Shard;
@@ -90,14 +90,9 @@ impl Pruner<'_> {
         unowned.sort_by(|a, b| find::order::compare_paths(&a.0.path, &b.0.path));
         let answers: HashSet<u64> = all.map(|(file, _)| folders.identity_of(file)).collect();
         let targets = self.owners.targets.iter().flatten().flatten();
+        let good = self.good_folders();
         let evidence = Evidence {
-            inventory: FileInventory::take(
-                self.found,
-                out_dir,
-                &answers,
-                &kept.listed,
-                &self.good_folders(),
-            ),
+            inventory: FileInventory::take(self.found, out_dir, &answers, &kept.listed, &good),
             is_walk_whole: self.found.is_whole(),
             input_extensions: walked.inputs.iter().map(extension).collect(),
             answer_extensions: targets.map(extension).collect(),
@@ -147,8 +142,7 @@ impl Pruner<'_> {
         }
         for (reason, paths) in kept_by_reason {
             let kind = if reason == UNREADABLE { Kind::UNREADABLE } else { Kind::NOT_PRUNED };
-            Warning::skipped(kind, "answer file", reason, paths)
-                .inspect(|warning| self.sink.warning(warning));
+            self.sink.warn_of_skipped(kind, "answer file", reason, paths);
         }
         proven
     }
@@ -247,12 +241,8 @@ impl Pruner<'_> {
             return Err(LINKED);
         }
         let held = answer_file::answers_alone(file).map_err(|_| UNREADABLE)?.ok_or(NOT_ANSWERS)?;
-        Ok((!held.is_empty()).then(|| StaleAnswer {
-            file: file.clone(),
-            held,
-            absent_inputs,
-            bad_input: None,
-        }))
+        let stale = StaleAnswer { file: file.clone(), held, absent_inputs, bad_input: None };
+        Ok(Some(stale).filter(|stale| !stale.held.is_empty()))
     }
 }
 

@@ -53,7 +53,7 @@ impl<'a> BulkRun<'a> {
         let listed: Vec<&Entry> = found.walked.listed.iter().chain(&kept.listed).collect();
         let mut owners = Owners::new(self.naming, &found.folders, inputs, &listed);
         let why = "that could be the answer of several inputs";
-        let ambiguous = std::mem::take(owners.ambiguous.get_mut());
+        let ambiguous = Vec::from_iter(std::mem::take(owners.ambiguous.get_mut()));
         if let Some(warning) = Warning::skipped(Kind::AMBIGUOUS_ANSWER, "file", why, ambiguous) {
             self.sink.warning(&warning.with_advice(Advice::RENAME));
         }

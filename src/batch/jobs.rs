@@ -28,7 +28,7 @@ pub fn on_files<T: Send>(
     heap_bytes: impl Fn(&T) -> usize + Sync,
     mut deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
 ) {
-    sink.begin_files(inputs.len());
+    sink.progress().begin_files(inputs.len());
     let read_ahead = ReadAhead::new(inputs, targets);
     let remaining = OnceLock::new();
     let open = |index: usize| {
@@ -45,7 +45,7 @@ pub fn on_files<T: Send>(
     };
     let run = |index: usize, task: Task, threads: usize| {
         let result = within_memory(|| job(index, task.on(threads)));
-        sink.advance();
+        sink.progress().advance();
         let bytes = result.as_ref().map_or(0, &heap_bytes);
         (result.map_err(|error| error.or_in_file(&inputs[index].path)), bytes)
     };
@@ -57,7 +57,7 @@ pub fn on_files<T: Send>(
         }
     };
     Batch::new(Resources::available(inputs.len() > 1), &open, &run, &mut deliver).run(inputs.len());
-    sink.end();
+    sink.progress().end();
 }
 
 /// Like `on_files`, for a job that reads no answer file, and whose results are small or are all

@@ -260,22 +260,25 @@ impl Solving<'_> {
         Ok(is_whole && agrees && expected.next().is_none())
     }
 
+    fn on_second(self, case: &Case) -> impl Fn(u32) + Sync {
+        let progress = self.sink.progress();
+        move |second: u32| progress.second(second, case.cols())
+    }
+
     fn first_opinion(self, case: &Case, threads: usize) -> EngineAnswer {
-        let on_second = |second: u32| self.sink.second(second, case.cols());
-        engine::solve_on(case, self.solver.engine, threads, &on_second)
+        engine::solve_on(case, self.solver.engine, threads, &self.on_second(case))
     }
 
     fn count(self, case: &Case, threads: usize, stats: &mut Vec<CaseStats>) -> EngineAnswer {
-        let on_second = |second: u32| self.sink.second(second, case.cols());
-        let (tally, engine) = engine::count(case, self.solver.engine, threads, &on_second);
+        let (tally, engine) =
+            engine::count(case, self.solver.engine, threads, &self.on_second(case));
         reserve(stats, 1);
         stats.push(CaseStats::new(case, tally));
         EngineAnswer { total: tally.total, engine }
     }
 
     fn second_opinion(self, case: &Case, ran: Engine) -> u64 {
-        let on_second = |second: u32| self.sink.second(second, case.cols());
-        let (total, other) = engine::second_opinion(case, ran, self.threads, &on_second);
+        let (total, other) = engine::second_opinion(case, ran, self.threads, &self.on_second(case));
         log::debug!("engine {} is checked by {other}", ran.name());
         total
     }
@@ -326,11 +329,18 @@ mod tests {
     use std::os::unix::fs::FileExt;
 
     use super::*;
+    use crate::console::report::ProgressSink;
 
     /// Changes the mapped file while its first reading is being solved.
     struct Meddler(std::fs::File, &'static [u8]);
 
     impl Sink for Meddler {
+        fn progress(&self) -> &dyn ProgressSink {
+            self
+        }
+    }
+
+    impl ProgressSink for Meddler {
         fn second(&self, _: u32, _: u32) {
             self.0.write_all_at(self.1, "400 400 160000\n1 1 0 1 ".len() as u64).unwrap();
         }

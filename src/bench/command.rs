@@ -14,7 +14,7 @@ use super::{compare, plot, print_comparison};
 use crate::batch::flags::EngineFlags;
 use crate::console::Console;
 use crate::console::flags::{ThreadFlags, output_path, seconds, thread_count};
-use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::files::Entry;
 use crate::files::flags::{InputFlags, expanded};
 use crate::files::write::output::{OutputFile, OutputKind};
@@ -108,7 +108,7 @@ impl BenchCommand {
             |path: &Path| path.extension().is_none_or(|end| end.eq_ignore_ascii_case("svg"));
         if let Some(path) = self.plot.as_deref().filter(|path| !is_svg(path)) {
             let message = "this will be an SVG image, whatever its name";
-            console.warning(&Warning::about(Kind::PLOT_NAME, path, message));
+            console.warn_about(Kind::PLOT_NAME, path, &message);
         }
         if !self.compare.is_empty() {
             return self.compare(console, &expanded(&self.compare));

@@ -7,7 +7,7 @@ use super::results::{Saved, Timing};
 use super::rows::{self, Results};
 use super::score::score;
 use super::statistics::interval;
-use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::files::{Entry, read};
 use crate::solver::escape::{counted, escape};
 use crate::solver::parse::lenient;
@@ -141,11 +141,11 @@ pub fn compare<'a>(all: &'a [Results], sink: &dyn Sink) -> Vec<Comparison<'a>> {
         let title =
             format!("{} ({}, {:.1} MB)", escape(name), counted(files, "file"), bytes as f64 / 1e6);
         if rows.len() == 1 && all.len() > 1 {
-            sink.warning(&Warning::about(
+            sink.warn_about(
                 Kind::NOT_COMPARED,
                 &all[rows[0].0].path,
-                format!("no other result has {title} at that size, so it is not compared"),
-            ));
+                &format!("no other result has {title} at that size, so it is not compared"),
+            );
         } else {
             comparisons.push(Comparison { title, rows });
         }
@@ -161,7 +161,7 @@ fn warn_of_differences(all: &[Results], comparisons: &[Comparison], sink: &dyn S
         if values.len() > 1 {
             let values = Vec::from_iter(values).join(", ");
             let message = format!("{what} ({}), so not only the machines differ", escape(&values));
-            sink.warning(&Warning::new(kind, message));
+            sink.warn(kind, &message);
         }
     };
     let versions = all.iter().map(|results| &*results.machine.version).collect();

@@ -12,7 +12,7 @@ use super::workload::{Standard, Workload};
 use super::{Baseline, Bench};
 use crate::batch::solving::Solver;
 use crate::batch::warnings::warn_of_skipped;
-use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::console::system;
 use crate::files::find::Selection;
 use crate::files::write::scratch::Directory;
@@ -60,8 +60,10 @@ impl Workloads {
             );
             return Err(CommandError::new(Kind::WRITE, cause).in_file(&std::env::temp_dir()));
         }
-        sink.begin(standards.iter().map(|standard| standard.files).sum(), "files generated");
-        let write = |standard: &Standard| standard.write(directory.path(), || sink.advance());
+        sink.progress()
+            .begin(standards.iter().map(|standard| standard.files).sum(), "files generated");
+        let write =
+            |standard: &Standard| standard.write(directory.path(), || sink.progress().advance());
         Ok(Workloads {
             list: standards.iter().map(write).collect::<Result<_>>()?,
             directory: Some(directory),
@@ -94,7 +96,7 @@ pub fn pools(counts: &[usize], machine: &Machine, sink: &dyn Sink) -> Result<Vec
     if counts.iter().any(|&count| count > machine.cores) {
         let cores = counted(machine.cores, "core");
         let message = format!("this machine has {cores}, so more threads than that take turns");
-        sink.warning(&Warning::new(Kind::TOO_MANY_THREADS, message));
+        sink.warn(Kind::TOO_MANY_THREADS, &message);
     }
     counts.into_iter().map(system::new_pool).collect()
 }
@@ -110,7 +112,7 @@ impl Benchmark<'_> {
         let mut timings = Vec::new();
         for workload in &workloads.list {
             let bench = Bench { workload, solver: self.solver, stopwatch: &Instant::now() };
-            self.sink.begin(self.pools.len() * (self.runs + 1), "runs");
+            self.sink.progress().begin(self.pools.len() * (self.runs + 1), "runs");
             let baseline = bench.baseline()?;
             files += baseline.results.len();
             for (input, result) in &baseline.results {
@@ -123,7 +125,8 @@ impl Benchmark<'_> {
                 continue;
             }
             let other_work = OtherWork::watch();
-            let series = bench.sweep(&baseline, &self.pools, self.runs, || self.sink.advance())?;
+            let series = bench
+                .sweep(&baseline, &self.pools, self.runs, || self.sink.progress().advance())?;
             let rows = bench.timings(&baseline, &series, self.machine, other_work.free_cores());
             on_event(BenchEvent::Timings(&rows));
             if let Err(error) = self.race(&baseline, &rows, workloads.are_standard(), &mut on_event)
@@ -151,20 +154,20 @@ impl Benchmark<'_> {
         let files: Vec<_> = baseline.solved().collect();
         if is_standard && files.iter().any(|(_, solved)| solved.issues.beyond_statement > 0) {
             let name = &rows[0].workload;
-            self.sink.warning(&Warning::new(
+            self.sink.warn(
                 Kind::BEYOND_STATEMENT,
-                format!(
+                &format!(
                     "{name} is outside the statement's limits, so the command is not run on it"
                 ),
-            ));
+            );
             return Ok(());
         }
         for (pool, row) in self.pools.iter().zip(rows) {
             system::warn_of_few_descriptors(row.threads, self.sink);
             let judge = Judge::new(program.clone(), *limits, STATEMENT, row.threads);
-            self.sink.begin(files.len(), "files raced");
+            self.sink.progress().begin(files.len(), "files raced");
             let started = Instant::now();
-            pool.install(|| race(&judge, &files, || self.sink.advance()))?;
+            pool.install(|| race(&judge, &files, || self.sink.progress().advance()))?;
             let seconds = started.elapsed().as_secs_f64();
             let workload = row.workload.clone();
             let threads = row.threads;

@@ -18,7 +18,7 @@ pub fn or_blank(value: Option<impl fmt::Display>) -> String {
 
 /// Formats the cell of the `warning` column.
 pub fn kinds(warning_kinds: &[Kind]) -> String {
-    warning_kinds.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(" ")
+    warning_kinds.iter().map(|kind| kind.name).collect::<Vec<_>>().join(" ")
 }
 
 /// Without this mark at the start, Excel reads a table in the system's code page, which garbles

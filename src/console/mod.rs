@@ -20,7 +20,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::{Duration, Instant};
 
 use ::console::{StyledObject, style};
@@ -31,9 +31,9 @@ use crate::solver::escape::counted;
 use cells::{BOM, or_blank, write_csv_row};
 use json::Object;
 use progress::Progress;
-use report::{Advice, CommandError, Kind, Sink, Warning, path_text, show_path};
+use report::{Advice, CommandError, ProgressSink, Sink, Warning, path_text, show_path};
 
-const DATA_AT_ERROR: u8 = 1;
+const BAD_DATA: u8 = 1;
 pub const CANNOT_RUN: u8 = 2;
 
 const MAX_FAILURES_NAMED: usize = 3;
@@ -44,15 +44,19 @@ const BLOCK_BYTES: usize = 1 << 16;
 /// No result waits longer than this for its block to fill.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
+static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+
 /// The format of the results.
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
+    #[default]
     Text,
     Json,
     Csv,
 }
 
 /// The command's output. All threads share one.
+#[derive(Default)]
 pub struct Console {
     pub format: Format,
     /// The columns of the CSV table, once its header has been printed.
@@ -66,7 +70,6 @@ pub struct Console {
     /// The first few files that failed, whose errors may have scrolled away by the end.
     failed_files: Mutex<Vec<String>>,
     undo_zips: Mutex<BTreeSet<String>>,
-    started: Instant,
 }
 
 #[derive(Default)]
@@ -77,19 +80,9 @@ struct Stdout {
 
 impl Console {
     pub fn start(format: Format, is_quiet: bool) -> Arc<Console> {
-        let console = Arc::new(Console {
-            format,
-            columns: OnceLock::new(),
-            is_quiet,
-            is_dry_run: AtomicBool::new(false),
-            progress: Progress::new(!is_quiet),
-            stdout: Mutex::default(),
-            exit_code: AtomicU8::new(0),
-            failures: AtomicUsize::new(0),
-            failed_files: Mutex::default(),
-            undo_zips: Mutex::default(),
-            started: Instant::now(),
-        });
+        LazyLock::force(&STARTED);
+        let progress = Progress::new(!is_quiet);
+        let console = Arc::new(Console { format, is_quiet, progress, ..Console::default() });
         let ticking = Arc::clone(&console);
         // This thread flushes the results and draws the bar. If it cannot start, results only
         // appear later.
@@ -180,7 +173,7 @@ impl Console {
     /// Counts a failure that has already been printed as a result.
     pub fn count_failure(&self, blames_data: bool) {
         self.failures.fetch_add(1, Relaxed);
-        self.exit_code.fetch_max(if blames_data { DATA_AT_ERROR } else { CANNOT_RUN }, Relaxed);
+        self.exit_code.fetch_max(if blames_data { BAD_DATA } else { CANNOT_RUN }, Relaxed);
     }
 
     pub fn name_in_summary(&self, failed_file: &Path) {
@@ -195,10 +188,6 @@ impl Console {
         self.failures.load(Relaxed) > 0
     }
 
-    pub fn warn(&self, kind: Kind, message: String) {
-        self.warning(&Warning::new(kind, message));
-    }
-
     /// Prints a line to stderr, unless `--quiet` was given.
     pub fn remark(&self, remark: Arguments) {
         if !self.is_quiet {
@@ -208,24 +197,20 @@ impl Console {
 
     /// Prints the last line of a batch, with its rate and those of its `details` that are not 0.
     pub fn summary(&self, count: usize, noun: &str, details: &[(usize, &str)]) {
-        let details = details
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, what)| format!(", {count} {what}"));
-        let rate = count as f64 / self.started.elapsed().as_secs_f64();
+        let mut more = String::new();
+        for (count, what) in details.iter().filter(|(count, _)| *count > 0) {
+            more += &format!(", {count} {what}");
+        }
+        let rate = count as f64 / STARTED.elapsed().as_secs_f64();
         let digits = usize::from(rate < 100.0);
-        self.closing_line(
-            count,
-            noun,
-            &format!("{}, {rate:.digits$} {noun}s/s", details.collect::<String>()),
-        );
+        self.closing_line(count, noun, &format!("{more}, {rate:.digits$} {noun}s/s"));
     }
 
     /// Prints the number of items, the number that failed, the text `more`, and the elapsed time.
     pub fn closing_line(&self, count: usize, noun: &str, more: &str) {
-        self.progress.clear();
+        self.progress.end();
         let failures = self.failures.load(Relaxed);
-        let seconds = self.started.elapsed().as_secs_f64();
+        let seconds = STARTED.elapsed().as_secs_f64();
         let names = self.failed_files.lock().clone();
         let named = match names.len() {
             0 => String::new(),
@@ -234,10 +219,8 @@ impl Console {
         };
         let failed = format!("{failures} failed");
         let failed = if failures > 0 { alarming(failed).to_string() } else { failed };
-        self.remark(format_args!(
-            "{}, {failed}{more}, in {seconds:.3} s{named}",
-            counted(count, noun)
-        ));
+        let items = counted(count, noun);
+        self.remark(format_args!("{items}, {failed}{more}, in {seconds:.3} s{named}"));
         if self.is_dry_run() {
             self.remark(format_args!("this was a dry run, so nothing was changed"));
         }
@@ -247,8 +230,8 @@ impl Console {
     pub fn interrupt(&self) {
         let how_far =
             self.progress.how_far().map_or(String::new(), |done| format!(" after {done}"));
-        let seconds = self.started.elapsed().as_secs_f64();
-        self.progress.clear();
+        let seconds = STARTED.elapsed().as_secs_f64();
+        self.progress.end();
         // This message goes before the results, since their reader may have stopped reading.
         self.say_now(format_args!("{}{how_far}, in {seconds:.1} s", alarming("interrupted")));
         self.name_undo_zips();
@@ -265,7 +248,7 @@ impl Console {
 
     /// Writes the pending results, and returns the exit code.
     pub fn finish(&self) -> u8 {
-        self.progress.clear();
+        self.progress.end();
         self.flush();
         self.name_undo_zips();
         self.exit_code.load(Relaxed)
@@ -335,7 +318,7 @@ impl Sink for Console {
         if self.is_json() {
             self.print_json(&Object::Error {
                 path: error.path.as_deref().map(path_text),
-                kind: error.kind.name(),
+                kind: error.kind.name,
                 line: error.cause.place.map(|place| place.line),
                 column: error.cause.place.map(|place| place.column),
                 case: error.cause.case,
@@ -354,7 +337,7 @@ impl Sink for Console {
         if self.is_json() {
             let mut paths = warning.paths.iter().map(|path| path_text(path));
             self.print_json(&Object::Warning {
-                kind: warning.kind.name(),
+                kind: warning.kind.name,
                 path: paths.next(),
                 message,
                 other_paths: paths.collect(),
@@ -377,31 +360,7 @@ impl Sink for Console {
         }
     }
 
-    fn begin(&self, total: usize, units: &str) {
-        self.progress.begin(total, units);
-    }
-
-    fn begin_files(&self, total: usize) {
-        self.progress.begin_files(total);
-    }
-
-    fn advance(&self) {
-        self.progress.advance();
-    }
-
-    fn second(&self, second: u32, of: u32) {
-        self.progress.second(second, of);
-    }
-
-    fn begin_timed(&self, time: Duration, activity: &str) {
-        self.progress.begin_timed(time, activity);
-    }
-
-    fn runs_so_far(&self, elapsed: Duration, runs: usize) {
-        self.progress.runs_so_far(elapsed, runs);
-    }
-
-    fn end(&self) {
-        self.progress.clear();
+    fn progress(&self) -> &dyn ProgressSink {
+        &self.progress
     }
 }

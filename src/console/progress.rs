@@ -12,6 +12,8 @@ use crossbeam_utils::CachePadded;
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressState, ProgressStyle};
 use parking_lot::Mutex;
 
+use super::report::ProgressSink;
+
 /// The progress of the current activity.
 #[derive(Default)]
 pub struct Progress {
@@ -32,29 +34,6 @@ impl Progress {
     pub fn new(wanted: bool) -> Self {
         let bar = (wanted && !ProgressDrawTarget::stderr().is_hidden()).then(ProgressBar::hidden);
         Progress { bar, ..Progress::default() }
-    }
-
-    /// Starts counting `total` items. `units` is the plural noun for them.
-    pub fn begin(&self, total: usize, units: &str) {
-        self.by_second.store(false, Relaxed);
-        *self.goal.lock() = Some((total as u64, units.into()));
-        self.show(total as u64, &format!("{{pos}}/{{len}} {units}{{pace}}{{msg}}"));
-    }
-
-    /// Starts an activity that ends after `time` at the latest.
-    pub fn begin_timed(&self, time: Duration, activity: &str) {
-        self.show(
-            time.as_millis() as u64,
-            &format!("{activity}: {{msg}}, {{elapsed}} of {}s", time.as_secs_f64()),
-        );
-    }
-
-    pub fn runs_so_far(&self, elapsed: Duration, runs: usize) {
-        self.done.store(elapsed.as_millis() as u64, Relaxed);
-        if let Some(bar) = &self.bar {
-            bar.set_message(crate::solver::escape::counted(runs, "run"));
-            self.park_cursor();
-        }
     }
 
     fn show(&self, length: u64, caption: &str) {
@@ -81,49 +60,10 @@ impl Progress {
         self.tick();
     }
 
-    /// Starts counting files. For a single file, a bar appears only if its case turns out to be
-    /// long.
-    pub fn begin_files(&self, total: usize) {
-        self.by_second.store(total == 1, Relaxed);
-        if total > 1 {
-            self.begin(total, "files");
-        }
-    }
-
-    pub fn advance(&self) {
-        if !self.by_second.load(Relaxed) {
-            self.done.fetch_add(1, Relaxed);
-        }
-    }
-
     /// Describes the progress, as in "12 of 300 files".
     pub fn how_far(&self) -> Option<String> {
         let (total, units) = self.goal.lock().clone()?;
         Some(format!("{} of {total} {units}", self.done.load(Relaxed)))
-    }
-
-    /// Shows how far a long case has come.
-    pub fn second(&self, second: u32, of: u32) {
-        // Small cases pass too quickly to watch, and would only make the bar flicker.
-        const MANY_SECONDS: u32 = 100;
-        const NOTICEABLE: Duration = Duration::from_millis(100);
-        let Some(bar) = &self.bar else { return };
-        if !self.by_second.load(Relaxed) {
-            if of > MANY_SECONDS && (second == of || self.latest_second.load(Relaxed) == 0) {
-                self.latest_second.store(u64::from(second) << 32 | u64::from(of), Relaxed);
-            }
-            return;
-        }
-        if bar.length() != Some(of.into()) {
-            if bar.length().is_none() && bar.elapsed() < NOTICEABLE {
-                return;
-            }
-            // The early seconds have most of the sharks, so an estimate of the time left would be
-            // far too high.
-            *self.goal.lock() = Some((of.into(), "seconds of the case".into()));
-            self.show(of.into(), "second {pos}/{len}, {elapsed} so far");
-        }
-        self.done.store(second.into(), Relaxed);
     }
 
     /// Draws the bar.
@@ -156,8 +96,69 @@ impl Progress {
         self.park_cursor();
         result
     }
+}
 
-    pub fn clear(&self) {
+impl ProgressSink for Progress {
+    fn begin(&self, total: usize, units: &str) {
+        self.by_second.store(false, Relaxed);
+        *self.goal.lock() = Some((total as u64, units.into()));
+        self.show(total as u64, &format!("{{pos}}/{{len}} {units}{{pace}}{{msg}}"));
+    }
+
+    /// Starts counting files. For a single file, a bar appears only if its case turns out to be
+    /// long.
+    fn begin_files(&self, total: usize) {
+        self.by_second.store(total == 1, Relaxed);
+        if total > 1 {
+            self.begin(total, "files");
+        }
+    }
+
+    fn advance(&self) {
+        if !self.by_second.load(Relaxed) {
+            self.done.fetch_add(1, Relaxed);
+        }
+    }
+
+    fn second(&self, second: u32, of: u32) {
+        // Small cases pass too quickly to watch, and would only make the bar flicker.
+        const MANY_SECONDS: u32 = 100;
+        const NOTICEABLE: Duration = Duration::from_millis(100);
+        let Some(bar) = &self.bar else { return };
+        if !self.by_second.load(Relaxed) {
+            if of > MANY_SECONDS && (second == of || self.latest_second.load(Relaxed) == 0) {
+                self.latest_second.store(u64::from(second) << 32 | u64::from(of), Relaxed);
+            }
+            return;
+        }
+        if bar.length() != Some(of.into()) {
+            if bar.length().is_none() && bar.elapsed() < NOTICEABLE {
+                return;
+            }
+            // The early seconds have most of the sharks, so an estimate of the time left would be
+            // far too high.
+            *self.goal.lock() = Some((of.into(), "seconds of the case".into()));
+            self.show(of.into(), "second {pos}/{len}, {elapsed} so far");
+        }
+        self.done.store(second.into(), Relaxed);
+    }
+
+    fn begin_timed(&self, time: Duration, activity: &str) {
+        self.show(
+            time.as_millis() as u64,
+            &format!("{activity}: {{msg}}, {{elapsed}} of {}s", time.as_secs_f64()),
+        );
+    }
+
+    fn runs_so_far(&self, elapsed: Duration, runs: usize) {
+        self.done.store(elapsed.as_millis() as u64, Relaxed);
+        if let Some(bar) = &self.bar {
+            bar.set_message(crate::solver::escape::counted(runs, "run"));
+            self.park_cursor();
+        }
+    }
+
+    fn end(&self) {
         *self.goal.lock() = None;
         if let Some(bar) = self.bar.as_ref().filter(|_| self.showing.swap(false, Relaxed)) {
             bar.finish_and_clear();

@@ -27,6 +27,11 @@ impl Entry {
         Entry { path, volume, depth: 1, is_regular: false }
     }
 
+    /// Returns the entry at this path below a folder.
+    pub fn join(&self, path: impl AsRef<Path>) -> Self {
+        Entry::on(self.volume.clone(), self.path.join(path))
+    }
+
     pub fn is_stdin(&self) -> bool {
         self.path.as_os_str() == "-"
     }

@@ -34,7 +34,7 @@ use parking_lot::Mutex;
 
 use super::disk::{self, openable};
 use super::naming::folders::Folder;
-use crate::console::report::{Kind, Sink, Warning};
+use crate::console::report::{Kind, Sink};
 use crate::console::system::max_kept_open;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -106,7 +106,7 @@ fn wait_for(folder: &Path, work: Work, sink: &dyn Sink) -> io::Result<Option<Fil
         tries += 1;
         if tries == 4 {
             let message = "waiting for another run of fishking that is writing here";
-            sink.warning(&Warning::about(Kind::WAITING, openable(folder), message));
+            sink.warn_about(Kind::WAITING, openable(folder), &message);
         }
         std::thread::sleep(pause);
     }

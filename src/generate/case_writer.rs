@@ -85,14 +85,14 @@ impl CaseWriter<'_> {
         // Each plan examines the whole folder, so a large folder gets larger groups.
         let at_once =
             folders.children(folders.get(&Volume::Disk, self.dir)).len().max(PLANNED_AT_ONCE);
-        self.sink.begin_files(cases.count);
+        self.sink.progress().begin_files(cases.count);
         for first in (0..cases.count).step_by(at_once) {
             let input = |index: usize| Entry::named(self.dir.join((cases.name)(index) + ".in"));
             let inputs: Vec<Entry> = (first..cases.count.min(first + at_once)).map(input).collect();
             let owners = Owners::new(&naming, &folders, &inputs, &[&tree]);
             self.write_share(cases, first, &inputs, &owners, &mut on_event)?;
         }
-        self.sink.end();
+        self.sink.progress().end();
         Ok(())
     }
 
@@ -161,9 +161,7 @@ impl CaseWriter<'_> {
         let children = Volume::Disk.children(self.dir).unwrap_or_default();
         let paths = children.into_iter().map(|(path, _)| path).filter(is_left_over);
         let why = "that an earlier run left";
-        if let Some(warning) = Warning::skipped(Kind::LEFT_OVER, "case", why, paths) {
-            self.sink.warning(&warning);
-        }
+        self.sink.warn_of_skipped(Kind::LEFT_OVER, "case", why, paths.collect());
     }
 
     /// `old_answers` are the case's answer files with the answers that they held before.
@@ -174,7 +172,7 @@ impl CaseWriter<'_> {
         old_answers: &[(&Entry, String)],
         on_event: &mut impl FnMut(CaseEvent),
     ) {
-        self.sink.advance();
+        self.sink.progress().advance();
         let lost_from = |path: &Path| {
             let (file, held) = old_answers.iter().find(|(file, _)| file.path == path)?;
             let is_same = answer_file::read(file, 1).is_ok_and(|now| now.lines() == held);

@@ -32,10 +32,10 @@ pub fn explain(
     let started = Instant::now();
     let mut runs = 0;
     let mut last_failure = outcome.clone();
-    sink.begin_timed(shrink_limit, &format!("shrinking, at most {MAX_RUNS} runs"));
+    sink.progress().begin_timed(shrink_limit, &format!("shrinking, at most {MAX_RUNS} runs"));
     let still_fails = |case: &Case| {
         runs += 1;
-        sink.runs_so_far(started.elapsed(), runs);
+        sink.progress().runs_so_far(started.elapsed(), runs);
         match judge.try_case(case, solve(case, Engine::Auto)) {
             // A case on which only the output's format is wrong would hide the wrong answer.
             Ok(now)
@@ -51,7 +51,7 @@ pub fn explain(
         }
     };
     let shrunk = shrink(test.case.clone(), judge.case_limits, started + shrink_limit, still_fails);
-    sink.end();
+    sink.progress().end();
     Explanation { hint, shrunk: Some((shrunk, last_failure)) }
 }
 

@@ -21,7 +21,7 @@ use std::time::Duration;
 use crate::batch::answer_file;
 use crate::batch::answers::Answers;
 use crate::batch::test_set::Test;
-use crate::console::report::{Counts, Kind, Result, Sink, Warning};
+use crate::console::report::{Counts, Kind, Result, Sink};
 use crate::console::system;
 use crate::files::Entry;
 use crate::files::naming::candidates::Naming;
@@ -169,7 +169,7 @@ fn save_case(output: &OutputFile, case: &Case, sink: &dyn Sink) -> Result<()> {
     let owners = Owners::new(&naming, &folders, &inputs, &[]);
     for target in answer_file::stale(&owners.targets[0], &answers) {
         let message = "this is not the answer to the case that was just saved beside it";
-        sink.warning(&Warning::about(Kind::STALE_ANSWER, &target.path, message));
+        sink.warn_about(Kind::STALE_ANSWER, &target.path, &message);
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use super::shrink::Shrunk;
 use super::{JudgeEvent, failure_report};
 use crate::batch::test_set::Test;
 use crate::console::Console;
-use crate::console::report::{Kind, path_text};
+use crate::console::report::{Kind, Sink, path_text};
 use crate::problem::score::{Score, SubtaskScore};
 use crate::runner::build::{Build, CompileError};
 use crate::runner::verdict::{Outcome, Verdict};
@@ -170,10 +170,8 @@ fn print_explanation(console: &Console, failure: &Failure, explanation: &Explana
         }
     }
     if let Some(breach) = breach {
-        console.warn(
-            Kind::BEYOND_STATEMENT,
-            format!("no failing case was found within the limits; here {breach}"),
-        );
+        let message = format!("no failing case was found within the limits; here {breach}");
+        console.warn(Kind::BEYOND_STATEMENT, &message);
     }
 }
 

@@ -50,13 +50,13 @@ impl Session<'_> {
             self.run_all(&read(inputs))?;
         } else {
             // The number of cases is not known yet, so the progress is counted in files.
-            sink.begin(inputs.len(), "files");
+            sink.progress().begin(inputs.len(), "files");
             for some in inputs.chunks(FILES_AT_ONCE) {
                 if !self.is_over() {
                     self.run_tests(&read(some), |test| test.number == 1)?;
                 }
             }
-            sink.end();
+            sink.progress().end();
         }
         warnings.warn_of_limits(self.request.sink);
         warnings.warn_of_cuts(self.request.sink);
@@ -82,9 +82,9 @@ impl Session<'_> {
     }
 
     pub fn run_all(&mut self, tests: &[Test]) -> Result<()> {
-        self.request.sink.begin(tests.len(), "cases");
+        self.request.sink.progress().begin(tests.len(), "cases");
         self.run_tests(tests, |_| true)?;
-        self.request.sink.end();
+        self.request.sink.progress().end();
         Ok(())
     }
 
@@ -95,7 +95,7 @@ impl Session<'_> {
         let job = |index: usize| {
             let outcome = judge.try_case(&tests[index].case, tests[index].answer);
             if is_counted(&tests[index]) {
-                sink.advance();
+                sink.progress().advance();
             }
             outcome
         };

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use crate::console::report::{CommandError, Kind, Result, Sink, Warning, show_path};
+use crate::console::report::{CommandError, Kind, Result, Sink, show_path};
 use crate::files::find::{Given, locate};
 use crate::runner::languages::{self, Language};
 use crate::runner::process::Program;
@@ -81,7 +81,7 @@ pub fn check_command(program: &Program, sink: &dyn Sink) -> Result<()> {
             "only `{name}` is judged, and the other programs are its arguments; `fishking grade` \
              judges many source files"
         );
-        sink.warning(&Warning::new(Kind::EXTRA_PROGRAMS, message));
+        sink.warn(Kind::EXTRA_PROGRAMS, &message);
     }
     Ok(())
 }

@@ -22,7 +22,7 @@ pub fn stress(
     let recipes = recipes(judge.case_limits);
     let started = Instant::now();
     let runs = AtomicUsize::new(0);
-    sink.begin_timed(time, "stress");
+    sink.progress().begin_timed(time, "stress");
     // A job returns `None` once the time is up.
     let job = |index: usize| -> Result<Option<(Test, Outcome)>> {
         if started.elapsed() >= time {
@@ -33,7 +33,7 @@ pub fn stress(
         test.number = index + 1;
         test.is_one_of_many = true;
         let outcome = judge.try_case(&test.case, test.answer)?;
-        sink.runs_so_far(started.elapsed(), runs.fetch_add(1, Relaxed) + 1);
+        sink.progress().runs_so_far(started.elapsed(), runs.fetch_add(1, Relaxed) + 1);
         Ok(Some((test, outcome)))
     };
     // Results come in order, so the first failure is the same on any number of threads.
@@ -47,6 +47,6 @@ pub fn stress(
         failure = run.map(|(test, outcome)| Failure { test, outcome });
         ControlFlow::Break(())
     });
-    sink.end();
+    sink.progress().end();
     ended.map(|()| (passed, failure))
 }

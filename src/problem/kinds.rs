@@ -24,7 +24,7 @@ impl Advice {
         Advice::fixed("lower --time-limit, or choose fewer tests with `fishking audit --pick`");
 
     pub fn allow(kind: Kind) -> Advice {
-        format!("or accept it with --allow {}", kind.name()).into()
+        format!("or accept it with --allow {}", kind.name).into()
     }
 
     pub fn redraw(problem: &Path) -> Advice {

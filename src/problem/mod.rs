@@ -61,9 +61,7 @@ pub fn find(selection: &Selection, sink: &dyn Sink) -> Result<(Found, Option<Pro
     let Some(root) = root_of(&found) else {
         let why = "of a problem whose own folder was not given, so its tests count as plain tests";
         let paths = settings_files(&found).map(|file| file.path.clone());
-        if let Some(warning) = Warning::skipped(Kind::OUTSIDE_TESTS, "settings file", why, paths) {
-            sink.warning(&warning);
-        }
+        sink.warn_of_skipped(Kind::OUTSIDE_TESTS, "settings file", why, paths.collect());
         return Ok((found, None));
     };
     if found.given > 1 {
@@ -105,7 +103,7 @@ pub fn limits_of(problem: Option<&Problem>) -> Limits {
 }
 
 fn file_in(folder: &Entry, name: &str) -> Option<Entry> {
-    let file = Entry::on(folder.volume.clone(), folder.path.join(name));
+    let file = folder.join(name);
     file.volume.check_exists(&file.path).is_ok().then_some(file)
 }
 
@@ -161,7 +159,7 @@ fn place_in(text: &str, offset: usize) -> Place {
 
 impl Problem {
     pub fn open(root: Entry) -> Result<Problem> {
-        let file = Entry::on(root.volume.clone(), root.path.join(SETTINGS_FILE));
+        let file = root.join(SETTINGS_FILE);
         let settings = ProblemSettings::parse(&read_text(&file)?);
         Ok(Problem { settings: settings.map_err(|error| error.in_file(&file.path))?, root })
     }
@@ -244,9 +242,7 @@ impl Problem {
         let outside = inputs.extract_if(.., |input| !input.path.starts_with(&tests_folder));
         let paths = outside.map(|input| input.path);
         let why = "outside the problem's `tests` folder";
-        if let Some(warning) = Warning::skipped(Kind::OUTSIDE_TESTS, "input", why, paths) {
-            sink.warning(&warning);
-        }
+        sink.warn_of_skipped(Kind::OUTSIDE_TESTS, "input", why, paths.collect());
         if let Some(stray) = inputs.iter().find(|input| self.group_of(&input.path).is_none()) {
             let folders: Vec<&str> = self.groups().map(|group| self.name_of(group)).collect();
             let cause = format!(
@@ -289,7 +285,7 @@ impl Problem {
         let tests = test_set::read_all(inputs, self.settings.declared, sink);
         for test in &tests {
             if let Err(error) = self.check_limits(&test.path, &test.case) {
-                sink.warning(&Warning::about(Kind::BEYOND_SUBTASK, &test.path, error.cause));
+                sink.warn_about(Kind::BEYOND_SUBTASK, &test.path, &error.cause);
             }
         }
         let naming = Naming::default();

@@ -68,23 +68,23 @@ pub fn tests(problem: &Problem, seed: u64, sink: &dyn Sink) -> Result<Vec<Vec<Te
     let tests = vec![Vec::new(); count];
     let mut generation = Generation { problem, seed, groups, suite: suite::tests()?, tests, taken };
     let mut unexposed = Vec::new();
-    sink.begin(3 * count, "steps");
+    sink.progress().begin(3 * count, "steps");
     for index in 0..count {
         unexposed.push(generation.add_for_known_mistakes(index));
-        sink.advance();
+        sink.progress().advance();
     }
     for index in 0..count {
         generation.add_for_unreached_limits(index);
     }
     for (index, room) in share_out_room(problem, &generation.tests).into_iter().enumerate() {
         generation.add_ordinary(index, room);
-        sink.advance();
+        sink.progress().advance();
     }
     for (index, mistakes) in unexposed.into_iter().enumerate() {
         generation.add_for_missed_mistakes(index, mistakes);
-        sink.advance();
+        sink.progress().advance();
     }
-    sink.end();
+    sink.progress().end();
     Ok(generation.tests)
 }
 

@@ -8,7 +8,7 @@ use super::json::print_seconds;
 use super::text::{self, Style};
 use super::{EVERY_SECOND, source, svg};
 use crate::console::flags::output_path;
-use crate::console::report::{CommandError, Kind, Result};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::console::{Console, system};
 use crate::files::flags::FilterFlags;
 use crate::files::write::output::{OutputFile, OutputKind};
@@ -60,15 +60,12 @@ impl TraceCommand {
             OutputFile::new(path, OutputKind::Svg, [file.as_path()])?
                 .write(svg::draw(&numbered, wanted).as_bytes())?;
             if !cases.iter().all(|case| svg::fits(case.board())) {
-                console.warn(
-                    Kind::TOO_LARGE_TO_DRAW,
-                    format!(
-                        "a board with a side over {} is too large to draw, so the \
-                         image has \
-                         its events alone",
-                        svg::LONGEST_SIDE
-                    ),
+                let message = format!(
+                    "a board with a side over {} is too large to draw, so the image has its events \
+                     alone",
+                    svg::LONGEST_SIDE
                 );
+                console.warn(Kind::TOO_LARGE_TO_DRAW, &message);
             }
         }
         for (number, case) in numbered {
@@ -79,11 +76,8 @@ impl TraceCommand {
             if cases.len() > 1 {
                 console.print(format_args!("{}Case {number}", if number > 1 { "\n" } else { "" }));
             }
-            console.print_lines(text::lines(
-                case,
-                wanted,
-                Style { width: console.width(), skips_quiet_seconds: false },
-            ));
+            let style = Style { width: console.width(), skips_quiet_seconds: false };
+            console.print_lines(text::lines(case, wanted, style));
         }
         Ok(())
     }

@@ -12,7 +12,7 @@ use crate::batch::answer_file::Writing;
 use crate::batch::print::{self, Removal};
 use crate::batch::solving::{Solved, Solver};
 use crate::console::flags::RARE;
-use crate::console::report::{CommandError, Counts, Kind, Result};
+use crate::console::report::{CommandError, Counts, Kind, Result, Sink};
 use crate::console::{Console, Format};
 use crate::files::Entry;
 use crate::files::find::{AnswerFiles, Found};
@@ -103,7 +103,7 @@ impl SolveCommand {
             ("--ext", self.solving.ext.is_some()),
         ];
         for (flag, _) in flags.into_iter().filter(|&(_, is_given)| is_given) {
-            console.warn(Kind::UNUSED_FLAG, format!("{flag} does nothing without --write"));
+            console.warn(Kind::UNUSED_FLAG, &format!("{flag} does nothing without --write"));
         }
         let unwalked = found.failures;
         let is_bare = self.solving.inputs.is_single(&found) && !self.with_path;

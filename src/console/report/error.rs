@@ -92,7 +92,7 @@ impl CommandError {
     }
 
     pub fn blames_data(&self) -> bool {
-        self.kind.blames_data()
+        self.kind.blames_data
     }
 
     /// Whether the text is only too large, and so may be a valid case for some other solver.

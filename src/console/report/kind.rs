@@ -10,8 +10,9 @@ use crate::solver::error::ErrorKind;
 /// The `kind` of an error or a warning in JSON. The names are promised to users.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Kind {
-    name: &'static str,
-    blames_data: bool,
+    pub name: &'static str,
+    /// Whether an error of this kind is due to the data or to the judged program.
+    pub blames_data: bool,
 }
 
 impl Kind {
@@ -27,15 +28,6 @@ impl Kind {
     /// A kind of error that is due to the usage or the system, and so gives exit code 2.
     pub const fn not_about_data(name: &'static str) -> Kind {
         Kind { name, blames_data: false }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.name
-    }
-
-    /// Whether an error of this kind is due to the data or to the judged program.
-    pub fn blames_data(self) -> bool {
-        self.blames_data
     }
 }
 

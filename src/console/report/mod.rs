@@ -2,7 +2,8 @@
 //!
 //! A command's own results are typed events, which its logic passes to a callback.
 
-use std::path::Path;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 mod counts;
@@ -17,7 +18,7 @@ pub use kind::{Advice, Kind};
 pub use warning::Warning;
 pub use wording::{listed, path_text, shell_word, show_path};
 
-/// Receives progress, errors and warnings. Every method does nothing by default.
+/// Receives errors, warnings and progress. By default it ignores them.
 pub trait Sink: Sync {
     /// Reports a failure after which the work continues.
     fn error(&self, _: &CommandError) {}
@@ -27,6 +28,26 @@ pub trait Sink: Sync {
     /// Reports that this zip now contains the old contents of some files.
     fn saved_for_undo(&self, _zip: &Path, _files: usize) {}
 
+    fn progress(&self) -> &dyn ProgressSink {
+        &Silent
+    }
+
+    fn warn(&self, kind: Kind, message: &str) {
+        self.warning(&Warning::new(kind, message));
+    }
+
+    fn warn_about(&self, kind: Kind, path: &Path, message: &dyn Display) {
+        self.warning(&Warning::about(kind, path, message));
+    }
+
+    /// Warns "skipped 2 NOUNs WHY: a, b", unless there are no paths.
+    fn warn_of_skipped(&self, kind: Kind, noun: &str, why: &str, paths: Vec<PathBuf>) {
+        Warning::skipped(kind, noun, why, paths).inspect(|warning| self.warning(warning));
+    }
+}
+
+/// Receives the progress of one activity at a time. By default it ignores it.
+pub trait ProgressSink: Sync {
     /// Starts counting `total` items. `units` is the plural noun for them.
     fn begin(&self, _total: usize, _units: &str) {}
     /// Starts counting files. For a single file, the seconds of its case are counted instead.
@@ -44,3 +65,5 @@ pub trait Sink: Sync {
 pub struct Silent;
 
 impl Sink for Silent {}
+
+impl ProgressSink for Silent {}

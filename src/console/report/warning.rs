@@ -29,13 +29,7 @@ impl Warning {
     }
 
     /// Builds the warning "skipped 2 NOUNs WHY: a, b". Returns `None` if there are no paths.
-    pub fn skipped(
-        kind: Kind,
-        noun: &str,
-        why: &str,
-        paths: impl IntoIterator<Item = PathBuf>,
-    ) -> Option<Self> {
-        let paths: Vec<PathBuf> = paths.into_iter().collect();
+    pub fn skipped(kind: Kind, noun: &str, why: &str, paths: Vec<PathBuf>) -> Option<Self> {
         let names = listed(paths.iter().map(|path| show_path(path)), MAX_NAMED);
         let message = format!("skipped {} {why}: {names}", counted(paths.len(), noun));
         (!paths.is_empty()).then_some(Warning { kind, paths, message, advice: None })

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
-use super::report::{Advice, CommandError, Kind, Result, Sink, Warning};
+use super::report::{Advice, CommandError, Kind, Result, Sink};
 pub use crate::solver::hardware::crew::cores;
 use crate::solver::hardware::memory::{catch_exhaustion, limit_heaps};
 
@@ -94,7 +94,7 @@ pub fn warn_of_few_descriptors(threads: usize, sink: &dyn Sink) {
             "the limit on open files lets only {max} of {threads} threads run a program at once; \
              raise it with `ulimit -n`"
         );
-        sink.warning(&Warning::new(Kind::TOO_MANY_THREADS, message));
+        sink.warn(Kind::TOO_MANY_THREADS, &message);
     }
 }
 

@@ -25,7 +25,7 @@ use super::naming::candidates::Naming;
 use super::naming::folders::Folders;
 use super::naming::names;
 use super::volume::Volume;
-use crate::console::report::{CommandError, Kind, Result, Sink, Warning, show_path};
+use crate::console::report::{CommandError, Kind, Result, Sink, show_path};
 use crate::console::system;
 use patterns::Patterns;
 use role::Classifier;
@@ -104,9 +104,6 @@ impl Found {
 }
 
 impl Selection {
-    pub fn reads_stdin(&self) -> bool {
-        self.paths.iter().any(|path| path.as_os_str() == "-")
-    }
     pub fn of(paths: Vec<PathBuf>) -> Self {
         Selection { paths, ..Selection::default() }
     }
@@ -114,7 +111,7 @@ impl Selection {
     /// Finds the inputs. A path that cannot be walked is reported to the sink, and the search
     /// continues. It is an error if no input is found at all.
     pub fn find(&self, sink: &dyn Sink) -> Result<Found> {
-        if self.reads_stdin() {
+        if self.paths.iter().any(|path| path == "-") {
             sink.reading_stdin();
         }
         if self.answer_files == AnswerFiles::Written {
@@ -152,9 +149,7 @@ impl Selection {
             sink.error(error);
         }
         if is_fatal {
-            return Err(
-                fatal.unwrap_or_else(|| CommandError::usage("every given path is excluded"))
-            );
+            return Err(fatal.unwrap_or(CommandError::usage("every given path is excluded")));
         }
         let roots = found.roots.iter().filter(|_| self.naming.pairs.is_empty());
         found.answer_folders =
@@ -283,18 +278,14 @@ impl Selection {
             let is_named = index < self.paths.len() && input.is_none();
             let Some(below_root) = scope::below(folder, path, folders) else {
                 if is_named {
-                    return Err(CommandError::usage(format!(
-                        "it is not below the root, {}",
-                        show_path(&root.path)
-                    ))
-                    .in_file(path));
+                    let cause = format!("it is not below the root, {}", show_path(&root.path));
+                    return Err(CommandError::usage(cause).in_file(path));
                 }
                 unused.push(path.clone());
                 continue;
             };
             let depth = below_root.iter().count() as u32;
-            let entry =
-                Entry { depth, ..Entry::on(root.volume.clone(), root.path.join(&below_root)) };
+            let entry = Entry { depth, ..root.join(&below_root) };
             match entry.volume.check_exists(&entry.path) {
                 Err(cause) if is_named => errors.push(CommandError::reading(path, &cause)),
                 Err(cause) if cause.kind() == io::ErrorKind::NotFound => found.gone.push(entry),
@@ -311,19 +302,10 @@ impl Selection {
         unused.extend(
             others.filter(|file| scope.has(file.below_root())).map(|file| file.path.clone()),
         );
-        let gone = found.gone.iter().map(|entry| entry.path.clone());
-        let warnings = [
-            Warning::skipped(
-                Kind::NOT_AN_INPUT,
-                "listed path",
-                "not among the root's inputs",
-                unused,
-            ),
-            Warning::skipped(Kind::GONE, "listed path", "no longer there", gone),
-        ];
-        for warning in warnings.iter().flatten() {
-            walk.sink.warning(warning);
-        }
+        let why = "not among the root's inputs";
+        walk.sink.warn_of_skipped(Kind::NOT_AN_INPUT, "listed path", why, unused);
+        let gone = found.gone.iter().map(|entry| entry.path.clone()).collect();
+        walk.sink.warn_of_skipped(Kind::GONE, "listed path", "no longer there", gone);
         Ok(Found { given: paths.len(), roots: vec![root], scope: Some(scope), ..found })
     }
 }
@@ -354,10 +336,8 @@ pub fn locate(path: &Path, archives: &mut HashMap<PathBuf, Arc<Archive>>) -> Res
         archives.insert(zip.to_owned(), Arc::new(Archive::open(zip)?));
     }
     let archive = &archives[zip];
-    Ok(given(
-        Entry::on(Volume::Archive(archive.clone()), path.to_owned()),
-        archive.has_folder(path),
-    ))
+    let member = Entry::on(Volume::Archive(archive.clone()), path.to_owned());
+    Ok(given(member, archive.has_folder(path)))
 }
 
 /// Removes duplicates. `t/1.in`, `./t/1.in` and `/home/t/1.in` may be one file, and its first

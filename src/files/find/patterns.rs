@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use globset::{GlobBuilder, GlobSet};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::files::Entry;
 use crate::files::disk::openable;
 use crate::files::naming::folders::Folders;
@@ -99,7 +99,7 @@ impl Patterns {
             }
             if pattern.text.contains('/') {
                 let message = format!("the pattern `{}` matches nothing", escape(&pattern.text));
-                sink.warning(&Warning::new(Kind::UNMATCHED_PATTERN, message));
+                sink.warn(Kind::UNMATCHED_PATTERN, &message);
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
@@ -32,36 +32,27 @@ pub fn warn(walked: &Walked, classifier: Classifier, sink: &dyn Sink) {
     let answers = walked.answers.par_iter().filter_map(|entry| Some((answer(entry)?, entry)));
     let missed: Vec<(Kind, &Entry)> = others.chain(answers).collect();
 
-    let of_kind =
-        |kind: Kind| missed.iter().filter(move |(own, _)| *own == kind).map(|&(_, entry)| entry);
-    let name = |kind: Kind, noun: &str, why: &str| {
-        Warning::skipped(kind, noun, why, of_kind(kind).map(|entry| entry.path.clone()))
+    let of_kind = |kind: Kind| -> Vec<PathBuf> {
+        missed.iter().filter(|(own, _)| *own == kind).map(|(_, file)| file.path.clone()).collect()
     };
-    let like_a_case = if of_kind(Kind::UNPICKED_CASE).count() == 1 {
-        "that begins like a case"
-    } else {
-        "that begin like a case"
-    };
-    let warnings = [
-        name(Kind::UNPICKED_CASE, "file", like_a_case)
-            .map(|warning| Warning { advice: Some(Advice::name_it(&warning.paths[0])), ..warning }),
-        name(Kind::UNPICKED_FILE, "file", "named like a test"),
-        name(Kind::CASE_AMONG_ANSWERS, "case", "with an answer's name or place"),
-        name(Kind::UNOPENED_ARCHIVE, "archive", "that a walk does not open"),
-        name(Kind::UNREADABLE, "file", "that cannot be read"),
-        Warning::skipped(
-            Kind::SECOND_LINK,
-            "link",
-            "to a folder that is reached another way",
-            walked.second_links.iter().cloned(),
-        ),
-    ];
-    for warning in warnings.iter().flatten() {
-        sink.warning(warning);
+    let cases = of_kind(Kind::UNPICKED_CASE);
+    let why = if cases.len() == 1 { "that begins like a case" } else { "that begin like a case" };
+    if let Some(warning) = Warning::skipped(Kind::UNPICKED_CASE, "file", why, cases) {
+        sink.warning(&Warning { advice: Some(Advice::name_it(&warning.paths[0])), ..warning });
     }
+    for (kind, noun, why) in [
+        (Kind::UNPICKED_FILE, "file", "named like a test"),
+        (Kind::CASE_AMONG_ANSWERS, "case", "with an answer's name or place"),
+        (Kind::UNOPENED_ARCHIVE, "archive", "that a walk does not open"),
+        (Kind::UNREADABLE, "file", "that cannot be read"),
+    ] {
+        sink.warn_of_skipped(kind, noun, why, of_kind(kind));
+    }
+    let why = "to a folder that is reached another way";
+    sink.warn_of_skipped(Kind::SECOND_LINK, "link", why, walked.second_links.clone());
     for folder in &walked.invalid_folders {
         let message = "skipped, since a Kattis package keeps its invalid tests here";
-        sink.warning(&Warning::about(Kind::INVALID_TESTS, folder, message));
+        sink.warn_about(Kind::INVALID_TESTS, folder, &message);
     }
 }
 

@@ -89,13 +89,8 @@ pub fn read_class(
     }
     reader.add_loose_files();
     let ClassReader { mut submissions, unused, left_out, .. } = reader;
-    let warnings = [
-        Warning::skipped(Kind::NOT_A_SOURCE, "file", "that no solution uses", unused),
-        Warning::skipped(Kind::LEFT_OUT, "path", "that a tool made", left_out),
-    ];
-    for warning in warnings.iter().flatten() {
-        sink.warning(warning);
-    }
+    sink.warn_of_skipped(Kind::NOT_A_SOURCE, "file", "that no solution uses", unused);
+    sink.warn_of_skipped(Kind::LEFT_OUT, "path", "that a tool made", left_out);
     if submissions.is_empty() {
         let cause = format!("no source file was given; one ends in {}", languages::extensions());
         return Err(CommandError::usage(cause));
@@ -200,7 +195,7 @@ impl ClassReader<'_> {
         }
         for CommandError { path, cause: error, .. } in &files.errors {
             let path = path.as_deref().unwrap_or(&work.path);
-            self.sink.warning(&Warning::about(Kind::UNREADABLE, path, error));
+            self.sink.warn_about(Kind::UNREADABLE, path, &error);
         }
         let used = companions_of(solutions.iter());
         self.unused.extend(files.others.into_iter().filter(|path| !used.contains(path)));

@@ -125,7 +125,7 @@ impl Grader<'_> {
         grades: &[(&Submission, Grade)],
         shrink_limit: Duration,
     ) -> Vec<Option<Example>> {
-        self.sink.begin(grades.len(), "reports");
+        self.sink.progress().begin(grades.len(), "reports");
         let tests = self.tests.iter().zip(&self.is_public);
         let private: Vec<&Case> =
             tests.filter(|(_, is_public)| !**is_public).map(|(test, _)| &test.case).collect();
@@ -139,7 +139,12 @@ impl Grader<'_> {
             let fresh = || if may_fail_again { search.fresh_failure() } else { None };
             Some(search.explain(grade.public_failure.clone().or_else(fresh)?))
         };
-        grades.par_iter().with_max_len(1).map(example).inspect(|_| self.sink.advance()).collect()
+        grades
+            .par_iter()
+            .with_max_len(1)
+            .map(example)
+            .inspect(|_| self.sink.progress().advance())
+            .collect()
     }
 
     /// Grades every solution. One whose toolchain is missing or broken is reported to the sink, and
@@ -150,11 +155,11 @@ impl Grader<'_> {
         mut on_grade: impl FnMut(&'s Submission, Grade) + Send,
     ) -> Result<()> {
         system::warn_of_few_descriptors(rayon::current_num_threads(), self.sink);
-        self.sink.begin(submissions.len(), "solutions");
+        self.sink.progress().begin(submissions.len(), "solutions");
         let job = |index: usize| -> Result<Grade> {
             let submission = &submissions[index];
             let graded = self.grade(submission);
-            self.sink.advance();
+            self.sink.progress().advance();
             let mut grade = graded.map_err(|error| error.in_file(&submission.entry.path))?;
             if let Some(remark) = &submission.remark {
                 let gap = if grade.cause.is_empty() { "" } else { "; " };
@@ -170,7 +175,7 @@ impl Grader<'_> {
             ControlFlow::Continue(())
         };
         jobs::on_programs(submissions.len(), |index| Ok(job(index)), deliver)?;
-        self.sink.end();
+        self.sink.progress().end();
         Ok(())
     }
 

@@ -54,7 +54,7 @@ pub struct ExportCommand {
     force: bool,
 
     /// Turn this kind of error in a problem into a warning; may be repeated
-    #[arg(long, value_name = "KIND", value_parser = one_of(&KINDS, Kind::name))]
+    #[arg(long, value_name = "KIND", value_parser = one_of(&KINDS, |kind| kind.name))]
     allow: Vec<Kind>,
 
     /// Run the problem's own solutions in a sandbox: where possible, always, or never

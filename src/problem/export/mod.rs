@@ -22,7 +22,7 @@ use crate::batch::task::Task;
 use crate::batch::test_set::{Test, take_tests};
 use crate::batch::warnings::InputWarnings;
 use crate::batch::{answer_file, jobs};
-use crate::console::report::{CommandError, Kind, Result, Sink, Warning, shell_word};
+use crate::console::report::{CommandError, Kind, Result, Sink, shell_word};
 use crate::files::find::Found;
 use crate::files::naming::candidates::Naming;
 use crate::files::naming::owners::Owners;
@@ -87,7 +87,7 @@ pub fn pack<'a>(
     if !zip.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         let message =
             "this will be a zip archive, whatever its name; a judge will expect it to end in .zip";
-        sink.warning(&Warning::about(Kind::ARCHIVE_NAME, zip, message));
+        sink.warn_about(Kind::ARCHIVE_NAME, zip, &message);
     }
     let mut packing = Packing::new(package, layout, sink);
     match layout.platform {
@@ -108,7 +108,7 @@ pub fn pack<'a>(
             "the package's folder is `{name}`, which may contain only a-z and 0-9; name the zip \
              {name}.zip to match"
         );
-        sink.warning(&Warning::new(Kind::ARCHIVE_NAME, message));
+        sink.warn(Kind::ARCHIVE_NAME, &message);
     }
     Ok(packing)
 }

@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::layouts::{JudgeLayout, Platform};
 use crate::batch::fingerprint::Fingerprint;
 use crate::batch::test_set::{self, Test};
-use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::problem::review::solutions;
 use crate::problem::settings::ProblemSettings;
 use crate::problem::statement::{Samples, Scoring, Statement, Statements};
@@ -68,7 +68,7 @@ impl Package {
             settings.memory_limit_mb = max;
             let message =
                 format!("this judge takes a `memory_limit` of at most {max}, so it gets that");
-            sink.warning(&Warning::new(Kind::JUDGE_LIMIT, message));
+            sink.warn(Kind::JUDGE_LIMIT, &message);
         }
         limits::too_large(&settings.limits).inspect(|warning| sink.warning(warning));
         warn_of_duplicates(&all.iter().collect::<Vec<_>>(), sink);
@@ -90,7 +90,7 @@ impl Package {
                     .take(1),
             );
             let message = "QDUOJ shows no problem without a sample, so one of fishking's is added";
-            sink.warning(&Warning::new(Kind::JUDGE_LIMIT, message));
+            sink.warn(Kind::JUDGE_LIMIT, message);
         }
         let sources = if layout.is_some() { solutions::read_sources(problem)? } else { Vec::new() };
 
@@ -131,7 +131,7 @@ impl Package {
             let judge = layout.name;
             let message =
                 format!("a {judge} archive has no place for a time limit; set it on the judge");
-            sink.warning(&Warning::new(Kind::JUDGE_LIMIT, message));
+            sink.warn(Kind::JUDGE_LIMIT, &message);
         }
 
         let mut settings = ProblemSettings::parse(&ProblemSettings::default_text(0))?;
@@ -288,6 +288,6 @@ fn warn_of_duplicates(tests: &[&Test], sink: &dyn Sink) {
         let count = counted(repeats.len(), "duplicate case");
         let more = if repeats.len() > 1 { ", and so on" } else { "" };
         let message = format!("{count}: {later} is the same as {earlier}{more}");
-        sink.warning(&Warning::new(Kind::DUPLICATE_CASE, message));
+        sink.warn(Kind::DUPLICATE_CASE, &message);
     }
 }

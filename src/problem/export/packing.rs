@@ -215,13 +215,13 @@ impl<'a> Packing<'a> {
     /// Builds the archive, and writes it atomically. `inputs` are the files that it was made from.
     pub fn write(&self, path: &Path, force: bool, inputs: &[Entry]) -> Result<Written> {
         let sink = self.sink;
-        sink.begin(self.tests.len(), "tests packed");
+        sink.progress().begin(self.tests.len(), "tests packed");
         let folder = self.folder.as_ref().map_or(String::new(), |name| format!("{name}/"));
         let group = |index: usize| {
             if let Some((path, bytes)) = self.files.get(index) {
                 return vec![(format!("{folder}{path}"), bytes.clone())];
             }
-            sink.advance();
+            sink.progress().advance();
             let ([input, answer], test) = &self.tests[index - self.files.len()];
             vec![
                 (format!("{folder}{input}"), test.case.to_bytes()),

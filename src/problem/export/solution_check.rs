@@ -6,7 +6,7 @@ use super::package::Package;
 use crate::batch::estimate::memory_for_largest;
 use crate::batch::jobs;
 use crate::batch::test_set::Test;
-use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::problem::Problem;
 use crate::problem::review::gate::Gate;
 use crate::problem::review::solution_run::time_limit_for;
@@ -75,14 +75,14 @@ pub fn check(
              that: {} s",
             time_limit_for(slowest)
         );
-        gate.warning(&Warning::new(Kind::JUDGE_LIMIT, message));
+        gate.warn(Kind::JUDGE_LIMIT, &message);
     }
     Ok(results.into_iter().map(|result| result.solution_run.parts).collect())
 }
 
 /// Reports each test on which our solution would be too slow, and returns its slowest time.
 fn estimate_ours(tests: &[&Test], time_limit: f64, gate: &Gate) -> f64 {
-    gate.begin(tests.len(), "tests weighed");
+    gate.progress().begin(tests.len(), "tests weighed");
     let weigh = |test: &&Test| {
         let case = &test.case;
         let max_moves = case.sharks().len() as u64 * u64::from(case.cols());
@@ -90,12 +90,12 @@ fn estimate_ours(tests: &[&Test], time_limit: f64, gate: &Gate) -> f64 {
         // time limit.
         let is_surely_fast = seconds(case, max_moves) <= time_limit.min(0.2);
         let moves = if !is_surely_fast { moves_of_ours(case) } else { 0 };
-        gate.advance();
+        gate.progress().advance();
         moves
     };
     let bytes = memory_for_largest(tests.iter().map(|test| &test.case));
     let all_moves: Vec<u64> = jobs::map(tests, bytes, weigh);
-    gate.end();
+    gate.progress().end();
     let mut slowest: f64 = 0.0;
     for (test, moves) in tests.iter().zip(all_moves) {
         let seconds = seconds(&test.case, moves);

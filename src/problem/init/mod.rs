@@ -4,7 +4,7 @@
 pub mod command;
 mod existing_tests;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use uuid::Uuid;
 
@@ -64,7 +64,7 @@ pub fn init(
     if given_seed.is_some_and(|given| given != seed) {
         let holder = if problem.settings.seed.is_some() { SETTINGS_FILE } else { LOCK_FILE };
         let message = "its own seed is used, not the given one";
-        sink.warning(&Warning::about(Kind::UNUSED_FLAG, &dir.join(holder), message));
+        sink.warn_about(Kind::UNUSED_FLAG, &dir.join(holder), &message);
     }
     limits::too_large(&problem.settings.limits).inspect(|warning| sink.warning(warning));
     let generated_tests = generated::all(&problem, seed, sink)?;
@@ -165,12 +165,10 @@ fn warn_of_kept_tests(
     problem: &Problem,
     sink: &dyn Sink,
 ) {
-    let skipped =
-        |kind: Kind, why: &str, paths: Vec<PathBuf>| Warning::skipped(kind, "test", why, paths);
     if redraws {
         let why = "that init did not generate, or that you edited, and so kept";
         let others = existing_tests.paths(|test| test.origin == Origin::Other);
-        skipped(Kind::KEPT, why, others).inspect(|warning| sink.warning(warning));
+        sink.warn_of_skipped(Kind::KEPT, "test", why, others);
     } else {
         // If the lock file proves that tests are stale, the review reports that instead.
         let why = "that may come from another seed or other settings, and added none beside them";
@@ -179,14 +177,14 @@ fn warn_of_kept_tests(
                 && existing_tests.in_group(group).all(|own| own.origin != Origin::Outdated)
         };
         let old = existing_tests.paths(|test| test.group.is_some_and(is_unproven));
-        if let Some(warning) = skipped(Kind::BEYOND_SUBTASK, why, old) {
+        if let Some(warning) = Warning::skipped(Kind::BEYOND_SUBTASK, "test", why, old) {
             sink.warning(&warning.with_advice(problem.redraw()));
         }
     }
     let why =
         format!("outside the limits or subtasks of {SETTINGS_FILE}, for you to move or remove");
     let misfits = existing_tests.paths(|test| test.origin == Origin::Other && !test.fits);
-    skipped(Kind::BEYOND_SUBTASK, &why, misfits).inspect(|warning| sink.warning(warning));
+    sink.warn_of_skipped(Kind::BEYOND_SUBTASK, "test", &why, misfits);
 }
 
 /// Writes a file, unless it exists.
@@ -250,7 +248,7 @@ fn write_tests<'a>(
         let CaseEvent::File(FileResult { path, written, .. }) = event else { return };
         if let Written::Kept(_) = written {
             let message = "this is in the way of a generated test; remove it, and run init again";
-            sink.warning(&Warning::about(Kind::KEPT, path, message));
+            sink.warn_about(Kind::KEPT, path, &message);
         }
         on_event(InitEvent::File(path, written));
     })

@@ -5,7 +5,7 @@
 
 use parking_lot::Mutex;
 
-use crate::console::report::{Advice, CommandError, Kind, Result, Sink, Warning};
+use crate::console::report::{Advice, CommandError, Kind, ProgressSink, Result, Sink, Warning};
 use crate::files::find::{Found, Selection};
 use crate::problem::{self, Problem, TESTS_FOLDER};
 
@@ -27,13 +27,17 @@ pub struct Gate<'a> {
 }
 
 /// Buffers what a walk reports, until it is known whether the walk found a problem.
-#[derive(Default)]
-struct Held {
+struct Held<'a> {
+    sink: &'a dyn Sink,
     warnings: Mutex<Vec<Warning>>,
     errors: Mutex<Vec<CommandError>>,
 }
 
-impl Sink for Held {
+impl Sink for Held<'_> {
+    fn reading_stdin(&self) {
+        self.sink.reading_stdin();
+    }
+
     fn warning(&self, warning: &Warning) {
         self.warnings.lock().push(warning.clone());
     }
@@ -60,10 +64,7 @@ impl<'a> Gate<'a> {
     /// Like `problem::find`, but a case that the walk skipped below `tests` is an error. If the
     /// inputs are plain tests, every kind is allowed from then on.
     pub fn find(&mut self, selection: &Selection) -> Result<(Found, Option<Problem>)> {
-        if selection.reads_stdin() {
-            self.sink.reading_stdin();
-        }
-        let held = Held::default();
+        let held = Held { sink: self.sink, warnings: Mutex::default(), errors: Mutex::default() };
         let result = problem::find(selection, &held);
         let problem = result.as_ref().ok().and_then(|(_, problem)| problem.as_ref());
         let tests = problem.map(|problem| problem.root.path.join(TESTS_FOLDER));
@@ -113,23 +114,7 @@ impl Sink for Gate<'_> {
         self.sink.warning(warning);
     }
 
-    fn begin(&self, total: usize, units: &str) {
-        self.sink.begin(total, units);
-    }
-
-    fn begin_files(&self, total: usize) {
-        self.sink.begin_files(total);
-    }
-
-    fn advance(&self) {
-        self.sink.advance();
-    }
-
-    fn second(&self, second: u32, of: u32) {
-        self.sink.second(second, of);
-    }
-
-    fn end(&self) {
-        self.sink.end();
+    fn progress(&self) -> &dyn ProgressSink {
+        self.sink.progress()
     }
 }

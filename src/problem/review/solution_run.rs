@@ -7,7 +7,6 @@ use serde::Serialize;
 use crate::batch::jobs;
 use crate::batch::test_set::Test;
 use crate::console::report::{CommandError, Result, Sink, show_path};
-use crate::files::Entry;
 use crate::problem::settings::OwnSolution;
 use crate::problem::{Group, Problem};
 use crate::runner::build::{AskedLimits, BuildParts, CompileError, build};
@@ -41,8 +40,7 @@ pub struct GroupResult {
 /// Reads a declared solution. It may be packed into an archive, so it must really lie inside the
 /// problem's folder.
 pub fn read_source(problem: &Problem, solution: &OwnSolution) -> Result<Source> {
-    let root = &problem.root;
-    let entry = Entry::on(root.volume.clone(), root.path.join(&solution.file));
+    let entry = problem.root.join(&solution.file);
     let refuse = |cause: String| Err(CommandError::usage(cause).in_file(&entry.path));
     let Some(language) = Language::of(&entry.path) else {
         return refuse(format!("a solution must be a source file ({})", languages::extensions()));
@@ -85,13 +83,13 @@ impl SolutionRun {
             {
                 let mut own = tests.to_vec();
                 own.retain(|test| problem.group_of(&test.path) == Some(group));
-                sink.begin(
+                sink.progress().begin(
                     own.len(),
                     &format!("tests of {} for {}", result.name, show_path(path))
                         .replace(['{', '}'], ""),
                 );
                 result.run(judge, &own, sink)?;
-                sink.end();
+                sink.progress().end();
             }
             points += match group {
                 _ if !result.has_passed() => 0,
@@ -127,7 +125,7 @@ impl GroupResult {
     fn run(&mut self, judge: &Judge, tests: &[&Test], sink: &dyn Sink) -> Result<()> {
         let job = |index: usize| judge.try_case(&tests[index].case, tests[index].answer);
         jobs::on_programs(tests.len(), job, |index, outcome: Outcome| {
-            sink.advance();
+            sink.progress().advance();
             self.verdict = Some(outcome.verdict.name());
             self.seconds = self.seconds.max(outcome.cpu_seconds);
             if self.has_passed() {

@@ -6,7 +6,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use roxmltree::{Attribute, Document, Node, ParsingOptions};
 
-use crate::files::Entry;
 use crate::problem::{Problem, plain_name, read_at_most, with_unix_line_ends};
 
 const MAX_MEGABYTES: usize = 8;
@@ -60,7 +59,7 @@ impl Image {
         else {
             return Err("is not a PNG, JPEG, GIF, WebP or SVG file".into());
         };
-        let file = Entry::on(problem.root.volume.clone(), problem.root.path.join(path));
+        let file = problem.root.join(path);
         if problem.is_left_through_a_link(&file.path) {
             return Err("leaves the problem's folder through a link".into());
         }

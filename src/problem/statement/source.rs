@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::image::{self, Image};
 use super::{DEFAULTS, EXAMPLE, Statement, Statements, file_name, markup};
 use crate::batch::test_set::{self, Test};
-use crate::console::report::{CommandError, Kind, Result, Sink, Warning};
+use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::files::{Entry, SETTINGS_FILE};
 use crate::problem::settings::is_language;
 use crate::problem::{Group, Problem, file_in, read_at_most, read_text};
@@ -41,7 +41,7 @@ impl Statements {
 
         let mut reader = Reader { problem, sink, images: Vec::new(), bytes_shown: 0 };
         let mut by_language = Vec::new();
-        let mut existing_tests = Vec::new();
+        let mut unedited = Vec::new();
         for language in languages(problem, sink)? {
             let path = root.path.join(file_name(&language));
             if file_in(root, &file_name(&language)).is_none() {
@@ -53,7 +53,7 @@ impl Statements {
             }
             let typed = reader.read(&path)?;
             if is_default(&typed) {
-                existing_tests.push(path.clone());
+                unedited.push(path.clone());
             }
             let mut text = reader.prepare(&path, &typed)?;
             let mut example = String::new();
@@ -73,7 +73,7 @@ impl Statements {
                             "this may explain an earlier sample; the answer is now {}",
                             sample.answer
                         );
-                        sink.warning(&Warning::about(Kind::STATEMENT, &path, message));
+                        sink.warn_about(Kind::STATEMENT, &path, &message);
                     }
                     explanations.insert(index, text.replace(EXAMPLE, ""));
                 }
@@ -81,15 +81,13 @@ impl Statements {
             by_language.push(Statement { language, text, explanations, hides_time_limit: false });
         }
 
-        for path in existing_tests.iter().filter(|_| existing_tests.len() < by_language.len()) {
+        for path in unedited.iter().filter(|_| unedited.len() < by_language.len()) {
             let message = "this is still fishking's own text, though another language's is not; \
                            rewrite it too, or remove it";
-            sink.warning(&Warning::about(Kind::STATEMENT, path, message));
+            sink.warn_about(Kind::STATEMENT, path, &message);
         }
         let why = "not named SAMPLE.LANGUAGE.md for a sample and a statement that are there";
-        if let Some(warning) = Warning::skipped(Kind::STATEMENT, "explanation", why, unused) {
-            sink.warning(&warning);
-        }
+        sink.warn_of_skipped(Kind::STATEMENT, "explanation", why, unused);
         Ok(Statements { by_language, images: reader.images, pdf })
     }
 }
@@ -141,7 +139,7 @@ impl Reader<'_> {
                     "{} is on another site, so it is not packed, and may show only as a link",
                     escape(address)
                 );
-                sink.warning(&Warning::about(Kind::STATEMENT, path, message));
+                sink.warn_about(Kind::STATEMENT, path, &message);
             }
             let refuse = |why: String| {
                 let cause = format!("the image `{address}` {why}");
@@ -190,9 +188,7 @@ fn languages(Problem { root, settings }: &Problem, sink: &dyn Sink) -> Result<Ve
     let drafts = languages.extract_if(.., |code| !is_usual_code(code) && !settings.has_title(code));
     let paths = drafts.map(|code| root.path.join(file_name(&code)));
     let why = "whose language is not a code such as `en` or `pt-BR`, and is not in [titles]";
-    if let Some(warning) = Warning::skipped(Kind::STATEMENT, "statement", why, paths) {
-        sink.warning(&warning);
-    }
+    sink.warn_of_skipped(Kind::STATEMENT, "statement", why, paths.collect());
     languages.insert(0, settings.language.clone());
     Ok(languages)
 }
