@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use console::{Alignment, measure_text_width};
+
 use super::compare::Comparison;
 use super::json::Object;
 use super::print::{caches_of, cores_of, memory_of, processor_of, with_interval};
@@ -10,7 +12,7 @@ use super::rows::Results;
 use crate::console::Console;
 use crate::console::cells::or_blank;
 use crate::console::report::path_text;
-use crate::console::text::escape_markdown;
+use crate::console::text::{escape_markdown, padded};
 
 pub fn print(console: &Console, all: &[Results], comparisons: &[Comparison]) {
     if !console.is_json() {
@@ -57,10 +59,7 @@ fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
         cells[0].extend(rows.iter().map(|(index, _)| escape_markdown(&all[*index].name)));
         for threads in counts {
             let cell = |(_, timings): &(usize, Vec<&Timing>)| {
-                timings
-                    .iter()
-                    .find(|timing| timing.threads == threads)
-                    .map_or(String::new(), |timing| rate(timing))
+                or_blank(timings.iter().find(|own| own.threads == threads).map(|own| rate(own)))
             };
             cells.push([threads.to_string()].into_iter().chain(rows.iter().map(cell)).collect());
         }
@@ -72,19 +71,12 @@ fn tables(all: &[Results], comparisons: &[Comparison]) -> Vec<String> {
         };
         let ratios = rows.iter().map(ratio);
         cells.push(["Best".to_owned()].into_iter().chain(ratios).collect());
-        lines.extend([
-            String::new(),
-            format!("MB/s on {}:", escape_markdown(title)),
-            String::new(),
-        ]);
+        let heading = format!("MB/s on {}:", escape_markdown(title));
+        lines.extend([String::new(), heading, String::new()]);
         lines.extend(table(&cells, "--:"));
     }
-    if comparisons
-        .iter()
-        .flat_map(|comparison| &comparison.rows)
-        .flat_map(|(_, timings)| timings)
-        .any(|timing| timing.is_doubtful())
-    {
+    let rows = comparisons.iter().flat_map(|comparison| &comparison.rows);
+    if rows.flat_map(|(_, timings)| timings).any(|timing| timing.is_doubtful()) {
         let note =
             "A figure with ? comes from runs that were few, short, noisy, drifting or disturbed.";
         lines.extend([String::new(), note.into()]);
@@ -248,21 +240,9 @@ fn rate(timing: &Timing) -> String {
 /// Formats a table, padded so that it is also readable in a terminal. `rule` gives the columns'
 /// alignment.
 fn table(rows: &[Vec<String>], rule: &str) -> Vec<String> {
-    let width = |column: usize| {
-        rows.iter().map(|row| console::measure_text_width(&row[column])).max().unwrap_or(0).max(3)
-    };
-    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
-    let alignment =
-        if rule.ends_with(':') { console::Alignment::Right } else { console::Alignment::Left };
-    let line = |row: &Vec<String>| {
-        let cells: Vec<_> = row
-            .iter()
-            .zip(&widths)
-            .map(|(cell, &width)| console::pad_str(cell, width, alignment, None))
-            .collect();
-        format!("| {} |", cells.join(" | "))
-    };
-    let mut lines: Vec<String> = rows.iter().map(line).collect();
-    lines.insert(1, line(&widths.iter().map(|&width| format!("{rule:->width$}")).collect()));
-    lines
+    let alignment = if rule.ends_with(':') { Alignment::Right } else { Alignment::Left };
+    let mut rows = padded(rows, 3, alignment);
+    let rules = rows[0].iter().map(|heading| format!("{rule:->0$}", measure_text_width(heading)));
+    rows.insert(1, rules.collect());
+    rows.iter().map(|cells| format!("| {} |", cells.join(" | "))).collect()
 }

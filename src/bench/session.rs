@@ -64,10 +64,8 @@ impl Workloads {
             .begin(standards.iter().map(|standard| standard.files).sum(), "files generated");
         let write =
             |standard: &Standard| standard.write(directory.path(), || sink.progress().advance());
-        Ok(Workloads {
-            list: standards.iter().map(write).collect::<Result<_>>()?,
-            directory: Some(directory),
-        })
+        let list = standards.iter().map(write).collect::<Result<_>>()?;
+        Ok(Workloads { list, directory: Some(directory) })
     }
 
     fn are_standard(&self) -> bool {
@@ -77,10 +75,8 @@ impl Workloads {
     /// Makes a workload of the user's files. `inputs` are what the selection finds.
     pub fn given(selection: Selection, inputs: &[Entry]) -> Result<Self> {
         if let Some(stream) = inputs.iter().find(|input| input.is_stream()) {
-            return Err(CommandError::usage(
-                "a benchmark reads its files many times, which a stream does not allow",
-            )
-            .in_file(&stream.path));
+            let cause = "a benchmark reads its files many times, which a stream does not allow";
+            return Err(CommandError::usage(cause).in_file(&stream.path));
         }
         Ok(Workloads { list: vec![Workload::given(selection)], directory: None })
     }
@@ -154,29 +150,20 @@ impl Benchmark<'_> {
         let files: Vec<_> = baseline.solved().collect();
         if is_standard && files.iter().any(|(_, solved)| solved.issues.beyond_statement > 0) {
             let name = &rows[0].workload;
-            self.sink.warn(
-                Kind::BEYOND_STATEMENT,
-                &format!(
-                    "{name} is outside the statement's limits, so the command is not run on it"
-                ),
-            );
+            let why = "is outside the statement's limits, so the command is not run on it";
+            self.sink.warn(Kind::BEYOND_STATEMENT, &format!("{name} {why}"));
             return Ok(());
         }
         for (pool, row) in self.pools.iter().zip(rows) {
-            system::warn_of_few_descriptors(row.threads, self.sink);
-            let judge = Judge::new(program.clone(), *limits, STATEMENT, row.threads);
+            pool.install(|| system::warn_of_few_descriptors(self.sink));
+            let judge = pool.install(|| Judge::new(program.clone(), *limits, STATEMENT));
             self.sink.progress().begin(files.len(), "files raced");
             let started = Instant::now();
             pool.install(|| race(&judge, &files, || self.sink.progress().advance()))?;
             let seconds = started.elapsed().as_secs_f64();
             let workload = row.workload.clone();
-            let threads = row.threads;
-            on_event(BenchEvent::Race(Race {
-                workload,
-                threads,
-                seconds,
-                ratio: seconds / row.median_seconds,
-            }));
+            let ratio = seconds / row.median_seconds;
+            on_event(BenchEvent::Race(Race { workload, threads: row.threads, seconds, ratio }));
         }
         Ok(())
     }

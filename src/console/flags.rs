@@ -64,6 +64,14 @@ where
     })
 }
 
+/// Returns a parser that accepts the name of any variant of an enum.
+pub fn variant<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantArray + Into<&'static str> + Copy + Send + Sync,
+{
+    one_of(T::VARIANTS, T::into)
+}
+
 /// Returns a parser for a file or folder to write. It refuses `-`, which is seldom meant as a name.
 pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(|path: PathBuf| match path.as_os_str() == "-" {

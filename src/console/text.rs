@@ -1,6 +1,21 @@
 //! Formats text for people to read.
 
+use ::console::{Alignment, measure_text_width, pad_str};
+
 use crate::solver::escape::escape;
+
+/// Pads each cell of a table to the width of its column, which is at least `min_width`.
+pub fn padded(rows: &[Vec<String>], min_width: usize, alignment: Alignment) -> Vec<Vec<String>> {
+    let mut padded = vec![Vec::new(); rows.len()];
+    for column in 0..rows[0].len() {
+        let widths = rows.iter().map(|row| measure_text_width(&row[column]));
+        let width = widths.fold(min_width, usize::max);
+        for (cells, row) in padded.iter_mut().zip(rows) {
+            cells.push(pad_str(&row[column], width, alignment, None).into_owned());
+        }
+    }
+    padded
+}
 
 /// Wraps a sentence at word boundaries.
 pub fn wrapped(sentence: &str, width: usize) -> Vec<String> {

@@ -1,5 +1,7 @@
 //! A mixture of all kinds of case, for stress-testing a program.
 
+use strum::VariantArray;
+
 use super::{Recipe, Shape};
 use crate::solver::case::limits::{Limits, STATEMENT, Span};
 
@@ -13,7 +15,8 @@ pub fn recipes(limits: Limits) -> Vec<Recipe> {
     let slow = Limits { speed: start(limits.speed, 20), ..small };
     // Finding the boards that a shape can use is slow if the range of sides is wide.
     let usual = Limits { rows: start(limits.rows, 98), cols: start(limits.cols, 98), ..any };
-    let within = |limits: Limits| Shape::ALL.map(|shape| Recipe::within(shape, limits));
+    let within =
+        |limits: Limits| Shape::VARIANTS.iter().map(move |&shape| Recipe::within(shape, limits));
     let mut recipes: Vec<Recipe> =
         [slow, small, usual].into_iter().flat_map(within).flatten().collect();
     recipes.extend(Recipe::within(Shape::Random, any));

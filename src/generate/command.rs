@@ -11,7 +11,7 @@ use crate::batch::fingerprint::IdentityCheck;
 use crate::batch::print::{self, Removal};
 use crate::batch::solving::Solver;
 use crate::console::Console;
-use crate::console::flags::{ThreadFlags, one_of, output_path};
+use crate::console::flags::{ThreadFlags, output_path, variant};
 use crate::console::report::{Advice, CommandError, Counts, Kind, Result, Sink, Warning};
 use crate::files::print::{count_written, print_file_json};
 use crate::solver::case::limits::{SOLVER, Span};
@@ -40,8 +40,7 @@ pub struct GenerateCommand {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// The kind of case
-    #[arg(long, value_name = "NAME", default_value = "random")]
-    #[arg(value_parser = one_of(&Shape::ALL, Shape::name))]
+    #[arg(long, value_name = "NAME", default_value = "random", value_parser = variant::<Shape>())]
     shape: Shape,
     /// How many rows, up to 5000
     #[arg(long, value_name = "A..B", value_parser = span_within(SOLVER.rows))]
@@ -86,16 +85,9 @@ impl GenerateCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.threads.start()?;
         if let Some(dir) = self.dir.as_ref().filter(|_| self.suite) {
-            return self.write(
-                console,
-                dir,
-                &Cases {
-                    count: suite::COUNT,
-                    name: &suite::name,
-                    make: &suite::case,
-                    max_bytes: 0,
-                },
-            );
+            let count = suite::COUNT;
+            let cases = Cases { count, name: &suite::name, make: &suite::case, max_bytes: 0 };
+            return self.write(console, dir, &cases);
         }
         let GenerateCommand { rows, cols, sharks, speed, .. } = *self;
         let recipe = Recipe::new(self.shape, Ranges { rows, cols, sharks, speed })?;

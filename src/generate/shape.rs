@@ -6,7 +6,8 @@ use crate::solver::case::limits::{STATEMENT, Span};
 use crate::solver::case::{Board, Direction, Shark};
 
 /// A kind of generated case. `docs/commands.md` describes each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Shape {
     Random,
     Full,
@@ -24,41 +25,29 @@ pub enum Shape {
 pub const SPARSE_CELLS: u32 = 20;
 
 impl Shape {
-    pub const ALL: [Shape; 10] = {
-        use Shape::*;
-        [Random, Full, Tiny, Sparse, Tall, Wide, Walls, Periods, Pileup, Survivors]
-    };
-
     pub fn name(self) -> &'static str {
-        self.words().0
+        self.into()
     }
 
+    /// Says what a case of this shape needs, for the message that refuses a user's ranges.
     pub fn needs(self) -> &'static str {
-        self.words().1
-    }
-
-    fn words(self) -> (&'static str, &'static str) {
         match self {
-            Shape::Random => ("random", "a cell for each shark"),
-            Shape::Full => ("full", "as many sharks as cells"),
-            Shape::Tiny => ("tiny", "a cell for each shark"),
-            Shape::Sparse => ("sparse", "20 cells for each shark"),
-            Shape::Tall => ("tall", "more rows than columns, and a cell for each shark"),
-            Shape::Wide => ("wide", "more columns than rows, and a cell for each shark"),
-            Shape::Walls => ("walls", "a shark, and a cell on the edge for each"),
-            Shape::Periods => (
-                "periods",
-                "a shark, a cell for each, and a speed within 1 of a multiple of a round trip",
-            ),
-            Shape::Pileup => (
-                "pileup",
-                "three sharks past column 1 that can reach one cell, and a cell for each shark",
-            ),
-            Shape::Survivors => (
-                "survivors",
-                "as many sharks as cells, and a speed of 950 or more that is a multiple of R − \
-                 1 or C − 1",
-            ),
+            Shape::Random | Shape::Tiny => "a cell for each shark",
+            Shape::Full => "as many sharks as cells",
+            Shape::Sparse => "20 cells for each shark",
+            Shape::Tall => "more rows than columns, and a cell for each shark",
+            Shape::Wide => "more columns than rows, and a cell for each shark",
+            Shape::Walls => "a shark, and a cell on the edge for each",
+            Shape::Periods => {
+                "a shark, a cell for each, and a speed within 1 of a multiple of a round trip"
+            }
+            Shape::Pileup => {
+                "three sharks past column 1 that can reach one cell, and a cell for each shark"
+            }
+            Shape::Survivors => {
+                "as many sharks as cells, and a speed of 950 or more that is a multiple of R − 1 \
+                 or C − 1"
+            }
         }
     }
 

@@ -3,6 +3,8 @@
 
 use std::hash::Hasher;
 
+use strum::VariantArray;
+
 use super::*;
 use crate::solver::engine::reference::Simulation;
 
@@ -58,7 +60,7 @@ fn is_true_to(shape: Shape, case: &Case) -> bool {
 
 #[test]
 fn each_shape_is_what_it_says_and_obeys_the_statement() {
-    for shape in Shape::ALL {
+    for &shape in Shape::VARIANTS {
         for case in cases(shape, Ranges::default(), if shape == Shape::Survivors { 2 } else { 25 })
         {
             assert!(is_true_to(shape, &case) && case.beyond(&STATEMENT).is_none(), "{shape:?}");
@@ -72,7 +74,7 @@ fn any_options_are_either_met_or_refused() {
     let mut rng = Rng::new(1, 1);
     let mut met = 0;
     for _ in 0..1500 {
-        let shape = rng.pick(&Shape::ALL);
+        let shape = rng.pick(Shape::VARIANTS);
         let mut span = |lows: &[u32], widths: &[u32]| {
             let low = rng.pick(lows);
             Span::new(low, low + rng.pick(widths))
@@ -128,7 +130,8 @@ fn a_seed_keeps_its_bytes() {
         fnv.finish()
     };
     let fast = Some(Span::new(0, 1_000_000_000));
-    let by_default = Shape::ALL.map(|shape| hash(shape, Ranges::default()));
+    let by_default =
+        Vec::from_iter(Shape::VARIANTS.iter().map(|&shape| hash(shape, Ranges::default())));
     let on_a_long_board =
         [Shape::Full, Shape::Walls, Shape::Periods, Shape::Pileup, Shape::Survivors]
             .map(|shape| hash(shape, ranges(130, 90)));

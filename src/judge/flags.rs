@@ -1,6 +1,6 @@
 //! The flags that `judge` and `grade` share.
 
-use crate::console::flags::{RARE, one_of, seconds};
+use crate::console::flags::{RARE, seconds, variant};
 use crate::problem::Problem;
 use crate::runner::build::AskedLimits;
 use crate::runner::toolchain_check::Confinement;
@@ -22,8 +22,8 @@ pub struct SolutionFlags {
     #[arg(help_heading = RARE, hide_short_help = true)]
     pub shrink_limit: Duration,
     /// Run source files in a sandbox: where possible, always, or never
-    #[arg(long, value_name = "WHEN", default_value = Confinement::Auto.name())]
-    #[arg(value_parser = one_of(&Confinement::ALL, Confinement::name))]
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    #[arg(value_parser = variant::<Confinement>())]
     pub sandbox: Confinement,
 }
 

@@ -64,10 +64,8 @@ pub fn find(judge: &Judge, failure: &Failure, language: Option<&Language>) -> Op
     let advice = "A judge takes the answer alone, so remove prompts and debugging output, or send \
                   them to stderr.";
     if outcome.has_printed_answer && prints_other_answers_too(judge, test).unwrap_or(false) {
-        return whole(
-            "extra_output",
-            &format!("The right answer is there, among other text. {advice}"),
-        );
+        let message = format!("The right answer is there, among other text. {advice}");
+        return whole("extra_output", &message);
     }
     let message = format!("The program printed more than one number or word. {advice}");
     let has_more = outcome.stdout.split_whitespace().nth(1).is_some();
@@ -122,8 +120,7 @@ fn describe_load(test: &Test, language: Option<&Language>) -> String {
     let (Tally { moves, survivors, .. }, _) = engine::count(case, Engine::Auto, 1, &|_| ());
     let name = test.name();
     let sharks = counted(case.sharks().len(), "shark");
-    let top_speed = case.sharks().map(|shark| shark.speed).max().unwrap_or(0);
-    if moves < FEW_MOVES && moves * u64::from(top_speed) < 100 * FEW_MOVES {
+    if moves < FEW_MOVES && moves * u64::from(case.top_speed()) < 100 * FEW_MOVES {
         return format!(
             "{name} is a small case, of {sharks}. The program may never end, wait for more \
              input, or be slow to start."

@@ -12,10 +12,8 @@ pub enum Object<'a> {
     Verdict {
         #[serde(flatten)]
         run: RunKeys<'a>,
-        seconds: f64,
-        cpu_seconds: f64,
-        peak_bytes: u64,
-        near_limit: bool,
+        #[serde(flatten)]
+        usage: UsageKeys,
     },
     Stress {
         passed: usize,
@@ -51,9 +49,18 @@ pub enum Object<'a> {
     Points(&'a Score),
 }
 
+/// The keys that say what a run used.
+#[derive(Default, Serialize)]
+pub struct UsageKeys {
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub peak_bytes: u64,
+    pub near_limit: bool,
+}
+
 /// The keys that describe one run of a program. For a failed build there is no case, and `stderr`
 /// is the compiler's.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct RunKeys<'a> {
     pub path: PathText<'a>,
     pub case: Option<usize>,

@@ -24,9 +24,7 @@ use crate::batch::test_set::Test;
 use crate::console::report::{Counts, Kind, Result, Sink};
 use crate::console::system;
 use crate::files::Entry;
-use crate::files::naming::candidates::Naming;
-use crate::files::naming::folders::Folders;
-use crate::files::naming::owners::Owners;
+use crate::files::naming::owners::usual_targets;
 use crate::files::write::output::OutputFile;
 use crate::generate::suite;
 use crate::problem::score::Score;
@@ -93,11 +91,8 @@ impl Request<'_> {
             Solution::Command(program) => {
                 let stated_megabytes = self.problem.map(|_| self.limits.base_megabytes);
                 let megabytes = self.limits.megabytes.or(stated_megabytes);
-                let limits = RunLimits {
-                    time: self.limits.time.unwrap_or(self.limits.base_time),
-                    memory_bytes: megabytes.map(|megabytes| megabytes << 20),
-                    reads_peak: true,
-                };
+                let time = self.limits.time.unwrap_or(self.limits.base_time);
+                let limits = RunLimits::of_solution(time, megabytes);
                 return self.judge_program(program, None, limits).map(Some);
             }
         };
@@ -123,9 +118,8 @@ impl Request<'_> {
         language: Option<&Language>,
         limits: RunLimits,
     ) -> Result<Counts<Verdict>> {
-        let threads = rayon::current_num_threads();
-        system::warn_of_few_descriptors(threads, self.sink);
-        let judge = &Judge::new(program, limits, limits_of(self.problem), threads);
+        system::warn_of_few_descriptors(self.sink);
+        let judge = &Judge::new(program, limits, limits_of(self.problem));
         let mut session =
             Session { judge, request: self, verdicts: Record::default(), has_shown_report: false };
         let mut score = None;
@@ -140,11 +134,8 @@ impl Request<'_> {
         if let Some(failure) = &session.verdicts.to_explain {
             let hint = hint::find(judge, failure, language);
             let explanation = &explain(judge, failure, hint, self.shrink_limit, self.sink);
-            (self.on_event)(JudgeEvent::Explained {
-                failure,
-                explanation,
-                is_saved: self.save.is_some(),
-            });
+            let is_saved = self.save.is_some();
+            (self.on_event)(JudgeEvent::Explained { failure, explanation, is_saved });
             if let Some(file) = &self.save {
                 save_case(file, explanation.case(failure), self.sink)?;
             }
@@ -163,11 +154,8 @@ fn save_case(output: &OutputFile, case: &Case, sink: &dyn Sink) -> Result<()> {
         return Ok(());
     }
     let answers = Answers::one(solve(case, Engine::Auto));
-    let inputs = [Entry::named(output.path.clone())];
-    let naming = Naming::default();
-    let folders = Folders::default();
-    let owners = Owners::new(&naming, &folders, &inputs, &[]);
-    for target in answer_file::stale(&owners.targets[0], &answers) {
+    let targets = usual_targets(&[Entry::named(output.path.clone())]);
+    for target in answer_file::stale(&targets[0], &answers) {
         let message = "this is not the answer to the case that was just saved beside it";
         sink.warn_about(Kind::STALE_ANSWER, &target.path, &message);
     }

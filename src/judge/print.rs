@@ -6,7 +6,7 @@ use ::console::{StyledObject, style};
 
 use super::explain::Explanation;
 use super::hint::Hint;
-use super::json::{Object, RunKeys};
+use super::json::{Object, RunKeys, UsageKeys};
 use super::record::Failure;
 use super::shrink::Shrunk;
 use super::{JudgeEvent, failure_report};
@@ -45,23 +45,9 @@ fn print_compile_error(console: &Console, source: &Path, error: &CompileError) {
     }
     let verdict = Verdict::CompileError.name();
     let CompileError { cause, output } = error;
-    let run = RunKeys {
-        path: path_text(source),
-        case: None,
-        verdict,
-        answer: None,
-        printed: "",
-        stdout: "",
-        cause,
-        stderr: output,
-    };
-    console.print_json(&Object::Verdict {
-        run,
-        seconds: 0.0,
-        cpu_seconds: 0.0,
-        peak_bytes: 0,
-        near_limit: false,
-    });
+    let path = path_text(source);
+    let run = RunKeys { path, verdict, cause, stderr: output, ..RunKeys::default() };
+    console.print_json(&Object::Verdict { run, usage: UsageKeys::default() });
 }
 
 fn run_of<'a>(test: &'a Test, outcome: &'a Outcome) -> RunKeys<'a> {
@@ -120,13 +106,8 @@ fn print_verdict(console: &Console, test: &Test, outcome: &Outcome, shows_stderr
         console.count_failure(true);
     }
     if console.is_json() {
-        return console.print_json(&Object::Verdict {
-            run: run_of(test, outcome),
-            seconds,
-            cpu_seconds,
-            peak_bytes,
-            near_limit: is_near_limit,
-        });
+        let usage = UsageKeys { seconds, cpu_seconds, peak_bytes, near_limit: is_near_limit };
+        return console.print_json(&Object::Verdict { run: run_of(test, outcome), usage });
     }
     let row = format!("{seconds:>6.3} s {:>4} MB  {:<24}", megabytes(peak_bytes), test.name());
     let note = match verdict {
@@ -135,11 +116,8 @@ fn print_verdict(console: &Console, test: &Test, outcome: &Outcome, shows_stderr
         _ => &outcome.cause,
     };
     // A note that does not fit gets a line of its own, so that the terminal does not break a word.
-    let gap = if 6 + ::console::measure_text_width(&row) + note.chars().count() > console.width() {
-        "\n      "
-    } else {
-        "  "
-    };
+    let width = 6 + ::console::measure_text_width(&row) + note.chars().count();
+    let gap = if width > console.width() { "\n      " } else { "  " };
     console.print(format_args!("{} {}", styled(verdict), format!("{row}{gap}{note}").trim_end()));
     if shows_stderr {
         console.print_lines(failure_report::of_stderr(&outcome.stderr));

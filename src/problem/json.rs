@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::export::packing::PackedName;
-use super::review::solution_run::GroupResult;
+use super::review::solution_result::GroupResult;
 use crate::console::json::PathText;
 
 /// One line of JSON output. The variant's name is its `type`.

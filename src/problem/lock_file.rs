@@ -10,8 +10,8 @@ use super::generated::Generated;
 use super::settings::ProblemSettings;
 use super::{file_in, first_conflict_marker, read_text};
 use crate::console::report::{CommandError, Result, shell_word};
-use crate::files::Entry;
 use crate::files::write::atomic::{self, Decision, Written};
+use crate::files::{Entry, read};
 use crate::solver::case::limits::Limits;
 use crate::solver::escape::escape;
 
@@ -88,6 +88,11 @@ pub fn fingerprint(settings: &ProblemSettings, seed: u64) -> String {
         text += &format!(" {:?} {:?}", bounds(subtask.limits), subtask.needs);
     }
     hash(text.as_bytes())
+}
+
+/// Returns the `hash` of a file. One that cannot be read gets a hash that matches no test.
+pub fn hash_of(test: &Entry) -> String {
+    read::read_any(test).map(|text| hash(&text)).unwrap_or_default()
 }
 
 /// Returns the XXH3-128 of a test's text, ignoring carriage returns, which git may add on Windows.

@@ -25,9 +25,7 @@ use crate::batch::answer_file;
 use crate::batch::test_set::{self, Test};
 use crate::console::report::{Advice, CommandError, Kind, Result, Sink, Warning};
 use crate::files::find::{Found, Selection};
-use crate::files::naming::candidates::Naming;
-use crate::files::naming::folders::Folders;
-use crate::files::naming::owners::Owners;
+use crate::files::naming::owners::usual_targets;
 use crate::files::read::{self, text};
 use crate::files::{Entry, SETTINGS_FILE};
 use crate::solver::case::Case;
@@ -178,10 +176,10 @@ impl Problem {
     /// Returns the advice for a test that does not fit the settings. `--redraw` removes only a test
     /// that it generated, and that nobody has edited.
     pub fn advice_for(&self, test: &Path) -> Advice {
-        let text = read::read_any(&Entry::on(self.root.volume.clone(), test.to_owned()));
+        let hash = lock_file::hash_of(&Entry::on(self.root.volume.clone(), test.to_owned()));
         let recorded = lock_file::LockFile::read(&self.root).unwrap_or_default();
         let recorded = recorded.tests.get(&self.name_below_tests(test));
-        match text.is_ok_and(|text| recorded == Some(&lock_file::hash(&text))) {
+        match recorded == Some(&hash) {
             true => self.redraw(),
             false => Advice::MOVE_OR_DELETE,
         }
@@ -288,11 +286,8 @@ impl Problem {
                 sink.warn_about(Kind::BEYOND_SUBTASK, &test.path, &error.cause);
             }
         }
-        let naming = Naming::default();
-        let folders = Folders::default();
-        let owners = Owners::new(&naming, &folders, inputs, &[]);
         let answers = test_set::answers_by_file(&tests);
-        for (input, targets) in inputs.iter().zip(&owners.targets) {
+        for (input, targets) in inputs.iter().zip(&usual_targets(inputs)) {
             let Some(answers) = answers.get(input.path.as_path()) else { continue };
             for file in answer_file::stale(targets, answers) {
                 let message = "this is not its input's answer, so the solver's is used";
@@ -313,6 +308,12 @@ pub fn plain_name(name: &str, fallback: &str) -> String {
         "" => fallback.into(),
         plain => plain.into(),
     }
+}
+
+/// Returns the first of `name`, `name-2`, `name-3` and so on that is free.
+pub fn first_free_name(name: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
+    let numbered = (2..).map(|number: u32| format!("{name}-{number}"));
+    [name.to_owned()].into_iter().chain(numbered).find(|own| is_free(own)).unwrap_or_default()
 }
 
 /// Returns the inputs, and the problem whose tests they are if a problem's folder was given.

@@ -37,6 +37,13 @@ pub struct AskedLimits {
     pub base_megabytes: u64,
 }
 
+impl AskedLimits {
+    /// The limits of a problem, where the user has set none.
+    pub fn of_problem(base_time: Duration, base_megabytes: u64) -> Self {
+        AskedLimits { time: None, megabytes: None, base_time, base_megabytes }
+    }
+}
+
 /// A solution after its build, which may have failed.
 pub struct Build {
     pub language: &'static Language,
@@ -95,11 +102,8 @@ pub fn build(source: &Source, tool: &Toolchain, asked: AskedLimits) -> Result<Bu
         result = commands.compile()?;
     }
     let megabytes = asked.megabytes.unwrap_or(language.memory_limit_mb(asked.base_megabytes));
-    let limits = RunLimits {
-        time: asked.time.unwrap_or(language.time_limit(asked.base_time)),
-        memory_bytes: Some(megabytes << 20),
-        reads_peak: true,
-    };
+    let time = asked.time.unwrap_or(language.time_limit(asked.base_time));
+    let limits = RunLimits::of_solution(time, Some(megabytes));
     // For an interpreted solution, the flags worth showing are those that it runs with.
     let is_interpreted = language.runtime == Runtime::Interpreter;
     let command = commands.show(if is_interpreted { language.run } else { language.build });

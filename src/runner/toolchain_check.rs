@@ -6,6 +6,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use rayon::prelude::*;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::build::{AskedLimits, build};
 use super::languages::Language;
@@ -18,24 +19,13 @@ use crate::solver::case::limits::MEMORY_LIMIT_MB;
 use crate::solver::escape::excerpt;
 
 /// Whether source files are built and run in the sandbox.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 pub enum Confinement {
     /// Use the sandbox wherever the system and the toolchain allow it.
     Auto,
     Require,
     Off,
-}
-
-impl Confinement {
-    pub const ALL: [Confinement; 3] = [Confinement::Auto, Confinement::Require, Confinement::Off];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Confinement::Auto => "auto",
-            Confinement::Require => "require",
-            Confinement::Off => "off",
-        }
-    }
 }
 
 /// For each language's name, a working toolchain, or the reason why there is none.
@@ -51,9 +41,8 @@ pub fn try_toolchains(
     let report = |what: &str| {
         if confinement == Confinement::Require {
             let message = format!("{what}, so they would run with your rights");
-            return Err(
-                CommandError::new(Kind::START, message).with_advice(Advice::ACCEPT_UNCONFINED)
-            );
+            let error = CommandError::new(Kind::START, message);
+            return Err(error.with_advice(Advice::ACCEPT_UNCONFINED));
         }
         let message = format!("{what}, so they run with your rights");
         let warning = Warning::new(Kind::UNCONFINED, message);
@@ -108,12 +97,7 @@ fn why_it_fails(tool: &Toolchain) -> Option<String> {
         folder: PathBuf::new(),
         companions: Vec::new(),
     };
-    let patient = AskedLimits {
-        time: None,
-        megabytes: None,
-        base_time: Duration::from_secs(30),
-        base_megabytes: MEMORY_LIMIT_MB,
-    };
+    let patient = AskedLimits::of_problem(Duration::from_secs(30), MEMORY_LIMIT_MB);
     let attempt = build(&source, tool, patient).and_then(|build| match &build.result {
         Err(error) => Ok(Some(error.cause.clone())),
         Ok(program) => {

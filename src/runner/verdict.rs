@@ -11,8 +11,8 @@ use strum::IntoStaticStr;
 use super::build::MAX_RUN_BYTES;
 use super::process::{Ending, IDLE_FACTOR, MAX_TASKS, Program, Run, RunLimits};
 use crate::console::report::{CommandError, Result};
-use crate::solver::case::Case;
 use crate::solver::case::limits::Limits;
+use crate::solver::case::{Board, Case};
 use crate::solver::escape::{counted, escape, excerpt};
 
 /// The number of bytes of a program's output that an `Outcome` keeps: half from its start, and half
@@ -22,8 +22,9 @@ const KEPT_STDOUT: usize = 4096;
 const NEAR_LIMIT: f64 = 0.7;
 
 /// A judge's verdict on one run, or on a whole solution.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, IntoStaticStr)]
 pub enum Verdict {
+    #[default]
     #[strum(serialize = "AC")]
     Accepted,
     #[strum(serialize = "WA")]
@@ -97,13 +98,13 @@ pub struct Judge {
 }
 
 impl Judge {
-    /// Creates a judge. `threads` is the number of runs, of any program, that may happen at once.
-    pub fn new(program: Program, limits: RunLimits, case_limits: Limits, threads: usize) -> Self {
+    /// Creates a judge. Each thread of the current pool may run some program at the same time.
+    pub fn new(program: Program, limits: RunLimits, case_limits: Limits) -> Self {
         Judge {
             program,
             limits,
             case_limits,
-            has_neighbours: threads > 1,
+            has_neighbours: rayon::current_num_threads() > 1,
             has_ended_in_time: AtomicBool::new(false),
             has_timed_out_alone: AtomicBool::new(false),
         }
@@ -115,19 +116,13 @@ impl Judge {
             let mut file = input_file()?;
             file.write_all(&text).and_then(|()| file.rewind()).map(|()| file)
         };
-        let mut outcome = self.try_input(
-            || as_file().map_err(|cause| CommandError::writing(&std::env::temp_dir(), &cause)),
-            answer,
-        )?;
+        let unwritable = |cause| CommandError::writing(&std::env::temp_dir(), &cause);
+        let mut outcome = self.try_input(|| as_file().map_err(unwritable), answer)?;
         if outcome.verdict == Verdict::TimeLimit {
             let sharks = counted(case.sharks().len(), "shark");
-            let top_speed = case.sharks().map(|shark| shark.speed).max();
-            outcome.cause += &format!(
-                ", on {}×{} with {sharks} and speeds up to {}",
-                case.rows(),
-                case.cols(),
-                top_speed.unwrap_or(0)
-            );
+            let Board { rows, cols } = case.board();
+            let speed = case.top_speed();
+            outcome.cause += &format!(", on {rows}×{cols} with {sharks} and speeds up to {speed}");
         }
         Ok(outcome)
     }
@@ -144,11 +139,8 @@ impl Judge {
                 .try_clone()
                 .map_err(|cause| CommandError::reading(&std::env::temp_dir(), &cause))?;
             let run = self.program.run(copy.into(), self.limits)?;
-            Ok(self.outcome(
-                &run,
-                answer,
-                file.stream_position().is_ok_and(|position| position > 0),
-            ))
+            let has_read_input = file.stream_position().is_ok_and(|position| position > 0);
+            Ok(self.outcome(&run, answer, has_read_input))
         };
         let sharing = MACHINE.read();
         let outcome: Outcome = run()?;
@@ -176,45 +168,47 @@ impl Judge {
         self.has_timed_out_alone.load(Relaxed) && !self.has_ended_in_time.load(Relaxed)
     }
 
+    /// Returns a run's verdict, and what went wrong.
+    fn verdict(&self, run: &Run, answer: u64) -> (Verdict, String) {
+        use Verdict::*;
+        let output = run.stdout.trim_ascii();
+        let limit = format!("the limit of {} s", self.limits.time.as_secs_f64());
+        let memory_mb = self.limits.memory_bytes.unwrap_or(u64::MAX) >> 20;
+        let files_mb = MAX_RUN_BYTES >> 20;
+        let stopped = |verdict: Verdict, how: &str| (verdict, format!("stopped {how}"));
+        match run.ending {
+            Ending::Flooded => stopped(OutputLimit, "after printing more than 1 MiB"),
+            Ending::FilledFolder => {
+                stopped(OutputLimit, &format!("after writing {files_mb} MB of files"))
+            }
+            Ending::TooManyTasks => {
+                stopped(RuntimeError, &format!("with over {MAX_TASKS} processes and threads"))
+            }
+            Ending::Idled => {
+                stopped(TimeLimit, &format!("after idling for {IDLE_FACTOR} times {limit}"))
+            }
+            Ending::TimedOut => (TimeLimit, format!("over {limit}")),
+            Ending::OutOfMemory => (MemoryLimit, format!("over the limit of {memory_mb} MB")),
+            Ending::Exited(status) if !status.success() => (RuntimeError, crash(status)),
+            // A single token is expected, so comparing tokens is the same as comparing the trimmed
+            // output.
+            Ending::Exited(_) if output == answer.to_string().as_bytes() => {
+                (Accepted, String::new())
+            }
+            Ending::Exited(_) => {
+                let printed = if output.is_empty() { "nothing".into() } else { excerpt(output) };
+                (WrongAnswer, format!("the answer is {answer}, but it printed {printed}"))
+            }
+        }
+    }
+
     fn outcome(&self, run: &Run, answer: u64, has_read_input: bool) -> Outcome {
         let output = run.stdout.trim_ascii();
         let expected = answer.to_string();
         let printed = excerpt(output);
         let limit = self.limits.time.as_secs_f64();
         let memory_limit = self.limits.memory_bytes.unwrap_or(u64::MAX);
-        let (verdict, cause) = match run.ending {
-            Ending::Flooded => {
-                (Verdict::OutputLimit, "stopped after printing more than 1 MiB".into())
-            }
-            Ending::FilledFolder => (
-                Verdict::OutputLimit,
-                format!("stopped after writing {} MB of files", MAX_RUN_BYTES >> 20),
-            ),
-            Ending::TooManyTasks => (
-                Verdict::RuntimeError,
-                format!("stopped with over {MAX_TASKS} processes and threads"),
-            ),
-            Ending::TimedOut => (Verdict::TimeLimit, format!("over the limit of {limit} s")),
-            Ending::Idled => (
-                Verdict::TimeLimit,
-                format!("stopped after idling for {IDLE_FACTOR} times the limit of {limit} s"),
-            ),
-            Ending::OutOfMemory => {
-                (Verdict::MemoryLimit, format!("over the limit of {} MB", memory_limit >> 20))
-            }
-            Ending::Exited(status) if !status.success() => (Verdict::RuntimeError, crash(status)),
-            // A single token is expected, so comparing tokens is the same as comparing the trimmed
-            // output.
-            Ending::Exited(_) if output == expected.as_bytes() => {
-                (Verdict::Accepted, String::new())
-            }
-            Ending::Exited(_) if output.is_empty() => {
-                (Verdict::WrongAnswer, format!("the answer is {answer}, but it printed nothing"))
-            }
-            Ending::Exited(_) => {
-                (Verdict::WrongAnswer, format!("the answer is {answer}, but it printed {printed}"))
-            }
-        };
+        let (verdict, cause) = self.verdict(run, answer);
         let seconds = run.time.as_secs_f64();
         let peak_bytes = run.usage.peak_bytes;
         let is_accepted = verdict == Verdict::Accepted;

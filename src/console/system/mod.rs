@@ -87,7 +87,8 @@ pub fn max_open_jobs() -> usize {
 }
 
 /// Warns if the limit on open files lets fewer programs run at once than there are threads.
-pub fn warn_of_few_descriptors(threads: usize, sink: &dyn Sink) {
+pub fn warn_of_few_descriptors(sink: &dyn Sink) {
+    let threads = rayon::current_num_threads();
     let max = max_open_jobs();
     if max < threads {
         let message = format!(

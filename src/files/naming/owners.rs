@@ -212,24 +212,19 @@ impl<'a> Owners<'a> {
         let children = folders.children(folder).par_iter().with_min_len(1024);
         let files = children.map(|child| folder.child(child));
         let files: Vec<Located> = files.filter(|file| self.is_unselected_input(file)).collect();
-        let with_claims = files.par_iter().with_min_len(256).map(|file| {
+        let first_index = self.unselected_inputs.len();
+        let with_records = files.par_iter().enumerate().with_min_len(256).map(|(offset, file)| {
             let entry = file.entry().below(root.unwrap_or(&folder.path));
-            let claims = naming.claims(folders, &entry, file, out_dir);
-            (entry, claims)
+            let index = (first_index + offset) as u32;
+            let claimant = root.map_or(Claimant::InPlace(index), |_| Claimant::Mirrored(index));
+            let claims = naming.claims(folders, &entry, file, out_dir).into_iter();
+            let records = claims.filter(is_on_an_answer).map(|claim| record(&claim, claimant));
+            (entry, records.collect())
         });
-
-        let mut records = Vec::new();
-        for (entry, claims) in with_claims.collect::<Vec<_>>() {
-            let index = self.unselected_inputs.len() as u32;
-            let claimant =
-                if root.is_some() { Claimant::Mirrored(index) } else { Claimant::InPlace(index) };
-            self.unselected_inputs.push(entry);
-            for claim in claims.iter().filter(|claim| is_on_an_answer(claim)) {
-                records.push(record(claim, claimant));
-            }
-        }
+        let (entries, records): (Vec<Entry>, Vec<Vec<Record>>) = with_records.unzip();
+        self.unselected_inputs.extend(entries);
         self.link_folders.push((folder.path.clone(), false));
-        records
+        records.into_iter().flatten().collect()
     }
 
     /// Chooses an input's answer files. It gets every existing file for which its claim wins. It
@@ -386,6 +381,11 @@ impl<'a> Owners<'a> {
             self.link_targets.get_or_init(|| listing::link_targets(self.link_folders.clone()));
         !targets.is_empty() && file.canonicalize().is_ok_and(|real| targets.contains(&real))
     }
+}
+
+/// Returns the answer files that the inputs have under the usual names.
+pub fn usual_targets(inputs: &[Entry]) -> Vec<Targets> {
+    Owners::new(&Naming::default(), &Folders::default(), inputs, &[]).targets
 }
 
 fn record(claim: &AnswerClaim, claimant: Claimant) -> Record {

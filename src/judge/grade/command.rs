@@ -14,7 +14,7 @@ use crate::console::report::{Counts, Result};
 use crate::files::flags::{FilterFlags, expanded};
 use crate::files::write::output::OutputFile;
 use crate::judge::flags::SolutionFlags;
-use crate::runner::toolchain_check::{Confinement, try_toolchains};
+use crate::runner::toolchain_check::try_toolchains;
 
 /// Judge every solution of a class, and print a table
 ///
@@ -30,7 +30,7 @@ a program then has your rights, so use a virtual machine.
 Examples:
   fishking grade class.zip --csv grades.csv
   fishking grade submissions --tests tests --feedback reports")]
-#[command(mut_arg("sandbox", |flag| flag.default_value(Confinement::Require.name())))]
+#[command(mut_arg("sandbox", |flag| flag.default_value("require")))]
 pub struct GradeCommand {
     /// Source files, or directories or zips of them
     #[arg(value_name = "PATH", required = true)]
@@ -61,11 +61,8 @@ impl GradeCommand {
         self.threads.start()?;
         let (tests, problem) = read_tests(&self.filters.selection(&self.tests), console)?;
         if console.has_failed() {
-            console.closing_line(
-                0,
-                "solution",
-                ", since a mark must not depend on which files could be read",
-            );
+            let why = ", since a mark must not depend on which files could be read";
+            console.closing_line(0, "solution", why);
             return Ok(());
         }
         let patterns = self.filters.patterns()?;

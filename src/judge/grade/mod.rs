@@ -40,6 +40,7 @@ const HANGS_TO_GIVE_UP: usize = 3;
 const MAX_SHARKS_IN_A_SMALL_TEST: usize = 10;
 
 /// The result of judging one solution.
+#[derive(Default)]
 pub struct Grade {
     /// This is `None` if there is no solution.
     pub language: Option<&'static Language>,
@@ -91,10 +92,10 @@ pub fn read_tests(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Test>, 
     if selection.paths.is_empty() {
         return Ok((suite::tests()?, None));
     }
-    let (found, problem) = problem::find(selection, sink)?;
+    let (inputs, problem) = problem::find_inputs(selection, sink)?;
     let tests = match &problem {
-        Some(problem) => problem.read_tests(&found.walked.inputs, sink),
-        None => test_set::read_all(&found.walked.inputs, STATEMENT, sink),
+        Some(problem) => problem.read_tests(&inputs, sink),
+        None => test_set::read_all(&inputs, STATEMENT, sink),
     };
     Ok((tests, problem))
 }
@@ -111,12 +112,7 @@ pub fn which_are_public(tests: &[Test], problem: Option<&Problem>) -> Result<Vec
 
 impl Grader<'_> {
     fn judge_of(&self, program: &Program, build: &Build) -> Judge {
-        Judge::new(
-            program.clone(),
-            build.limits,
-            limits_of(self.problem),
-            rayon::current_num_threads(),
-        )
+        Judge::new(program.clone(), build.limits, limits_of(self.problem))
     }
 
     /// Finds a small failing case for each report. This can take far longer than the grading did.
@@ -154,7 +150,7 @@ impl Grader<'_> {
         submissions: &'s [Submission],
         mut on_grade: impl FnMut(&'s Submission, Grade) + Send,
     ) -> Result<()> {
-        system::warn_of_few_descriptors(rayon::current_num_threads(), self.sink);
+        system::warn_of_few_descriptors(self.sink);
         self.sink.progress().begin(submissions.len(), "solutions");
         let job = |index: usize| -> Result<Grade> {
             let submission = &submissions[index];
@@ -180,24 +176,9 @@ impl Grader<'_> {
     }
 
     fn grade(&self, submission: &Submission) -> Result<Grade> {
-        let mut grade = Grade {
-            language: None,
-            verdict: Verdict::Accepted,
-            passed: 0,
-            total: self.tests.len(),
-            not_run: self.tests.len(),
-            first_failure: None,
-            cause: String::new(),
-            seconds: 0.0,
-            peak_bytes: 0,
-            limits: None,
-            score: self.problem.and_then(|problem| Score::new(problem, self.tests, &[])),
-            compile_error: None,
-            failed_tests: Vec::new(),
-            hint: None,
-            public_failure: None,
-            build: None,
-        };
+        let total = self.tests.len();
+        let score = self.problem.and_then(|problem| Score::new(problem, self.tests, &[]));
+        let mut grade = Grade { total, not_run: total, score, ..Grade::default() };
         let source = match &submission.source {
             Ok(source) => source,
             Err(cause) => {
@@ -259,10 +240,8 @@ impl Grader<'_> {
                 grade.first_failure = Some(test.name());
                 grade.cause = outcome.cause;
             }
-            hangs += usize::from(
-                outcome.verdict == Verdict::TimeLimit
-                    && test.case.sharks().len() <= MAX_SHARKS_IN_A_SMALL_TEST,
-            );
+            let is_small = test.case.sharks().len() <= MAX_SHARKS_IN_A_SMALL_TEST;
+            hangs += usize::from(is_small && outcome.verdict == Verdict::TimeLimit);
             if hangs == HANGS_TO_GIVE_UP && grade.passed == 0 {
                 break;
             }

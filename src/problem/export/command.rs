@@ -10,8 +10,9 @@ use super::package::Package;
 use super::{pack, print, read_tests, solution_check};
 use crate::batch::flags::MappingFlags;
 use crate::console::Console;
-use crate::console::flags::{RARE, ThreadFlags, one_of, output_path, seconds};
+use crate::console::flags::{RARE, ThreadFlags, one_of, output_path, seconds, variant};
 use crate::console::report::{CommandError, Kind, Result, show_path};
+use crate::files::Entry;
 use crate::files::flags::InputFlags;
 use crate::files::print::print_file_json;
 use crate::files::write::output::{OutputFile, OutputKind};
@@ -58,8 +59,8 @@ pub struct ExportCommand {
     allow: Vec<Kind>,
 
     /// Run the problem's own solutions in a sandbox: where possible, always, or never
-    #[arg(long, value_name = "WHEN", default_value = Confinement::Auto.name())]
-    #[arg(value_parser = one_of(&Confinement::ALL, Confinement::name))]
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    #[arg(value_parser = variant::<Confinement>())]
     #[arg(help_heading = RARE, hide_short_help = true)]
     sandbox: Confinement,
     #[command(flatten)]
@@ -93,10 +94,8 @@ impl ExportCommand {
             return Err(CommandError::usage("name the archive with --output FILE.zip"));
         }
         if let (Some(problem), None) = (&problem, self.judge) {
-            found
-                .walked
-                .inputs
-                .retain(|input| problem.group_of(&input.path) == Some(Group::Sample));
+            let is_sample = |input: &Entry| problem.group_of(&input.path) == Some(Group::Sample);
+            found.walked.inputs.retain(is_sample);
         }
         let inputs = &found.walked.inputs;
         if let (Some(problem), Some(_)) = (&problem, self.judge) {

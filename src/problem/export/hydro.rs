@@ -31,7 +31,7 @@ pub fn pack(packing: &mut Packing) -> Result<()> {
             config["time_limit_rate"][language] = json!(rate);
         }
     }
-    if package.is_bare {
+    if package.is_bare() {
         packing.add_numbered_tests("");
         return packing.add_yaml("config.yaml", config);
     }

@@ -121,7 +121,7 @@ pub fn pack_for_domjudge(packing: &mut Packing) -> Result<()> {
     if let Some(pdf) = &package.statements.pdf {
         packing.add("problem.pdf", pdf.as_slice());
     }
-    if package.is_bare {
+    if package.is_bare() {
         add_tex(packing, "problem_statement", Scoring::PassOrFail);
     }
     add_programs(packing)?;
@@ -216,7 +216,7 @@ fn add_tex(packing: &mut Packing, folder: &str, scoring: Scoring) -> String {
     }
     packing.add(format!("{folder}/problem.en.tex"), tex::tex(title, &markdown));
 
-    if !package.is_bare && !package.statements.by_language.iter().all(|own| is_english(&own)) {
+    if !package.is_bare() && !package.statements.by_language.iter().all(|own| is_english(&own)) {
         packing.add("attachments/statement.html", package.page(scoring));
         packing
             .lose("only English is typeset in TeX; attachments/statement.html has every language");

@@ -4,25 +4,20 @@
 pub struct JudgeLayout {
     pub name: &'static str,
     pub platform: Platform,
-    numbering: Numbering,
+    pub first_number: usize,
+    /// Numbers are padded to at least this many digits. With `None`, they are padded to the width
+    /// of the last, so that they sort as text.
+    digits: Option<usize>,
     /// The input and the answer of a numbered test, where `#` stands for its number.
     patterns: [&'static str; 2],
-}
-
-#[derive(Clone, Copy)]
-enum Numbering {
-    /// Numbers start at 1, and are padded to the width of the last, so that they sort as text.
-    Aligned,
-    /// Numbers start at `first`, and are padded to at least `digits`.
-    Padded { first: usize, digits: usize },
 }
 
 /// The format of an archive, apart from the names of its tests.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Platform {
     Plain,
-    /// Only numbered tests, with optional advice on how to use them.
-    TestsOnly(Option<&'static str>),
+    Polygon,
+    HackerRank,
     Kattis,
     /// Kattis's format without points, because BAPCtools refuses them.
     Bapctools,
@@ -35,11 +30,14 @@ pub enum Platform {
 }
 
 const fn aligned(name: &'static str, platform: Platform) -> JudgeLayout {
-    JudgeLayout { name, platform, numbering: Numbering::Aligned, patterns: ["#.in", "#.out"] }
+    JudgeLayout { name, platform, first_number: 1, digits: None, patterns: ["#.in", "#.out"] }
 }
 
-const UNPADDED: Numbering = Numbering::Padded { first: 1, digits: 1 };
-const IN_FOLDERS: [&str; 2] = ["input/input#.txt", "output/output#.txt"];
+/// A layout whose numbers start at 0, and whose inputs and answers are in separate folders.
+const fn in_folders(name: &'static str, platform: Platform, digits: usize) -> JudgeLayout {
+    let patterns = ["input/input#.txt", "output/output#.txt"];
+    JudgeLayout { name, platform, first_number: 0, digits: Some(digits), patterns }
+}
 
 pub const LAYOUTS: [&JudgeLayout; 12] = [
     &aligned("plain", Platform::Plain),
@@ -49,32 +47,17 @@ pub const LAYOUTS: [&JudgeLayout; 12] = [
     &aligned("domjudge", Platform::DomJudge),
     &aligned("dmoj", Platform::Dmoj),
     &JudgeLayout {
-        name: "polygon",
-        platform: Platform::TestsOnly(Some(
-            "add its files as tests; with no problem.xml, it is not a Polygon package",
-        )),
-        numbering: Numbering::Padded { first: 1, digits: 2 },
+        digits: Some(2),
         patterns: ["tests/#", "tests/#.a"],
+        ..aligned("polygon", Platform::Polygon)
     },
-    &JudgeLayout { numbering: UNPADDED, ..aligned("hydro", Platform::Hydro) },
-    &JudgeLayout { numbering: UNPADDED, ..aligned("qduoj", Platform::Qduoj) },
+    &JudgeLayout { digits: Some(1), ..aligned("hydro", Platform::Hydro) },
+    &JudgeLayout { digits: Some(1), ..aligned("qduoj", Platform::Qduoj) },
+    &in_folders("cms", Platform::Cms, 1),
+    &in_folders("hackerrank", Platform::HackerRank, 2),
     &JudgeLayout {
-        name: "cms",
-        platform: Platform::Cms,
-        numbering: Numbering::Padded { first: 0, digits: 1 },
-        patterns: IN_FOLDERS,
-    },
-    &JudgeLayout {
-        name: "hackerrank",
-        platform: Platform::TestsOnly(None),
-        numbering: Numbering::Padded { first: 0, digits: 2 },
-        patterns: IN_FOLDERS,
-    },
-    &JudgeLayout {
-        name: "hackerrank-flat",
-        platform: Platform::TestsOnly(None),
-        numbering: Numbering::Padded { first: 0, digits: 3 },
         patterns: ["input#.txt", "output#.txt"],
+        ..in_folders("hackerrank-flat", Platform::HackerRank, 3)
     },
 ];
 
@@ -100,20 +83,10 @@ impl JudgeLayout {
         matches!(self.platform, Platform::Dmoj | Platform::Qduoj).then_some(1024)
     }
 
-    pub fn first_number(&self) -> usize {
-        match self.numbering {
-            Numbering::Aligned => 1,
-            Numbering::Padded { first, .. } => first,
-        }
-    }
-
     /// Formats the number of test `index`, counted from 0, among `count` tests.
     pub fn number(&self, index: usize, count: usize) -> String {
-        let digits = match self.numbering {
-            Numbering::Aligned => count.to_string().len().max(2),
-            Numbering::Padded { digits, .. } => digits,
-        };
-        format!("{:0digits$}", self.first_number() + index)
+        let digits = self.digits.unwrap_or(count.to_string().len().max(2));
+        format!("{:0digits$}", self.first_number + index)
     }
 
     pub fn numbered_paths(&self, index: usize, count: usize) -> [String; 2] {

@@ -91,16 +91,17 @@ pub fn pack<'a>(
     }
     let mut packing = Packing::new(package, layout, sink);
     match layout.platform {
-        Platform::Plain | Platform::TestsOnly(_) => sites::pack_tests_only(&mut packing),
-        Platform::Kattis if !package.is_bare => kattis::pack_in_markdown(&mut packing)?,
+        Platform::Kattis if !package.is_bare() => kattis::pack_in_markdown(&mut packing)?,
         Platform::Kattis | Platform::Bapctools => kattis::pack_for_bapctools(&mut packing)?,
         Platform::KattisLegacy => kattis::pack_legacy(&mut packing)?,
         Platform::DomJudge => kattis::pack_for_domjudge(&mut packing)?,
         Platform::Dmoj => sites::pack_for_dmoj(&mut packing)?,
         Platform::Hydro => hydro::pack(&mut packing)?,
-        Platform::Qduoj if package.is_bare => sites::pack_tests_only(&mut packing),
-        Platform::Qduoj => qduoj::pack(&mut packing),
+        Platform::Qduoj if !package.is_bare() => qduoj::pack(&mut packing),
         Platform::Cms => sites::pack_for_cms(&mut packing)?,
+        Platform::Plain | Platform::Polygon | Platform::HackerRank | Platform::Qduoj => {
+            sites::pack_tests_only(&mut packing)
+        }
     }
     let name = &package.settings.name;
     if layout.is_named_by_its_folder() && zip.file_stem().is_none_or(|stem| *stem != **name) {

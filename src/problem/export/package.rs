@@ -15,15 +15,15 @@ use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::problem::review::solutions;
 use crate::problem::settings::ProblemSettings;
 use crate::problem::statement::{Samples, Scoring, Statement, Statements};
-use crate::problem::{Group, Problem, limits, plain_name, test_generation};
+use crate::problem::{Group, Problem, first_free_name, limits, plain_name, test_generation};
 use crate::runner::build::BuildParts;
 use crate::runner::source::Source;
 use crate::solver::escape::counted;
 
 /// Everything about a problem that can go into an archive.
 pub struct Package {
-    /// The problem's folder, for use in messages.
-    pub folder: PathBuf,
+    /// The problem's folder, for use in messages. Plain tests have none.
+    pub folder: Option<PathBuf>,
     pub settings: ProblemSettings,
     /// The source of each of `settings.solutions`.
     pub sources: Vec<Source>,
@@ -33,7 +33,6 @@ pub struct Package {
     pub samples: Vec<Test>,
     /// The secret tests, in the order of the subtasks.
     pub tests: Vec<SecretTest>,
-    pub is_bare: bool,
 }
 
 /// A test that contestants do not see, with its names in an archive.
@@ -83,12 +82,8 @@ impl Package {
         }
         let platform = layout.map(|layout| layout.platform);
         if samples.is_empty() && platform == Some(Platform::Qduoj) {
-            samples.extend(
-                test_generation::samples(settings.limits)?
-                    .into_iter()
-                    .map(|(_, test)| test)
-                    .take(1),
-            );
+            let generated = test_generation::samples(settings.limits)?;
+            samples.extend(generated.into_iter().next().map(|(_, test)| test));
             let message = "QDUOJ shows no problem without a sample, so one of fishking's is added";
             sink.warn(Kind::JUDGE_LIMIT, message);
         }
@@ -98,18 +93,9 @@ impl Package {
         let tests = secret.into_iter().map(|test| SecretTest::named(test, problem, &mut taken));
         let tests = tests.collect();
         let statements = for_layout(Statements::read(problem, &samples, sink)?, layout);
-        let folder = problem.root.path.clone();
+        let folder = Some(problem.root.path.clone());
         let builds = Vec::new();
-        Ok(Package {
-            folder,
-            settings,
-            sources,
-            builds,
-            statements,
-            samples,
-            tests,
-            is_bare: false,
-        })
+        Ok(Package { folder, settings, sources, builds, statements, samples, tests })
     }
 
     pub fn of_bare_tests(
@@ -152,27 +138,17 @@ impl Package {
             let stem = layout.number(index, count);
             let flat_name = stem.clone();
             let source = test.name();
-            tests.push(SecretTest {
-                test,
-                subtask: None,
-                stem,
-                flat_name,
-                source,
-                is_renamed: false,
-            });
+            let is_renamed = true;
+            tests.push(SecretTest { test, subtask: None, stem, flat_name, source, is_renamed });
         }
         let statements = for_layout(Statements::defaults(), Some(layout));
-        let folder = PathBuf::new();
-        Ok(Package {
-            folder,
-            settings,
-            sources: Vec::new(),
-            builds: Vec::new(),
-            statements,
-            samples,
-            tests,
-            is_bare: true,
-        })
+        let sources = Vec::new();
+        let builds = Vec::new();
+        Ok(Package { folder: None, settings, sources, builds, statements, samples, tests })
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.folder.is_none()
     }
 
     pub fn has_full_solution(&self) -> bool {
@@ -250,21 +226,10 @@ impl SecretTest {
             own += &format!("-{}", test.number);
             source += &format!(" (case {})", test.number);
         }
-        let plain = plain_name(&own, "test");
-        let mut stem = plain.clone();
-        let mut copies = 1;
-        while !taken.insert(format!("{prefix}{stem}").to_lowercase()) {
-            copies += 1;
-            stem = format!("{plain}-{copies}");
-        }
-        SecretTest {
-            test,
-            subtask,
-            flat_name: prefix + &stem,
-            is_renamed: stem != own,
-            stem,
-            source,
-        }
+        let is_free = |stem: &str| taken.insert(format!("{prefix}{stem}").to_lowercase());
+        let stem = first_free_name(&plain_name(&own, "test"), is_free);
+        let flat_name = prefix + &stem;
+        SecretTest { test, subtask, flat_name, is_renamed: stem != own, stem, source }
     }
 }
 

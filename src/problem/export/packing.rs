@@ -106,7 +106,12 @@ impl<'a> Packing<'a> {
         let cause =
             escape(&format!("{} would lose {what}; {advice}", self.layout.name)).into_owned();
         if !self.refusals.contains(&cause) {
-            let path = self.package.folder.join(statement::file_name(language));
+            let path = self
+                .package
+                .folder
+                .clone()
+                .unwrap_or_default()
+                .join(statement::file_name(language));
             self.sink.error(&CommandError::new(Kind::STATEMENT, &cause).in_file(&path));
             self.refusals.push(cause);
         }
@@ -180,7 +185,7 @@ impl<'a> Packing<'a> {
             let stem = place(&tests[index]);
             [format!("{stem}.in"), format!("{stem}.{extension}")]
         };
-        self.add_tests(1, self.package.is_bare || tests.iter().any(|test| test.is_renamed), paths);
+        self.add_tests(1, tests.iter().any(|test| test.is_renamed), paths);
     }
 
     pub fn add_numbered_tests(&mut self, folder: &str) {
@@ -188,7 +193,7 @@ impl<'a> Packing<'a> {
         let paths = |index: usize| {
             layout.numbered_paths(index, package.tests.len()).map(|path| format!("{folder}{path}"))
         };
-        self.add_tests(layout.first_number(), true, paths);
+        self.add_tests(layout.first_number, true, paths);
     }
 
     fn add_tests(
@@ -200,7 +205,7 @@ impl<'a> Packing<'a> {
         for (index, secret) in self.package.tests.iter().enumerate() {
             let paths = paths_of(index);
             if lists_names {
-                let folder = secret.source.split('/').next().filter(|_| !self.package.is_bare);
+                let folder = secret.source.split('/').next().filter(|_| !self.package.is_bare());
                 self.names.push(PackedName {
                     number: first_number + index,
                     file: paths[0].clone(),

@@ -18,11 +18,13 @@ pub fn pack_tests_only(packing: &mut Packing) {
             packing.lose("it contains no samples; add them on the judge");
         }
     }
-    if !packing.package.is_bare {
+    if !packing.package.is_bare() {
         packing.lose("it contains no statement, subtasks or limits; set them on the judge");
     }
-    if let Platform::TestsOnly(Some(advice)) = packing.layout.platform {
-        packing.note(format!("to use it, {advice}"));
+    if packing.layout.platform == Platform::Polygon {
+        packing.note(
+            "to use it, add its files as tests; with no problem.xml, it is not a Polygon package",
+        );
     }
 }
 
@@ -46,7 +48,7 @@ pub fn pack_for_dmoj(packing: &mut Packing) -> Result<()> {
     packing.note(
         "unpack it into the problem's folder on the judge; the site ignores an uploaded init.yml",
     );
-    if package.is_bare {
+    if package.is_bare() {
         let names = package.tests.iter().map(|test| &test.flat_name);
         let lines = names.map(|name| format!("- {{in: {name}.in, out: {name}.out, points: 1}}\n"));
         packing.add("init.yml", format!("test_cases:\n{}", lines.collect::<String>()));
@@ -98,7 +100,7 @@ pub fn pack_for_cms(packing: &mut Packing) -> Result<()> {
         "outfile": "",
     });
     packing.note(format!("unpack it into a folder named `{}`", settings.name));
-    if package.is_bare {
+    if package.is_bare() {
         packing.note("CMS needs a statement: add statement/statement.pdf");
     } else {
         config["score_type"] = json!("GroupMin");

@@ -9,8 +9,8 @@ use crate::batch::test_set::Test;
 use crate::console::report::{CommandError, Kind, Result, Sink};
 use crate::problem::Problem;
 use crate::problem::review::gate::Gate;
-use crate::problem::review::solution_run::time_limit_for;
-use crate::problem::review::solutions::{SolutionRunner, TimeRule, slowest_full};
+use crate::problem::review::solution_result::{slowest_full, time_limit_for};
+use crate::problem::review::solutions::{SolutionRunner, TimeRule};
 use crate::runner::build::{AskedLimits, BuildParts};
 use crate::runner::toolchain_check::Confinement;
 use crate::solver::case::{Case, Shark};
@@ -43,12 +43,7 @@ pub fn check(
         Platform::Hydro => TimeRule::Stated { java_factor: hydro::java_time_factor(package) },
         _ => TimeRule::Stated { java_factor: 1.0 },
     };
-    let limits = AskedLimits {
-        time: None,
-        megabytes: None,
-        base_time: time_limit,
-        base_megabytes: package.settings.memory_limit_mb,
-    };
+    let limits = AskedLimits::of_problem(time_limit, package.settings.memory_limit_mb);
     let runner = SolutionRunner { problem, limits, time_rule, confinement, sink: gate };
     let results = match runner.run(&package.sources, &tests) {
         Ok(results) => results,
@@ -77,7 +72,7 @@ pub fn check(
         );
         gate.warn(Kind::JUDGE_LIMIT, &message);
     }
-    Ok(results.into_iter().map(|result| result.solution_run.parts).collect())
+    Ok(results.into_iter().map(|result| result.parts).collect())
 }
 
 /// Reports each test on which our solution would be too slow, and returns its slowest time.

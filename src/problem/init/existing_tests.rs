@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use crate::batch::{answer_file, test_set};
 use crate::console::report::{CommandError, Result, Silent, Sink};
+use crate::files::Entry;
 use crate::files::find::Selection;
 use crate::files::folder_lock::take_folder;
 use crate::files::naming::owners::Owners;
 use crate::files::write::undo::Undo;
-use crate::files::{Entry, read};
 use crate::problem::generated::Generated;
 use crate::problem::lock_file::{self, LockFile};
 use crate::problem::{Group, Problem, TESTS_FOLDER};
@@ -70,7 +70,7 @@ impl ExistingTests {
         let mut existing_tests = BTreeMap::new();
         for (input, targets) in inputs.iter().zip(&owners.targets) {
             let name = problem.name_below_tests(&input.path);
-            let hash = read::read_any(input).map(|text| lock_file::hash(&text)).unwrap_or_default();
+            let hash = lock_file::hash_of(input);
             let existing = targets.iter().flatten().filter(|file| file.path.exists());
             let answer_files: Vec<Entry> =
                 existing.map(|file| file.below(&problem.root.path)).collect();

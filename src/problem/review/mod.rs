@@ -3,6 +3,6 @@
 
 pub mod gate;
 pub mod print;
-pub mod solution_run;
+pub mod solution_result;
 pub mod solutions;
 pub mod test_set;

@@ -1,11 +1,11 @@
 //! Prints the table of a problem's own solutions against its subtasks.
 
-use ::console::{Alignment, measure_text_width, pad_str, style};
+use ::console::{Alignment, style};
 
-use super::solution_run::{GroupResult, time_limit_for};
-use super::solutions::{SolutionResult, slowest_full};
+use super::solution_result::{GroupResult, SolutionResult, slowest_full, time_limit_for};
 use crate::console::Console;
 use crate::console::report::{path_text, show_path};
+use crate::console::text::padded;
 use crate::problem::Problem;
 use crate::problem::json::Object;
 
@@ -38,11 +38,11 @@ pub fn print_review(console: &Console, problem: &Problem, results: &[SolutionRes
 fn print_json(console: &Console, result: &SolutionResult) {
     console.print_json(&Object::Solution {
         path: path_text(&result.declared.file),
-        points: result.solution_run.points,
+        points: result.points,
         expected_points: result.declared.points,
         as_expected: result.mismatch().is_none(),
-        compile_error: result.solution_run.compile_error.as_ref().map(|error| error.cause.as_str()),
-        subtasks: &result.solution_run.groups,
+        compile_error: result.compile_error.as_ref().map(|error| error.cause.as_str()),
+        subtasks: &result.groups,
     });
 }
 
@@ -52,29 +52,18 @@ fn print_table(console: &Console, problem: &Problem, results: &[SolutionResult])
     heading.extend(["points".into(), "expected".into()]);
     let mut rows = vec![heading];
     for result in results {
-        let SolutionResult { declared, solution_run, .. } = result;
+        let SolutionResult { declared, groups, compile_error, .. } = result;
         let mut row = vec![show_path(&declared.file).into_owned()];
-        row.extend(
-            solution_run
-                .groups
-                .iter()
-                .map(|group| cell(group, solution_run.compile_error.is_some())),
-        );
-        let points = style(solution_run.points);
-        row.push(
-            if result.mismatch().is_none() { points } else { points.red().bold() }.to_string(),
-        );
+        row.extend(groups.iter().map(|group| cell(group, compile_error.is_some())));
+        let points = style(result.points);
+        let points = if result.mismatch().is_none() { points } else { points.red().bold() };
+        row.push(points.to_string());
         row.push(declared.points.to_string());
         rows.push(row);
     }
 
-    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max();
-    let widths: Vec<usize> = (0..rows[0].len()).filter_map(width).collect();
-    for row in &rows {
-        let cells = row.iter().zip(&widths);
-        let cells = cells.map(|(cell, &width)| pad_str(cell, width, Alignment::Left, None));
-        console.print(format_args!("{}", cells.collect::<Vec<_>>().join("  ").trim_end()));
-    }
+    let rows = padded(&rows, 0, Alignment::Left);
+    console.print_lines(rows.iter().map(|row| row.join("  ").trim_end().to_owned()));
 }
 
 fn cell(group: &GroupResult, is_unbuilt: bool) -> String {

@@ -1,16 +1,19 @@
 //! Runs every solution that a problem declares, and compares its points with the declared ones.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::solution_run::{self, SolutionRun};
+use super::solution_result::{GroupResult, SolutionResult};
+use crate::batch::jobs;
 use crate::batch::test_set::Test;
-use crate::console::report::{Result, Sink};
-use crate::problem::Problem;
+use crate::console::report::{CommandError, Result, Sink, show_path};
 use crate::problem::settings::OwnSolution;
-use crate::runner::build::AskedLimits;
-use crate::runner::languages::Runtime;
+use crate::problem::{Group, Problem};
+use crate::runner::build::{AskedLimits, build};
+use crate::runner::languages::{self, Language, Runtime};
 use crate::runner::source::Source;
-use crate::runner::toolchain_check::{Confinement, try_toolchains};
+use crate::runner::toolchain_check::{Confinement, Toolchains, try_toolchains};
+use crate::runner::verdict::{Judge, Outcome};
 
 /// How a judge determines a solution's time limit.
 #[derive(Clone, Copy)]
@@ -22,35 +25,22 @@ pub enum TimeRule {
     Derived { min_slowest: f64 },
 }
 
-/// What one declared solution earned.
-pub struct SolutionResult<'a> {
-    pub declared: &'a OwnSolution,
-    pub solution_run: SolutionRun,
-    pub is_full: bool,
-    pub time_limit: Duration,
-}
-
-impl SolutionResult<'_> {
-    /// Says how the result differs from the declaration, if it does. Every solution must build, and
-    /// a full one must pass the samples too.
-    pub fn mismatch(&self) -> Option<String> {
-        let failure = self.solution_run.first_failure();
-        let may_fail = !self.is_full && self.solution_run.compile_error.is_none();
-        if self.solution_run.points == self.declared.points && (may_fail || failure.is_none()) {
-            return None;
-        }
-        Some(format!(
-            "should get {} points, but {} (it earns {} with a time limit of {} s)",
-            self.declared.points,
-            failure.unwrap_or("no test fails it".into()),
-            self.solution_run.points,
-            self.time_limit.as_secs_f64()
-        ))
-    }
-}
-
+/// Reads the declared solutions. They may be packed into an archive, so each must really lie inside
+/// the problem's folder.
 pub fn read_sources(problem: &Problem) -> Result<Vec<Source>> {
-    problem.settings.solutions.iter().map(|own| solution_run::read_source(problem, own)).collect()
+    let read = |solution: &OwnSolution| {
+        let entry = problem.root.join(&solution.file);
+        let refuse = |cause: String| Err(CommandError::usage(cause).in_file(&entry.path));
+        let Some(language) = Language::of(&entry.path) else {
+            let extensions = languages::extensions();
+            return refuse(format!("a solution must be a source file ({extensions})"));
+        };
+        if problem.is_left_through_a_link(&entry.path) {
+            return refuse("this solution leaves the problem's folder through a link".into());
+        }
+        Source::read(entry.clone(), language, entry.folder())
+    };
+    problem.settings.solutions.iter().map(read).collect()
 }
 
 /// How the declared solutions are run.
@@ -65,41 +55,91 @@ pub struct SolutionRunner<'a> {
 impl<'a> SolutionRunner<'a> {
     /// `sources` come from `read_sources`, and the results have the same order.
     pub fn run(&self, sources: &[Source], tests: &[&Test]) -> Result<Vec<SolutionResult<'a>>> {
-        let SolutionRunner { problem, sink, .. } = *self;
         if sources.is_empty() {
             return Ok(Vec::new());
         }
         let languages = sources.iter().map(|source| source.language);
-        let toolchains = try_toolchains(languages, self.confinement, sink)?;
-        let solutions = &problem.settings.solutions;
-        let is_full = |index: usize| solutions[index].points == problem.settings.total_points();
+        let toolchains = try_toolchains(languages, self.confinement, self.sink)?;
+        let solutions = &self.problem.settings.solutions;
         // The full solutions run first, because a derived time limit depends on them.
-        let mut order = Vec::from_iter(0..sources.len());
-        order.sort_by_key(|&index| !is_full(index));
+        let mut order = Vec::from_iter(solutions.iter().zip(sources));
+        order.sort_by_key(|(declared, _)| !self.is_full(declared));
         let mut results = Vec::new();
         let mut slowest: f64 = 0.0;
-        for index in order {
-            let source = &sources[index];
-            let time_limit = self.time_limit(source, (!is_full(index)).then_some(slowest));
-            let solution_run = SolutionRun::run(
-                problem,
-                source,
-                tests,
-                &toolchains,
-                self.limits(source, time_limit),
-                sink,
-            )?;
-            if is_full(index) && solution_run.first_failure().is_none() {
-                slowest = slowest.max(solution_run.slowest_seconds());
+        for (declared, source) in order {
+            let time_limit = self.time_limit(source, (!self.is_full(declared)).then_some(slowest));
+            let result = self.run_one(declared, source, tests, &toolchains, time_limit)?;
+            if result.is_full && result.first_failure().is_none() {
+                slowest = slowest.max(result.slowest_seconds());
             }
-            let declared = &solutions[index];
-            results.push((
-                index,
-                SolutionResult { declared, solution_run, is_full: is_full(index), time_limit },
-            ));
+            results.push(result);
         }
-        results.sort_by_key(|(index, _)| *index);
-        Ok(results.into_iter().map(|(_, result)| result).collect())
+        results.sort_by_key(|result| solutions.element_offset(result.declared));
+        Ok(results)
+    }
+
+    fn is_full(&self, solution: &OwnSolution) -> bool {
+        solution.points == self.problem.settings.total_points()
+    }
+
+    /// Builds and runs a solution. The rest of a subtask is skipped once its points are lost.
+    fn run_one(
+        &self,
+        declared: &'a OwnSolution,
+        source: &Source,
+        tests: &[&Test],
+        toolchains: &Toolchains,
+        time_limit: Duration,
+    ) -> Result<SolutionResult<'a>> {
+        let problem = self.problem;
+        let path = &source.entry.path;
+        let tool = toolchains[source.language.name].clone().map_err(|error| error.in_file(path))?;
+        let build = build(source, &tool, self.limits(source, time_limit))?;
+        let judge = build.result.map(|own| Judge::new(own, build.limits, problem.settings.limits));
+        let mut groups: Vec<GroupResult> = Vec::new();
+        let mut points = 0;
+        for group in problem.groups() {
+            let name = problem.name_of(group);
+            let mut result = GroupResult { name: name.into(), ..GroupResult::default() };
+            let is_lost =
+                problem.needs_of(group).iter().any(|index| !groups[1 + index].has_passed());
+            if let Ok(judge) = &judge
+                && !is_lost
+            {
+                let mut own = tests.to_vec();
+                own.retain(|test| problem.group_of(&test.path) == Some(group));
+                let units = format!("tests of {name} for {}", show_path(path));
+                self.sink.progress().begin(own.len(), &units.replace(['{', '}'], ""));
+                self.run_group(judge, &own, &mut result)?;
+                self.sink.progress().end();
+            }
+            points += match group {
+                _ if !result.has_passed() => 0,
+                Group::Subtask(index) => problem.settings.subtasks[index].points,
+                Group::Secret if groups[0].first_failure.is_none() => 100,
+                Group::Secret | Group::Sample => 0,
+            };
+            groups.push(result);
+        }
+        let is_full = self.is_full(declared);
+        let compile_error = judge.err();
+        let parts = build.parts;
+        Ok(SolutionResult { declared, is_full, time_limit, compile_error, parts, groups, points })
+    }
+
+    fn run_group(&self, judge: &Judge, tests: &[&Test], result: &mut GroupResult) -> Result<()> {
+        let job = |index: usize| judge.try_case(&tests[index].case, tests[index].answer);
+        jobs::on_programs(tests.len(), job, |index, outcome: Outcome| {
+            self.sink.progress().advance();
+            result.verdict = Some(outcome.verdict.name());
+            result.seconds = result.seconds.max(outcome.cpu_seconds);
+            if result.has_passed() {
+                return ControlFlow::Continue(());
+            }
+            result.first_failure = Some(tests[index].name());
+            result.cause = outcome.cause;
+            ControlFlow::Break(())
+        })
     }
 
     /// `slowest_full` is `None` while the full solutions themselves are being run.
@@ -127,10 +167,4 @@ impl<'a> SolutionRunner<'a> {
             (source.language.runtime != Runtime::Jvm).then_some(self.limits.base_megabytes);
         AskedLimits { time: Some(time), megabytes: self.limits.megabytes.or(stated), ..self.limits }
     }
-}
-
-/// Returns the time of the slowest full solution that passes, on its slowest test.
-pub fn slowest_full(results: &[SolutionResult]) -> Option<f64> {
-    let full = results.iter().filter(|result| result.is_full && result.mismatch().is_none());
-    full.map(|result| result.solution_run.slowest_seconds()).reduce(f64::max)
 }

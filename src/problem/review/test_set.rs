@@ -2,7 +2,7 @@
 
 use crate::batch::test_set::Test;
 use crate::console::report::{CommandError, Kind, Result, Sink, listed, shell_word, show_path};
-use crate::files::{Entry, read};
+use crate::files::Entry;
 use crate::problem::generated::{self, Generated};
 use crate::problem::lock_file::{self, LockFile};
 use crate::problem::{Group, Problem, limits, test_generation};
@@ -21,16 +21,14 @@ pub fn check_is_current(
         Ok(lock) => lock,
         Err(error) => {
             let cause = format!("the tests cannot be checked, since {}", error.cause);
-            sink.error(&CommandError {
-                path: error.path,
-                ..CommandError::new(Kind::STALE_TESTS, cause)
-            });
+            let path = error.path;
+            sink.error(&CommandError { path, ..CommandError::new(Kind::STALE_TESTS, cause) });
             return Ok(());
         }
     };
     let mut from_init = Vec::new();
     for input in inputs.iter().filter(|_| !lock.tests.is_empty()) {
-        let hash = read::read_any(input).map(|text| lock_file::hash(&text)).unwrap_or_default();
+        let hash = lock_file::hash_of(input);
         if lock.has_hash(&hash) {
             from_init.push((input, hash));
         }

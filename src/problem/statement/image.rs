@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use roxmltree::{Attribute, Document, Node, ParsingOptions};
 
-use crate::problem::{Problem, plain_name, read_at_most, with_unix_line_ends};
+use crate::problem::{Problem, first_free_name, plain_name, read_at_most, with_unix_line_ends};
 
 const MAX_MEGABYTES: usize = 8;
 
@@ -35,16 +35,10 @@ impl Image {
     /// that none of the `others` has.
     pub fn read(problem: &Problem, path: &Path, others: &[Image]) -> Result<Image, String> {
         let own = plain_name(&path.file_stem().unwrap_or_default().to_string_lossy(), "picture");
-        let mut stem = own.clone();
-        let is_taken = |stem: &str| {
+        let stem = first_free_name(&own, |stem| {
             let mut stems = others.iter().filter_map(|other| other.name.split('.').next());
-            stems.any(|other| other.eq_ignore_ascii_case(stem))
-        };
-        let mut copies = 1;
-        while is_taken(&stem) {
-            copies += 1;
-            stem = format!("{own}-{copies}");
-        }
+            !stems.any(|other| other.eq_ignore_ascii_case(stem))
+        });
         let mut image = Image::read_as(problem, path, &stem)?;
         if image.in_common_format(None).is_none() {
             image.twin =

@@ -72,6 +72,12 @@ pub struct RunLimits {
     pub reads_peak: bool,
 }
 
+impl RunLimits {
+    pub fn of_solution(time: Duration, megabytes: Option<u64>) -> Self {
+        RunLimits { time, memory_bytes: megabytes.map(|size| size << 20), reads_peak: true }
+    }
+}
+
 /// How a run ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
@@ -112,11 +118,8 @@ impl Program {
     /// Makes a program from the arguments after `--`, if there are any.
     pub fn from_command(command: &[OsString]) -> Option<Program> {
         let (executable, arguments) = command.split_first()?;
-        Some(Program {
-            executable: executable.clone(),
-            arguments: arguments.to_vec(),
-            isolation: None,
-        })
+        let executable = executable.clone();
+        Some(Program { executable, arguments: arguments.to_vec(), isolation: None })
     }
 
     pub fn run(&self, input: Stdio, limits: RunLimits) -> Result<Run> {
@@ -190,14 +193,8 @@ impl Program {
             ending = Ending::Flooded;
         }
         let time = clock.time(usage);
-        Ok(Run {
-            ending,
-            time,
-            usage,
-            stdout: stdout.take(),
-            stderr: stderr.take(),
-            written_file: None,
-        })
+        let [stdout, stderr] = [stdout, stderr].map(|capture| capture.take());
+        Ok(Run { ending, time, usage, stdout, stderr, written_file: None })
     }
 
     fn start(

@@ -9,9 +9,9 @@ use std::io::{self, PipeReader, PipeWriter};
 
 /// Returns both ends, and the number of filler bytes in the pipe. Reading those releases the
 /// program.
-pub fn pipe(is_closed: bool) -> io::Result<(PipeReader, PipeWriter, usize)> {
+pub fn pipe(starts_full: bool) -> io::Result<(PipeReader, PipeWriter, usize)> {
     let (reader, writer) = io::pipe()?;
-    let filling = if is_closed { fill(&writer)? } else { 0 };
+    let filling = if starts_full { fill(&writer)? } else { 0 };
     Ok((reader, writer, filling))
 }
 

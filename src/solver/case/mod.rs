@@ -138,6 +138,10 @@ impl Case {
         16 * self.arrays().len()
     }
 
+    pub(crate) fn top_speed(&self) -> u32 {
+        self.arrays().speed.iter().copied().max().unwrap_or(0)
+    }
+
     pub(crate) fn board(&self) -> Board {
         self.board
     }
