@@ -38,6 +38,11 @@ pub struct CaseSpec {
 }
 
 impl CaseSpec {
+    /// Slow sharks, many of which have equal sizes.
+    pub fn slow(rows: u32, cols: u32, sharks: u32) -> Self {
+        CaseSpec { rows, cols, sharks, top_speed: 9, sizes: Sizes::UpTo(50), seed: 1 }
+    }
+
     pub fn case(self) -> Case {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let mut below = |bound: u32| rng.next_u32() % bound;
@@ -59,13 +64,8 @@ impl CaseSpec {
             // Shifting gives numbers of every length.
             let speed =
                 if below(2) == 0 { self.top_speed >> below(31) } else { below(self.top_speed + 1) };
-            sharks.push(Shark {
-                row,
-                col,
-                speed,
-                direction: Direction::ALL[below(4) as usize],
-                size,
-            });
+            let direction = Direction::ALL[below(4) as usize];
+            sharks.push(Shark { row, col, speed, direction, size });
         }
         Case::new(self.rows, self.cols, sharks).unwrap()
     }

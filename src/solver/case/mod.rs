@@ -64,19 +64,12 @@ impl Case {
         for shark in sharks {
             SOLVER.check(Field::Count, numbers.len() as u64 + 1, board)?;
             for (field, value) in Field::SHARK.into_iter().zip(shark.numbers()) {
-                SOLVER
-                    .check(field, value.into(), board)
-                    .map_err(|error| of_shark(numbers.len(), &error))?;
+                check_field(&SOLVER, field, value, board, numbers.len())?;
             }
             numbers.push(shark.numbers());
         }
-        Case::from_checked(
-            board,
-            SharkArrays::from_numbers(numbers.into_iter()),
-            InstructionSet::chosen(),
-            1,
-        )
-        .map_err(|shared| {
+        let arrays = SharkArrays::from_numbers(numbers.into_iter());
+        Case::from_checked(board, arrays, InstructionSet::chosen(), 1).map_err(|shared| {
             let SharedCell { first, second, row, col } = shared;
             let first = first + 1;
             let second = second + 1;
@@ -186,9 +179,7 @@ impl Case {
         for (field, values) in [(Field::Speed, sharks.speed), (Field::Size, sizes)] {
             if !with_simd!(set, _ => limits.span(field, self.board).contains_all(values)) {
                 for (id, &value) in values.iter().enumerate() {
-                    limits
-                        .check(field, value.into(), self.board)
-                        .map_err(|error| of_shark(id, &error))?;
+                    check_field(limits, field, value, self.board, id)?;
                 }
             }
         }
@@ -196,8 +187,10 @@ impl Case {
     }
 }
 
-fn of_shark(id: usize, error: &Error) -> Error {
-    Error::new(error.kind(), format!("shark {}: {error}", id + 1))
+/// Checks one field of the shark with this id, and names the shark in any error.
+fn check_field(limits: &Limits, field: Field, value: u32, board: Board, id: usize) -> Result<u32> {
+    let named = |error: Error| Error::new(error.kind(), format!("shark {}: {error}", id + 1));
+    limits.check(field, value.into(), board).map_err(named)
 }
 
 /// Two sharks that start in the same cell. Their ids are counted from 0.

@@ -162,6 +162,9 @@ pub fn is_quick(case: &Case) -> bool {
 }
 
 fn repays_threads(case: &Case, threads: usize) -> bool {
+    if is_small(case.board()) {
+        return false;
+    }
     // A crowded board needs the atomic max for many seconds, and three threads barely make up for
     // its cost. The emptier the board, the less extra work `parallel` has.
     let min_threads = match case.board().cells() as usize / case.sharks().len().max(1) {
@@ -169,11 +172,10 @@ fn repays_threads(case: &Case, threads: usize) -> bool {
         32..1000 => 3,
         _ => 2,
     };
-    if is_small(case.board()) || threads < min_threads {
-        return false;
-    }
     let moves = expected_moves(case.board(), case.sharks().len());
-    moves >= MIN_PARALLEL_MOVES && moves * threads as f64 >= MIN_MOVES_TIMES_THREADS
+    threads >= min_threads
+        && moves >= MIN_PARALLEL_MOVES
+        && moves * threads as f64 >= MIN_MOVES_TIMES_THREADS
 }
 
 /// Estimates how many single moves it takes to simulate a board whose sharks swim at random. The

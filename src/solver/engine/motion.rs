@@ -26,7 +26,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i16x16, i32x16, u8x16, u16x16, u32x8, u32x16};
 
 use crate::solver::case::{Board, Direction, Sharks};
-use crate::solver::hardware::memory::Array;
+use crate::solver::hardware::memory::{Array, zeros};
 use crate::solver::hardware::simd::is_portable;
 
 /// This bit is set in a `line` that is a column.
@@ -39,13 +39,12 @@ const EXACT_BELOW: u32 = 12_000;
 pub const LANES: usize = 8;
 
 /// The paths of many sharks along their own axes, in the form that the lazy search takes.
-#[derive(Clone, Copy)]
-pub struct Paths<'a> {
+pub struct Paths {
     /// Each shark's phase at the start.
-    pub phase: &'a [u16],
-    pub step: &'a [u16],
+    pub phase: Array<u16>,
+    pub step: Array<u16>,
     /// The row or column that each shark never leaves, counted from 0, with the `VERTICAL` flag.
-    pub line: &'a [u16],
+    pub line: Array<u16>,
 }
 
 /// The path of one shark in `Paths`.
@@ -56,14 +55,26 @@ pub struct SharkPath {
     pub line: u16,
 }
 
-impl<'a> Paths<'a> {
+impl Paths {
+    /// Collects the paths of `count` sharks, by their index.
     #[inline(always)]
-    pub fn get(self, index: usize) -> SharkPath {
-        SharkPath { phase: self.phase[index], step: self.step[index], line: self.line[index] }
+    pub fn from_fn(count: usize, path_of: impl Fn(usize) -> SharkPath) -> Self {
+        let mut arrays = [(); 3].map(|()| zeros(count));
+        let [phases, steps, lines] = arrays.each_mut().map(|array| &mut array[..count]);
+        for index in 0..count {
+            let path = path_of(index);
+            phases[index] = path.phase;
+            steps[index] = path.step;
+            lines[index] = path.line;
+        }
+        let [phase, step, line] = arrays;
+        Paths { phase, step, line }
     }
 
-    pub fn of([phase, step, line]: &'a [Array<u16>; 3]) -> Self {
-        Paths { phase, step, line }
+    #[inline(always)]
+    pub fn iter(&self) -> impl Iterator<Item = SharkPath> {
+        let all = self.phase.iter().zip(&*self.step).zip(&*self.line);
+        all.map(|((&phase, &step), &line)| SharkPath { phase, step, line })
     }
 }
 

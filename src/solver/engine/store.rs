@@ -14,7 +14,6 @@ use fearless_simd::{mask32x8, u32x8};
 
 use super::motion::{LANES, SharkPath, VERTICAL};
 use crate::solver::hardware::masks::{GROUP, Mask};
-use crate::solver::hardware::memory::{Array, zeros};
 use crate::solver::hardware::scratch::Scratch;
 use crate::solver::hardware::simd::is_portable;
 
@@ -80,21 +79,6 @@ impl SharkStore {
             },
             step => SharkPath { phase: (phases >> 16) as u16, step, line: phases as u16 },
         }
-    }
-
-    /// Builds the arrays of a `Paths` for `count` sharks. `index_of` gives the index of each in
-    /// turn.
-    #[inline(always)]
-    pub fn paths(&self, count: usize, index_of: impl Fn(usize) -> usize) -> [Array<u16>; 3] {
-        let mut arrays = [(); 3].map(|()| zeros(count));
-        let [phases, steps, lines] = arrays.each_mut().map(|array| &mut array[..count]);
-        for rank in 0..count {
-            let path = self.path(index_of(rank));
-            phases[rank] = path.phase;
-            steps[rank] = path.step;
-            lines[rank] = path.line;
-        }
-        arrays
     }
 
     /// Moves these ranges of sharks, which are in rising order, next to each other, and drops the

@@ -129,10 +129,7 @@ prop_assert_eq!(in_series(&case, set), expected);
 #[test]
 fn large_boards_in_flight_together_share_one_pool() {
     use rayon::prelude::*;
-    let sizes = Sizes::UpTo(50);
-    let case = |seed| {
-        CaseSpec { rows: 300, cols: 200, sharks: 60_000, top_speed: 999, sizes, seed }.case()
-    };
+    let case = |seed| CaseSpec { top_speed: 999, seed, ..CaseSpec::slow(300, 200, 60_000) }.case();
     let cases: Vec<Case> = (0..12).map(case).collect();
     let expected: Vec<u64> = cases.iter().map(grid::solve).collect();
     for pool in [&POOLS[2], &POOLS[8], &POOLS[9]] {
@@ -145,15 +142,7 @@ fn large_boards_in_flight_together_share_one_pool() {
 fn the_second_opinion_is_always_another_engine() {
     let mut seen = std::collections::HashSet::new();
     for (side, sharks) in [(9, 30), (200, 300), (1000, 10_000)] {
-        let case = CaseSpec {
-            rows: side,
-            cols: side,
-            sharks,
-            top_speed: 9,
-            sizes: Sizes::UpTo(50),
-            seed: 1,
-        }
-        .case();
+        let case = CaseSpec::slow(side, side, sharks).case();
         for engine in Engine::ALL {
             for [first_threads, second_threads] in [[1, 1], [1, 2], [2, 1], [2, 2]] {
                 let first = solve_on(&case, engine, first_threads, &|_| ());
@@ -171,8 +160,7 @@ fn the_second_opinion_is_always_another_engine() {
 #[test]
 fn claiming_ends_when_the_stamps_run_out() {
     let tuning = Tuning { index_bits: 31, lookahead_loss: 0.0, ..Tuning::MEASURED };
-    let sizes = Sizes::UpTo(50);
-    let case = CaseSpec { rows: 40, cols: 60, sharks: 2000, top_speed: 9, sizes, seed: 1 }.case();
+    let case = CaseSpec::slow(40, 60, 2000).case();
     assert_eq!(in_parallel(&case, 2, tuning, InstructionSet::chosen()), by_the_rules(&case));
 }
 
@@ -229,14 +217,9 @@ fn of_equal_sizes_the_later_shark_wins() {
 #[test]
 fn a_total_may_pass_32_bits() {
     for cols in [100, 1000] {
-        let sharks = (1..=cols).map(|col| Shark {
-            row: 1,
-            col,
-            speed: 7,
-            direction: Direction::Up,
-            size: 1_000_000_000,
-        });
-        let case = Case::new(1, cols, sharks).unwrap();
+        let first =
+            Shark { row: 1, col: 1, speed: 7, direction: Direction::Up, size: 1_000_000_000 };
+        let case = Case::new(1, cols, (1..=cols).map(|col| Shark { col, ..first })).unwrap();
         for engine in Engine::ALL {
             assert_eq!(solve(&case, engine), u64::from(cols) * 1_000_000_000);
         }
@@ -245,17 +228,7 @@ fn a_total_may_pass_32_bits() {
 
 #[test]
 fn auto_is_parallel_only_for_large_cases_on_several_threads() {
-    let case = |side, sharks| {
-        CaseSpec {
-            rows: side,
-            cols: side,
-            sharks,
-            top_speed: 9,
-            sizes: Sizes::Distinct(1),
-            seed: 1,
-        }
-        .case()
-    };
+    let case = |side, sharks| CaseSpec::slow(side, side, sharks).case();
     let cases = [case(100, 10_000), case(5000, 2), case(5000, 5000)];
     let chosen = cases.each_ref().map(|case| Engine::Auto.for_case(case, 2));
     assert_eq!(chosen, [Engine::Serial, Engine::Serial, Engine::Parallel]);
@@ -365,28 +338,15 @@ proptest! {
 fn auto_equals_serial_on_calm_boards_and_makes_its_own_switch() {
     for (side, rovers) in [(100, 1000), (100, 16), (100, 3), (200, 50), (400, 100), (400, 4)] {
         let sizes = Sizes::UpTo(10_000);
-        let spec = CaseSpec {
-            rows: side,
-            cols: side,
-            sharks: side * side * 9 / 10,
-            top_speed: 999,
-            sizes,
-            seed: 3,
-        };
-        let case = calmed(&spec.case(), rovers);
+        let spec = CaseSpec::slow(side, side, side * side * 9 / 10);
+        let case = calmed(&CaseSpec { top_speed: 999, sizes, seed: 3, ..spec }.case(), rovers);
         assert_eq!(solve(&case, Engine::Auto), solve(&case, Engine::Serial), "{side} {rovers}");
     }
     let would_try = |alive_after: usize| {
-        let mut switch = lazy::Switch::new(
-            Policy::WhenCheaper,
-            crate::solver::case::Board { rows: 100, cols: 100 },
-            lazy::RANKED_SETUP,
-        );
-        let path = |index: usize| motion::SharkPath {
-            phase: 0,
-            step: 1,
-            line: [0, motion::VERTICAL][index % 2],
-        };
+        let board = Board { rows: 100, cols: 100 };
+        let mut switch = lazy::Switch::new(Policy::WhenCheaper, board, lazy::RANKED_SETUP);
+        let line = |index: usize| [0, motion::VERTICAL][index % 2];
+        let path = |index: usize| motion::SharkPath { phase: 0, step: 1, line: line(index) };
         assert!(switch.attempt(1, 10_000, path).is_none());
         switch.attempt(2, alive_after, path).is_some()
     };
@@ -431,8 +391,8 @@ fn a_caught_shark_eats_nobody_later() {
 /// A chain of sharks, each of which meets the next larger one a second before it meets the next
 /// smaller, and meets no other. The smallest lies still in the last column. Bait fills the first
 /// row.
-fn chain_of_eaters(length: u32) -> (crate::solver::case::Board, Vec<Shark>, Vec<Shark>) {
-    let board = crate::solver::case::Board { rows: 3000, cols: length + 2 };
+fn chain_of_eaters(length: u32) -> (Board, Vec<Shark>, Vec<Shark>) {
+    let board = Board { rows: 3000, cols: length + 2 };
     let still = |row, col, size| Shark { row, col, speed: 0, direction: Direction::Up, size };
     let bait = (1..board.cols).map(|col| still(1, col, 0)).collect();
     let mut cell = [1500, board.cols - 1];
@@ -484,11 +444,8 @@ fn a_long_chain_of_eaters_needs_no_call_stack() {
             settings(InstructionSet::chosen(), Policy::Forced { from: 1, allowance: u64::MAX });
         let small_stack = std::thread::Builder::new().stack_size(64 << 10);
         let answer = std::thread::scope(|scope| {
-            small_stack
-                .spawn_scoped(scope, || serial::solve(&case, lazy).total)
-                .unwrap()
-                .join()
-                .unwrap()
+            let solve = || serial::solve(&case, lazy).total;
+            small_stack.spawn_scoped(scope, solve).unwrap().join().unwrap()
         });
         assert_eq!((answer, solve(&case, Engine::Parallel)), (caught, caught));
     }

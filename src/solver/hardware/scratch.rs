@@ -38,12 +38,8 @@ impl<T: Pod> Scratch<T> {
         let count = bytes.div_ceil(size_of::<u64>());
         let reused = if bytes >= MIN_POOLED_BYTES { take_from_pool(count) } else { None };
         let is_zero = reused.is_none();
-        Scratch {
-            words: reused.unwrap_or_else(|| zeros(count)),
-            len,
-            is_zero,
-            element: PhantomData,
-        }
+        let words = reused.unwrap_or_else(|| zeros(count));
+        Scratch { words, len, is_zero, element: PhantomData }
     }
 
     /// The first `len` values, set to zero. Untouched pages stay untouched.

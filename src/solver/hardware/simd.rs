@@ -122,11 +122,8 @@ mod tests {
         missed.retain(|name| !covered.contains(name));
         let yes = covered.join(", ");
         let no = missed.join(", ");
-        writeln!(
-            std::io::stderr(),
-            "\ninstruction sets covered: {yes}; not on this processor: {no}"
-        )
-        .unwrap();
+        let report = format!("\ninstruction sets covered: {yes}; not on this processor: {no}\n");
+        std::io::stderr().write_all(report.as_bytes()).unwrap();
         #[cfg(target_arch = "x86_64")]
         assert_eq!(covered.contains(&"sse4"), is_x86_feature_detected!("sse4.2"));
         assert_eq!(covered.contains(&"neon"), cfg!(target_arch = "aarch64"));

@@ -18,7 +18,7 @@ use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
 
 use crate::solver::case::Board;
-use crate::solver::engine::motion::{Motion, Paths, VERTICAL};
+use crate::solver::engine::motion::{Motion, Paths, SharkPath, VERTICAL};
 use crate::solver::hardware::memory::{Array, zeros};
 
 /// This is more than the largest rounding error, 10,000, and less than half of the smallest phase,
@@ -40,11 +40,8 @@ struct Axis {
 impl Axis {
     fn new(period: u16) -> Self {
         let scaled = (1 << 48) / u64::from(period);
-        Axis {
-            period: period.into(),
-            whole: (scaled >> 16) as u32,
-            fraction: scaled as u32 & 0xffff,
-        }
+        let fraction = scaled as u32 & 0xffff;
+        Axis { period: period.into(), whole: (scaled >> 16) as u32, fraction }
     }
 
     #[inline(always)]
@@ -88,7 +85,7 @@ impl BoardLines {
     /// Groups the sharks by line with a counting sort. `paths` has their phases after `origin`
     /// moves.
     #[inline(always)]
-    pub fn new(motion: Motion, paths: Paths, origin: u32) -> Self {
+    pub fn new(motion: Motion, paths: &Paths, origin: u32) -> Self {
         let board = motion.board;
         let count = paths.line.len();
         let (numbers, phases) = number_lines(motion, paths);
@@ -103,11 +100,12 @@ impl BoardLines {
         }
         // Each line is filled from its end, so its counter finishes at the line's start.
         let mut filed = zeros::<Filed>(count);
+        let steps = &*paths.step;
         for rank in 0..count {
             let start = &mut starts[usize::from(numbers[rank])];
             *start -= 1;
             filed[*start as usize] =
-                Filed { rank: rank as u32, phase: phases[rank], step: paths.step[rank] };
+                Filed { rank: rank as u32, phase: phases[rank], step: steps[rank] };
         }
         drop((numbers, phases));
 
@@ -191,9 +189,8 @@ impl BoardLines {
                 i32x16::from_slice(simd, angles) + i32x16::from_slice(simd, steps) * moves as i32;
             let here = (now.abs() + offset).simd_lt(i32::MIN + 2 * TOLERANCE);
             if here.any_true() {
-                found = Some(
-                    slots.start + scanned * WIDTH + here.to_bitmask().trailing_zeros() as usize,
-                );
+                let lane = here.to_bitmask().trailing_zeros() as usize;
+                found = Some(slots.start + scanned * WIDTH + lane);
                 break;
             }
             scanned += 1;
@@ -205,7 +202,7 @@ impl BoardLines {
 
 /// Returns the number of each shark's line, counting the rows first, and its phase along that line.
 #[inline(always)]
-fn number_lines(motion: Motion, paths: Paths) -> (Array<u16>, Array<u16>) {
+fn number_lines(motion: Motion, paths: &Paths) -> (Array<u16>, Array<u16>) {
     let count = paths.line.len();
     let rows = motion.board.rows as u16;
     let mut all_numbers = zeros::<u16>(count);
@@ -213,14 +210,10 @@ fn number_lines(motion: Motion, paths: Paths) -> (Array<u16>, Array<u16>) {
     // The compiler vectorises the loop only if it can see that the slices have the same length.
     let numbers = &mut all_numbers[..count];
     let phases = &mut all_phases[..count];
-    let paths =
-        Paths { phase: &paths.phase[..count], step: &paths.step[..count], line: paths.line };
-    for index in 0..count {
-        let mut phase = paths.phase[index];
-        let mut line = paths.line[index];
+    for (index, SharkPath { mut phase, step, mut line }) in (0..count).zip(paths.iter()) {
         // A motionless shark could belong to either its row or its column. It is put in its column,
         // because the angler scans only one column per second but may scan every row.
-        if paths.step[index] == 0 && line < VERTICAL {
+        if step == 0 && line < VERTICAL {
             let column = phase.min(motion.across.wrapping_sub(phase));
             phase = line;
             line = column | VERTICAL;

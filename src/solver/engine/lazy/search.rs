@@ -81,16 +81,13 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(lines: &'a BoardLines, first_move: u32, common_period: u32) -> Self {
-        let known = zeroed_vec(lines.ranks.len());
-        let stack = Vec::new();
-        let rows_in_column = Vec::new();
         Search {
             lines,
             first_move,
             common_period,
-            known,
-            stack,
-            rows_in_column,
+            known: zeroed_vec(lines.ranks.len()),
+            stack: Vec::new(),
+            rows_in_column: Vec::new(),
             probes: 0,
             vectors: 0,
             budget: 0,

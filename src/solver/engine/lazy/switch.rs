@@ -83,14 +83,11 @@ impl Switch {
         path: impl Fn(usize) -> SharkPath,
     ) -> Option<Attempt<'_>> {
         let last = self.last.replace(Snapshot { moves, alive });
+        let seconds = (self.board.cols - moves) as usize;
         let allowance = match self.policy {
             Policy::Never => return None,
             // Following each catch costs this much even if no two sharks ever collide.
-            Policy::WhenCheaper
-                if alive < search::PROBE_COST as usize * (self.board.cols - moves) as usize =>
-            {
-                return None;
-            }
+            Policy::WhenCheaper if alive < search::PROBE_COST as usize * seconds => return None,
             Policy::WhenCheaper if moves < self.not_before => return None,
             Policy::WhenCheaper => self.allowance(last?, moves, alive, &path)?,
             #[cfg(test)]
@@ -147,11 +144,10 @@ impl Attempt<'_> {
     ///
     /// `paths` holds the living sharks, weakest first, with their phases after `origin` moves.
     #[inline(never)]
-    pub fn run(self, settings: Settings, paths: Paths, origin: u32) -> Option<Vec<usize>> {
+    pub fn run(self, settings: Settings, paths: &Paths, origin: u32) -> Option<Vec<usize>> {
         let motion = Motion::new(self.switch.board);
-        let all = (0..paths.line.len()).map(|index| paths.get(index));
         let common_period =
-            if self.switch.may_repeat { motion.common_period(all) } else { u32::MAX };
+            if self.switch.may_repeat { motion.common_period(paths.iter()) } else { u32::MAX };
         let outcome = with_simd!(settings.set, simd => {
             let lines = BoardLines::new(motion, paths, origin);
             let mut search = Search::new(&lines, self.moves, common_period);

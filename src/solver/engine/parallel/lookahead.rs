@@ -15,10 +15,10 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crossbeam_utils::CachePadded;
+use fearless_simd::Simd;
 
 use super::Tuning;
 use crate::solver::engine::cell_set::CellSet;
-use fearless_simd::Simd;
 
 use crate::solver::engine::motion::{LANES, Motion};
 use crate::solver::engine::store::SharkStore;
@@ -176,9 +176,10 @@ impl Scratch {
     ) {
         let Scratch { taken, cells, noted, shared_cells, strengths, keys, .. } = self;
         let held = cells.len();
+        let later = moves - origin;
         let windows = (0..store.len).step_by(held).map(|first| first..store.len.min(first + held));
         for window in windows.clone() {
-            motion.write_cells_after(simd, moves - origin, store.motion_of(window.clone()), cells);
+            motion.write_cells_after(simd, later, store.motion_of(window.clone()), cells);
             let cells = &cells[..window.len()];
             let noted = &mut noted[..window.len().div_ceil(GROUP)];
             masks::fill(
@@ -200,12 +201,7 @@ impl Scratch {
             // The cells of the last window are still in the buffer, so they need not be computed
             // again.
             if window.end < store.len {
-                motion.write_cells_after(
-                    simd,
-                    moves - origin,
-                    store.motion_of(window.clone()),
-                    cells,
-                );
+                motion.write_cells_after(simd, later, store.motion_of(window.clone()), cells);
             }
             let cells = &cells[..window.len()];
             let noted = &mut noted[..window.len().div_ceil(GROUP)];

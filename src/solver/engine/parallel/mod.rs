@@ -151,8 +151,8 @@ impl Game<'_> {
                 let mut memory: Scratch<u64> = Scratch::new(2 * alive);
                 let (keys, spare) = memory.split_at_mut(alive);
                 sort::sort_with_indices(store.sizes().iter().copied(), keys, spare);
-                let paths = store.paths(alive, |rank| keys[rank] as u32 as usize);
-                if let Some(ranks) = attempt.run(self.settings, Paths::of(&paths), origin) {
+                let paths = Paths::from_fn(alive, |rank| store.path(keys[rank] as u32 as usize));
+                if let Some(ranks) = attempt.run(self.settings, &paths, origin) {
                     self.tally.total += ranks.iter().map(|&rank| keys[rank] >> 32).sum::<u64>();
                     return;
                 }

@@ -58,8 +58,8 @@ pub fn solve<S: Simd>(simd: S, case: &Case, settings: Settings) -> Tally {
     for moves in 1..settings.end(board.cols) {
         if let Some(attempt) = switch.attempt(moves, game.alive, |index| game.path_near(index)) {
             let indices = game.living_from_weakest();
-            let paths = game.store.paths(game.alive, |rank| indices[rank] as usize);
-            if let Some(ranks) = attempt.run(settings, Paths::of(&paths), moves - 1) {
+            let paths = Paths::from_fn(game.alive, |rank| game.store.path(indices[rank] as usize));
+            if let Some(ranks) = attempt.run(settings, &paths, moves - 1) {
                 for rank in ranks {
                     tally.add_catch(Some(game.store.sizes()[indices[rank] as usize]));
                 }

@@ -46,6 +46,8 @@ impl Marks {
             self.exact.clear(&self.displaced);
             self.displaced.clear();
         } else if self.stamp > 0 {
+            // The stamp is 0 only before the first second. The set is then new, and clearing it
+            // would touch its pages for nothing.
             self.exact.clear_all();
         }
         // The high bits of a cell must fit in a byte.

@@ -24,7 +24,6 @@ use crate::solver::engine::lazy::{self, Switch};
 use crate::solver::engine::motion::{Motion, Paths, SharkPath, VERTICAL, first_catch, widened};
 use crate::solver::engine::{Settings, Tally};
 use crate::solver::hardware::masks::{self, GROUP, Mask};
-use crate::solver::hardware::memory::{Array, zeros};
 use crate::solver::hardware::simd::is_portable;
 use crate::solver::hardware::sort;
 
@@ -85,8 +84,8 @@ impl ByteLaneStore {
         let mut switch = Switch::new(settings.lazy, case.board(), lazy::RANKED_SETUP);
         for moves in 1..settings.end(case.cols()) {
             if let Some(attempt) = switch.attempt(moves, len, |index| self.path(index, motion))
-                && let Some(caught) =
-                    attempt.run(settings, Paths::of(&self.paths(len, motion)), moves - 1)
+                && let paths = Paths::from_fn(len.min(CAPACITY), |index| self.path(index, motion))
+                && let Some(caught) = attempt.run(settings, &paths, moves - 1)
             {
                 for index in caught {
                     tally.add_catch(Some(size_of(self.ids[index])));
@@ -275,22 +274,6 @@ impl ByteLaneStore {
     fn compact<S: Simd>(&mut self, simd: S, len: usize) -> usize {
         let arrays = [&mut self.phases[..], &mut self.reverse_steps[..], &mut self.ids[..]];
         masks::compact(simd, arrays, &self.stays[..len.div_ceil(GROUP)])
-    }
-
-    /// Returns the arrays of a `Paths`, with the sharks' current phases.
-    #[inline(always)]
-    fn paths(&self, len: usize, motion: Motion) -> [Array<u16>; 3] {
-        let [mut phases, mut steps, mut lines] = [(); 3].map(|()| zeros(len));
-        let len = len.min(CAPACITY);
-        let [own_phases, own_steps, own_lines] =
-            [&mut phases, &mut steps, &mut lines].map(|array| &mut array[..len]);
-        for index in 0..len {
-            let path = self.path(index, motion);
-            own_phases[index] = path.phase;
-            own_steps[index] = path.step;
-            own_lines[index] = path.line;
-        }
-        [phases, steps, lines]
     }
 
     #[inline(always)]

@@ -40,6 +40,7 @@ pub struct Reader {
 }
 
 /// The visitor's output for a whole text.
+#[derive(Default)]
 pub struct Visited<Output> {
     pub output: Output,
     cases: u64,
@@ -66,7 +67,7 @@ impl Reader {
         let mut rest = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
         let count = take_count(&mut rest);
         let starts_with_header = rest.len() == text.len();
-        let mut visited = Visited { output: V::Output::default(), cases: 0, canonical: false };
+        let mut visited = Visited::default();
         // The first case is usually the only one. Large cases are read one at a time, each on all
         // threads.
         while !rest.is_empty() {
@@ -120,7 +121,7 @@ impl Reader {
         mut section: &[u8],
         visitor: &V,
     ) -> Option<Visited<V::Output>> {
-        let mut visited = Visited { output: V::Output::default(), cases: 0, canonical: false };
+        let mut visited = Visited::default();
         while !section.is_empty() {
             self.visit_next(&mut section, visitor, &mut visited)?;
         }

@@ -285,61 +285,48 @@ mod tests {
     use crate::solver::case::SharkArrays;
     use crate::solver::hardware::simd::{InstructionSet, with_simd};
 
-    #[test]
-    fn the_long_kernel_converts_every_layout_itself() {
-        for set in InstructionSet::available().into_iter().skip(1) {
-            for (layout, line_end) in (0..1600).flat_map(|n| [(n, LineEnd::Lf), (n, LineEnd::CrLf)])
-            {
-                let number = |digits: u32| match digits {
-                    10 => 1_000_000_000,
-                    _ => 987_654_321 / 10_u32.pow(9 - digits),
-                };
-                let lengths = [layout % 4, layout / 4 % 4, layout / 16 % 10, layout / 160];
-                let [row, col, speed, size] = lengths.map(|length| number(length + 1));
-                let line = format!("{row} {col} {speed} 3 {size}");
-                let text = [line.as_bytes(), line_end.bytes()].concat().repeat(40);
-                let mut ends = [0; MAX_LINES];
-                let mut groups = [[0; 4]; MAX_LINES];
-                let mut sharks = SharkArrays::unfilled(16);
-                with_simd!(set, simd => {
-                    let first = text.len() / 20;
-                    assert!(find_ends(simd, &text[first..], &mut ends) >= 16);
-                    let text = &text[first - 16..];
-                    assert!(long_lines::convert(simd, text, &ends[..16], line_end, &mut groups));
-                    long_lines::transpose(simd, &groups[..16], &mut sharks.as_mut()).unwrap();
-                });
-                let expected = [row, col, speed, 3, size];
-                assert!((0..16).all(|id| sharks.view().get(id).numbers() == expected));
+    /// Converts sixteen copies of a line with the kernel that should take it.
+    fn converted(set: InstructionSet, line: &str, line_end: LineEnd, is_long: bool) -> SharkArrays {
+        let text = [line.as_bytes(), line_end.bytes()].concat().repeat(40);
+        let first = text.len() / 20;
+        let mut ends = [0; MAX_LINES];
+        let mut groups = [[0; 4]; MAX_LINES];
+        let mut sharks = SharkArrays::unfilled(16);
+        with_simd!(set, simd => {
+            assert!(find_ends(simd, &text[first..], &mut ends) >= 16);
+            let ends = &ends[..16];
+            if is_long {
+                let text = &text[first - 16..];
+                assert!(long_lines::convert(simd, text, ends, line_end, &mut groups));
+                long_lines::transpose(simd, &groups[..16], &mut sharks.as_mut()).unwrap();
+            } else {
+                // SAFETY: `find_ends` notes the line feeds in rising order.
+                assert!(unsafe { convert(simd, &text, first, ends, line_end, &mut groups) });
+                transpose(simd, &groups[..16], &mut sharks.as_mut());
             }
-        }
+        });
+        sharks
     }
 
     /// The fallback to the scalar reader would hide a kernel that never converts anything.
     #[test]
-    fn the_kernel_converts_every_layout_itself() {
+    fn each_kernel_converts_all_of_its_layouts_itself() {
+        let number = |digits: u32| match digits {
+            10 => 1_000_000_000,
+            _ => 987_654_321 / 10_u32.pow(9 - digits),
+        };
         for set in InstructionSet::available().into_iter().skip(1) {
-            for (layout, line_end) in (0..1024).flat_map(|n| [(n, LineEnd::Lf), (n, LineEnd::CrLf)])
+            for (layout, line_end) in (0..1600).flat_map(|n| [(n, LineEnd::Lf), (n, LineEnd::CrLf)])
             {
-                let [row, col, speed, size] =
-                    [layout % 4, layout / 4 % 4, layout / 16 % 8, layout / 128]
-                        .map(|digits| 98_765_432 / 10_u32.pow(7 - digits));
+                let lengths = [layout % 4, layout / 4 % 4, layout / 16 % 10, layout / 160];
+                let [row, col, speed, size] = lengths.map(|length| number(length + 1));
                 let line = format!("{row} {col} {speed} 3 {size}");
-                let text = [line.as_bytes(), line_end.bytes()].concat().repeat(40);
-                let mut ends = [0; MAX_LINES];
-                let mut groups = [[0; 4]; MAX_LINES];
-                let mut sharks = SharkArrays::unfilled(16);
-                with_simd!(set, simd => {
-                    let first = text.len() / 40;
-                    assert!(find_ends(simd, &text[first..], &mut ends) >= 16);
-                    // SAFETY: `find_ends` notes the line feeds in rising order.
-                    let is_well_formed =
-                        unsafe { convert(simd, &text, first, &ends[..16], line_end, &mut groups) };
-                    assert!(is_well_formed);
-                    transpose(simd, &groups[..16], &mut sharks.as_mut());
-                });
-                assert!(
-                    (0..16).all(|id| sharks.view().get(id).numbers() == [row, col, speed, 3, size])
-                );
+                let expected =
+                    SharkArrays::from_numbers([[row, col, speed, 3, size]; 16].into_iter());
+                assert_eq!(converted(set, &line, line_end, true), expected);
+                if speed.max(size) < 100_000_000 {
+                    assert_eq!(converted(set, &line, line_end, false), expected);
+                }
             }
         }
     }

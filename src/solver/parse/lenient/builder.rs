@@ -24,13 +24,8 @@ impl<'a> Builder<'a> {
         let side = |(line, word): Number, field: Field| line.value(word, field, Board::default());
         let board = Board { rows: side(rows, Field::Rows)?, cols: side(cols, Field::Cols)? };
         let (line, word) = count;
-        Ok(Builder {
-            board,
-            promised: line.value(word, Field::Count, board)? as usize,
-            count,
-            sharks: Vec::new(),
-            lines: Vec::new(),
-        })
+        let promised = line.value(word, Field::Count, board)? as usize;
+        Ok(Builder { board, promised, count, sharks: Vec::new(), lines: Vec::new() })
     }
 
     /// The position of M in the text.

@@ -28,10 +28,8 @@ pub fn to_utf8(bytes: &[u8]) -> Result<Vec<u8>> {
     }
     // `copy /a` ends even UTF-16 text with a single Ctrl-Z byte.
     let (units, [] | [CTRL_Z]) = text.as_chunks::<2>() else {
-        return Err(Error::new(
-            ErrorKind::Encoding,
-            "the UTF-16 text is cut off inside a character",
-        ));
+        let cause = "the UTF-16 text is cut off inside a character";
+        return Err(Error::new(ErrorKind::Encoding, cause));
     };
     Ok(encoding.decode_without_bom_handling(units.as_flattened()).0.into_owned().into_bytes())
 }

@@ -26,6 +26,7 @@ struct SingleNumbers<'a> {
 }
 
 /// Reads cases line by line.
+#[derive(Default)]
 pub struct LineReader<'a> {
     lines: Lines<'a>,
     /// Whether the text has notes, as a copy of a web page or a source file does. In plain data, a
@@ -46,18 +47,7 @@ pub struct LineReader<'a> {
 
 impl<'a> LineReader<'a> {
     pub fn new(lines: Lines<'a>, is_paste: bool) -> Self {
-        LineReader {
-            lines,
-            is_paste,
-            skipped: Skipped::default(),
-            misfit: None,
-            saw_header: false,
-            cases: 0,
-            sharks_in_last_case: 0,
-            heading: None,
-            count: None,
-            single_numbers: None,
-        }
+        LineReader { lines, is_paste, ..LineReader::default() }
     }
 
     pub fn read<V: Visitor>(&mut self, visitor: &V) -> Result<V::Output> {
@@ -153,10 +143,8 @@ impl<'a> LineReader<'a> {
                 Content::Blank => {}
                 Content::Comment => self.skip_note(line),
                 Content::Note => {
-                    let numbers = line
-                        .words()
-                        .map(|word| word.text)
-                        .filter(|text| text.iter().any(u8::is_ascii_digit));
+                    let numbers =
+                        line.words().filter(|word| word.text.iter().any(u8::is_ascii_digit));
                     let error = || expected(ErrorKind::NotANumber, format!("`{}`", line.excerpt()));
                     match numbers.count() {
                         0 => {}
@@ -216,19 +204,12 @@ impl<'a> LineReader<'a> {
     }
 
     fn stray(&self, line: Line, fields: usize) -> Error {
-        let (kind, cause) = if self.cases == 0 {
-            (ErrorKind::FieldCount, format!("expected the 3 numbers `R C M`, found {fields}"))
-        } else if fields == 5 {
-            (
-                ErrorKind::StrayNumbers,
-                format!("more sharks than M, which is {}", self.sharks_in_last_case),
-            )
-        } else {
-            (
-                ErrorKind::StrayNumbers,
-                format!("{fields} numbers outside a case, where only a header `R C M` may stand"),
-            )
+        let cause = match fields {
+            _ if self.cases == 0 => format!("expected the 3 numbers `R C M`, found {fields}"),
+            5 => format!("more sharks than M, which is {}", self.sharks_in_last_case),
+            _ => format!("{fields} numbers outside a case, where only a header `R C M` may stand"),
         };
+        let kind = if self.cases == 0 { ErrorKind::FieldCount } else { ErrorKind::StrayNumbers };
         Error::new(kind, cause).at(line.first_place())
     }
 }

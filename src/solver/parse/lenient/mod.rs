@@ -72,12 +72,7 @@ fn has_data_line(text: &[u8]) -> bool {
 }
 
 fn read_view<V: Visitor>(text: &[u8], view: View, visitor: &V) -> Reading<V::Output> {
-    let parsed = |output: V::Output, skipped: Skipped| Parsed {
-        output,
-        is_plain: false,
-        canonical: false,
-        skipped,
-    };
+    let parsed = |output, skipped| Parsed { output, is_plain: false, canonical: false, skipped };
     // This quick scan lets a file that has only numbers skip the slower check of its lines.
     let has_words =
         text.iter().any(|byte| byte.is_ascii_alphabetic() || b"#/*`".contains(byte) || *byte > 127);

@@ -4,8 +4,9 @@
 use super::line::{Content, Line, is_separator};
 
 /// A way to split a text into lines.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum View {
+    #[default]
     AsWritten,
     /// `#` and `//` at the start of a line are dropped.
     Uncommented,
@@ -33,7 +34,7 @@ pub fn has_wrappers(text: &[u8]) -> bool {
 }
 
 /// An iterator over the lines of a text in one view.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Lines<'a> {
     view: View,
     rest: &'a [u8],
