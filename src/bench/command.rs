@@ -115,15 +115,10 @@ impl BenchCommand {
         }
         ThreadFlags::default().start()?;
         let selection = if self.inputs.is_empty() { None } else { Some(self.inputs.selection()?) };
-        let inputs = selection
-            .as_ref()
-            .map(|selection| selection.inputs(console))
-            .transpose()?
-            .unwrap_or_default();
+        let inputs = selection.as_ref().map_or(Ok(Vec::new()), |own| own.inputs(console))?;
         let output = |path: &Option<PathBuf>, format: OutputKind| {
-            path.as_ref()
-                .map(|path| OutputFile::new(path, format, inputs.iter().map(Entry::file)))
-                .transpose()
+            let read = inputs.iter().map(Entry::file);
+            path.as_ref().map(|path| OutputFile::new(path, format, read)).transpose()
         };
         let plot = output(&self.plot, OutputKind::Svg)?;
         let save = output(&self.save, SAVED)?;
@@ -167,9 +162,8 @@ impl BenchCommand {
                 file.write(&printer.saved)?;
             }
             if let Some(file) = plot {
-                file.write(
-                    plot::of_machine(&machine, &printer.timings, printer.score)?.as_bytes(),
-                )?;
+                let image = plot::of_machine(&machine, &printer.timings, printer.score)?;
+                file.write(image.as_bytes())?;
             }
         }
         console.closing_line(files, "file", &more);

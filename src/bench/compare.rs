@@ -52,20 +52,10 @@ fn read(path: &Path) -> Result<Vec<Results>> {
     for object in serde_json::Deserializer::from_slice(&text).into_iter() {
         match object.map_err(|cause| unusable(escape(&cause.to_string()).into()))? {
             Saved::Machine(machine) => {
-                let name = machine.label.clone().unwrap_or_else(|| {
-                    path.file_stem().unwrap_or_default().to_string_lossy().into()
-                });
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                let name = machine.label.clone().unwrap_or(stem.into());
                 let path = path.to_owned();
-                let timings = Vec::new();
-                all.push(Results {
-                    name,
-                    path,
-                    machine,
-                    timings,
-                    score: None,
-                    pooled: 1,
-                    rank: None,
-                });
+                all.push(Results { name, path, machine, pooled: 1, ..Results::default() });
             }
             Saved::Timing(mut timing) => {
                 // The earliest format has no intervals, so they are always computed again.
@@ -77,10 +67,8 @@ fn read(path: &Path) -> Result<Vec<Results>> {
                 if !(1..=1 << 20).contains(&timing.threads) || !is_possible {
                     return Err(unusable("a timing has impossible figures".into()));
                 }
-                all.last_mut()
-                    .ok_or_else(|| unusable("a timing comes before any machine".into()))?
-                    .timings
-                    .push(timing);
+                let too_early = || unusable("a timing comes before any machine".into());
+                all.last_mut().ok_or_else(too_early)?.timings.push(timing);
             }
             Saved::Other => {}
         }
@@ -141,11 +129,8 @@ pub fn compare<'a>(all: &'a [Results], sink: &dyn Sink) -> Vec<Comparison<'a>> {
         let title =
             format!("{} ({}, {:.1} MB)", escape(name), counted(files, "file"), bytes as f64 / 1e6);
         if rows.len() == 1 && all.len() > 1 {
-            sink.warn_about(
-                Kind::NOT_COMPARED,
-                &all[rows[0].0].path,
-                &format!("no other result has {title} at that size, so it is not compared"),
-            );
+            let why = format!("no other result has {title} at that size, so it is not compared");
+            sink.warn_about(Kind::NOT_COMPARED, &all[rows[0].0].path, &why);
         } else {
             comparisons.push(Comparison { title, rows });
         }

@@ -13,16 +13,8 @@ pub enum Object<'a> {
     Timing(&'a Timing),
     Race(&'a Race),
     Score {
-        /// In a comparison, the file that the score came from.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        path: Option<PathText<'a>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        label: Option<&'a str>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        pooled: Option<usize>,
-        /// The rank, which is null for a row that cannot be ranked.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        rank: Option<Option<usize>>,
+        #[serde(flatten)]
+        row: Option<RowKeys<'a>>,
         #[serde(flatten)]
         score: BenchScore,
     },
@@ -38,4 +30,15 @@ pub enum Object<'a> {
         engine: &'a str,
         vectors: &'a str,
     },
+}
+
+/// The keys that a comparison adds to a score.
+#[derive(Serialize)]
+pub struct RowKeys<'a> {
+    /// The file that the score came from.
+    pub path: PathText<'a>,
+    pub label: &'a str,
+    pub pooled: usize,
+    /// The rank, which is null for a row that cannot be ranked.
+    pub rank: Option<usize>,
 }

@@ -36,6 +36,7 @@ impl Machine {
         // Under a CPU quota, the few threads get the best cores of the host.
         let usable = physical.map(|physical| physical.min(cores()));
         let unused = physical.unwrap_or(0) - usable.unwrap_or(0);
+        let now = SystemTime::now().max(SystemTime::UNIX_EPOCH);
         Machine {
             processor: brand.unwrap_or(std::env::consts::ARCH).into(),
             cores: cores(),
@@ -43,10 +44,7 @@ impl Machine {
             os: std::env::consts::OS.into(),
             version: env!("CARGO_PKG_VERSION").into(),
             label,
-            date: Some(
-                humantime::format_rfc3339_seconds(SystemTime::now().max(SystemTime::UNIX_EPOCH))
-                    .to_string(),
-            ),
+            date: Some(humantime::format_rfc3339_seconds(now).to_string()),
             memory_bytes: memory_limit.or(installed),
             physical_cores: usable,
             logical_cores: Some(cpus.len().max(cores())),

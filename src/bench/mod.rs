@@ -36,7 +36,7 @@ use crate::files::read::stream::Expect;
 use crate::solver::hardware::stages::measure;
 use meter::{Elapsed, Stopwatch};
 use results::{Machine, Stages, Timing};
-use statistics::{Runs, Scaling};
+use statistics::Runs;
 use workload::Workload;
 
 /// The answers of the first, untimed run. Every later run must give the same.
@@ -122,10 +122,8 @@ impl Bench<'_> {
         for &Series { threads, ref engines, ref solving, ref reading, stages } in all {
             let median = solving.median();
             let seconds = solving.seconds();
-            let scaling = Scaling {
-                speedup: all[0].solving.median() / median,
-                ideal: threads as f64 / all[0].threads as f64,
-            };
+            let speedup = all[0].solving.median() / median;
+            let ideal = threads as f64 / all[0].threads as f64;
             let needed = threads.min(machine.cores);
             let busy = free_cores.is_some_and(|free| statistics::is_busy(free, needed));
             timings.push(Timing {
@@ -134,11 +132,11 @@ impl Bench<'_> {
                 threads,
                 median_seconds: median,
                 files_per_second: files as f64 / median,
-                speedup: scaling.speedup,
-                efficiency: scaling.efficiency(),
+                speedup,
+                efficiency: speedup / ideal,
                 pooled: 1,
                 // On a busy machine, the time lost to other work would look like serial code.
-                serial_share: scaling.serial_share().filter(|_| !busy),
+                serial_share: statistics::serial_share(speedup, ideal).filter(|_| !busy),
                 spread: solving.spread(),
                 seconds: statistics::sorted(&seconds),
                 read_seconds: reading.median(),
@@ -243,10 +241,8 @@ impl Baseline {
 
     fn confirm(&self, results: &[(Entry, Result<Solved>)], threads: usize) -> Result<()> {
         let refuse = |what: &str| {
-            CommandError::new(
-                Kind::DISAGREEMENT,
-                format!("a run on {threads} threads {what} than the first run"),
-            )
+            let cause = format!("a run on {threads} threads {what} than the first run");
+            CommandError::new(Kind::DISAGREEMENT, cause)
         };
         if results.len() != self.results.len() {
             return Err(refuse("found other files"));
@@ -300,6 +296,7 @@ mod tests {
         assert_eq!((one.median_seconds, one.interval), (281.0, Some([233.0, 329.0])));
         assert_eq!((one.cpu_usage, one.drift), (Some(0.5), Some(321.0 / 241.0 - 1.0)));
         assert_eq!((two.busy, two.serial_share), (Some(false), Some(1.0)));
+        assert_eq!(two.efficiency, one.median_seconds / two.median_seconds / 2.0);
 
         let [one, two] = &timings(1.1)[..] else { panic!() };
         assert_eq!((one.busy, two.busy, two.serial_share), (Some(false), Some(true), None));

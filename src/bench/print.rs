@@ -119,10 +119,8 @@ impl<'a> Printer<'a> {
         for timing in timings {
             self.print(&Object::Timing(timing), &row(timing));
         }
-        self.print_text(&format!(
-            "threads{}",
-            Stages::NAMES.map(|name| format!("{name:>7}")).concat()
-        ));
+        let stages = Stages::NAMES.map(|name| format!("{name:>7}")).concat();
+        self.print_text(&format!("threads{stages}"));
         for timing in timings {
             let shares = timing.stages.iter().flat_map(|stages| stages.shares());
             let cells: String = shares.map(|share| format!("{:>6.0}%", 100.0 * share)).collect();
@@ -133,10 +131,8 @@ impl<'a> Printer<'a> {
         let whole_cores = timings.iter().rfind(|timing| timing.note.is_none()).unwrap_or(last);
         if let (1, Some(share)) = (first.threads, whole_cores.serial_share) {
             let threads = whole_cores.threads;
-            self.print_text(&format!(
-                "serial share, from {threads} threads: {:.0}%",
-                share * 100.0
-            ));
+            let percent = share * 100.0;
+            self.print_text(&format!("serial share, from {threads} threads: {percent:.0}%"));
         }
         if first.threads < last.threads {
             self.print_text(&wrapped(&what_grew(first, last), self.console.width()).join("\n"));
@@ -157,12 +153,10 @@ impl<'a> Printer<'a> {
 
     fn score(&mut self, score: BenchScore) {
         let mut figures = Vec::new();
-        figures
-            .extend(score.on_one().map(|figure| format!("{} on 1 thread", with_interval(figure))));
-        let multi = score.on_all().filter(|_| score.threads > 1);
-        figures.extend(
-            multi.map(|figure| format!("{} on all {}", with_interval(figure), score.threads)),
-        );
+        figures.extend(score.on_one().map(|own| format!("{} on 1 thread", with_interval(own))));
+        if let Some(figure) = score.on_all().filter(|_| score.threads > 1) {
+            figures.push(format!("{} on all {}", with_interval(figure), score.threads));
+        }
         let mut text = format!("\nscore, in million sharks a second: {}", figures.join(", "));
         if score.scale > 1 {
             text += &format!(", at scale {}", score.scale);
@@ -176,10 +170,7 @@ impl<'a> Printer<'a> {
         if score.doubtful {
             text += "\nIt is not fit to publish: see the warnings.";
         }
-        self.print(
-            &Object::Score { path: None, label: None, pooled: None, rank: None, score },
-            &text,
-        );
+        self.print(&Object::Score { row: None, score }, &text);
         self.score = Some(score);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use console::{Alignment, measure_text_width};
 
 use super::compare::Comparison;
-use super::json::Object;
+use super::json::{Object, RowKeys};
 use super::print::{caches_of, cores_of, memory_of, processor_of, with_interval};
 use super::results::Timing;
 use super::rows::Results;
@@ -20,13 +20,10 @@ pub fn print(console: &Console, all: &[Results], comparisons: &[Comparison]) {
     }
     for results in all {
         if let Some(score) = results.score {
-            console.print_json(&Object::Score {
-                path: Some(path_text(&results.path)),
-                label: Some(&results.name),
-                pooled: Some(score.ranked_runs()),
-                rank: Some(results.rank),
-                score,
-            });
+            let path = path_text(&results.path);
+            let pooled = score.ranked_runs();
+            let row = Some(RowKeys { path, label: &results.name, pooled, rank: results.rank });
+            console.print_json(&Object::Score { row, score });
         }
     }
     for (index, timings) in comparisons.iter().flat_map(|comparison| &comparison.rows) {

@@ -7,6 +7,7 @@ use super::score;
 use super::statistics::{median, pooled_interval};
 
 /// The results of one saved benchmark, or of several that have been pooled.
+#[derive(Default)]
 pub struct Results {
     /// The benchmark's label, or else its file's name.
     pub name: String,
@@ -58,12 +59,8 @@ impl Results {
             let names = [name, &own.processor, &own.version, &own.vectors].map(String::clone);
             (names, own.cpu_family, own.cpu_model, own.cores)
         };
-        let has_its_engine = |own: &Timing| {
-            other
-                .timings
-                .iter()
-                .all(|their| !is_same_work(own, their) || own.engine == their.engine)
-        };
+        let agree = |a: &Timing, b: &Timing| !is_same_work(a, b) || a.engine == b.engine;
+        let has_its_engine = |own: &Timing| other.timings.iter().all(|their| agree(own, their));
         key(self) == key(other)
             && self.scale() == other.scale()
             && self.timings.iter().all(has_its_engine)

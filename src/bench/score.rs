@@ -62,13 +62,8 @@ pub fn pooled(scores: &[BenchScore]) -> Option<BenchScore> {
         !behind.is_empty() && 2 * behind.iter().filter(|own| own.doubtful).count() >= behind.len()
     };
     let doubtful = is_in_doubt(BenchScore::on_one) || is_in_doubt(BenchScore::on_all);
-    let score = BenchScore::new(
-        pool(BenchScore::on_one),
-        pool(BenchScore::on_all),
-        threads,
-        scale,
-        doubtful,
-    )?;
+    let [one, all] = [BenchScore::on_one, BenchScore::on_all].map(pool);
+    let score = BenchScore::new(one, all, threads, scale, doubtful)?;
     Some(BenchScore {
         single_runs: scores.iter().map(|score| score.single_runs).sum(),
         multi_runs: scores.iter().map(|score| score.multi_runs).sum(),

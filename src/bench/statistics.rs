@@ -193,25 +193,10 @@ impl Timing {
     }
 }
 
-/// A time at some thread count, compared with the time at the lowest count that was tried.
-#[derive(Clone, Copy)]
-pub struct Scaling {
-    pub speedup: f64,
-    /// The best speed-up that the added threads could give.
-    pub ideal: f64,
-}
-
-impl Scaling {
-    pub fn efficiency(self) -> f64 {
-        self.speedup / self.ideal
-    }
-
-    /// Returns the share of the work that would have to be serial for Amdahl's law to give this
-    /// speed-up (the Karp–Flatt metric).
-    pub fn serial_share(self) -> Option<f64> {
-        (self.ideal > 1.0)
-            .then(|| ((self.ideal / self.speedup - 1.0) / (self.ideal - 1.0)).clamp(0.0, 1.0))
-    }
+/// Returns the share of the work that would have to be serial for Amdahl's law to give `speedup`
+/// where `ideal` was possible (the Karp–Flatt metric).
+pub fn serial_share(speedup: f64, ideal: f64) -> Option<f64> {
+    (ideal > 1.0).then(|| ((ideal / speedup - 1.0) / (ideal - 1.0)).clamp(0.0, 1.0))
 }
 
 #[cfg(test)]
@@ -269,9 +254,7 @@ mod tests {
 
     #[test]
     fn the_serial_share_inverts_amdahls_law() {
-        let scaling = Scaling { speedup: 16.0 / (4.0 + 12.0 / 4.0), ideal: 4.0 };
-        assert!((scaling.serial_share().unwrap() - 0.25).abs() < 1e-12);
-        assert_eq!(Scaling { speedup: 2.0, ideal: 4.0 }.efficiency(), 0.5);
-        assert_eq!(Scaling { speedup: 1.0, ideal: 1.0 }.serial_share(), None);
+        assert!((serial_share(16.0 / (4.0 + 12.0 / 4.0), 4.0).unwrap() - 0.25).abs() < 1e-12);
+        assert_eq!(serial_share(1.0, 1.0), None);
     }
 }

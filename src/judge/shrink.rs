@@ -197,17 +197,8 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
                 let sharks = self.sharks();
                 let shark @ Shark { speed, size, .. } = sharks[index];
                 let lap = board.round_trip(shark.direction);
-                let lower = |value: u32| {
-                    [
-                        0,
-                        1,
-                        2,
-                        value / 2,
-                        value - value / 4,
-                        value - value / 16,
-                        value.saturating_sub(1),
-                    ]
-                };
+                let lower =
+                    |old: u32| [0, 1, 2, old / 2, old - old / 4, old - old / 16, old.max(1) - 1];
                 let speeds = [speed % lap, speed % lap + lap]
                     .into_iter()
                     .chain(lower(speed))

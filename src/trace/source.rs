@@ -21,11 +21,9 @@ pub fn cases(selection: &Selection, sink: &dyn Sink) -> Result<(Vec<Case>, PathB
     let inputs = selection.inputs(sink)?;
     let [input] = inputs.as_slice() else {
         let example = inputs.first().map(|input| show_path(&input.path)).unwrap_or_default();
-        return Err(CommandError::usage(format!(
-            "it contains {}; name one, such as {example}",
-            counted(inputs.len(), "input")
-        ))
-        .in_file(path));
+        let count = counted(inputs.len(), "input");
+        let cause = format!("it contains {count}; name one, such as {example}");
+        return Err(CommandError::usage(cause).in_file(path));
     };
     let solver = Solver { may_map: false, ..Solver::default() };
     let parsed = solver.read(Task::open(input))?;

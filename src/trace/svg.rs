@@ -6,7 +6,8 @@ use std::collections::HashSet;
 use super::text::events_alone;
 use super::{Second, seconds};
 use crate::solver::case::limits::Span;
-use crate::solver::case::{Board, Case, Direction};
+use crate::solver::case::{Board, Case, Direction, Shark};
+use crate::solver::engine::reference::Swimmer;
 
 /// For a board with a longer side than this, only the events are listed.
 pub const LONGEST_SIDE: u32 = 30;
@@ -80,24 +81,19 @@ impl Page {
             seconds(case, wanted, board.is_some()).map(frame).collect();
         let widest =
             frames.iter().flat_map(|(_, events)| events).map(|event| text_width(event)).max();
-        let width = board
-            .map_or(0, |board| board.cols * CELL)
-            .max(widest.unwrap_or(0))
-            .max(NARROWEST_FRAME)
-            + 2 * MARGIN;
+        let board_width = board.map_or(0, |board| board.cols * CELL);
+        let width = board_width.max(widest.unwrap_or(0)).max(NARROWEST_FRAME) + 2 * MARGIN;
         let frame_height = top + LINE * (MAX_MEALS as u32 + 2);
         let area = frames.len() as f64 * f64::from(width) * f64::from(frame_height);
         let is_tall = area / f64::from(PAGE.max(width)) > f64::from(TALL);
         let page_width = if is_tall { area.sqrt() as u32 + width / 2 } else { PAGE };
         for row in frames.chunks((page_width / width).max(1) as usize) {
             for ((image, events), place) in row.iter().zip(0..) {
-                let lines = events
-                    .iter()
-                    .zip(0..)
-                    .map(|(event, line)| text(0, top + line * LINE, "event", event));
+                let line =
+                    |(event, line): (&String, u32)| text(0, top + line * LINE, "event", event);
+                let lines: String = events.iter().zip(0..).map(line).collect();
                 let x = MARGIN + place * width;
                 let y = self.height;
-                let lines = lines.collect::<String>();
                 self.body += &format!(
                     "<g class=\"frame\" transform=\"translate({x} {y})\">\n{image}{lines}</g>\n"
                 );
@@ -120,27 +116,22 @@ fn text(x: u32, y: u32, class: &str, words: &str) -> String {
 
 /// Describes a second's events. Sharks are named by their sizes, as they are on the board.
 fn events(second: &Second) -> Vec<String> {
-    let catch = second
-        .caught
-        .map_or("catches nothing".into(), |caught| format!("catches {}", caught.shark.size));
-    let meals = second.meals.iter().take(MAX_MEALS).map(|meal| {
+    let size = |swimmer: &Swimmer| swimmer.shark.size.to_string();
+    let catch = second.caught.as_ref().map_or("nothing".into(), size);
+    let mut events = vec![format!("catches {catch}")];
+    for meal in second.meals.iter().take(MAX_MEALS) {
         let eaten = match meal.eaten.as_slice() {
-            few @ ([_] | [_, _]) => few
-                .iter()
-                .map(|eaten| eaten.shark.size.to_string())
-                .collect::<Vec<_>>()
-                .join(" and "),
+            [only] => size(only),
+            [one, other] => format!("{} and {}", size(one), size(other)),
             many => format!("{} sharks", many.len()),
         };
-        let eater = meal.eater.shark;
-        format!("{} eats {eaten} at row {}, column {}", eater.size, eater.row, eater.col)
-    });
-    let more = second
-        .meals
-        .len()
-        .checked_sub(MAX_MEALS + 1)
-        .map(|more| format!("and meals in {} more cells", more + 1));
-    [catch].into_iter().chain(meals).chain(more).collect()
+        let Shark { row, col, size, .. } = meal.eater.shark;
+        events.push(format!("{size} eats {eaten} at row {row}, column {col}"));
+    }
+    if second.meals.len() > MAX_MEALS {
+        events.push(format!("and meals in {} more cells", second.meals.len() - MAX_MEALS));
+    }
+    events
 }
 
 fn frame(second: &Second, board: Option<Board>) -> String {
@@ -184,16 +175,11 @@ fn frame(second: &Second, board: Option<Board>) -> String {
         let y = HEAD + shark.row * CELL - CELL / 2 + 2;
         let size = shark.size.to_string();
         // A digit is about two thirds as wide as its font is high. Long sizes get a wider shark.
+        let small = |digits: usize| (42 / digits).min(12);
         let (font, body) = match size.len() {
             ..=2 => (13, "M-11-11H6L17 0 6 11H-11z"),
-            digits => (
-                (42 / digits).min(12),
-                if shark.direction.is_vertical() {
-                    "M-10-17H8L15 0 8 17H-10z"
-                } else {
-                    "M-16-10H13L19 0 13 10H-16z"
-                },
-            ),
+            digits if shark.direction.is_vertical() => (small(digits), "M-10-17H8L15 0 8 17H-10z"),
+            digits => (small(digits), "M-16-10H13L19 0 13 10H-16z"),
         };
         let speed_font = if shark.speed < 1_000_000 { "" } else { " style=\"font-size:6px\"" };
         frame += &format!(

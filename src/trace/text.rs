@@ -69,25 +69,18 @@ impl Grid {
     }
 
     fn draw(&self, second: &Second) -> Vec<String> {
-        let sharks: HashMap<(u32, u32), &Swimmer> = second
-            .board
-            .iter()
-            .map(|swimmer| ((swimmer.shark.row, swimmer.shark.col), swimmer))
-            .collect();
-        let cell = |row: u32, col: u32| match sharks.get(&(row, col)) {
-            Some(swimmer) if second.is_caught(swimmer) => {
-                format!("[{}{}]", arrow(swimmer.shark.direction), swimmer.shark.size)
-            }
-            Some(swimmer) => format!(" {}{}", arrow(swimmer.shark.direction), swimmer.shark.size),
-            None => "  ·".into(),
-        };
-        let mut lines =
-            vec![self.line("", |col| {
-                if col == second.number { "  ▼".into() } else { format!("{col:>3}") }
-            })];
-        lines.extend(
-            (1..=self.board.rows).map(|row| self.line(&row.to_string(), |col| cell(row, col))),
-        );
+        let mut cells = HashMap::new();
+        for swimmer in &second.board {
+            let Shark { row, col, direction, size, .. } = swimmer.shark;
+            let [open, close] = if second.is_caught(swimmer) { ["[", "]"] } else { [" ", ""] };
+            cells.insert((row, col), format!("{open}{}{size}{close}", arrow(direction)));
+        }
+        let heading = |col| if col == second.number { "  ▼".into() } else { format!("{col:>3}") };
+        let mut lines = vec![self.line("", heading)];
+        for row in 1..=self.board.rows {
+            let cell = |col: u32| cells.get(&(row, col)).cloned().unwrap_or("  ·".into());
+            lines.push(self.line(&row.to_string(), cell));
+        }
         lines
     }
 
@@ -116,13 +109,8 @@ fn catch(second: &Second) -> String {
 fn meals(second: &Second) -> impl Iterator<Item = String> {
     second.meals.iter().map(|meal| {
         let eaten = meal.eaten.iter().map(name).collect::<Vec<_>>().join(", ");
-        let at = meal.eater.shark;
-        format!(
-            "after the move, {} eats {eaten} at row {}, column {}",
-            name(&meal.eater),
-            at.row,
-            at.col
-        )
+        let Shark { row, col, .. } = meal.eater.shark;
+        format!("after the move, {} eats {eaten} at row {row}, column {col}", name(&meal.eater))
     })
 }
 

@@ -142,17 +142,12 @@ impl Curves {
         let top = points().map(|point| point.high.log2()).fold(bottom + 1.0, f64::max);
         let doublings = (left as i32..=right as i32).map(f64::from).collect();
         let ticks = round_ticks((bottom - 0.1).exp2(), (top + 0.1).exp2());
-        let mut chart = ChartBuilder::on(area)
-            .margin(16)
-            .x_label_area_size(44)
-            .y_label_area_size(72)
-            .build_cartesian_2d(
-                Axis { range: (left - 0.1..right + 0.1).into(), ticks: doublings },
-                Axis {
-                    range: (bottom - 0.1..top + 0.1).into(),
-                    ticks: ticks.into_iter().map(f64::log2).collect(),
-                },
-            )?;
+        let ticks = ticks.into_iter().map(f64::log2).collect();
+        let x_axis = Axis { range: (left - 0.1..right + 0.1).into(), ticks: doublings };
+        let y_axis = Axis { range: (bottom - 0.1..top + 0.1).into(), ticks };
+        let mut builder = ChartBuilder::on(area);
+        builder.margin(16).x_label_area_size(44).y_label_area_size(72);
+        let mut chart = builder.build_cartesian_2d(x_axis, y_axis)?;
         chart
             .configure_mesh()
             .disable_x_mesh()
@@ -172,14 +167,8 @@ impl Curves {
             }
             let bar = |point: &Point| {
                 let [low, value, high] = [point.low, point.value, point.high].map(f64::log2);
-                ErrorBar::new_vertical(
-                    across(point),
-                    low,
-                    value,
-                    high,
-                    style.stroke_width(1).filled(),
-                    8,
-                )
+                let thin = style.stroke_width(1).filled();
+                ErrorBar::new_vertical(across(point), low, value, high, thin, 8)
             };
             chart.draw_series(curve.points.iter().filter(|_| curve.colour.is_some()).map(bar))?;
         }

@@ -20,7 +20,6 @@ use crate::files::disk::{self, openable};
     derive(PartialOrd, Ord, IntoStaticStr),
     strum(serialize_all = "lowercase")
 )]
-/// The outcome of writing a file.
 pub enum Written {
     Unchanged,
     #[strum_discriminants(strum(serialize = "written"))]
@@ -80,35 +79,34 @@ pub fn kept(path: &Path, reason: &str) -> Warning {
     Warning::about(Kind::KEPT, path, format!("kept: {reason}"))
 }
 
-/// The action that a write requires. A dry run stops once it knows this.
-enum Step {
-    Create,
-    Follow(Decision),
-}
-
-fn next_step(path: &Path, bytes: &[u8], decide: impl Fn() -> Result<Decision>) -> Result<Step> {
+/// Decides what to do with the file at `path`. Returns `None` if there is no such file.
+fn decision_for(
+    path: &Path,
+    bytes: &[u8],
+    decide: impl Fn() -> Result<Decision>,
+) -> Result<Option<Decision>> {
     let link = "it is a symbolic link to something else, and only regular files are ever replaced";
     Ok(match inspect(path, bytes)? {
-        Existing::Absent => Step::Create,
-        Existing::Same => Step::Follow(Decision::Leave),
-        Existing::Link => Step::Follow(Decision::Keep(kept(path, link))),
-        Existing::Different => Step::Follow(decide()?),
+        Existing::Absent => None,
+        Existing::Same => Some(Decision::Leave),
+        Existing::Link => Some(Decision::Keep(kept(path, link))),
+        Existing::Different => Some(decide()?),
     })
 }
 
 /// Makes `path` contain `bytes`. If it contains different bytes, `decide` says whether they may be
 /// replaced.
 pub fn write(path: &Path, bytes: &[u8], decide: impl Fn() -> Result<Decision>) -> Result<Written> {
-    let replaced = match next_step(path, bytes, &decide)? {
-        Step::Create if create(path, bytes)? => return Ok(Written::New),
+    let replaced = match decision_for(path, bytes, &decide)? {
+        None if create(path, bytes)? => return Ok(Written::New),
         // Another process created the file first, so decide again about its file.
-        Step::Create => return write(path, bytes, decide),
-        Step::Follow(Decision::Leave) => return Ok(Written::Unchanged),
-        Step::Follow(Decision::Keep(reason)) => return Ok(Written::Kept(reason)),
-        Step::Follow(Decision::ReplaceUnsynced) => unnamed::replace(path, bytes)
+        None => return write(path, bytes, decide),
+        Some(Decision::Leave) => return Ok(Written::Unchanged),
+        Some(Decision::Keep(reason)) => return Ok(Written::Kept(reason)),
+        Some(Decision::ReplaceUnsynced) => unnamed::replace(path, bytes)
             .unwrap_or_else(|| through_temporary(path, bytes, Renaming::Swapping)),
-        Step::Follow(Decision::Replace) => through_temporary(path, bytes, Renaming::Replacing(&[])),
-        Step::Follow(Decision::ReplaceAndRemove(others)) => {
+        Some(Decision::Replace) => through_temporary(path, bytes, Renaming::Replacing(&[])),
+        Some(Decision::ReplaceAndRemove(others)) => {
             through_temporary(path, bytes, Renaming::Replacing(&others))
         }
     };
@@ -121,11 +119,11 @@ pub fn foresee(
     bytes: &[u8],
     decide: impl Fn() -> Result<Decision>,
 ) -> Result<Written> {
-    match next_step(path, bytes, decide)? {
-        Step::Follow(Decision::Leave) => Ok(Written::Unchanged),
-        Step::Follow(Decision::Keep(reason)) => Ok(Written::Kept(reason)),
-        Step::Create => check_writable(path).map(|()| Written::New),
-        Step::Follow(_) => check_replaceable(path).map(|()| Written::Replaced),
+    match decision_for(path, bytes, decide)? {
+        Some(Decision::Leave) => Ok(Written::Unchanged),
+        Some(Decision::Keep(reason)) => Ok(Written::Kept(reason)),
+        None => check_writable(path).map(|()| Written::New),
+        Some(_) => check_replaceable(path).map(|()| Written::Replaced),
     }
 }
 

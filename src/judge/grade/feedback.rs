@@ -35,9 +35,8 @@ impl<'a> Feedback<'a> {
 
     fn path_for(&self, solution: &Entry) -> PathBuf {
         let mut path = self.folder.to_owned();
-        for part in
-            if self.needs_whole_paths { &solution.path } else { solution.below_root() }.components()
-        {
+        let own = if self.needs_whole_paths { &solution.path } else { solution.below_root() };
+        for part in own.components() {
             match part {
                 Component::Normal(name) => path.push(name),
                 Component::ParentDir => path.push("_"),

@@ -25,20 +25,12 @@ pub fn print_finding(console: &Console, Exposure { mistake, caught_by, suite_cas
     let suite_case = suite_case.as_deref();
     if console.is_json() {
         let caught_by = caught_by.map(|input| path_text(&input.path));
-        console.print_json(&Object::Mistake {
-            name,
-            kind: mistake.kind,
-            description,
-            caught_by,
-            suite_case,
-        });
+        let kind = mistake.kind;
+        console.print_json(&Object::Mistake { name, kind, description, caught_by, suite_case });
     } else if let Some(suite_case) = suite_case {
         console.print(format_args!("{name}: not exposed, but suite case {suite_case} would"));
-        console.print_lines(
-            wrapped(description, console.width().saturating_sub(4))
-                .into_iter()
-                .map(|line| format!("    {line}")),
-        );
+        let lines = wrapped(description, console.width().saturating_sub(4));
+        console.print_lines(lines.iter().map(|line| format!("    {line}")));
     }
 }
 
