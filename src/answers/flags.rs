@@ -1,5 +1,9 @@
 //! The flags that `solve` and `check` share.
 
+use std::path::PathBuf;
+
+use clap::Args;
+
 use super::plan::BulkRun;
 use crate::batch::flags::EngineFlags;
 use crate::batch::solving::Solver;
@@ -10,8 +14,6 @@ use crate::files::find::shard::Shard;
 use crate::files::find::{Found, Selection};
 use crate::files::flags::InputFlags;
 use crate::problem;
-use clap::Args;
-use std::path::PathBuf;
 
 /// Headings of the help.
 pub const ANSWER_FILES: &str = "Answer files";
@@ -47,8 +49,8 @@ pub struct SolveFlags {
 }
 
 impl SolveFlags {
-    pub fn selection(&self) -> Result<Selection> {
-        let mut selection = self.inputs.selection_below(self.root.as_deref())?;
+    pub fn selection(&self, console: &Console) -> Result<Selection> {
+        let mut selection = self.inputs.selection_below(self.root.as_deref(), console)?;
         selection.naming.out_dir = self.out_dir.clone();
         selection.naming.extension = self.ext.clone();
         Ok(selection)

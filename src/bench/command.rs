@@ -114,7 +114,8 @@ impl BenchCommand {
             return self.compare(console, &expanded(&self.compare));
         }
         ThreadFlags::default().start()?;
-        let selection = if self.inputs.is_empty() { None } else { Some(self.inputs.selection()?) };
+        let selection =
+            if self.inputs.is_empty() { None } else { Some(self.inputs.selection(console)?) };
         let inputs = selection.as_ref().map_or(Ok(Vec::new()), |own| own.inputs(console))?;
         let output = |path: &Option<PathBuf>, format: OutputKind| {
             let read = inputs.iter().map(Entry::file);

@@ -8,7 +8,7 @@ use super::find::patterns::Patterns;
 use super::find::{self, Found, Selection};
 use super::naming::candidates::Naming;
 use super::naming::rules::Rule;
-use crate::console::report::{CommandError, Result};
+use crate::console::report::{CommandError, Result, Sink};
 
 /// A heading of the help.
 const CHOOSING: &str = "Choosing inputs";
@@ -71,24 +71,26 @@ impl InputFlags {
     }
 
     /// Returns what to search. If no path is given, that is standard input.
-    pub fn selection(&self) -> Result<Selection> {
-        self.selection_below(None)
+    pub fn selection(&self, sink: &dyn Sink) -> Result<Selection> {
+        self.selection_below(None, sink)
     }
 
     /// Like `selection`. With a root, giving no path means all of it, and an empty list means none
     /// of it.
-    pub fn selection_below(&self, root: Option<&Path>) -> Result<Selection> {
+    pub fn selection_below(&self, root: Option<&Path>, sink: &dyn Sink) -> Result<Selection> {
         let mut selection = self.filters.selection(&self.paths);
         selection.root = root.map(Path::to_owned);
         if self.is_empty() {
             selection.paths.push(root.unwrap_or("-".as_ref()).to_owned());
         }
         if let Some(list) = &self.files_from {
+            if list == "-" {
+                sink.reading_stdin("a list of paths");
+            }
             selection.listed = find::listed_in(list)?;
             if selection.paths.is_empty() && selection.listed.is_empty() && root.is_none() {
-                return Err(
-                    CommandError::usage("the list given to --files-from is empty").in_file(list)
-                );
+                let error = CommandError::usage("the list given to --files-from is empty");
+                return Err(error.in_file(list));
             }
         }
         Ok(selection)

@@ -85,8 +85,9 @@ impl JudgeCommand {
                 }
             }
         };
-        let found =
-            (!inputs.is_empty()).then(|| find_inputs(&inputs.selection()?, console)).transpose()?;
+        let found = (!inputs.is_empty())
+            .then(|| find_inputs(&inputs.selection(console)?, console))
+            .transpose()?;
         let (tests, problem) = found.unzip();
         let problem = problem.flatten();
         let read = || tests.iter().flatten().map(Entry::file);
@@ -111,13 +112,16 @@ impl JudgeCommand {
     }
 
     fn judge_own_solutions(&self, console: &Console) -> Result<()> {
-        // Search silently. If this is not such a problem, errors about its tests would only
-        // mislead.
-        let found = (!self.inputs.is_empty()).then(|| self.inputs.selection()?.find(&Silent));
-        if !matches!(found, Some(Ok(found)) if problem::root_of(&found).is_some()) {
+        if self.inputs.is_empty() {
             return Err(none_given());
         }
-        let (inputs, problem) = find_inputs(&self.inputs.selection()?, console)?;
+        let selection = self.inputs.selection(console)?;
+        // Search silently. If this is not such a problem, errors about its tests would only
+        // mislead.
+        if !selection.find(&Silent).is_ok_and(|found| problem::root_of(&found).is_some()) {
+            return Err(none_given());
+        }
+        let (inputs, problem) = find_inputs(&selection, console)?;
         let problem = problem.filter(|problem| !problem.settings.solutions.is_empty());
         let problem = problem.ok_or_else(none_given)?;
         if self.stress.is_some() || self.save.is_some() || self.fail_fast {

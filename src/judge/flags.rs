@@ -1,12 +1,14 @@
 //! The flags that `judge` and `grade` share.
 
+use std::time::Duration;
+
+use clap::Args;
+
 use crate::console::flags::{RARE, seconds, variant};
 use crate::problem::Problem;
 use crate::runner::build::AskedLimits;
 use crate::runner::toolchain_check::Confinement;
 use crate::solver::case::limits::{MEMORY_LIMIT_MB, TIME_LIMIT};
-use clap::Args;
-use std::time::Duration;
 
 /// The limits and the sandbox under which a solution runs.
 #[derive(Args)]

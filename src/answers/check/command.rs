@@ -27,7 +27,7 @@ impl CheckCommand {
     pub fn run(&self, console: &Console) -> Result<()> {
         self.solving.threads.start()?;
         console.begin_csv(print::CHECK_COLUMNS.into());
-        let mut selection = self.solving.selection()?;
+        let mut selection = self.solving.selection(console)?;
         selection.answer_files = AnswerFiles::Read;
         let found = selection.find(console)?;
         let unwalked = found.failures;

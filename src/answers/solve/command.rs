@@ -85,7 +85,7 @@ impl SolveCommand {
         if self.dry_run {
             console.begin_dry_run();
         }
-        let mut selection = self.solving.selection()?;
+        let mut selection = self.solving.selection(console)?;
         let writes = self.write || self.solving.out_dir.is_some();
         if writes {
             selection.answer_files = AnswerFiles::Written;

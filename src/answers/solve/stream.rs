@@ -31,7 +31,7 @@ pub fn stream(
     let stdin = Entry::named("-".into());
     let pool = system::new_pool(threads)?;
     let resources = Resources { max_chunk: 1, ..pool.install(|| Resources::available(true)) };
-    sink.reading_stdin();
+    sink.reading_stdin("a case");
     // Sending `None` ends the stream. The second channel tells the reader how many bytes have been
     // answered.
     let (arrival, arrivals) = mpsc::channel();

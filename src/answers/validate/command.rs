@@ -53,7 +53,7 @@ impl ValidateCommand {
         if self.dry_run {
             console.begin_dry_run();
         }
-        let mut selection = self.inputs.selection()?;
+        let mut selection = self.inputs.selection(console)?;
         if self.fix {
             selection.answer_files = AnswerFiles::Written;
         }

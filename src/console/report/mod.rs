@@ -23,8 +23,8 @@ pub trait Sink: Sync {
     /// Reports a failure after which the work continues.
     fn error(&self, _: &CommandError) {}
     fn warning(&self, _: &Warning) {}
-    /// Reports that the run is about to read cases from standard input.
-    fn reading_stdin(&self) {}
+    /// Reports that the run is about to read `what` from standard input.
+    fn reading_stdin(&self, _what: &str) {}
     /// Reports that this zip now contains the old contents of some files.
     fn saved_for_undo(&self, _zip: &Path, _files: usize) {}
 

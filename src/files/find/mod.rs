@@ -112,7 +112,7 @@ impl Selection {
     /// continues. It is an error if no input is found at all.
     pub fn find(&self, sink: &dyn Sink) -> Result<Found> {
         if self.paths.iter().any(|path| path == "-") {
-            sink.reading_stdin();
+            sink.reading_stdin("a case");
         }
         if self.answer_files == AnswerFiles::Written {
             system::check_descriptors()?;

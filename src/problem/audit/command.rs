@@ -41,7 +41,7 @@ impl AuditCommand {
         if self.inputs.is_empty() {
             return Err(CommandError::usage("audit needs files, directories or zips of tests"));
         }
-        let (inputs, problem) = find_inputs(&self.inputs.selection()?, console)?;
+        let (inputs, problem) = find_inputs(&self.inputs.selection(console)?, console)?;
         let solver = Solver { limits: limits_of(problem.as_ref()), ..self.mapping.solver() };
         let audit = Audit::run(&inputs, solver, console)?;
         let coverage = problem.as_ref().map(|problem| audit.coverage(problem));

@@ -77,7 +77,7 @@ impl ExportCommand {
                 "export needs a problem's folder, or cases; `fishking init DIR` makes one",
             ));
         }
-        let selection = self.inputs.selection()?;
+        let selection = self.inputs.selection(console)?;
         // A preview shows only the statement, so only an error in the statement can stop it.
         let is_allowed = |kind: &Kind| {
             self.allow.contains(kind) || self.judge.is_none() && *kind != Kind::STATEMENT

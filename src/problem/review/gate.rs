@@ -34,8 +34,8 @@ struct Held<'a> {
 }
 
 impl Sink for Held<'_> {
-    fn reading_stdin(&self) {
-        self.sink.reading_stdin();
+    fn reading_stdin(&self, what: &str) {
+        self.sink.reading_stdin(what);
     }
 
     fn warning(&self, warning: &Warning) {

@@ -82,3 +82,13 @@ fn a_run_that_reads_the_terminal_says_what_it_is_waiting_for() {
         assert_eq!(child.wait().unwrap().code(), Some(0), "{line}");
     }
 }
+
+#[test]
+fn a_list_that_is_awaited_from_a_terminal_gets_a_prompt() {
+    let sandbox = Sandbox::new();
+    sandbox.write("five.in", FIVE);
+    let (mut terminal, mut child) = Terminal::start(&sandbox, "solve --files-from -");
+    terminal.wait_for("waiting for a list of paths on standard input; end it with Ctrl-D");
+    rustix::io::write(&terminal.master, b"five.in\n\x04\x04").unwrap();
+    assert_eq!(child.wait().unwrap().code(), Some(0));
+}
