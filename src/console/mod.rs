@@ -28,7 +28,6 @@ use serde::Serialize;
 
 use cells::{BOM, write_csv_row};
 use progress::Progress;
-use report::Sink;
 
 pub const CANNOT_RUN: u8 = 2;
 
