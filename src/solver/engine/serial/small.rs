@@ -45,8 +45,9 @@ struct ByteLaneStore {
     steps_by_id: Padded<u16>,
     /// Each shark's `reverse_steps` and `phases` in one word, so that one load fetches both.
     by_id: Padded<u32>,
-    /// These keys are used only if the sizes must be sorted.
-    sort_keys: [u64; 2 * CAPACITY],
+    /// These keys are allocated only once sizes must be sorted, since clearing them would slow down
+    /// a run on one case.
+    sort_keys: Option<Box<[u64; 2 * CAPACITY]>>,
     stays: [Mask; CAPACITY / GROUP],
     /// Any `u16` is a valid index into the stamps, so the hot loop needs no bounds check.
     stamps: [u8; 1 << 16],
@@ -158,7 +159,8 @@ impl ByteLaneStore {
         match case.ranking() {
             Some(ids) => self.ids[..len].copy_from_slice(ids),
             None => {
-                let (keys, spare) = self.sort_keys.split_at_mut(len);
+                let memory = self.sort_keys.get_or_insert_with(bytemuck::zeroed_box);
+                let (keys, spare) = memory.split_at_mut(len);
                 sort::sort_with_indices(sizes.iter().copied(), keys, spare);
                 for (id, &key) in self.ids.iter_mut().zip(&*keys) {
                     *id = key as u16;
