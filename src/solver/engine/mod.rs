@@ -14,7 +14,7 @@ pub mod reference;
 mod serial;
 mod store;
 mod tally;
-#[cfg(test)]
+#[cfg(all(test, not(loom)))]
 mod tests;
 
 use super::case::{Board, Case};

@@ -2,7 +2,8 @@
 //!
 //! They are the standard library's, except under `--cfg loom`. The same code then runs in
 //! [loom](https://docs.rs/loom), a model checker that tries the interleavings and the stale reads
-//! that a weak memory model allows. `.ci/loom` runs those tests.
+//! that a weak memory model allows. `.ci/loom` runs those tests. It compiles them seven times, so
+//! the engines' and the parsers' other tests are left out of that build.
 
 #[cfg(not(loom))]
 pub use std::sync::{Condvar, Mutex, MutexGuard, atomic};

@@ -13,7 +13,7 @@ pub mod fast;
 pub mod lenient;
 pub mod plain;
 pub mod strict;
-#[cfg(test)]
+#[cfg(all(test, not(loom)))]
 mod tests;
 
 use std::str::FromStr;

@@ -279,7 +279,7 @@ fn is_on_board(sharks: &SharksMut, board: Board) -> bool {
         && SOLVER.span(Field::Direction, board).contains_all(sharks.direction)
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(loom)))]
 mod tests {
     use super::*;
     use crate::solver::case::SharkArrays;
