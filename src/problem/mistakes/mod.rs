@@ -66,7 +66,7 @@ pub fn cover(mut sets: Vec<Vec<&str>>) -> Vec<usize> {
 type Row = (&'static str, Flaw, &'static str);
 
 /// The mistakes that are possible under the statement's limits. Generated tests depend on their
-/// order, so a new one goes into a new list at the end.
+/// order, so a new one goes after all others, in a new list if its kind differs.
 pub static MISTAKES: LazyLock<Vec<Mistake>> = LazyLock::new(|| {
     let kinds = [
         ("speed", SPEED),
