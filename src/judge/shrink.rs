@@ -197,8 +197,9 @@ impl<F: FnMut(&Case) -> bool> Shrinker<F> {
                 let sharks = self.sharks();
                 let shark @ Shark { speed, size, .. } = sharks[index];
                 let lap = board.round_trip(shark.direction);
-                let lower =
-                    |old: u32| [0, 1, 2, old / 2, old - old / 4, old - old / 16, old.max(1) - 1];
+                let lower = |old: u32| {
+                    [0, 1, 2, old / 2, old - old / 4, old - old / 16, old.saturating_sub(1)]
+                };
                 let speeds = [speed % lap, speed % lap + lap]
                     .into_iter()
                     .chain(lower(speed))

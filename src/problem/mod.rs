@@ -312,8 +312,13 @@ pub fn plain_name(name: &str, fallback: &str) -> String {
 
 /// Returns the first of `name`, `name-2`, `name-3` and so on that is free.
 pub fn first_free_name(name: &str, mut is_free: impl FnMut(&str) -> bool) -> String {
-    let numbered = (2..).map(|number: u32| format!("{name}-{number}"));
-    [name.to_owned()].into_iter().chain(numbered).find(|own| is_free(own)).unwrap_or_default()
+    let mut candidate = name.to_owned();
+    let mut number = 1;
+    while !is_free(&candidate) {
+        number += 1;
+        candidate = format!("{name}-{number}");
+    }
+    candidate
 }
 
 /// Returns the inputs, and the problem whose tests they are if a problem's folder was given.

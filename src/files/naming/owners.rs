@@ -216,7 +216,8 @@ impl<'a> Owners<'a> {
         let with_records = files.par_iter().enumerate().with_min_len(256).map(|(offset, file)| {
             let entry = file.entry().below(root.unwrap_or(&folder.path));
             let index = (first_index + offset) as u32;
-            let claimant = root.map_or(Claimant::InPlace(index), |_| Claimant::Mirrored(index));
+            let claimant =
+                if root.is_some() { Claimant::Mirrored(index) } else { Claimant::InPlace(index) };
             let claims = naming.claims(folders, &entry, file, out_dir).into_iter();
             let records = claims.filter(is_on_an_answer).map(|claim| record(&claim, claimant));
             (entry, records.collect())

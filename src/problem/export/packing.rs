@@ -106,12 +106,8 @@ impl<'a> Packing<'a> {
         let cause =
             escape(&format!("{} would lose {what}; {advice}", self.layout.name)).into_owned();
         if !self.refusals.contains(&cause) {
-            let path = self
-                .package
-                .folder
-                .clone()
-                .unwrap_or_default()
-                .join(statement::file_name(language));
+            let folder = self.package.folder.clone().unwrap_or_default();
+            let path = folder.join(statement::file_name(language));
             self.sink.error(&CommandError::new(Kind::STATEMENT, &cause).in_file(&path));
             self.refusals.push(cause);
         }
