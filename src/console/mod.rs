@@ -37,6 +37,7 @@ const BLOCK_BYTES: usize = 1 << 16;
 /// No result waits longer than this for its block to fill.
 const LONGEST_WAIT: Duration = Duration::from_millis(100);
 
+/// The times in a summary count from this moment, which `Console::start` fixes.
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
 
 /// The format of the results.

@@ -73,6 +73,7 @@ pub struct RunLimits {
 }
 
 impl RunLimits {
+    /// Returns the limits of a judged run, which also measures its peak memory.
     pub fn of_solution(time: Duration, megabytes: Option<u64>) -> Self {
         RunLimits { time, memory_bytes: megabytes.map(|size| size << 20), reads_peak: true }
     }
